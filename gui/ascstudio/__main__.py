@@ -1,0 +1,3 @@
+from ascstudio.cli import main
+
+main()

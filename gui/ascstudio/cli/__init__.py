@@ -1,0 +1,39 @@
+"""The `ascstudio` command. Each subcommand is a module, imported only when it is run."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from ascmodel.errors import InputError
+
+COMMANDS = ("open", "show", "check", "convert", "render", "diff", "run", "cost", "rule", "options", "profile")
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_a_command = bool(args) and (args[0] in COMMANDS or args[0].startswith("-"))
+        return super().parse_args(ctx, args if names_a_command else ["open", *args])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"ascstudio: {error}", err=True)
+            sys.exit(2)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ascstudio")
+def main() -> None:
+    """Edit, check and run Asc graphs; resolve pass switches; break down profiles.
+
+    With no command, or with files only, the window opens.
+    Exit status: 0 fine, 1 errors found or files differ, 2 unusable input.
+    """

@@ -1,0 +1,60 @@
+"""Light and dark colours. Widgets ask at paint time, so a change of theme needs only a repaint."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+
+from ascmodel.findings import Severity
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    base: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    good: str
+    warning: str
+    error: str
+    series: tuple[str, ...]
+
+    def severity(self, severity: Severity) -> QColor:
+        return QColor({Severity.ERROR: self.error, Severity.WARNING: self.warning}.get(severity, self.accent))
+
+    def nth(self, index: int) -> QColor:
+        """A colour that tells the index-th thing of a kind from its neighbours."""
+        return QColor(self.series[index % len(self.series)])
+
+
+LIGHT = Theme(
+    window="#f3f4f6",
+    base="#ffffff",
+    border="#d3d7de",
+    text="#1d2330",
+    muted="#667085",
+    accent="#2563eb",
+    good="#15803d",
+    warning="#b45309",
+    error="#d92d20",
+    series=("#2563eb", "#c2570c", "#0f8a6c", "#9333ea", "#c0266d", "#0e7f9e", "#6b7d0b", "#7c5c3b"),
+)
+DARK = Theme(
+    window="#22252c",
+    base="#191b21",
+    border="#3a3f4b",
+    text="#e4e7ec",
+    muted="#98a2b3",
+    accent="#6ea0ff",
+    good="#4ade80",
+    warning="#fbbf24",
+    error="#ff7b72",
+    series=("#6ea0ff", "#ffa657", "#4fd1a5", "#c79bff", "#ff8fbe", "#56c8e8", "#c3d64e", "#cfa87e"),
+)
+
+SEVERITY_SIGNS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.INFO: "●"}
+
+
+def theme() -> Theme:
+    return DARK if QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT

@@ -1,0 +1,1 @@
+"""The Qt-free model of Asc Studio."""

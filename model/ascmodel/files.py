@@ -1,0 +1,62 @@
+"""Reading within a size limit, and writing so that a failure leaves the old file whole."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+
+MAX_FILE_BYTES = 256 * 2**20
+
+
+@contextmanager
+def blamed_on(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn system errors into `InputError`, and name `path` in errors that name no file yet."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    except InputError as error:
+        error.file = error.file or path
+        raise
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> bytes:
+    with blamed_on(path), Path(path).open("rb") as stream:
+        if os.fstat(stream.fileno()).st_size > limit or len(data := stream.read(limit + 1)) > limit:
+            raise InputError(tr("The file is larger than the limit of {size} MiB.", size=limit // 2**20))
+    return data
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(tr("This is not UTF-8 text. Save it as UTF-8 and try again."), line=line) from error
+
+
+def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
+    with blamed_on(path):
+        return decode(read_bytes(path, limit))
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
+    with blamed_on(path):
+        target = Path(path).resolve()
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError(tr("This is not a file that can be written."))
+        draft = target.with_name(f".ascstudio-{os.urandom(6).hex()}.tmp")
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                stream.write(data.encode() if isinstance(data, str) else data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

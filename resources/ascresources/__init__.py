@@ -1,0 +1,1 @@
+"""Data files: op catalogue, pass registry, examples, icons and translations."""
