@@ -1,0 +1,34 @@
+"""Symbolic sizes: building, reading, printing and comparing them. See docs/expressions.md."""
+
+from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexample, is_one, is_whole, witness
+from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, product, symbol, total
+from ascmodel.symbols.kinds import Kind, is_name
+from ascmodel.symbols.parser import as_expr, parse, parse_wire
+from ascmodel.symbols.shape import Shape, contiguous_strides
+
+__all__ = [
+    "ONE",
+    "ZERO",
+    "Expr",
+    "Kind",
+    "Shape",
+    "Verdict",
+    "as_expr",
+    "at_most",
+    "ceiling",
+    "compare",
+    "contiguous_strides",
+    "counterexample",
+    "floor",
+    "is_name",
+    "is_one",
+    "is_whole",
+    "maximum",
+    "minimum",
+    "parse",
+    "parse_wire",
+    "product",
+    "symbol",
+    "total",
+    "witness",
+]
