@@ -50,12 +50,16 @@ def _bits(value: Exact) -> int:
 
 
 def _power(base: Exact, exponent: Exact) -> Exact:
-    if exponent.denominator != 1 or (_bits(base) - 1) * abs(exponent) > _MAX_BITS:
+    if exponent.denominator != 1 or (_bits(base) - 1) * abs(exponent.numerator) > _MAX_BITS:
         raise ArithmeticError
     return Fraction(base) ** exponent.numerator
 
 
-_UNARY: dict[Kind, Callable[[Exact], Exact]] = {Kind.FLOOR: math.floor, Kind.CEILING: math.ceil, Kind.ABS: operator.abs}
+_UNARY: dict[Kind, Callable[[Exact], Exact]] = {
+    Kind.FLOOR: math.floor,
+    Kind.CEILING: math.ceil,
+    Kind.ABS: lambda value: max(value, -value),
+}
 _BINARY: dict[Kind, Callable[[Exact, Exact], Exact]] = {
     Kind.SUM: operator.add,
     Kind.PRODUCT: operator.mul,

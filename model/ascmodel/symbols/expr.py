@@ -291,7 +291,7 @@ def _power(base: Expr, exponent: Expr) -> Expr:
         return ONE
     if exponent is ONE:
         return base
-    if exponent.constant is not None and abs(exponent.constant) > MAX_EXPONENT:
+    if exponent.constant is not None and not -MAX_EXPONENT <= exponent.constant <= MAX_EXPONENT:
         raise InputError(tr("An exponent may be at most {limit}.", limit=MAX_EXPONENT))
     if base.number is not None and exponent.constant is not None:
         if exponent.integer is None:

@@ -54,7 +54,10 @@ def _sum(terms: Sequence[Expr]) -> str:
     split = [term.split_coefficient() for term in _reading_order(terms)]
     first = next((index for index, (coefficient, _) in enumerate(split) if coefficient > 0), 0)
     parts = [_product(*split.pop(first))]
-    parts += [f"{'-' if coefficient < 0 else '+'} {_product(abs(coefficient), rest)}" for coefficient, rest in split]
+    parts += [
+        f"{'-' if coefficient < 0 else '+'} {_product(max(coefficient, -coefficient), rest)}"
+        for coefficient, rest in split
+    ]
     return " ".join(parts)
 
 

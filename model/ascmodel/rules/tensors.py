@@ -1,0 +1,55 @@
+"""The inputs that a rule is tried on, and their short text: `16,s0`, or `2=4,8` for a shape with data."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import INT64
+from ascmodel.symbols import Expr, is_whole, parse
+
+Dims = tuple[Expr, ...]
+_ABSENT = ("none", "null", "-")
+
+
+@dataclass(frozen=True, slots=True)
+class Tensor:
+    shape: Dims
+    data: Dims | None = None
+    """Its flattened elements, for `v` symbols."""
+    dtype: int = INT64
+
+
+def parse_tensor(text: str) -> Tensor | None:
+    """None for an absent input."""
+    text = re.sub("[，、＝（）［］]", lambda mark: unicodedata.normalize("NFKC", mark[0]).replace("、", ","), text)
+    if text.strip().lower() in _ABSENT:
+        return None
+    shape, has_data, data = text.partition("=")
+    return Tensor(_parse_list(shape), _parse_list(data) if has_data else None)
+
+
+def _parse_list(text: str) -> Dims:
+    items = _split(text.strip().removeprefix("[").removesuffix("]"))
+    if len(items) == 1 and items[0].startswith("(") and items[0].endswith(")"):
+        inner = _split(items[0][1:-1])
+        items = inner if len(inner) != 1 else items  # a tuple, as Python prints it
+    if items and not items[-1]:
+        items.pop()
+    values = tuple(map(parse, items))
+    for value in values:
+        if is_whole(value) is False:
+            raise InputError(tr("{text} is not a whole number.", text=value.text))
+    return values
+
+
+def _split(text: str) -> list[str]:
+    """At the commas outside brackets."""
+    items, depth, start = [], 0, 0
+    for match in re.finditer("[(),]", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if match[0] == "," and depth == 0:
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*items, text[start:].strip()] if text.strip() else []
