@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import zip_longest
+from os import PathLike
 
+from ascmodel.files import read_text
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import dtype_name
 from ascmodel.rules.formula import Formula, is_dynamic
 from ascmodel.rules.matching import Binder
 from ascmodel.rules.reader import Pattern, ShapeHalf, check_keys, read_dtypes, read_shape
 from ascmodel.rules.sizing import size_of
 from ascmodel.rules.source import Report, read_json
 from ascmodel.rules.tensors import Dims, Tensor
-from ascmodel.symbols import is_name
+from ascmodel.symbols import Shape, is_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,10 @@ class Rule:
     @property
     def output_count(self) -> int:
         return len(self.shape.outputs)
+
+    @property
+    def is_json(self) -> bool:
+        return all(finding.code != "json_syntax" for finding in self.findings)
 
     def apply(self, shapes: Sequence[Dims | None]) -> Outcome:
         """Infer from shapes alone, as in a graph: a `v` symbol stays a free symbol. None is an absent input."""
@@ -66,6 +74,16 @@ class Rule:
             else:
                 report.warn("output_unset", message, self.shape.span)
         return Outcome(shapes, tuple(report.findings))
+
+    def describe(self, outcome: Outcome) -> list[tuple[str, str, str]]:
+        """Per output, its shape, dtype and compile-time shape as text; "?" where there is none."""
+        columns = (
+            [str(Shape(dims)) for dims in outcome.shapes or ()],
+            [dtype_name(code) for code in self.dtypes or ()],
+            [str(list(dims)) for dims in self.compile_time_shapes or ()],
+            range(self.output_count),
+        )
+        return [row[:3] for row in zip_longest(*columns, fillvalue="?")]
 
     @cached_property
     def _needed(self) -> frozenset[str]:
@@ -118,6 +136,11 @@ def read_rule(text: str) -> Rule:
         dtypes = read_dtypes(root, len(shape.outputs), report)
         check_keys(root, ("shape", "dtype"), report)
     return Rule(text, tuple(report.findings), shape, dtypes)
+
+
+def read_rule_file(path: str | PathLike[str]) -> Rule:
+    """Raises `InputError` only if the file cannot be read as text."""
+    return read_rule(read_text(path, limit=2**20).replace("\r\n", "\n"))
 
 
 def op_name_problem(name: str, taken: Iterable[str]) -> str | None:

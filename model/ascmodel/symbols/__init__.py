@@ -4,6 +4,7 @@ from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexampl
 from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, product, symbol, total
 from ascmodel.symbols.kinds import Kind, is_name
 from ascmodel.symbols.parser import as_expr, parse, parse_wire
+from ascmodel.symbols.polynomials import warm_up
 from ascmodel.symbols.shape import Shape, contiguous_strides
 
 __all__ = [
@@ -30,5 +31,6 @@ __all__ = [
     "product",
     "symbol",
     "total",
+    "warm_up",
     "witness",
 ]

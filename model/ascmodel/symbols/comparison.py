@@ -34,7 +34,7 @@ def compare(a: Expr, b: Expr) -> Verdict:
     """EQUAL or DIFFERENT where that holds at all sizes."""
     if a is b:
         return Verdict.EQUAL
-    if a.number is not None and b.number is not None:
+    if a.constant is not None and b.constant is not None:
         return Verdict.EQUAL if a.number == b.number else Verdict.DIFFERENT
     if not (a.valid and b.valid):
         return Verdict.UNKNOWN

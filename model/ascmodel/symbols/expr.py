@@ -298,8 +298,8 @@ def _power(base: Expr, exponent: Expr) -> Expr:
             raise InputError(tr("A number can only be raised to a whole power."))
         if exponent.integer < 0 and not base.number:
             raise _division_by_zero()
-        value = base.number**exponent.integer
-        return number(base.constant**exponent.integer if isinstance(base.constant, float) else value)
+        exact = number(base.number**exponent.integer)
+        return exact * number(1.0) if isinstance(base.constant, float) else exact
     if exponent.integer is not None:
         if base.kind is Kind.PRODUCT:
             return product(factor**exponent for factor in base.operands)

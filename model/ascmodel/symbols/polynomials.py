@@ -1,6 +1,7 @@
-"""Multiplying out, on sympy's sparse polynomials. Anything but a sum, a product or a whole power is a variable.
+"""Multiplying out. Anything but a sum, a product or a whole power is a variable.
 
-Importing sympy takes longer than opening most graphs, so it waits for the first expression that needs it.
+Quotients are brought to one denominator and cancelled by sympy. Importing it takes longer than opening most graphs,
+so it waits for the first expression that divides.
 """
 
 from functools import cache
@@ -11,7 +12,8 @@ from ascmodel.symbols.kinds import Kind
 
 _MAX_WORK = 1_000_000
 """Term products times variables, in one expansion."""
-_MAX_TERMS = 2000
+_MAX_TERMS = 4000
+_SMALLEST_RING = 8
 
 
 def as_power(factor: Expr) -> tuple[Expr, int]:
@@ -33,8 +35,8 @@ def quotient(expr: Expr) -> tuple[Expr, Expr]:
 
     Raises `ArithmeticError` or `InputError` when they would be too large, or the denominator zero.
     """
-    if all(map(_is_monomial, expr.terms)):
-        return expr, ONE
+    if polynomial := _distributed(expr):
+        return polynomial, ONE
     expansion = _Expansion(sorted(variables(expr), key=lambda variable: variable.wire))
     top, bottom = expansion.fraction(expr)
     if not bottom:
@@ -44,11 +46,32 @@ def quotient(expr: Expr) -> tuple[Expr, Expr]:
     return expansion.expression(top), expansion.expression(bottom)
 
 
-def _is_monomial(term: Expr) -> bool:
-    coefficient, factors = term.split_coefficient()
-    return type(coefficient) is int and all(
-        base.kind is not Kind.SUM and exponent > 0 for base, exponent in map(as_power, factors)
-    )
+@memoised
+def _distributed(expr: Expr) -> Expr | None:
+    """None if it divides. Sparse and memoised by part, so the slices of one wide sum share their work."""
+    base, exponent = as_power(expr)
+    if exponent < 0 or (expr.constant is not None and expr.integer is None):
+        return None
+    if base.kind not in (Kind.SUM, Kind.PRODUCT):
+        return expr
+    given = expr.operands if base is expr else (base,) * exponent
+    parts = tuple(filter(None, map(_distributed, given)))
+    if len(parts) < len(given):
+        return None
+    if expr.kind is Kind.SUM:
+        return expr if parts == given else total(parts)
+    result, work = product(part for part in parts if part.kind is not Kind.SUM), 0
+    for part in parts:
+        if part.kind is Kind.SUM:
+            if (work := work + len(result.terms) * len(part.terms)) > _MAX_TERMS:
+                raise OverflowError
+            result = total(left * right for left in result.terms for right in part.terms)
+    return result
+
+
+def warm_up() -> None:
+    """Load sympy now, say on a spare thread, so that the first proof does not wait for it."""
+    _ring(_SMALLEST_RING)
 
 
 @cache
@@ -64,7 +87,7 @@ class _Expansion:
         self.work = 0
         self.spend(len(names) ** 2)
         # A ring is slow to make, so a few sizes serve all expressions.
-        self.ring = _ring(max(8, 1 << (len(names) - 1).bit_length()))
+        self.ring = _ring(max(_SMALLEST_RING, 1 << (len(names) - 1).bit_length()))
         self.generators = dict(zip(names, self.ring.gens, strict=False))
 
     def spend(self, work: int) -> None:

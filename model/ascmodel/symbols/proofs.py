@@ -5,7 +5,8 @@ each value where that is cheap. A plain polynomial is then bounded from below, o
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from ascmodel.symbols.evaluation import value_at
 from ascmodel.symbols.expr import ONE, ZERO, Expr, build, floor, maximum, negated, number, product, total
@@ -14,10 +15,12 @@ from ascmodel.symbols.polynomials import as_power, quotient, variables
 
 _EFFORT = 12_000
 _STEP_EFFORT = 100
+_MAX_OPERANDS_COMPARED = 8
 
 
-def at_ones(expr: Expr) -> int | None:
-    value = value_at(expr, dict.fromkeys(expr.symbols, 1))
+def _sample(expr: Expr, large: Iterable[str] = ()) -> int | None:
+    """The value, rounded down, with every symbol 1 except the `large` ones."""
+    value = value_at(expr, dict.fromkeys(expr.symbols, 1) | dict.fromkeys(large, 10**6))
     return None if value is None else math.floor(value)
 
 
@@ -40,7 +43,7 @@ class Prover:
 
     def plain(self, expr: Expr) -> Expr:
         if not expr.operands:
-            return expr if expr.number is None else number(expr.number)
+            return number(Fraction(expr.wire)) if isinstance(expr.constant, float) else expr
         operands = [self.plain(operand) for operand in expr.operands]
         match expr.kind:
             case Kind.FLOOR:
@@ -73,6 +76,8 @@ class Prover:
         return outside + (negated(inside) - 1 if flipped else inside)
 
     def _maximum(self, values: list[Expr]) -> Expr:
+        if len(values) > _MAX_OPERANDS_COMPARED:
+            return maximum(*values)
         kept: list[Expr] = []
         for top, bottom in map(quotient, values):
             value = top / bottom
@@ -98,11 +103,11 @@ class Prover:
 
     def _at_least(self, plain: Expr, least: int) -> bool:
         """Whether the numerator over a positive denominator is at least `least`."""
-        value = at_ones(plain)
+        value = _sample(plain)
         if value is None or value < 0:
             return False
         top, bottom = quotient(plain)
-        if (at_ones(bottom) or 0) < 0:
+        if (_sample(bottom) or 0) < 0:
             top, bottom = negated(top), negated(bottom)
         return self._surely_positive(bottom) and self.whole(top) and self._holds(top - least)
 
@@ -111,7 +116,7 @@ class Prover:
         if polynomial.integer is not None:
             return polynomial.integer >= 0
         self.spend(len(polynomial.terms))
-        value = at_ones(polynomial)
+        value = _sample(polynomial)
         if value is None or value < 0:
             return False
         doubtful = [variable for variable in variables(polynomial) if variable.kind is not Kind.SYMBOL]
@@ -122,6 +127,8 @@ class Prover:
             return True
         self.spend(_STEP_EFFORT)
         variable = max(doubtful, key=lambda each: (each.nesting, each.wire))
+        if (_sample(polynomial, large=variable.symbols) or 0) < 0:
+            return False
         # Its values lie `factor` apart, so it is enough to stay above the greatest negative one.
         factor, constant = linear_parts(polynomial)
         return self._above_zero(polynomial + (factor - constant % factor), variable)
@@ -137,7 +144,7 @@ class Prover:
         for bound, side in self._bounds(variable):
             # p(variable) - p(bound) is (variable - bound) * slope.
             slope = total(side * rest * variable**i * bound ** (n - 1 - i) for rest, n in powers for i in range(n))
-            if positive_at(bound) and self.not_negative(slope):
+            if self.not_negative(slope) and positive_at(bound):
                 return True
         return False
 
@@ -147,14 +154,16 @@ class Prover:
             yield ONE, 1
         elif variable.kind is Kind.MAX:
             yield from ((operand, 1) for operand in variable.operands)
+            yield total(variable.operands) / len(variable.operands), 1
         elif variable.kind is Kind.POWER:
             if self.positive(variable.operands[0]):
                 yield (variable.operands[0] if self.positive(variable.operands[1]) else ONE), 1
         else:
             inside = variable.operands[0]
-            least = at_ones(variable) or 0
-            if self.not_negative(inside - least):
-                yield number(least), 1
+            for least in sorted({_sample(variable) or 0, 0}, reverse=True):
+                if self.not_negative(inside - least):
+                    yield number(least), 1
+                    break
             top, bottom = quotient(inside)
             exact = self.whole(top) and self._surely_positive(bottom)
             yield inside - 1 + (1 / bottom if exact else ZERO), 1
