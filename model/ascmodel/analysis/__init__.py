@@ -1,0 +1,1 @@
+"""What follows from a graph: views, findings, layout, differences, values and cost."""

@@ -1,0 +1,185 @@
+"""Everything that is derived from one graph, kept current as it is edited."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.buffers import BufferChecks
+from ascmodel.analysis.inference import Inference
+from ascmodel.analysis.wiring import Wiring
+from ascmodel.findings import Finding, Fix, Place, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
+from ascmodel.ir.graph import Edit, Graph
+from ascmodel.ir.header import AxisKind, Header
+from ascmodel.ir.node import AttrValue, Node
+from ascmodel.ir.rewrite import map_exprs
+from ascmodel.ir.view import View
+from ascmodel.ops.catalogue import OpSpec, spec_of
+from ascmodel.ops.checks import check_size
+from ascmodel.ops.family import Site
+from ascmodel.ops.problems import Mend, Problem
+
+_MAY_STAND_ALONE = ("Output", "NetOutput", "Workspace")
+
+
+class Analysis:
+    """Always equal to what a fresh `Analysis` of the same graph would give."""
+
+    def __init__(self, graph: Graph, soc: str | None = None, rules: Mapping[str, str] | None = None) -> None:
+        self.graph, self.soc, self.rules = graph, soc, rules or {}
+        self.wiring = Wiring(graph.nodes)
+        self._inference = Inference(graph, self.wiring, soc, self.rules)
+        self._buffers = BufferChecks(self._inference)
+        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
+        self._flagged: set[int] = set()
+        self._take_in(dict.fromkeys(graph.nodes), everything=True)
+
+    def apply(self, edit: Edit) -> tuple[Edit, set[int]]:
+        """Edit the graph. Returns the inverse, and the nodes whose intent, views or problems may have changed."""
+        inverse = self.graph.apply(edit)
+        everything = bool(inverse.header and _bearing(inverse.header) != _bearing(self.graph.header))
+        if not (inverse.nodes or everything):
+            return inverse, set()
+        cycles = self.wiring.update(inverse.nodes)
+        return inverse, self._take_in(inverse.nodes, cycles, everything=everything)
+
+    def views(self, node_id: int) -> tuple[View, ...]:
+        """One for each output. The tuple is shared between nodes that look alike, so it suits as a cache key."""
+        return self._inference.results[node_id].views
+
+    def derived(self, node_id: int) -> tuple[View, ...]:
+        """The views as they would be without the node's pins."""
+        return self._inference.results[node_id].derived
+
+    def attrs(self, node_id: int) -> Mapping[str, AttrValue]:
+        """The node's attributes, with axis sizes filled in."""
+        return map_exprs(self.graph.nodes[node_id].attrs, self.graph.header.resolve)
+
+    def spec(self, node_id: int) -> OpSpec:
+        return spec_of(self.graph.nodes[node_id].op, self.rules)
+
+    def site(self, node_id: int) -> Site:
+        return self._inference.site(node_id)
+
+    def next_index(self, side: str) -> int:
+        """The lowest free index of a Data (side `in`) or an Output (`out`)."""
+        taken = self._buffers.indices[side]
+        return min(set(range(len(taken) + 1)) - taken)
+
+    def is_name_taken(self, name: str) -> bool:
+        return bool(self._by_name.get(name))
+
+    @property
+    def flagged(self) -> set[int]:
+        """The nodes that have a problem."""
+        return self._flagged
+
+    def problems(self, node_id: int) -> list[Problem]:
+        own = self._inference.results[node_id].problems
+        return [*self._check_place(node_id), *own, *self._buffers.problems.get(node_id, ())]
+
+    def findings_of(self, node_id: int) -> list[Finding]:
+        """A finding's fix takes the graph and returns the `Edit` that mends it."""
+        return [self._finding(problem, node_id) for problem in self.problems(node_id)]
+
+    def graph_findings(self) -> list[Finding]:
+        """Those that belong to no node."""
+        return [self._finding(problem, None) for problem in _check_axes(self.graph.header)]
+
+    def findings(self) -> list[Finding]:
+        return self.graph_findings() + [
+            found for node_id in sorted(self._flagged) for found in self.findings_of(node_id)
+        ]
+
+    def _take_in(
+        self, old_nodes: Mapping[int, Node | None], cycles: set[int] | None = None, *, everything: bool
+    ) -> set[int]:
+        nodes, consumers = self.graph.nodes, self.wiring.consumers
+        edited = {*old_nodes, *(cycles or ())}
+        neighbours = self._index_neighbours(old_nodes)
+        self._inference.note_edit(old_nodes)
+        if everything:
+            self._inference.run_all()
+            changed = set(nodes)
+        else:
+            orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])
+            changed = self._inference.run_from({*edited, *orphans})
+        # A node's wires are checked against its producers' outputs, whose number may have changed.
+        touched = edited | changed | neighbours | self._buffers.update(old_nodes, changed | edited)
+        self._flagged -= touched
+        self._flagged.update(node_id for node_id in touched if node_id in nodes and self.problems(node_id))
+        return touched
+
+    def _index_neighbours(self, old_nodes: Mapping[int, Node | None]) -> set[int]:
+        """Returns the nodes that gained or lost a namesake or a consumer, or share a cycle with an edited one."""
+        neighbours: set[int] = set()
+        names = set()
+        for node_id, old in old_nodes.items():
+            for node, record in ((old, set.discard), (self.graph.nodes.get(node_id), set.add)):
+                if node:
+                    record(self._by_name[node.name], node_id)
+                    names.add(node.name)
+                    neighbours.update(source.node for source in node.inputs if source)
+        return neighbours.union(*(self._by_name[name] for name in names))
+
+    def _check_place(self, node_id: int) -> Iterator[Problem]:
+        """What depends on the rest of the graph."""
+        node, cycle = self.graph.nodes[node_id], self.wiring.cycle_of.get(node_id)
+        if cycle and node_id == min(cycle):
+            port = next(port for port, source in enumerate(node.inputs) if source and source.node in cycle)
+            names = ", ".join(self.graph.nodes[member].name for member in sorted(cycle)[:8])
+            yield Problem(
+                "cycle", Severity.ERROR, tr("It feeds itself, through {names}. Cut one wire.", names=names), port
+            )
+        namesakes = self._by_name[node.name]
+        if len(namesakes) > 1 and node_id != min(namesakes) and node.op != "Workspace":
+            message = tr(
+                "Another node is also called {name}, and files refer to nodes by name. Rename one.", name=node.name
+            )
+            mend = Mend(tr("Rename it"), lambda draft, key: draft.update(key, name=draft.claim_name(draft[key].name)))
+            yield Problem("duplicate-name", Severity.ERROR, message, mend=mend)
+        if not self.wiring.consumers[node_id] and node.op not in _MAY_STAND_ALONE:
+            yield _unused(node)
+
+    def _finding(self, problem: Problem, node_id: int | None) -> Finding:
+        name = None if node_id is None else self.graph.nodes[node_id].name
+        fix = None if problem.mend is None or node_id is None else _fix(problem.mend, node_id)
+        place = Place(graph=self.graph.name, node=name, port=problem.port)
+        return Finding(problem.code, problem.severity, problem.message, place, fix)
+
+
+def _bearing(header: Header) -> Header:
+    """The header without what no view or problem depends on."""
+    return replace(header, name="", samples={}, size_vars=())
+
+
+def _fix(mend: Mend, node_id: int) -> Fix:
+    def apply(graph: Graph) -> Edit:
+        draft = Draft(graph)
+        mend.act(draft, node_id)
+        return draft.edit(mend.title)
+
+    return Fix(mend.title, apply)
+
+
+def _unused(node: Node) -> Problem:
+    if node.op in ("Data", "ScalarData"):
+        return Problem("unused-node", Severity.INFO, tr("Nothing reads this input."))
+    message = tr("Nothing reads it, so the toolchain will drop it. Wire it on to an Output, or delete it.")
+    return Problem("unused-node", Severity.WARNING, message)
+
+
+def _check_axes(header: Header) -> Iterator[Problem]:
+    for position, axis in enumerate(header.axes):
+        if axis.id != position:
+            message = tr(
+                "Axis {axis} has id {id}, but it must have its position, {position}.",
+                axis=axis.name,
+                id=axis.id,
+                position=position,
+            )
+            yield Problem("axis-id", Severity.ERROR, message)
+        if axis.kind == AxisKind.ORIGINAL:
+            yield from check_size(axis.size, tr("The size of {axis}", axis=axis.name))

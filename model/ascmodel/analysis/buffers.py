@@ -1,0 +1,150 @@
+"""Checks across the nodes that denote memory: their indices, and Stores that share a buffer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations, islice, pairwise
+
+from ascmodel.analysis.inference import Inference
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
+from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.node import Node
+from ascmodel.ops.addresses import Walk, overlap, trials
+from ascmodel.ops.memory import happens_at
+from ascmodel.ops.problems import Mend, Problem
+
+SIDES = {"Data": "in", "ScalarData": "in", "Output": "out"}
+"""The ops that have an index, and the numbering that each takes part in."""
+
+_MOST_PAIRS = 5_000
+
+Key = tuple[str, int | str | None]
+
+
+def buffer_of(node: Node) -> Key | None:
+    """Nodes with the same key denote the same memory."""
+    if node.op in SIDES:
+        index = node.attrs.get("index")
+        return SIDES[node.op], index if isinstance(index, int) else None
+    return ("workspace", node.name) if node.op == "Workspace" else None
+
+
+def renumber(draft: Draft, side: str) -> None:
+    """Close the gaps. Nodes that shared an index still do, and those without one come last."""
+    members = {
+        node_id: key[1]
+        for node_id, node in sorted(draft.all_nodes().items())
+        if (key := buffer_of(node)) and key[0] == side
+    }
+    numbers = {index: rank for rank, index in enumerate(sorted({i for i in members.values() if isinstance(i, int)}))}
+    spare = iter(range(len(numbers), len(members)))
+    for node_id, index in members.items():
+        draft.update(
+            node_id, attrs={**draft[node_id].attrs, "index": numbers[index] if isinstance(index, int) else next(spare)}
+        )
+
+
+class BufferChecks:
+    def __init__(self, inference: Inference) -> None:
+        self._inference = inference
+        self._nodes = inference.graph.nodes
+        self._members: defaultdict[Key, set[int]] = defaultdict(set)
+        self.indices: dict[str, set[int]] = {"in": set(), "out": set()}
+        self._by_group: dict[Key | str, list[tuple[int, Problem]]] = {}
+        self.problems: dict[int, list[Problem]] = {}
+
+    def update(self, old_nodes: Mapping[int, Node | None], changed: Iterable[int]) -> set[int]:
+        """Take in edited nodes and those whose views changed. Returns the nodes whose problems may have changed."""
+        keys = set()
+        for node_id, old in old_nodes.items():
+            if old and (key := buffer_of(old)):
+                self._members[key].discard(node_id)
+                keys.add(key)
+            if (new := self._nodes.get(node_id)) and (key := buffer_of(new)):
+                self._members[key].add(node_id)
+                keys.add(key)
+        for side, index in keys:
+            if isinstance(index, int):
+                (self.indices[side].add if self._members[side, index] else self.indices[side].discard)(index)
+        groups: dict[Key | str, Iterator[tuple[int, Problem]]] = {
+            side: self._check_numbering(side) for side in self.indices.keys() & {side for side, _ in keys}
+        }
+        for node_id in changed:
+            node = self._nodes.get(node_id)
+            if node and node.op == "Store":
+                keys.update(
+                    filter(None, (buffer_of(self._nodes[c]) for c in self._inference.wiring.consumers[node_id]))
+                )
+            elif node and (key := buffer_of(node)):
+                keys.add(key)
+        groups.update({key: self._check_shared(key) for key in keys if key[1] is not None})
+        return self._store(groups)
+
+    def _store(self, groups: Mapping[Key | str, Iterator[tuple[int, Problem]]]) -> set[int]:
+        touched: set[int] = set()
+        for group, problems in groups.items():
+            found = list(problems)
+            touched.update(node_id for node_id, _ in (*self._by_group.pop(group, ()), *found))
+            if found:
+                self._by_group[group] = found
+        if touched:
+            self.problems = {}
+            for group in sorted(self._by_group, key=str):
+                for node_id, problem in self._by_group[group]:
+                    self.problems.setdefault(node_id, []).append(problem)
+        return touched
+
+    def _check_numbering(self, side: str) -> Iterator[tuple[int, Problem]]:
+        mend = Mend(tr("Renumber"), lambda draft, _: renumber(draft, side))
+        for node_id in sorted(self._members[side, None]):
+            yield node_id, Problem("missing-index", Severity.ERROR, tr("It has no index. Give it one."), mend=mend)
+        indices = self.indices[side]
+        if indices and (min(indices), max(indices)) != (0, len(indices) - 1):
+            wanted, index = next(pair for pair in enumerate(sorted(indices)) if pair[0] != pair[1])
+            message = tr(
+                "Its index is {index}, where {wanted} comes next. Indices must count from 0 without a gap.",
+                index=index,
+                wanted=wanted,
+            )
+            yield min(self._members[side, index]), Problem("index-gap", Severity.ERROR, message, mend=mend)
+
+    def _check_shared(self, key: Key) -> Iterator[tuple[int, Problem]]:
+        members = sorted(self._members[key])
+        if not members or self._inference.graph.header.fused:
+            return
+        dtypes = [self._inference.results[node_id].views[0].dtype for node_id in members]
+        for node_id, dtype in zip(members[1:], dtypes[1:], strict=True):
+            if dtype != dtypes[0] and key[0] != "workspace":
+                message = tr(
+                    "It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}.",
+                    dtype=dtype_name(dtype),
+                    index=key[1],
+                    other=self._nodes[members[0]].name,
+                    first=dtype_name(dtypes[0]),
+                )
+                yield node_id, Problem("shared-index-dtype", Severity.WARNING, message)
+        feeding = {source for node_id in members for source in self._inference.wiring.producers(node_id)}
+        stores = sorted(node_id for node_id in feeding if self._nodes[node_id].op == "Store")
+        if len(stores) > 1 and not self._inference.graph.header.graph_type:
+            yield from self._check_overlaps(stores)
+
+    def _check_overlaps(self, stores: list[int]) -> Iterator[tuple[int, Problem]]:
+        walks = {n: Walk(self._inference.results[n].views[0], self._inference.site(n).offset) for n in stores}
+        reported = set()
+        for sizes in trials(*walks.values()):
+            numbers = {node_id: found for node_id, walk in walks.items() if (found := walk.numbers(sizes))}
+            by_address = sorted(numbers, key=lambda node_id: numbers[node_id][0])
+            # Neighbours in memory come first: with very many Stores, only the nearest pairs are tried.
+            pairs = [*pairwise(by_address), *islice(combinations(by_address, 2), _MOST_PAIRS)]
+            for first, second in map(sorted, dict.fromkeys(pairs)):
+                if second not in reported and overlap(numbers[first], numbers[second]):
+                    reported.add(second)
+                    certain = not sizes or walks[first].offset is walks[second].offset
+                    message = tr(
+                        "It writes elements that {other} also writes, in the same buffer. Give it another offset, "
+                        "or its Output another index.",
+                        other=self._nodes[first].name,
+                    )
+                    message = message if certain else f"{message} {happens_at(sizes)}"
+                    yield second, Problem("stores-overlap", Severity.ERROR if certain else Severity.WARNING, message)

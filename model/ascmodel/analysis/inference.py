@@ -1,0 +1,131 @@
+"""Views and per-node problems, recomputed only downstream of an edit and only while something changes."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from heapq import heapify, heappop, heappush
+from operator import and_, or_
+
+from ascmodel.analysis.wiring import Wiring
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.ir.graph import Graph
+from ascmodel.ir.node import Node
+from ascmodel.ir.view import View
+from ascmodel.ops.catalogue import spec_of
+from ascmodel.ops.checks import check_node
+from ascmodel.ops.derivation import apply_pins, derive
+from ascmodel.ops.family import Site, Tensor
+from ascmodel.ops.problems import Doubt, Problem, shape_error
+
+_MEMO_SIZE = 100_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Result:
+    """Shared by all nodes with the same intent and inputs."""
+
+    derived: tuple[View, ...]
+    """The views before pins."""
+    views: tuple[View, ...]
+    tensors: tuple[Tensor, ...]
+    problems: tuple[Problem, ...]
+
+
+def intent_of(node: Node) -> Hashable:
+    """All of a node that bears on its result. A buffer's index does not, and would make every Data unique."""
+    attrs = tuple(item for item in node.attrs.items() if item[0] != "index") if node.attrs else ()
+    wired = tuple(map(bool, node.inputs))
+    return node.op, wired, attrs, node.params, node.pins, node.loops, node.leftover
+
+
+class Inference:
+    def __init__(self, graph: Graph, wiring: Wiring, soc: str | None, rules: Mapping[str, str]) -> None:
+        self.graph, self.wiring, self.soc, self.rules = graph, wiring, soc, rules
+        self.results: dict[int, Result] = {}
+        self._outputs: dict[int, tuple[Tensor, ...]] = {}
+        self._intents: dict[int, int] = {}
+        self._intent_numbers: dict[Hashable, int] = {}
+        self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
+        self._tensors: dict[tuple[View, str, Doubt], Tensor] = {}
+
+    def site(self, node_id: int) -> Site:
+        node = self.graph.nodes[node_id]
+        inputs = self.wiring.inputs(node_id, node, self._outputs)
+        return Site(node, spec_of(node.op, self.rules), self.graph.header, inputs)
+
+    def note_edit(self, node_ids: Iterable[int]) -> None:
+        numbers = self._intent_numbers
+        for node_id in node_ids:
+            if node := self.graph.nodes.get(node_id):
+                self._intents[node_id] = numbers.setdefault(intent_of(node), len(numbers))
+            else:
+                self._intents.pop(node_id, None)
+                self.results.pop(node_id, None)
+                self._outputs.pop(node_id, None)
+
+    def run_all(self) -> None:
+        self._memo.clear()
+        self._tensors.clear()
+        for node_id in self.wiring.order():
+            self.compute(node_id)
+
+    def run_from(self, node_ids: Iterable[int]) -> set[int]:
+        """Returns the nodes whose result changed."""
+        if len(self._memo) > _MEMO_SIZE:
+            self._memo.clear()
+        level = self.wiring.level
+        queued = {node_id for node_id in node_ids if node_id in level}
+        heap = [(level[node_id], node_id) for node_id in queued]
+        heapify(heap)
+        changed = set()
+        while heap:
+            _, node_id = heappop(heap)
+            old, new = self.results.get(node_id), self.compute(node_id)
+            if new is not old:
+                changed.add(node_id)
+                if old is None or new.tensors != old.tensors:
+                    for consumer in self.wiring.consumers[node_id] - queued:
+                        queued.add(consumer)
+                        heappush(heap, (level[consumer], consumer))
+        return changed
+
+    def compute(self, node_id: int) -> Result:
+        key = self._intents[node_id], self.wiring.inputs(node_id, self.graph.nodes[node_id], self._outputs)
+        result = self._memo.get(key)
+        if result is None:
+            result = self._memo[key] = self._evaluate(self.site(node_id))
+        self.results[node_id] = result
+        self._outputs[node_id] = result.tensors
+        return result
+
+    def _evaluate(self, site: Site) -> Result:
+        try:
+            derived = tuple(derive(site))
+            views = apply_pins(site, derived)
+            problems = list(check_node(site, derived, views, self.soc))
+        except InputError as error:  # a size past the limits of expressions, or a division by zero
+            derived = views = (View(site.view().dtype),) * max(site.output_count, len(site.params.sizes))
+            problems = [shape_error("invalid-size", error.message)]
+        doubts = [tensor.doubt if tensor else Doubt.ALL for tensor in site.inputs if not (tensor and tensor.is_scalar)]
+        if site.spec.family == "workspace" and not site.connected:
+            doubts = []
+        elif len(site.inputs) < len(site.spec.inputs) and site.spec.family != "opaque":
+            doubts.append(Doubt.ALL)
+        arriving = reduce(or_, doubts, Doubt.NONE)
+        # Doubt ends where a doubtful input meets a sound one and agrees with it.
+        leaving = reduce(and_, doubts) if doubts else Doubt.NONE
+        shown = []
+        for problem in problems:
+            if not problem.rests_on & arriving:
+                shown.append(problem)
+                arriving |= problem.rests_on if problem.severity is not Severity.INFO else Doubt.NONE
+            if problem.severity is not Severity.INFO:
+                leaving |= problem.rests_on
+        if site.params.dtype is not None:
+            leaving &= ~Doubt.DTYPE
+        tensors = tuple(self._tensor(view, site.spec.family, leaving) for view in views)
+        return Result(derived, views, tensors, tuple(shown))
+
+    def _tensor(self, view: View, family: str, doubt: Doubt) -> Tensor:
+        return self._tensors.setdefault((view, family, doubt), Tensor(view, family, doubt))

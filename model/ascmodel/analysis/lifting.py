@@ -1,0 +1,124 @@
+"""Between the toolchain's graphs, which spell out every view, and ours, which store intent."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.inference import intent_of
+from ascmodel.analysis.wiring import Wiring
+from ascmodel.errors import InputError
+from ascmodel.ir.graph import Graph
+from ascmodel.ir.header import AxisKind, Header
+from ascmodel.ir.node import Node
+from ascmodel.ir.view import NO_PIN, Pin, View
+from ascmodel.ops.access import generalise, lift_offset
+from ascmodel.ops.catalogue import spec_of
+from ascmodel.ops.derivation import apply_pins, derive, family_of, overlay
+from ascmodel.ops.family import Site, Tensor
+from ascmodel.symbols import Expr
+
+
+def lift(spelled: Graph) -> Graph:
+    """Recover the intent of a graph whose views are all given as pins, and pin only what that does not explain.
+
+    A field that a pin leaves as None is one that the file does not state, and is derived. A node's `loops` are as the
+    file states them; the header's are found here.
+    """
+    header = replace(spelled.header, loops=spelled.header.loops or _usual_loops(spelled))
+    wiring = Wiring(spelled.nodes)
+    nodes = dict(spelled.nodes)
+    outputs: dict[int, tuple[Tensor, ...]] = {}
+    tensors: dict[tuple[View, str], Tensor] = {}
+    memo: dict[Hashable, tuple[Node, tuple[Tensor, ...]]] = {}
+    for node_id in wiring.order():
+        node = nodes[node_id]
+        inputs = wiring.inputs(node_id, node, outputs)
+        key = intent_of(node), inputs
+        if key not in memo:
+            site = Site(node, spec_of(node.op), header, inputs)
+            lifted, views = _lift_node(site)
+            family = site.spec.family
+            memo[key] = lifted, tuple(tensors.setdefault((view, family), Tensor(view, family)) for view in views)
+        lifted, outputs[node_id] = memo[key]
+        attrs = {**node.attrs, "offset": lifted.attrs["offset"]} if "offset" in node.attrs else node.attrs
+        nodes[node_id] = replace(node, attrs=attrs, params=lifted.params, pins=lifted.pins, loops=lifted.loops)
+    return Graph(header, nodes, spelled.positions, spelled.notes)
+
+
+def spell_out(analysis: Analysis) -> Graph:
+    """The inverse of `lift`, for writers: every view as a full pin, every node with its loops, no stand-ins."""
+    graph = analysis.graph
+    nodes = {
+        node_id: replace(
+            node,
+            attrs=analysis.attrs(node_id),
+            pins=tuple(map(Pin.of, analysis.views(node_id))),
+            loops=graph.header.loops if node.loops is None else node.loops,
+        )
+        for node_id, node in graph.ordered()
+    }
+    return Graph(graph.header, nodes, graph.positions, graph.notes)
+
+
+def _usual_loops(graph: Graph) -> tuple[int, ...]:
+    votes: Counter[tuple[int, ...]] = Counter()
+    for node in graph.nodes.values():
+        if node.loops and all(axis in graph.header.by_id for axis in node.loops):
+            votes[node.loops] += 1 if spec_of(node.op).group == "buffer" else 4
+    original = tuple(axis.id for axis in graph.header.axes if axis.kind == AxisKind.ORIGINAL)
+    return votes.most_common(1)[0][0] if votes else original
+
+
+def _lift_node(site: Site) -> tuple[Node, tuple[View, ...]]:
+    with suppress(InputError):
+        return _explain(site)
+    # A size that is no expression cannot be computed with, so the node keeps what the file states.
+    return site.node, apply_pins(site, [View(site.view().dtype)] * site.output_count)
+
+
+def _explain(site: Site) -> tuple[Node, tuple[View, ...]]:
+    header, node = site.header, site.node
+    stated = apply_pins(site, derive(site)[: len(node.pins) or None])
+    params = family_of(site).lift(site, stated)
+    if node.pin(0).repeats is None and node.pin(0).axes is None:
+        params = replace(node.params, dtype=params.dtype)
+    offset, attrs = node.attrs.get("offset"), node.attrs
+    if isinstance(offset, Expr):
+        attrs = {**attrs, "offset": lift_offset(header, offset, params.access)}
+    node = replace(node, attrs=attrs, params=params, loops=None if node.loops == header.loops else node.loops)
+    site = Site(node, site.spec, header, site.inputs)
+    derived = derive(site)
+    pins = [_residue(header, view, node.pin(port)) for port, view in enumerate(derived)]
+    counts_outputs = len(pins) > len(
+        family_of(site).derive(Site(replace(node, pins=()), site.spec, header, site.inputs))
+    )
+    while pins and pins[-1] == NO_PIN and not counts_outputs:
+        pins.pop()
+    node = replace(node, pins=tuple(pins))
+    return node, apply_pins(Site(node, site.spec, header, site.inputs), derived)
+
+
+def _residue(header: Header, derived: View, stated: Pin) -> Pin:
+    """The least pin that turns the derived view into the stated one."""
+    axes = derived.axes if stated.axes is None else stated.axes
+    pin = Pin(
+        dtype=None if stated.dtype == derived.dtype else stated.dtype,
+        axes=None if axes == derived.axes else axes,
+        repeats=_differences(header, derived.repeats, stated.repeats, dict(enumerate(axes))),
+    )
+    return replace(pin, strides=_differences(header, overlay(header, derived, pin).strides, stated.strides, {}))
+
+
+def _differences(
+    header: Header, derived: tuple[Expr, ...], stated: tuple[Expr | None, ...] | None, axes: Mapping[int, int]
+) -> tuple[Expr | None, ...] | None:
+    if stated is None or stated == derived:
+        return None
+    same_rank = len(stated) == len(derived)
+    return tuple(
+        None if value is None or (same_rank and value is derived[index]) else generalise(header, value, axes.get(index))
+        for index, value in enumerate(stated)
+    )

@@ -1,0 +1,1 @@
+"""The document and the edits that can be made to it."""

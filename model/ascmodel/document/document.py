@@ -1,0 +1,58 @@
+"""Everything that one `.ascg` file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
+from ascmodel.ir.graph import Edit, Graph
+from ascmodel.options.settings import Settings
+from ascmodel.profile.setup import ProfileSetup
+
+Section = Literal["soc", "rules", "options", "profile"]
+
+
+@dataclass
+class Document:
+    graphs: list[Graph] = field(default_factory=list)
+    soc: str | None = None
+    """`v1` or `v2`. With None, only what both lack is an error."""
+    rules: Mapping[str, str] = field(default_factory=dict)
+    """Custom ops: name to the JSON text of its inference rule."""
+    options: Settings = field(default_factory=Settings)
+    profile: ProfileSetup = field(default_factory=ProfileSetup)
+    notices: list[Finding] = field(default_factory=list, compare=False)
+    """What the reader had to say about the file. They are not saved."""
+    _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def analysis(self, index: int = 0) -> Analysis:
+        """The views and findings of a graph, computed on first use."""
+        if index not in self._analyses:
+            self._analyses[index] = Analysis(self.graphs[index], self.soc, self.rules)
+        return self._analyses[index]
+
+    def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:
+        """Edit a graph. Returns the edit that undoes it, and the nodes that may look different."""
+        return self.analysis(index).apply(edit)
+
+    def swap(self, section: Section, value: object) -> object:
+        """Replace a section. Returns the old value, which undoes it."""
+        old = getattr(self, section)
+        setattr(self, section, value)
+        if section in ("soc", "rules"):
+            self._analyses.clear()
+        return old
+
+    def index_of(self, name: str) -> int:
+        names = [graph.name for graph in self.graphs]
+        if name not in names:
+            raise InputError(
+                tr("There is no graph called {name}. The graphs are: {names}.", name=name, names=", ".join(names))
+            )
+        return names.index(name)
+
+    def findings(self) -> list[Finding]:
+        return self.notices + [found for index in range(len(self.graphs)) for found in self.analysis(index).findings()]

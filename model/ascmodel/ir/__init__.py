@@ -1,0 +1,1 @@
+"""Graphs as plain data: what the user meant, with nothing derived."""

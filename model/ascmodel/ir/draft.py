@@ -1,0 +1,94 @@
+"""Several changes gathered into one edit, leaving the graph alone until that is applied."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Set
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from ascmodel.ir.graph import ROW, Edit, Graph, Note, Point
+from ascmodel.ir.node import Node, Source
+
+
+class Draft:
+    def __init__(self, graph: Graph, is_taken: Callable[[str], bool] | None = None) -> None:
+        self.graph = graph
+        self._is_taken = is_taken or {node.name for node in graph.nodes.values()}.__contains__
+        self._claimed: set[str] = set()
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        self.header = graph.header
+        self.nodes: dict[int, Node | None] = {}
+        self.positions: dict[int, Point | None] = {}
+        self.notes: dict[int, Note | None] = {}
+
+    def __getitem__(self, node_id: int) -> Node:
+        return self.nodes.get(node_id) or self.graph.nodes[node_id]
+
+    def all_nodes(self) -> dict[int, Node]:
+        return {node_id: node for node_id, node in {**self.graph.nodes, **self.nodes}.items() if node}
+
+    def position(self, node_id: int) -> Point | None:
+        return self.positions.get(node_id, self.graph.positions.get(node_id))
+
+    def claim_name(self, wanted: str) -> str:
+        """The wanted name if it is free, else its stem with the next free number."""
+        name, stem = wanted, re.sub(r"_\d+$", "", wanted)
+        while name in self._claimed or self._is_taken(name):
+            name = f"{stem}_{next(self._numbers[stem])}"
+        self._claimed.add(name)
+        return name
+
+    def add(self, node: Node, position: Point | None = None) -> int:
+        """Add the node, renamed if its name is taken."""
+        node_id = self.graph.new_id()
+        self.nodes[node_id] = replace(node, name=self.claim_name(node.name))
+        if position:
+            self.positions[node_id] = position
+        return node_id
+
+    def update(self, node_id: int, **fields: Any) -> None:
+        self.nodes[node_id] = replace(self[node_id], **fields)
+
+    def remove(self, node_ids: Set[int]) -> None:
+        """Drop nodes and their places in frames. The wires that they fed are the caller's to mend."""
+        self.nodes.update(dict.fromkeys(node_ids))
+        self.positions.update(dict.fromkeys(node_ids))
+        for note_id, note in {**self.graph.notes, **self.notes}.items():
+            if note and not node_ids.isdisjoint(note.members):
+                members = tuple(member for member in note.members if member not in node_ids)
+                self.notes[note_id] = replace(note, members=members) if members else None
+
+    def wire(self, node_id: int, port: int, source: Source | None) -> None:
+        inputs = list(self[node_id].inputs)
+        inputs += [None] * (port + 1 - len(inputs))
+        inputs[port] = source
+        self.update(node_id, inputs=tuple(inputs))
+
+    def insert(self, node_id: int, port: int, node: Node) -> int:
+        """Put `node` on the wire into an input, moving what lies below out of its way."""
+        source = self[node_id].inputs[port]
+        new_id = self.add(replace(node, inputs=(source, *node.inputs[1:])))
+        self.wire(node_id, port, Source(new_id))
+        if source and (above := self.position(source.node)):
+            self.positions[new_id] = self._make_room((above[0], above[1] + ROW))
+        return new_id
+
+    def edit(self, label: str) -> Edit:
+        """Only what really differs: the edit is falsy when nothing does."""
+        graph = self.graph
+        return Edit(
+            label,
+            self.header if self.header != graph.header else None,
+            {key: node for key, node in self.nodes.items() if node != graph.nodes.get(key)},
+            {key: point for key, point in self.positions.items() if point != graph.positions.get(key)},
+            {key: note for key, note in self.notes.items() if note != graph.notes.get(key)},
+        )
+
+    def _make_room(self, spot: Point) -> Point:
+        placed = {**self.graph.positions, **self.positions}
+        below = {key: point for key, point in placed.items() if point and point[1] > spot[1] - ROW * 0.9}
+        if any(y < spot[1] + ROW * 0.9 for _, y in below.values()):
+            self.positions.update({key: (x, y + ROW) for key, (x, y) in below.items()})
+        return spot

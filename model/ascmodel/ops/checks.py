@@ -1,0 +1,110 @@
+"""All that can be said of one node from its intent and its inputs."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.header import AxisKind
+from ascmodel.ir.view import View
+from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
+from ascmodel.ops.derivation import family_of
+from ascmodel.ops.family import Site
+from ascmodel.ops.leftovers import check_leftover
+from ascmodel.ops.pins import check_pins
+from ascmodel.ops.problems import Doubt, Problem, insert, release, shape_error
+from ascmodel.ops.typecheck import check_types
+from ascmodel.symbols import ZERO, Expr, at_most, is_whole
+
+
+def check_node(site: Site, derived: Sequence[View], views: Sequence[View], soc: str | None) -> Iterator[Problem]:
+    yield from _check_wiring(site)
+    if site.header.fused:
+        return
+    if site.spec.socs or site.spec.name in CATALOGUE:
+        yield from check_types(site, views, soc)
+    elif site.spec.rule is None and site.spec.name not in WRAPPERS:
+        message = tr("{op} is not in the catalogue, so its view is taken on trust.", op=site.spec.name)
+        yield Problem("unknown-op", Severity.WARNING, message)
+    yield from check_leftover(site)
+    malformed = next((problem for port, view in enumerate(views) for problem in _check_lists(site, port, view)), None)
+    if malformed:
+        yield malformed
+    elif not site.header.graph_type:
+        # The scheduler has rewritten an impl graph's views for the hardware; the rules for authors no longer apply.
+        yield from _check_repeats(site, views)
+        yield from family_of(site).check(site, views)
+        yield from check_pins(site, derived, views)
+
+
+def check_size(size: Expr, subject: str) -> Iterator[Problem]:
+    """`subject` names the size in a sentence."""
+    values = {"subject": subject, "size": size}
+    if not size.valid:
+        yield shape_error("invalid-size", tr("{subject} is {size}, which is not an expression. Enter one.", **values))
+    elif at_most(ZERO, size) is False:
+        yield shape_error("negative-size", tr("{subject} is {size}, which is negative.", **values))
+    elif size is ZERO:
+        yield Problem("zero-size", Severity.WARNING, tr("{subject} is 0, so the tensor is empty.", subject=subject))
+    elif (whole := is_whole(size)) is False:
+        yield shape_error("fractional-size", tr("{subject} is {size}, which is not a whole number.", **values))
+    elif whole is None:
+        message = tr("{subject} is {size}, which may not be a whole number: / is exact. Use // or ceil().", **values)
+        yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE)
+
+
+def _check_wiring(site: Site) -> Iterator[Problem]:
+    spec, sources = site.spec, site.node.inputs
+    optional = spec.family == "workspace" or (spec.family == "opaque" and spec.has_dynamic_inputs)
+    expected = max(len(sources), 0 if optional else len(spec.inputs))
+    loose = [port for port in range(expected) if port >= len(sources) or sources[port] is None]
+    if loose and spec.family != "workspace":
+        ports = ", ".join(spec.input(port).name for port in loose)
+        yield Problem("unconnected-input", Severity.ERROR, tr("Nothing feeds {ports}. Wire it.", ports=ports), loose[0])
+    if len(sources) > len(spec.inputs) and not spec.has_dynamic_inputs and spec.family not in ("output", "workspace"):
+        message = tr("It has {count} inputs, but the op takes {most}.", count=len(sources), most=len(spec.inputs))
+        yield Problem("surplus-input", Severity.ERROR, message, len(spec.inputs))
+    if family_of(site).on_chip and spec.family != "opaque" and not site.header.fused:
+        for port, tensor in site.connected:
+            if tensor.is_buffer or (tensor.family == "store" and spec.family != "store"):
+                message = tr(
+                    "Input {port} comes straight from memory. Put a Load before it.", port=spec.input(port).name
+                )
+                yield Problem("missing-load", Severity.ERROR, message, port, insert("Load", port))
+
+
+def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
+    pin = site.node.pin(port)
+    unknown = [axis for axis in (*view.axes, *(site.node.loops or ())) if axis not in site.header.by_id]
+    if unknown:
+        message = tr("It uses axis {axis}, which the graph does not have. Choose one of its axes.", axis=unknown[0])
+        yield shape_error("unknown-axis", message, None, release(port, "axes") if pin.axes else None)
+    elif not view.is_parallel:
+        message = tr(
+            "Its view has {axes} axes, {repeats} repeats and {strides} strides. The three lists must be equally long.",
+            axes=len(view.axes),
+            repeats=len(view.repeats),
+            strides=len(view.strides),
+        )
+        field = next((field for field in ("strides", "repeats", "axes") if getattr(pin, field) is not None), None)
+        harmless = site.spec.group == "buffer"
+        severity = Severity.INFO if harmless else Severity.ERROR
+        yield Problem("list-lengths", severity, message, None, release(port, field) if field else None, Doubt.SHAPE)
+    elif site.spec.family != "gather":
+        for axes in (view.axes, site.node.loops or ()):
+            if len(set(axes)) < len(axes):
+                message = tr("An axis occurs twice in {axes}.", axes=site.names(axes))
+                yield shape_error("duplicate-axis", message, None, release(port, "axes") if pin.axes else None)
+
+
+def _check_repeats(site: Site, views: Sequence[View]) -> Iterator[Problem]:
+    """Each size is checked where it first appears."""
+    header = site.header
+    seen = {value for _, tensor in site.connected for value in (*tensor.view.repeats, *tensor.view.strides)}
+    for view in views:
+        for axis, repeat, stride in zip(view.axes, view.repeats, view.strides, strict=True):
+            name = header.axis_name(axis)
+            if repeat not in seen and repeat is not header.size(axis) and header.by_id[axis].kind == AxisKind.ORIGINAL:
+                yield from check_size(repeat, tr("The repeat on {axis}", axis=name))
+            if stride not in seen and not stride.valid and all(repeat.valid for repeat in view.repeats):
+                yield from check_size(stride, tr("The stride on {axis}", axis=name))
+            seen |= {repeat, stride}

@@ -1,0 +1,119 @@
+"""Concat and Split: joining and cutting along one axis."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.i18n import tr
+from ascmodel.ir.node import Params
+from ascmodel.ir.view import View
+from ascmodel.ops.access import generalise
+from ascmodel.ops.family import KnownFamily, Site
+from ascmodel.ops.problems import Problem, listed, set_params, shape_error, unequal
+from ascmodel.ops.typecheck import output_dtype
+from ascmodel.symbols import ONE, Expr, Verdict, compare, total
+
+
+class AlongOneAxis(KnownFamily):
+    parameter = "along"
+
+    def first(self, site: Site) -> View:
+        return site.shaped(site.connected[0][0] if site.connected else 0)
+
+    def chosen(self, site: Site) -> tuple[int, ...]:
+        axes = self.first(site).axes
+        return tuple(axis for axis in site.params.axes or () if axis in axes)[:1] or axes[-1:]
+
+    def dim(self, site: Site) -> int:
+        return next((self.first(site).axes.index(axis) for axis in self.chosen(site)), 0)
+
+    def resized(self, site: Site, size: Expr) -> View:
+        first, dim = self.first(site), self.dim(site)
+        repeats = tuple(size if position == dim else repeat for position, repeat in enumerate(first.repeats))
+        return View.contiguous(output_dtype(site), first.axes, repeats)
+
+    def lift_axis(self, site: Site, result: View) -> tuple[int, ...]:
+        """As the toolchain finds it: the first position in which the first input and output differ, else 0."""
+        first = self.first(site)
+        triples = zip(first.axes, first.repeats, result.repeats, strict=False)
+        differing = (axis for axis, given, made in triples if compare(given, made) is not Verdict.EQUAL)
+        return (*differing, *first.axes)[:1]
+
+
+class Concat(AlongOneAxis):
+    believes = ("axes",)
+
+    def derive(self, site: Site) -> list[View]:
+        dim = self.dim(site)
+        views = [tensor.view for _, tensor in site.connected] or [site.view()]
+        return [self.resized(site, total(_repeat(view, dim) for view in views))]
+
+    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+        return Params(axes=self.lift_axis(site, stated[0]))
+
+    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+        first, dim = self.first(site), self.dim(site)
+        for port, tensor in site.connected:
+            view = tensor.view
+            if tensor.is_scalar or view.repeats == first.repeats:
+                continue
+            message = tr(
+                "Input {port} is {given} and the first is {first}. They may differ only along {axis}.",
+                port=site.spec.input(port).name,
+                given=listed(view.repeats),
+                first=listed(first.repeats),
+                axis=site.label(first, dim),
+            )
+            if len(view.repeats) != len(first.repeats):
+                yield shape_error("concat-shape", message, port)
+                return
+            for position, (given, wanted) in enumerate(zip(view.repeats, first.repeats, strict=True)):
+                for problem in unequal("concat-shape", given, wanted, message) if position != dim else ():
+                    yield problem.at(port)
+                    return
+
+    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+        reason = tr("The inputs of a Concat add up along one axis, and the other axes keep their repeats.")
+        return ("concat-sum", reason) if field == "repeats" else None
+
+
+class Split(AlongOneAxis):
+    believes = ("axes",)
+
+    def pieces(self, site: Site) -> list[Expr]:
+        sizes = [size and site.header.resolve(size) for size in site.params.sizes or (None, None)]
+        rest = _repeat(self.first(site), self.dim(site)) - total(size for size in sizes if size)
+        share = rest / max(sizes.count(None), 1)
+        return [size or share for size in sizes]
+
+    def derive(self, site: Site) -> list[View]:
+        by_size = {size: self.resized(site, size) for size in dict.fromkeys(self.pieces(site))}
+        return [by_size[size] for size in self.pieces(site)]
+
+    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+        axes, first = self.lift_axis(site, stated[0]), self.first(site)
+        dim = first.axes.index(axes[0]) if axes else 0
+        whole, pieces = _repeat(first, dim), [_repeat(view, dim) for view in stated]
+        if all(piece is whole / len(pieces) for piece in pieces):
+            return Params(axes=axes, sizes=(None,) * len(pieces))
+        *leading, last = (generalise(site.header, piece) for piece in pieces)
+        return Params(axes=axes, sizes=(*leading, None if pieces[-1] is whole - total(pieces[:-1]) else last))
+
+    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+        first, dim, sizes = self.first(site), self.dim(site), site.params.sizes
+        if sizes and None not in sizes:
+            whole, pieces = _repeat(first, dim), self.pieces(site)
+            message = tr(
+                "The pieces {pieces} add up to {sum}, but the input has {whole} along {axis}.",
+                pieces=listed(pieces),
+                sum=total(pieces),
+                whole=whole,
+                axis=site.label(first, dim),
+            )
+            mend = set_params(tr("Give the last piece the rest"), sizes=(*sizes[:-1], None))
+            yield from (problem.at(None, mend) for problem in unequal("split-sum", total(pieces), whole, message))
+
+    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+        return ("split-shape", tr("A Split cuts along one axis only.")) if field == "repeats" else None
+
+
+def _repeat(view: View, dim: int) -> Expr:
+    return view.repeats[dim] if dim < len(view.repeats) else ONE

@@ -1,0 +1,122 @@
+"""Ops that work element by element: arithmetic, functions, comparisons, selection and casts."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.node import Params
+from ascmodel.ir.view import View
+from ascmodel.ops.access import lift_access, walk
+from ascmodel.ops.family import KnownFamily, Site, Tensor
+from ascmodel.ops.problems import Doubt, Problem, insert, listed, shape_error, unequal
+from ascmodel.ops.typecheck import lift_dtype, output_dtype
+from ascmodel.symbols import Expr, is_one
+
+
+class Elementwise(KnownFamily):
+    def derive(self, site: Site) -> list[View]:
+        operands = _operands(site)
+        if operands:
+            shape = _joined(site, [tensor.view for _, tensor in operands])
+        elif site.params.access:
+            shape = walk(site.header, site.params.access, site.loop_view(0))
+        else:
+            shape = site.view(site.connected[0][0] if site.connected else 0)
+        ports = range(len(site.spec.outputs))
+        if operands or not site.params.access:
+            return [View.contiguous(output_dtype(site, port), shape.axes, shape.repeats) for port in ports]
+        return [View(output_dtype(site, port), shape.axes, shape.repeats, shape.strides) for port in ports]
+
+    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+        # Fed only by Scalars, an op may take any shape, so its shape is intent.
+        free = not _operands(site) and stated[0].repeats != self.derive(site)[0].repeats
+        access = lift_access(site.header, stated[0], site.loop_view(0)) if free else None
+        return Params(dtype=lift_dtype(site, stated), access=access)
+
+    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+        operands = _operands(site)
+        if len(operands) > 1:
+            joined = _joined(site, [tensor.view for _, tensor in operands])
+            for port, tensor in operands:
+                if problem := _disagreement(site, port, tensor.view, joined):
+                    yield problem
+
+    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+        if field == "repeats":
+            return "output-shape", tr("An elementwise op keeps the shape of its inputs.")
+        return ("axis-order", tr("Only a Transpose reorders axes.")) if field == "axes" else None
+
+
+def _operands(site: Site) -> list[tuple[int, Tensor]]:
+    """The inputs that have a shape, those from a buffer aside while there are others."""
+    shaped = [(port, tensor) for port, tensor in site.connected if not tensor.is_scalar]
+    return [(port, tensor) for port, tensor in shaped if not tensor.is_buffer] or shaped
+
+
+def _joined(site: Site, views: list[View]) -> View:
+    """The shape of the result. Where inputs disagree, the likeliest repeat wins, so that the fault stays local."""
+    first = max(views, key=lambda view: (not view.is_single, len(view.repeats)))
+    if all(view.repeats == first.repeats for view in views) or not first.is_parallel:
+        return first
+    columns = zip(*filter(None, (_aligned(view, first) for view in views)), strict=True)
+    repeats = (
+        max(column, key=lambda repeat: (repeat is site.header.size(axis), not is_one(repeat)))
+        for axis, column in zip(first.axes, columns, strict=True)
+    )
+    return View(first.dtype, first.axes, tuple(repeats))
+
+
+def _aligned(view: View, target: View) -> tuple[Expr, ...] | None:
+    """The repeats of `view` in the order of `target`: by axis where they share them, else by position."""
+    if view.axes != target.axes and view.is_parallel and sorted(view.axes) == sorted(target.axes):
+        return tuple(view.extents[axis] for axis in target.axes)
+    return view.repeats if len(view.repeats) == len(target.axes) else None
+
+
+def _disagreement(site: Site, port: int, view: View, joined: View) -> Problem | None:
+    name = site.spec.input(port).name
+    if view.axes != joined.axes and not view.is_single:
+        message = tr(
+            "Input {port} lies on the axes {given}, the other on {wanted}. Bring them to the same axes and order.",
+            port=name,
+            given=site.names(view.axes),
+            wanted=site.names(joined.axes),
+        )
+        reordered = sorted(view.axes) == sorted(joined.axes)
+        return shape_error(
+            "axis-order", message, port, insert("Transpose", port, axes=joined.axes) if reordered else None
+        )
+    repeats = _aligned(view, joined) or joined.repeats
+    narrow: dict[int, Expr] = {}
+    for axis, given, wanted in zip(joined.axes, repeats, joined.repeats, strict=False):
+        if is_one(given) and not is_one(wanted):
+            narrow[axis] = wanted
+        elif given is not wanted:
+            message = tr(
+                "Input {port} has repeat {given} on {axis}, where the other has {wanted}. Make them equal.",
+                port=name,
+                given=given,
+                axis=site.header.axis_name(axis),
+                wanted=wanted,
+            )
+            for problem in unequal("shape-mismatch", given, wanted, message):
+                return problem.at(port)
+    return _needs_broadcast(site, port, view, joined, narrow) if narrow else None
+
+
+def _needs_broadcast(site: Site, port: int, view: View, joined: View, narrow: dict[int, Expr]) -> Problem:
+    allowed = port in site.spec.broadcastable
+    if allowed and view.is_single:
+        severity = Severity.INFO
+    else:
+        severity = Severity.WARNING if allowed and site.spec.inline_broadcast else Severity.ERROR
+    message = tr(
+        "Input {port} is {given}, but the result is {wanted}. Broadcast it along {axes}.",
+        port=site.spec.input(port).name,
+        given=listed(view.repeats),
+        wanted=listed(joined.repeats),
+        axes=", ".join(map(site.header.axis_name, narrow)),
+    )
+    sizes = tuple(None if size is site.header.size(axis) else size for axis, size in narrow.items())
+    mend = insert("Broadcast", port, axes=tuple(narrow), sizes=sizes if any(sizes) else ())
+    return Problem("missing-broadcast", severity, message, port, mend, Doubt.SHAPE)

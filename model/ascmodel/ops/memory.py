@@ -1,0 +1,122 @@
+"""Load and Store: the only ops whose strides are addresses."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.view import View
+from ascmodel.ops.addresses import Walk, overlaps_itself, trials
+from ascmodel.ops.buffers import Accessor
+from ascmodel.ops.family import Site
+from ascmodel.ops.problems import Problem, assignments, insert, listed, set_params, shape_error, unequal
+from ascmodel.symbols import ZERO, Expr, at_most, counterexample, is_one
+
+
+class Load(Accessor):
+    def followed(self, site: Site) -> View:
+        return site.shaped()
+
+    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+        source, view = site.tensor(0), views[0]
+        if source is None:
+            return
+        if not source.is_buffer and source.family not in ("store", "scalar"):
+            message = tr("It reads a value that is already on chip. Wire it to a Data or a Workspace, or remove it.")
+            yield Problem("load-source", Severity.WARNING, message, 0)
+        elif view != source.view or site.offset is not ZERO:
+            yield from _check_start(site, view)
+            if source.family == "data" and source.view.repeats and source.view.is_parallel:
+                yield from _check_end(site, view, source.view)
+
+
+class Store(Accessor):
+    on_chip = True
+
+    def base(self, site: Site) -> View:
+        view = site.shaped()
+        return View.contiguous(view.dtype, view.axes, view.repeats)
+
+    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+        yield from _check_start(site, views[0])
+        if site.params.access or site.node.pins:
+            yield from _check_extents(site, views[0])
+            yield from _check_overlap(site, views[0])
+
+
+def _check_start(site: Site, view: View) -> Iterator[Problem]:
+    if site.offset is ZERO and not site.params.access:
+        return
+    low, _ = Walk(view, site.offset).reach()
+    message = tr("Its lowest address, {low}, lies before the start of the buffer. Raise the offset.", low=low)
+    yield from _beyond(ZERO, low, message)
+
+
+def _check_end(site: Site, view: View, buffer: View) -> Iterator[Problem]:
+    (_, high), (_, last) = Walk(view, site.offset).reach(), Walk(buffer).reach()
+    message = tr(
+        "It reads up to element {high}, but its Data ends at {last}. Lower its offset, repeats or strides, "
+        "or enlarge the Data.",
+        high=high,
+        last=last,
+    )
+    yield from _beyond(high, last, message)
+
+
+def _beyond(address: Expr, limit: Expr, message: str) -> Iterator[Problem]:
+    fits = at_most(address, limit)
+    if fits is False:
+        yield Problem("out-of-bounds", Severity.ERROR, message)
+    elif fits is None and (sizes := counterexample(address, limit)):
+        yield Problem("out-of-bounds", Severity.WARNING, f"{message} {happens_at(sizes)}")
+
+
+def _check_extents(site: Site, view: View) -> Iterator[Problem]:
+    source = site.tensor(0)
+    if source is None or source.is_scalar or source.is_buffer:
+        return
+    follow = set_params(tr("Follow the input"), access=None)
+    if len(source.view.repeats) != len(view.repeats):
+        message = tr(
+            "It stores {stored}, but its input is {given}.",
+            stored=listed(view.repeats),
+            given=listed(source.view.repeats),
+        )
+        yield shape_error("store-shape", message, 0, follow)
+        return
+    given = source.view.extents if set(source.view.axes) == set(view.axes) else {}
+    for position, (axis, stored) in enumerate(zip(view.axes, view.repeats, strict=True)):
+        repeat = given.get(axis, source.view.repeats[position])
+        mend = insert("Broadcast", 0, axes=(axis,)) if is_one(repeat) else follow
+        message = tr(
+            "It stores {stored} on {axis}, where its input has {given}. Make them equal.",
+            stored=stored,
+            axis=site.header.axis_name(axis),
+            given=repeat,
+        )
+        for problem in unequal("store-shape", stored, repeat, message):
+            yield problem.at(0, mend)
+            return
+
+
+def _check_overlap(site: Site, view: View) -> Iterator[Problem]:
+    source = site.view()
+    # A reduction may leave the repeat of its axis unchanged and mark it by stride 0 alone.
+    constant = {axis for axis, stride in zip(source.axes, source.strides, strict=False) if stride is ZERO}
+    walk = Walk(view)
+    for sizes in trials(walk):
+        numbers = walk.numbers(sizes)
+        dims = [dim for axis, dim in zip(view.axes, numbers[1], strict=True) if axis not in constant] if numbers else []
+        if overlaps_itself(dims):
+            message = tr(
+                "With repeats {repeats} and strides {strides} it writes some elements twice. Widen the strides.",
+                repeats=listed(view.repeats),
+                strides=listed(view.strides),
+            )
+            mend = set_params(tr("Store contiguously"), access=None)
+            severity = Severity.WARNING if sizes else Severity.ERROR
+            yield Problem("store-overlap", severity, f"{message} {happens_at(sizes)}".strip(), None, mend)
+            return
+
+
+def happens_at(sizes: dict[str, int]) -> str:
+    return tr("This happens at {sizes}.", sizes=assignments(sizes)) if sizes else ""

@@ -1,0 +1,82 @@
+"""Findings for pins that contradict what is derived."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import mark, tr
+from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.view import View
+from ascmodel.ops.derivation import family_of
+from ascmodel.ops.family import Site
+from ascmodel.ops.problems import Doubt, Problem, listed, release, shape_error, unequal
+from ascmodel.symbols import ZERO, Verdict, compare, contiguous_strides, is_one
+
+_SENTENCES = {
+    "dtype": mark("Its dtype is pinned to {pinned}, but {derived} is derived."),
+    "axes": mark("Its axes are pinned to {pinned}, but {derived} is derived."),
+    "repeats": mark("Its repeats are pinned to {pinned}, but {derived} is derived."),
+    "strides": mark("Its strides are pinned to {pinned}, but {derived} is derived."),
+}
+
+
+def check_pins(site: Site, derived: Sequence[View], views: Sequence[View]) -> Iterator[Problem]:
+    for port, (wanted, view) in enumerate(zip(derived, views, strict=True)):
+        if view != wanted:
+            yield from _check_dtype(site, port, wanted, view)
+            # The first field that differs explains those after it.
+            yield from (
+                [*_check_axes(site, port, wanted, view)]
+                or [*_check_repeats(site, port, wanted, view)]
+                or _check_strides(site, port, wanted, view)
+            )
+
+
+def _describe(site: Site, field: str, pinned: str, derived: str) -> tuple[str, str]:
+    code, reason = family_of(site).explain_pin(site, field) or (f"pin-{field}", "")
+    return code, f"{tr(_SENTENCES[field], pinned=pinned, derived=derived)} {reason}".strip()
+
+
+def _check_dtype(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
+    if view.dtype != wanted.dtype and "dtype" not in family_of(site).believes:
+        code, message = _describe(site, "dtype", dtype_name(view.dtype), dtype_name(wanted.dtype))
+        yield Problem(code, Severity.ERROR, message, None, release(port, "dtype"), Doubt.DTYPE)
+
+
+def _check_axes(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
+    if view.axes == wanted.axes or "axes" in family_of(site).believes:
+        return
+    code, message = _describe(site, "axes", site.names(view.axes), site.names(wanted.axes))
+    # Axes of repeat 1 may come, go and move freely.
+    pinned, derived = ([axis for axis, r in each.extents.items() if not is_one(r)] for each in (view, wanted))
+    severity = Severity.INFO if pinned == derived else Severity.ERROR
+    yield Problem(code, severity, message, None, release(port, "axes", "repeats", "strides"), Doubt.SHAPE)
+
+
+def _check_repeats(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
+    if view.repeats == wanted.repeats or "repeats" in family_of(site).believes:
+        return
+    code, message = _describe(site, "repeats", listed(view.repeats), listed(wanted.repeats))
+    mend = release(port, "repeats", "strides")
+    if len(view.repeats) != len(wanted.repeats):
+        yield shape_error(code, message, None, mend)
+        return
+    # A reduced axis may keep its repeat: stride 0 alone marks it.
+    triples = zip(view.repeats, wanted.repeats, view.strides, strict=True)
+    pairs = [(pinned, derived) for pinned, derived, stride in triples if not (stride is ZERO and is_one(derived))]
+    problems = [problem for pinned, derived in pairs for problem in unequal(code, pinned, derived, message)]
+    if problems:
+        yield min(problems, key=lambda problem: problem.severity is not Severity.ERROR).at(None, mend)
+
+
+def _check_strides(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
+    """On chip the scheduler lays tensors out anew, and reads from a stride only whether it is 0."""
+    derived = wanted.strides if view.repeats == wanted.repeats else contiguous_strides(view.repeats)
+    differing = [pair for pair in zip(view.strides, derived, strict=False) if compare(*pair) is not Verdict.EQUAL]
+    if differing and "strides" not in family_of(site).believes:
+        code, message = _describe(site, "strides", listed(view.strides), listed(derived))
+        arrives_still = any(ZERO in tensor.view.strides for _, tensor in site.connected)
+        drops_axis = (
+            any(pinned is ZERO for pinned, _ in differing) and not arrives_still and site.spec.family != "reduce"
+        )
+        severity = Severity.WARNING if drops_axis else Severity.INFO
+        yield Problem(code, severity, message, None, release(port, "strides"), Doubt.SHAPE)

@@ -1,0 +1,86 @@
+"""A finding before it is tied to a named node, and the mends that families offer."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Flag
+from typing import Any
+
+from msgspec import structs
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
+from ascmodel.ir.node import Node, Params
+from ascmodel.symbols import Expr, Verdict, compare, witness
+
+
+class Doubt(Flag):
+    """What a fault upstream has made unreliable. Problems that rest on it are withheld, so one fault is one finding."""
+
+    NONE = 0
+    SHAPE = 1
+    DTYPE = 2
+    ALL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Mend:
+    title: str
+    act: Callable[[Draft, int], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    code: str
+    severity: Severity
+    message: str
+    port: int | None = None
+    mend: Mend | None = None
+    rests_on: Doubt = Doubt.NONE
+
+    def at(self, port: int | None, mend: Mend | None = None) -> "Problem":
+        return replace(self, port=port, mend=mend)
+
+
+def shape_error(code: str, message: str, port: int | None = None, mend: Mend | None = None) -> Problem:
+    return Problem(code, Severity.ERROR, message, port, mend, Doubt.SHAPE)
+
+
+def unequal(code: str, left: Expr, right: Expr, message: str) -> Iterator[Problem]:
+    """An error if two sizes provably differ, and a warning with a witness if they may."""
+    verdict = Verdict.EQUAL if left is right else compare(left, right)
+    if verdict is Verdict.DIFFERENT:
+        yield shape_error(code, message)
+    elif verdict is Verdict.UNKNOWN:
+        sizes = witness(left, right)
+        note = tr("They differ at {sizes}.", sizes=assignments(sizes)) if sizes else tr("They may differ.")
+        yield Problem(code, Severity.WARNING, f"{message} {note}", rests_on=Doubt.SHAPE)
+
+
+def assignments(sizes: Mapping[str, int]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in sorted(sizes.items()))
+
+
+def listed(values: Sequence[object]) -> str:
+    return f"[{', '.join(map(str, values))}]"
+
+
+def insert(op: str, port: int, **params: Any) -> Mend:
+    node = Node(op.lower(), op, params=Params(**params))
+    return Mend(tr("Insert a {op}", op=op), lambda draft, node_id: draft.insert(node_id, port, node))
+
+
+def release(port: int, *fields: str) -> Mend:
+    def act(draft: Draft, node_id: int) -> None:
+        pins = list(draft[node_id].pins)
+        pins[port] = structs.replace(pins[port], **dict.fromkeys(fields))
+        draft.update(node_id, pins=tuple(pins))
+
+    return Mend(tr("Release the pin"), act)
+
+
+def set_params(title: str, **fields: Any) -> Mend:
+    def act(draft: Draft, node_id: int) -> None:
+        draft.update(node_id, params=structs.replace(draft[node_id].params, **fields))
+
+    return Mend(title, act)

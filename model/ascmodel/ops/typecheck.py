@@ -1,0 +1,107 @@
+"""Dtypes: what an op's outputs get, and whether a SoC takes the combination."""
+
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import FLOAT32, INT64, UINT8, dtype_name
+from ascmodel.ir.view import View
+from ascmodel.ops.catalogue import SOCS
+from ascmodel.ops.family import Site, Tensor
+from ascmodel.ops.problems import Doubt, Mend, Problem, insert
+
+
+def bound_types(site: Site) -> dict[str, int]:
+    """Each type variable's dtype, from its first input. A tensor outranks a Scalar."""
+    bound: dict[str, int] = {}
+    for port, tensor in sorted(site.connected, key=lambda item: item[1].family == "scalar"):
+        bound.setdefault(site.spec.input(port).type_var, tensor.view.dtype)
+    bound.pop("", None)
+    return bound
+
+
+def has_free_dtype(site: Site, port: int = 0) -> bool:
+    """Whether no input shares the output's type variable, so that `Params.dtype` may choose it."""
+    return site.spec.output(port).type_var not in {entry.type_var for entry in site.spec.inputs}
+
+
+def output_dtype(site: Site, port: int = 0) -> int:
+    bound = bound_types(site)
+    type_var = site.spec.output(port).type_var
+    given = next(iter(bound.values()), FLOAT32)
+    if not has_free_dtype(site, port):
+        return bound.get(type_var, FLOAT32)
+    if site.params.dtype is not None:
+        return site.params.dtype
+    choices = site.spec.choices(type_var, bound) or site.spec.choices(type_var, {})
+    # A truth value is uint8, which both SoCs take.
+    preferred = UINT8 if site.spec.group == "compare" and site.node.op != "LogicalNot" else given
+    return preferred if preferred in choices or not choices else choices[0]
+
+
+def lift_dtype(site: Site, stated: Sequence[View]) -> int | None:
+    """The stated dtype where it is a choice. Otherwise it is left to be derived, and pinned if it differs."""
+    port = next((port for port in range(len(stated)) if has_free_dtype(site, port)), None)
+    if port is None or (stated[port].dtype == output_dtype(site, port) and site.spec.group != "cast"):
+        return None
+    possible = site.node.op == "Cast" or stated[port].dtype in site.spec.choices(site.spec.output(port).type_var, {})
+    return stated[port].dtype if possible else None
+
+
+def check_types(site: Site, views: Sequence[View], soc: str | None) -> Iterator[Problem]:
+    spec = site.spec
+    if not spec.rows(soc):
+        lack = tr("{op} does not exist on {soc}.", op=spec.name, soc=_soc_name(soc))
+        yield Problem("op-unsupported", Severity.ERROR, f"{lack} {tr('Use another op, or choose another SoC.')}")
+        return
+    bound = bound_types(site)
+    for port, tensor in site.connected:
+        wanted = bound.get(spec.input(port).type_var, tensor.view.dtype)
+        if tensor.view.dtype != wanted:
+            yield _mismatch(site, port, tensor, wanted)
+            return
+    # An Output takes what it is given, and the kernel broadcasts int64 whatever the table says.
+    if spec.family == "output" or (spec.name == "Broadcast" and views[0].dtype == INT64):
+        return
+    for port, view in enumerate(views):
+        bound.setdefault(spec.output(port).type_var, view.dtype)
+    if not spec.takes(bound, soc):
+        yield _unsupported(site, bound, soc)
+
+
+def _mismatch(site: Site, port: int, tensor: Tensor, wanted: int) -> Problem:
+    message = tr(
+        "Input {port} is {given}, but the op needs all of these inputs to be {wanted}. Cast it.",
+        port=site.spec.input(port).name,
+        given=dtype_name(tensor.view.dtype),
+        wanted=dtype_name(wanted),
+    )
+    return Problem("dtype-mismatch", Severity.ERROR, message, port, insert("Cast", port, dtype=wanted), Doubt.DTYPE)
+
+
+def _unsupported(site: Site, bound: dict[str, int], soc: str | None) -> Problem:
+    spec = site.spec
+    culprit = next((var for var, code in bound.items() if not spec.takes({var: code}, soc)), list(bound)[-1])
+    choices = spec.choices(culprit, bound, soc) or spec.choices(culprit, {}, soc)
+    ports = [port for port, _ in site.connected if spec.input(port).type_var == culprit]
+    name = spec.input(ports[0]).name if ports else next(port.name for port in spec.outputs if port.type_var == culprit)
+    values = {"op": spec.name, "soc": _soc_name(soc), "port": name, "dtype": dtype_name(bound[culprit])}
+    values["choices"] = ", ".join(map(dtype_name, choices))
+    if spec.family in ("gather", "indirect") and ports == [1]:
+        code, message = "gather-index", tr("Its indices are {dtype}, but they must be one of: {choices}.", **values)
+        mend = None
+    else:
+        code = "dtype-unsupported"
+        message = tr("On {soc}, {op} does not take {dtype} as {port}. Use one of: {choices}.", **values)
+        mend = _cast_inputs(ports, FLOAT32 if FLOAT32 in choices else choices[0]) if spec.group != "memory" else None
+    return Problem(code, Severity.ERROR, message, ports[0] if ports else None, mend, Doubt.DTYPE)
+
+
+def _cast_inputs(ports: list[int], dtype: int) -> Mend | None:
+    casts = [insert("Cast", port, dtype=dtype) for port in ports]
+    title = tr("Cast to {dtype}", dtype=dtype_name(dtype))
+    return Mend(title, lambda draft, node_id: [cast.act(draft, node_id) for cast in casts]) if casts else None
+
+
+def _soc_name(soc: str | None) -> str:
+    return f"{soc} ({SOCS[soc]})" if soc else tr("either SoC")
