@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from ascmodel.rules.formula import NEGATE, OPERAND_COUNTS, Formula
-from ascmodel.symbols import Expr, as_expr, at_most, ceiling, floor, is_whole
+from ascmodel.symbols import ZERO, Expr, as_expr, at_most, ceiling, floor, is_whole, negated
+from ascmodel.symbols.evaluation import bit_length
 
 T = TypeVar("T")
 Exact = Fraction | Expr
@@ -40,7 +41,12 @@ def exact_size(formula: Formula, values: Mapping[str, Expr]) -> Expr:
         return as_expr(math.trunc(value))
     if is_whole(value):
         return value
-    return ceiling(value) if at_most(value, as_expr(0)) else floor(value)
+    return ceiling(value) if is_negative(value) else floor(value)
+
+
+def is_negative(value: Expr) -> bool:
+    """At all sizes. One sample spares nearly every proof."""
+    return (value.evaluate(dict.fromkeys(value.symbols, 1000)) or 0) < 0 and at_most(ZERO, value) is False
 
 
 def _literal(text: str) -> int | float:
@@ -65,17 +71,13 @@ def _exactly(step: str, *operands: Exact) -> Exact:
     if any(isinstance(operand, Expr) for operand in operands):
         return _narrowed(_ON_SYMBOLS[step](*map(_widened, operands)))
     value = Fraction(_ON_FRACTIONS[step](*operands))
-    if _bits(value) > _MAX_BITS:
+    if bit_length(value) > _MAX_BITS:
         raise OverflowError
     return value
 
 
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    if (_bits(base) - 1) * abs(exponent) > _MAX_BITS:
+    if (bit_length(base) - 1) * abs(exponent) > _MAX_BITS:
         raise OverflowError
     if exponent.denominator == 1 or not base:
         return base**exponent.numerator
@@ -104,6 +106,8 @@ _ON_FRACTIONS: dict[str, Callable[..., Any]] = {**_COMMON, "Pow": _power}
 _ON_DOUBLES = {**_COMMON, "Pow": math.pow}
 _ON_SYMBOLS: dict[str, Callable[..., Expr]] = {
     **_COMMON,
+    "-": lambda left, right: left + negated(right),
+    NEGATE: negated,
     "Pow": operator.pow,
     "Floor": partial(_unless_whole, floor),
     "Ceil": partial(_unless_whole, ceiling),

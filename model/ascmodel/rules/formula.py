@@ -11,6 +11,7 @@ FUNCTIONS = {"Div": 2, "Floor": 1, "Ceil": 1, "Pow": 2, "Mod": 2}
 NEGATE = "u-"
 OPERAND_COUNTS = {**FUNCTIONS, "+": 2, "-": 2, "*": 2, ",": 2, NEGATE: 1}
 MAX_BRACKETS = 40
+MAX_FORMULA_LENGTH = 5000
 
 C_NUMBER = re.compile(
     r"\s*[+-]?(inf|infinity|nan|0x([\da-f]++\.?[\da-f]*+|\.[\da-f]+)(p[+-]?\d+)?|(\d++\.?\d*+|\.\d+)(e[+-]?\d+)?)",
@@ -20,6 +21,7 @@ C_NUMBER = re.compile(
 _BAD_CHARACTER = re.compile(r"[^\w+\-*(),\s]", re.ASCII)
 # The engine checks its tokens with the spaces taken out, and then compiles the text with them in.
 _SQUEEZED_TOKEN = re.compile(r"\w(?:\s*\w)*|\S")
+_BAD_OCTAL = re.compile(r"0[0-7]*[89]\d*")
 _C_TOKEN = re.compile(r"\w+|\+\+|--|\*\*|\S")
 
 
@@ -48,6 +50,9 @@ def check_tokens(text: str) -> dict[str, Span]:
     """Return the symbols that it names."""
     if not text:
         raise FormulaError("empty_output_dim", tr("An output dimension cannot be null or empty."), (0, 0))
+    if len(text) > MAX_FORMULA_LENGTH:
+        message = tr("The expression is longer than the limit of {limit} characters.", limit=MAX_FORMULA_LENGTH)
+        raise FormulaError("expression_syntax", message, (0, 0))
     if bad := _BAD_CHARACTER.search(text):
         message = tr("A rule cannot use “{text}”. It has + - * and Div, Floor, Ceil, Pow and Mod.", text=bad[0])
         raise FormulaError("bad_character", message, bad.span())
@@ -126,7 +131,7 @@ class _Compiler:
             negations += self.tokens.pop()[0] == "-"
         if self.token == "(" or self.token in FUNCTIONS:
             self.brackets()
-        elif re.fullmatch(r"0\d*", self.token) and {"8", "9"} & set(self.token):
+        elif _BAD_OCTAL.fullmatch(self.token):
             self.fail(tr("C reads a number that starts with 0 as octal, and {text} is not octal.", text=self.token))
         elif self.token[:1].isalpha() or C_NUMBER.fullmatch(self.token):
             self.steps.append(self.tokens.pop()[0])

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.rules.arithmetic import engine_size, exact_size
+from ascmodel.rules.arithmetic import engine_size, exact_size, is_negative
 from ascmodel.rules.formula import Formula
 from ascmodel.rules.matching import describe_sizes
-from ascmodel.rules.source import Report
-from ascmodel.symbols import ZERO, Expr, as_expr, at_most
+from ascmodel.rules.source import MAX_RULE_LENGTH, Report
+from ascmodel.symbols import Expr, as_expr
 
 _ROUNDING_TRIALS = 100
 
@@ -27,11 +27,12 @@ def size_of(formula: Formula, values: dict[str, Expr], report: Report) -> Expr |
     except ValueError:
         report.error("no_value", tr("{text} takes a root of a negative number.", text=formula.text), formula.span)
     else:
-        if at_most(ZERO, size) is False:
+        if is_negative(size):
             message = tr("{text} gives the negative size {size}.", text=formula.text, size=size)
             report.error("negative_size", message, formula.span)
         known = tuple((name, values[name].integer) for name in sorted(formula.symbols))
-        if disagreement := _disagreement(formula, known):
+        trials = min(_ROUNDING_TRIALS, MAX_RULE_LENGTH // (len(report.text) + 1))  # a long rule gets fewer
+        if disagreement := _disagreement(formula, known, max(trials, 1)):
             report.warn("engine_differs", _explain(formula, *disagreement), formula.span)
         return size
     return None
@@ -39,13 +40,13 @@ def size_of(formula: Formula, values: dict[str, Expr], report: Report) -> Expr |
 
 @lru_cache(maxsize=4096)
 def _disagreement(
-    formula: Formula, known: tuple[tuple[str, int | None], ...]
+    formula: Formula, known: tuple[tuple[str, int | None], ...], trials: int
 ) -> tuple[dict[str, int], int, int | None] | None:
     """Sizes at which the engine is off, the exact value and the engine's. Symbols with no number are sampled."""
     # A quotient that is rounded at once loses nothing; one that is computed with may.
     risky = any(step in ("Div", "Pow") and after not in ("Floor", "Ceil") for step, after in pairwise(formula.steps))
-    sampled = risky and len(formula.steps) < 100 and any(value is None for _, value in known)
-    for trial in range(1, _ROUNDING_TRIALS + 1 if sampled else 2):
+    sampled = risky and any(value is None for _, value in known)
+    for trial in range(1, trials + 1 if sampled else 2):
         sizes = {name: trial + 3 * at if value is None else value for at, (name, value) in enumerate(known)}
         with suppress(ArithmeticError, ValueError):
             exact = exact_size(formula, {name: as_expr(size) for name, size in sizes.items()}).integer

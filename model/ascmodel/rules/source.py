@@ -13,7 +13,7 @@ from ascmodel.i18n import tr
 MAX_RULE_LENGTH = 200_000
 _MAX_DEPTH = 32
 _MAX_FINDINGS_PER_CODE = 20
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}]|[^\s,:"\[\]{}]+')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|[^\s,:"\[\]{}]+')
 
 Span = tuple[int, int]
 
@@ -77,8 +77,8 @@ def read_json(report: Report) -> Item | None:
 
 def _check_nesting(text: str) -> None:
     depth = 0
-    for bracket in re.findall(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', text):
-        depth += (bracket in "[{") - (bracket in "]}")
+    for token in _TOKEN.findall(text):
+        depth += (token in "[{") - (token in "]}")
         if depth > _MAX_DEPTH:
             raise InputError(tr("The JSON is nested deeper than the limit of {limit} levels.", limit=_MAX_DEPTH))
 
@@ -96,8 +96,8 @@ def _explain(error: json.JSONDecodeError) -> str:
     return tr("This is not valid JSON from column {column} on: {text}", column=error.colno, text=after[:20])
 
 
-def _locate(report: Report) -> Item:
-    """Walk text that is known to be well formed."""
+def _locate(report: Report) -> Item | None:
+    """Walk text that Python's reader has accepted, refusing what only that reader allows."""
     top = Item([], (0, 0))
     opened, key = [top], None
     for match in _TOKEN.finditer(report.text):
@@ -105,7 +105,11 @@ def _locate(report: Report) -> Item:
         if token in "]}":
             opened.pop().span = (parent.span[0], match.end())
             continue
-        item = Item([] if token == "[" else {} if token == "{" else _scalar(token), match.span())
+        try:
+            item = Item([] if token == "[" else {} if token == "{" else _scalar(token), match.span())
+        except InputError as error:
+            report.error("json_syntax", error.message, match.span())
+            return None
         if isinstance(parent.value, list):
             parent.value.append(item)
         elif key is None:
@@ -124,5 +128,7 @@ def _locate(report: Report) -> Item:
 def _scalar(token: str) -> object:
     if token in ("NaN", "Infinity", "-Infinity"):
         raise InputError(tr("JSON has no {text}.", text=token))
+    if "\\u" in token and re.search("[\ud800-\udfff]", json.loads(token)):
+        raise InputError(tr("The JSON holds half of a character code."))
     # The graph engine, too, reads an integer that is too long as a float.
     return float(token) if len(token) > 20 and token[0] != '"' else json.loads(token)

@@ -1,7 +1,6 @@
 """The inputs that a rule is tried on, and their short text: `16,s0`, or `2=4,8` for a shape with data."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from ascmodel.errors import InputError
@@ -10,6 +9,8 @@ from ascmodel.ir.dtypes import INT64
 from ascmodel.symbols import Expr, is_whole, parse
 
 Dims = tuple[Expr, ...]
+_TO_ASCII = str.maketrans("，、＝（）［］", ",,=()[]")
+_PUNCTUATION = re.compile("[(),]")
 _ABSENT = ("none", "null", "-")
 
 
@@ -23,7 +24,7 @@ class Tensor:
 
 def parse_tensor(text: str) -> Tensor | None:
     """None for an absent input."""
-    text = re.sub("[，、＝（）［］]", lambda mark: unicodedata.normalize("NFKC", mark[0]).replace("、", ","), text)
+    text = text.translate(_TO_ASCII)
     if text.strip().lower() in _ABSENT:
         return None
     shape, has_data, data = text.partition("=")
@@ -47,7 +48,7 @@ def _parse_list(text: str) -> Dims:
 def _split(text: str) -> list[str]:
     """At the commas outside brackets."""
     items, depth, start = [], 0, 0
-    for match in re.finditer("[(),]", text):
+    for match in _PUNCTUATION.finditer(text):
         depth += (match[0] == "(") - (match[0] == ")")
         if match[0] == "," and depth == 0:
             items.append(text[start : match.start()].strip())

@@ -1,7 +1,7 @@
 """Symbolic sizes: building, reading, printing and comparing them. See docs/expressions.md."""
 
 from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexample, is_one, is_whole, witness
-from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, product, symbol, total
+from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, negated, product, symbol, total
 from ascmodel.symbols.kinds import Kind, is_name
 from ascmodel.symbols.parser import as_expr, parse, parse_wire
 from ascmodel.symbols.polynomials import warm_up
@@ -26,6 +26,7 @@ __all__ = [
     "is_whole",
     "maximum",
     "minimum",
+    "negated",
     "parse",
     "parse_wire",
     "product",

@@ -84,7 +84,11 @@ def is_whole(expr: Expr) -> bool | None:
     if expr.valid:
         with suppress(*_GIVING_UP):
             prover = Prover()
-            if prover.whole(expr) or prover.whole(plain := prover.plain(expr)):
+            if prover.whole(expr):
+                return True
+            if len({value.denominator == 1 for _, value, _ in islice(_trials(expr, ZERO), 3)}) == 2:
+                return None
+            if prover.whole(plain := prover.plain(expr)):
                 return True
             top, bottom = quotient(plain)
             if bottom is ONE and prover.whole(top):

@@ -40,17 +40,17 @@ def _value(expr: Expr, sizes: Mapping[str, int]) -> Exact:
     combine = _BINARY[expr.kind]
     for operand in expr.operands[1:]:
         result = combine(result, _value(operand, sizes))
-        if _bits(result) > _MAX_BITS:
+        if bit_length(result) > _MAX_BITS:
             raise OverflowError
     return result
 
 
-def _bits(value: Exact) -> int:
+def bit_length(value: Exact) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def _power(base: Exact, exponent: Exact) -> Exact:
-    if exponent.denominator != 1 or (_bits(base) - 1) * abs(exponent.numerator) > _MAX_BITS:
+    if exponent.denominator != 1 or (bit_length(base) - 1) * abs(exponent.numerator) > _MAX_BITS:
         raise ArithmeticError
     return Fraction(base) ** exponent.numerator
 

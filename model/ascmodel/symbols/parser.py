@@ -141,6 +141,7 @@ class _Parser:
         start = self.starts[self.at]
         try:
             wire = json.loads(self.source[start : start + len(self.tokens[self.at])])
+            wire.encode()  # half a character code could not be saved
         except ValueError:
             self.fail(tr("This quoted text is malformed."))
         self.at += 1

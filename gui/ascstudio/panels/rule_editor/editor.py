@@ -29,9 +29,9 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
 from ascstudio.binding import Binding
+from ascstudio.panels.rule_editor.complaint import Complaint
 from ascstudio.panels.rule_editor.rule_text import RuleText
 from ascstudio.panels.rule_editor.try_out import TryOut
-from ascstudio.theme import theme
 
 
 @dataclass(eq=False)
@@ -55,9 +55,10 @@ class RuleEditor(QWidget):
         self._binding = binding
         self._drafts: list[_Draft] = []
         self._stacked = QStackedWidget()
-        empty = _notice(
+        empty = QLabel(
             tr("A custom op takes its output shapes and dtypes from a JSON rule.\nChoose New, or import a rule file.")
         )
+        empty.setWordWrap(True)
         empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stacked.addWidget(empty)
         self._stacked.addWidget(self._build_form())
@@ -79,7 +80,7 @@ class RuleEditor(QWidget):
         self.delete_button = _button(tr("Delete"), self._delete)
         self.import_button = _button(tr("Import…"), self._ask_import)
         self.export_button = _button(tr("Export…"), self._ask_export)
-        self.file_problem = _notice()
+        self.file_problem = Complaint()
         side = QWidget()
         grid = QGridLayout(side)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -93,7 +94,7 @@ class RuleEditor(QWidget):
     def _build_form(self) -> QWidget:
         self.name = QLineEdit()
         self.name.textEdited.connect(self._on_edited)
-        self.name_problem = _notice()
+        self.name_problem = Complaint()
         self.revert_button = _button(tr("Revert"), self._revert)
         self.save_button = _button(tr("Save op"), self._save)
         self.save_button.setToolTip(tr("Store the rule in the document and list the op in the palette (Ctrl+Enter)"))
@@ -127,7 +128,7 @@ class RuleEditor(QWidget):
         try:
             text = read_rule_file(path).text
         except InputError as error:
-            _complain(self.file_problem, f"{Path(path).name}: {error.message}")
+            self.file_problem.say(f"{Path(path).name}: {error.message}")
         else:
             words = re.findall("[A-Za-z][A-Za-z0-9]*", Path(path).stem)
             self._add("".join(word[0].upper() + word[1:] for word in words)[:60], text)
@@ -136,9 +137,9 @@ class RuleEditor(QWidget):
         try:
             write_atomically(path, self.rule.text)
         except InputError as error:
-            _complain(self.file_problem, f"{Path(path).name}: {error.message}")
+            self.file_problem.say(f"{Path(path).name}: {error.message}")
         else:
-            _complain(self.file_problem, None)
+            self.file_problem.say(None)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._drafts:
@@ -184,7 +185,7 @@ class RuleEditor(QWidget):
         self._stacked.setCurrentIndex(draft is not None)
         self.delete_button.setEnabled(draft is not None)
         self.export_button.setEnabled(draft is not None)
-        _complain(self.file_problem, None)
+        self.file_problem.say(None)
         if draft:
             self.name.setText(draft.name)
             self.try_out.typed = draft.tried
@@ -203,7 +204,7 @@ class RuleEditor(QWidget):
             return
         is_new = draft.saved is None
         problem = op_name_problem(draft.name, self._taken_names(draft)) if is_new else None
-        _complain(self.name_problem, problem)
+        self.name_problem.say(problem)
         self.name.setReadOnly(not is_new)
         self.name.setToolTip("" if is_new else tr("Nodes refer to a saved op by its name, so the name stays."))
         self.save_button.setEnabled(draft.unsaved and not problem)
@@ -269,13 +270,3 @@ def _button(text: str, action: Callable[[], None]) -> QPushButton:
     button = QPushButton(text, autoDefault=False)
     button.clicked.connect(action)
     return button
-
-
-def _notice(text: str = "") -> QLabel:
-    return QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-
-
-def _complain(label: QLabel, problem: str | None) -> None:
-    label.setStyleSheet(f"color: {theme().error}")
-    label.setText(problem or "")
-    label.setVisible(bool(problem))

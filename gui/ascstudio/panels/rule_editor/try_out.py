@@ -1,17 +1,34 @@
 """The table in which a rule is tried on inputs as they are typed."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.rules import Outcome, Rule, parse_tensor
-from ascstudio.theme import theme
+from ascstudio.panels.rule_editor.complaint import Complaint
 
 _MAX_ROWS = 64
 """Of inputs, and again of outputs. Inputs past these keep the rule's own symbols."""
+
+
+class _InputCell(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.field = QLineEdit()
+        self.field.setAccessibleName(name)
+        self.complaint = Complaint()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(3, 3, 3, 3)
+        layout.setSpacing(2)
+        layout.addWidget(self.field)
+        layout.addWidget(self.complaint)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click just beside the field is meant for it, not for the table."""
+        self.field.setFocus()
 
 
 class TryOut(QWidget):
@@ -19,35 +36,33 @@ class TryOut(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.fields: list[QLineEdit] = []
+        self.inputs: list[_InputCell] = []
         self.typed: dict[int, str] = {}
         """By input. It outlives the fields, which come and go as the rule is edited."""
         self.table = QTableWidget(0, 3)
         self.table.setHorizontalHeaderLabels([tr("Shape"), tr("Dtype"), tr("At compile time")])
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.verticalHeader().setMinimumSectionSize(2 * self.fontMetrics().height())
-        hint = QLabel(
-            tr("Try it: type each input's shape, such as 16, n. Data for v symbols follows an =, as in 2 = 4, 8.")
-        )
-        hint.setWordWrap(True)
+        header.setHighlightSections(False)
+        header.sectionResized.connect(self._fit_rows)
+        self.table.verticalHeader().setHighlightSections(False)
+        hint = tr("Try it on shapes such as 16, n. Data for v symbols follows an equals sign: 2 = 4, 8.")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
-        layout.addWidget(hint)
+        layout.addWidget(QLabel(hint, wordWrap=True))
 
     def run(self, rule: Rule) -> tuple[Finding, ...]:
         """Show the results, and return what is wrong with them."""
         if not rule.is_json:  # it is half typed, so the rows stay put
-            for row in range(len(self.fields), self.table.rowCount()):
+            for row in range(len(self.inputs), self.table.rowCount()):
                 self._fill(row, ("?", "?", "?"))
             return ()
-        self._make_fields(min(rule.input_count, _MAX_ROWS))
         tensors, faults = [], {}
         for index, sample in enumerate(rule.sample_inputs):
             try:
@@ -56,39 +71,46 @@ class TryOut(QWidget):
                 faults[index] = error.message
         outcome = Outcome(None) if faults else rule.run(tensors)
         outputs = rule.describe(outcome)[:_MAX_ROWS]
-        self.table.setRowCount(len(self.fields) + len(outputs))
-        self.table.setVerticalHeaderLabels(
-            [tr("Input {index}", index=index) for index in range(len(self.fields))]
-            + [tr("Output {index}", index=index) for index in range(len(outputs))]
-        )
-        for index, field in enumerate(self.fields):
-            field.setPlaceholderText(rule.sample_inputs[index])
-            if field.text() != self.typed.get(index, ""):
-                field.setText(self.typed.get(index, ""))
-            fault = QTableWidgetItem(faults.get(index, ""))
-            fault.setForeground(QColor(theme().error))
-            self.table.setItem(index, 1, fault)
-        for row, cells in enumerate(outputs, len(self.fields)):
-            self._fill(row, cells)
+        self._make_rows(min(rule.input_count, _MAX_ROWS), len(outputs))
+        for index, cell in enumerate(self.inputs):
+            cell.field.setPlaceholderText(rule.sample_inputs[index])
+            if cell.field.text() != self.typed.get(index, ""):
+                cell.field.setText(self.typed.get(index, ""))
+            cell.complaint.say(faults.get(index))
+        for row, texts in enumerate(outputs, len(self.inputs)):
+            self._fill(row, texts)
+        self._fit_rows()
         return outcome.findings
 
-    def _fill(self, row: int, cells: tuple[str, ...]) -> None:
-        for column, text in enumerate(cells):
+    def _fill(self, row: int, texts: tuple[str, ...]) -> None:
+        for column, text in enumerate(texts):
             self.table.setItem(row, column, QTableWidgetItem(text))
 
-    def _make_fields(self, count: int) -> None:
-        if count == len(self.fields):
-            return
-        self.table.clearSpans()
-        self.table.setRowCount(0)
-        self.table.setRowCount(count)
-        self.fields = [QLineEdit() for _ in range(count)]
-        for index, field in enumerate(self.fields):
-            field.setAccessibleName(tr("Input {index}", index=index))
-            field.textEdited.connect(self._on_typed)
-            self.table.setCellWidget(index, 0, field)
-            self.table.setSpan(index, 1, 1, 2)
+    def _make_rows(self, inputs: int, outputs: int) -> None:
+        names = [tr("Input {index}", index=index) for index in range(inputs)]
+        if inputs != len(self.inputs):
+            self.table.clearSpans()
+            self.table.setRowCount(0)
+            self.table.setRowCount(inputs)
+            self.inputs = [_InputCell(name) for name in names]
+            for row, cell in enumerate(self.inputs):
+                cell.field.textEdited.connect(self._on_typed)
+                self.table.setSpan(row, 0, 1, self.table.columnCount())
+                self.table.setCellWidget(row, 0, cell)
+        self.table.setRowCount(inputs + outputs)
+        self.table.setVerticalHeaderLabels(names + [tr("Output {index}", index=index) for index in range(outputs)])
+
+    def _fit_rows(self) -> None:
+        """Tall enough for a complaint, or a long shape, to wrap."""
+        width = self.table.viewport().width()
+        for row in range(self.table.rowCount()):
+            if row < len(self.inputs):
+                cell = self.inputs[row]
+                height = cell.heightForWidth(width) if cell.complaint.text() else cell.sizeHint().height()
+            else:
+                height = max(self.table.sizeHintForRow(row), self.table.verticalHeader().defaultSectionSize())
+            self.table.setRowHeight(row, height + 1)
 
     def _on_typed(self) -> None:
-        self.typed.update(enumerate(field.text() for field in self.fields))
+        self.typed.update(enumerate(cell.field.text() for cell in self.inputs))
         self.edited.emit()
