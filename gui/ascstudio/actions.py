@@ -1,0 +1,19 @@
+"""Each thing that the user can do is declared once. Menus, shortcuts and the command palette are built from these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Action:
+    id: str
+    title: str
+    """Already translated."""
+    run: Callable[[], object]
+    menu: str
+    """`file`, `edit`, `insert`, `arrange`, `view`, `go`, `tools` or `help`, then optionally `/` and a section name."""
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+    on_canvas: bool = False
+    """Its keys work only while the canvas has the focus, so that they stay free for text fields."""

@@ -1,0 +1,126 @@
+"""The open document as the widgets share it: the graph in view, the selection and the undo history."""
+
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.document.document import Document, Section
+from ascmodel.ir.graph import Edit, Graph
+from ascstudio.binding import Binding
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What one edit, undo or redo did to the graph in view."""
+
+    edit: Edit
+    inverse: Edit
+    """Holds the old values of all that `edit` replaced."""
+    touched: Set[int]
+    """Nodes whose intent, views or problems may differ, removed ones included."""
+
+
+class _Step(QUndoCommand):
+    """Doing and undoing are one act: apply a value and keep the one that reverses it."""
+
+    def __init__(self, label: str, value: Any, swap: Callable[[Any], Any]) -> None:
+        super().__init__(label)
+        self._value, self._swap = value, swap
+
+    def redo(self) -> None:
+        self._value = self._swap(self._value)
+
+    def undo(self) -> None:
+        self.redo()
+
+
+class Session(QObject):
+    graph_replaced = Signal()
+    """Another document or graph came into view: forget everything."""
+    graph_changed = Signal(Change)
+    selection_changed = Signal()
+    reveal_requested = Signal(object)
+    """Node ids to bring into view."""
+    axis_hovered = Signal(object)
+    """An axis id, or None."""
+    said = Signal(str)
+    """A short, plain-text remark for the status bar."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document([Graph()])
+        self.index = 0
+        self.selection: frozenset[int] = frozenset()
+        self.history = QUndoStack(self)
+        self._bindings: dict[Section, Binding[Any]] = {}
+
+    @property
+    def graph(self) -> Graph:
+        return self.document.graphs[self.index]
+
+    @property
+    def analysis(self) -> Analysis:
+        """Ask each time: a change of SoC or of custom ops replaces it."""
+        return self.document.analysis(self.index)
+
+    def open(self, document: Document, index: int = 0) -> None:
+        if not document.graphs:
+            document.graphs.append(Graph())
+        self.document = document
+        self.history.clear()
+        self.show_graph(index)
+        for binding in self._bindings.values():
+            binding.changed.emit()
+
+    def show_graph(self, index: int) -> None:
+        self.index, self.selection = index, frozenset()
+        self.graph_replaced.emit()
+        self.selection_changed.emit()
+
+    def apply(self, edit: Edit) -> None:
+        """One undo step; none if the edit is empty."""
+        if edit:
+            index = self.index
+            self.history.push(_Step(edit.label, edit, lambda value: self._swap_graph(index, value)))
+
+    def select(self, node_ids: Iterable[int]) -> None:
+        selection = frozenset(node_ids)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def reveal(self, node_ids: Iterable[int]) -> None:
+        self.select(node_ids)
+        self.reveal_requested.emit(self.selection)
+
+    def binding(self, section: Section) -> Binding[Any]:
+        if section not in self._bindings:
+
+            def write(label: str, value: object) -> None:
+                self.history.push(_Step(label, value, lambda other: self._swap_section(section, other)))
+
+            self._bindings[section] = Binding(lambda: getattr(self.document, section), write, self)
+        return self._bindings[section]
+
+    def _swap_graph(self, index: int, edit: Edit) -> Edit:
+        if index != self.index:
+            self.show_graph(index)
+        inverse, touched = self.document.apply(edit, index)
+        removed = self.selection.intersection(node_id for node_id, node in edit.nodes.items() if node is None)
+        if removed:
+            self.selection -= removed
+        self.graph_changed.emit(Change(edit, inverse, touched))
+        if removed:
+            self.selection_changed.emit()
+        return inverse
+
+    def _swap_section(self, section: Section, value: object) -> object:
+        old = self.document.swap(section, value)
+        if section in ("soc", "rules"):
+            self.graph_changed.emit(Change(Edit(""), Edit(""), set(self.graph.nodes)))
+        self._bindings[section].changed.emit()
+        return old
