@@ -3,9 +3,18 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-FrontEnd = Literal["api", "atc", "tensorflow", "torchair"]
-PassKind = Literal["engine", "graph", "ub"]
+FrontEnd = Literal["api", "atc", "tensorflow", "tensorflow2", "torchair"]
+PassKind = Literal["engine", "graph", "ub", "fusion"]
+"""A pass of kind "fusion" is a graph or a UB fusion pass; nothing says which."""
+Scope = Literal["graph", "session", "global"]
+
+LEVEL = "ge.oo.level"
+SWITCH = "ge.optimizationSwitch"
+FUSION_FILE = "ge.fusionSwitchFile"
+DISABLE_LIST = "ge.disableOptimizations"
+CONTROL_KEYS = (LEVEL, SWITCH, FUSION_FILE, DISABLE_LIST)
 
 
 class Counts(Struct, frozen=True, omit_defaults=True):
@@ -31,6 +40,43 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     autofuse_dfx_flags: str = ""
     atc_arguments: tuple[str, ...] = ()
     """The rest of a pasted atc command, such as --model=net.onnx."""
+    cut_by_shell: tuple[str, ...] = ()
+    """Pasted arguments, as they were meant, that a shell loses at an unquoted semicolon."""
     added_passes: dict[str, PassKind] = {}
     """Names that the registry lacks."""
     fusion_result: dict[str, Counts] = {}
+
+    @property
+    def scopes(self) -> dict[Scope, dict[str, str]]:
+        """Innermost first."""
+        return {"graph": self.options, "session": self.session_options, "global": self.global_options}
+
+    @property
+    def merged(self) -> dict[str, str]:
+        return self.global_options | self.session_options | self.options
+
+    @property
+    def switch(self) -> str:
+        return self.merged.get(SWITCH, "")
+
+    def in_scope(self, scope: Scope, key: str, value: str | None) -> "Settings":
+        """With a key set in one scope, or removed from it."""
+        keys = self.scopes[scope]
+        keys = {name: text for name, text in keys.items() if name != key} if value is None else keys | {key: value}
+        return replace(self, **{"options" if scope == "graph" else f"{scope}_options": keys})
+
+    def with_key(self, key: str, value: str | None) -> "Settings":
+        """With a key set in the scope that decides it, or removed from every scope."""
+        holders = [scope for scope, keys in self.scopes.items() if key in keys]
+        if value is not None:
+            return self.in_scope(holders[0] if holders else "graph", key, value)
+        for scope in holders:
+            self = self.in_scope(scope, key, None)
+        return self
+
+    def with_switch(self, text: str) -> "Settings":
+        hides_another = sum(SWITCH in keys for keys in self.scopes.values()) > 1
+        return self.with_key(SWITCH, text if text or hides_another else None)
+
+    def without_options(self) -> "Settings":
+        return replace(self, options={}, session_options={}, global_options={}, atc_arguments=(), cut_by_shell=())

@@ -1,0 +1,217 @@
+"""Reading settings from whatever users have: a command, a string, a script, or one of the JSON files."""
+
+import codecs
+import os
+import re
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on, decode, read_bytes
+from ascmodel.i18n import tr
+from ascmodel.options.autofuse import FLAGS, VARIABLES, with_variable
+from ascmodel.options.front_ends import title
+from ascmodel.options.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_fusion_file
+from ascmodel.options.fusion_result import looks_like_result, read_fusion_result
+from ascmodel.options.json_text import JsonText
+from ascmodel.options.settings import FUSION_FILE, FrontEnd, Settings
+from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, flag_of, read_commands
+from ascmodel.options.snippets import read_snippet, snippet_front_end
+from ascmodel.options.spelling import plain, shown
+
+MAX_RESULT_BYTES = 16 * 2**20
+MAX_SETTINGS_CHARACTERS = 256 * 2**10
+MAX_ENTRIES = 5000
+
+_SHELL = re.compile(r"(?:^|[\s/])(?:py)?atc(?:\.bin)?[\s\\]++--|^[ \t]*+--\w|\bAUTOFUSE_(?:DFX_)?FLAGS=", re.MULTILINE)
+_FUSION_KEYS = {key.lower() for key in (*TOP_KEYS, *SECTIONS)}
+_SCOPE_HOLDERS = ("compile options", "ge_options")
+
+
+class Imported(NamedTuple):
+    settings: Settings
+    summary: str
+    """What the text was taken for."""
+
+
+def import_file(settings: Settings, path: str | os.PathLike[str]) -> Imported:
+    with blamed_on(path):
+        return import_text(settings, _read(path), Path(path))
+
+
+def import_fusion_file(settings: Settings, path: str | os.PathLike[str]) -> Settings:
+    with blamed_on(path):
+        return _with_fusion_file(settings, _read(path), Path(path))
+
+
+def import_fusion_result(settings: Settings, path: str | os.PathLike[str]) -> Settings:
+    with blamed_on(path):
+        if not looks_like_result(text := _read(path)):
+            raise InputError(tr("This is not a fusion result: it has no graph_fusion or ub_fusion section."), line=1)
+        return _with_result(settings, text)
+
+
+def import_text(settings: Settings, text: str, path: Path | None = None) -> Imported:
+    """Each kind of text replaces its own part of the settings. Files that it names are sought beside `path`."""
+    imported = _import(settings, text, path)
+    check_storable(imported.settings)
+    return imported
+
+
+def is_command(text: str) -> bool:
+    return _SHELL.search(text) is not None
+
+
+def check_storable(settings: Settings) -> None:
+    try:
+        msgspec.json.encode(settings)
+    except UnicodeEncodeError:
+        raise InputError(tr("The settings hold a character that is not valid Unicode.")) from None
+
+
+def _read(path: str | os.PathLike[str]) -> str:
+    """A BOM is kept, because it changes what the engine makes of a fusion switch file."""
+    data = read_bytes(path, MAX_RESULT_BYTES)
+    return (BOM if data.startswith(codecs.BOM_UTF8) else "") + decode(data)
+
+
+def _check_size(text: str) -> None:
+    if len(text) > MAX_SETTINGS_CHARACTERS or max(map(text.count, ":;=")) > MAX_ENTRIES:
+        limits = {"characters": MAX_SETTINGS_CHARACTERS, "entries": MAX_ENTRIES}
+        raise InputError(tr("Settings are limited to {characters} characters and {entries} entries.", **limits))
+
+
+def _import(settings: Settings, original: str, path: Path | None) -> Imported:
+    text = original.removeprefix(BOM)
+    body = text.strip()
+    folder = path.parent if path else Path()
+    if not body:
+        raise InputError(tr("There is nothing to import: the text is empty."), line=1)
+    is_json = re.match(r"null$|\{|\[(?!\[? )|\[\s*+[{\]]", body) is not None
+    if is_json and looks_like_result(text):
+        new = _with_result(settings, text)
+        return Imported(new, tr("Read a fusion result. Passes that matched: {count}.", count=len(new.fusion_result)))
+    _check_size(text)
+    if is_json:
+        document = JsonText(text)
+        if not isinstance(document.value, dict):
+            raise InputError(tr("Options and fusion switches must be given in one JSON object."), line=1)
+        if not any(key.strip().lower() in _FUSION_KEYS for key in document.value):
+            return Imported(
+                _with_named_files(_with_options(settings, document), settings, folder), tr("Read an options map.")
+            )
+    elif front_end := snippet_front_end(text):
+        summary = tr("Read the options of a {front_end} script.", front_end=title(front_end))
+        return Imported(_with_named_files(_with_snippet(settings, front_end, text), settings, folder), summary)
+    elif body.startswith("--") and (flag := FLAGS.get(flag_of(body)[0][2:])):
+        return Imported(with_variable(settings, flag.variable, body), tr("Read the autofuse flags."))
+    elif is_command(text):
+        new, calls_atc = read_commands(settings, text)
+        if calls_atc:
+            return Imported(_with_named_files(new, settings, folder), tr("Read an atc command."))
+        return Imported(new, tr("Read the autofuse flags."))
+    elif _is_switch_string(body, pasted=path is None):
+        quoted = re.fullmatch(r"""(["'])([^"']*)\1""", body)
+        return Imported(settings.with_switch(quoted[2] if quoted else body), tr("Read a switch string."))
+    elif ":" not in plain(body):
+        message = tr(
+            "This is not an atc command, a switch string, an options map, a fusion switch file or a fusion result."
+        )
+        raise InputError(message, line=1)
+    return Imported(_with_fusion_file(settings, original, path), tr("Read a fusion switch file."))
+
+
+def _is_switch_string(body: str, pasted: bool) -> bool:
+    """As against the line form of a fusion switch file, which has one entry on each line and no semicolons."""
+    lines = [line for line in plain(body).splitlines() if line.strip()]
+    if len(lines) == 1:
+        return ":" in lines[0] and (pasted or ";" in lines[0] or lines[0].count(":") > 1)
+    return len(lines) > 1 and all(";" in line for line in lines[:-1]) and all(":" in line for line in lines)
+
+
+def _with_fusion_file(settings: Settings, text: str, path: Path | None) -> Settings:
+    _check_size(text)
+    parse_fusion_file(text)
+    named = settings.merged.get(FUSION_FILE)
+    if path and not (named and PurePath(named).name == path.name):
+        settings = settings.with_key(FUSION_FILE, str(path))
+    return replace(settings, fusion_file=text)
+
+
+def _with_result(settings: Settings, text: str) -> Settings:
+    counts = read_fusion_result(text)
+    if len(counts) > MAX_ENTRIES:
+        raise InputError(tr("A fusion result is limited to {entries} passes.", entries=MAX_ENTRIES))
+    return replace(settings, fusion_result=counts)
+
+
+def _with_snippet(settings: Settings, front_end: FrontEnd, text: str) -> Settings:
+    settings = replace(settings.without_options(), front_end=front_end)
+    for key, value in read_snippet(front_end, text).items():
+        settings = with_variable(settings, key, value) if key in VARIABLES else settings.with_key(key, value)
+    return settings
+
+
+def _raw_options_path(settings: Settings) -> str | None:
+    return dict(map(flag_of, settings.atc_arguments)).get(RAW_OPTIONS_FLAG)
+
+
+def _with_options(settings: Settings, document: JsonText) -> Settings:
+    if line := document.trailing_line:
+        raise InputError(tr("More text follows the closing brace."), line=line)
+    for path, lines in document.lines.items():
+        if len(lines) > 1:
+            raise InputError(tr("“{name}” is given twice. Keep one.", name=shown(path[-1])), line=lines[1])
+    holder = tuple(key for key in _SCOPE_HOLDERS if key in document.value)[:1]
+    value = document.value[holder[0]] if holder else document.value
+    scopes = settings.scopes
+    if not holder and not value.keys() & scopes.keys():
+        return replace(settings, options=_string_map(document, value), session_options={}, global_options={})
+    if not isinstance(value, dict) or value.keys() - scopes.keys():
+        stray = sorted(value.keys() - scopes.keys())[:1] if isinstance(value, dict) else []
+        raise InputError(
+            tr("The scopes are global, session and graph, each an object."), line=document.line(*holder, *stray)
+        )
+    graph, session, outermost = (_string_map(document, value.get(scope, {}), *holder, scope) for scope in scopes)
+    if _raw_options_path(settings):
+        # atc's own flags win over all three scopes of the file.
+        graph, session = settings.options, session | graph
+    return replace(settings, options=graph, session_options=session, global_options=outermost)
+
+
+def _string_map(document: JsonText, value: object, *path: str) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise InputError(tr("“{name}” must hold an object.", name=path[-1]), line=document.line(*path))
+    for key, text in value.items():
+        if not isinstance(text, str):
+            message = tr("The value of “{name}” must be a string in quotes.", name=shown(key))
+            raise InputError(message, line=document.line(*path, key))
+    return value
+
+
+def _find(name: str | None, folder: Path) -> Path | None:
+    """A named file. It often comes from a server, so a copy of the same name in `folder` counts too."""
+    candidates = [folder / name, folder / PurePath(name).name] if name else []
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def _with_named_files(settings: Settings, before: Settings, folder: Path) -> Settings:
+    if not (settings.session_options or settings.global_options) and (
+        path := _find(_raw_options_path(settings), folder)
+    ):
+        with blamed_on(path):
+            _check_size(text := _read(path))
+            document = JsonText(text)
+            if not isinstance(document.value, dict) or _SCOPE_HOLDERS[0] not in document.value:
+                raise InputError(tr("atc needs an object named “compile options” in this file."), line=1)
+            settings = _with_options(settings, document)
+    name = settings.merged.get(FUSION_FILE)
+    if not name:
+        return replace(settings, fusion_file=None)
+    if path := _find(name, folder):
+        return import_fusion_file(settings, path)
+    loaded = before.merged.get(FUSION_FILE, name)
+    return settings if PurePath(loaded).name == PurePath(name).name else replace(settings, fusion_file=None)

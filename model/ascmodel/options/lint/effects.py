@@ -1,0 +1,109 @@
+"""Settings that are well formed, but hidden by another or dangerous."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ascmodel.findings import Finding, Fix, Place, Severity
+from ascmodel.i18n import tr
+from ascmodel.options.causes import SET_BY_USER, Cause, Source, Verdict
+from ascmodel.options.edits import set_in_switch, set_pass
+from ascmodel.options.lint.common import warning
+from ascmodel.options.registry import MARKER, Pass
+from ascmodel.options.resolution import Resolution
+from ascmodel.options.settings import SWITCH, Scope, Settings
+from ascmodel.options.spelling import shown
+from ascmodel.options.switch import tokens
+
+_NAMED_AT_MOST = 4
+
+
+def check_effects(resolution: Resolution) -> Iterator[Finding]:
+    yield from _hidden_keys(resolution)
+    spans = {token.name: token.span for token in tokens(resolution.settings.switch) if not token.fault}
+    swept: dict[Source, list[str]] = {}
+    for name, verdict in resolution.verdicts.items():
+        known, decider = resolution.passes[name], verdict.causes[0]
+        if decider.is_direct or decider.source in (Source.MARKER, Source.REFRESH):
+            yield from _check_pass(known, verdict, Place(node=name, span=spans.get(name)))
+        if not decider.is_direct and not verdict.runs and known.needed_for_correctness:
+            swept.setdefault(decider.source, []).append(name)
+    yield from _swept_off(resolution, swept)
+    marker = resolution.table.causes.get(MARKER, [])
+    if len(marker) > 1 and marker[0].source is Source.FRONT_END and marker[1].value == "off":
+        message = _hidden_message(MARKER, marker[1], marker[0])
+        fix = Fix(tr("Remove the hidden setting"), partial(set_in_switch, name=MARKER, state=None))
+        yield warning("hidden-setting", message, Place(node=MARKER, span=spans.get(MARKER)), fix)
+
+
+def _hidden_message(name: str, hidden: Cause, winner: Cause) -> str:
+    return tr(
+        "A setting of {name} has no effect. {hidden} But this wins: {winner}",
+        name=shown(name),
+        hidden=hidden,
+        winner=winner,
+    )
+
+
+def _hidden_keys(resolution: Resolution) -> Iterator[Finding]:
+    for scope, keys in resolution.settings.scopes.items():
+        for key, value in keys.items():
+            winner = resolution.table.keys[key][0]
+            if value == winner.value:
+                continue
+            if key == SWITCH:
+                message = tr(
+                    "The {inner} scope's switch string replaces the {outer} scope's, so “{text}” has no effect.",
+                    inner=winner.detail,
+                    outer=scope,
+                    text=shown(value),
+                )
+                fix = Fix(tr("Merge the two strings"), partial(_merge_switches, scope))
+                yield warning("hidden-switch", message, Place(node=key), fix)
+            else:
+                message = _hidden_message(key, Cause(Source.KEY, value, scope), winner)
+                fix = Fix(tr("Remove the hidden setting"), partial(Settings.in_scope, scope=scope, key=key, value=None))
+                yield warning("hidden-setting", message, Place(node=key), fix)
+
+
+def _merge_switches(outer: Scope, settings: Settings) -> Settings:
+    text = ";".join(filter(None, (settings.scopes[outer].get(SWITCH, "").rstrip(";"), settings.switch)))
+    return settings.in_scope(outer, SWITCH, None).with_switch(text)
+
+
+def _check_pass(known: Pass, verdict: Verdict, place: Place) -> Iterator[Finding]:
+    name, decider = known.name, verdict.causes[0]
+    rivals = (cause for cause in verdict.causes if cause.is_direct and cause.source is not decider.source)
+    hidden = next((cause for cause in rivals if cause.runs != verdict.runs), None)
+    if hidden and decider.source is not Source.FILE_EXEMPT and (decider.is_direct or not verdict.runs):
+        fix = Fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if verdict.runs else "off"))
+        yield warning("hidden-setting", _hidden_message(name, hidden, decider), place, fix)
+    if verdict.runs or not decider.is_direct:
+        return
+    restore = Fix(tr("Restore the default"), partial(set_pass, name=name, state=None))
+    if known.needed_for_correctness:
+        message = tr("{name} is off, but graphs may need it to compile or to give right results.", name=name)
+        yield warning("correctness-pass", message, place, restore)
+    if known.bypassed:
+        message = tr(
+            "The engine's source calls {name} without consulting its switch, so it probably still runs.", name=name
+        )
+        yield warning("switch-bypassed", message, place)
+
+
+def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterator[Finding]:
+    """One finding for all the passes that one setting turns off."""
+    for source, names in swept.items():
+        if source in SET_BY_USER:
+            message = tr(
+                "{count} passes that graphs may need for right results are off, such as {names}. {why}",
+                count=len(names),
+                names=", ".join(names[:_NAMED_AT_MOST]),
+                why=resolution.verdicts[names[0]].causes[0],
+            )
+            yield warning("correctness-pass", message, Place(node=names[0]))
+        elif source is Source.NO_FUSION and (count := sum(resolution.passes[name].protected for name in names)):
+            message = tr(
+                "Level O1 also turns off {count} protected fusion passes here. Under atc they stay on.", count=count
+            )
+            fix = Fix(tr("Keep them on"), partial(set_in_switch, name=MARKER, state="on"))
+            yield Finding("protected-passes-off", Severity.INFO, message, Place(node=SWITCH), fix)

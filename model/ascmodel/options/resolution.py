@@ -1,0 +1,105 @@
+"""Whether each pass runs: the engine's two gates, with every rule that applied, strongest first."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ascmodel.errors import InputError
+from ascmodel.options.causes import Cause, Source, Verdict
+from ascmodel.options.fusion_file import FusionFile, parse_fusion_file
+from ascmodel.options.registry import (
+    ALL,
+    DISABLE_LIST_NAMES,
+    FUSION_LEVEL_OPTION,
+    MARKER,
+    Pass,
+    Registry,
+    registry_for,
+)
+from ascmodel.options.settings import DISABLE_LIST, PassKind, Settings
+from ascmodel.options.spelling import NAME
+from ascmodel.options.switch import STATES
+from ascmodel.options.table import Table
+
+_PROTECTED = Cause(Source.PROTECTED, "on")
+_FUSION_DEFAULT = Cause(Source.FUSION_DEFAULT, "on")
+
+
+class Resolution:
+    """What the engine makes of some settings. Faulty settings never raise: see `stops`."""
+
+    def __init__(self, settings: Settings, refresh: Iterable[str] = (), registry: Registry | None = None) -> None:
+        self.settings = settings
+        self.registry = registry or registry_for(settings)
+        self.table = Table(settings, self.registry)
+        self.ignored_on_refresh = [token for text in refresh for token in self.table.refresh(text)]
+        self.file_error: InputError | None = None
+        try:
+            self.file = parse_fusion_file(settings.fusion_file)
+        except InputError as error:
+            self.file, self.file_error = FusionFile(), error
+        self._disabled = set(settings.merged.get(DISABLE_LIST, "").split(",")).intersection(DISABLE_LIST_NAMES)
+        self._exempt = set(self.file.exempt)
+
+    @property
+    def stops(self) -> bool:
+        """The engine refuses these settings, so nothing runs."""
+        return bool(self.table.rejections or self.file_error)
+
+    @cached_property
+    def passes(self) -> dict[str, Pass]:
+        """The registry's passes, then the unknown ones that the settings name."""
+        kinds: dict[str, PassKind] = dict.fromkeys([*self.table.causes, *self.file.exempt], "fusion")
+        kinds |= {name: found[0].kind if len(found) == 1 else "fusion" for name, found in self.file.by_name.items()}
+        known = self.registry
+        unknown = (name for name in kinds if not known.knows(name) and name != ALL and NAME.fullmatch(name))
+        return (
+            known.passes
+            | {name: Pass(name, "engine") for name in sorted(known.unlisted & self.table.causes.keys())}
+            | {name: Pass(name, kinds[name], listed=False) for name in unknown}
+        )
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        return {name: self.verdict(known) for name, known in self.passes.items()}
+
+    def verdict(self, known: Pass) -> Verdict:
+        return Verdict(list(self._engine_gate(known) if known.gate == "engine" else self._fusion_gate(known)))
+
+    def _engine_gate(self, known: Pass) -> Iterator[Cause]:
+        if known.name in self._disabled:
+            yield Cause(Source.DISABLE_LIST, "off")
+        yield from self.table.causes.get(known.name, ())
+        options = [self.registry.keys[name] for name in known.options or [known.name] if name in self.registry.keys]
+        for name in reversed(known.options):
+            if name in self.registry.keys:
+                yield from (cause._replace(option=name) for cause in self.table.causes.get(name, ()))
+        if not options:
+            yield Cause(Source.UNREGISTERED, "off")
+        elif all(option.level > self.table.level for option in options):
+            yield Cause(Source.LEVEL_EXCLUDES, "off", self.table.level)
+
+    def _fusion_gate(self, known: Pass) -> Iterator[Cause]:
+        name, table = known.name, self.table
+        if table.get(name) in STATES:
+            yield from (cause for cause in table.causes[name] if cause.value in STATES)
+        if known.exempt:
+            yield Cause(Source.EXEMPT, "on")
+        if name in self._exempt:
+            yield Cause(Source.FILE_EXEMPT, "on")
+        if known.protected and MARKER in table.causes:
+            marker = table.causes[MARKER][0]
+            yield marker._replace(
+                source=Source.FRONT_END_MARKER if marker.source is Source.FRONT_END else Source.MARKER
+            )
+        if table.get(FUSION_LEVEL_OPTION) == "false":
+            yield Cause(Source.NO_FUSION if table.level == "O1" else Source.NO_FUSION_KEY, "off")
+        if known.protected:
+            yield _PROTECTED
+        if state := self.file.state(name, known.gate):
+            yield Cause(Source.FILE, state)
+        if known.installed:
+            yield Cause(Source.INSTALLED, known.installed)
+        if state := self.file.state(ALL, known.gate):
+            yield Cause(Source.FILE_ALL, state)
+        if not known.installed:
+            yield _FUSION_DEFAULT if known.listed else Cause(Source.ASSUMED, "on")

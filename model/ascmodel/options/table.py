@@ -1,0 +1,93 @@
+"""The engine's table of options: level defaults, then the switch string, then explicit keys."""
+
+import re
+from typing import NamedTuple
+
+from ascmodel.i18n import tr
+from ascmodel.options.causes import Cause, Source, explain
+from ascmodel.options.front_ends import appended_text, delivered_keys, title
+from ascmodel.options.registry import DEFAULT_LEVEL, LEVELS, MARKER, Option, Registry
+from ascmodel.options.settings import LEVEL, SWITCH, Settings
+from ascmodel.options.switch import STATES, Token, tokens
+
+
+class Rejection(NamedTuple):
+    """The three fields of the engine's error E10001."""
+
+    parameter: str
+    value: str
+    reason: str
+
+
+class Table:
+    """The engine stops at the first rejection. This goes on without the value, so that all faults show at once."""
+
+    def __init__(self, settings: Settings, registry: Registry) -> None:
+        self.causes: dict[str, list[Cause]] = {}
+        """Every value that each name was given, strongest first."""
+        self.rejections: list[Rejection] = []
+        self.ignored: list[Token] = []
+        """What the engine logs and skips before it finishes or stops."""
+        self.keys = delivered_keys(settings)
+        self.level = self._checked_level()
+
+        for name, option in registry.keys.items():
+            if option.level <= self.level:
+                value = option.defaults.get(self.level, "")
+                self.causes[name] = [Cause(Source.LEVEL_DEFAULT if value else Source.LEVEL_INCLUDES, value, self.level)]
+
+        typed = settings.switch
+        switch = typed + appended_text(settings)
+        self._refresh_overwrites = switch in (f"{MARKER}:on", f"{MARKER}:off") or not (switch or SWITCH in self.keys)
+        for token in tokens(switch, registry.forbidden):
+            if not token.fault:
+                source = Source.SWITCH if token.start < len(typed) else Source.FRONT_END
+                self._override(token.name, Cause(source, token.value, title(settings.front_end)))
+            elif not self.rejections:
+                self.ignored.append(token)
+
+        for key in sorted(self.keys.keys() & registry.keys.keys()):
+            if self._accepts(registry.keys[key], self.keys[key][0].value):
+                self._override(key, *self.keys[key])
+
+    def get(self, name: str) -> str | None:
+        causes = self.causes.get(name)
+        return causes[0].value if causes else None
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: causes[0].value for name, causes in sorted(self.causes.items())}
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {name: explain(causes) for name, causes in sorted(self.causes.items())}
+
+    def refresh(self, text: str) -> list[Token]:
+        """Apply the switches of a fusion configuration, as RefreshPassSwitch does, and return those ignored."""
+        ignored = []
+        for token in tokens(text):
+            if token.fault:
+                ignored.append(token)
+            elif self.get(token.name) in STATES and not self._refresh_overwrites:
+                ignored.append(token._replace(fault="already_set"))
+                self.causes[token.name].insert(1, Cause(Source.REFRESH, token.value))
+            else:
+                self._override(token.name, Cause(Source.REFRESH, token.value))
+        return ignored
+
+    def _override(self, name: str, *causes: Cause) -> None:
+        self.causes.setdefault(name, [])[:0] = causes
+
+    def _checked_level(self) -> str:
+        level = self.keys[LEVEL][0].value if LEVEL in self.keys else DEFAULT_LEVEL
+        if level in LEVELS:
+            return level
+        self.rejections.append(Rejection(LEVEL, level, tr("The level must be exactly O1 or O3.")))
+        return DEFAULT_LEVEL
+
+    def _accepts(self, option: Option, value: str) -> bool:
+        if option.checker is None or re.fullmatch(option.checker, value):
+            return True
+        reason = tr("The value must be exactly one of {values}.", values=", ".join(option.choices) or option.checker)
+        self.rejections.append(Rejection(option.name, value, reason))
+        return False
