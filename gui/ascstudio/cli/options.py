@@ -95,6 +95,7 @@ def command(
     """
     from ascmodel.options import importing
     from ascmodel.options.exporting import FORMS, export
+    from ascmodel.options.limits import check_storable
     from ascmodel.options.lint import lint, mend_slips
     from ascmodel.options.resolution import Resolution
 
@@ -116,7 +117,7 @@ def command(
         settings = importing.import_fusion_result(settings, fusion_result)
     added: dict[str, PassKind] = dict.fromkeys(known, "fusion")
     settings = replace(settings, front_end=front_end or settings.front_end, added_passes=added | settings.added_passes)
-    importing.check_storable(settings)
+    check_storable(settings)
 
     resolution = Resolution(mend_slips(settings) if mend else settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.options.fusion_file import Entry, FusionFile, parse_fusion_file
+from ascmodel.options.limits import check_size
 from ascmodel.options.registry import registry_for
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import CONTROL_KEYS, DISABLE_LIST, FUSION_FILE, SWITCH, PassKind, Settings
@@ -20,6 +21,7 @@ def with_file_text(settings: Settings, text: str) -> Settings:
     """With the fusion switch file rewritten, or dropped if the text is blank. Raises if the engine would refuse it."""
     if not text.strip():
         return replace(settings.with_key(FUSION_FILE, None), fusion_file=None)
+    check_size(text)
     parse_fusion_file(text)
     return replace(settings, fusion_file=text)
 

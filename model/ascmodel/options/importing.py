@@ -6,7 +6,6 @@ import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
@@ -17,14 +16,11 @@ from ascmodel.options.front_ends import title
 from ascmodel.options.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_fusion_file
 from ascmodel.options.fusion_result import looks_like_result, read_fusion_result
 from ascmodel.options.json_text import JsonText
+from ascmodel.options.limits import MAX_ENTRIES, MAX_RESULT_BYTES, check_size, check_storable
 from ascmodel.options.settings import FUSION_FILE, FrontEnd, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, flag_of, read_commands
 from ascmodel.options.snippets import read_snippet, snippet_front_end
 from ascmodel.options.spelling import plain, shown
-
-MAX_RESULT_BYTES = 16 * 2**20
-MAX_SETTINGS_CHARACTERS = 256 * 2**10
-MAX_ENTRIES = 5000
 
 _SHELL = re.compile(r"(?:^|[\s/])(?:py)?atc(?:\.bin)?[\s\\]++--|^[ \t]*+--\w|\bAUTOFUSE_(?:DFX_)?FLAGS=", re.MULTILINE)
 _FUSION_KEYS = {key.lower() for key in (*TOP_KEYS, *SECTIONS)}
@@ -65,23 +61,10 @@ def is_command(text: str) -> bool:
     return _SHELL.search(text) is not None
 
 
-def check_storable(settings: Settings) -> None:
-    try:
-        msgspec.json.encode(settings)
-    except UnicodeEncodeError:
-        raise InputError(tr("The settings hold a character that is not valid Unicode.")) from None
-
-
 def _read(path: str | os.PathLike[str]) -> str:
     """A BOM is kept, because it changes what the engine makes of a fusion switch file."""
     data = read_bytes(path, MAX_RESULT_BYTES)
     return (BOM if data.startswith(codecs.BOM_UTF8) else "") + decode(data)
-
-
-def _check_size(text: str) -> None:
-    if len(text) > MAX_SETTINGS_CHARACTERS or max(map(text.count, ":;=")) > MAX_ENTRIES:
-        limits = {"characters": MAX_SETTINGS_CHARACTERS, "entries": MAX_ENTRIES}
-        raise InputError(tr("Settings are limited to {characters} characters and {entries} entries.", **limits))
 
 
 def _import(settings: Settings, original: str, path: Path | None) -> Imported:
@@ -94,7 +77,7 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
     if is_json and looks_like_result(text):
         new = _with_result(settings, text)
         return Imported(new, tr("Read a fusion result. Passes that matched: {count}.", count=len(new.fusion_result)))
-    _check_size(text)
+    check_size(text)
     if is_json:
         document = JsonText(text)
         if not isinstance(document.value, dict):
@@ -133,7 +116,7 @@ def _is_switch_string(body: str, pasted: bool) -> bool:
 
 
 def _with_fusion_file(settings: Settings, text: str, path: Path | None) -> Settings:
-    _check_size(text)
+    check_size(text)
     parse_fusion_file(text)
     named = settings.merged.get(FUSION_FILE)
     if path and not (named and PurePath(named).name == path.name):
@@ -203,7 +186,7 @@ def _with_named_files(settings: Settings, before: Settings, folder: Path) -> Set
         path := _find(_raw_options_path(settings), folder)
     ):
         with blamed_on(path):
-            _check_size(text := _read(path))
+            check_size(text := _read(path))
             document = JsonText(text)
             if not isinstance(document.value, dict) or _SCOPE_HOLDERS[0] not in document.value:
                 raise InputError(tr("atc needs an object named “compile options” in this file."), line=1)

@@ -30,6 +30,10 @@ _OPTION_HELP = {
     COMPILE_STAT: mark("When fusion_result.json is written: 0 never, 1 at exit, 2 after each compilation."),
     MULTI_STREAM: mark("Automatic use of several streams: cv, LoadBalance:N or MainStream:N, with N from 1 to 64."),
 }
+_MEANINGS = {
+    TOPO_SORTING: {"0": "BFS", "1": "DFS", "2": mark("reverse DFS"), "3": mark("stable reverse DFS")},
+    COMPILE_STAT: {"0": mark("never"), "1": mark("at exit"), "2": mark("after each compilation")},
+}
 
 
 class Row(NamedTuple):
@@ -87,6 +91,10 @@ class Row(NamedTuple):
     def reason(self) -> str:
         return Verdict(self.causes).reason if isinstance(self.subject, Pass) else explain(self.causes)
 
+    def choice_title(self, value: str) -> str:
+        meaning = _MEANINGS.get(self.name, {}).get(value)
+        return f"{value}: {tr(meaning)}" if meaning else value
+
     def about(self, resolution: Resolution) -> str:
         subject = self.subject
         if isinstance(subject, autofuse.Flag):
@@ -103,7 +111,9 @@ class Row(NamedTuple):
         return " ".join(tr(fact) for fact, holds in facts.items() if holds)
 
     def set(self, settings: Settings, value: str | None) -> Settings:
-        """None restores the default."""
+        """None restores the default. A switch takes either spelling of on and off."""
+        if self.is_switch and value is not None:
+            value = self.choices[meant_state(value) != "on"]
         if isinstance(self.subject, autofuse.Flag):
             return autofuse.set_flag(settings, self.name, value)
         return (set_pass if isinstance(self.subject, Pass) else set_option)(settings, self.name, value)

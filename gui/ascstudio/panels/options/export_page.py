@@ -1,0 +1,68 @@
+"""The preview of each exported form, to copy or to save."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
+
+from ascmodel.errors import InputError
+from ascmodel.files import write_atomically
+from ascmodel.findings import Severity, has_errors
+from ascmodel.i18n import tr
+from ascmodel.options.exporting import FORMS, Export, export, native_form
+from ascmodel.options.settings import FrontEnd
+from ascstudio.panels.options.findings_list import FindingsList
+from ascstudio.panels.options.labels import Note, describe
+from ascstudio.panels.options.marked_text import CodeText
+from ascstudio.panels.options.pages import Page, add_row
+from ascstudio.panels.options.state import State
+
+
+class ExportPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._front_end: FrontEnd | None = None
+        self._export = Export("", [])
+        self.form = QComboBox()
+        for name, form in FORMS.items():
+            self.form.addItem(tr(form.title), name)
+        self.copy_button = QPushButton(tr("Copy"))
+        self.save_button = QPushButton(tr("Save…"))
+        self.preview = CodeText()
+        self.preview.setReadOnly(True)
+        self.notes = FindingsList()
+        self.status = Note()
+        add_row(self.column, self.form, self.copy_button, self.save_button, stretch=self.form)
+        self.column.addWidget(self.preview, 3)
+        self.column.addWidget(self.notes, 2)
+        self.column.addWidget(self.status)
+        self.form.currentIndexChanged.connect(self.refresh)
+        self.copy_button.clicked.connect(self._copy)
+        self.save_button.clicked.connect(self._save)
+
+    def refresh(self) -> None:
+        if self._front_end != self.state.settings.front_end:
+            self._front_end = self.state.settings.front_end
+            self.form.setCurrentIndex(self.form.findData(native_form(self._front_end)))
+        self._export = export(self.state.resolution, self.form.currentData())
+        self.preview.setPlainText(self._export.text)
+        self.notes.show_findings(self._export.notes)
+        self.notes.setVisible(bool(self._export.notes))
+        if has_errors(self.state.findings):
+            self.status.tell(tr("The settings have errors, which are exported as they are."), "error")
+        elif all(note.severity is Severity.INFO for note in self._export.notes):
+            self.status.tell(tr("This has the effect that the panel shows."), "muted")
+        else:
+            self.status.tell("")
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._export.text.rstrip("\n"))
+        self.status.tell(tr("Copied."), "good")
+
+    def _save(self) -> None:
+        path, _ = QFileDialog.getSaveFileName(self, tr("Save the export"), FORMS[self.form.currentData()].file_name)
+        if not path:
+            return
+        try:
+            write_atomically(path, self._export.text)
+            self.status.tell(tr("Saved as {path}.", path=path), "good")
+        except InputError as error:
+            self.status.tell(describe(error), "error")

@@ -1,0 +1,152 @@
+"""A raw text of the settings, editable, with its faults underlined."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QFontDatabase,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
+
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding, Place
+from ascmodel.options.limits import check_size
+from ascstudio.panels.options.labels import tooltip
+from ascstudio.theme import theme
+
+PAUSE_MS = 450
+MAX_MARKS = 200
+
+
+class CodeText(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(self.font().pointSizeF())
+        self.setFont(font)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+
+
+class MarkedText(CodeText):
+    edited = Signal(str)
+    """After a pause in typing, or when the user moves on."""
+
+    def __init__(self, placeholder: str, lines: int | None = None) -> None:
+        """With `lines` it has that height, and holds one logical line that Enter commits."""
+        super().__init__()
+        self.setPlaceholderText(placeholder)
+        self.setUndoRedoEnabled(False)
+        self.takes_paste: Callable[[str], bool] = lambda text: False
+        self._one_line = lines is not None
+        self._stored = ""
+        self._marks: list[tuple[QTextCursor, Finding]] = []
+        self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
+        self._pause.timeout.connect(self._commit)
+        self.textChanged.connect(self._pause.start)
+        if lines:
+            self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+            self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 16)
+
+    @property
+    def text(self) -> str:
+        """Unlike `toPlainText`, this keeps the no-break spaces that the engine trips over."""
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def show_text(self, text: str, findings: Iterable[Finding]) -> None:
+        if text not in (self._stored, self.text):
+            self.setPlainText(text)
+            self._pause.stop()
+        self._stored = text
+        self._marks = [(self._cursor(finding.place), finding) for finding in islice(findings, MAX_MARKS)]
+        self._underline()
+
+    def reveal(self, place: Place) -> None:
+        self.setTextCursor(self._cursor(place))
+        self.setFocus()
+
+    def flush(self) -> None:
+        if self._pause.isActive():
+            self._pause.stop()
+            self._commit()
+
+    def _commit(self) -> None:
+        self.edited.emit(self.text)
+
+    def _cursor(self, place: Place) -> QTextCursor:
+        if place.span is None:
+            cursor = QTextCursor(self.document().findBlockByNumber((place.line or 1) - 1))
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            return cursor
+        cursor = QTextCursor(self.document())
+        for offset, mode in zip(place.span, QTextCursor.MoveMode, strict=True):
+            # Qt counts UTF-16 units, and one for a Windows line end.
+            units = len(self._stored[:offset].replace("\r\n", "\n").encode("utf-16-le")) // 2
+            cursor.setPosition(min(units, self.document().characterCount() - 1), mode)
+        return cursor
+
+    def _underline(self) -> None:
+        selections = []
+        for cursor, finding in reversed(self._marks):
+            colour = theme().severity(finding.severity)
+            style = QTextCharFormat()
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setUnderlineColor(colour)
+            colour.setAlpha(36)
+            style.setBackground(colour)
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor, selection.format = cursor, style
+            selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Saving must see what was just typed, and undo belongs to the document.
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self.flush()
+            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+                event.ignore()
+                return False
+        return super().event(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.extraSelections():
+            self._underline()
+        super().changeEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        at = self.cursorForPosition(event.pos()).position()
+        messages = (
+            finding.message for cursor, finding in self._marks if cursor.selectionStart() <= at <= cursor.selectionEnd()
+        )
+        QToolTip.showText(event.globalPos(), tooltip(*messages), self)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._one_line and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.flush()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.flush()
+        super().focusOutEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        text = source.text()
+        try:
+            check_size(self.text + text)
+        except InputError as error:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(error.message), self)
+            return
+        if not self.takes_paste(text):
+            self.insertPlainText(text.rstrip("\r\n") if self._one_line else text)

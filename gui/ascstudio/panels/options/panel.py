@@ -1,0 +1,242 @@
+"""The panel: level and front end on top, the pages, and the switch string with its problems."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
+from ascmodel.options import importing
+from ascmodel.options.autofuse import VARIABLES
+from ascmodel.options.front_ends import FRONT_ENDS, title
+from ascmodel.options.lint import is_slip, mend_slips
+from ascmodel.options.registry import DEFAULT_LEVEL, LEVELS
+from ascmodel.options.settings import LEVEL, Settings
+from ascstudio.binding import Binding
+from ascstudio.panels.options.autofuse_page import AutofusePage
+from ascstudio.panels.options.export_page import ExportPage
+from ascstudio.panels.options.findings_list import FindingsList
+from ascstudio.panels.options.labels import Note, heading
+from ascstudio.panels.options.marked_text import MarkedText
+from ascstudio.panels.options.pages import SPACING, add_row
+from ascstudio.panels.options.passes_page import PassesPage
+from ascstudio.panels.options.sources_page import SourcesPage
+from ascstudio.panels.options.state import State
+from ascstudio.tasks import TaskBar
+
+SIDE_BY_SIDE = 820
+SIDE_WIDTH = 380
+QUICK_BYTES = 8 * 2**10
+QUICK_MENDS = 20
+
+
+class OptionsPanel(QWidget):
+    findings_changed = Signal()
+
+    def __init__(self, binding: Binding[Settings], parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.tasks = TaskBar()
+        self.state = State(binding, self.tasks, self)
+        self.findings: list[Finding] = []
+        self.message = Note()
+        self.passes = PassesPage(self.state)
+        self.sources = SourcesPage(self.state)
+        self.autofuse = AutofusePage(self.state)
+        self.export = ExportPage(self.state)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(self.passes, tr("Passes"))
+        self.tabs.addTab(self.sources, tr("Keys and file"))
+        self.tabs.addTab(self.autofuse, tr("Autofuse"))
+        self.tabs.addTab(self.export, tr("Export"))
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._splitter.addWidget(self.tabs)
+        self._splitter.addWidget(self._make_switch_section())
+        self._splitter.setStretchFactor(0, 1)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 8, 8, 8)
+        column.setSpacing(SPACING)
+        self._add_top_row(column)
+        column.addWidget(self.message)
+        column.addWidget(self.tasks)
+        column.addWidget(self._splitter, 1)
+
+        self.state.changed.connect(self._refresh)
+        self.state.told.connect(self._tell)
+        self.tabs.currentChanged.connect(self._arrange)
+        self._refresh()
+
+    def import_file(self, path: str | os.PathLike[str]) -> None:
+        """A file that cannot be used is reported in the panel, and changes nothing."""
+        size = 0
+        with suppress(OSError):
+            size = Path(path).stat().st_size
+        label = tr("Import {name}", name=Path(path).name)
+        self.state.run(label, lambda settings, _: importing.import_file(settings, path), slow=size > QUICK_BYTES)
+
+    def import_text(self, text: str) -> None:
+        self.state.run(
+            tr("Paste settings"),
+            lambda settings, _: importing.import_text(settings, text),
+            slow=len(text) > QUICK_BYTES,
+        )
+
+    def reveal(self, finding: Finding) -> None:
+        place, resolution = finding.place, self.state.resolution
+        is_row = place.node in resolution.passes or place.node in resolution.registry.options
+        if place.node in VARIABLES:
+            self.tabs.setCurrentWidget(self.autofuse)
+            self.autofuse.catch_up()
+            self.autofuse.texts[place.node].reveal(place)
+        elif place.line or not (is_row or place.span):
+            self.tabs.setCurrentWidget(self.sources)
+            self.sources.reveal(finding)
+        else:
+            self.tabs.setCurrentWidget(self.passes)
+            if is_row:
+                self.passes.reveal(place.node)
+            if place.span:
+                self.switch.reveal(place)
+
+    def sizeHint(self) -> QSize:
+        return QSize(420, 640)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _add_top_row(self, column: QVBoxLayout) -> None:
+        self.level = QComboBox()
+        self.level.setToolTip(tr("O1 keeps only what graphs need; O3, the default, runs every optimisation."))
+        self.level.addItems(LEVELS)
+        self.level.setPlaceholderText("?")
+        self.level.textActivated.connect(self._set_level)
+        self.front_end = QComboBox()
+        self.front_end.setToolTip(tr("The tool that hands these settings to the engine"))
+        for front_end in FRONT_ENDS:
+            self.front_end.addItem(title(front_end), front_end)
+        self.front_end.activated.connect(self._set_front_end)
+        self.paste_button = QPushButton(tr("Paste"))
+        self.paste_button.setToolTip(tr("Import an atc command, a switch string or JSON from the clipboard"))
+        self.paste_button.clicked.connect(lambda: self.import_text(QGuiApplication.clipboard().text()))
+        self.import_button = QPushButton(tr("File"))
+        menu = QMenu(self.import_button)
+        menu.addAction(tr("Import a file…"), self._choose_file)
+        menu.addSeparator()
+        self._forget = menu.addAction(tr("Forget the fusion result"), self._forget_result)
+        menu.addAction(tr("Reset all settings"), self._reset)
+        self.import_button.setMenu(menu)
+        add_row(column, QLabel(tr("Level")), self.level, self.front_end, None, self.paste_button, self.import_button)
+
+    def _make_switch_section(self) -> QWidget:
+        self._switch_title = heading(tr("Switch string"))
+        self.switch = MarkedText(tr("PassA:off;PassB:on, or paste an atc command"), lines=3)
+        self.switch.edited.connect(self._set_switch)
+        self.switch.takes_paste = self._import_if_command
+        self._problems_title = heading("")
+        self.mend_button = QPushButton()
+        self.mend_button.setToolTip(tr("Mend every slip whose meaning is clear, as one undo step"))
+        self.mend_button.clicked.connect(self._mend_all)
+        self.problems = FindingsList()
+        self.problems.chosen.connect(self.reveal)
+        self.problems.mended.connect(self._mend)
+        section = QWidget()
+        column = QVBoxLayout(section)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(SPACING)
+        column.addWidget(self._switch_title)
+        column.addWidget(self.switch)
+        add_row(column, self._problems_title, None, self.mend_button)
+        column.addWidget(self.problems, 1)
+        column.addStretch()
+        self._arrangement: tuple[bool, ...] = ()
+        return section
+
+    def _arrange(self) -> None:
+        wide = self.width() >= SIDE_BY_SIDE
+        with_switch = wide or self.tabs.currentWidget() is self.passes
+        arrangement = (wide, with_switch, bool(self.findings))
+        if arrangement == self._arrangement:
+            return
+        self._arrangement = arrangement
+        self._switch_title.setVisible(with_switch)
+        self.switch.setVisible(with_switch)
+        self.problems.setVisible(bool(self.findings))
+        self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        share = (0.44 if with_switch else 0.3) if self.findings else 0
+        whole, part = (self.width(), SIDE_WIDTH) if wide else (self.height(), int(self.height() * share))
+        self._splitter.setSizes([whole - part, max(part, 1)])
+
+    def _refresh(self) -> None:
+        settings, findings = self.state.settings, self.state.findings
+        self.level.setCurrentIndex(self.level.findText(settings.merged.get(LEVEL, DEFAULT_LEVEL)))
+        self.front_end.setCurrentIndex(self.front_end.findData(settings.front_end))
+        self._forget.setEnabled(bool(settings.fusion_result))
+        self.switch.show_text(
+            settings.switch, (item for item in findings if item.place.span and item.place.node not in VARIABLES)
+        )
+        self._problems_title.setText(tr("Problems ({count})", count=len(findings)) if findings else tr("No problems"))
+        self.problems.show_findings(findings)
+        slips = sum(map(is_slip, findings))
+        self.mend_button.setText(tr("Mend all") if slips == len(findings) else tr("Mend {count} of them", count=slips))
+        self.mend_button.setVisible(slips > 0)
+        before, self.findings = self.findings, findings
+        self._arrange()
+        if findings != before:
+            self.findings_changed.emit()
+
+    def _tell(self, text: str, failed: bool) -> None:
+        self.message.tell(
+            tr("Nothing was changed. {cause}", cause=text) if failed else text, "error" if failed else "muted"
+        )
+
+    def _set_level(self, level: str) -> None:
+        self.state.edit(tr("Set the level to {level}", level=level), self.state.settings.with_key(LEVEL, level))
+
+    def _set_front_end(self) -> None:
+        self.state.edit(
+            tr("Change the front end"), replace(self.state.settings, front_end=self.front_end.currentData())
+        )
+
+    def _set_switch(self, text: str) -> None:
+        self.state.edit(tr("Edit the switch string"), self.state.settings.with_switch(text))
+
+    def _import_if_command(self, text: str) -> bool:
+        if is_command := importing.is_command(text):
+            self.import_text(text)
+        return is_command
+
+    def _choose_file(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, tr("Import options, a fusion switch file or a fusion result"))
+        if path:
+            self.import_file(path)
+
+    def _forget_result(self) -> None:
+        self.state.edit(tr("Forget the fusion result"), replace(self.state.settings, fusion_result={}))
+
+    def _reset(self) -> None:
+        self.state.edit(tr("Reset all settings"), Settings(added_passes=self.state.settings.added_passes))
+
+    def _mend(self, finding: Finding) -> None:
+        if finding.fix:
+            self.state.edit(finding.fix.title, finding.fix.apply(self.state.settings))
+
+    def _mend_all(self) -> None:
+        slow = len(self.findings) > QUICK_MENDS
+        self.state.run(
+            tr("Mend the settings"), lambda settings, progress: (mend_slips(settings, progress), ""), slow=slow
+        )

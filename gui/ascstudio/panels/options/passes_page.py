@@ -1,0 +1,103 @@
+"""The searchable table of options and passes."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton
+
+from ascmodel.i18n import mark, tr
+from ascmodel.options.edits import add_pass, forget_pass
+from ascmodel.options.registry import KIND_TITLES, Pass
+from ascmodel.options.rows import FILTERS, Row, level_differences, search, summary, table_rows
+from ascmodel.options.settings import PassKind
+from ascmodel.options.spelling import NAME
+from ascstudio.panels.options.labels import Note
+from ascstudio.panels.options.pages import Page, add_row
+from ascstudio.panels.options.row_model import Column, Sheet
+from ascstudio.panels.options.row_table import RowTable
+from ascstudio.panels.options.state import State
+
+_VIEWS = {"levels": mark("O1 against O3"), "fired": mark("Fired on this model")}
+
+
+class PassesPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.filter = QComboBox(maxVisibleItems=len(FILTERS) + len(_VIEWS))
+        self.filter.setToolTip(tr("The rows to show"))
+        for key, title in ({key: entry[0] for key, entry in FILTERS.items()} | _VIEWS).items():
+            self.filter.addItem(tr(title), key)
+        self.only_changed = QCheckBox(tr("Only changed"))
+        self.table = RowTable(state)
+        self.table.extend_menu = self._extend_menu
+        self.add_button = QPushButton(tr("Add this name as"))
+        self.add_button.setVisible(False)
+        self.add_button.setMenu(self._kinds_menu(QMenu(self.add_button)))
+        self.details = Note()
+        add_row(self.column, self.search, self.filter, self.only_changed, stretch=self.search)
+        self.column.addWidget(self.table, 1)
+        self.column.addWidget(self.add_button)
+        self.column.addWidget(self.details)
+        for signal in (self.search.textChanged, self.filter.currentIndexChanged, self.only_changed.toggled):
+            signal.connect(self.refresh)
+        self.table.current_changed.connect(self._describe)
+
+    def refresh(self) -> None:
+        resolution, view, query = self.state.resolution, self.filter.currentData(), self.search.text().strip()
+        counts = resolution.settings.fusion_result
+        levels = level_differences(resolution.settings) if view == "levels" else {}
+        faults = {finding.place.node: finding.severity for finding in reversed(self.state.findings)}
+        found = search(table_rows(resolution), query)
+        if view in FILTERS:
+            rows = list(filter(FILTERS[view][1], found))
+        else:
+            rows = [row for row in found if row.name in (levels if view == "levels" else counts)]
+        if self.only_changed.isChecked():
+            rows = [row for row in rows if row.changed or row.name in faults]
+        can_add = not found and NAME.fullmatch(query) is not None
+        self.add_button.setVisible(can_add)
+        if can_add:
+            self.table.empty_text = tr("No known name matches. The list is incomplete: you can add this name below.")
+        elif view == "fired" and not counts:
+            self.table.empty_text = tr("Import the fusion_result.json of a compilation to see which passes fired.")
+        else:
+            self.table.empty_text = tr("No row matches. Clear the search or the filters.")
+        self.table.show_sheet(Sheet(rows, counts, levels, faults, resolution.stops))
+        self._describe()
+
+    def show_view(self, view: str) -> None:
+        self.search.clear()
+        self.only_changed.setChecked(False)
+        self.filter.setCurrentIndex(self.filter.findData(view))
+
+    def reveal(self, name: str | None) -> None:
+        self.catch_up()
+        if not self.table.select(name):
+            self.show_view("all")
+            self.table.select(name)
+
+    def _describe(self) -> None:
+        resolution, row = self.state.resolution, self.table.current
+        if row is None:
+            self.details.tell(summary(resolution), "error" if resolution.stops else "muted")
+        else:
+            why = self.table.sheet.text(row, Column.WHY)
+            self.details.tell(f"{row.name} · {row.kind}\n{why} {row.about(resolution)}", "text")
+
+    def _kinds_menu(self, menu: QMenu, name: str | None = None) -> QMenu:
+        for kind, title in KIND_TITLES.items():
+            menu.addAction(tr(title), partial(self._add, name, kind))
+        return menu
+
+    def _extend_menu(self, menu: QMenu, row: Row) -> None:
+        if row.name in self.state.settings.added_passes:
+            label = tr("Forget this name")
+            menu.addAction(label, lambda: self.state.edit(label, forget_pass(self.state.settings, row.name)))
+        elif isinstance(row.subject, Pass) and not row.subject.listed:
+            self._kinds_menu(menu.addMenu(tr("Add this name as")), row.name)
+
+    def _add(self, name: str | None, kind: PassKind) -> None:
+        added = name or self.search.text().strip()
+        self.state.run(
+            tr("Add {name}", name=added), lambda settings, _: (add_pass(settings, added, kind), ""), slow=False
+        )

@@ -1,0 +1,119 @@
+"""Rows of options and passes as a Qt table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from ascmodel.findings import Severity
+from ascmodel.i18n import mark, tr
+from ascmodel.options.rows import Row
+from ascmodel.options.settings import Counts
+from ascstudio.panels.options.labels import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Column(IntEnum):
+    NAME = 0
+    KIND = 1
+    SETTING = 2
+    STATE = 3
+    AT_O1 = 4
+    AT_O3 = 5
+    MATCHED = 6
+    APPLIED = 7
+    WHY = 8
+
+
+_TITLES = (
+    mark("Name"),
+    mark("Kind"),
+    mark("Setting"),
+    mark("Result"),
+    "O1",
+    "O3",
+    mark("Matched"),
+    mark("Applied"),
+    mark("Why"),
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All that the table shows."""
+
+    rows: list[Row] = field(default_factory=list)
+    counts: Mapping[str, Counts] = field(default_factory=dict)
+    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    faults: Mapping[str | None, Severity] = field(default_factory=dict)
+    stopped: bool = False
+
+    def text(self, row: Row, column: int) -> str:
+        match column:
+            case Column.NAME:
+                return row.name
+            case Column.KIND:
+                return row.kind
+            case Column.SETTING:
+                return tr("default") if row.setting is None else row.setting or tr("empty")
+            case Column.STATE:
+                return "–" if self.stopped else _state_text(row.state)
+            case Column.AT_O1 | Column.AT_O3 if row.name in self.levels:
+                return _state_text(self.levels[row.name][column - Column.AT_O1])
+            case Column.MATCHED | Column.APPLIED if counts := self.counts.get(row.name):
+                return str(counts.matched if column == Column.MATCHED else counts.applied)
+            case Column.WHY:
+                return tr("The engine stops before any pass runs.") if self.stopped else row.reason
+        return ""
+
+    def subtitle(self, row: Row) -> str:
+        """What the hidden columns would say, for a narrow table."""
+        if row.name in self.levels:
+            return tr("O1: {low}, O3: {high}", low=self.text(row, Column.AT_O1), high=self.text(row, Column.AT_O3))
+        if counts := self.counts.get(row.name):
+            fired = tr("Matched {matched}, applied {applied}.", matched=counts.matched, applied=counts.applied)
+            return f"{fired} {self.text(row, Column.WHY)}"
+        return self.text(row, Column.WHY)
+
+
+def _state_text(state: str) -> str:
+    return tr("on") if state == "on" else tr("off") if state == "off" else state
+
+
+class RowModel(QAbstractTableModel):
+    sheet = Sheet()
+
+    def show(self, sheet: Sheet) -> bool:
+        """Tell whether the rows are others than before, which loses the selection."""
+        if [row.name for row in sheet.rows] == [row.name for row in self.sheet.rows]:
+            self.sheet = sheet
+            self.dataChanged.emit(self.index(0, 0), self.index(len(sheet.rows) - 1, len(Column) - 1))
+            return False
+        self.beginResetModel()
+        self.sheet = sheet
+        self.endResetModel()
+        return True
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_TITLES)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        return (
+            tr(_TITLES[section])
+            if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        row = self.sheet.rows[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(row.name, self.sheet.text(row, Column.WHY))
+        return self.sheet.text(row, index.column()) if role == Qt.ItemDataRole.DisplayRole else None

@@ -1,0 +1,137 @@
+"""Drawing the cells of the table, with default / on / off as three segments."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from ascmodel.i18n import tr
+from ascmodel.options.rows import Row
+from ascstudio.panels.options.row_model import Column, Index, RowModel
+from ascstudio.theme import SEVERITY_SIGNS, Theme, theme
+
+PADDING = 6
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def _tint(colour: str, alpha: int) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlpha(alpha)
+    return tinted
+
+
+class RowPainter(QStyledItemDelegate):
+    def __init__(self, model: RowModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+        self.two_lines = True
+        self._font = parent.font()
+        self._small = QFont(self._font)
+        self._small.setPointSizeF(self._font.pointSizeF() * 0.9)
+        self._bold = QFont(self._font)
+        self._bold.setBold(True)
+        self._labels = (tr("default"), tr("on"), tr("off"))
+        small = QFontMetrics(self._small)
+        self._widths = [small.horizontalAdvance(label) + 2 * PADDING for label in self._labels]
+        self._control_height = small.height() + PADDING
+
+    @property
+    def setting_width(self) -> int:
+        return sum(self._widths) + PADDING
+
+    def control(self, cell: QRect) -> QRect:
+        return QRect(
+            cell.left() + PADDING // 2,
+            cell.center().y() - self._control_height // 2 + 1,
+            sum(self._widths),
+            self._control_height,
+        )
+
+    def segments(self, cell: QRect) -> list[QRect]:
+        """Default, on and off."""
+        box = self.control(cell)
+        return [
+            QRect(box.left() + sum(self._widths[:index]), box.top(), width, box.height())
+            for index, width in enumerate(self._widths)
+        ]
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        sheet, colours, cell, column = self._model.sheet, theme(), option.rect, index.column()
+        row = sheet.rows[index.row()]
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, _tint(colours.accent, 34))
+        painter.fillRect(cell.left(), cell.bottom(), cell.width(), 1, _tint(colours.border, 110))
+        inner = cell.adjusted(PADDING, 0, -PADDING, 0)
+        if column == Column.NAME:
+            self._paint_name(painter, inner, row, colours)
+        elif column == Column.SETTING:
+            self._paint_setting(painter, cell, row, colours)
+        elif column == Column.STATE:
+            colour = (
+                colours.muted
+                if sheet.stopped
+                else {True: colours.good, False: colours.muted, None: colours.text}[row.is_on]
+            )
+            self._text(painter, cell, sheet.text(row, column), colour, self._bold if row.is_on else self._font, _CENTRE)
+        elif column in (Column.KIND, Column.WHY):
+            self._text(painter, inner, sheet.text(row, column), colours.muted, self._font)
+        else:
+            self._text(painter, cell, sheet.text(row, column), colours.text, self._font, _CENTRE)
+
+    def _text(
+        self,
+        painter: QPainter,
+        box: QRect,
+        text: str,
+        colour: QColor | str,
+        font: QFont,
+        align: Qt.AlignmentFlag = _LEFT,
+        elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+    ) -> None:
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        painter.drawText(box, align, painter.fontMetrics().elidedText(text, elide, box.width()))
+
+    def _paint_name(self, painter: QPainter, box: QRect, row: Row, colours: Theme) -> None:
+        sheet = self._model.sheet
+        if row.changed:
+            painter.fillRect(box.left() - PADDING, box.top() + 2, 3, box.height() - 4, QColor(colours.accent))
+        if self.two_lines:
+            half = box.height() // 2
+            self._text(painter, box.adjusted(0, half, 0, -2), sheet.subtitle(row), colours.muted, self._small)
+            box = box.adjusted(0, 3, 0, -half)
+        if severity := sheet.faults.get(row.name):
+            self._text(painter, box, SEVERITY_SIGNS[severity], colours.severity(severity), self._small)
+            box = box.adjusted(painter.fontMetrics().height(), 0, 0, 0)
+        self._text(painter, box, row.name, colours.text, self._font, elide=Qt.TextElideMode.ElideMiddle)
+
+    def _paint_setting(self, painter: QPainter, cell: QRect, row: Row, colours: Theme) -> None:
+        box, setting = self.control(cell), row.setting
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._pill(painter, box, _tint(colours.muted, 28))
+        if not has_segments(row):
+            text = self._model.sheet.text(row, Column.SETTING)
+            colour = colours.muted if setting is None else colours.accent
+            self._text(painter, box.adjusted(PADDING, 0, -3 * PADDING, 0), text, colour, self._small)
+            self._text(
+                painter, box.adjusted(box.width() - 3 * PADDING, 0, 0, 0), "▾", colours.muted, self._small, _CENTRE
+            )
+            return
+        for segment, label, value in zip(self.segments(cell), self._labels, (None, *row.choices), strict=True):
+            colour = colours.muted
+            if value == setting:
+                self._pill(painter, segment, _tint(colours.muted, 48) if value is None else QColor(colours.accent))
+                colour = colours.text if value is None else colours.base
+            painter.setFont(self._small)
+            painter.setPen(QColor(colour))
+            painter.drawText(segment, _CENTRE, label)
+
+    def _pill(self, painter: QPainter, box: QRect, colour: QColor) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawRoundedRect(box, 4, 4)
+
+
+def has_segments(row: Row) -> bool:
+    """A faulty value is shown as text, since no segment stands for it."""
+    return row.is_switch and row.setting in (None, *row.choices)

@@ -1,0 +1,71 @@
+"""What the pages of the panel share: the resolved settings, and the one way to change them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from ascmodel.errors import InputError
+from ascmodel.options.lint import lint
+from ascmodel.options.resolution import Resolution
+from ascmodel.options.settings import Settings
+from ascstudio.binding import Binding
+from ascstudio.panels.options.labels import describe
+from ascstudio.tasks import Progress, TaskBar
+
+Work = Callable[[Settings, Progress], tuple[Settings, str]]
+"""Gives new settings and a sentence on what was done."""
+
+
+class State(QObject):
+    changed = Signal()
+    told = Signal(str, bool)
+    """A message for the user, and whether it reports a failure."""
+
+    def __init__(self, binding: Binding[Settings], tasks: TaskBar, parent: QObject) -> None:
+        super().__init__(parent)
+        self._binding = binding
+        self._tasks = tasks
+        self.resolution = Resolution(binding.value)
+        self.findings = lint(self.resolution)
+        binding.changed.connect(self._resolve)
+
+    @property
+    def settings(self) -> Settings:
+        return self.resolution.settings
+
+    def edit(self, label: str, settings: Settings) -> None:
+        self._binding.edit(label, settings)
+
+    def run(self, label: str, work: Work, *, slow: bool) -> None:
+        """Make an edit that may fail, in the background if it is slow."""
+        before = self.settings
+
+        def prepare(progress: Progress) -> tuple[Settings, str]:
+            settings, summary = work(before, progress)
+            # Looking for near names is the slow part of lint, and is remembered.
+            lint(Resolution(settings))
+            return settings, summary
+
+        def finish(result: tuple[Settings, str]) -> None:
+            self.edit(label, result[0])
+            self.told.emit(result[1], False)
+
+        if slow:
+            self._tasks.run(label, prepare, finish, self._fail)
+            return
+        try:
+            finish(work(before, lambda _: None))
+        except InputError as error:
+            self._fail(error)
+
+    def _fail(self, error: InputError) -> None:
+        self.told.emit(describe(error), True)
+
+    def _resolve(self) -> None:
+        if self._binding.value == self.settings:
+            return
+        self._tasks.cancel()
+        self.resolution = Resolution(self._binding.value)
+        self.findings = lint(self.resolution)
+        self.told.emit("", False)
+        self.changed.emit()
