@@ -4,14 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ascmodel.builder import AscGraphBuilder
     from ascmodel.document.document import Document
     from ascmodel.errors import InputError
     from ascmodel.findings import Finding, Severity
     from ascmodel.formats.dispatch import load, loads, save
 
-__all__ = ["Document", "Finding", "InputError", "Severity", "load", "loads", "save"]
+__all__ = ["AscGraphBuilder", "Document", "Finding", "InputError", "Severity", "load", "loads", "save"]
 
 _HOMES = {
+    "AscGraphBuilder": "builder",
     "Document": "document.document",
     "Finding": "findings",
     "InputError": "errors",

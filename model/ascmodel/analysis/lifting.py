@@ -39,7 +39,7 @@ def lift(spelled: Graph) -> Graph:
         key = intent_of(node), inputs
         if key not in memo:
             site = Site(node, spec_of(node.op), header, inputs)
-            lifted, views = _lift_node(site)
+            lifted, views = lift_node(site)
             family = site.spec.family
             memo[key] = lifted, tuple(tensors.setdefault((view, family), Tensor(view, family)) for view in views)
         lifted, outputs[node_id] = memo[key]
@@ -72,7 +72,8 @@ def _usual_loops(graph: Graph) -> tuple[int, ...]:
     return votes.most_common(1)[0][0] if votes else original
 
 
-def _lift_node(site: Site) -> tuple[Node, tuple[View, ...]]:
+def lift_node(site: Site) -> tuple[Node, tuple[View, ...]]:
+    """One node lifted, and its views."""
     with suppress(InputError):
         return _explain(site)
     # A size that is no expression cannot be computed with, so the node keeps what the file states.
@@ -83,7 +84,7 @@ def _explain(site: Site) -> tuple[Node, tuple[View, ...]]:
     header, node = site.header, site.node
     stated = apply_pins(site, derive(site)[: len(node.pins) or None])
     params = family_of(site).lift(site, stated)
-    if node.pin(0).repeats is None and node.pin(0).axes is None:
+    if replace(node.pin(0), dtype=None) == NO_PIN:
         params = replace(node.params, dtype=params.dtype)
     offset, attrs = node.attrs.get("offset"), node.attrs
     if isinstance(offset, Expr):
