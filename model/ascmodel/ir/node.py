@@ -11,7 +11,7 @@ from msgspec import Struct
 from ascmodel.ir.view import NO_PIN, Pin
 from ascmodel.symbols import Expr
 
-AttrValue: TypeAlias = "bool | int | float | str | Expr | tuple[AttrValue, ...]"
+AttrValue: TypeAlias = bool | int | float | str | Expr | tuple["AttrValue", ...]
 PerAxis: TypeAlias = tuple[tuple[int, Expr], ...]
 
 
