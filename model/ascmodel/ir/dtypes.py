@@ -17,7 +17,7 @@ FLOAT32, FLOAT16, BFLOAT16, INT32, INT64, UINT8, BOOL, UNDEFINED = (
 )
 INTEGERS = frozenset(CODES[f"{sign}int{bits}"] for sign in ("", "u") for bits in (8, 16, 32, 64))
 
-_ENUM_STEMS = {"float32": "float", "float64": "double", "bfloat16": "bf16"}
+_ENUM_STEMS = {"float32": "float", "float64": "double"}
 _SHORT = {
     "bfloat16": "bf16",
     **{f"float{bits}": f"f{bits}" for bits in (16, 32, 64)},
@@ -42,7 +42,7 @@ def short_name(code: int) -> str:
 
 
 def enum_name(code: int) -> str:
-    """`DT_FLOAT`."""
+    """`DT_FLOAT`, as the toolchain prints it. It prints `DT_BFLOAT16` where its C++ enum says `DT_BF16`."""
     name = dtype_name(code)
     return f"DT_{_ENUM_STEMS.get(name, name).upper()}"
 
