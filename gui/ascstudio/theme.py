@@ -9,11 +9,16 @@ from ascmodel.findings import Severity
 
 @dataclass(frozen=True)
 class Theme:
+    name: str
     window: str
     base: str
+    button: str
+    hover: str
+    selection: str
     border: str
     text: str
     muted: str
+    faint: str
     accent: str
     good: str
     warning: str
@@ -29,11 +34,16 @@ class Theme:
 
 
 LIGHT = Theme(
+    name="light",
     window="#f3f4f6",
     base="#ffffff",
+    button="#ffffff",
+    hover="#e6e9ee",
+    selection="#d9e5fd",
     border="#d3d7de",
     text="#1d2330",
     muted="#667085",
+    faint="#9aa3b2",
     accent="#2563eb",
     good="#15803d",
     warning="#b45309",
@@ -41,11 +51,16 @@ LIGHT = Theme(
     series=("#2563eb", "#c2570c", "#0f8a6c", "#9333ea", "#c0266d", "#0e7f9e", "#6b7d0b", "#7c5c3b"),
 )
 DARK = Theme(
+    name="dark",
     window="#22252c",
     base="#191b21",
+    button="#2c3039",
+    hover="#343945",
+    selection="#2b3d63",
     border="#3a3f4b",
     text="#e4e7ec",
     muted="#98a2b3",
+    faint="#667085",
     accent="#6ea0ff",
     good="#4ade80",
     warning="#fbbf24",
