@@ -14,12 +14,12 @@ from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node
-from ascmodel.ir.rewrite import map_exprs
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import OpSpec, spec_of
 from ascmodel.ops.checks import check_size
 from ascmodel.ops.family import Site
 from ascmodel.ops.problems import Mend, Problem
+from ascmodel.symbols import Expr
 
 _MAY_STAND_ALONE = ("Output", "NetOutput", "Workspace")
 
@@ -54,8 +54,13 @@ class Analysis:
         return self._inference.results[node_id].derived
 
     def attrs(self, node_id: int) -> Mapping[str, AttrValue]:
-        """The node's attributes, with axis sizes filled in."""
-        return map_exprs(self.graph.nodes[node_id].attrs, self.graph.header.resolve)
+        """The node's attributes, with axis sizes filled into the offset."""
+        attrs, offset = self.graph.nodes[node_id].attrs, self._inference.results[node_id].offset
+        return {**attrs, "offset": offset} if offset and isinstance(attrs.get("offset"), Expr) else attrs
+
+    def is_computable(self, node_id: int) -> bool:
+        """False when a size overflows or divides by zero. The node then has an error, and empty views."""
+        return self._inference.results[node_id].offset is not None
 
     def spec(self, node_id: int) -> OpSpec:
         return spec_of(self.graph.nodes[node_id].op, self.rules)
@@ -106,7 +111,6 @@ class Analysis:
         else:
             orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])
             changed = self._inference.run_from({*edited, *orphans})
-        # A node's wires are checked against its producers' outputs, whose number may have changed.
         touched = edited | changed | neighbours | self._buffers.update(old_nodes, changed | edited)
         self._flagged -= touched
         self._flagged.update(node_id for node_id in touched if node_id in nodes and self.problems(node_id))

@@ -130,7 +130,8 @@ class BufferChecks:
             yield from self._check_overlaps(stores)
 
     def _check_overlaps(self, stores: list[int]) -> Iterator[tuple[int, Problem]]:
-        walks = {n: Walk(self._inference.results[n].views[0], self._inference.site(n).offset) for n in stores}
+        results = {node_id: self._inference.results[node_id] for node_id in stores}
+        walks = {node_id: Walk(result.views[0], result.offset) for node_id, result in results.items() if result.offset}
         reported = set()
         for sizes in trials(*walks.values()):
             numbers = {node_id: found for node_id, walk in walks.items() if (found := walk.numbers(sizes))}

@@ -9,6 +9,7 @@ from operator import and_, or_
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
+from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
@@ -17,6 +18,7 @@ from ascmodel.ops.checks import check_node
 from ascmodel.ops.derivation import apply_pins, derive
 from ascmodel.ops.family import Site, Tensor
 from ascmodel.ops.problems import Doubt, Problem, shape_error
+from ascmodel.symbols import Expr
 
 _MEMO_SIZE = 100_000
 
@@ -28,6 +30,8 @@ class Result:
     derived: tuple[View, ...]
     """The views before pins."""
     views: tuple[View, ...]
+    offset: Expr | None
+    """None when the node's sizes cannot be computed. Its views are then empty."""
     tensors: tuple[Tensor, ...]
     problems: tuple[Problem, ...]
 
@@ -102,30 +106,37 @@ class Inference:
     def _evaluate(self, site: Site) -> Result:
         try:
             derived = tuple(derive(site))
-            views = apply_pins(site, derived)
-            problems = list(check_node(site, derived, views, self.soc))
+            views, offset = apply_pins(site, derived), site.offset
         except InputError as error:  # a size past the limits of expressions, or a division by zero
-            derived = views = (View(site.view().dtype),) * max(site.output_count, len(site.params.sizes))
-            problems = [shape_error("invalid-size", error.message)]
-        doubts = [tensor.doubt if tensor else Doubt.ALL for tensor in site.inputs if not (tensor and tensor.is_scalar)]
-        if site.spec.family == "workspace" and not site.connected:
-            doubts = []
-        elif len(site.inputs) < len(site.spec.inputs) and site.spec.family != "opaque":
-            doubts.append(Doubt.ALL)
-        arriving = reduce(or_, doubts, Doubt.NONE)
-        # Doubt ends where a doubtful input meets a sound one and agrees with it.
-        leaving = reduce(and_, doubts) if doubts else Doubt.NONE
-        shown = []
-        for problem in problems:
-            if not problem.rests_on & arriving:
-                shown.append(problem)
-                arriving |= problem.rests_on if problem.severity is not Severity.INFO else Doubt.NONE
-            if problem.severity is not Severity.INFO:
-                leaving |= problem.rests_on
-        if site.params.dtype is not None:
-            leaving &= ~Doubt.DTYPE
-        tensors = tuple(self._tensor(view, site.spec.family, leaving) for view in views)
-        return Result(derived, views, tensors, tuple(shown))
+            derived = (View(FLOAT32),) * max(site.output_count, len(site.params.sizes))
+            tensors = tuple(self._tensor(view, site.spec.family, Doubt.ALL) for view in derived)
+            return Result(derived, derived, None, tensors, (shape_error("invalid-size", error.message),))
+        problems: list[Problem] = []
+        try:
+            problems += check_node(site, derived, views, self.soc)
+        except InputError as error:
+            problems.append(shape_error("invalid-size", error.message))
+        shown, doubt = _without_cascade(site, problems)
+        tensors = tuple(self._tensor(view, site.spec.family, doubt) for view in views)
+        return Result(derived, views, offset, tensors, shown)
 
     def _tensor(self, view: View, family: str, doubt: Doubt) -> Tensor:
         return self._tensors.setdefault((view, family, doubt), Tensor(view, family, doubt))
+
+
+def _without_cascade(site: Site, problems: list[Problem]) -> tuple[tuple[Problem, ...], Doubt]:
+    """The problems that no earlier fault explains, and the doubt that the node passes on."""
+    loose = len(site.spec.inputs) - len(site.inputs) if site.spec.family != "opaque" else 0
+    inputs = [*site.inputs, *[None] * loose] if site.connected or site.spec.family != "workspace" else []
+    doubts = [tensor.doubt if tensor else Doubt.ALL for tensor in inputs if not (tensor and tensor.family == "scalar")]
+    explained = reduce(or_, doubts, Doubt.NONE)
+    # Doubt ends where a doubtful input meets a sound one and agrees with it.
+    passed_on = reduce(and_, doubts) if doubts else Doubt.NONE
+    shown = []
+    for problem in problems:
+        if not problem.rests_on & explained:
+            shown.append(problem)
+        if problem.severity is not Severity.INFO:
+            explained |= problem.rests_on
+            passed_on |= problem.rests_on
+    return tuple(shown), passed_on if site.params.dtype is None else passed_on & ~Doubt.DTYPE

@@ -10,6 +10,8 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.inference import intent_of
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import Node
@@ -51,6 +53,9 @@ def lift(spelled: Graph) -> Graph:
 def spell_out(analysis: Analysis) -> Graph:
     """The inverse of `lift`, for writers: every view as a full pin, every node with its loops, no stand-ins."""
     graph = analysis.graph
+    for node_id, node in graph.nodes.items():
+        if not analysis.is_computable(node_id):
+            raise InputError(tr("The sizes of {name} cannot be computed. Mend its error first.", name=node.name))
     nodes = {
         node_id: replace(
             node,
@@ -76,8 +81,8 @@ def lift_node(site: Site) -> tuple[Node, tuple[View, ...]]:
     """One node lifted, and its views."""
     with suppress(InputError):
         return _explain(site)
-    # A size that is no expression cannot be computed with, so the node keeps what the file states.
-    return site.node, apply_pins(site, [View(site.view().dtype)] * site.output_count)
+    # Sizes that overflow cannot be explained, so the node keeps what the file states.
+    return site.node, (View(FLOAT32),) * site.output_count
 
 
 def _explain(site: Site) -> tuple[Node, tuple[View, ...]]:

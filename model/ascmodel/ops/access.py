@@ -55,7 +55,7 @@ def lift_offset(header: Header, offset: Expr, access: Access | None) -> Expr:
         return generalise(header, offset)
     extents = dict(access.extents)
     backwards = ((axis, stride) for axis, stride in access.strides if _magnitude(header.resolve(stride)) < 0)
-    far_end = total((ONE - extents.get(axis, size_of(axis))) * stride for axis, stride in backwards)
+    far_end = total((extents.get(axis, size_of(axis)) - ONE) * -stride for axis, stride in backwards)
     return _first_match(header, offset, (far_end,))
 
 

@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from ascmodel.ir.view import View
-from ascmodel.symbols import ONE, ZERO, Expr, at_most, total
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, multiplied_out, total
 
 _SEARCH_STEPS = 20_000
 _TRIAL_SIZES = ((4, 6, 8), (8, 6, 4), (32, 96, 64), (96, 32, 64))
@@ -23,7 +23,7 @@ class Walk(NamedTuple):
         falls = [at_most(ZERO, stride) is False for stride in self.view.strides]
         low = total([self.offset, *(step for step, down in zip(steps, falls, strict=False) if down)])
         high = total([self.offset, *(step for step, down in zip(steps, falls, strict=False) if not down)])
-        return low, high
+        return multiplied_out(low), multiplied_out(high)
 
     def numbers(self, sizes: dict[str, int]) -> tuple[int, list[tuple[int, int]]] | None:
         """The offset and each (repeat, stride), or None where these sizes give no proper view."""

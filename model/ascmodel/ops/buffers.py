@@ -1,5 +1,6 @@
 """Data, Scalar, Workspace and Output: the memory outside the kernel."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ascmodel.findings import Severity
@@ -90,7 +91,7 @@ class Workspace(Output):
 
 def scalar_value(text: object) -> float | None:
     """The number in a Scalar's `value`."""
-    spelled = str(text).strip().lower()
+    spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
     try:
         return float({"true": "1", "false": "0"}.get(spelled, spelled))
     except ValueError:

@@ -54,6 +54,8 @@ class OpSpec(Struct, frozen=True, dict=True, eq=False):
     """Inputs that may be a single element."""
     inline_broadcast: bool = False
     """Those inputs may also have repeat 1 on only some axes."""
+    tensor_inputs: int = 0
+    """How many leading inputs no kernel takes straight from a Scalar."""
     in_python: bool = True
     python_attrs: tuple[str, ...] = ()
     rule: str | None = None

@@ -1,19 +1,23 @@
 """All that can be said of one node from its intent and its inputs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import AxisKind
+from ascmodel.ir.rewrite import map_exprs
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
 from ascmodel.ops.derivation import family_of
 from ascmodel.ops.family import Site
 from ascmodel.ops.leftovers import check_leftover
 from ascmodel.ops.pins import check_pins
-from ascmodel.ops.problems import Doubt, Problem, insert, release, shape_error
+from ascmodel.ops.problems import Doubt, Mend, Problem, insert, release, shape_error
 from ascmodel.ops.typecheck import check_types
-from ascmodel.symbols import ZERO, Expr, at_most, is_whole
+from ascmodel.symbols import ZERO, Expr, at_most, is_whole, parse
 
 
 def check_node(site: Site, derived: Sequence[View], views: Sequence[View], soc: str | None) -> Iterator[Problem]:
@@ -40,7 +44,12 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
     """`subject` names the size in a sentence."""
     values = {"subject": subject, "size": size}
     if not size.valid:
-        yield shape_error("invalid-size", tr("{subject} is {size}, which is not an expression. Enter one.", **values))
+        message = tr(
+            "{subject} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.",
+            subject=subject,
+            text=repr(size.wire),
+        )
+        yield shape_error("invalid-size", message, None, Mend(tr("Respell it"), _respell))
     elif at_most(ZERO, size) is False:
         yield shape_error("negative-size", tr("{subject} is {size}, which is negative.", **values))
     elif size is ZERO:
@@ -50,6 +59,15 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
     elif whole is None:
         message = tr("{subject} is {size}, which may not be a whole number: / is exact. Use // or ceil().", **values)
         yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE)
+
+
+def _respell(draft: Draft, node_id: int) -> None:
+    def readable(value: Expr) -> Expr:
+        with suppress(InputError):
+            return value if value.valid else parse(value.wire)
+        return value
+
+    draft.nodes[node_id] = map_exprs(draft[node_id], readable)
 
 
 def _check_wiring(site: Site) -> Iterator[Problem]:
@@ -99,12 +117,13 @@ def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
 def _check_repeats(site: Site, views: Sequence[View]) -> Iterator[Problem]:
     """Each size is checked where it first appears."""
     header = site.header
-    seen = {value for _, tensor in site.connected for value in (*tensor.view.repeats, *tensor.view.strides)}
+    seen = {repeat for _, tensor in site.connected for repeat in tensor.view.repeats}
     for view in views:
-        for axis, repeat, stride in zip(view.axes, view.repeats, view.strides, strict=True):
-            name = header.axis_name(axis)
+        for axis, repeat in view.extents.items():
             if repeat not in seen and repeat is not header.size(axis) and header.by_id[axis].kind == AxisKind.ORIGINAL:
-                yield from check_size(repeat, tr("The repeat on {axis}", axis=name))
-            if stride not in seen and not stride.valid and all(repeat.valid for repeat in view.repeats):
-                yield from check_size(stride, tr("The stride on {axis}", axis=name))
-            seen |= {repeat, stride}
+                seen.add(repeat)
+                yield from check_size(repeat, tr("The repeat on {axis}", axis=header.axis_name(axis)))
+        if all(repeat.valid for repeat in view.repeats):
+            for axis, stride in zip(view.axes, view.strides, strict=True):
+                if not stride.valid:
+                    yield from check_size(stride, tr("The stride on {axis}", axis=header.axis_name(axis)))

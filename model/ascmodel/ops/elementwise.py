@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
 from ascmodel.ops.family import KnownFamily, Site, Tensor
-from ascmodel.ops.problems import Doubt, Problem, insert, listed, shape_error, unequal
+from ascmodel.ops.problems import Doubt, Mend, Problem, insert, listed, shape_error, unequal
 from ascmodel.ops.typecheck import lift_dtype, output_dtype
 from ascmodel.symbols import Expr, is_one
 
@@ -16,21 +18,17 @@ from ascmodel.symbols import Expr, is_one
 class Elementwise(KnownFamily):
     def derive(self, site: Site) -> list[View]:
         operands = _operands(site)
-        if operands:
-            shape = _joined(site, [tensor.view for _, tensor in operands])
-        elif site.params.access:
+        if site.params.access and _has_free_shape(site):
             shape = walk(site.header, site.params.access, site.loop_view(0))
         else:
-            shape = site.view(site.connected[0][0] if site.connected else 0)
-        ports = range(len(site.spec.outputs))
-        if operands or not site.params.access:
-            return [View.contiguous(output_dtype(site, port), shape.axes, shape.repeats) for port in ports]
-        return [View(output_dtype(site, port), shape.axes, shape.repeats, shape.strides) for port in ports]
+            first = site.view(site.connected[0][0] if site.connected else 0)
+            shape = _joined(site, [tensor.view for _, tensor in operands] or [first])
+            shape = View.contiguous(0, shape.axes, shape.repeats)
+        return [replace(shape, dtype=output_dtype(site, port)) for port in range(len(site.spec.outputs))]
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
-        # Fed only by Scalars, an op may take any shape, so its shape is intent.
-        free = not _operands(site) and stated[0].repeats != self.derive(site)[0].repeats
-        access = lift_access(site.header, stated[0], site.loop_view(0)) if free else None
+        chose_shape = _has_free_shape(site) and stated[0].repeats != self.derive(site)[0].repeats
+        access = lift_access(site.header, stated[0], site.loop_view(0)) if chose_shape else None
         return Params(dtype=lift_dtype(site, stated), access=access)
 
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
@@ -40,6 +38,13 @@ class Elementwise(KnownFamily):
             for port, tensor in operands:
                 if problem := _disagreement(site, port, tensor.view, joined):
                     yield problem
+        for port, tensor in site.connected:
+            if tensor.family == "scalar" and port < site.spec.tensor_inputs:
+                message = tr(
+                    "The kernel takes no Scalar as {port}. The optimiser adds a Broadcast in some cases only.",
+                    port=site.spec.input(port).name,
+                )
+                yield Problem("scalar-input", Severity.INFO, message, port, _broadcast_to(site, port, views[0].extents))
 
     def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
         if field == "repeats":
@@ -51,6 +56,11 @@ def _operands(site: Site) -> list[tuple[int, Tensor]]:
     """The inputs that have a shape, those from a buffer aside while there are others."""
     shaped = [(port, tensor) for port, tensor in site.connected if not tensor.is_scalar]
     return [(port, tensor) for port, tensor in shaped if not tensor.is_buffer] or shaped
+
+
+def _has_free_shape(site: Site) -> bool:
+    """Fed only by Scalars, or by single elements where it takes them, an op may have any shape."""
+    return all(tensor.view.is_single and port in site.spec.broadcastable for port, tensor in _operands(site))
 
 
 def _joined(site: Site, views: list[View]) -> View:
@@ -117,6 +127,9 @@ def _needs_broadcast(site: Site, port: int, view: View, joined: View, narrow: di
         wanted=listed(joined.repeats),
         axes=", ".join(map(site.header.axis_name, narrow)),
     )
-    sizes = tuple(None if size is site.header.size(axis) else size for axis, size in narrow.items())
-    mend = insert("Broadcast", port, axes=tuple(narrow), sizes=sizes if any(sizes) else ())
-    return Problem("missing-broadcast", severity, message, port, mend, Doubt.SHAPE)
+    return Problem("missing-broadcast", severity, message, port, _broadcast_to(site, port, narrow), Doubt.SHAPE)
+
+
+def _broadcast_to(site: Site, port: int, targets: dict[int, Expr]) -> Mend:
+    sizes = tuple(None if size is site.header.size(axis) else size for axis, size in targets.items())
+    return insert("Broadcast", port, axes=tuple(targets), sizes=sizes if any(sizes) else ())

@@ -90,10 +90,18 @@ def _unsupported(site: Site, bound: dict[str, int], soc: str | None) -> Problem:
     if spec.family in ("gather", "indirect") and ports == [1]:
         code, message = "gather-index", tr("Its indices are {dtype}, but they must be one of: {choices}.", **values)
         mend = None
+    elif not ports and site.connected:
+        code, mend = "dtype-unsupported", None
+        values["given"] = dtype_name(site.connected[0][1].view.dtype)
+        message = tr("On {soc}, {op} cannot give {dtype} from {given}. It can give: {choices}.", **values)
     else:
         code = "dtype-unsupported"
         message = tr("On {soc}, {op} does not take {dtype} as {port}. Use one of: {choices}.", **values)
-        mend = _cast_inputs(ports, FLOAT32 if FLOAT32 in choices else choices[0]) if spec.group != "memory" else None
+        mend = (
+            _cast_inputs(ports, FLOAT32 if FLOAT32 in choices else choices[0])
+            if spec.group not in ("memory", "buffer")
+            else None
+        )
     return Problem(code, Severity.ERROR, message, ports[0] if ports else None, mend, Doubt.DTYPE)
 
 

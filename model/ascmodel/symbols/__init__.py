@@ -4,7 +4,7 @@ from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexampl
 from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, negated, product, symbol, total
 from ascmodel.symbols.kinds import Kind, is_name
 from ascmodel.symbols.parser import as_expr, parse, parse_wire
-from ascmodel.symbols.polynomials import warm_up
+from ascmodel.symbols.polynomials import multiplied_out, warm_up
 from ascmodel.symbols.shape import Shape, contiguous_strides
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "is_whole",
     "maximum",
     "minimum",
+    "multiplied_out",
     "negated",
     "parse",
     "parse_wire",

@@ -7,6 +7,7 @@ so it waits for the first expression that divides.
 from functools import cache
 from typing import Any
 
+from ascmodel.errors import InputError
 from ascmodel.symbols.expr import ONE, Expr, memoised, product, total
 from ascmodel.symbols.kinds import Kind
 
@@ -67,6 +68,14 @@ def _distributed(expr: Expr) -> Expr | None:
                 raise OverflowError
             result = total(left * right for left in result.terms for right in part.terms)
     return result
+
+
+def multiplied_out(expr: Expr) -> Expr:
+    """The same value without brackets where that is shorter, for messages."""
+    try:
+        return min(_distributed(expr) or expr, expr, key=lambda form: len(form.text))
+    except (OverflowError, InputError):
+        return expr
 
 
 def warm_up() -> None:
