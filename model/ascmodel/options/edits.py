@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.options.fusion_file import Entry, FusionFile, parse_fusion_file
+from ascmodel.options.fusion_file import Entry, FusionFile, parse_fusion_file, read_or_refuse
 from ascmodel.options.limits import check_size
 from ascmodel.options.registry import registry_for
 from ascmodel.options.resolution import Resolution
@@ -60,11 +60,11 @@ def set_pass(settings: Settings, name: str, state: str | None) -> Settings:
     The switch string takes the new state, unless the fusion switch file names the pass and has the power to set it.
     """
     cleared = drop_from_disable_list(settings.with_key(name, None), name)
-    before = Resolution(settings)
-    if name in before.file.by_name or name in before.file.exempt:
-        cleared = with_file(cleared, before.file.without(name))
-        if state and (known := before.passes.get(name)) and known.gate != "engine":
-            file = before.file.without(name).with_entries([Entry(name, state, known.gate)])
+    file, _ = read_or_refuse(settings.fusion_file)
+    if name in file.by_name or name in file.exempt:
+        cleared = with_file(cleared, file.without(name))
+        if state and (known := Resolution(settings).passes.get(name)) and known.gate != "engine":
+            file = file.without(name).with_entries([Entry(name, state, known.gate)])
             in_file = with_file(set_in_switch(cleared, name, None), file)
             if Resolution(in_file).verdict(known).causes[0].is_direct:
                 return in_file

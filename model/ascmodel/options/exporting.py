@@ -196,7 +196,6 @@ def _atc_notes(settings: Settings) -> Iterator[Finding]:
 
 def _export_fusion_file(resolution: Resolution) -> Export:
     source = resolution.settings
-    no_fusion = resolution.table.get(FUSION_LEVEL_OPTION) == "false"
     named = {
         name: Entry(name, _state(resolution, name), known.gate)
         for name, known in resolution.passes.items()
@@ -206,7 +205,7 @@ def _export_fusion_file(resolution: Resolution) -> Export:
     kept = tuple(entry._replace(value=entry.state) for entry in file.entries if entry.name not in named)
     exempt = [name for name in file.exempt if name not in named]
     # An `on` in a section does nothing at O1; the list of exceptions is how a file says it.
-    exempt += [name for name, entry in named.items() if no_fusion and entry.state == "on"]
+    exempt += [name for name, entry in named.items() if resolution.fusion_is_off and entry.state == "on"]
     file = replace_fields(file, entries=(*kept, *named.values()), exempt=tuple(exempt), is_json=True)
     alone = with_file(source.without_options().with_key(LEVEL, resolution.table.level), file)
 

@@ -131,6 +131,14 @@ def parse_fusion_file(text: str | None) -> FusionFile:
     return FusionFile() if document.value is None else _from_json(document)
 
 
+def read_or_refuse(text: str | None) -> tuple[FusionFile, InputError | None]:
+    """For text that is already in the settings, where a fault must not raise."""
+    try:
+        return parse_fusion_file(text), None
+    except InputError as error:
+        return FusionFile(), error
+
+
 def _line_entries(text: str) -> Iterator[Entry]:
     seen = set()
     for number, line in enumerate(text.split("\n"), 1):

@@ -40,7 +40,7 @@ def import_file(settings: Settings, path: str | os.PathLike[str]) -> Imported:
 
 def import_fusion_file(settings: Settings, path: str | os.PathLike[str]) -> Settings:
     with blamed_on(path):
-        return _with_fusion_file(settings, _read(path), Path(path))
+        return _import_fusion_text(settings, _read(path), Path(path)).settings
 
 
 def import_fusion_result(settings: Settings, path: str | os.PathLike[str]) -> Settings:
@@ -52,7 +52,8 @@ def import_fusion_result(settings: Settings, path: str | os.PathLike[str]) -> Se
 
 def import_text(settings: Settings, text: str, path: Path | None = None) -> Imported:
     """Each kind of text replaces its own part of the settings. Files that it names are sought beside `path`."""
-    imported = _import(settings, text, path)
+    is_fusion_file = path and (path.suffix.lower() == ".cfg" or _is_named(settings, path))
+    imported = (_import_fusion_text if is_fusion_file else _import)(settings, text, path)
     check_storable(imported.settings)
     return imported
 
@@ -104,7 +105,7 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
             "This is not an atc command, a switch string, an options map, a fusion switch file or a fusion result."
         )
         raise InputError(message, line=1)
-    return Imported(_with_fusion_file(settings, original, path), tr("Read a fusion switch file."))
+    return _import_fusion_text(settings, original, path)
 
 
 def _is_switch_string(body: str, pasted: bool) -> bool:
@@ -115,13 +116,16 @@ def _is_switch_string(body: str, pasted: bool) -> bool:
     return len(lines) > 1 and all(";" in line for line in lines[:-1]) and all(":" in line for line in lines)
 
 
-def _with_fusion_file(settings: Settings, text: str, path: Path | None) -> Settings:
+def _is_named(settings: Settings, path: PurePath) -> bool:
+    return PurePath(settings.merged.get(FUSION_FILE, "")).name == path.name
+
+
+def _import_fusion_text(settings: Settings, text: str, path: Path | None) -> Imported:
     check_size(text)
     parse_fusion_file(text)
-    named = settings.merged.get(FUSION_FILE)
-    if path and not (named and PurePath(named).name == path.name):
+    if path and not _is_named(settings, path):
         settings = settings.with_key(FUSION_FILE, str(path))
-    return replace(settings, fusion_file=text)
+    return Imported(replace(settings, fusion_file=text), tr("Read a fusion switch file."))
 
 
 def _with_result(settings: Settings, text: str) -> Settings:
@@ -196,5 +200,5 @@ def _with_named_files(settings: Settings, before: Settings, folder: Path) -> Set
         return replace(settings, fusion_file=None)
     if path := _find(name, folder):
         return import_fusion_file(settings, path)
-    loaded = before.merged.get(FUSION_FILE, name)
-    return settings if PurePath(loaded).name == PurePath(name).name else replace(settings, fusion_file=None)
+    is_loaded = FUSION_FILE not in before.merged or _is_named(before, PurePath(name))
+    return settings if is_loaded else replace(settings, fusion_file=None)

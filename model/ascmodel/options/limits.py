@@ -12,7 +12,7 @@ MAX_ENTRIES = 5000
 
 
 def check_size(text: str) -> None:
-    if len(text) > MAX_SETTINGS_CHARACTERS or max(map(text.count, ":;=")) > MAX_ENTRIES:
+    if len(text) > MAX_SETTINGS_CHARACTERS or max(map(text.count, ":;=,")) > MAX_ENTRIES:
         limits = {"characters": MAX_SETTINGS_CHARACTERS, "entries": MAX_ENTRIES}
         raise InputError(tr("Settings are limited to {characters} characters and {entries} entries.", **limits))
 

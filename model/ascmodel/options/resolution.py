@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ascmodel.errors import InputError
 from ascmodel.options.causes import Cause, Source, Verdict
-from ascmodel.options.fusion_file import FusionFile, parse_fusion_file
+from ascmodel.options.fusion_file import read_or_refuse
 from ascmodel.options.registry import (
     ALL,
     DISABLE_LIST_NAMES,
@@ -32,11 +31,8 @@ class Resolution:
         self.registry = registry or registry_for(settings)
         self.table = Table(settings, self.registry)
         self.ignored_on_refresh = [token for text in refresh for token in self.table.refresh(text)]
-        self.file_error: InputError | None = None
-        try:
-            self.file = parse_fusion_file(settings.fusion_file)
-        except InputError as error:
-            self.file, self.file_error = FusionFile(), error
+        self.file, self.file_error = read_or_refuse(settings.fusion_file)
+        self.fusion_is_off = self.table.get(FUSION_LEVEL_OPTION) == "false"
         self._disabled = set(settings.merged.get(DISABLE_LIST, "").split(",")).intersection(DISABLE_LIST_NAMES)
         self._exempt = set(self.file.exempt)
 
@@ -80,8 +76,8 @@ class Resolution:
 
     def _fusion_gate(self, known: Pass) -> Iterator[Cause]:
         name, table = known.name, self.table
-        if table.get(name) in STATES:
-            yield from (cause for cause in table.causes[name] if cause.value in STATES)
+        if (causes := table.causes.get(name)) and causes[0].value in STATES:
+            yield from [cause for cause in causes if cause.value in STATES]
         if known.exempt:
             yield Cause(Source.EXEMPT, "on")
         if name in self._exempt:
@@ -91,7 +87,7 @@ class Resolution:
             yield marker._replace(
                 source=Source.FRONT_END_MARKER if marker.source is Source.FRONT_END else Source.MARKER
             )
-        if table.get(FUSION_LEVEL_OPTION) == "false":
+        if self.fusion_is_off:
             yield Cause(Source.NO_FUSION if table.level == "O1" else Source.NO_FUSION_KEY, "off")
         if known.protected:
             yield _PROTECTED

@@ -120,13 +120,17 @@ class Row(NamedTuple):
 
 
 def table_rows(resolution: Resolution) -> list[Row]:
+    """The public options, the passes, and last the internal options."""
     table = resolution.table
+    causes = table.causes | {parameter: table.keys[parameter] for parameter, _, _ in table.rejections}
     absent = [Cause(Source.LEVEL_EXCLUDES, "", table.level)]
-    rows = [Row(option, table.causes.get(name, absent)) for name, option in resolution.registry.options.items()]
-    for index, row in enumerate(rows):
-        if any(rejection.parameter == row.name for rejection in table.rejections):
-            rows[index] = Row(row.subject, table.keys[row.name])
-    return rows + [Row(resolution.passes[name], verdict.causes) for name, verdict in resolution.verdicts.items()]
+    public: list[Row] = []
+    internal: list[Row] = []
+    for name, option in resolution.registry.options.items():
+        (public if option.flag else internal).append(Row(option, causes.get(name, absent)))
+    return (
+        public + [Row(resolution.passes[name], found.causes) for name, found in resolution.verdicts.items()] + internal
+    )
 
 
 def summary(resolution: Resolution) -> str:

@@ -71,7 +71,7 @@ def _commands(text: str) -> Iterator[_Command]:
                 if command.cut_at is None:
                     command.cut_at, command.stump = len(words) - 1, words[-1]
                 words[-1] += f";{word}"
-            elif ended_by and not (ended_by == "\n" and word.startswith("--") and words):
+            elif ended_by and not (ended_by == "\n" and word.startswith("--") and _lists_flags(words)):
                 yield command
                 command = _Command(lexeme.start(), [word])
             elif words and re.fullmatch(r"--\w+", words[-1]) and not word.startswith("--"):
@@ -80,6 +80,11 @@ def _commands(text: str) -> Iterator[_Command]:
                 words.append(word)
             ended_by = ""
     yield command
+
+
+def _lists_flags(words: list[str]) -> bool:
+    """Flags copied from a log or a page often stand one on each line, with no backslash."""
+    return bool(words) and (words[-1].startswith("--") or PROGRAM.fullmatch(words[-1]) is not None)
 
 
 def _continues(before: str, word: str) -> bool:

@@ -1,7 +1,8 @@
 """The switch string `A:on;B:off`: how the engine cuts it, and what a faulty entry was meant to say."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ascmodel.options.registry import MARKER
@@ -40,17 +41,21 @@ def items(text: str) -> Iterator[tuple[int, str]]:
         start += len(item) + 1
 
 
-def tokens(text: str, forbidden: Container[str] = ()) -> Iterator[Token]:
-    for start, item in items(text):
-        name, colon, value = item.partition(":")
-        fault: Fault | None = None
-        if not colon:
-            fault = "no_colon"
-        elif not name or value not in STATES:
-            fault = "bad_name_or_value"
-        elif name in forbidden:
-            fault = "forbidden_name"
-        yield Token(item, start, name, value, fault)
+@lru_cache(maxsize=4)
+def tokens(text: str, forbidden: frozenset[str] = frozenset()) -> tuple[Token, ...]:
+    return tuple(_token(start, item, forbidden) for start, item in items(text))
+
+
+def _token(start: int, item: str, forbidden: frozenset[str]) -> Token:
+    name, colon, value = item.partition(":")
+    fault: Fault | None = None
+    if not colon:
+        fault = "no_colon"
+    elif not name or value not in STATES:
+        fault = "bad_name_or_value"
+    elif name in forbidden:
+        fault = "forbidden_name"
+    return Token(item, start, name, value, fault)
 
 
 def meant_entries(text: str) -> list[tuple[str, str]]:

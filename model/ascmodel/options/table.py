@@ -39,10 +39,11 @@ class Table:
         typed = settings.switch
         switch = typed + appended_text(settings)
         self._refresh_overwrites = switch in (f"{MARKER}:on", f"{MARKER}:off") or not (switch or SWITCH in self.keys)
+        front_end = title(settings.front_end)
         for token in tokens(switch, registry.forbidden):
             if not token.fault:
                 source = Source.SWITCH if token.start < len(typed) else Source.FRONT_END
-                self._override(token.name, Cause(source, token.value, title(settings.front_end)))
+                self._override(token.name, Cause(source, token.value, front_end))
             elif not self.rejections:
                 self.ignored.append(token)
 

@@ -22,7 +22,6 @@ class FindingCard(QWidget):
         self.finding: Finding | None = None
         self.sign = Note()
         self.sign.setFixedWidth(self.fontMetrics().height())
-        self.sign.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message = Note(tone="text")
         self.button = QPushButton()
         self.button.clicked.connect(self._mend)

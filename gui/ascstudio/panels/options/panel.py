@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.options import importing
@@ -31,7 +32,7 @@ from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
 from ascstudio.panels.options.export_page import ExportPage
 from ascstudio.panels.options.findings_list import FindingsList
-from ascstudio.panels.options.labels import Note, heading
+from ascstudio.panels.options.labels import Note, describe, heading
 from ascstudio.panels.options.marked_text import MarkedText
 from ascstudio.panels.options.pages import SPACING, add_row
 from ascstudio.panels.options.passes_page import PassesPage
@@ -53,7 +54,8 @@ class OptionsPanel(QWidget):
         self.tasks = TaskBar()
         self.state = State(binding, self.tasks, self)
         self.findings: list[Finding] = []
-        self.message = Note()
+        self.failure = Note(tone="error")
+        self.status = Note()
         self.passes = PassesPage(self.state)
         self.sources = SourcesPage(self.state)
         self.autofuse = AutofusePage(self.state)
@@ -72,12 +74,14 @@ class OptionsPanel(QWidget):
         column.setContentsMargins(8, 8, 8, 8)
         column.setSpacing(SPACING)
         self._add_top_row(column)
-        column.addWidget(self.message)
+        column.addWidget(self.failure)
         column.addWidget(self.tasks)
         column.addWidget(self._splitter, 1)
+        column.addWidget(self.status)
 
         self.state.changed.connect(self._refresh)
-        self.state.told.connect(self._tell)
+        self.state.succeeded.connect(self._show_outcome)
+        self.state.failed.connect(self._show_failure)
         self.tabs.currentChanged.connect(self._arrange)
         self._refresh()
 
@@ -129,6 +133,7 @@ class OptionsPanel(QWidget):
         self.front_end.setToolTip(tr("The tool that hands these settings to the engine"))
         for front_end in FRONT_ENDS:
             self.front_end.addItem(title(front_end), front_end)
+        self.front_end.setMinimumWidth(70)
         self.front_end.activated.connect(self._set_front_end)
         self.paste_button = QPushButton(tr("Paste"))
         self.paste_button.setToolTip(tr("Import an atc command, a switch string or JSON from the clipboard"))
@@ -156,7 +161,7 @@ class OptionsPanel(QWidget):
         self.problems.mended.connect(self._mend)
         section = QWidget()
         column = QVBoxLayout(section)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(0, SPACING, 0, 0)
         column.setSpacing(SPACING)
         column.addWidget(self._switch_title)
         column.addWidget(self.switch)
@@ -173,6 +178,7 @@ class OptionsPanel(QWidget):
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
+        self._splitter.setHandleWidth(2 * SPACING if wide else 2)
         self._switch_title.setVisible(with_switch)
         self.switch.setVisible(with_switch)
         self.problems.setVisible(bool(self.findings))
@@ -183,6 +189,8 @@ class OptionsPanel(QWidget):
 
     def _refresh(self) -> None:
         settings, findings = self.state.settings, self.state.findings
+        self.failure.tell("")
+        self.status.tell("")
         self.level.setCurrentIndex(self.level.findText(settings.merged.get(LEVEL, DEFAULT_LEVEL)))
         self.front_end.setCurrentIndex(self.front_end.findData(settings.front_end))
         self._forget.setEnabled(bool(settings.fusion_result))
@@ -199,10 +207,19 @@ class OptionsPanel(QWidget):
         if findings != before:
             self.findings_changed.emit()
 
-    def _tell(self, text: str, failed: bool) -> None:
-        self.message.tell(
-            tr("Nothing was changed. {cause}", cause=text) if failed else text, "error" if failed else "muted"
-        )
+    def _show_outcome(self, before: Settings, summary: str) -> None:
+        """After an import, show the rows that it bears on."""
+        self.failure.tell("")
+        self.status.tell(summary)
+        after = self.state.settings
+        if summary and after.fusion_result != before.fusion_result:
+            self.passes.show_view("fired")
+        elif summary and (after.merged, after.fusion_file) != (before.merged, before.fusion_file):
+            self.passes.show_view("all", only_changed=True)
+
+    def _show_failure(self, error: InputError) -> None:
+        self.status.tell("")
+        self.failure.tell(tr("Nothing was changed. {cause}", cause=describe(error)))
 
     def _set_level(self, level: str) -> None:
         self.state.edit(tr("Set the level to {level}", level=level), self.state.settings.with_key(LEVEL, level))

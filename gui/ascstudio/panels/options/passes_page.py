@@ -27,6 +27,7 @@ class PassesPage(Page):
         self.filter.setToolTip(tr("The rows to show"))
         for key, title in ({key: entry[0] for key, entry in FILTERS.items()} | _VIEWS).items():
             self.filter.addItem(tr(title), key)
+        self.filter.setMinimumWidth(90)
         self.only_changed = QCheckBox(tr("Only changed"))
         self.table = RowTable(state)
         self.table.extend_menu = self._extend_menu
@@ -58,6 +59,8 @@ class PassesPage(Page):
         self.add_button.setVisible(can_add)
         if can_add:
             self.table.empty_text = tr("No known name matches. The list is incomplete: you can add this name below.")
+        elif found and view == "all":
+            self.table.empty_text = tr("Nothing differs from the defaults. Clear “Only changed” to see every row.")
         elif view == "fired" and not counts:
             self.table.empty_text = tr("Import the fusion_result.json of a compilation to see which passes fired.")
         else:
@@ -65,9 +68,9 @@ class PassesPage(Page):
         self.table.show_sheet(Sheet(rows, counts, levels, faults, resolution.stops))
         self._describe()
 
-    def show_view(self, view: str) -> None:
+    def show_view(self, view: str, *, only_changed: bool = False) -> None:
         self.search.clear()
-        self.only_changed.setChecked(False)
+        self.only_changed.setChecked(only_changed)
         self.filter.setCurrentIndex(self.filter.findData(view))
 
     def reveal(self, name: str | None) -> None:

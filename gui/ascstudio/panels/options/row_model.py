@@ -88,9 +88,19 @@ class RowModel(QAbstractTableModel):
 
     def show(self, sheet: Sheet) -> bool:
         """Tell whether the rows are others than before, which loses the selection."""
-        if [row.name for row in sheet.rows] == [row.name for row in self.sheet.rows]:
+        old = self.sheet
+        if [row.subject.name for row in sheet.rows] == [row.subject.name for row in old.rows]:
             self.sheet = sheet
-            self.dataChanged.emit(self.index(0, 0), self.index(len(sheet.rows) - 1, len(Column) - 1))
+            # Painting is the slow part of a toggle, so only the rows that differ are announced.
+            same_frame = (sheet.counts, sheet.levels, sheet.stopped) == (old.counts, old.levels, old.stopped)
+            marked = {name for name, _ in sheet.faults.items() ^ old.faults.items()}
+            differing = [
+                position
+                for position, (row, before) in enumerate(zip(sheet.rows, old.rows, strict=True))
+                if not same_frame or row != before or row.subject.name in marked
+            ]
+            if differing:
+                self.dataChanged.emit(self.index(differing[0], 0), self.index(differing[-1], len(Column) - 1))
             return False
         self.beginResetModel()
         self.sheet = sheet

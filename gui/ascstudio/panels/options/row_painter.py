@@ -1,12 +1,14 @@
 """Drawing the cells of the table, with default / on / off as three segments."""
 
+from collections.abc import Mapping
+from functools import reduce
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ascmodel.i18n import tr
 from ascmodel.options.rows import Row
-from ascstudio.panels.options.row_model import Column, Index, RowModel
+from ascstudio.panels.options.row_model import Column, RowModel
 from ascstudio.theme import SEVERITY_SIGNS, Theme, theme
 
 PADDING = 6
@@ -20,12 +22,13 @@ def _tint(colour: str, alpha: int) -> QColor:
     return tinted
 
 
-class RowPainter(QStyledItemDelegate):
-    def __init__(self, model: RowModel, parent: QWidget) -> None:
-        super().__init__(parent)
+class RowPainter:
+    """It draws a whole row in one call, which is faster than a delegate that Qt calls for each cell."""
+
+    def __init__(self, model: RowModel, font: QFont) -> None:
         self._model = model
         self.two_lines = True
-        self._font = parent.font()
+        self._font = font
         self._small = QFont(self._font)
         self._small.setPointSizeF(self._font.pointSizeF() * 0.9)
         self._bold = QFont(self._font)
@@ -55,28 +58,25 @@ class RowPainter(QStyledItemDelegate):
             for index, width in enumerate(self._widths)
         ]
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        sheet, colours, cell, column = self._model.sheet, theme(), option.rect, index.column()
-        row = sheet.rows[index.row()]
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(cell, _tint(colours.accent, 34))
-        painter.fillRect(cell.left(), cell.bottom(), cell.width(), 1, _tint(colours.border, 110))
-        inner = cell.adjusted(PADDING, 0, -PADDING, 0)
-        if column == Column.NAME:
-            self._paint_name(painter, inner, row, colours)
-        elif column == Column.SETTING:
-            self._paint_setting(painter, cell, row, colours)
-        elif column == Column.STATE:
-            colour = (
-                colours.muted
-                if sheet.stopped
-                else {True: colours.good, False: colours.muted, None: colours.text}[row.is_on]
-            )
-            self._text(painter, cell, sheet.text(row, column), colour, self._bold if row.is_on else self._font, _CENTRE)
-        elif column in (Column.KIND, Column.WHY):
-            self._text(painter, inner, sheet.text(row, column), colours.muted, self._font)
-        else:
-            self._text(painter, cell, sheet.text(row, column), colours.text, self._font, _CENTRE)
+    def paint(self, painter: QPainter, position: int, cells: Mapping[Column, QRect], selected: bool) -> None:
+        sheet, colours = self._model.sheet, theme()
+        row, band = sheet.rows[position], reduce(QRect.united, cells.values())
+        if selected:
+            painter.fillRect(band, _tint(colours.accent, 34))
+        painter.fillRect(band.left(), band.bottom(), band.width(), 1, _tint(colours.border, 110))
+        for column, cell in cells.items():
+            inner = cell.adjusted(PADDING, 0, -PADDING, 0)
+            if column is Column.NAME:
+                self._paint_name(painter, inner, row, colours)
+            elif column is Column.SETTING:
+                self._paint_setting(painter, cell, row, colours)
+            elif column is Column.STATE:
+                is_on = row.is_on and not sheet.stopped
+                colour = colours.good if is_on else colours.text if is_on is None else colours.muted
+                self._text(painter, inner, sheet.text(row, column), colour, self._bold if is_on else self._font)
+            else:
+                colour = colours.muted if column in (Column.KIND, Column.WHY) else colours.text
+                self._text(painter, inner, sheet.text(row, column), colour, self._font)
 
     def _text(
         self,

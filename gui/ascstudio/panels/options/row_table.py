@@ -1,6 +1,6 @@
 """The table of options and passes: clicks, keys and menus that set a row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QMenu, 
 from ascmodel.i18n import tr
 from ascmodel.options.rows import Row
 from ascmodel.options.settings import Settings
-from ascstudio.panels.options.row_model import Column, RowModel, Sheet
+from ascstudio.panels.options.row_model import Column, Index, RowModel, Sheet
 from ascstudio.panels.options.row_painter import RowPainter, has_segments
 from ascstudio.panels.options.state import State
 from ascstudio.tasks import Progress
@@ -41,10 +41,10 @@ class RowTable(QTableView):
         self._state = state
         self.empty_text = ""
         self.extend_menu: Callable[[QMenu, Row], None] = lambda menu, row: None
+        self._widths: dict[Column, int] = {}
         self._model = RowModel(self)
-        self._painter = RowPainter(self._model, self)
+        self._painter = RowPainter(self._model, self.font())
         self.setModel(self._model)
-        self.setItemDelegate(self._painter)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -83,10 +83,8 @@ class RowTable(QTableView):
 
     def _arrange(self) -> None:
         wide, metrics = self.width() >= WIDE, self.fontMetrics()
-        self._painter.two_lines = not wide
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 12 if wide else 2 * metrics.height() + 7)
         unit = metrics.horizontalAdvance("0")
-        widths = {Column.SETTING: self._painter.setting_width, Column.STATE: (13 if wide else 8) * unit}
+        widths = {Column.SETTING: self._painter.setting_width, Column.STATE: (14 if wide else 8) * unit}
         if wide:
             widths[Column.KIND] = 14 * unit
             widths |= dict.fromkeys((Column.AT_O1, Column.AT_O3) if self.sheet.levels else (), 8 * unit)
@@ -94,6 +92,11 @@ class RowTable(QTableView):
         rest = self.viewport().width() - sum(widths.values())
         widths[Column.NAME] = min(rest // 2, 50 * unit) if wide else rest
         widths[Column.WHY] = rest - widths[Column.NAME]
+        if widths == self._widths:
+            return
+        self._widths = widths
+        self._painter.two_lines = not wide
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 12 if wide else 2 * metrics.height() + 7)
         for column in Column:
             self.setColumnHidden(column, not widths.get(column))
             self.setColumnWidth(column, widths.get(column, 0))
@@ -192,9 +195,26 @@ class RowTable(QTableView):
         self._arrange()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        painter = QPainter(self.viewport())
         if not self.sheet.rows:
-            painter = QPainter(self.viewport())
             painter.setPen(QColor(theme().muted))
             flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
             painter.drawText(self.viewport().rect().adjusted(20, 0, -20, 0), flags, self.empty_text)
+        columns = [
+            (column, self.columnViewportPosition(column), width) for column, width in self._widths.items() if width
+        ]
+        height = self.verticalHeader().defaultSectionSize()
+        for position in self._rows_in(event.rect()):
+            top = self.rowViewportPosition(position)
+            cells = {column: QRect(left, top, width, height) for column, left, width in columns}
+            self._painter.paint(painter, position, cells, self.selectionModel().isRowSelected(position))
+
+    def _rows_in(self, area: QRect) -> range:
+        first, last = self.rowAt(area.top()), self.rowAt(area.bottom())
+        return range(0) if first < 0 else range(first, len(self.sheet.rows) if last < 0 else last + 1)
+
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """Qt would repaint every row."""
+        top = self.rowViewportPosition(first.row())
+        bottom = self.rowViewportPosition(last.row()) + self.rowHeight(last.row())
+        self.viewport().update(0, top, self.viewport().width(), bottom - top)

@@ -9,7 +9,6 @@ from ascmodel.options.lint import lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
 from ascstudio.binding import Binding
-from ascstudio.panels.options.labels import describe
 from ascstudio.tasks import Progress, TaskBar
 
 Work = Callable[[Settings, Progress], tuple[Settings, str]]
@@ -18,8 +17,9 @@ Work = Callable[[Settings, Progress], tuple[Settings, str]]
 
 class State(QObject):
     changed = Signal()
-    told = Signal(str, bool)
-    """A message for the user, and whether it reports a failure."""
+    succeeded = Signal(object, str)
+    """The settings from before `run`, and its sentence."""
+    failed = Signal(object)
 
     def __init__(self, binding: Binding[Settings], tasks: TaskBar, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,18 +48,15 @@ class State(QObject):
 
         def finish(result: tuple[Settings, str]) -> None:
             self.edit(label, result[0])
-            self.told.emit(result[1], False)
+            self.succeeded.emit(before, result[1])
 
         if slow:
-            self._tasks.run(label, prepare, finish, self._fail)
+            self._tasks.run(label, prepare, finish, self.failed.emit)
             return
         try:
             finish(work(before, lambda _: None))
         except InputError as error:
-            self._fail(error)
-
-    def _fail(self, error: InputError) -> None:
-        self.told.emit(describe(error), True)
+            self.failed.emit(error)
 
     def _resolve(self) -> None:
         if self._binding.value == self.settings:
@@ -67,5 +64,4 @@ class State(QObject):
         self._tasks.cancel()
         self.resolution = Resolution(self._binding.value)
         self.findings = lint(self.resolution)
-        self.told.emit("", False)
         self.changed.emit()

@@ -19,13 +19,14 @@ _NAMED_AT_MOST = 4
 
 def check_effects(resolution: Resolution) -> Iterator[Finding]:
     yield from _hidden_keys(resolution)
-    spans = {token.name: token.span for token in tokens(resolution.settings.switch) if not token.fault}
+    entries = tokens(resolution.settings.switch, resolution.registry.forbidden)
+    spans = {token.name: token.span for token in entries if not token.fault}
     swept: dict[Source, list[str]] = {}
     for name, verdict in resolution.verdicts.items():
         known, decider = resolution.passes[name], verdict.causes[0]
-        if decider.is_direct or decider.source in (Source.MARKER, Source.REFRESH):
-            yield from _check_pass(known, verdict, Place(node=name, span=spans.get(name)))
-        if not decider.is_direct and not verdict.runs and known.needed_for_correctness:
+        if decider.is_direct:
+            yield from _check_pass(known, verdict, spans.get(name))
+        elif known.needed_for_correctness and not decider.runs:
             swept.setdefault(decider.source, []).append(name)
     yield from _swept_off(resolution, swept)
     marker = resolution.table.causes.get(MARKER, [])
@@ -70,24 +71,25 @@ def _merge_switches(outer: Scope, settings: Settings) -> Settings:
     return settings.in_scope(outer, SWITCH, None).with_switch(text)
 
 
-def _check_pass(known: Pass, verdict: Verdict, place: Place) -> Iterator[Finding]:
-    name, decider = known.name, verdict.causes[0]
-    rivals = (cause for cause in verdict.causes if cause.is_direct and cause.source is not decider.source)
-    hidden = next((cause for cause in rivals if cause.runs != verdict.runs), None)
-    if hidden and decider.source is not Source.FILE_EXEMPT and (decider.is_direct or not verdict.runs):
-        fix = Fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if verdict.runs else "off"))
-        yield warning("hidden-setting", _hidden_message(name, hidden, decider), place, fix)
-    if verdict.runs or not decider.is_direct:
-        return
-    restore = Fix(tr("Restore the default"), partial(set_pass, name=name, state=None))
-    if known.needed_for_correctness:
+def _check_pass(known: Pass, verdict: Verdict, span: tuple[int, int] | None) -> Iterator[Finding]:
+    name, (decider, *others) = known.name, verdict.causes
+    runs = decider.runs
+    # The checks of the switch string and of the file report their own repeats and powerless entries.
+    rivals = [
+        cause for cause in others if cause.is_direct and cause.source is not decider.source and cause.runs != runs
+    ]
+    if rivals and decider.source is not Source.FILE_EXEMPT:
+        fix = Fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if runs else "off"))
+        yield warning("hidden-setting", _hidden_message(name, rivals[0], decider), Place(node=name, span=span), fix)
+    if not runs and known.needed_for_correctness:
         message = tr("{name} is off, but graphs may need it to compile or to give right results.", name=name)
-        yield warning("correctness-pass", message, place, restore)
-    if known.bypassed:
+        fix = Fix(tr("Restore the default"), partial(set_pass, name=name, state=None))
+        yield warning("correctness-pass", message, Place(node=name, span=span), fix)
+    if not runs and known.bypassed:
         message = tr(
             "The engine's source calls {name} without consulting its switch, so it probably still runs.", name=name
         )
-        yield warning("switch-bypassed", message, place)
+        yield warning("switch-bypassed", message, Place(node=name, span=span))
 
 
 def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterator[Finding]:

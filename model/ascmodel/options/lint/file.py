@@ -135,9 +135,9 @@ def _powerless(resolution: Resolution, entry: Entry, place: Place) -> Finding | 
         return None
     decider = verdict.causes[0]
     fix = move_to_switch(entry.name, entry.state, partial(_replacing, old=entry))
-    if decider.source in _NO_FUSION:
+    if decider.source in _NO_FUSION or (decider.source is Source.MARKER and not verdict.runs):
         message = tr("The fusion switch file cannot turn {name} on. {why}", name=entry.name, why=decider)
-        return error("on-at-O1", message, place, fix)
+        return error("on-at-O1" if decider.source in _NO_FUSION else "hidden-setting", message, place, fix)
     if decider.source in _KEEPS_ON and verdict.runs:
         message = tr("The fusion switch file cannot turn {name} off. {why}", name=entry.name, why=decider)
         return error("protected-pass", message, place, fix)

@@ -26,9 +26,11 @@ _SLIPS = (
 
 def check_switch(resolution: Resolution) -> Iterator[Finding]:
     settings = resolution.settings
-    entries = list(tokens(settings.switch, resolution.registry.forbidden))
+    entries = tokens(settings.switch, resolution.registry.forbidden)
     last = {token.name: token for token in entries if not token.fault}
     for token in entries:
+        if token.name in resolution.registry.passes and last.get(token.name) is token:
+            continue
         if not token.is_clean:
             yield _malformed(resolution, token)
         elif not token.fault and last[token.name] is not token:

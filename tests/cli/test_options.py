@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+from importlib.resources import files
+
+import pytest
+from click.testing import CliRunner
+
+from ascstudio.cli import main
+
+EXAMPLES = files("ascresources") / "examples"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["options", *map(str, arguments)], catch_exceptions=False)
+
+
+def report(*arguments):
+    return json.loads(run(*arguments, "--json").stdout)
+
+
+def test_with_no_front_end_it_is_the_cpp_api():
+    result = report("--level", "O1")
+    assert "forbidden_close_pass" not in result["table"]
+    assert not result["passes"]["EinsumPass"]["runs"]
+    assert report("--level", "O1", "--front-end", "atc")["passes"]["EinsumPass"]["runs"]
+
+
+def test_a_space_leaves_the_pass_running():
+    arguments = ("--switch", "AddNPass:off; PrunePass:off")
+    result = report(*arguments)
+    assert result["table"][" PrunePass"] == "off"
+    assert result["passes"]["PrunePass"]["runs"]
+    assert "O3" in result["passes"]["PrunePass"]["reason"]
+    assert [finding["code"] for finding in result["findings"]] == ["switch-space"]
+    assert run(*arguments).exit_code == 1
+
+
+def test_an_unknown_pass_is_only_a_warning():
+    assert run("--switch", "VendorXyzzy:off").exit_code == 0
+    assert report("--switch", "VendorXyzzy:off", "--known", "VendorXyzzy")["findings"] == []
+
+
+def test_a_rejected_value_gives_no_table():
+    result = report("--option", "ge.exportCompileStat=")
+    assert (result["table"], result["passes"], result["findings"][0]["code"]) == ({}, {}, "E10001")
+    assert result["error"]["parameter"] == "ge.exportCompileStat"
+
+
+def test_scopes_and_refresh():
+    result = report(
+        "--global-option", "ge.oo.level=O1", "--session-option", "ge.oo.level=O3", "--refresh", "PrunePass:off"
+    )
+    assert (result["passes"]["AddNPass"]["runs"], result["passes"]["PrunePass"]["runs"]) == (True, False)
+
+
+def test_mend_and_export():
+    result = run(EXAMPLES / "options-atc.sh", "--mend", "--to", "atc")
+    assert result.exit_code == 0
+    assert result.stdout.startswith("atc --model=resnet50.onnx ")
+    assert result.stdout.endswith("='PrunePass:off;CastRemovePass:off;AddNPass:off;TensorMoveDeletePass:off'\n")
+
+
+def test_notes_do_not_mix_with_the_export():
+    result = run("--switch", "PrunePass:off", "--to", "fusion")
+    assert "Switch" in json.loads(result.stdout)
+    assert "PrunePass" in result.stderr
+
+
+def test_the_table_of_passes_that_fired():
+    result = run(EXAMPLES / "options-fusion-switch.cfg", "--fusion-result", EXAMPLES / "options-fusion-result.json")
+    (line,) = (line for line in result.stdout.splitlines() if line.startswith("ConvBatchnormFusionPass"))
+    assert line.split()[3:6] == ["off", "53", "53"]
+
+
+def test_a_document(tmp_path):
+    path = tmp_path / "work.ascg"
+    path.write_text(json.dumps({"format": "ascg", "version": 1, "options": {"options": {"ge.oo.level": "O1"}}}))
+    assert not report(path)["passes"]["PrunePass"]["runs"]
+    assert report(path, "--level", "O3")["passes"]["PrunePass"]["runs"]
+
+
+def test_a_malformed_file_is_reported_with_its_line(tmp_path):
+    path = tmp_path / "switch.cfg"
+    path.write_text("A:off\n# why\n")
+    result = run("--fusion-switch-file", path)
+    assert result.exit_code == 2
+    assert f"{path}:2:" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--option", "novalue"], ["--to", "pdf"], ["missing.json"], ["--switch", "\udcff:on"]]
+)
+def test_unusable_input(arguments):
+    assert run(*arguments).exit_code == 2
+
+
+def test_it_loads_nothing_heavy():
+    script = "import sys; from ascstudio.cli import main; main(['options'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"PySide6", "sympy", "networkx", "numpy"} & set(loaded)

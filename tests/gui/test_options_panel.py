@@ -1,0 +1,227 @@
+from importlib.resources import files
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from ascmodel.options.settings import LEVEL, SWITCH, Settings
+from ascstudio.panels.options import OptionsPanel
+from ascstudio.panels.options.row_model import Column
+
+EXAMPLES = files("ascresources") / "examples"
+LEFT = Qt.MouseButton.LeftButton
+DEFAULT, ON, OFF = range(3)
+
+
+@pytest.fixture
+def binding(bind):
+    return bind(Settings())
+
+
+@pytest.fixture
+def panel(qtbot, binding):
+    panel = OptionsPanel(binding)
+    qtbot.addWidget(panel)
+    panel.resize(420, 680)
+    with qtbot.waitExposed(panel):
+        panel.show()
+    return panel
+
+
+def names(panel):
+    return [row.name for row in panel.passes.table.sheet.rows]
+
+
+def cell(table, name, column):
+    position = [row.name for row in table.sheet.rows].index(name)
+    return table.model().index(position, column).data()
+
+
+def click_segment(qtbot, table, name, segment):
+    table.select(name)
+    qtbot.mouseClick(table.viewport(), LEFT, pos=table.segments(table.currentIndex().row())[segment].center())
+
+
+def test_paste_mend_and_copy(qtbot, panel, binding):
+    QGuiApplication.clipboard().setText('atc --model=m.onnx --optimization_switch="AddNPass:off; PrunePass:off"')
+    with qtbot.waitSignal(panel.findings_changed):
+        qtbot.mouseClick(panel.paste_button, LEFT)
+    assert names(panel) == ["AddNPass", "PrunePass"]
+    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "on"
+    assert [mark.cursor.selectedText() for mark in panel.switch.extraSelections()] == [" PrunePass:off"]
+
+    qtbot.mouseClick(panel.problems.cards[0].button, LEFT)
+    assert panel.findings == []
+    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "off"
+
+    panel.tabs.setCurrentWidget(panel.export)
+    qtbot.mouseClick(panel.export.copy_button, LEFT)
+    expected = "atc --model=m.onnx --oo_level=O3 --optimization_switch='AddNPass:off;PrunePass:off'"
+    assert QGuiApplication.clipboard().text() == expected
+
+    binding.history.setIndex(0)
+    assert (binding.value, panel.switch.text) == (Settings(), "")
+
+
+def test_mend_all_is_one_undo_step(qtbot, panel, binding):
+    panel.import_file(EXAMPLES / "options-atc.sh")
+    assert len(panel.findings) == 3
+    qtbot.mouseClick(panel.mend_button, LEFT)
+    assert (panel.findings, binding.history.count()) == ([], 2)
+
+
+def test_segments_set_a_pass(qtbot, panel, binding):
+    table = panel.passes.table
+    click_segment(qtbot, table, "PrunePass", OFF)
+    assert panel.switch.text == "PrunePass:off"
+    assert "switch string" in panel.passes.details.text
+    click_segment(qtbot, table, "PrunePass", DEFAULT)
+    assert binding.value == Settings()
+
+
+def test_an_option_moves_the_passes_that_follow_it(qtbot, panel):
+    click_segment(qtbot, panel.passes.table, "ge.oo.deadCodeElimination", OFF)
+    panel.passes.only_changed.setChecked(True)
+    assert names(panel) == [
+        "ge.oo.deadCodeElimination",
+        "CondRemovePass",
+        "SwitchDeadBranchElimination",
+        "SymbolicCondRemovePass",
+    ]
+
+
+def test_a_value_is_typed_into_the_menu(qtbot, panel, binding):
+    click_segment(qtbot, panel.passes.table, "ge.autoMultistreamParallelMode", DEFAULT)
+    field = QApplication.activePopupWidget().findChild(QLineEdit)
+    qtbot.keyClicks(field, "MainStream:4")
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert binding.value.options == {"ge.autoMultistreamParallelMode": "MainStream:4"}
+
+
+def test_keys_set_and_reset_a_selection(qtbot, panel, binding):
+    table = panel.passes.table
+    qtbot.keyClicks(panel.passes.search, "tbe")
+    table.select(names(panel)[0])
+    table.selectAll()
+    qtbot.keyClick(table, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: binding.history.count() == 1)
+    assert {row.state for row in table.sheet.rows} == {"off"}
+    qtbot.keyClick(table, Qt.Key.Key_Delete)
+    qtbot.waitUntil(lambda: binding.value == Settings())
+
+
+def test_typing_in_the_switch_string_is_one_edit(qtbot, panel, binding):
+    qtbot.keyClicks(panel.switch, "PrunePass:OFF")
+    qtbot.waitUntil(lambda: binding.value.switch == "PrunePass:OFF")
+    assert binding.history.count() == 1
+    assert panel.switch.textCursor().atEnd()
+
+
+def test_a_no_break_space_is_not_laundered(qtbot, panel):
+    QGuiApplication.clipboard().setText("AddNPass:off;\xa0PrunePass:off\n")
+    panel.switch.paste()
+    qtbot.keyClick(panel.switch, Qt.Key.Key_Return)
+    assert [finding.place.node for finding in panel.findings] == ["PrunePass"]
+
+
+def test_a_command_pasted_into_the_switch_string_is_imported(panel, binding):
+    QGuiApplication.clipboard().setText("atc --oo_level=O1")
+    panel.switch.paste()
+    assert binding.value == Settings("atc", {LEVEL: "O1"})
+    assert (panel.level.currentText(), panel.front_end.currentText()) == ("O1", "atc")
+
+
+def test_level_and_front_end(qtbot, panel, binding):
+    qtbot.keyClick(panel.level, Qt.Key.Key_Up)
+    assert cell(panel.passes.table, "EinsumPass", Column.STATE) == "off"
+    qtbot.keyClick(panel.front_end, Qt.Key.Key_Down)
+    assert cell(panel.passes.table, "EinsumPass", Column.STATE) == "on"
+    assert binding.value == Settings("atc", {LEVEL: "O1"})
+
+
+def test_what_differs_between_the_levels(panel):
+    panel.passes.show_view("levels")
+    assert "InferShapePass" not in names(panel)
+    assert [cell(panel.passes.table, "PrunePass", column) for column in (Column.AT_O1, Column.AT_O3)] == ["off", "on"]
+
+
+def test_a_fusion_result_shows_what_fired(panel):
+    panel.import_file(EXAMPLES / "options-fusion-result.json")
+    assert len(names(panel)) == 3
+    assert cell(panel.passes.table, "AutomaticUbFusion", Column.MATCHED) == "17"
+
+
+def test_a_malformed_file_changes_nothing(panel, binding, tmp_path):
+    path = tmp_path / "<b>bad.cfg"
+    path.write_text("A:off\nB:0\n")
+    panel.import_file(path)
+    assert binding.history.count() == 0
+    assert "<b>bad.cfg: Line 2" in panel.failure.text
+
+
+def test_a_large_import_runs_in_the_background(qtbot, panel):
+    panel.import_text(";".join(f"Vendor{number}:off" for number in range(1000)))
+    assert panel.tasks.busy
+    qtbot.waitUntil(lambda: len(panel.findings) == 1000)
+
+
+def test_a_faulty_draft_of_the_file_is_explained_and_not_applied(qtbot, panel, binding):
+    panel.tabs.setCurrentWidget(panel.sources)
+    qtbot.keyClicks(panel.sources.file, "ALL:of")
+    panel.sources.file.flush()
+    assert "Line 1" in panel.sources.file_error.text
+    assert binding.value == Settings()
+    qtbot.keyClicks(panel.sources.file, "f")
+    panel.sources.file.flush()
+    assert (binding.value.fusion_file, panel.sources.file_error.text) == ("ALL:off", "")
+
+
+def test_keys_in_scopes(qtbot, panel, binding):
+    page = panel.sources
+    panel.tabs.setCurrentWidget(page)
+    page.scope.setCurrentText("global")
+    page.key.setText(LEVEL)
+    qtbot.keyClicks(page.value, "O1")
+    qtbot.keyClick(page.value, Qt.Key.Key_Return)
+    assert binding.value.global_options == {LEVEL: "O1"}
+    page.keys.item(0, 2).setText("O3")
+    assert binding.value.global_options == {LEVEL: "O3"}
+    page.keys.selectRow(0)
+    qtbot.mouseClick(page.remove_button, LEFT)
+    assert binding.value == Settings()
+
+
+def test_autofuse_flags(qtbot, panel, binding):
+    panel.tabs.setCurrentWidget(panel.autofuse)
+    click_segment(qtbot, panel.autofuse.table, "enable_autofuse", ON)
+    assert binding.value.autofuse_flags == panel.autofuse.texts["AUTOFUSE_FLAGS"].text == "--enable_autofuse=true"
+
+
+def test_adding_a_name(qtbot, panel, binding):
+    qtbot.keyClicks(panel.passes.search, "VendorXyzzy")
+    assert panel.passes.add_button.isVisible()
+    panel.passes.add_button.menu().actions()[2].trigger()
+    assert binding.value.added_passes == {"VendorXyzzy": "ub"}
+    assert names(panel) == ["VendorXyzzy"]
+
+
+def test_reveal_goes_to_each_kind_of_place(panel, binding):
+    options = {SWITCH: "😀:on;PrunePass:0"}
+    binding.edit("", Settings(options=options, fusion_file="ConcatCOptimize:on\nEinsumPass:off", autofuse_flags="--x"))
+    found = {finding.code: finding for finding in panel.findings}
+    for code, page, editor, text in [
+        ("protected-pass", panel.sources, panel.sources.file, "EinsumPass:off"),
+        ("autofuse-syntax", panel.autofuse, panel.autofuse.texts["AUTOFUSE_FLAGS"], "--x"),
+        ("switch-value", panel.passes, panel.switch, "PrunePass:0"),
+    ]:
+        panel.reveal(found[code])
+        assert panel.tabs.currentWidget() is page
+        assert editor.textCursor().selectedText() == text
+    assert panel.passes.table.current.name == "PrunePass"
+
+
+def test_nothing_runs_when_the_engine_refuses(panel, binding):
+    binding.edit("", Settings(options={LEVEL: "O2"}))
+    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "–"
+    assert panel.level.currentIndex() == -1

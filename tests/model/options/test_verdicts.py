@@ -1,0 +1,70 @@
+import pytest
+
+from ascmodel.errors import InputError
+from ascmodel.options.edits import add_pass, set_pass
+from ascmodel.options.registry import shipped_registry
+from ascmodel.options.resolution import Resolution
+from ascmodel.options.rows import flag_rows, level_differences, search, table_rows
+from ascmodel.options.settings import LEVEL, SWITCH, Settings
+
+
+def test_the_registry_is_whole():
+    registry = shipped_registry()
+    engine = sum(known.kind == "engine" for known in registry.passes.values())
+    assert (len(registry.options), engine, len(registry.passes) - engine) == (10, 114, 416)
+
+
+@pytest.mark.parametrize(
+    ("front_end", "runs"), [("api", False), ("torchair", False), ("atc", True), ("tensorflow", True)]
+)
+def test_the_front_end_decides_protected_passes_at_o1(front_end, runs):
+    assert Resolution(Settings(front_end, {LEVEL: "O1"})).verdicts["EinsumPass"].runs == runs
+
+
+def test_torchair_forces_the_sorting_at_o1():
+    table = Resolution(Settings("torchair", {LEVEL: "O1", "ge.topoSortingMode": "0"})).table
+    assert (table.get("ge.topoSortingMode"), table.get("ge.exportCompileStat")) == ("3", "2")
+
+
+def test_a_reason_names_the_winner_and_what_it_overrode():
+    settings = Settings(options={SWITCH: "ConstantFoldingPass:on"}, session_options={"ge.oo.constantFolding": "false"})
+    winner, overridden = Resolution(settings).verdicts["ConstantFoldingPass"].reason.split("Overridden:")
+    assert "switch string" in winner
+    assert "ge.oo.constantFolding" in overridden
+    assert "session" in overridden
+
+
+def test_setting_a_pass_keeps_its_place_and_other_entries():
+    settings = Settings(options={SWITCH: "junk; PrunePass:0;AddNPass:off", "PrunePass": "true"})
+    assert set_pass(settings, "PrunePass", "off").options == {SWITCH: "junk;PrunePass:off;AddNPass:off"}
+
+
+def test_setting_and_resetting_leaves_nothing_behind():
+    assert set_pass(set_pass(Settings(), "PrunePass", "off"), "PrunePass", None) == Settings()
+
+
+def test_a_pass_in_the_file_is_set_in_the_file():
+    settings = set_pass(Settings(fusion_file="TbeEltwiseFusionPass:off\n"), "TbeEltwiseFusionPass", "on")
+    assert settings == Settings(fusion_file="TbeEltwiseFusionPass:on\n")
+
+
+@pytest.mark.parametrize("name", ["a;b", "", "PrunePass", "ge.oo.level"])
+def test_names_that_cannot_be_added(name):
+    with pytest.raises(InputError):
+        add_pass(Settings(), name, "graph")
+
+
+def test_level_differences_respect_other_settings():
+    differences = level_differences(Settings(options={SWITCH: "PrunePass:on"}))
+    assert differences["AddNPass"] == ("off", "on")
+    assert differences["ge.exportCompileStat"] == ("absent", "1")
+    assert "PrunePass" not in differences
+
+
+def test_search_takes_words_in_any_order_and_case():
+    assert [row.name for row in search(table_rows(Resolution(Settings())), "REMOVE cast format")] == ["CastRemovePass"]
+
+
+def test_a_bad_autofuse_value_falls_back_to_the_default():
+    rows = {row.name: row for row in flag_rows(Settings(autofuse_flags="--recomputation_threshold=256"))}
+    assert (rows["recomputation_threshold"].setting, rows["recomputation_threshold"].state) == ("256", "1")
