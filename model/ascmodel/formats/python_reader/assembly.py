@@ -1,0 +1,145 @@
+"""From what a script recorded to a document."""
+
+from collections import defaultdict
+from itertools import count
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.buffers import SIDES
+from ascmodel.analysis.lifting import lift
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL
+from ascmodel.ir.graph import Graph
+from ascmodel.ir.header import Axis, Header
+from ascmodel.ir.node import Node, Source
+from ascmodel.ir.view import Pin
+
+
+def assemble(recording: Recording) -> Document:
+    """Inner graphs come first, in script order."""
+    if not recording.graphs:
+        raise _no_graph(recording)
+    members = _members(recording)
+    places = {graph: place for place, graph in enumerate(sorted(recording.graphs, key=lambda graph: graph.fused))}
+    graphs: list[Graph] = []
+    for graph in places:
+        ops = members[graph]
+        _number_buffers(recording, graph, ops)
+        for op in ops:
+            if op.inner in places and op.inner:
+                _adopt_dtypes(op, graphs[places[op.inner]] if graph.fused else None)
+            elif recording.soc == "v2":
+                _prefer_bool(op)
+        graphs.append(lift(_spelled(graph, ops, places)))
+    return Document(graphs, recording.soc, notices=list(recording.notices.values()))
+
+
+def _no_graph(recording: Recording) -> InputError:
+    message = tr("The script builds no graph: it never calls ascir.HintGraph.")
+    skipped = [notice for notice in recording.notices.values() if notice.code == "script-skipped"][-1:]
+    return InputError(
+        " ".join([message, *(notice.message for notice in skipped)]), line=skipped[0].place.line if skipped else None
+    )
+
+
+def _members(recording: Recording) -> dict[ScriptGraph, list[Op]]:
+    """Each graph's ops in the order of joining. An op that was given no graph takes that of a neighbour."""
+    neighbours = defaultdict(list)
+    if any(op.graph is None for op in recording.ops):
+        for op in recording.ops:
+            for source in op.inputs.values():
+                neighbours[op].append(source.op)
+                neighbours[source.op].append(op)
+    placed = [op for op in recording.ops if op.graph]
+    for op in placed:
+        for other in neighbours.get(op, ()):
+            if other.graph is None:
+                other.graph = op.graph
+                placed.append(other)
+    members: dict[ScriptGraph, list[Op]] = defaultdict(list)
+    for op in sorted(recording.ops, key=lambda op: op.joined):
+        if op.graph:
+            members[op.graph].append(op)
+        else:
+            message = tr("{name} is wired to nothing and belongs to no graph, so it was left out.", name=op.name)
+            recording.notice("script-left-out", Severity.WARNING, message, op.line)
+    return members
+
+
+def _number_buffers(recording: Recording, graph: ScriptGraph, ops: list[Op]) -> None:
+    """The compiler numbers the Data and Outputs of a bare graph by position, so scripts often state no index."""
+    for op_type in ("Data", "Output"):
+        buffers = [op for op in ops if op.type == op_type]
+        taken = {op.attrs.get("index") for op in ops if SIDES.get(op.type) == SIDES[op_type]}
+        free = (index for index in count() if index not in taken)
+        for op in buffers:
+            if "index" not in op.attrs:
+                op.attrs["index"] = next(free)
+        moved = next(((place, op) for place, op in enumerate(buffers) if op.attrs["index"] != place), None)
+        if moved and graph.scheduled_at and not graph.fused:
+            message = tr(
+                "{name} has index {index}, but running this script would give it {place}: the toolchain numbers the "
+                "{op} nodes of a bare graph by position.",
+                name=moved[1].name,
+                index=moved[1].attrs["index"],
+                place=moved[0],
+                op=op_type,
+            )
+            recording.notice("script-renumbered", Severity.WARNING, message, moved[1].line)
+
+
+def _prefer_bool(op: Op) -> None:
+    """On v2 a comparison gives bool, where ours would derive uint8."""
+    spec, output = op.spec, op.outputs[0]
+    type_var = spec.output(0).type_var
+    is_free = spec.group == "compare" and all(port.type_var != type_var for port in spec.inputs)
+    if output.dtype is None and is_free and op.type != "LogicalNot" and BOOL in spec.choices(type_var, {}, "v2"):
+        output.dtype = BOOL
+
+
+def _adopt_dtypes(wrapper: Op, inner: Graph | None) -> None:
+    """Outer port k is the inner Data or Output whose index is k."""
+    if inner is None:
+        raise InputError(tr("{op} belongs in a FusedGraph.", op=wrapper.type), line=wrapper.line)
+    analysis = Analysis(inner)
+    dtypes: dict[str, dict[object, int]] = {"in": {}, "out": {}}
+    for node_id, node in inner.ordered():
+        if node.op in SIDES:
+            dtypes[SIDES[node.op]].setdefault(node.attrs.get("index"), analysis.views(node_id)[0].dtype)
+    wrapper.output(max(len(dtypes["out"]), 1) - 1)
+    for output in wrapper.outputs:
+        output.dtype = dtypes["out"].get(output.port, output.dtype)
+    for port, source in wrapper.inputs.items():
+        if source.op.type in SIDES:
+            source.dtype = dtypes["in"].get(port, source.dtype)
+
+
+def _spelled(graph: ScriptGraph, ops: list[Op], places: dict[ScriptGraph, int]) -> Graph:
+    ids = {op: node_id for node_id, op in enumerate(ops)}
+
+    def source(op: Op, output: Output | None) -> Source | None:
+        if output and output.op not in ids:
+            message = tr("{name} reads {source}, which is in another graph.", name=op.name, source=output.op.name)
+            raise InputError(message, line=op.line)
+        return output and Source(ids[output.op], output.port)
+
+    nodes = {
+        node_id: Node(
+            op.name,
+            op.type,
+            tuple(source(op, op.inputs.get(port)) for port in range(max(op.inputs, default=-1) + 1)),
+            op.attrs,
+            pins=tuple(
+                Pin(each.dtype, tuple(axis.id for axis in each.axes), tuple(each.repeats), tuple(each.strides))
+                for each in op.outputs
+            ),
+            loops=tuple(axis.id for axis in op.loops),
+            inner=op.inner and places.get(op.inner),
+        )
+        for op, node_id in ids.items()
+    }
+    axes = tuple(Axis(axis.id, axis.name, axis.size) for axis in graph.axes)
+    return Graph(Header(graph.name, axes, size_vars=tuple(dict.fromkeys(graph.sizes)), fused=graph.fused), nodes)

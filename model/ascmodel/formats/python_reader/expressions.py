@@ -1,0 +1,332 @@
+"""The value of an expression in a script."""
+
+import ast
+import builtins
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph, Section
+from ascmodel.formats.python_reader.library import OPERATORS, SEQUENCES, Library
+from ascmodel.formats.python_reader.modules import toolchain_modules
+from ascmodel.formats.python_reader.objects import Function, Object, Scope
+from ascmodel.formats.python_reader.sizes import SIZE_FUNCTIONS, named_size
+from ascmodel.formats.python_reader.values import Builtin, Thing, Unknown, check_bits, check_count, expect, kind_of
+from ascmodel.i18n import tr
+from ascmodel.symbols import Expr
+
+
+class Evaluator(ABC):
+    def __init__(self, recording: Recording) -> None:
+        self.recording, self.budget = recording, recording.budget
+        self.library = Library(self.budget, lambda function, *values: self.call(function, list(values), {}))
+        toolchain = toolchain_modules(recording)
+        self.modules = toolchain | self.library.modules
+        # A pasted fragment has no imports, so the toolchain's names are always there.
+        self.globals = self.scope = Scope(
+            Scope(names={**self.library.names, **SIZE_FUNCTIONS, **toolchain["autofuse"].members})
+        )
+        self.doubt: Unknown | None = None
+        """Set inside a branch or loop that may or may not run."""
+        self.wildcard: Callable[[str], Any] | None = None
+        """Supplies the names that `from module import *` may have brought."""
+        self._visitors: dict[type, Callable[[Any], Any]] = {}
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Any) -> None: ...
+
+    @abstractmethod
+    def run_function(self, function: Function, scope: Scope) -> Any: ...
+
+    def visit(self, node: ast.AST) -> Any:
+        self.budget.spend(1)
+        kind = type(node)
+        if kind not in self._visitors:
+            self._visitors[kind] = getattr(self, f"on_{kind.__name__}", self._unsupported)
+        return self._visitors[kind](node)
+
+    def _unsupported(self, node: ast.AST) -> None:
+        raise InputError(tr("{construct} is not among what a script may use.", construct=type(node).__name__))
+
+    @contextmanager
+    def inside(self, scope: Scope) -> Iterator[None]:
+        outer, self.scope = self.scope, scope
+        try:
+            yield
+        finally:
+            self.scope = outer
+
+    @contextmanager
+    def doubting(self, unknown: Unknown) -> Iterator[None]:
+        outer, self.doubt = self.doubt, unknown
+        try:
+            yield
+        finally:
+            self.doubt = outer
+
+    def call(self, function: Any, values: list[Any], named: dict[str, Any]) -> Any:
+        if type(function) is Builtin:
+            if function.is_graph_part:
+                if self.doubt:
+                    self.doubt.refuse()
+            elif not function.is_cheap and (unknown := self.budget.weigh(*values, *named.values())):
+                return unknown
+            return function.act(*values, **named)
+        if type(function) is Unknown:
+            return function if function.harmless else self._skip_call(function, [*values, *named.values()])
+        if isinstance(function, Object) and not function.of_class:
+            instance = Object(function.name, of_class=function)
+            if "__init__" in function.members:
+                self.call(instance.get("__init__"), values, named)
+            return instance
+        self.budget.spend(8)
+        return self.run_function(expect(function, Function, "function"), function.enter(values, named))
+
+    def spoil(self, container: list[Any] | dict[Any, Any], unknown: Unknown) -> None:
+        """The container may have been changed in ways that cannot be known."""
+        self.budget.spend(len(container))
+        if isinstance(container, list):
+            container[:] = [unknown] * max(len(container), 1)
+        else:
+            container.update(dict.fromkeys(container, unknown))
+
+    def _skip_call(self, function: Unknown, pending: list[Any]) -> Unknown:
+        """Foreign code is skipped, unless it is handed part of a graph that is still being built."""
+        while pending:
+            value = pending.pop()
+            self.budget.spend(1)
+            if isinstance(value, list | tuple | dict):
+                pending += value.values() if isinstance(value, dict) else value
+                if not isinstance(value, tuple):
+                    self.spoil(value, function)
+            elif isinstance(value, Thing) and value.is_graph_part:
+                owner = value.op if isinstance(value, Output | Section) else value
+                graph = owner.graph if isinstance(owner, Op) else owner
+                if not (isinstance(graph, ScriptGraph) and graph.scheduled_at):
+                    message = tr(
+                        "The graph is handed to {name}, which is not defined in this script, and scripts are never "
+                        "run. Paste its definition in, or remove the call.",
+                        name=function.origin,
+                    )
+                    raise InputError(message)
+        message = tr("The call of {name} was skipped: scripts are read, never run.", name=function.origin)
+        self.recording.notice("script-skipped", Severity.WARNING, message)
+        return function
+
+    def on_Constant(self, node: ast.Constant) -> Any:
+        if type(node.value) is int:
+            check_bits(node.value.bit_length())
+        return Unknown("bytes") if isinstance(node.value, bytes) else node.value
+
+    def on_Name(self, node: ast.Name) -> Any:
+        name = node.id
+        if holder := self.scope.holder(name):
+            return holder.names[name]
+        if name in vars(builtins) or name.startswith("__"):
+            return Unknown(name)
+        if self.wildcard:
+            return self.wildcard(name)
+        # The dumper declares only registered symbols, and most graphs register none.
+        message = tr("{name} is never defined, so it is taken as a size symbol.", name=name)
+        self.recording.notice("script-undeclared", Severity.INFO, message)
+        return named_size(name)
+
+    def defined(self, node: ast.expr) -> Any:
+        """The value of something that a size symbol cannot stand in for."""
+        value = self.visit(node)
+        if type(value) is Expr and isinstance(node, ast.Name) and not self.scope.holder(node.id):
+            raise InputError(tr("{name} is not defined.", name=node.id))
+        return value
+
+    def on_Attribute(self, node: ast.Attribute) -> Any:
+        owner, name = self.defined(node.value), node.attr
+        if isinstance(owner, Thing):
+            value = owner.get(name)
+            if type(value) is list and owner.is_graph_part:
+                self.budget.spend(len(value) // 64)
+            is_property = type(value) is Function and value.bound and "property" in value.decorators
+            return self.call(value, [], {}) if is_property else value
+        if type(owner) is Unknown:
+            return Unknown(f"{owner.origin}.{name}"[:80], owner.harmless)
+        if isinstance(owner, Expr) and name == "expression":
+            return owner.wire
+        method = self.library.method(owner, name)
+        if method is None:
+            raise InputError(tr("{kind}.{name} is not among what a script may use.", kind=kind_of(owner), name=name))
+        if self.doubt and isinstance(owner, list | dict):
+            self.spoil(owner, self.doubt)
+            return Unknown(self.doubt.origin, harmless=True)
+        return method
+
+    def on_Call(self, node: ast.Call) -> Any:
+        function, values = self.defined(node.func), self._spread(node.args)
+        named = self._mapping((each.arg, each.value) for each in node.keywords) if node.keywords else {}
+        if isinstance(node.func, ast.Name) and function is self.library.names.get(node.func.id):
+            unknown = next((value for value in values if type(value) is Unknown), None)
+            if unknown:
+                return unknown
+        return self.call(function, values, named)
+
+    def _spread(self, nodes: list[ast.expr]) -> list[Any]:
+        values = []
+        for node in nodes:
+            if type(node) is ast.Starred:
+                more = self.visit(node.value)
+                values += [more] if type(more) is Unknown else self.library.items(more)
+                check_count(len(values))
+            else:
+                values.append(self.visit(node))
+        return values
+
+    def _mapping(self, pairs: Iterable[tuple[ast.expr | str | None, ast.expr]]) -> dict[Any, Any]:
+        mapping = {}
+        for key, node in pairs:
+            if key is None:
+                more = expect(self.visit(node), dict, "dict")
+                self.budget.spend(len(more))
+                mapping.update(more)
+            else:
+                name = key if isinstance(key, str) else self.key(key)
+                mapping[name] = self.visit(node)
+        return mapping
+
+    def key(self, node: ast.expr) -> Any:
+        key = self.visit(node)
+        return self.budget.weigh(key) or key
+
+    def on_List(self, node: ast.List) -> list[Any]:
+        return self._spread(node.elts)
+
+    def on_Tuple(self, node: ast.Tuple) -> tuple[Any, ...]:
+        return tuple(self._spread(node.elts))
+
+    def on_Set(self, node: ast.Set) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(map(self.key, node.elts)))
+
+    def on_Dict(self, node: ast.Dict) -> dict[Any, Any]:
+        return self._mapping(zip(node.keys, node.values, strict=True))
+
+    def on_Slice(self, node: ast.Slice) -> Any:
+        bounds = [part and self.visit(part) for part in (node.lower, node.upper, node.step)]
+        return self.budget.weigh(*bounds) or slice(*bounds)
+
+    def on_Subscript(self, node: ast.Subscript) -> Any:
+        owner, key = self.defined(node.value), self.key(node.slice)
+        if type(owner) is Unknown or type(key) is Unknown:
+            return owner if type(owner) is Unknown else key
+        if isinstance(owner, Output) and not owner.op.is_known:
+            return owner.op.output(owner.port + expect(key, int, "int"))
+        value = expect(owner, (*SEQUENCES, dict), "list")[key]
+        self.budget.spend(len(value) // 8 if isinstance(key, slice) else 0)
+        return value
+
+    def on_BinOp(self, node: ast.BinOp) -> Any:
+        # A long sum leans left, and walking down it in a loop spares the stack.
+        chain = [node]
+        while isinstance(left := chain[-1].left, ast.BinOp):
+            chain.append(left)
+        value = self.visit(left)
+        for link in reversed(chain):
+            value = self.library.binary(type(link.op), value, self.visit(link.right))
+        return value
+
+    def on_UnaryOp(self, node: ast.UnaryOp) -> Any:
+        value = self.visit(node.operand)
+        return value if type(value) is Unknown else OPERATORS[type(node.op)](value)
+
+    def on_Compare(self, node: ast.Compare) -> Any:
+        left = self.visit(node.left)
+        for op, right in zip(node.ops, map(self.visit, node.comparators), strict=True):
+            if (outcome := self.library.compare(type(op), left, right)) is not True:
+                return outcome
+            left = right
+        return True
+
+    def on_BoolOp(self, node: ast.BoolOp) -> Any:
+        for position, part in enumerate(node.values):
+            value = self.visit(part)
+            if type(value) is Unknown:
+                return self.maybe(value, node.values[position + 1 :])
+            if bool(value) == isinstance(node.op, ast.Or):
+                break
+        return value
+
+    def on_IfExp(self, node: ast.IfExp) -> Any:
+        test = self.visit(node.test)
+        if type(test) is Unknown:
+            return self.maybe(test, [node.body, node.orelse])
+        return self.visit(node.body if test else node.orelse)
+
+    def maybe(self, unknown: Unknown, nodes: list[ast.expr]) -> Unknown:
+        """Evaluate what may or may not run, to learn whether it would touch a graph."""
+        with self.doubting(unknown):
+            self._spread(nodes)
+        return unknown
+
+    def on_NamedExpr(self, node: ast.NamedExpr) -> Any:
+        self.assign(node.target, value := self.visit(node.value))
+        return value
+
+    def on_JoinedStr(self, node: ast.JoinedStr) -> Any:
+        parts = self._spread(node.values)
+        return self.budget.weigh(parts) or "".join(parts)
+
+    def on_FormattedValue(self, node: ast.FormattedValue) -> Any:
+        value, spec = self.visit(node.value), self.visit(node.format_spec) if node.format_spec else ""
+        if unknown := self.budget.weigh(value, spec):
+            return unknown
+        conversion = chr(node.conversion) if node.conversion > 0 else None
+        return self.library.format_field(self.library.convert_field(value, conversion), spec)
+
+    def on_Lambda(self, node: ast.Lambda) -> Function:
+        return self.function("lambda", node.args, [ast.copy_location(ast.Return(node.body), node)])
+
+    def function(self, name: str, parameters: ast.arguments, body: list[ast.stmt]) -> Function:
+        positional = [*parameters.posonlyargs, *parameters.args]
+        self.budget.spend(len(positional) + len(parameters.kwonlyargs))
+        pairs = [
+            *zip(positional[::-1], parameters.defaults[::-1], strict=False),
+            *zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True),
+        ]
+        return Function(name, parameters, body, self.scope, {each.arg: self.visit(v) for each, v in pairs if v})
+
+    def on_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+        return self._comprehend(node.generators, node.elt)
+
+    on_GeneratorExp = on_ListComp
+
+    def on_DictComp(self, node: ast.DictComp) -> Any:
+        pairs = self._comprehend(node.generators, ast.Tuple([node.key, node.value]))
+        if type(pairs) is Unknown:
+            return pairs
+        return self.budget.weigh([key for key, _ in pairs]) or dict(pairs)
+
+    def _comprehend(self, generators: list[ast.comprehension], element: ast.expr) -> Any:
+        found = []
+
+        def collect(level: int) -> Unknown | None:
+            if level == len(generators):
+                found.append(self.visit(element))
+                check_count(len(found))
+                return None
+            loop = generators[level]
+            items = self.visit(loop.iter)
+            for item in [items] if type(items) is Unknown else self.library.items(items):
+                self.assign(loop.target, item)
+                test = items if type(items) is Unknown else self.visit(ast.BoolOp(ast.And(), [_TRUE, *loop.ifs]))
+                if type(test) is Unknown:
+                    with self.doubting(test):
+                        collect(level + 1)
+                    return test
+                if test and (unknown := collect(level + 1)):
+                    return unknown
+            return None
+
+        with self.inside(Scope(self.scope)):
+            return collect(0) or found
+
+
+_TRUE = ast.Constant(True)

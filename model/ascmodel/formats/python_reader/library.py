@@ -1,0 +1,225 @@
+"""The closed part of Python that a script may use: operators, built-in functions and methods, all paid for in steps."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
+from string import Formatter
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.formats.python_reader.sizes import as_size
+from ascmodel.formats.python_reader.values import Budget, Builtin, Module, Unknown, check_bits, check_count, expect
+from ascmodel.i18n import tr
+from ascmodel.symbols import Expr, maximum, minimum
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.MatMult: operator.matmul,
+    ast.USub: operator.neg,
+    ast.UAdd: lambda value: value,
+    ast.Invert: operator.invert,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.In: lambda item, whole: item in whole,
+    ast.NotIn: lambda item, whole: item not in whole,
+}
+
+SEQUENCES = (list, tuple, str)
+_WIDE_FIELD = re.compile(r"%(?:\([^)]{0,99}\))?[-+ #.\d]{0,99}?(?:\*|\d{3})")
+_READING_METHODS = {
+    str: "lower upper capitalize title strip lstrip rstrip split rsplit startswith endswith removeprefix removesuffix",
+    list: "index count copy reverse insert remove",
+    tuple: "index count",
+    dict: "copy update",
+}
+
+
+class Library(Formatter):
+    def __init__(self, budget: Budget, call: Callable[..., Any]) -> None:
+        """`call(function, *arguments)` calls what the script passed."""
+        self.budget, self._call = budget, call
+        plain: dict[str, Callable[..., Any]] = {
+            "abs": abs,
+            "all": all,
+            "any": any,
+            "bool": bool,
+            "dict": dict,
+            "divmod": divmod,
+            "float": float,
+            "int": lambda value=0: _checked(int(value)),
+            "max": partial(self._extreme, max, maximum),
+            "min": partial(self._extreme, min, minimum),
+            "range": self._range,
+            "repr": repr,
+            "round": lambda value, digits=None: round(value, digits and max(digits, -99)),
+            "sorted": lambda items, key=None, reverse=False: sorted(items, key=self._key(key), reverse=bool(reverse)),
+            "str": lambda value="": str(value),
+            "sum": lambda items, start=0: reduce(partial(self.binary, ast.Add), items, start),
+        }
+        cheap: dict[str, Callable[..., Any]] = {
+            "enumerate": lambda items, start=0: list(enumerate(self.items(items), start)),
+            "len": len,
+            "list": lambda items=(): self.items(items),
+            "map": lambda function, *lists: [call(function, *row) for row in self._zip(*lists)],
+            "reversed": lambda items: self.items(items)[::-1],
+            "tuple": lambda items=(): tuple(self.items(items)),
+            "zip": self._zip,
+        }
+        self.names: dict[str, Any] = {name: Builtin(act) for name, act in plain.items()}
+        self.names |= {name: Builtin(act, is_cheap=True) for name, act in cheap.items()}
+        self.names |= {"__name__": "__main__", "print": Unknown("print", harmless=True)}
+        self.modules = self._modules()
+
+    def items(self, value: Any) -> list[Any]:
+        self.budget.spend(len(expect(value, (*SEQUENCES, dict), "list")))
+        return list(value)
+
+    def binary(self, op: type, left: Any, right: Any) -> Any:
+        if type(left) is Unknown or type(right) is Unknown:
+            return left if type(left) is Unknown else right
+        if isinstance(left, str) and op is ast.Mod:
+            return self._interpolate(left, right)
+        if isinstance(left, Expr) or isinstance(right, Expr):
+            result = OPERATORS[op](as_size(left), as_size(right))
+            self.budget.spend(len(result.wire) // 4)
+            return result
+        if isinstance(left, int) and isinstance(right, int):
+            if op is ast.Pow or op is ast.LShift:
+                check_bits(right * (left.bit_length() - 1) if op is ast.Pow else right)
+        elif op is ast.Mult:
+            for items, times in ((left, right), (right, left)):
+                if isinstance(items, SEQUENCES) and isinstance(times, int):
+                    check_count(len(items) * times)
+        result = OPERATORS[op](left, right)
+        if isinstance(result, (*SEQUENCES, dict)):
+            self.budget.spend(len(result) // 8)
+        return _checked(result)
+
+    def compare(self, op: type, left: Any, right: Any) -> Any:
+        if op in (ast.Is, ast.IsNot):
+            unknown = next((side for side in (left, right) if type(side) is Unknown), None)
+        else:
+            unknown = self.budget.weigh(left, None if op in (ast.In, ast.NotIn) and type(right) is dict else right)
+        left, right = (
+            side.constant if isinstance(side, Expr) and side.constant is not None else side for side in (left, right)
+        )
+        return unknown or OPERATORS[op](left, right)
+
+    def method(self, owner: Any, name: str) -> Any:
+        """A method of a list, a text or a dict; None if there is no such one."""
+        if name in _READING_METHODS.get(type(owner), "").split():
+            self.budget.weigh(owner)
+            return Builtin(lambda *arguments: getattr(owner, name)(*arguments))
+        match owner, name:
+            case (list(), "append" | "pop" | "clear") | (dict(), "clear"):
+                return Builtin(getattr(owner, name), is_cheap=True)
+            case list(), "extend":
+                return Builtin(lambda more: owner.extend(self.items(more)), is_cheap=True)
+            case dict(), "get" | "pop" | "setdefault":
+                return Builtin(getattr(owner, name))
+            case dict(), "keys" | "values" | "items":
+                return Builtin(lambda: self.items(list(getattr(owner, name)())))
+            case str(), "format":
+                return Builtin(lambda *values, **named: _checked(self.format(owner, *values, **named)))
+            case str(), "join":
+                return Builtin(lambda parts: self._grown(len(owner) * len(parts), owner.join, parts))
+            case str(), "replace":
+                return Builtin(lambda old, new: self._grown(owner.count(old) * len(new), owner.replace, old, new))
+        return None
+
+    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
+        """Unlike Python's, it follows no attribute."""
+        value = args[int(field_name)] if field_name.isdecimal() else kwargs[field_name]
+        self.budget.weigh(value)
+        return value, field_name
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if re.search(r"\d{3}", format_spec):
+            raise _too_wide()
+        self.budget.spend(16)
+        return format(value, format_spec)
+
+    def _interpolate(self, template: str, values: Any) -> Any:
+        if _WIDE_FIELD.search(template):
+            raise _too_wide()
+        repeats = template.count("%") if isinstance(values, dict) else 1
+        return self.budget.weigh(template, *[values] * repeats) or _checked(template % values)
+
+    def _grown(self, growth: int, act: Callable[..., str], *arguments: Any) -> Any:
+        check_count(growth)
+        text = act(*arguments)
+        self.budget.weigh(text)
+        return _checked(text)
+
+    def _range(self, *bounds: int) -> list[int]:
+        numbers = range(*bounds)
+        self.budget.spend(len(numbers[: 2**31]) // 8)
+        check_count(len(numbers))
+        return list(numbers)
+
+    def _zip(self, *lists: Any, strict: bool = False) -> list[tuple[Any, ...]]:
+        return list(zip(*map(self.items, lists), strict=strict))
+
+    def _key(self, function: Any) -> Callable[[Any], Any]:
+        def key(item: Any) -> Any:
+            value = item if function is None else self._call(function, item)
+            if unknown := self.budget.weigh(value):
+                unknown.refuse()
+            return value
+
+        return key
+
+    def _extreme(self, plain: Callable[..., Any], symbolic: Callable[..., Expr], *values: Any, key: Any = None) -> Any:
+        items = self.items(values[0] if len(values) == 1 else values)
+        if key is None and any(isinstance(item, Expr) for item in items):
+            return symbolic(*map(as_size, items))
+        return plain(items, key=self._key(key))
+
+    def _modules(self) -> dict[str, Module]:
+        def fold(function: Any, items: Any, *start: Any) -> Any:
+            return reduce(partial(self._call, function), self.items(items), *start)
+
+        def multiply(items: Any, start: Any = 1) -> Any:
+            return reduce(partial(self.binary, ast.Mult), items, start)
+
+        numeric = {name: Builtin(getattr(math, name)) for name in ("ceil", "floor", "sqrt", "log", "log2", "exp")}
+        arithmetic = {"add": ast.Add, "sub": ast.Sub, "mul": ast.Mult, "floordiv": ast.FloorDiv}
+        members: dict[str, dict[str, Any]] = {
+            "math": numeric | {"prod": Builtin(multiply), "pi": math.pi, "e": math.e, "inf": math.inf},
+            "functools": {"reduce": Builtin(fold, is_cheap=True)},
+            "operator": {name: Builtin(partial(self.binary, op)) for name, op in arithmetic.items()},
+        }
+        return {name: Module(name, names) for name, names in members.items()}
+
+
+def _checked(value: Any) -> Any:
+    if isinstance(value, int):
+        check_bits(value.bit_length())
+    elif isinstance(value, SEQUENCES):
+        check_count(len(value))
+    return value
+
+
+def _too_wide() -> InputError:
+    return InputError(tr("A formatted field may be at most 99 characters wide."))

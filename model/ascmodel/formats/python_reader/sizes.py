@@ -1,0 +1,46 @@
+"""Sizes in a script, and the functions that dumps call without defining them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ascmodel.formats.python_reader.values import Builtin, expect
+from ascmodel.symbols import ONE, Expr, Kind, is_name, product, symbol
+from ascmodel.symbols.expr import build, leaf, number
+from ascmodel.symbols.kinds import FUNCTIONS
+
+
+def as_size(value: Any) -> Expr:
+    if type(value) is Expr:
+        return value
+    return number(expect(value, int | float, "SizeExpr") + 0)
+
+
+def named_size(name: str) -> Expr:
+    """The binding takes any name, but the toolchain's files can hold only some."""
+    return symbol(name) if is_name(name) else leaf(Kind.OPAQUE, name)
+
+
+def size_expr(value: Any = 1) -> Expr:
+    """`ascir.SizeExpr`. Its early versions took a list of factors."""
+    return product(map(as_size, value)) if isinstance(value, list) else as_size(value)
+
+
+def _apply(kind: Kind, *operands: Expr) -> Expr:
+    return build(kind, operands)
+
+
+def _on_sizes(act: Callable[..., Expr]) -> Builtin:
+    return Builtin(lambda *values: act(*map(as_size, values)))
+
+
+_SYMPY_NAMES = {"floor": Kind.FLOOR, "ceiling": Kind.CEILING, "PythonMod": Kind.MOD}
+
+SIZE_FUNCTIONS = {
+    **{kind.value: _on_sizes(partial(_apply, kind)) for kind in FUNCTIONS},
+    **{name: _on_sizes(partial(_apply, kind)) for name, kind in _SYMPY_NAMES.items()},
+    "Rational": _on_sizes(lambda top, bottom: top / bottom),
+    "Sqrt": _on_sizes(lambda value: value ** (ONE / 2)),
+    "FloorDiv": _on_sizes(lambda top, bottom: top // bottom),
+    "CeilDiv": _on_sizes(lambda top, bottom: _apply(Kind.CEILING, top / bottom)),
+}

@@ -1,0 +1,286 @@
+"""The effect of a script's statements."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.formats.python_reader.expressions import Evaluator
+from ascmodel.formats.python_reader.objects import Function, Object, Scope
+from ascmodel.formats.python_reader.syntax import too_deep
+from ascmodel.formats.python_reader.values import LimitError, Module, Thing, Unknown, check_count, expect
+from ascmodel.i18n import tr
+
+MAX_CALL_DEPTH = 40
+
+_NO_MESSAGE_MODULES = ("__future__", "typing")
+
+
+@dataclass(frozen=True)
+class Jump:
+    """A `return`, `break` or `continue` on its way out."""
+
+    kind: type
+    value: Any = None
+
+
+class Interpreter(Evaluator):
+    _depth = 0
+
+    def run_script(self, script: Iterable[ast.stmt]) -> None:
+        try:
+            self.run(script)
+            if not self.recording.graphs:
+                self._run_uncalled()
+        except RecursionError:
+            raise too_deep(self.recording.line) from None
+
+    def run(self, block: Iterable[ast.stmt]) -> Jump | None:
+        recording = self.recording
+        for statement in block:
+            recording.line = statement.lineno
+            try:
+                jump: Jump | None = self.visit(statement)
+            except InputError as error:
+                if error.line is None:
+                    error.line, error.column = statement.lineno, None
+                raise
+            except (TypeError, ValueError, LookupError, ArithmeticError) as error:
+                message = tr("Python would fail here: {reason}.", reason=f"{type(error).__name__}: {error}"[:200])
+                raise InputError(message, line=statement.lineno) from None
+            if jump:
+                return jump
+        return None
+
+    def run_function(self, function: Function, scope: Scope) -> Any:
+        if self._depth >= MAX_CALL_DEPTH:
+            raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
+        self.budget.spend(len(scope.names))
+        caller = self.recording.line
+        self._depth += 1
+        try:
+            with self.inside(scope):
+                jump = self.run(function.body)
+        finally:
+            self._depth -= 1
+        self.recording.line = caller
+        return jump and jump.value
+
+    def _run_uncalled(self) -> None:
+        """A library or a test file only defines its builders. One that fails is reported, and the others stay."""
+        recording, failures = self.recording, []
+        for function in list(self._builders()):
+            graphs, ops = len(recording.graphs), len(recording.ops)
+            try:
+                self.call(function, [], {})
+            except LimitError:
+                raise
+            except InputError as error:
+                del recording.graphs[graphs:], recording.ops[ops:]
+                failures.append(error)
+                message = tr("{name} was left out. {reason}", name=function.name, reason=error.message)
+                recording.notice("script-left-out", Severity.WARNING, message, error.line)
+        if failures and not recording.graphs:
+            raise failures[0]
+
+    def _builders(self) -> Iterator[Function]:
+        for value in self.globals.names.values():
+            found = [value]
+            if isinstance(value, Object) and not value.of_class:
+                found = list(map(Object(value.name, of_class=value).get, value.members))
+            for function in found:
+                if isinstance(function, Function) and not function.needs_arguments and self._makes_graph(function):
+                    yield function
+
+    def _makes_graph(self, function: Function) -> bool:
+        parts = [part for statement in function.body for part in ast.walk(statement)]
+        self.budget.spend(len(parts) // 4)
+        return any(getattr(part, "attr", getattr(part, "id", "")) in ("HintGraph", "FusedGraph") for part in parts)
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        if type(target) is ast.Attribute:
+            owner = self.defined(target.value)
+            if type(owner) is not Unknown:
+                expect(owner, Thing, "object").set(target.attr, self.doubt or value)
+        elif isinstance(target, ast.Name):
+            self.scope.bind(target.id, self.doubt or value)
+        elif isinstance(target, ast.Subscript):
+            self._assign_item(self.defined(target.value), self.key(target.slice), value)
+        else:
+            self._unpack(expect(target, ast.Tuple | ast.List, "name").elts, value)
+
+    def _assign_item(self, owner: Any, key: Any, value: Any) -> None:
+        if type(owner) is Unknown:
+            return
+        expect(owner, list | dict, "list")
+        if type(key) is Unknown:
+            self.spoil(owner, key)
+        else:
+            owner[key] = self.library.items(value) if isinstance(key, slice) else self.doubt or value
+            check_count(len(owner))
+
+    def _unpack(self, targets: list[ast.expr], value: Any) -> None:
+        values = [value] * len(targets) if type(value) is Unknown else self.library.items(value)
+        star = next((place for place, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
+        if star is not None and len(values) >= len(targets) - 1:
+            end = len(values) - (len(targets) - star - 1)
+            values[star:end] = [values[star:end]]
+        if len(values) != len(targets):
+            raise InputError(tr("{given} values cannot fill {wanted} names.", given=len(values), wanted=len(targets)))
+        for target, item in zip(targets, values, strict=True):
+            self.assign(target.value if isinstance(target, ast.Starred) else target, item)
+
+    def on_Expr(self, node: ast.Expr) -> None:
+        self.visit(node.value)
+
+    def on_Assign(self, node: ast.Assign) -> None:
+        value = self.visit(node.value)
+        for target in node.targets:
+            self.assign(target, value)
+
+    def on_AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.visit(node.value))
+
+    def on_AugAssign(self, node: ast.AugAssign) -> None:
+        old, more = self.defined(node.target), self.visit(node.value)
+        if not (isinstance(old, list) and isinstance(node.op, ast.Add)):
+            old = self.library.binary(type(node.op), old, more)
+        elif self.doubt or type(more) is Unknown:
+            self.spoil(old, self.doubt or more)
+        else:
+            old += self.library.items(more)
+            check_count(len(old))
+        self.assign(node.target, old)
+
+    def on_Pass(self, node: ast.stmt) -> None:
+        pass
+
+    on_Assert = on_Pass
+
+    def on_Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript) and isinstance(owner := self.visit(target.value), list | dict):
+                self.budget.spend(len(owner) // 64)
+                del owner[self.doubt or self.key(target.slice)]
+
+    def on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
+        self.budget.spend(len(node.names))
+        for name in node.names:
+            holder = self.scope.holder(name) if isinstance(node, ast.Nonlocal) else None
+            self.scope.shared[name] = holder or self.globals
+
+    on_Nonlocal = on_Global
+
+    def on_Return(self, node: ast.Return) -> Jump:
+        return Jump(ast.Return, node.value and self.visit(node.value))
+
+    def on_Break(self, node: ast.Break | ast.Continue) -> Jump:
+        return Jump(type(node))
+
+    on_Continue = on_Break
+
+    def on_Raise(self, node: ast.Raise) -> None:
+        if not self.doubt:
+            raise InputError(tr("The script raises an error here."))
+
+    def on_If(self, node: ast.If) -> Jump | None:
+        test = self.visit(node.test)
+        if type(test) is not Unknown:
+            return self.run(node.body if test else node.orelse)
+        with self.doubting(test):
+            # What follows a jump that may or may not happen is in doubt too, so there is no going on.
+            if self.run(node.body) or self.run(node.orelse):
+                test.refuse()
+        return None
+
+    def on_For(self, node: ast.For) -> Jump | None:
+        items = self.visit(node.iter)
+        if type(items) is Unknown:
+            self.assign(node.target, items)
+            return self._doubtful_loop(node, items)
+        for item in items if isinstance(items, list) else self.library.items(items):
+            self.assign(node.target, item)
+            if (jump := self.run(node.body)) and jump.kind is not ast.Continue:
+                return jump if jump.kind is ast.Return else None
+        return self.run(node.orelse)
+
+    def on_While(self, node: ast.While) -> Jump | None:
+        while test := self.visit(node.test):
+            if type(test) is Unknown:
+                return self._doubtful_loop(node, test)
+            if (jump := self.run(node.body)) and jump.kind is not ast.Continue:
+                return jump if jump.kind is ast.Return else None
+        return self.run(node.orelse)
+
+    def _doubtful_loop(self, node: ast.For | ast.While, unknown: Unknown) -> Jump | None:
+        with self.doubting(unknown):
+            jump = self.run(node.body) or self.run(node.orelse)
+        return Jump(ast.Return, unknown) if jump and jump.kind is ast.Return else None
+
+    def on_With(self, node: ast.With) -> Jump | None:
+        for item in node.items:
+            value = self.visit(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, value)
+        return self.run(node.body)
+
+    def on_Try(self, node: ast.Try) -> Jump | None:
+        """Handlers never apply: what cannot be evaluated is reported, not caught."""
+        jump = self.run(node.body) or self.run(node.orelse)
+        return self.run(node.finalbody) or jump
+
+    def on_FunctionDef(self, node: ast.FunctionDef) -> None:
+        function = self.function(node.name, node.args, node.body)
+        function.decorators = tuple(each.id for each in node.decorator_list if isinstance(each, ast.Name))
+        value: Any = function
+        for name in reversed(function.decorators):
+            holder = self.scope.holder(name)
+            if holder and isinstance(holder.names[name], Function):
+                value = self.call(holder.names[name], [value], {})
+        self.scope.bind(node.name, self.doubt or value)
+
+    def on_ClassDef(self, node: ast.ClassDef) -> None:
+        members: dict[str, Any] = {}
+        for base in reversed([self.visit(base) for base in node.bases]):
+            members |= base.members if isinstance(base, Object) else {}
+            self.budget.spend(len(members))
+        with self.inside(body := Scope(self.scope)):
+            self.run(node.body)
+        for value in body.names.values():
+            if isinstance(value, Function) and value.scope is body:
+                value.scope = self.scope  # methods do not see their class's names
+        self.scope.bind(node.name, self.doubt or Object(node.name, members | body.names))
+
+    def on_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            path = alias.name if alias.asname else alias.name.partition(".")[0]
+            self.scope.bind(alias.asname or path, self._module(path))
+
+    def on_ImportFrom(self, node: ast.ImportFrom) -> None:
+        path = node.module or ""
+        for alias in node.names:
+            if alias.name != "*":
+                self.scope.bind(alias.asname or alias.name, self._module(f"{path}.{alias.name}"))
+            elif isinstance(module := self._module(path), Module):
+                self.scope.names.update(module.members)
+                self.wildcard = module.others or self.wildcard
+            else:
+                self.wildcard = self.wildcard or Unknown
+
+    def _module(self, path: str) -> Any:
+        """The toolchain's modules are known under any package, since installations differ."""
+        parts = path.split(".")
+        self.budget.spend(len(parts))
+        for place, part in reversed(list(enumerate(parts))):
+            if part in self.modules and (place == 0 or part not in self.library.modules):
+                found: Any = self.modules[part]
+                for name in parts[place + 1 :]:
+                    found = found.get(name) if isinstance(found, Module) else Unknown(path)
+                return found
+        if parts[0] not in _NO_MESSAGE_MODULES:
+            message = tr("{name} was not imported: scripts are read, never run.", name=parts[0] or path)
+            self.recording.notice("script-skipped", Severity.INFO, message)
+        return Unknown(path)

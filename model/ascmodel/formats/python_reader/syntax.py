@@ -1,0 +1,69 @@
+"""From a script's text to its top-level statements."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+
+MAX_SCRIPT_MIB = 64
+MAX_STATEMENT_MIB = 4
+
+_PIECE = 2**16
+_STATEMENT_START = re.compile(r"\n(?=[A-Za-z_])(?!(?:else|elif|except|finally)\b)")
+_DUMPER_BANNER = "# Python code to construct "
+_DUMPED_NAME = re.compile(
+    r'^(\w+ = ascir\.(?:ops\.\w+|HintGraph)\()"([^"\\\n]*+["\\].*)"((?:, \d+)?(?:, graph)?\))$', re.MULTILINE
+)
+
+
+def statements(text: str) -> Iterator[ast.stmt]:
+    """Parsed a piece at a time, since a syntax tree takes a hundred times the memory of its text."""
+    if len(text) > MAX_SCRIPT_MIB * 2**20:
+        raise InputError(tr("The script is larger than the limit of {size} MiB.", size=MAX_SCRIPT_MIB))
+    text = _mended(text)
+    start = lines_before = 0
+    while start < len(text):
+        body, end = _next_piece(text, start, lines_before)
+        yield from body
+        lines_before += text.count("\n", start, end)
+        start = end
+
+
+def too_deep(line: int | None = None) -> InputError:
+    return InputError(tr("The script is nested too deeply."), line=line)
+
+
+def _mended(text: str) -> str:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.lstrip("\n").startswith((" ", "\t")):  # pasted out of a function
+        text = textwrap.dedent(text)
+    if text.startswith(_DUMPER_BANNER):  # the dumper pastes names between quotes without escaping them
+        text = _DUMPED_NAME.sub(lambda match: f"{match[1]}{match[2]!r}{match[3]}", text)
+    return text
+
+
+def _next_piece(text: str, start: int, lines_before: int) -> tuple[list[ast.stmt], int]:
+    """A cut inside a string or brackets is a syntax error, so a piece grows until it parses."""
+    length, limit = _PIECE, MAX_STATEMENT_MIB * 2**20
+    while True:
+        cut = _STATEMENT_START.search(text, start + length)
+        end = cut.end() if cut else len(text)
+        if end - start > limit:
+            message = tr("A statement is longer than the limit of {size} MiB.", size=MAX_STATEMENT_MIB)
+            raise InputError(message, line=lines_before + 1)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse("\n" * lines_before + text[start:end]).body, end
+        except SyntaxError as error:
+            length = 2 * (end - start)
+            if end == len(text) or length > limit:
+                message = tr("This is not valid Python: {reason}.", reason=error.msg.rstrip("."))
+                raise InputError(message, line=error.lineno, column=error.offset or None) from None
+        except ValueError:
+            raise InputError(tr("This is not a Python script: it holds characters that are not text.")) from None
+        except (RecursionError, MemoryError):
+            raise too_deep() from None
