@@ -1,0 +1,297 @@
+"""A graph, with the graphs that it wraps, as one ordered list of steps over shared buffers.
+
+A program is a snapshot: it may be run or counted on another thread while the document is edited.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import NamedTuple
+
+from ascmodel.analysis.buffers import buffer_of
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding, Place, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.view import View
+from ascmodel.ops.catalogue import WRAPPERS
+from ascmodel.ops.family import Site
+from ascmodel.ops.problems import Problem
+
+MAX_STEPS = 500_000
+MAX_NESTING = 16
+
+
+class Wire(NamedTuple):
+    step: "Step"
+    port: int
+
+    @property
+    def view(self) -> View:
+        return self.step.views[self.port]
+
+    @property
+    def buffer(self) -> "Buffer | None":
+        return self.step.buffers[self.port] if self.port < len(self.step.buffers) else None
+
+
+@dataclass(eq=False, slots=True)
+class Buffer:
+    """Memory outside the kernels, however many nodes denote it."""
+
+    kind: str
+    """`in`, `out` or `workspace`."""
+    name: str
+    """`in0`, `out1`, or a workspace's name."""
+    holders: list[Wire] = field(default_factory=list)
+    """The Data, Store, Output and Workspace nodes that have a view of it. Stores come first."""
+    readers: list["Step"] = field(default_factory=list)
+
+    @property
+    def stores(self) -> list["Step"]:
+        return [step for step, _ in self.holders if step.family == "store"]
+
+    @property
+    def dtype(self) -> int:
+        return self.holders[0].view.dtype
+
+    @property
+    def node_name(self) -> str:
+        return next((step.name for step, _ in self.holders if step.family != "store"), self.name)
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    graph: int
+    node_id: int
+    site: Site
+    views: tuple[View, ...]
+    problems: Sequence[Problem]
+    inputs: tuple[Wire | None, ...] = ()
+    """An inner Data's input is what feeds its wrapper, and a wrapper's inputs are its inner Outputs."""
+    buffers: tuple[Buffer, ...] = ()
+    """By output, on the nodes that denote memory."""
+
+    @property
+    def name(self) -> str:
+        return self.site.node.name
+
+    @property
+    def op(self) -> str:
+        return self.site.node.op
+
+    @property
+    def family(self) -> str:
+        return self.site.spec.family
+
+    @property
+    def wires(self) -> list[Wire]:
+        return [wire for wire in self.inputs if wire]
+
+    def finding(self, code: str, severity: Severity, message: str) -> Finding:
+        return Finding(code, severity, message, Place(graph=self.site.header.name, node=self.name))
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    steps: list[Step]
+    """Producers first, and otherwise in the order of the file."""
+    needed: list[Step]
+    """Without the steps that the toolchain drops because they reach no Output or Workspace."""
+    inputs: dict[str, Buffer]
+    outputs: dict[str, Buffer]
+    samples: Mapping[str, int]
+    declared: frozenset[str]
+    soc: str | None
+
+    @cached_property
+    def buffers(self) -> list[Buffer]:
+        others = (buffer for step in self.steps for buffer in step.buffers)
+        return list(dict.fromkeys((*self.inputs.values(), *self.outputs.values(), *others)))
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """Those on which a view, an offset or a value depends."""
+        steps = [step for step in self.steps if not step.site.header.fused]
+        views = {view for step in steps for view in step.views}
+        used = {size for view in views for size in (*view.repeats, *view.strides)}
+        used.update(step.site.offset for step in steps if step.family in ("load", "store"))
+        used.update(size for step in steps if step.op == "IndexExpr" for size in step.site.header.size_vars)
+        return sorted({name for size in used for name in size.symbols})
+
+
+def entry_of(document: Document, index: int | None = None) -> int:
+    """The outermost graph around the given one. With none given: the first fused graph, else the first."""
+    if not document.graphs:
+        raise InputError(tr("There is no graph in this file."))
+    fused = [(outer, graph) for outer, graph in enumerate(document.graphs) if graph.header.fused]
+    wrapped_by = {node.inner: outer for outer, graph in fused for node in graph.nodes.values()}
+    entry = index if index is not None else fused[0][0] if fused else 0
+    for _ in range(MAX_NESTING):
+        entry = wrapped_by.get(entry, entry)
+    return entry
+
+
+def program_of(document: Document, index: int | None = None) -> Program:
+    """The program of one graph; by default, of `entry_of(document)`."""
+    linker = _Linker(document)
+    own = linker.unfold(entry_of(document) if index is None else index, ())
+    inputs, outputs = linker.assign_buffers(own)
+    steps, earlier = _ordered(linker.steps)
+    needed = {step for step in steps if step.family in ("output", "workspace")}
+    for step in reversed(steps):
+        if step in needed:
+            needed.update(earlier[step])
+    headers = [document.graphs[graph].header for graph in linker.graphs]
+    samples = {name: value for header in reversed(headers) for name, value in header.samples.items()}
+    declared = frozenset(name for header in headers for name in header.symbols)
+    return Program(steps, [step for step in steps if step in needed], inputs, outputs, samples, declared, document.soc)
+
+
+def lifetimes(steps: Sequence[Step]) -> Iterator[tuple[Step, list[Wire]]]:
+    """Each step, with the values that nothing reads after it."""
+    last = {wire: step for step in steps for wire in (*outputs_of(step), *step.wires)}
+    ending = defaultdict(list)
+    for wire, step in last.items():
+        ending[step].append(wire)
+    return ((step, ending[step]) for step in steps)
+
+
+def outputs_of(step: Step) -> list[Wire]:
+    return [Wire(step, port) for port in range(len(step.views))]
+
+
+def _denotes_memory(step: Step) -> bool:
+    return step.family in ("data", "store", "output", "workspace") or step.op in ("ScalarData", *WRAPPERS)
+
+
+class _Linker:
+    """Unfolds wrappers, and finds which outputs are the same memory."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.steps: list[Step] = []
+        self.graphs: dict[int, None] = {}
+        self._same: defaultdict[object, list[object]] = defaultdict(list)
+
+    def unfold(self, index: int, around: tuple[int, ...]) -> list[Step]:
+        """Returns the steps of the graph itself."""
+        if index in around or len(around) > MAX_NESTING or len(self.steps) > MAX_STEPS:
+            raise InputError(tr("The fused graph wraps itself, or is nested too deeply to unfold."))
+        self.graphs[index] = None
+        analysis = self._document.analysis(index)
+        instance = object()
+        own: dict[int, Step] = {}
+        inside: dict[Step, list[Step]] = {}
+        for node_id, node in analysis.graph.ordered():
+            problems = analysis.problems(node_id) if node_id in analysis.flagged else ()
+            step = own[node_id] = Step(index, node_id, analysis.site(node_id), analysis.views(node_id), problems)
+            if node.inner is not None and 0 <= node.inner < len(self._document.graphs):
+                inside[step] = self.unfold(node.inner, (*around, index))
+            self.steps.append(step)
+        ports = {node_id: outputs_of(step) for node_id, step in own.items()}
+        for node_id, step in own.items():
+            step.inputs = analysis.wiring.inputs(node_id, step.site.node, ports)
+            if step.family in ("output", "workspace") and step.op != "NetOutput":
+                for wire in step.wires:
+                    self._join(Wire(step, 0), wire)
+            if (key := buffer_of(step.site.node)) and key[1] is not None:
+                self._join(Wire(step, 0), key if key[0] == "workspace" else (instance, key))
+        for wrapper, inner in inside.items():
+            self._wrap(wrapper, inner)
+        return list(own.values())
+
+    def assign_buffers(self, own: list[Step]) -> tuple[dict[str, Buffer], dict[str, Buffer]]:
+        ends = {side: sorted(_ends(own, side), key=lambda end: end[0]) for side in ("in", "out")}
+        named = [(side, f"{side}{index}", wire) for side, pairs in ends.items() for index, wire in pairs]
+        held = [wire for step in self.steps if _denotes_memory(step) for wire in outputs_of(step)]
+        workspaces = (("workspace", wire.step.name, wire) for wire in held if wire.step.op == "Workspace")
+        nameless = (("workspace", f"{wire.step.name}:{wire.port}", wire) for wire in sorted(held, key=_is_inner))
+        buffers: dict[object, Buffer] = {}
+        for kind, name, wire in (*named, *workspaces, *nameless):
+            if wire not in buffers:
+                buffers.update(dict.fromkeys(self._closure(wire), Buffer(kind, name)))
+        for wire in held:
+            wire.step.buffers += (buffers[wire],)
+        for wire in sorted(held, key=lambda wire: (wire.step.family != "store", not _is_inner(wire))):
+            buffers[wire].holders.append(wire)
+        for step in self.steps:
+            if step.family in ("load", "gather", "indirect") or step.op == "ScalarData":
+                for buffer in dict.fromkeys(step.buffers or filter(None, (wire.buffer for wire in step.wires))):
+                    buffer.readers.append(step)
+        inputs, outputs = ({name: buffers[wire] for kind, name, wire in named if kind == side} for side in ends)
+        return inputs, outputs
+
+    def _wrap(self, wrapper: Step, inner: list[Step]) -> None:
+        for index, wire in _ends(inner, "in"):
+            outer = wrapper.inputs[index] if 0 <= index < len(wrapper.inputs) else None
+            wire.step.inputs = (outer,)
+            if outer:
+                self._join(wire, outer)
+        results = list(_ends(inner, "out"))
+        for index, wire in results:
+            self._join(wire, Wire(wrapper, index))
+        wrapper.inputs = tuple(wire for _, wire in results)
+
+    def _join(self, wire: Wire, other: object) -> None:
+        if not isinstance(other, Wire) or _denotes_memory(other.step):
+            self._same[wire].append(other)
+            self._same[other].append(wire)
+
+    def _closure(self, wire: Wire) -> set[object]:
+        found: set[object] = {wire}
+        pending: list[object] = [wire]
+        for member in pending:
+            fresh = set(self._same[member]) - found
+            found |= fresh
+            pending += fresh
+        return found
+
+
+def _is_inner(wire: Wire) -> bool:
+    return not wire.step.site.header.fused
+
+
+def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, Wire]]:
+    """A graph's inputs or outputs, with their indices."""
+    for step in steps:
+        key = buffer_of(step.site.node)
+        if key and key[0] == side and isinstance(key[1], int):
+            yield key[1], Wire(step, 0)
+        elif step.op == "NetOutput" and side == "out":
+            yield from ((port, wire) for port, wire in enumerate(step.inputs) if wire and _denotes_memory(wire.step))
+
+
+def _ordered(steps: list[Step]) -> tuple[list[Step], dict[Step, set[Step]]]:
+    """Returns the order, and what each step waits for: its inputs, and the Stores that fill what it reads."""
+    earlier = {step: {wire.step for wire in step.wires} for step in steps}
+    for buffer in dict.fromkeys(buffer for step in steps for buffer in step.buffers):
+        stores = buffer.stores
+        for reader in buffer.readers:
+            earlier[reader].update(stores)
+    position = {step: index for index, step in enumerate(steps)}
+    while True:
+        sorter = TopologicalSorter(earlier)
+        try:
+            sorter.prepare()
+            break
+        except CycleError as error:
+            # Wires form no cycle here, so a buffer is used again: this Store comes after the read.
+            store, reader = next(
+                (first, then)
+                for first, then in pairwise(error.args[1])
+                if all(wire.step is not first for wire in then.wires)
+            )
+            earlier[reader].discard(store)
+    order: list[Step] = []
+    ready: list[int] = []
+    while sorter.is_active():
+        for step in sorter.get_ready():
+            heappush(ready, position[step])
+        order.append(steps[heappop(ready)])
+        sorter.done(order[-1])
+    return order, earlier

@@ -1,0 +1,236 @@
+"""What the evaluation of a family is given: operands as arrays on axes, and the layouts of its results.
+
+Only a run imports this module and the `*_values` modules, since they load NumPy.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import prod
+from typing import Any, NamedTuple, TypeAlias
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL, CODES, INTEGERS, dtype_name
+from ascmodel.ir.view import View
+from ascmodel.ops.family import Site
+from ascmodel.ops.problems import listed
+from ascmodel.symbols import ZERO, Expr
+
+Array: TypeAlias = NDArray[Any]
+DType: TypeAlias = np.dtype[Any]
+
+BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
+DTYPES: dict[int, DType] = {
+    CODES["bfloat16"]: BFLOAT16,
+    **{code: np.dtype(dtype_name(code)) for code in (*INTEGERS, BOOL, *(CODES[f"float{n}"] for n in (16, 32, 64)))},
+}
+MAX_RANK = 32
+NOT_RUNNABLE = "not-runnable"
+
+
+class Fault(Exception):
+    """Why a node has no value."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code, self.message = code, message
+
+
+def unknown_meaning(site: Site) -> Fault:
+    return Fault(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=site.node.op))
+
+
+def is_float(dtype: DType) -> bool:
+    return dtype.kind == "f" or dtype == BFLOAT16
+
+
+def widened(array: Array) -> Array:
+    """16-bit floats are computed in float32, and each node's result is rounded once."""
+    return array.astype(np.float32) if is_float(array.dtype) and array.itemsize < 4 else array
+
+
+def compact(array: Array) -> Array:
+    """Without the repetitions of a broadcast."""
+    return array[(*(slice(None) if stride else slice(1) for stride in array.strides), ...)]
+
+
+def first_position(mask: Array) -> tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
+
+
+def refuse_undefined(wrong: Array, array: Array, reason: str) -> None:
+    """For operands at which the toolchain's result is not established."""
+    if wrong.any():
+        position = first_position(wrong)
+        where = tr("Element {position} is {value}.", position=listed(position), value=array[position])
+        raise Fault("undefined-result", f"{reason} {where}")
+
+
+class Layout(NamedTuple):
+    """A view at concrete sizes."""
+
+    dtype: DType
+    axes: tuple[int, ...]
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    offset: int = 0
+
+    @classmethod
+    def of(cls, view: View, sizes: Mapping[str, int], offset: Expr = ZERO) -> "Layout":
+        if view.dtype not in DTYPES:
+            raise Fault(NOT_RUNNABLE, tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(view.dtype)))
+        if len(view.repeats) > MAX_RANK:
+            raise Fault(NOT_RUNNABLE, tr("It has more than {most} axes.", most=MAX_RANK))
+        if not view.is_parallel:
+            return cls(DTYPES[view.dtype], (), (), ())
+        shape, strides = (tuple(whole(size, sizes) for size in part) for part in (view.repeats, view.strides))
+        if min(shape, default=0) < 0:
+            raise Fault("run-size", tr("At these sizes its repeats are {repeats}.", repeats=listed(shape)))
+        return cls(DTYPES[view.dtype], view.axes, shape, strides, whole(offset, sizes))
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    def corner(self, sign: int) -> tuple[int, ...]:
+        """The position with the highest address, or for -1 the lowest."""
+        return tuple(n - 1 if stride * sign > 0 else 0 for n, stride in zip(self.shape, self.strides, strict=True))
+
+    def address(self, position: tuple[int, ...]) -> int:
+        return self.offset + sum(index * stride for index, stride in zip(position, self.strides, strict=True))
+
+    @property
+    def end(self) -> int:
+        """How many elements a buffer needs for it."""
+        return max(self.address(self.corner(1)) + 1, 0) if self.size else 0
+
+    @property
+    def is_contiguous(self) -> bool:
+        return all(n == 1 or self.strides[dim] == prod(self.shape[dim + 1 :]) for dim, n in enumerate(self.shape))
+
+    def window(self, flat: Array) -> Array:
+        """The elements of `flat` that it addresses. The bounds must have been checked."""
+        strides = [stride * flat.itemsize if n > 1 else 0 for n, stride in zip(self.shape, self.strides, strict=True)]
+        return np.ndarray(
+            self.shape, flat.dtype, flat.view(np.uint8), self.offset * flat.itemsize * bool(self.size), strides
+        )
+
+
+def whole(size: Expr, sizes: Mapping[str, int]) -> int:
+    value = size.evaluate(sizes)
+    if value is None or value.denominator != 1:
+        shown = tr("undefined") if value is None else value
+        raise Fault("run-size", tr("At these sizes {size} is {value}, not a whole number.", size=size, value=shown))
+    return int(value)
+
+
+class Value(NamedTuple):
+    array: Array
+    axes: tuple[int, ...]
+
+    def onto(self, layout: Layout) -> Array:
+        """Arranged so that it broadcasts to the layout: by axis where they share them, else by position."""
+        array, shape = self.array, layout.shape
+        if self.axes != layout.axes:
+            moving = [axis for axis, n in zip(self.axes, array.shape, strict=True) if n != 1]
+            if sorted(moving) == sorted(axis for axis in layout.axes if axis in moving):
+                ordered = array.squeeze().transpose([moving.index(axis) for axis in layout.axes if axis in moving])
+                array = ordered[(*(slice(None) if axis in moving else None for axis in layout.axes), ...)]
+            elif array.ndim != len(shape) and array.squeeze().shape == tuple(n for n in shape if n != 1):
+                array = array.reshape(shape)
+        # A reduction may keep its repeat and mark the axis by stride 0 alone.
+        small = compact(array)
+        if array.ndim != len(shape) or any(
+            given not in (1, wanted) and (wanted, least) != (1, 1)
+            for given, least, wanted in zip(array.shape, small.shape, shape, strict=True)
+        ):
+            raise mismatch(self.array.shape, shape)
+        return small
+
+
+def mismatch(given: tuple[int, ...], wanted: tuple[int, ...]) -> Fault:
+    message = tr("At these sizes it gets {given} where it needs {wanted}.", given=listed(given), wanted=listed(wanted))
+    return Fault("run-shape", message)
+
+
+class Memory:
+    """A flat buffer. No access leaves it."""
+
+    def __init__(self, name: str, flat: Array, written: Array | None = None, *, is_rewritten: bool = False) -> None:
+        self.name, self.flat, self.is_rewritten = name, flat, is_rewritten
+        self.written = written
+        """Which elements hold a value. None if all do."""
+
+    def read(self, layout: Layout) -> Array:
+        self._check(layout)
+        array = layout.window(self.flat.view(layout.dtype))
+        return array.copy() if self.is_rewritten else array
+
+    def write(self, layout: Layout, array: Array) -> None:
+        self._check(layout)
+        if layout.is_contiguous and layout.size == self.flat.size and not self.is_rewritten:
+            self.flat = np.ascontiguousarray(np.broadcast_to(array, layout.shape), layout.dtype).reshape(-1)
+            self.written = None
+            return
+        layout.window(self.flat.view(layout.dtype))[...] = array
+        if self.written is not None:
+            layout.window(self.written)[...] = True
+
+    def _check(self, layout: Layout) -> None:
+        if layout.dtype.itemsize != self.flat.itemsize:
+            message = tr(
+                "It is {dtype}, but {buffer} holds {held}.", dtype=layout.dtype, buffer=self.name, held=self.flat.dtype
+            )
+            raise Fault("run-dtype", message)
+        for position in (layout.corner(-1), layout.corner(1)) if layout.size else ():
+            if not 0 <= layout.address(position) < self.flat.size:
+                message = tr(
+                    "Its element {position} lies at index {index} of {buffer}, which has {length} elements.",
+                    position=listed(position),
+                    index=layout.address(position),
+                    buffer=self.name,
+                    length=self.flat.size,
+                )
+                raise Fault("out-of-bounds", message)
+
+
+class Region(NamedTuple):
+    """What a Data, Store, Output or Workspace passes on."""
+
+    memory: Memory
+    layout: Layout
+
+
+@dataclass(slots=True)
+class Call:
+    site: Site
+    inputs: list[Value | Region]
+    layouts: list[Layout]
+    memory: Memory | None
+    """The buffer of a Store or a ScalarData."""
+    sizes: Mapping[str, int]
+    soc: str | None
+    warnings: list[Fault] = field(default_factory=list)
+
+    @property
+    def layout(self) -> Layout:
+        return self.layouts[0]
+
+    def value(self, port: int = 0) -> Value:
+        given = self.inputs[port]
+        return Value(given.memory.read(given.layout), given.layout.axes) if isinstance(given, Region) else given
+
+    def number(self, attr: str) -> float:
+        value = self.site.node.attrs.get(attr)
+        if not isinstance(value, int | float):
+            raise Fault("run-attribute", tr("Its attribute {name} has no value. Give it one.", name=attr))
+        return value
+
+    def exactly(self, array: Array) -> Array:
+        """A result that must have the output's shape, axes of 1 aside."""
+        if array.squeeze().shape != tuple(n for n in self.layout.shape if n != 1):
+            raise mismatch(array.shape, self.layout.shape)
+        return array.reshape(self.layout.shape)
