@@ -11,7 +11,15 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd, PassKind, Scope, Settings
-from ascstudio.cli.output import exit_on_errors, finding_json, json_option, print_findings, print_json, print_table
+from ascstudio.cli.output import (
+    exit_on_errors,
+    finding_json,
+    json_option,
+    print_findings,
+    print_json,
+    print_table,
+    printable,
+)
 
 if TYPE_CHECKING:
     from ascmodel.options.resolution import Resolution
@@ -96,7 +104,7 @@ def command(
     from ascmodel.options import importing
     from ascmodel.options.exporting import FORMS, export
     from ascmodel.options.limits import check_storable
-    from ascmodel.options.lint import lint, mend_slips
+    from ascmodel.options.lint import is_slip, lint, mend_slips
     from ascmodel.options.resolution import Resolution
 
     if form is not None and form not in FORMS:
@@ -119,7 +127,11 @@ def command(
     settings = replace(settings, front_end=front_end or settings.front_end, added_passes=added | settings.added_passes)
     check_storable(settings)
 
-    resolution = Resolution(mend_slips(settings) if mend else settings, refresh)
+    if mend:
+        for slip in filter(is_slip, lint(Resolution(settings))):
+            click.echo(printable(tr("Mended: {problem}", problem=slip.message)), err=True)
+        settings = mend_slips(settings)
+    resolution = Resolution(settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]
     exported = export(resolution, form) if form else None
     findings += exported.notes if exported else []

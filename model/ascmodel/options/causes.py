@@ -32,7 +32,7 @@ class Source(Enum):
     FILE_ALL = mark("The fusion switch file sets ALL to {value}.")
     FUSION_DEFAULT = mark("Fusion passes are on by default.")
     ASSUMED = mark("An unknown pass is taken to be on by default.")
-    DEFAULT = mark("Nothing sets it, so it has its default.")
+    DEFAULT = mark("It has its default.")
     FALLBACK = mark("The value given is not valid, so it has its default.")
     VARIABLE = mark("The variable {detail} sets it to “{value}”.")
 

@@ -20,10 +20,9 @@ from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import DISABLE_LIST, FUSION_FILE, LEVEL, SWITCH, FrontEnd, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, atc_flags, flag_of
 from ascmodel.options.snippets import can_write, write_snippet
-from ascmodel.options.spelling import shown
+from ascmodel.options.spelling import listed, shown
 
 DEFAULT_FILE_NAME = "fusion_switch.cfg"
-_NAMED_AT_MOST = 5
 
 
 class Form(NamedTuple):
@@ -71,10 +70,6 @@ def _lost(message: str, node: str | None = None) -> Finding:
 
 def _note(message: str) -> Finding:
     return Finding("export-note", Severity.INFO, message)
-
-
-def _listed(names: list[str]) -> str:
-    return shown(", ".join(names[:_NAMED_AT_MOST])) + (", …" if len(names) > _NAMED_AT_MOST else "")
 
 
 def _variables(settings: Settings) -> dict[str, str]:
@@ -156,7 +151,7 @@ def _translated(resolution: Resolution, front_end: FrontEnd) -> tuple[Settings, 
         message = tr(
             "To keep the effect, the switch string sets more passes ({count}): {names}.",
             count=len(names),
-            names=_listed(names),
+            names=listed(names),
         )
         notes.append(_note(message))
         if appends and marker != "on" and any(resolution.passes[name].protected for name in names):
@@ -214,13 +209,13 @@ def _export_fusion_file(resolution: Resolution) -> Export:
         message = tr(
             "A fusion switch file cannot set these passes as shown ({count}): {names}. Use the switch string.",
             count=len(names),
-            names=_listed(names),
+            names=listed(names),
         )
         notes.append(_lost(message))
     others = [key for key in source.merged if key not in (SWITCH, FUSION_FILE)]
     if others := others + list(_variables(source)):
         notes.append(
-            _lost(tr("A fusion switch file cannot hold {names}. Export that in another form.", names=_listed(others)))
+            _lost(tr("A fusion switch file cannot hold {names}. Export that in another form.", names=listed(others)))
         )
     if source.fusion_file is None and source.merged.get(FUSION_FILE):
         notes.append(

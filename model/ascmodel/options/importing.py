@@ -71,10 +71,10 @@ def _read(path: str | os.PathLike[str]) -> str:
 def _import(settings: Settings, original: str, path: Path | None) -> Imported:
     text = original.removeprefix(BOM)
     body = text.strip()
-    folder = path.parent if path else Path()
+    folder = path.parent if path else None
     if not body:
         raise InputError(tr("There is nothing to import: the text is empty."), line=1)
-    is_json = re.match(r"null$|\{|\[(?!\[? )|\[\s*+[{\]]", body) is not None
+    is_json = body == "null" or body[0] == "{" or (body[0] == "[" and not is_command(text))
     if is_json and looks_like_result(text):
         new = _with_result(settings, text)
         return Imported(new, tr("Read a fusion result. Passes that matched: {count}.", count=len(new.fusion_result)))
@@ -100,6 +100,8 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
     elif _is_switch_string(body, pasted=path is None):
         quoted = re.fullmatch(r"""(["'])([^"']*)\1""", body)
         return Imported(settings.with_switch(quoted[2] if quoted else body), tr("Read a switch string."))
+    elif re.search(r"^[{\[]", body, re.MULTILINE):
+        raise InputError(tr("Text stands before the JSON, which allows no comments or fences. Delete it."), line=1)
     elif ":" not in plain(body):
         message = tr(
             "This is not an atc command, a switch string, an options map, a fusion switch file or a fusion result."
@@ -179,13 +181,15 @@ def _string_map(document: JsonText, value: object, *path: str) -> dict[str, str]
     return value
 
 
-def _find(name: str | None, folder: Path) -> Path | None:
+def _find(name: str | None, folder: Path | None) -> Path | None:
     """A named file. It often comes from a server, so a copy of the same name in `folder` counts too."""
-    candidates = [folder / name, folder / PurePath(name).name] if name else []
+    if not name:
+        return None
+    candidates = [folder / name, folder / PurePath(name).name] if folder else [Path(name)]
     return next(filter(os.path.isfile, candidates), None)
 
 
-def _with_named_files(settings: Settings, before: Settings, folder: Path) -> Settings:
+def _with_named_files(settings: Settings, before: Settings, folder: Path | None) -> Settings:
     if not (settings.session_options or settings.global_options) and (
         path := _find(_raw_options_path(settings), folder)
     ):

@@ -113,10 +113,11 @@ def read_commands(settings: Settings, text: str) -> tuple[Settings, bool]:
     words: list[str] = []
     lost: list[str] = []
     calls_atc = False
-    for command in _commands(text.replace("\r\n", "\n")):
+    text = re.sub(r"\r\n?", "\n", text)
+    for command in _commands(text):
         start = _arguments_start(command.words)
         if start is not None and calls_atc:
-            line = line_at(text.replace("\r\n", "\n"), command.offset)
+            line = line_at(text, command.offset)
             raise InputError(tr("This is a second atc command. Import one at a time."), line=line)
         calls_atc = calls_atc or start is not None
         for index, word in enumerate(command.words):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ _STATES = dict.fromkeys(("on", "1", "true", "yes", "enable", "enabled"), "on") |
     ("off", "0", "false", "no", "disable", "disabled"), "off"
 )
 _LONGEST_NAME = 120
+_NAMED_AT_MOST = 4
 _WORTH_SUGGESTING = 0.75
 
 
@@ -36,6 +37,10 @@ def shown(text: str) -> str:
     """Users' text for a message: short, and with invisible characters spelled out."""
     text = text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…"
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(shown, names[:_NAMED_AT_MOST])) + (", …" if len(names) > _NAMED_AT_MOST else "")
 
 
 class Guess(NamedTuple):

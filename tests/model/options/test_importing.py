@@ -20,6 +20,7 @@ def pasted(text, settings=None):
         "$ /usr/local/Ascend/bin/atc --model m.onnx --oo_level O1 --optimization_switch 'A:off;B:on' > log 2>&1",
         "#!/bin/sh\r\n# don't edit\r\nsource env.sh && atc --model=m.onnx \\\r\n"
         '  --oo_level=O1 \\\r\n "--optimization_switch=A:off;B:on"\r\n',
+        "[root@host ~]# atc --model=m.onnx \\\r --oo_level=O1 --optimization_switch='A:off;B:on'\r",
         "\ufeff--model=m.onnx\n--oo_level=O1\n--optimization_switch=A:off\\;B:on",
         "atc --model=m.onnx --oo_level=O1 --optimization_switch='A:off;B:on'; echo done | tee log",
     ],
@@ -110,6 +111,7 @@ def test_fusion_result_layouts(text):
     ("data", "line", "cause"),
     [
         (b"", 1, "empty"),
+        (b'// saved\n{"a": "1"}', 1, "before the JSON"),
         (b"hello world", 1, "not an atc command"),
         (b"\x89PNG\r\n\xff\x00", 1, "UTF-8"),
         (b'{\n"Switch": {\n"GraphFusion": {"A": "off",}}}', 3, "not valid JSON"),

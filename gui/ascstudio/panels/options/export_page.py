@@ -55,7 +55,10 @@ class ExportPage(Page):
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._export.text.rstrip("\n"))
-        self.status.tell(tr("Copied."), "good")
+        if has_errors(self.state.findings):
+            self.status.tell(tr("Copied, with the errors that are not yet mended."), "error")
+        else:
+            self.status.tell(tr("Copied."), "good")
 
     def _save(self) -> None:
         path, _ = QFileDialog.getSaveFileName(self, tr("Save the export"), FORMS[self.form.currentData()].file_name)

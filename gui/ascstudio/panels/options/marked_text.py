@@ -34,7 +34,7 @@ class CodeText(QPlainTextEdit):
         font.setPointSizeF(self.font().pointSizeF())
         font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
         self.setFont(font)
-        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
 
 
 class MarkedText(CodeText):
@@ -54,7 +54,6 @@ class MarkedText(CodeText):
         self._pause.timeout.connect(self._commit)
         self.textChanged.connect(self._pause.start)
         if lines:
-            self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
             self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 16)
 
     @property

@@ -84,13 +84,13 @@ class RowTable(QTableView):
     def _arrange(self) -> None:
         wide, metrics = self.width() >= WIDE, self.fontMetrics()
         unit = metrics.horizontalAdvance("0")
-        widths = {Column.SETTING: self._painter.setting_width, Column.STATE: (14 if wide else 8) * unit}
+        widths = {Column.SETTING: self._painter.setting_width, Column.STATE: (12 if wide else 8) * unit}
         if wide:
             widths[Column.KIND] = 14 * unit
             widths |= dict.fromkeys((Column.AT_O1, Column.AT_O3) if self.sheet.levels else (), 8 * unit)
             widths |= dict.fromkeys((Column.MATCHED, Column.APPLIED) if self.sheet.counts else (), 10 * unit)
         rest = self.viewport().width() - sum(widths.values())
-        widths[Column.NAME] = min(rest // 2, 50 * unit) if wide else rest
+        widths[Column.NAME] = min(rest * 4 // 9, 56 * unit) if wide else rest
         widths[Column.WHY] = rest - widths[Column.NAME]
         if widths == self._widths:
             return

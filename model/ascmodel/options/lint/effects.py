@@ -11,10 +11,8 @@ from ascmodel.options.lint.common import warning
 from ascmodel.options.registry import MARKER, Pass
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Scope, Settings
-from ascmodel.options.spelling import shown
+from ascmodel.options.spelling import listed, shown
 from ascmodel.options.switch import tokens
-
-_NAMED_AT_MOST = 4
 
 
 def check_effects(resolution: Resolution) -> Iterator[Finding]:
@@ -97,9 +95,9 @@ def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterat
     for source, names in swept.items():
         if source in SET_BY_USER:
             message = tr(
-                "{count} passes that graphs may need for right results are off, such as {names}. {why}",
+                "Passes that graphs may need for right results are off ({count}): {names}. {why}",
                 count=len(names),
-                names=", ".join(names[:_NAMED_AT_MOST]),
+                names=listed(names),
                 why=resolution.verdicts[names[0]].causes[0],
             )
             yield warning("correctness-pass", message, Place(node=names[0]))
