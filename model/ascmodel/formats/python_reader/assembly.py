@@ -22,6 +22,7 @@ def assemble(recording: Recording) -> Document:
     """Inner graphs come first, in script order."""
     if not recording.graphs:
         raise _no_graph(recording)
+    _report_undefined(recording)
     members = _members(recording)
     places = {graph: place for place, graph in enumerate(sorted(recording.graphs, key=lambda graph: graph.fused))}
     graphs: list[Graph] = []
@@ -29,7 +30,7 @@ def assemble(recording: Recording) -> Document:
         ops = members[graph]
         _number_buffers(recording, graph, ops)
         for op in ops:
-            if op.inner in places and op.inner:
+            if op.inner and op.inner in places:
                 _adopt_dtypes(op, graphs[places[op.inner]] if graph.fused else None)
             elif recording.soc == "v2":
                 _prefer_bool(op)
@@ -43,6 +44,15 @@ def _no_graph(recording: Recording) -> InputError:
     return InputError(
         " ".join([message, *(notice.message for notice in skipped)]), line=skipped[0].place.line if skipped else None
     )
+
+
+def _report_undefined(recording: Recording) -> None:
+    """Usual in a dump. In a script that declares other symbols, it is more likely a slip."""
+    if recording.undefined:
+        names = ", ".join(list(recording.undefined)[:20])
+        message = tr("These names are never defined, and were taken as size symbols: {names}.", names=names)
+        severity = Severity.WARNING if any(graph.sizes for graph in recording.graphs) else Severity.INFO
+        recording.notice("script-undeclared", severity, message, min(recording.undefined.values()))
 
 
 def _members(recording: Recording) -> dict[ScriptGraph, list[Op]]:
@@ -124,7 +134,7 @@ def _spelled(graph: ScriptGraph, ops: list[Op], places: dict[ScriptGraph, int]) 
         if output and output.op not in ids:
             message = tr("{name} reads {source}, which is in another graph.", name=op.name, source=output.op.name)
             raise InputError(message, line=op.line)
-        return output and Source(ids[output.op], output.port)
+        return Source(ids[output.op], output.port) if output else None
 
     nodes = {
         node_id: Node(
@@ -137,7 +147,7 @@ def _spelled(graph: ScriptGraph, ops: list[Op], places: dict[ScriptGraph, int]) 
                 for each in op.outputs
             ),
             loops=tuple(axis.id for axis in op.loops),
-            inner=op.inner and places.get(op.inner),
+            inner=places.get(op.inner) if op.inner else None,
         )
         for op, node_id in ids.items()
     }

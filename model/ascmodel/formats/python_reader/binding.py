@@ -1,6 +1,7 @@
 """Stand-ins for the objects of the toolchain's binding. They record what a script says of its graphs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -38,11 +39,15 @@ class Recording:
     line: int = 0
     """Of the statement being evaluated."""
     notices: dict[str, Finding] = field(default_factory=dict)
+    undefined: dict[str, int] = field(default_factory=dict)
+    """Names that were taken as size symbols, and the line of each one's first use."""
+    _counts: Counter[str] = field(default_factory=Counter)
     clock: Iterator[int] = field(default_factory=count)
 
     def notice(self, code: str, severity: Severity, message: str, line: int | None = None) -> None:
         """Each message is given once, at its first line."""
-        if message not in self.notices and len(self.notices) < _MOST_NOTICES:
+        if message not in self.notices and self._counts[code] < _MOST_NOTICES:
+            self._counts[code] += 1
             self.notices[message] = Finding(code, severity, message, Place(line=line or self.line))
 
     def listed(self, value: Any) -> list[Any]:
@@ -156,6 +161,10 @@ class Output(GraphPart):
             self.strides = list(map(as_size, recording.listed(value)))
         elif name == "dtype":
             self.dtype = _whole(expect(value, int, "ascir.dtypes"), 31)
+        elif name == "offset" and name in self.op.spec.attrs:
+            self.op.set_attr(name, value)
+            message = tr("The toolchain refuses y.offset. It was read as attr.ir_attr.offset, which an export writes.")
+            recording.notice("script-mended", Severity.INFO, message)
         else:
             raise self.lacks(name)
 
@@ -247,6 +256,10 @@ class Op(GraphPart):
         if not self.inputs:
             self.joined = next(self.recording.clock)
         for offset, item in enumerate(sources):
+            if item is None:
+                message = tr("The script does not say what feeds {name}, so an input is left loose.", name=self.name)
+                self.recording.notice("script-mended", Severity.WARNING, message)
+                continue
             source = item.outputs[0] if type(item) is Op else expect(item, Output, "OpsOperatorOutput")
             self.inputs[port + offset] = source
             self.graph = source.op.graph or self.graph
@@ -300,6 +313,8 @@ class Section(GraphPart):
             return self.op.attrs[name]
         if self.name == "sched" and name == "axis":
             return list(self.op.loops)
+        if self.name == "attr":
+            raise self.lacks(name)
         return Unknown(f"{self.name}.{name}", harmless=True)
 
     def set(self, name: str, value: Any) -> None:

@@ -13,10 +13,22 @@ from ascmodel.formats.python_reader.binding import Op, Output, Recording, Script
 from ascmodel.formats.python_reader.library import OPERATORS, SEQUENCES, Library
 from ascmodel.formats.python_reader.modules import toolchain_modules
 from ascmodel.formats.python_reader.objects import Function, Object, Scope
-from ascmodel.formats.python_reader.sizes import SIZE_FUNCTIONS, named_size
-from ascmodel.formats.python_reader.values import Builtin, Thing, Unknown, check_bits, check_count, expect, kind_of
+from ascmodel.formats.python_reader.sizes import SIZE_FUNCTIONS, named_size, restored
+from ascmodel.formats.python_reader.values import (
+    Builtin,
+    LimitError,
+    Thing,
+    Unknown,
+    check_bits,
+    check_count,
+    expect,
+    kind_of,
+)
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
+
+_TRUE = ast.Constant(True)
+_GRAPH_FIELDS = ("axis", "size", "strides", "dtype", "offset")
 
 
 class Evaluator(ABC):
@@ -25,6 +37,13 @@ class Evaluator(ABC):
         self.library = Library(self.budget, lambda function, *values: self.call(function, list(values), {}))
         toolchain = toolchain_modules(recording)
         self.modules = toolchain | self.library.modules
+        reflection: dict[str, Callable[..., Any]] = {
+            "getattr": self._attribute_or,
+            "setattr": self.set_attribute,
+            "hasattr": lambda owner, name: self._attribute_or(owner, name, _TRUE) is not _TRUE,
+            "isinstance": self._is_instance,
+        }
+        self.library.names |= {name: Builtin(act, is_cheap=True) for name, act in reflection.items()}
         # A pasted fragment has no imports, so the toolchain's names are always there.
         self.globals = self.scope = Scope(
             Scope(names={**self.library.names, **SIZE_FUNCTIONS, **toolchain["autofuse"].members})
@@ -76,14 +95,22 @@ class Evaluator(ABC):
                 return unknown
             return function.act(*values, **named)
         if type(function) is Unknown:
-            return function if function.harmless else self._skip_call(function, [*values, *named.values()])
+            if not function.harmless:
+                self.hand_over(function, *values, *named.values())
+                message = tr("The call of {name} was skipped: scripts are read, never run.", name=function.origin)
+                self.recording.notice("script-skipped", Severity.WARNING, message)
+            return function
         if isinstance(function, Object) and not function.of_class:
             instance = Object(function.name, of_class=function)
             if "__init__" in function.members:
                 self.call(instance.get("__init__"), values, named)
+            else:
+                self.budget.spend(len(function.fields))
+                instance.members = dict(zip(function.fields, values, strict=False)) | named
             return instance
         self.budget.spend(8)
-        return self.run_function(expect(function, Function, "function"), function.enter(values, named))
+        result = self.run_function(expect(function, Function, "function"), function.enter(values, named))
+        return restored(function.name, values, result)
 
     def spoil(self, container: list[Any] | dict[Any, Any], unknown: Unknown) -> None:
         """The container may have been changed in ways that cannot be known."""
@@ -93,15 +120,18 @@ class Evaluator(ABC):
         else:
             container.update(dict.fromkeys(container, unknown))
 
-    def _skip_call(self, function: Unknown, pending: list[Any]) -> Unknown:
-        """Foreign code is skipped, unless it is handed part of a graph that is still being built."""
+    def hand_over(self, foreign: Unknown, *values: Any) -> None:
+        """Foreign code can be skipped, unless it gets hold of a graph that is still being built."""
+        pending = list(values)
         while pending:
             value = pending.pop()
             self.budget.spend(1)
             if isinstance(value, list | tuple | dict):
                 pending += value.values() if isinstance(value, dict) else value
                 if not isinstance(value, tuple):
-                    self.spoil(value, function)
+                    self.spoil(value, foreign)
+            elif isinstance(value, Object):
+                pending += value.members.values()
             elif isinstance(value, Thing) and value.is_graph_part:
                 owner = value.op if isinstance(value, Output | Section) else value
                 graph = owner.graph if isinstance(owner, Op) else owner
@@ -109,12 +139,9 @@ class Evaluator(ABC):
                     message = tr(
                         "The graph is handed to {name}, which is not defined in this script, and scripts are never "
                         "run. Paste its definition in, or remove the call.",
-                        name=function.origin,
+                        name=foreign.origin,
                     )
                     raise InputError(message)
-        message = tr("The call of {name} was skipped: scripts are read, never run.", name=function.origin)
-        self.recording.notice("script-skipped", Severity.WARNING, message)
-        return function
 
     def on_Constant(self, node: ast.Constant) -> Any:
         if type(node.value) is int:
@@ -130,8 +157,7 @@ class Evaluator(ABC):
         if self.wildcard:
             return self.wildcard(name)
         # The dumper declares only registered symbols, and most graphs register none.
-        message = tr("{name} is never defined, so it is taken as a size symbol.", name=name)
-        self.recording.notice("script-undeclared", Severity.INFO, message)
+        self.recording.undefined.setdefault(name, self.recording.line)
         return named_size(name)
 
     def defined(self, node: ast.expr) -> Any:
@@ -142,7 +168,32 @@ class Evaluator(ABC):
         return value
 
     def on_Attribute(self, node: ast.Attribute) -> Any:
-        owner, name = self.defined(node.value), node.attr
+        return self.attribute(self.defined(node.value), node.attr)
+
+    def set_attribute(self, owner: Any, name: Any, value: Any) -> None:
+        if type(owner) is not Unknown:
+            expect(owner, Thing, "object").set(expect(name, str, "str"), self.doubt or value)
+        elif name in _GRAPH_FIELDS or "ir_attr" in owner.origin:  # it may be a node, picked by an unknown key
+            owner.refuse()
+        else:
+            self.hand_over(owner, value)
+
+    def _attribute_or(self, owner: Any, name: Any, *default: Any) -> Any:
+        try:
+            return self.attribute(owner, expect(name, str, "str"))
+        except InputError as error:
+            if not default or isinstance(error, LimitError):
+                raise
+            return default[0]
+
+    def _is_instance(self, value: Any, kinds: Any) -> Any:
+        """Classes are compared by name, since `list` and `ascir.SizeExpr` are functions here."""
+        names = self.library.names | dict(self.modules["ascir"].members)
+        own = value.of_class if isinstance(value, Object) else names.get(kind_of(value))
+        kinds = kinds if isinstance(kinds, tuple) else (kinds,)
+        return self.budget.weigh(kinds) or own in kinds
+
+    def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Thing):
             value = owner.get(name)
             if type(value) is list and owner.is_graph_part:
@@ -164,14 +215,15 @@ class Evaluator(ABC):
     def on_Call(self, node: ast.Call) -> Any:
         function, values = self.defined(node.func), self._spread(node.args)
         named = self._mapping((each.arg, each.value) for each in node.keywords) if node.keywords else {}
-        if isinstance(node.func, ast.Name) and function is self.library.names.get(node.func.id):
+        name = node.func.id if isinstance(node.func, ast.Name) else ""
+        if name != "setattr" and function is self.library.names.get(name):
             unknown = next((value for value in values if type(value) is Unknown), None)
             if unknown:
                 return unknown
         return self.call(function, values, named)
 
     def _spread(self, nodes: list[ast.expr]) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for node in nodes:
             if type(node) is ast.Starred:
                 more = self.visit(node.value)
@@ -327,6 +379,3 @@ class Evaluator(ABC):
 
         with self.inside(Scope(self.scope)):
             return collect(0) or found
-
-
-_TRUE = ast.Constant(True)

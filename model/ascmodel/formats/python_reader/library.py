@@ -10,6 +10,7 @@ from string import Formatter
 from typing import Any
 
 from ascmodel.errors import InputError
+from ascmodel.formats.python_reader.objects import Object
 from ascmodel.formats.python_reader.sizes import as_size
 from ascmodel.formats.python_reader.values import Budget, Builtin, Module, Unknown, check_bits, check_count, expect
 from ascmodel.i18n import tr
@@ -47,7 +48,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 
 SEQUENCES = (list, tuple, str)
 _WIDE_FIELD = re.compile(r"%(?:\([^)]{0,99}\))?[-+ #.\d]{0,99}?(?:\*|\d{3})")
-_READING_METHODS = {
+_PLAIN_METHODS: dict[type, str] = {
     str: "lower upper capitalize title strip lstrip rstrip split rsplit startswith endswith removeprefix removesuffix",
     list: "index count copy reverse insert remove",
     tuple: "index count",
@@ -128,7 +129,7 @@ class Library(Formatter):
 
     def method(self, owner: Any, name: str) -> Any:
         """A method of a list, a text or a dict; None if there is no such one."""
-        if name in _READING_METHODS.get(type(owner), "").split():
+        if name in _PLAIN_METHODS.get(type(owner), "").split():
             self.budget.weigh(owner)
             return Builtin(lambda *arguments: getattr(owner, name)(*arguments))
         match owner, name:
@@ -208,6 +209,7 @@ class Library(Formatter):
         members: dict[str, dict[str, Any]] = {
             "math": numeric | {"prod": Builtin(multiply), "pi": math.pi, "e": math.e, "inf": math.inf},
             "functools": {"reduce": Builtin(fold, is_cheap=True)},
+            "types": {"SimpleNamespace": Builtin(lambda **names: Object("namespace", names), is_cheap=True)},
             "operator": {name: Builtin(partial(self.binary, op)) for name, op in arithmetic.items()},
         }
         return {name: Module(name, names) for name, names in members.items()}

@@ -67,6 +67,8 @@ class Object(Thing):
     name: str
     members: dict[str, Any] = field(default_factory=dict)
     of_class: "Object | None" = None
+    fields: tuple[str, ...] = ()
+    """The annotated names of a class, which a dataclass or a named tuple takes as arguments."""
 
     def get(self, name: str) -> Any:
         home = self if name in self.members else self.of_class

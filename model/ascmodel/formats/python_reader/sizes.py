@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ascmodel.formats.python_reader.values import Builtin, expect
-from ascmodel.symbols import ONE, Expr, Kind, is_name, product, symbol
+from ascmodel.symbols import ONE, Expr, Kind, ceiling, floor, is_name, maximum, product, symbol
 from ascmodel.symbols.expr import build, leaf, number
 from ascmodel.symbols.kinds import FUNCTIONS
 
@@ -34,6 +34,16 @@ def _on_sizes(act: Callable[..., Expr]) -> Builtin:
     return Builtin(lambda *values: act(*map(as_size, values)))
 
 
+def restored(function: str, arguments: list[Any], result: Any) -> Any:
+    """Our exports define the functions that the binding lacks. Reading one back gives the function again."""
+    match function, arguments:
+        case "Ceiling", [Expr() as value] if result is -floor(-value):
+            return ceiling(value)
+        case "Abs", [Expr() as value] if result is maximum(value, -value):
+            return _apply(Kind.ABS, value)
+    return result
+
+
 _SYMPY_NAMES = {"floor": Kind.FLOOR, "ceiling": Kind.CEILING, "PythonMod": Kind.MOD}
 
 SIZE_FUNCTIONS = {
@@ -42,5 +52,6 @@ SIZE_FUNCTIONS = {
     "Rational": _on_sizes(lambda top, bottom: top / bottom),
     "Sqrt": _on_sizes(lambda value: value ** (ONE / 2)),
     "FloorDiv": _on_sizes(lambda top, bottom: top // bottom),
+    "ModularIndexing": _on_sizes(lambda index, step, count: index // step % count),
     "CeilDiv": _on_sizes(lambda top, bottom: _apply(Kind.CEILING, top / bottom)),
 }

@@ -10,12 +10,12 @@ from ascmodel.findings import Severity
 from ascmodel.formats.python_reader.expressions import Evaluator
 from ascmodel.formats.python_reader.objects import Function, Object, Scope
 from ascmodel.formats.python_reader.syntax import too_deep
-from ascmodel.formats.python_reader.values import LimitError, Module, Thing, Unknown, check_count, expect
+from ascmodel.formats.python_reader.values import LimitError, Module, Unknown, check_count, expect
 from ascmodel.i18n import tr
 
 MAX_CALL_DEPTH = 40
 
-_NO_MESSAGE_MODULES = ("__future__", "typing")
+_NO_MESSAGE_MODULES = ("__future__", "typing", "dataclasses")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ class Interpreter(Evaluator):
     def _run_uncalled(self) -> None:
         """A library or a test file only defines its builders. One that fails is reported, and the others stay."""
         recording, failures = self.recording, []
-        for function in list(self._builders()):
+        callable_as_is = list(self._functions())
+        for function in list(filter(self._makes_graph, callable_as_is)) or callable_as_is:
             graphs, ops = len(recording.graphs), len(recording.ops)
             try:
                 self.call(function, [], {})
@@ -85,13 +86,13 @@ class Interpreter(Evaluator):
         if failures and not recording.graphs:
             raise failures[0]
 
-    def _builders(self) -> Iterator[Function]:
+    def _functions(self) -> Iterator[Function]:
         for value in self.globals.names.values():
             found = [value]
             if isinstance(value, Object) and not value.of_class:
                 found = list(map(Object(value.name, of_class=value).get, value.members))
             for function in found:
-                if isinstance(function, Function) and not function.needs_arguments and self._makes_graph(function):
+                if isinstance(function, Function) and not function.needs_arguments:
                     yield function
 
     def _makes_graph(self, function: Function) -> bool:
@@ -101,9 +102,7 @@ class Interpreter(Evaluator):
 
     def assign(self, target: ast.expr, value: Any) -> None:
         if type(target) is ast.Attribute:
-            owner = self.defined(target.value)
-            if type(owner) is not Unknown:
-                expect(owner, Thing, "object").set(target.attr, self.doubt or value)
+            self.set_attribute(self.defined(target.value), target.attr, value)
         elif isinstance(target, ast.Name):
             self.scope.bind(target.id, self.doubt or value)
         elif isinstance(target, ast.Subscript):
@@ -113,6 +112,7 @@ class Interpreter(Evaluator):
 
     def _assign_item(self, owner: Any, key: Any, value: Any) -> None:
         if type(owner) is Unknown:
+            self.hand_over(owner, value)
             return
         expect(owner, list | dict, "list")
         if type(key) is Unknown:
@@ -164,7 +164,8 @@ class Interpreter(Evaluator):
         for target in node.targets:
             if isinstance(target, ast.Subscript) and isinstance(owner := self.visit(target.value), list | dict):
                 self.budget.spend(len(owner) // 64)
-                del owner[self.doubt or self.key(target.slice)]
+                key: Any = self.doubt or self.key(target.slice)
+                del owner[key.refuse() if type(key) is Unknown else key]
 
     def on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
         self.budget.spend(len(node.names))
@@ -252,7 +253,8 @@ class Interpreter(Evaluator):
         for value in body.names.values():
             if isinstance(value, Function) and value.scope is body:
                 value.scope = self.scope  # methods do not see their class's names
-        self.scope.bind(node.name, self.doubt or Object(node.name, members | body.names))
+        fields = tuple(ast.unparse(part.target) for part in node.body if isinstance(part, ast.AnnAssign))
+        self.scope.bind(node.name, self.doubt or Object(node.name, members | body.names, fields=fields))
 
     def on_Import(self, node: ast.Import) -> None:
         for alias in node.names:

@@ -18,6 +18,8 @@ _DUMPER_BANNER = "# Python code to construct "
 _DUMPED_NAME = re.compile(
     r'^(\w+ = ascir\.(?:ops\.\w+|HintGraph)\()"([^"\\\n]*+["\\].*)"((?:, \d+)?(?:, graph)?\))$', re.MULTILINE
 )
+_DUMPED_GAP = re.compile(r"(?:(?<= = )|(?<= = \[)|(?<=[y\]], ))\.y(?:\[\d+\])?(?=$|,|\]$)", re.MULTILINE)
+_DUMPED_NUMBER = re.compile(r'^(\d+) = graph\.create_size\("\1"\)$', re.MULTILINE)
 
 
 def statements(text: str) -> Iterator[ast.stmt]:
@@ -41,7 +43,9 @@ def _mended(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.lstrip("\n").startswith((" ", "\t")):  # pasted out of a function
         text = textwrap.dedent(text)
-    if text.startswith(_DUMPER_BANNER):  # the dumper pastes names between quotes without escaping them
+    if text.startswith(_DUMPER_BANNER):
+        # The dumper escapes no name, prints none for a node that comes later, and declares sizes called "4".
+        text = _DUMPED_NUMBER.sub("", _DUMPED_GAP.sub("None", text))
         text = _DUMPED_NAME.sub(lambda match: f"{match[1]}{match[2]!r}{match[3]}", text)
     return text
 
