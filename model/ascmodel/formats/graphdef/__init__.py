@@ -1,0 +1,1 @@
+"""AscGraphDef, the toolchain's own serialised graph, as text and as binary."""

@@ -1,0 +1,67 @@
+"""Which graphs of a document an export takes, and what it leaves behind."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import structs
+
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding, Severity
+from ascmodel.i18n import tr
+
+
+def choose_graph(document: Document, name: str | None = None, *, whole: bool = False) -> int:
+    """The named graph, or else the only one that computes. With `whole`, the fused graph that holds all the others."""
+    if name is not None:
+        return document.index_of(name)
+    graphs = document.graphs
+    if not graphs:
+        raise InputError(tr("The file holds no graph."))
+    fused = [index for index, graph in enumerate(graphs) if graph.header.fused]
+    if whole and len(fused) == 1 and len(with_inner(document, fused[0])) == len(graphs):
+        return fused[0]
+    bodies = {node.inner for graph in graphs if not graph.header.fused for node in graph.nodes.values()}
+    plain = [index for index in range(len(graphs)) if index not in fused and index not in bodies]
+    if len(candidates := plain or fused or [0]) > 1:
+        names = ", ".join(graphs[index].name for index in candidates)
+        raise InputError(tr("The file holds several graphs. Choose one with --graph: {names}.", names=names))
+    return candidates[0]
+
+
+def with_inner(document: Document, index: int) -> list[int]:
+    """A graph and those that it wraps, at any depth."""
+    found = [index]
+    for each in found:
+        inner = {node.inner for node in document.graphs[each].nodes.values() if node.inner is not None}
+        found += sorted(inner.difference(found))
+    return found
+
+
+def narrowed(document: Document, indices: list[int]) -> Document:
+    """A document of only these graphs, which must include those that they wrap."""
+    moved: dict[int | None, int] = {old: new for new, old in enumerate(indices)}
+    graphs = [
+        replace(graph, nodes={key: structs.replace(n, inner=moved.get(n.inner)) for key, n in graph.nodes.items()})
+        for graph in map(document.graphs.__getitem__, indices)
+    ]
+    return replace(document, graphs=graphs)
+
+
+def graphs_left_out(document: Document, indices: list[int]) -> Iterator[Finding]:
+    if names := [graph.name for index, graph in enumerate(document.graphs) if index not in indices]:
+        sentence = tr("These graphs are not written: {names}.", names=", ".join(names))
+        yield Finding("graphs-lost", Severity.WARNING, sentence)
+
+
+def sections_left_out(document: Document, indices: list[int]) -> Iterator[Finding]:
+    """What only an `.ascg` file holds."""
+    blank = Document()
+    for code, is_lost, sentence in (
+        ("options-lost", document.options != blank.options, tr("The optimisation options are not written.")),
+        ("profile-lost", document.profile != blank.profile, tr("The profile and its breakdown are not written.")),
+        ("rules-lost", document.rules, tr("The rules of custom ops are not written.")),
+        ("notes-lost", any(document.graphs[i].notes for i in indices), tr("Notes and frames are not written.")),
+    ):
+        if is_lost:
+            yield Finding(code, Severity.WARNING, f"{sentence} {tr('An .ascg file keeps them.')}")
