@@ -97,6 +97,12 @@ class Session(QObject):
         self.select(node_ids)
         self.reveal_requested.emit(self.selection)
 
+    def reveal_in(self, index: int, node_id: int) -> None:
+        """Go to a node of any graph. It may have been deleted since."""
+        if index != self.index:
+            self.show_graph(index)
+        self.reveal({node_id} & self.graph.nodes.keys())
+
     def binding(self, section: Section) -> Binding[Any]:
         if section not in self._bindings:
 

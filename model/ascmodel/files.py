@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
@@ -45,6 +46,13 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
+    with replacing(path) as stream:
+        stream.write(data.encode() if isinstance(data, str) else data)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A stream whose contents take the file's place if the block ends well."""
     with blamed_on(path):
         target = Path(path).resolve()
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
@@ -54,7 +62,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
             with draft.open("xb") as stream:
                 if target.exists():
                     shutil.copymode(target, draft)
-                stream.write(data.encode() if isinstance(data, str) else data)
+                yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(target)

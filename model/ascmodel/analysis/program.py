@@ -16,6 +16,7 @@ from ascmodel.analysis.buffers import buffer_of
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
+from ascmodel.formats.selection import choose_graph
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
@@ -98,6 +99,7 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Program:
+    name: str
     steps: list[Step]
     """Producers first, and otherwise in the order of the file."""
     needed: list[Step]
@@ -124,22 +126,19 @@ class Program:
         return sorted({name for size in used for name in size.symbols})
 
 
-def entry_of(document: Document, index: int | None = None) -> int:
-    """The outermost graph around the given one. With none given: the first fused graph, else the first."""
-    if not document.graphs:
-        raise InputError(tr("There is no graph in this file."))
+def entry_of(document: Document, index: int) -> int:
+    """The outermost fused graph around a graph, or else the graph itself."""
     fused = [(outer, graph) for outer, graph in enumerate(document.graphs) if graph.header.fused]
     wrapped_by = {node.inner: outer for outer, graph in fused for node in graph.nodes.values()}
-    entry = index if index is not None else fused[0][0] if fused else 0
     for _ in range(MAX_NESTING):
-        entry = wrapped_by.get(entry, entry)
-    return entry
+        index = wrapped_by.get(index, index)
+    return index
 
 
 def program_of(document: Document, index: int | None = None) -> Program:
-    """The program of one graph; by default, of `entry_of(document)`."""
+    """The program of one graph: by default the document's fused graph, or its only one."""
     linker = _Linker(document)
-    own = linker.unfold(entry_of(document) if index is None else index, ())
+    own = linker.unfold(choose_graph(document, whole=True) if index is None else index, ())
     inputs, outputs = linker.assign_buffers(own)
     steps, earlier = _ordered(linker.steps)
     needed = {step for step in steps if step.family in ("output", "workspace")}
@@ -149,7 +148,8 @@ def program_of(document: Document, index: int | None = None) -> Program:
     headers = [document.graphs[graph].header for graph in linker.graphs]
     samples = {name: value for header in reversed(headers) for name, value in header.samples.items()}
     declared = frozenset(name for header in headers for name in header.symbols)
-    return Program(steps, [step for step in steps if step in needed], inputs, outputs, samples, declared, document.soc)
+    kept = [step for step in steps if step in needed]
+    return Program(headers[0].name, steps, kept, inputs, outputs, samples, declared, document.soc)
 
 
 def lifetimes(steps: Sequence[Step]) -> Iterator[tuple[Step, list[Wire]]]:

@@ -46,7 +46,7 @@ def run(
     pattern: Pattern | None = None,
     graph: int | None = None,
 ) -> Run:
-    """Run a graph: by default the document's fused graph, or else its first."""
+    """Run a graph: by default the document's fused graph, or its only one."""
     program = program_of(document, graph)
     return run_plan(Plan(program, sizes_for(sizes, program)), Inputs(inputs or {}, pattern, seed))
 

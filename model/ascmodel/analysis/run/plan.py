@@ -59,6 +59,12 @@ class Plan:
         layouts = (self.layout(wire) for wire in buffer.holders if wire.step.family == "data")
         return [layout for layout in layouts if layout and layout.shape]
 
+    def outline(self, buffer: Buffer) -> Layout | None:
+        """The one view that says how a buffer is arranged: its Data's, else that of its only Store or Load."""
+        users = buffer.stores or [step for step in buffer.readers if step.family == "load"]
+        layouts: set[Layout | None] = {*self.declared(buffer)} or {self.layout(Wire(step, 0)) for step in users}
+        return layouts.pop() if len(layouts) == 1 else None
+
     def reach(self, buffer: Buffer) -> int:
         """How many elements its readers need."""
         loads = (self.layout(Wire(step, 0)) for step in buffer.readers if step.family == "load")

@@ -1,0 +1,87 @@
+"""`ascstudio run`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from ascmodel.files import blamed_on
+from ascstudio.cli.graphs import file_argument, graph_option, set_option
+from ascstudio.cli.output import (
+    exit_on_errors,
+    finding_json,
+    json_option,
+    print_findings,
+    print_json,
+    print_table,
+    printable,
+)
+from ascstudio.cli.programs import open_program, print_sizes, size_option
+
+if TYPE_CHECKING:
+    from ascmodel.analysis.run.inputs import Pattern
+
+
+@click.command("run")
+@file_argument
+@size_option
+@click.option(
+    "--inputs",
+    "sources",
+    multiple=True,
+    metavar="[NAME=]PATH",
+    help="An .npz, .npy or raw .bin file, or a folder of them. Without any, the inputs are random.",
+)
+@click.option("--fill", type=click.Choice(["random", "counting"]), help="Make up the inputs that are not given.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For random inputs.")
+@click.option("--out", type=click.Path(path_type=Path), help="An .npz file, or a folder for raw .bin files.")
+@set_option
+@graph_option
+@json_option
+def command(
+    file: Path,
+    sizes: tuple[str, ...],
+    sources: tuple[str, ...],
+    fill: "Pattern | None",
+    seed: int,
+    out: Path | None,
+    assignments: tuple[str, ...],
+    graph: str | None,
+    as_json: bool,
+) -> None:
+    """Run a graph on the CPU, and write its inputs and outputs as golden data."""
+    from ascmodel.analysis.run.golden import describe, read_inputs, write_golden
+    from ascmodel.analysis.run.inputs import Inputs
+    from ascmodel.analysis.run.interpreter import run_plan
+    from ascmodel.analysis.run.plan import Plan
+    from ascmodel.analysis.sizes import parse_sizes, sizes_for
+    from ascmodel.ops.values import NOT_RUNNABLE
+
+    given = parse_sizes(sizes)
+    program = open_program(file, assignments, graph)
+    files = read_inputs(sources)
+    stated = {name: size for name, size in files.sizes.items() if name in program.symbols}
+    with blamed_on(file):
+        result = run_plan(Plan(program, sizes_for(stated | given, program)), Inputs(files.arrays, fill, seed))
+    if out and result.is_complete:
+        write_golden(result, out, [file, *files.paths])
+    manifest = describe(result)
+    findings = [replace(found, place=replace(found.place, file=str(file))) for found in result.findings]
+    if as_json:
+        print_json({**msgspec.to_builtins(manifest), "findings": [finding_json(found) for found in findings]})
+    else:
+        print_findings(findings, err=True)
+        if result.is_complete:
+            print_sizes(manifest.sizes)
+            rows = (
+                (entry.name, entry.node, entry.dtype, entry.elements, list(entry.shape or ()) or "")
+                for entry in (*manifest.inputs, *manifest.outputs)
+            )
+            print_table(("array", "node", "dtype", "elements", "shape"), rows)
+            click.echo(f"Wrote {printable(out)}" if out else "Nothing was written: give --out.")
+    if not result.is_complete:
+        sys.exit(2 if any(found.code == NOT_RUNNABLE for found in findings) else 1)
+    exit_on_errors(findings)

@@ -1,0 +1,20 @@
+"""What the Values and Cost panels work on: the graph in view or, if it is part of a fused graph, all of that."""
+
+from ascmodel.analysis.program import Program, entry_of, program_of
+from ascstudio.session import Session
+
+
+class Subject:
+    def __init__(self, session: Session) -> None:
+        self._session, self._document, self._entry = session, session.document, -1
+        self.follow()
+
+    def follow(self) -> bool:
+        """Take in the graph in view. Returns whether that makes it another subject."""
+        document, entry = self._session.document, entry_of(self._session.document, self._session.index)
+        is_new = document is not self._document or entry != self._entry
+        self._document, self._entry = document, entry
+        return is_new
+
+    def program(self) -> Program:
+        return program_of(self._document, self._entry)

@@ -1,0 +1,211 @@
+"""The controls of a run. NumPy and pyqtgraph are loaded by the first one."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascstudio.panels.subject import Subject
+from ascstudio.session import Change, Session
+from ascstudio.tasks import Progress, TaskBar
+from ascstudio.widgets.labels import Note, describe, tooltip
+from ascstudio.widgets.sizes_field import SizesField
+from ascstudio.widgets.when_seen import WhenSeen
+
+if TYPE_CHECKING:
+    from ascmodel.analysis.run.inspection import Inspection
+    from ascstudio.panels.values.results import Results
+
+_RANDOM, _COUNTING, _FILES = range(3)
+
+
+class ValuesPanel(QWidget):
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._subject = Subject(session)
+        self._files: Sequence[str] = ()
+        self._files_read: Sequence[Path] = ()
+        self._edits = self._edits_at_run = 0
+        self.inspection: Inspection | None = None
+        self.results: Results | None = None
+        self._build()
+        self._show(None)
+        self._offer = WhenSeen(self, self._offer_sizes)
+        session.graph_changed.connect(self._on_graph_changed)
+        session.graph_replaced.connect(self._on_graph_replaced)
+
+    @property
+    def is_stale(self) -> bool:
+        return self.inspection is not None and self._edits != self._edits_at_run
+
+    def run(self) -> None:
+        try:
+            program = self._subject.program()
+            sizes = self.sizes.sizes(program)
+        except InputError as error:
+            self._fail(error)
+            return
+        source, seed, edits = self.source.currentIndex(), self.seed.value(), self._edits
+        paths = self._files if source == _FILES else ()
+
+        def work(progress: Progress) -> "tuple[Inspection, list[Path]]":
+            from ascmodel.analysis.run.golden import read_inputs
+            from ascmodel.analysis.run.inputs import Inputs
+            from ascmodel.analysis.run.inspection import inspect
+            from ascmodel.analysis.run.plan import Plan
+
+            files = read_inputs(paths)
+            inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
+            return inspect(Plan(program, sizes), inputs, progress), files.paths
+
+        def done(result: "tuple[Inspection, list[Path]]") -> None:
+            self._edits_at_run, self._files_read = edits, result[1]
+            self._show(result[0])
+
+        self.tasks.run(tr("Running…"), work, done, self._fail)
+
+    def use_files(self, paths: Sequence[str]) -> None:
+        self._files = paths
+        names = ", ".join(Path(path).name for path in paths)
+        self.source.setToolTip(tooltip(names))
+        self.source.setCurrentIndex(_FILES if paths else _RANDOM)
+        self._on_settings_changed()
+
+    def save_golden(self, path: Path) -> None:
+        from ascmodel.analysis.run.golden import write_golden
+
+        if self.inspection:
+            run, sources = self.inspection.run, self._files_read
+            self.tasks.run(
+                tr("Saving…"),
+                lambda progress: write_golden(run, path, sources),
+                lambda _: self.status.tell(tr("Saved the inputs and outputs to {path}.", path=path), "good"),
+                lambda error: self.status.tell(describe(error), "error"),
+            )
+
+    def _build(self) -> None:
+        self.run_button = QPushButton(tr("Run"), default=True)
+        self.run_button.clicked.connect(self.run)
+        self.sizes = SizesField()
+        self.sizes.returnPressed.connect(self.run)
+        self.sizes.textEdited.connect(self._on_settings_changed)
+        self.source = QComboBox()
+        self.source.setAccessibleName(tr("Inputs"))
+        self.source.addItems([tr("Random"), tr("0, 1, 2, …"), tr("Files…")])
+        self.source.activated.connect(self._on_source_chosen)
+        self.seed = QSpinBox(maximum=9999, prefix=tr("Seed") + " ")
+        self.seed.valueChanged.connect(self._on_settings_changed)
+        self.nonfinite_button = QPushButton(tr("Find NaN"))
+        self.nonfinite_button.setToolTip(tr("Go to the first node in which a NaN or an Inf appears, then to the next"))
+        self.save_button = QPushButton(tr("Save"))
+        self.save_button.setToolTip(tr("Save the inputs and outputs as golden data"))
+        menu = QMenu(self.save_button)
+        menu.addAction(tr("As an .npz file…"), self._choose_npz)
+        menu.addAction(tr("As a folder of .bin files…"), self._choose_folder)
+        self.save_button.setMenu(menu)
+        controls = QHBoxLayout()
+        controls.addWidget(self.run_button)
+        controls.addWidget(QLabel(tr("Sizes")))
+        controls.addWidget(self.sizes, 1)
+        for widget in (QLabel(tr("Inputs")), self.source, self.seed, self.nonfinite_button, self.save_button):
+            controls.addWidget(widget)
+        self.status, self.tasks = Note(), TaskBar()
+        self._hint = Note(tr("Press Run to compute the graph on the CPU, then click any node to see its values."))
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(6, 4, 6, 4)
+        self._column.setSpacing(4)
+        self._column.addLayout(controls)
+        self._column.addWidget(self.tasks)
+        self._column.addWidget(self.status)
+        self._column.addWidget(self._hint, 1)
+
+    def _show(self, inspection: "Inspection | None") -> None:
+        self.inspection = inspection
+        if inspection and self.results is None:
+            from ascstudio.panels.values.results import Results
+
+            self.results = Results(self._session)
+            self.nonfinite_button.clicked.connect(self.results.find_nonfinite)
+            self._column.addWidget(self.results, 1)
+        self._hint.setVisible(inspection is None)
+        if self.results:
+            self.results.setVisible(inspection is not None)
+            self.results.show_inspection(inspection)
+        self.nonfinite_button.setEnabled(bool(inspection and inspection.origins))
+        self._tell_state()
+
+    def _tell_state(self) -> None:
+        run = self.inspection.run if self.inspection else None
+        self.save_button.setEnabled(bool(run and run.outputs and run.is_complete and not self.is_stale))
+        if self.results:
+            self.results.set_stale(self.is_stale)
+        if self.is_stale:
+            self.status.tell(tr("These values are stale: something changed after the run. Press Run."), "warning")
+        elif run and run.findings:
+            worst = min(run.findings, key=lambda finding: finding.severity is not Severity.ERROR)
+            more = tr("There are {count} more in the list.", count=len(run.findings) - 1) if run.findings[1:] else ""
+            self.status.tell(f"{worst.place.node}: {worst.message} {more}", worst.severity.value)
+        else:
+            self.status.tell("")
+
+    def _fail(self, error: InputError) -> None:
+        self.status.tell(describe(error), "error")
+
+    def _offer_sizes(self) -> None:
+        with suppress(InputError):  # the next run explains it
+            self.sizes.sizes(self._subject.program())
+
+    def _on_settings_changed(self) -> None:
+        was_stale = self.is_stale
+        self._edits += 1
+        if self.is_stale and not was_stale:
+            self._tell_state()
+
+    def _on_graph_changed(self, change: Change) -> None:
+        if change.touched or change.edit.header:
+            self._on_settings_changed()
+        if change.edit.header:
+            self._offer.request()
+
+    def _on_graph_replaced(self) -> None:
+        if self._subject.follow():
+            self.tasks.cancel()
+            self.sizes.forget()
+            self._show(None)
+            self.use_files(())
+            self._offer.request(0)
+
+    def _on_source_chosen(self, index: int) -> None:
+        if index == _FILES:
+            kinds = tr("Arrays (*.npz *.npy *.bin)")
+            self.use_files(QFileDialog.getOpenFileNames(self, tr("Choose the inputs"), "", kinds)[0] or self._files)
+        self.run()
+
+    def _choose_npz(self) -> None:
+        dialog = QFileDialog(self, tr("Save golden data"), "golden.npz", "NumPy (*.npz)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("npz")
+        if dialog.exec():
+            self.save_golden(Path(dialog.selectedFiles()[0]))
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Save golden data")):
+            self.save_golden(Path(folder))
