@@ -39,7 +39,7 @@ class Assembly:
     def add(self, header: Header, stated: Sequence[StatedNode], index: int | None = None) -> int:
         index = self.reserve() if index is None else index
         nodes = dict(enumerate(self._wired(header, stated)))
-        if any(node.op in WRAPPERS for node in nodes.values()):
+        if header.fused or any(node.op in WRAPPERS for node in nodes.values()):
             graph = Graph(replace(header, fused=True), {key: _without_view(node) for key, node in nodes.items()})
         else:
             graph = lift(Graph(header, nodes))

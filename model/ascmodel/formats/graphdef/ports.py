@@ -40,7 +40,7 @@ def ports_of(spec: OpSpec, kept: Mapping[str, Any], side: Side, count: int) -> P
 def drop_usual_ports(spec: OpSpec, flat: dict[str, Any], side: Side, count: int) -> None:
     """Leave in a node's fields only what `ports_of` would not give anyway."""
     names, kinds, nums = _paths(side)
-    if "ir_def.type" in flat:
+    if flat.keys() & {names, "ir_def.type"}:
         stated = {names: flat.pop(names, ()), kinds: flat.pop(kinds, ()), nums: flat.pop(nums, None)}
         if stated[names] and not stated[kinds]:
             stated[kinds] = (0,) * len(stated[names])
