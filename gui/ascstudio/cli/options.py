@@ -128,8 +128,9 @@ def command(
     check_storable(settings)
 
     if mend:
-        for slip in filter(is_slip, lint(Resolution(settings))):
-            click.echo(printable(tr("Mended: {problem}", problem=slip.message)), err=True)
+        for slip in lint(Resolution(settings)):
+            if slip.fix and is_slip(slip):
+                click.echo(printable(f"{slip.place.node}: mended [{slip.code}] {slip.fix.title}"), err=True)
         settings = mend_slips(settings)
     resolution = Resolution(settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]

@@ -83,7 +83,8 @@ class FusionFile:
     @cached_property
     def by_name(self) -> dict[str, list[Entry]]:
         names: dict[str, list[Entry]] = {}
-        for entry in self.entries:
+        # A pass of unknown kind in both sections is taken for a graph pass, whichever section comes first.
+        for entry in sorted(self.entries, key=lambda entry: entry.kind == "ub"):
             names.setdefault(entry.name, []).append(entry)
         return names
 

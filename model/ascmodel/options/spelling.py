@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ascmodel.i18n import tr
+
 NAME = re.compile(r"[\w.\-]+")
 _STATES = dict.fromkeys(("on", "1", "true", "yes", "enable", "enabled"), "on") | dict.fromkeys(
     ("off", "0", "false", "no", "disable", "disabled"), "off"
@@ -40,7 +42,8 @@ def shown(text: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(shown, names[:_NAMED_AT_MOST])) + (", …" if len(names) > _NAMED_AT_MOST else "")
+    first = ", ".join(map(shown, names[:_NAMED_AT_MOST]))
+    return tr("{names} and others", names=first) if len(names) > _NAMED_AT_MOST else first
 
 
 class Guess(NamedTuple):

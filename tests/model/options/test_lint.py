@@ -168,6 +168,10 @@ def test_a_pass_that_bypasses_its_switch_is_reported():
     assert "switch-bypassed" in codes(switch("ParallelGroupPass:off"))
 
 
+def test_all_in_the_exception_list_is_reported():
+    assert codes(Settings(fusion_file='{"ExceptionalPassOfO1Level": ["ALL"]}')) == ["file-exempt-all"]
+
+
 def test_a_refused_file_in_a_document_is_a_finding():
     assert codes(Settings(fusion_file="A:0")) == ["file-refused"]
 

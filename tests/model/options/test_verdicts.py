@@ -26,6 +26,11 @@ def test_torchair_forces_the_sorting_at_o1():
     assert (table.get("ge.topoSortingMode"), table.get("ge.exportCompileStat")) == ("3", "2")
 
 
+def test_the_order_of_sections_does_not_matter_for_an_unknown_pass():
+    text = '{"Switch": {"UBFusion": {"Xyzzy": "off"}, "GraphFusion": {"Xyzzy": "on"}}}'
+    assert Resolution(Settings(fusion_file=text)).verdicts["Xyzzy"].runs
+
+
 def test_a_reason_names_the_winner_and_what_it_overrode():
     settings = Settings(options={SWITCH: "ConstantFoldingPass:on"}, session_options={"ge.oo.constantFolding": "false"})
     winner, overridden = Resolution(settings).verdicts["ConstantFoldingPass"].reason.split("Overridden:")

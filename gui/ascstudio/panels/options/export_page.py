@@ -10,10 +10,11 @@ from ascmodel.i18n import tr
 from ascmodel.options.exporting import FORMS, Export, export, native_form
 from ascmodel.options.settings import FrontEnd
 from ascstudio.panels.options.findings_list import FindingsList
-from ascstudio.panels.options.labels import Note, describe
 from ascstudio.panels.options.marked_text import CodeText
+from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
+from ascstudio.widgets.labels import describe
 
 
 class ExportPage(Page):

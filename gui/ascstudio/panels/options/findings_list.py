@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QVBoxLayout
 
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
-from ascstudio.panels.options.labels import Note, tooltip
+from ascstudio.panels.options.note import Note
 from ascstudio.theme import SEVERITY_SIGNS
+from ascstudio.widgets.labels import tooltip
 
 MAX_SHOWN = 30
 BUTTON_TEXT_WIDTH = 270

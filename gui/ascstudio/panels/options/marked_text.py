@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place
 from ascmodel.options.limits import check_size
-from ascstudio.panels.options.labels import tooltip
 from ascstudio.theme import theme
+from ascstudio.widgets.labels import tooltip
 
 PAUSE_MS = 450
 MAX_MARKS = 200

@@ -32,16 +32,19 @@ from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
 from ascstudio.panels.options.export_page import ExportPage
 from ascstudio.panels.options.findings_list import FindingsList
-from ascstudio.panels.options.labels import Note, describe, heading
 from ascstudio.panels.options.marked_text import MarkedText
+from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import SPACING, add_row
 from ascstudio.panels.options.passes_page import PassesPage
 from ascstudio.panels.options.sources_page import SourcesPage
 from ascstudio.panels.options.state import State
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets.labels import describe, heading
 
 SIDE_BY_SIDE = 820
 SIDE_WIDTH = 380
+PROBLEMS_IN_VIEW = 2
+LINES_PER_PROBLEM = 6
 QUICK_BYTES = 8 * 2**10
 QUICK_MENDS = 20
 
@@ -168,13 +171,14 @@ class OptionsPanel(QWidget):
         add_row(column, self._problems_title, None, self.mend_button)
         column.addWidget(self.problems, 1)
         column.addStretch()
-        self._arrangement: tuple[bool, ...] = ()
+        self._arrangement: tuple[int, ...] = ()
         return section
 
     def _arrange(self) -> None:
         wide = self.width() >= SIDE_BY_SIDE
         with_switch = wide or self.tabs.currentWidget() is self.passes
-        arrangement = (wide, with_switch, bool(self.findings))
+        in_view = min(len(self.findings), PROBLEMS_IN_VIEW)
+        arrangement = (wide, with_switch, in_view)
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
@@ -183,8 +187,9 @@ class OptionsPanel(QWidget):
         self.switch.setVisible(with_switch)
         self.problems.setVisible(bool(self.findings))
         self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
-        share = (0.44 if with_switch else 0.3) if self.findings else 0
-        whole, part = (self.width(), SIDE_WIDTH) if wide else (self.height(), int(self.height() * share))
+        lines = (9 if with_switch else 3) + LINES_PER_PROBLEM * in_view if in_view else 0
+        height = min(lines * self.fontMetrics().height(), self._splitter.height() // 2)
+        whole, part = (self.width(), SIDE_WIDTH) if wide else (self._splitter.height(), height)
         self._splitter.setSizes([whole - part, max(part, 1)])
 
     def _refresh(self) -> None:

@@ -10,7 +10,7 @@ from ascmodel.options.registry import KIND_TITLES, Pass
 from ascmodel.options.rows import FILTERS, Row, level_differences, search, summary, table_rows
 from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import NAME
-from ascstudio.panels.options.labels import Note
+from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.row_model import Column, Sheet
 from ascstudio.panels.options.row_table import RowTable

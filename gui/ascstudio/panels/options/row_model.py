@@ -10,7 +10,7 @@ from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.options.rows import Row
 from ascmodel.options.settings import Counts
-from ascstudio.panels.options.labels import tooltip
+from ascstudio.widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -50,7 +50,13 @@ def check_file(resolution: Resolution) -> Iterator[Finding]:
         if finding := _check_entry(resolution, entry):
             yield finding
     for name in file.exempt:
-        if name and not resolution.registry.knows(name):
+        if name == ALL:
+            yield error(
+                "file-exempt-all",
+                tr("ALL means nothing in ExceptionalPassOfO1Level. List each pass."),
+                Place(node=FUSION_FILE),
+            )
+        elif name and not resolution.registry.knows(name):
             yield check_name(resolution, name, "on", "fusion", Place(node=name), partial(_rename_exempt, name))
 
 

@@ -1,14 +1,9 @@
-"""Plain-text labels in the colours of the theme."""
-
-import html
-from pathlib import Path
+"""Plain text that is cheap to change on every toggle."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ascmodel.errors import InputError
-from ascmodel.i18n import tr
 from ascstudio.theme import theme
 
 _WORD_WRAP = Qt.TextFlag.TextWordWrap.value
@@ -54,20 +49,3 @@ class Note(QWidget):
         painter = QPainter(self)
         painter.setPen(QColor(getattr(theme(), self.tone)))
         painter.drawText(self.rect(), self._flags(self.width()), self.text)
-
-
-def heading(text: str) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
-    font = label.font()
-    font.setBold(True)
-    label.setFont(font)
-    return label
-
-
-def tooltip(*paragraphs: str) -> str:
-    return "".join(f"<p>{html.escape(text)}</p>" for text in paragraphs if text)
-
-
-def describe(error: InputError) -> str:
-    text = error.message if error.line is None else tr("Line {line}: {cause}", line=error.line, cause=error.message)
-    return f"{Path(error.file).name}: {text}" if error.file else text
