@@ -18,7 +18,6 @@ REAL_IN_ACCEPTED_GRAPHS = {
     "dtype-mismatch": "a float32 Scalar or tensor beside an operand of another dtype",
     "dtype-unsupported": "mostly comparisons that keep their operand's dtype; upstream's graph check refuses them too",
     "index-gap": "a lone Output numbered 5 or 8",
-    "invalid-size": "symbols named 4, 5 and 6, whose product upstream cannot read back",
     "missing-load": "compute wired straight to Data",
     "missing-store": "an Output or Workspace wired straight to compute",
     "out-of-bounds": "a strided or offset Load of a Data that states only the loop shape",

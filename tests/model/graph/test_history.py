@@ -20,9 +20,8 @@ from ascmodel.symbols import parse
 EXAMPLES = sorted(
     (f for f in files("ascresources").joinpath("examples").iterdir() if f.name.endswith(".ascg")), key=str
 )
-COMMON_OPS = (
-    ["Data", "Scalar", "Load", "Store", "Output", "Workspace", "Add", "Cast", "Sum", "Broadcast", "Transpose", "Concat", "Split", "Gather", "MatMul"]
-)
+COMMON_OPS = [name for name, spec in CATALOGUE.items() if spec.group in ("buffer", "memory", "shape")]
+COMMON_OPS += ["Add", "Cast", "Sum", "MatMul"]
 SIZES = ["1", "0", "-1", "2", "64", "s0", "s1", "2*s1", "s0 + 1", "s1/2", "ceil(s0/8)", "z0", "z1 - 1", "2**40"]
 
 
