@@ -48,8 +48,13 @@ def require_sizes(sizes: Mapping[str, int], program: Program) -> None:
         raise InputError(message)
 
 
+def byte_unit(count: float) -> tuple[int, str]:
+    """The largest unit that is not above `count`, and its name."""
+    names = ("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB")
+    power = min(max(int(abs(count)).bit_length() - 1, 0) // 10, len(names) - 1)
+    return 1024**power, names[power]
+
+
 def spell_bytes(count: float) -> str:
-    """`1.5 MiB`."""
-    units = ("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB")
-    power = min(max(int(abs(count)).bit_length() - 1, 0) // 10, len(units) - 1)
-    return f"{count / 1024**power:.4g} {units[power]}"
+    unit, name = byte_unit(count)
+    return f"{count / unit:.4g} {name}"

@@ -5,6 +5,7 @@ Only a run imports this module and the `*_values` modules, since they load NumPy
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -159,10 +160,21 @@ def mismatch(given: tuple[int, ...], wanted: tuple[int, ...]) -> Fault:
 class Memory:
     """A flat buffer. No access leaves it."""
 
-    def __init__(self, name: str, flat: Array, written: Array | None = None, *, is_rewritten: bool = False) -> None:
-        self.name, self.flat, self.is_rewritten = name, flat, is_rewritten
-        self.written = written
+    def __init__(self, name: str, dtype: DType, length: int, *, is_rewritten: bool) -> None:
+        self.name, self.dtype, self.length, self.is_rewritten = name, dtype, length, is_rewritten
+
+    @cached_property
+    def flat(self) -> Array:
+        """Made on first use, since most buffers are filled whole and never need zeros."""
+        return np.zeros(self.length, self.dtype)
+
+    @cached_property
+    def written(self) -> Array | None:
         """Which elements hold a value. None if all do."""
+        return np.zeros(self.length, np.bool_)
+
+    def fill(self, array: Array) -> None:
+        self.flat, self.written = array.reshape(-1), None
 
     def read(self, layout: Layout) -> Array:
         self._check(layout)
@@ -171,28 +183,27 @@ class Memory:
 
     def write(self, layout: Layout, array: Array) -> None:
         self._check(layout)
-        if layout.is_contiguous and layout.size == self.flat.size and not self.is_rewritten:
-            self.flat = np.ascontiguousarray(np.broadcast_to(array, layout.shape), layout.dtype).reshape(-1)
-            self.written = None
+        if layout.is_contiguous and layout.size == self.length and not self.is_rewritten:
+            self.fill(np.ascontiguousarray(np.broadcast_to(array, layout.shape), layout.dtype))
             return
         layout.window(self.flat.view(layout.dtype))[...] = array
         if self.written is not None:
             layout.window(self.written)[...] = True
 
     def _check(self, layout: Layout) -> None:
-        if layout.dtype.itemsize != self.flat.itemsize:
+        if layout.dtype.itemsize != self.dtype.itemsize:
             message = tr(
-                "It is {dtype}, but {buffer} holds {held}.", dtype=layout.dtype, buffer=self.name, held=self.flat.dtype
+                "It is {dtype}, but {buffer} holds {held}.", dtype=layout.dtype, buffer=self.name, held=self.dtype
             )
             raise Fault("run-dtype", message)
         for position in (layout.corner(-1), layout.corner(1)) if layout.size else ():
-            if not 0 <= layout.address(position) < self.flat.size:
+            if not 0 <= layout.address(position) < self.length:
                 message = tr(
                     "Its element {position} lies at index {index} of {buffer}, which has {length} elements.",
                     position=listed(position),
                     index=layout.address(position),
                     buffer=self.name,
-                    length=self.flat.size,
+                    length=self.length,
                 )
                 raise Fault("out-of-bounds", message)
 

@@ -145,8 +145,7 @@ class CostPanel(QWidget):
             self._split.setSizes([620, 380])
         size, value = self._sizes[symbol], measure.at(self._sizes)
         points = sweep(measure, self._sizes, symbol, max(_REACH * size, 32))
-        spell = spell_bytes if self.lines[row].is_bytes else "{:.4g}".format
-        self.curve.show_points(points, None if value is None else (size, value), spell)
+        self.curve.show_points(points, None if value is None else (size, value), is_bytes=self.lines[row].is_bytes)
 
 
 def _lines(cost: Cost, sizes: Sizes) -> list[Line]:

@@ -130,7 +130,7 @@ class Machine:
             )
         passed: Sequence[Value | Region] = values
         if memories and step.family != "scalar":
-            passed = [Region(m, layouts[0] if layouts else Layout(m.flat.dtype, (), (), ())) for m in memories]
+            passed = [Region(m, layouts[0] if layouts else Layout(m.dtype, (), (), ())) for m in memories]
         self._values.update(zip(outputs_of(step), passed, strict=False))
         return values
 
@@ -141,13 +141,12 @@ class Machine:
         return np.dtype(np.float64) if self._exact and is_float(dtype) else dtype
 
     def _memory(self, buffer: Buffer, given: Array | None) -> Memory:
-        stores = len(buffer.stores)
+        writes = len(buffer.stores) + (given is not None)
+        length = self.plan.lengths[buffer] if given is None else given.size
+        memory = Memory(buffer.name, self._dtype(self.plan.dtype(buffer)), length, is_rewritten=writes > 1)
         if given is not None:
-            flat = given.astype(self._dtype(given.dtype), copy=bool(stores))
-            return Memory(buffer.name, flat, is_rewritten=bool(stores))
-        length = self.plan.lengths[buffer]
-        flat = np.zeros(length, self._dtype(self.plan.dtype(buffer)))
-        return Memory(buffer.name, flat, np.zeros(length, np.bool_), is_rewritten=stores > 1)
+            memory.fill(given.astype(memory.dtype, copy=memory.is_rewritten))
+        return memory
 
     def _count_unwritten(self, buffer: Buffer) -> int:
         written = self.memories[buffer].written
