@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 Config = dict[str, Any]
-"""An `analysis_config.json` as parsed, unknown keys included. Edits make a new one and share what they leave alone."""
+"""An `analysis_config.json` as parsed, unknown keys included. It is never changed in place."""
 
 
 class ProfileSetup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -14,6 +14,7 @@ class ProfileSetup(msgspec.Struct, frozen=True, omit_defaults=True):
     step: str | None = None
     """None stands for the representative step."""
     config: Config | None = None
+    """None stands for the layers detected in the step."""
     config_path: str | None = None
     """Where the config was read or last saved. Source references are looked up beside it."""
     baseline_capture: str | None = None

@@ -1,0 +1,69 @@
+"""A capture broken down and measured: what reports, the command line and the panel show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ascmodel.profile.breakdown import Breakdown, Part, Section
+from ascmodel.profile.capture import Capture
+from ascmodel.profile.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
+from ascmodel.profile.progress import Progress, portion, unwatched
+from ascmodel.profile.setup import Config
+from ascmodel.profile.step import Step
+
+
+class Coverage(NamedTuple):
+    """The shares of the step that have an owner or are excluded."""
+
+    by_count: float
+    by_time: float | None
+    uncovered: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    capture: Capture
+    breakdown: Breakdown
+    is_detected: bool
+    totals: Times
+    figures: dict[Part, Figures]
+
+    @property
+    def step(self) -> Step:
+        return self.breakdown.step
+
+    @cached_property
+    def kinds(self) -> list[KindTotal]:
+        return total_by_kind(self.step)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        roots = self.breakdown.roots
+        uncovered = {k for root in roots if root.section in (Section.UNMAPPED, Section.UNOWNED) for k in root.kernels}
+        lost = time_runs(self.step, [sorted(uncovered)])[0].kernel_sum if uncovered else 0
+        total = self.totals.kernel_sum
+        by_time = 1 - lost / total if total and lost is not None else None
+        return Coverage(1 - len(uncovered) / len(self.step), by_time, sorted(uncovered))
+
+
+def choose_step(capture: Capture, config: Config | None = None, step: str | int | None = None) -> Step:
+    """The step asked for, or else the one that the config was written for, or else the representative one."""
+    named = (config or {}).get("representative_step")
+    return capture.step(named if step is None and capture.has_step(named) else step)
+
+
+def analyse(
+    capture: Capture, config: Config | None = None, step: str | int | None = None, progress: Progress = unwatched
+) -> Analysis:
+    """Without a config, the layers are detected."""
+    chosen = choose_step(capture, config, step)
+    is_detected = config is None
+    if config is None:
+        from ascmodel.profile.detect.draft import detect
+
+        config = detect(chosen, portion(progress, 0, 0.5))
+    progress(0.5)
+    breakdown = Breakdown(chosen, config)
+    progress(0.75)
+    totals, figures = measure(chosen, breakdown.parts)
+    return Analysis(capture, breakdown, is_detected, totals, dict(zip(breakdown.parts, figures, strict=True)))

@@ -1,0 +1,76 @@
+"""`shape_semantic`: which kernels lack it, and drafts from the shapes that were recorded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ascmodel.profile.config import Annotation, Outline, Site, at, copied, outline
+from ascmodel.profile.kinds import NAMES, is_listed, is_relative
+from ascmodel.profile.setup import Config
+from ascmodel.profile.step import Shape, Step
+
+
+class Gap(NamedTuple):
+    site: Site
+    kernel: int | None
+    name: str
+    entry: int | None
+    """The position in the node's `kernels`, if it has an entry."""
+
+    @property
+    def path(self) -> str:
+        return entry_path(self.site, self.kernel)
+
+
+def entry_path(site: Site, kernel: int | None) -> str:
+    return f"{site.path}/kernels[index={'?' if kernel is None else kernel}]"
+
+
+def short_name(annotation: Annotation) -> str:
+    return annotation.name.rpartition("/")[2]
+
+
+def gaps(view: Outline, step: Step) -> Iterator[Gap]:
+    """Entries without a shape, and kernels that should have an entry and have none."""
+    names = {pair: _telling_name(*pair) for pair in set(zip(step.ops, step.kinds, strict=True))}
+    for site in view.sites():
+        for position, annotation in enumerate(site.node.kernels):
+            if not annotation.shape_semantic:
+                known = step.existing(() if annotation.index is None else [annotation.index])
+                name = short_name(annotation) or "".join(names[step.ops[k], step.kinds[k]] for k in known)
+                yield Gap(site, annotation.index, name, position)
+    annotated = {annotation.index for site in view.sites() for annotation in site.node.kernels}
+    for site in view.sites():
+        for kernel in step.existing(dict.fromkeys(site.node.own)):
+            name = names[step.ops[kernel], step.kinds[kernel]]
+            if name and kernel not in annotated and kernel not in step.primaries:
+                yield Gap(site, kernel, name, None)
+
+
+def _telling_name(op: str, kind: str) -> str:
+    names = (op.rpartition("/")[2], kind)
+    return next((name for test in (is_listed, is_relative) for name in names if test(name)), "")
+
+
+def draft_shapes(config: Config, step: Step) -> Config:
+    """Annotate each kernel that needs it with its recorded shapes. What is already written stays."""
+    result = copied(config)
+    drafts: dict[int, str] = {}
+    for gap in gaps(outline(config), step):
+        is_wanted = is_listed(gap.name) or is_relative(gap.name) or gap.name in NAMES.advised
+        if gap.kernel is None or not is_wanted or not 0 <= gap.kernel < len(step):
+            continue
+        if (signature := step.signatures[gap.kernel]) not in drafts:
+            drafts[signature] = describe(*step.shapes(gap.kernel))
+        node = at(result, gap.site.address)
+        if gap.entry is None:
+            entries = node["kernels"] = node.get("kernels") or []
+            name, kind = step.ops[gap.kernel], step.kinds[gap.kernel]
+            entries.append({"index": gap.kernel, "name": name, "semantic": kind, "shape_semantic": drafts[signature]})
+        else:
+            node["kernels"][gap.entry]["shape_semantic"] = drafts[signature]
+    return result
+
+
+def describe(inputs: list[Shape], outputs: list[Shape]) -> str:
+    sides = [", ".join(str(list(shape)) for shape in side) for side in (inputs, outputs)]
+    return " → ".join(sides).strip() if inputs or outputs else "shapes not recorded"

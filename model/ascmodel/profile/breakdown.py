@@ -1,0 +1,143 @@
+"""A config laid over a step: the tree of model parts, each with its kernels in every run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from itertools import chain
+
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
+from ascmodel.profile.config import Address, Instance, Leftover, Site, generation, outline, representative
+from ascmodel.profile.matching import Matcher
+from ascmodel.profile.setup import Config
+from ascmodel.profile.step import Step
+
+
+class Section(StrEnum):
+    LAYER = "layer"
+    STAGE = "stage"
+    RUNTIME = "runtime"
+    EXCLUDED = "excluded"
+    UNMAPPED = "unmapped"
+    UNOWNED = "unowned"
+
+
+@dataclass(eq=False)
+class Part:
+    name: str
+    path: str
+    section: Section
+    runs: list[list[int]]
+    """Its kernels and those of its descendants: one list for each time that the layer or stage ran."""
+    labels: list[str]
+    """A name for each run."""
+    site: Site | None = None
+    children: list["Part"] = field(default_factory=list)
+    depth: int = 1
+
+    @property
+    def kernels(self) -> list[int]:
+        return list(chain.from_iterable(self.runs))
+
+    def walk(self) -> Iterator["Part"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Breakdown:
+    """`source` is the config as given; `config` is the same in generation 2, expanded if need be."""
+
+    def __init__(self, step: Step, source: Config) -> None:
+        self.step = step
+        self.source = self.config = source
+        self.expansion_findings: list[Finding] = []
+        if generation(source) == 1:
+            from ascmodel.profile.expansion import expand
+
+            self.config, self.expansion_findings = expand(source, step)
+        self.outline = outline(self.config)
+        self.counterparts: dict[str, list[dict[int, int | None]]] = {}
+        """For each layer type and instance, the representative's kernel for each of the instance's."""
+        self.roots = self._roots()
+        self.parts = [part for root in self.roots for part in root.walk()]
+
+    @cached_property
+    def owners(self) -> list[int]:
+        """For each kernel, the position in `parts` of the innermost part that holds it."""
+        owners = [0] * len(self.step)
+        for position, part in enumerate(self.parts):
+            for kernel in part.kernels:
+                owners[kernel] = position
+        return owners
+
+    def part_at(self, address: Address) -> Part | None:
+        return next((part for part in self.parts if part.site and part.site.address == address), None)
+
+    def _roots(self) -> list[Part]:
+        view = self.outline
+        templates, groups = view.template_roots(), view.instances_by_type()
+        roots = [self._layer(key, templates.get(key), groups.get(key, [])) for key in groups | templates]
+        roots += [self._stage(site, Section.STAGE) for site in view.stage_roots()]
+        roots += [self._stage(site, Section.RUNTIME) for site in view.runtime_roots()]
+        roots.sort(key=lambda root: min(root.runs[0] if root.runs else (), default=len(self.step)))
+        roots += self._leftovers(tr("(excluded)"), Section.EXCLUDED, view.excluded_profiler_ops)
+        roots += self._leftovers(tr("(unmapped)"), Section.UNMAPPED, view.unmapped_ops)
+        unowned = set(range(len(self.step))).difference(*(run for root in roots for run in root.runs))
+        return roots + self._leftovers(tr("(no owner)"), Section.UNOWNED, [Leftover(list(unowned))])
+
+    def _distinct(self, kernels: Sequence[int]) -> list[int]:
+        ordered = list(kernels) if isinstance(kernels, range) else sorted(set(kernels))
+        return ordered if ordered and ordered[0] >= 0 and ordered[-1] < len(self.step) else self.step.existing(ordered)
+
+    def _leftovers(self, name: str, section: Section, entries: list[Leftover]) -> list[Part]:
+        kernels = self._distinct([kernel for entry in entries for kernel in entry.op_indices])
+        return [Part(name, name, section, [kernels], [name])] if kernels else []
+
+    def _layer(self, key: str, site: Site | None, instances: list[Instance]) -> Part:
+        runs = [self._distinct(instance.kernels) for instance in instances]
+        model = self._distinct(representative(instances).kernels) if instances else []
+        matcher = Matcher(self.step, model)
+        found = self.counterparts[key] = [
+            dict(zip(run, run, strict=True)) if run == model else matcher.counterparts(run) for run in runs
+        ]
+        name = (site and site.node.name) or key or tr("(layers)")
+        root = Part(name, name, Section.LAYER, runs, [str(instance.instance_id) for instance in instances], site)
+        _add_children(root, found)
+        return root
+
+    def _stage(self, site: Site, section: Section) -> Part:
+        runs = _split(self._distinct(site.node.claims()), len(site.node.repeats))
+        name = site.node.name or str(site.address[-1])
+        labels = [f"{name}.{number}" for number in range(len(runs))]
+        root = Part(name, name, section, runs, labels, site)
+        _add_children(root, [dict(zip(run, run, strict=True)) for run in runs] if site.node.children else [])
+        return root
+
+
+def _add_children(parent: Part, counterparts: list[dict[int, int | None]]) -> None:
+    for site in parent.site.children() if parent.site else ():
+        listed = set(site.node.claims())
+        runs = [
+            [kernel for kernel in run if found[kernel] in listed]
+            for run, found in zip(parent.runs, counterparts, strict=True)
+        ]
+        name = site.node.name or "?"
+        child = Part(name, f"{parent.path}/{name}", parent.section, runs, parent.labels, site, depth=parent.depth + 1)
+        parent.children.append(child)
+        _add_children(child, counterparts)
+
+
+def _split(kernels: list[int], count: int) -> list[list[int]]:
+    """The runs of a repeated stage: apart at the widest gaps, or in equal shares when they lie side by side."""
+    if count < 2:
+        return [kernels]
+    gaps = [at for at in range(1, len(kernels)) if kernels[at] - kernels[at - 1] > 1]
+    if len(gaps) >= count - 1:
+        cuts = sorted(sorted(gaps, key=lambda at: kernels[at - 1] - kernels[at])[: count - 1])
+    elif kernels and len(kernels) % count == 0:
+        cuts = list(range(0, len(kernels), len(kernels) // count))[1:]
+    else:
+        cuts = gaps
+    return [kernels[start:end] for start, end in zip([0, *cuts], [*cuts, len(kernels)], strict=True)]

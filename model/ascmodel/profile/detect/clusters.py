@@ -1,0 +1,41 @@
+"""Sorting layers into kinds by the kernels that they hold."""
+
+from collections import Counter
+
+from ascmodel.profile.detect.sequence import Bag, likeness
+from ascmodel.profile.kinds import HEAVY, family
+
+_MOST_KINDS = 24
+
+
+def cluster(bags: list[Bag]) -> tuple[list[int], list[Bag]]:
+    """The kind of each layer, and the usual bag of each kind."""
+    keys = [frozenset(bag.items()) for bag in bags]
+    examples, counts = dict(zip(keys, bags, strict=True)), Counter(keys)
+    usual: list[Bag] = []
+    numbers = {}
+    # Of bags that are as common, the one most like the others is the truest.
+    sample = [examples[key] for key, _ in counts.most_common(_MOST_KINDS)]
+    for key in sorted(counts, key=lambda key: (-counts[key], -sum(likeness(examples[key], bag) for bag in sample))):
+        bag = examples[key]
+        nearest = sorted(range(len(usual)), key=lambda number: -likeness(bag, usual[number]))
+        fitting = [number for number in nearest if _is_variant(bag, usual[number], recurs=counts[key] > 1)]
+        if not fitting and len(usual) < _MOST_KINDS:
+            fitting = [len(usual)]
+            usual.append(bag)
+        numbers[key] = (fitting or nearest)[0]
+    return [numbers[key] for key in keys], usual
+
+
+def _is_variant(bag: Bag, usual: Bag, recurs: bool) -> bool:
+    difference = (bag - usual) + (usual - bag)
+    heavy = {family(name) for name in bag} & HEAVY
+    if heavy != {family(name) for name in usual} & HEAVY:
+        return False
+    # A loop over experts runs a different number of times in each layer.
+    if bag.keys() == usual.keys() and (not recurs or min(map(usual.__getitem__, difference)) > 2):
+        return True
+    if recurs:
+        is_light = not any(family(name) in HEAVY for name in difference)
+        return is_light and difference.total() <= max(1, usual.total() // 12)
+    return difference.total() <= max(2, usual.total() // 4)

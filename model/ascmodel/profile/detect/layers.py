@@ -1,0 +1,138 @@
+"""The layers of a step, sorted into kinds, with the communication that belongs to them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ascmodel.profile.detect.clusters import cluster
+from ascmodel.profile.detect.cuts import cut_layers
+from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span
+from ascmodel.profile.detect.stacks import anchorings
+from ascmodel.profile.detect.stragglers import stragglers
+from ascmodel.profile.detect.tiling import retiled
+from ascmodel.profile.kinds import HEAVY, family
+from ascmodel.profile.progress import Progress, unwatched
+from ascmodel.profile.step import Step
+
+Run = list[int]
+
+_MOST_ROUNDS = 12
+
+
+def find_layers(step: Step, progress: Progress = unwatched) -> list[list[Run]]:
+    """For each kind of layer, in order of appearance, the kernels of each of its runs."""
+    sequence = KernelSequence.of(step)
+    kinds: list[list[Run]] = []
+    for round_number in range(_MOST_ROUNDS):
+        progress(round_number / (round_number + 2))
+        found = _likeliest_layers(sequence, is_first=not kinds)
+        if not found:
+            break
+        kinds += found.kinds
+        sequence = sequence.without(found.taken)
+    _add_communication(step, kinds)
+    return sorted(([step.with_fragments(run) for run in kind] for kind in kinds), key=lambda kind: kind[0][0])
+
+
+class _Found(NamedTuple):
+    kinds: list[list[Run]]
+    taken: bytearray
+    """A flag for each position of the sequence."""
+    regular: int
+    """How many kernels lie in layers that have an exact twin."""
+
+
+def _likeliest_layers(sequence: KernelSequence, is_first: bool) -> _Found | None:
+    for anchoring in anchorings(sequence, is_first):
+        if len(spans := cut_layers(sequence, anchoring)) > 1:
+            other = retiled(sequence, spans, [span for stack in anchoring.stacks for span in stack])
+            opinions = [spans] if other == spans else [spans, other]
+            return max((_take_layers(sequence, opinion) for opinion in opinions), key=lambda found: found.regular)
+    return None
+
+
+def _take_layers(sequence: KernelSequence, spans: list[Span]) -> _Found:
+    taken = bytearray(len(sequence.tokens))
+    stacks: list[list[Span]] = []
+    for start, end in spans:
+        taken[start:end] = b"\1" * (end - start)
+        if not stacks or stacks[-1][-1][1] != start:
+            stacks.append([])
+        stacks[-1].append((start, end))
+    layers: list[Sequence[int]] = []
+    bags: list[Bag] = []
+    edges = set()
+    for stack in stacks:
+        edges |= {len(layers), len(layers) + len(stack) - 1}
+        moves = stragglers(sequence, stack, taken)
+        arrivals: dict[int, list[int]] = {}
+        for position, layer in moves.items():
+            arrivals.setdefault(layer, []).append(position)
+            taken[position] = True
+        for layer, span in enumerate(stack):
+            members = range(*span)
+            layers.append(
+                sorted([at for at in members if at not in moves] + arrivals.get(layer, [])) if moves else members
+            )
+            bags.append(Counter(sequence.tokens[at] for at in layers[-1]) if moves else sequence.bag(span))
+    numbers, usual = cluster(bags)
+    kinds: dict[int, list[Run]] = {}
+    for layer, (positions, number) in enumerate(zip(layers, numbers, strict=True)):
+        if layer in edges:
+            for position in _set_up_work(sequence, positions, usual[number]):
+                taken[position] = False
+            positions = [position for position in positions if taken[position]]
+        kinds.setdefault(number, []).append(list(map(sequence.kernels.__getitem__, positions)))
+    twins = Counter(frozenset(bag.items()) for bag in bags)
+    regular = sum(count * sum(times for _, times in bag) for bag, count in twins.items() if count > 1)
+    return _Found(list(kinds.values()), taken, regular)
+
+
+def _set_up_work(sequence: KernelSequence, positions: Sequence[int], usual: Bag) -> list[int]:
+    """A stack's first layer often prepares what all of them use, such as rotary tables. That is a stage's work."""
+    tokens = sequence.tokens
+    foreign = [at for at in positions if tokens[at] not in usual and family(tokens[at]) not in HEAVY]
+    return foreign if len(foreign) <= len(positions) - usual.total() else []
+
+
+def _add_communication(step: Step, kinds: list[list[Run]]) -> None:
+    """A collective goes with the layer around it or before it, unless it is one that opens every layer."""
+    runs = [run for kind in kinds for run in kind]
+    kind_numbers = [number for number, kind in enumerate(kinds) for _ in kind]
+    owners = {kernel: number for number, run in enumerate(runs) for kernel in run}
+    gaps = [(owners.get(before), owners.get(after), found) for before, after, found in _collectives(step)]
+    opens: Counter[tuple[int, str]] = Counter()
+    closes: Counter[tuple[int, str]] = Counter()
+    for earlier, later, found in gaps:
+        for counts, layer in ((closes, earlier), (opens, later)) if earlier != later else ():
+            counts.update({(kind_numbers[layer], step.kinds[kernel]) for kernel in found} if layer is not None else ())
+
+    def share(counts: Counter[tuple[int, str]], layer: int | None, kernel: int) -> float:
+        return 0 if layer is None else counts[kind_numbers[layer], step.kinds[kernel]] / len(kinds[kind_numbers[layer]])
+
+    opening = {name for _, name in opens if _total(opens, name) > _total(closes, name)}
+    for earlier, later, found in gaps:
+        for kernel in found:
+            if later is not None and step.kinds[kernel] in opening and share(opens, later, kernel) > 0.75:
+                runs[later].append(kernel)
+            elif earlier is not None and (later is not None or share(closes, earlier, kernel) > 0.5):
+                runs[earlier].append(kernel)
+
+
+def _total(counts: Counter[tuple[int, str]], name: str) -> int:
+    return sum(count for (_, other), count in counts.items() if other == name)
+
+
+def _collectives(step: Step) -> Iterator[tuple[int, int, list[int]]]:
+    """Each group of adjacent collectives, with the computing kernels before and after it, or -1."""
+    order, communication = step.in_time_order, step.communication
+    places = [place for place, kernel in enumerate(order) if communication[kernel]]
+    for _, group in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+        adjacent = [place for _, place in group]
+        first, last = adjacent[0], adjacent[-1]
+        yield (
+            order[first - 1] if first else -1,
+            order[last + 1] if last + 1 < len(order) else -1,
+            order[first : last + 1],
+        )

@@ -1,0 +1,53 @@
+"""A side stream may lag behind a cut or run ahead of it. Its kernels are dealt back to the layers they belong to."""
+
+from collections import Counter
+from itertools import islice, product
+
+from ascmodel.profile.detect.clusters import cluster
+from ascmodel.profile.detect.sequence import KernelSequence, Span
+
+_REACH = 8
+_MOST_DEALS = 64
+_AHEAD_COST = 3
+
+
+def stragglers(sequence: KernelSequence, stack: list[Span], taken: bytearray) -> dict[int, int]:
+    """For positions on the wrong side of a cut, the number of their true layer in this stack of adjacent layers."""
+    streams, kernels, tokens = sequence.step.streams, sequence.kernels, sequence.tokens
+    first, last = stack[0][0], stack[-1][1]
+    if len(stack) < 2 or len(set(map(streams.__getitem__, kernels[first:last]))) < 2:
+        return {}
+    margins = (range(max(0, first - _REACH), first), range(last, min(last + _REACH, len(kernels))))
+    before, after = ([at for at in margin if not taken[at] and kernels[at] >= 0] for margin in margins)
+    aside: dict[str, list[tuple[int, int]]] = {}
+    mains = []
+    for layer, positions in enumerate([before, *(range(*span) for span in stack), after], -1):
+        main = streams[kernels[stack[min(max(layer, 0), len(stack) - 1)][0]]]
+        mains.append(Counter(tokens[at] for at in positions if streams[kernels[at]] == main))
+        for at in positions:
+            if streams[kernels[at]] != main:
+                aside.setdefault(tokens[at], []).append((at, layer))
+    kinds = cluster(mains[1:-1])[0]
+    return {at: layer for found in aside.values() for at, layer in _deal(found, stack, kinds).items()}
+
+
+def _deal(found: list[tuple[int, int]], stack: list[Span], kinds: list[int]) -> dict[int, int]:
+    """The smallest moves after which all layers of a kind hold the kernel equally often."""
+    held = Counter(layer for _, layer in found)
+    options: dict[int, set[int]] = {}
+    for layer, kind in enumerate(kinds):
+        options.setdefault(kind, set()).add(held[layer])
+    if all(len(counts) == 1 for counts in options.values()):
+        return {}
+    deals = []
+    for counts in islice(product(*(range(min(seen), max(seen) + 1) for seen in options.values())), _MOST_DEALS):
+        quota = dict(zip(options, counts, strict=True))
+        takers = [layer for layer, kind in enumerate(kinds) for _ in range(quota[kind])]
+        for skipped in range(held[-1] + 1):
+            if len(found) - held[len(stack)] <= skipped + len(takers) <= len(found):
+                moves = {at: to for (at, layer), to in zip(found[skipped:], takers, strict=False) if to != layer}
+                late = [at - stack[to][1] + 1 for at, to in moves.items() if at >= stack[to][1]]
+                early = [stack[to][0] - at for at, to in moves.items() if at < stack[to][0]]
+                if max(late + early, default=0) <= _REACH:
+                    deals.append((sum(late) + _AHEAD_COST * sum(early), moves))
+    return min(deals, key=lambda deal: deal[0])[1] if deals else {}

@@ -1,0 +1,59 @@
+"""A second opinion on the cuts. A layer's bag is the same wherever it is cut, so bags that recur are known layers:
+lay them along the sequence so as to cover the most. This mends stacks whose kinds of layer begin differently."""
+
+from bisect import bisect_right
+from collections import Counter
+
+from ascmodel.profile.detect.cuts import opening_bonus
+from ascmodel.profile.detect.sequence import KernelSequence, Span
+
+_MANY_LAYERS = 24
+_MOST_BAGS = 8
+_ODD_LAYER_WORTH = 0.8
+
+
+def retiled(sequence: KernelSequence, layers: list[Span], stretches: list[Span]) -> list[Span]:
+    """`stretches` are those between anchors, which hold a layer's bag too."""
+    counts = Counter(map(sequence.key, layers))
+    if len(layers) >= _MANY_LAYERS and min(counts.values()) > 1:
+        return layers
+    recurring = {key for key, count in (counts | Counter(map(sequence.key, stretches))).items() if count > 1}
+    known = sequence.commonest([span for span in layers + stretches if sequence.key(span) in recurring], _MOST_BAGS)
+    worth = {span: (span[1] - span[0]) * _ODD_LAYER_WORTH for span in layers}
+    sums, chosen = sequence.sums, set(layers)
+    for example in known:
+        size, key = example[1] - example[0], sequence.key(example)
+        for start in (at for at, (low, high) in enumerate(zip(sums, sums[size:], strict=False)) if high - low == key):
+            span = (start, start + size)
+            worth[span] = size + 0.1 * (span in chosen)
+    return _best_cover({span: value + opening_bonus(sequence.tokens[span[0]]) / 10 for span, value in worth.items()})
+
+
+def _best_cover(worth: dict[Span, float]) -> list[Span]:
+    """Weighted interval scheduling, in which layers that touch are worth a little more."""
+    spans = sorted(worth, key=lambda span: span[::-1])
+    ends = [end for _, end in spans]
+    ending_at: dict[int, int] = {}
+    totals: list[float] = []
+    previous: list[int] = []
+    leaders = [-1]
+
+    def total(number: int) -> float:
+        return totals[number] if number >= 0 else 0
+
+    for number, (start, end) in enumerate(spans):
+        options = [(total(apart := leaders[bisect_right(ends, start)]), apart)]
+        if start in ending_at:
+            options.append((total(ending_at[start]) + 1, ending_at[start]))
+        before, link = max(options)
+        totals.append(round(before + worth[start, end], 6))
+        previous.append(link)
+        leaders.append(number if totals[number] > total(leaders[-1]) else leaders[-1])
+        if totals[number] > total(ending_at.get(end, -1)):
+            ending_at[end] = number
+    cover = []
+    number = leaders[-1]
+    while number >= 0:
+        cover.append(spans[number])
+        number = previous[number]
+    return cover[::-1]

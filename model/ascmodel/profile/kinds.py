@@ -1,0 +1,62 @@
+"""What a kernel's name says about it. The names themselves are data: `profile/kernels.json`."""
+
+import re
+from functools import lru_cache
+from importlib.resources import files
+
+import msgspec
+
+
+class _Names(msgspec.Struct):
+    listed: frozenset[str]
+    listed_prefixes: tuple[str, ...]
+    relatives: str
+    advised: frozenset[str]
+    self_explaining: frozenset[str]
+    never_excluded: frozenset[str]
+    never_excluded_prefixes: tuple[str, ...]
+    families: dict[str, str]
+    symbols: dict[str, str]
+
+
+NAMES = msgspec.json.decode((files("ascresources") / "profile" / "kernels.json").read_bytes(), type=_Names)
+
+MULTIPLYING = frozenset({"matmul", "experts"})
+MIXTURE = frozenset({"experts", "routing"})
+HEAVY = MULTIPLYING | MIXTURE | {"attention", "attention_grad"}
+
+
+def normalised(name: str) -> str:
+    """Upstream's short name: `aclnnAdd_AddAiCore_Add` is `Add`, `hcom_allReduce__1_2_1` is `hcom_allReduce`."""
+    if "/" in name or "_" not in name:
+        return name or "Unknown"
+    pieces = name.split("_")
+    while pieces and pieces[-1].isdigit():
+        pieces.pop()
+    if not pieces:
+        return name
+    return pieces[-1] if pieces[-1][:1].isupper() else "_".join(filter(None, pieces))
+
+
+def kind_of(op: str, stated: str | None) -> str:
+    """The operator type: the one stated, or else the short name without its serial number (`Cast66`)."""
+    if stated and not stated.isdigit():
+        return stated.rstrip("_") or stated
+    return re.sub(r"(?<=[A-Za-z])(?:(?<=V)(\d)|(?<!V))\d+$", r"\1", op.rpartition("/")[2]) or op
+
+
+def is_listed(name: str) -> bool:
+    return name in NAMES.listed or name.startswith(NAMES.listed_prefixes)
+
+
+@lru_cache(maxsize=4096)
+def is_relative(name: str) -> bool:
+    """Not on upstream's list, but of the same nature as a kernel that is."""
+    return not is_listed(name) and re.search(NAMES.relatives, name, re.IGNORECASE) is not None
+
+
+@lru_cache(maxsize=4096)
+def family(kind: str) -> str:
+    """The role in a model, such as "norm" or "attention"; empty when the name does not tell."""
+    lowered = kind[:200].lower()
+    return next((name for name, pattern in NAMES.families.items() if re.search(pattern, lowered)), "")

@@ -1,0 +1,1 @@
+"""Profiler files, read into one table of kernels."""

@@ -1,0 +1,98 @@
+"""From cells of text to typed rows. What cannot be read becomes null and a finding, never zero."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ascmodel.findings import Finding, Place, Severity
+from ascmodel.i18n import mark, tr
+
+MAX_ROWS = 10_000_000
+TEXTS = ("step", "name", "type", "core", "stream", "inputs", "outputs")
+TIMES = {
+    "start": mark("The start time “{value}” is not a number. Wall and busy times that need it are withheld."),
+    "duration": mark("The duration “{value}” is not a number of zero or more. Times that need it are withheld."),
+    "wait": mark("The wait time “{value}” is not a number. Total costs that need it are withheld."),
+}
+_LONGEST_NS = {"start": 4 * 10**18, "duration": 10**15, "wait": 4 * 10**18}
+_FINDINGS_PER_CODE = 20
+_ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
+
+
+class Faults:
+    """The findings of one file. Past the first few of a kind, they are only counted."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._listed: list[Finding] = []
+        self._counts: Counter[str] = Counter()
+
+    def add(self, code: str, message: str, line: int | None = None, severity: Severity = Severity.WARNING) -> None:
+        self._listed.append(Finding(f"capture.{code}", severity, message, Place(str(self.path), line)))
+
+    def add_rows(self, code: str, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], str]) -> None:
+        for row in rows.head(max(0, _FINDINGS_PER_CODE - self._counts[code])).iter_rows(named=True):
+            self.add(code, describe(row), row["line"])
+        self._counts[code] += rows.height
+
+    def finish(self) -> list[Finding]:
+        for code, count in self._counts.items():
+            if count > _FINDINGS_PER_CODE:
+                self.add(code, tr("{count} more rows have the same fault.", count=count - _FINDINGS_PER_CODE))
+        return self._listed
+
+
+def tidy(*columns: str) -> list[pl.Expr]:
+    """Cells without padding or the second pair of quotes, and null where they say nothing."""
+    cells = [pl.col(column).str.strip_chars(' \t\r"\xa0\u3000') for column in columns]
+    return [pl.when(cell.ne("") & cell.ne("N/A")).then(cell) for cell in cells]
+
+
+def typed(cells: pl.DataFrame, faults: Faults, decimal_comma: bool = False) -> pl.DataFrame:
+    """Turn the times into integer nanoseconds. Rows flagged `garbled` are known to be wrong and lose theirs."""
+    present = [column for column in TIMES if column in cells]
+    cells = cells.with_columns(pl.col(present).str.strip_chars())
+    if decimal_comma and not any(cells[column].str.contains(".", literal=True).any() for column in present):
+        cells = cells.with_columns(pl.col(present).str.replace(",", ".", literal=True))
+    times = {column: _nanoseconds(cells, column, faults) for column in present}
+    rounded = cells["start"].str.contains(_ROUNDED_BY_SPREADSHEET) if "start" in cells else False
+    return cells.select(
+        "line",
+        *(column if column in cells else pl.lit(None, pl.String).alias(column) for column in TEXTS),
+        *(
+            pl.when(~pl.col("garbled")).then(times.get(column, pl.lit(None, pl.Int64))).alias(column)
+            for column in TIMES
+        ),
+        rounded=rounded,
+    )
+
+
+def _nanoseconds(cells: pl.DataFrame, column: str, faults: Faults) -> pl.Series:
+    values = cells[column].cast(pl.Decimal(38, 3), strict=False).to_physical().cast(pl.Int64, strict=False)
+    highest = _LONGEST_NS[column]
+    unreadable = ~values.is_between(0 if column == "duration" else -highest, highest).fill_null(False)
+    if not unreadable.any():
+        return values
+    rows = cells.filter(unreadable & ~cells["garbled"])
+    faults.add_rows("bad-number", rows, lambda row: tr(TIMES[column], value=(row[column] or "")[:40]))
+    return values.set(unreadable, None)
+
+
+def without_ruined_starts(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
+    """A spreadsheet writes 1.69512E+15, or keeps 15 digits: then kernels of one stream start together."""
+    ruined, starts = rows["rounded"].fill_null(False), rows["start"]
+    cut_short = not ruined.any() and starts.ge(10**18).all() and (starts % 10_000).eq(0).all()
+    if cut_short and rows.drop_nulls(["stream", "start"]).select("stream", "start").is_duplicated().any():
+        ruined = starts.is_not_null()
+    if ruined.any():
+        message = tr(
+            "A spreadsheet has rounded {count} start times, from this line on. Wall time, busy time and the timeline "
+            "are withheld; durations still hold. Use the file as the profiler wrote it.",
+            count=ruined.sum(),
+        )
+        faults.add("rounded-starts", message, rows["line"].filter(ruined)[0])
+        rows = rows.with_columns(starts.set(ruined, None))
+    return rows.drop("rounded")

@@ -1,0 +1,72 @@
+"""Which files make up the capture that a path stands for."""
+
+import os
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from itertools import islice
+from pathlib import Path
+
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.profile.readers.cells import Faults
+
+_MAX_FOLDERS = 5000
+_BEST_FIRST = (
+    "*kernel_details*.csv",
+    "*op_summary*.csv",
+    "raw_ops_details.json",
+    "raw_ops.json",
+    "raw_ops*.json",
+)
+_SLICE = re.compile(r"(.*)_slice_?(\d+)(.*)\.csv", re.IGNORECASE)
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Files at any depth, hidden folders aside. The search gives up in a tree far larger than a project."""
+    for parent, folders, names in islice(os.walk(folder), _MAX_FOLDERS):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def capture_files(path: Path, faults: Faults) -> list[Path]:
+    chosen = _choose_in(path, faults) if path.is_dir() else path
+    return _with_sibling_slices(chosen, faults)
+
+
+def _choose_in(folder: Path, faults: Faults) -> Path:
+    files = list(files_below(folder))
+    for pattern in _BEST_FIRST:
+        found = [file for file in files if fnmatch(file.name.lower(), pattern)]
+        exports = [file for file in found if not (match := _SLICE.fullmatch(file.name)) or int(match[2]) == 0] or found
+        if len({(file.parent, re.sub(r"_slice_?\d+|_\d{8,}", "", file.name)) for file in exports}) > 1:
+            names = ", ".join(str(file.relative_to(folder)) for file in exports[:8])
+            raise InputError(tr("This folder holds several captures. Open one of them: {names}", names=names))
+        if exports:
+            newest = max(exports, key=lambda file: re.findall(r"\d{8,}", file.name))
+            if len(exports) > 1:
+                message = tr("The folder holds several exports. The newest was read: {name}", name=newest.name)
+                faults.add("several-exports", message, severity=Severity.INFO)
+            return newest
+    raise InputError(tr("This folder holds no kernel_details.csv, op_summary*.csv or raw_ops*.json."))
+
+
+def _with_sibling_slices(path: Path, faults: Faults) -> list[Path]:
+    """Slices are stamped as they are written, so in order of stamp an export runs until the numbers start again."""
+    own = _SLICE.fullmatch(path.name)
+    if not own or not path.is_file():
+        return [path]
+    matches = [_SLICE.fullmatch(file.name) for file in path.parent.iterdir()]
+    exports: list[dict[int, Path]] = []
+    for _, number, name in sorted((m[3], int(m[2]), m[0]) for m in matches if m and m[1] == own[1]):
+        if not exports or number in exports[-1]:
+            exports.append({})
+        exports[-1][number] = path.with_name(name)
+    slices = next(export for export in exports if path in export.values())
+    if max(slices) >= len(slices):
+        absent = next(number for number in range(len(slices)) if number not in slices)
+        faults.add("missing-slice", tr("Slice {number} is missing, so its kernels are in no total.", number=absent))
+    if len(slices) > 1:
+        faults.add("slices", tr("{count} slices were read as one capture.", count=len(slices)), severity=Severity.INFO)
+    return [slices[number] for number in sorted(slices)]

@@ -1,0 +1,154 @@
+"""`kernel_details.csv` and `op_summary*.csv`, read piece by piece so that the work can be watched and cancelled."""
+
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from ascmodel.errors import InputError
+from ascmodel.files import decode
+from ascmodel.i18n import tr
+from ascmodel.profile.progress import Progress
+from ascmodel.profile.readers.cells import MAX_ROWS, Faults, typed
+
+MAX_BYTES = 8 * 2**30
+_PIECE_BYTES = 16 * 2**20
+_HEADER_BYTES = 2**16
+_TITLE_LINES = 50
+_COLUMNS = {
+    "stepid": "step",
+    "name": "name",
+    "opname": "name",
+    "type": "type",
+    "optype": "type",
+    "acceleratorcore": "core",
+    "tasktype": "core",
+    "streamid": "stream",
+    "starttimeus": "start",
+    "taskstarttimeus": "start",
+    "durationus": "duration",
+    "taskdurationus": "duration",
+    "waittimeus": "wait",
+    "taskwaittimeus": "wait",
+    "inputshapes": "inputs",
+    "outputshapes": "outputs",
+}
+_REQUIRED = {"name": "Name", "start": "Start Time(us)", "duration": "Duration(us)"}
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    titles: list[str]
+    positions: dict[str, int]
+
+
+def read_table(path: Path, faults: Faults, progress: Progress) -> pl.DataFrame:
+    size = path.stat().st_size
+    if size > MAX_BYTES:
+        raise InputError(tr("The file is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
+    pieces = []
+    with path.open("rb") as stream:
+        header = _find_header(stream)
+        line = header.line + 1
+        while data := stream.read(_PIECE_BYTES) + stream.readline(_HEADER_BYTES):
+            cells = _parse(data, header, line)
+            line += cells.height
+            if line > MAX_ROWS:
+                raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
+            pieces.append(typed(_whole_rows(cells, data, header, faults), faults, header.separator != ","))
+            progress(min(1.0, stream.tell() / max(size, 1)))
+    if not pieces:
+        raise InputError(tr("The file has a header but no kernels."))
+    return pl.concat(pieces)
+
+
+def _find_header(stream: BinaryIO) -> _Header:
+    nearest = _Header(1, ",", [], {})
+    for line in range(1, _TITLE_LINES + 1):
+        try:
+            text = decode(stream.readline(_HEADER_BYTES)).rstrip("\r\n")
+        except InputError as error:
+            raise InputError(error.message, line=line) from error
+        if "\r" in text:
+            raise InputError(tr("The lines end in a bare carriage return. Save the file with LF or CRLF."), line=line)
+        for separator in ",;\t|":
+            titles = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+            header = _Header(line, separator, titles, _positions(titles))
+            if _REQUIRED.keys() <= header.positions.keys():
+                return header
+            nearest = max(nearest, header, key=lambda candidate: len(candidate.positions))
+    missing = ", ".join(title for column, title in _REQUIRED.items() if column not in nearest.positions)
+    message = tr("This is not a kernel_details or op_summary table. Missing columns: {columns}.", columns=missing)
+    raise InputError(message, line=nearest.line)
+
+
+def _positions(titles: list[str]) -> dict[str, int]:
+    keys = [re.sub(r"[\W_]", "", re.sub("[µμ]", "u", title.lower())) for title in titles]
+    return {_COLUMNS[key]: position for position, key in reversed(list(enumerate(keys))) if key in _COLUMNS}
+
+
+def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
+    """The wanted columns, plus the last one and one past it, which betray rows of another length."""
+    width = len(header.titles)
+    positions = {**header.positions, "last": width - 1, "beyond": width}
+    numbers = header.separator.join(map(str, range(width + 1))).encode()
+    try:
+        frame = pl.read_csv(
+            numbers + b"\n" + data,
+            separator=header.separator,
+            columns=sorted(set(positions.values())),
+            infer_schema=False,
+            truncate_ragged_lines=True,
+        )
+    except pl.exceptions.PolarsError as error:
+        raise _explain(data, first_line) from error
+    line = pl.int_range(first_line, first_line + frame.height, dtype=pl.Int32)
+    return frame.select(line=line, **{column: pl.col(str(position)) for column, position in positions.items()})
+
+
+def _explain(data: bytes, first_line: int) -> InputError:
+    try:
+        lines = decode(data).split("\n")
+    except InputError as error:
+        return InputError(error.message, line=first_line + (error.line or 1) - 1)
+    unclosed = next((number for number, line in enumerate(lines, first_line) if line.count('"') % 2), None)
+    return InputError(tr("A quotation mark is not closed, or stands in the middle of a cell."), line=unclosed)
+
+
+def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, faults: Faults) -> pl.DataFrame:
+    """Leave out empty rows, repeated headers and short rows. A long row keeps its place, as it does upstream."""
+    width = len(header.titles)
+    filled = pl.any_horizontal(pl.col(list(header.positions)).str.strip_chars().ne("")).fill_null(False)
+    is_header = pl.col("duration").eq_missing(header.titles[header.positions["duration"]])
+    if cells["last"].has_nulls() or cells["name"].has_nulls():
+        lines = re.sub(rb'"[^"]*"', b"", data).split(b"\n")
+        if len(lines) < cells.height:
+            raise _explain(data, cells["line"][0])
+        separator = header.separator.encode()
+        cells = cells.with_columns(found=pl.Series([line.count(separator) + 1 for line in lines[: cells.height]]))
+        cells = cells.filter(filled)
+        # A header that ends in separators names no further columns.
+        needed = max(position for position, title in enumerate(header.titles, 1) if title.strip())
+        faults.add_rows(
+            "short-row",
+            cells.filter(pl.col("found") < needed),
+            lambda row: tr(
+                "This row has {found} of {width} cells, so its values may lie in the wrong columns. "
+                "It has no kernel index and is in no total.",
+                found=row["found"],
+                width=width,
+            ),
+        )
+        cells = cells.filter(pl.col("found") >= needed)
+    cells = cells.filter(~is_header).with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))
+    faults.add_rows(
+        "long-row",
+        cells.filter("garbled"),
+        lambda _: tr("This row has more cells than the header. Times that need it are withheld."),
+    )
+    return cells

@@ -1,0 +1,1 @@
+"""Results as data for programs (`records`), tables for people (`tables`) and files (`documents`)."""

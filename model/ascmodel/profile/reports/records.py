@@ -1,0 +1,88 @@
+"""The JSON form. Times are microseconds, and null where they are withheld."""
+
+from typing import TYPE_CHECKING, Any
+
+from ascmodel.profile.analysis import Analysis
+from ascmodel.profile.breakdown import Part
+from ascmodel.profile.metrics import Figures, Times
+from ascmodel.profile.units import microseconds
+
+if TYPE_CHECKING:
+    from ascmodel.profile.comparison import Change, Comparison
+
+Record = dict[str, Any]
+
+_FIGURES = ("wall", "busy", "kernel_sum", "total_cost", "bubble")
+
+
+def _times(times: Times) -> Record:
+    return {
+        "kernel_count": times.kernel_count,
+        **{f"{name}_us": microseconds(getattr(times, name)) for name in _FIGURES},
+    }
+
+
+def node_record(part: Part, figures: Figures) -> Record:
+    spread = figures.spread
+    return {
+        "path": part.path,
+        "name": part.name,
+        "depth": part.depth,
+        "section": part.section,
+        "instances": len(part.runs),
+        **_times(figures.times),
+        "share": figures.share,
+        "min_us": spread and microseconds(spread.lowest),
+        "median_us": spread and microseconds(spread.median),
+        "max_us": spread and microseconds(spread.highest),
+        "outliers": [part.labels[run] for run in spread.outliers] if spread else [],
+        "diagnoses": [diagnosis.code for diagnosis in figures.diagnoses],
+    }
+
+
+def analysis_record(analysis: Analysis) -> Record:
+    return {
+        "step": analysis.step.id,
+        "steps": [step.id for step in analysis.capture.steps],
+        **_times(analysis.totals),
+        "detected": analysis.is_detected,
+        "coverage": {"by_count": analysis.coverage.by_count, "by_time": analysis.coverage.by_time},
+        "nodes": [node_record(part, figures) for part, figures in analysis.figures.items()],
+        "kernel_types": [
+            {"type": kind, "kernel_count": count, "kernel_sum_us": microseconds(total)}
+            for kind, count, total in analysis.kinds
+        ],
+    }
+
+
+def _change(change: "Change") -> Record:
+    return {
+        "before": _times(change.before),
+        "after": _times(change.after),
+        **{f"{name}_delta_us": microseconds(change.growth(name)) for name in _FIGURES},
+        "cause": change.cause or None,
+    }
+
+
+def comparison_record(comparison: "Comparison") -> Record:
+    return {
+        "steps": [comparison.before_step, comparison.after_step],
+        "verdict": comparison.verdict,
+        **_change(comparison.total),
+        "nodes": [{"path": change.name, **_change(change)} for change in comparison.nodes],
+        "kernel_types": [
+            {
+                "type": change.name,
+                "before": {
+                    "kernel_count": change.before.kernel_count,
+                    "kernel_sum_us": microseconds(change.before.kernel_sum),
+                },
+                "after": {
+                    "kernel_count": change.after.kernel_count,
+                    "kernel_sum_us": microseconds(change.after.kernel_sum),
+                },
+                "kernel_sum_delta_us": microseconds(change.growth("kernel_sum")),
+            }
+            for change in comparison.kinds
+        ],
+    }

@@ -1,0 +1,95 @@
+"""The kernels of one step. A kernel's index is its row in the step, as upstream counts."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import polars as pl
+
+from ascmodel.profile.kinds import kind_of
+
+Shape = tuple[int, ...]
+
+
+class Step:
+    """`table` has the columns line, name, op, type, kind, core, stream, inputs, outputs, communication and
+    duplicate_of, and start, duration and wait in nanoseconds. What the file does not say is null."""
+
+    def __init__(self, id: str, rows: pl.DataFrame) -> None:
+        self.id = id
+        pairs = rows.select("op", "type").unique()
+        kinds = pairs.with_columns(kind=pl.Series([kind_of(*pair) for pair in pairs.iter_rows()], dtype=pl.String))
+        self.table = rows.join(kinds, on=["op", "type"], how="left", nulls_equal=True, maintain_order="left").rechunk()
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    def existing(self, kernels: Iterable[int]) -> list[int]:
+        count = len(self)
+        return [kernel for kernel in kernels if 0 <= kernel < count]
+
+    @cached_property
+    def ops(self) -> list[str]:
+        """Upstream's normalised names."""
+        return self.table["op"].to_list()
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        return self.table["kind"].to_list()
+
+    @cached_property
+    def streams(self) -> list[str | None]:
+        return self.table["stream"].to_list()
+
+    @cached_property
+    def communication(self) -> list[bool]:
+        return self.table["communication"].to_list()
+
+    @cached_property
+    def primaries(self) -> dict[int, int]:
+        """For each kernel that repeats a collective, the kernel that stands for it."""
+        return dict(self.table.select("duplicate_of").with_row_index().drop_nulls().iter_rows())
+
+    @cached_property
+    def signatures(self) -> list[int]:
+        """Equal for kernels of the same type and shapes."""
+        return self.table.select(pl.struct("kind", "inputs", "outputs").hash()).to_series().to_list()
+
+    @cached_property
+    def in_time_order(self) -> list[int]:
+        """Every kernel but the duplicates."""
+        kernels = self.table.select("start", "duplicate_of").with_row_index().filter(pl.col("duplicate_of").is_null())
+        if not kernels["start"].has_nulls():
+            kernels = kernels.sort("start", maintain_order=True)
+        return kernels["index"].to_list()
+
+    @cached_property
+    def _fragments(self) -> dict[int, list[int]]:
+        fragments: dict[int, list[int]] = {}
+        for kernel, primary in self.primaries.items():
+            fragments.setdefault(primary, []).append(kernel)
+        return fragments
+
+    def with_fragments(self, kernels: Iterable[int]) -> list[int]:
+        """These kernels and the rest of their collectives, in order."""
+        if not self.primaries:
+            return sorted(kernels)
+        whole = {self.primaries.get(kernel, kernel) for kernel in kernels}
+        return sorted(whole.union(*(self._fragments.get(kernel, ()) for kernel in whole)))
+
+    @cached_property
+    def _shape_texts(self) -> tuple[pl.Series, pl.Series]:
+        return self.table["inputs"], self.table["outputs"]
+
+    def shapes(self, kernel: int) -> tuple[list[Shape], list[Shape]]:
+        """The recorded inputs and outputs, without scalars and unused slots."""
+        inputs, outputs = self._shape_texts
+        return _parse_shapes(inputs[kernel]), _parse_shapes(outputs[kernel])
+
+
+def _parse_shapes(text: str | None) -> list[Shape]:
+    tensors = ([size.strip() for size in tensor.split(",")] for tensor in (text or "").split(";"))
+    return [
+        tuple(map(int, sizes))
+        for sizes in tensors
+        if all(size.removeprefix("-").isdecimal() and len(size) < 20 for size in sizes)
+    ]
