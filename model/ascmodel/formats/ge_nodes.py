@@ -31,6 +31,8 @@ class Op(NamedTuple):
     output_groups: Sequence[Message]
     ascgraph: str
     """The text of the graph that it wraps."""
+    buffer_index: int | None
+    """Where the engine keeps it on its own Data."""
     ports: Fields
     """The `ir_def` fields, where the dump has them."""
 
@@ -51,7 +53,7 @@ def assemble(graphs: Sequence[DumpedGraph], parser: Parser) -> Assembly:
         table = _group(graph.groups, "asc_graph_attr_group")
         header = reader.read_header(graph.name, flatten((("asc_graph_attr", table),), "AscGraphDef") if table else {})
         header = with_inferred_type(header, stated)
-        if graph.ops and not any(_group(op.groups, "asc_node_attr_group") for op in graph.ops):
+        if graph.ops and not any(op.ascgraph or _group(op.groups, "asc_node_attr_group") for op in graph.ops):
             header = replace(header, fused=True)
             assembly.lacks(tr("The dump has no ASCIR attributes, as with DUMP_GE_GRAPH=3. Only the wiring is shown."))
         elif not header.axes and not any(op.type in WRAPPERS for op in graph.ops):
@@ -74,18 +76,24 @@ def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int]) 
         data_wires = [wire for wire in wires if wire[1] != _CONTROL_EDGE]
         if len(data_wires) < len(wires):
             assembly.lacks(tr("Control edges are not shown."))
+        spec = spec_of(op.type)
+        if not spec.inputs:  # The engine's own Data has an input that is never connected.
+            data_wires = [wire for wire in data_wires if wire[0]]
         fields = flatten(_group(op.groups, "asc_node_attr_group") or (), "NodeAttr")
         fields.update(op.ports)
-        drop_usual_ports(spec_of(op.type), fields, "input", len(data_wires))
-        drop_usual_ports(spec_of(op.type), fields, "output", len(op.output_groups))
+        drop_usual_ports(spec, fields, "input", len(data_wires))
+        drop_usual_ports(spec, fields, "output", len(op.output_groups))
         tensors = [_group(groups, "asc_tensor_attr_group") for groups in op.output_groups]
         node = reader.make_node(op.name, op.type, fields, tensors)
+        if op.buffer_index is not None and "index" in spec.attrs:
+            node = replace(node, attrs={"index": op.buffer_index, **node.attrs})
         if op.ascgraph:
             node = replace(node, inner=reader.add_graph(assembly, parser.parse(op.ascgraph)))
         elif op.type in WRAPPERS:
             assembly.lacks(tr("The dump does not hold the inner graphs. Open their own dumps, or the Python script."))
-        elif (body := bodies.get(str(node.attrs.get("sub_graph_name")))) is not None:
-            node = replace(node, inner=body)
+        elif op.type == "VectorFunc":
+            body = node.attrs.get("sub_graph_name") or op.name.replace("_VfNode_", "_VfSubgraph_")
+            node = replace(node, inner=bodies.get(str(body)))
         return StatedNode(node, data_wires)
 
 

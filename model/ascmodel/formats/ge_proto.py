@@ -25,6 +25,7 @@ def read(text: str, progress: Progress) -> Document:
 def _op(op: Message) -> Op:
     with at_node(name := string(op, "name")):
         attrs = {string(entry, "key"): entry for entry in blocks(op, "attr")}
+        index = string(block(attrs.get("index", ()), "value"), "i")
         return Op(
             name=name,
             type=string(op, "type"),
@@ -32,6 +33,7 @@ def _op(op: Message) -> Op:
             groups=block(op, "attr_groups"),
             output_groups=[block(output, "attr_groups") for output in blocks(op, "output_desc")],
             ascgraph=string(block(attrs.get("ascgraph", ()), "value"), "s"),
+            buffer_index=read_scalar("index", "int", index) if index else None,
             ports=_ports(attrs),
         )
 

@@ -52,7 +52,7 @@ class _Reader:
             yield from self.graphs(body)
 
     def _op(self, name: str, node: Message, attributes: dict[object, Message]) -> Op:
-        stated = read_scalar("output_desc_nums", "int", string(attributes.get('"output_desc_nums"', ()), "i") or "0")
+        stated = _number(attributes.get('"output_desc_nums"', ()))
         # `output` lists only those that are read. No count can be more than the file has room to describe.
         count = max([stated, *(split_wire(output)[1] + 1 for output in strings(node, "output"))])
         return Op(
@@ -62,6 +62,7 @@ class _Reader:
             groups=self._embedded(attributes.get('"attr_groups"', ())),
             output_groups=[self._output_groups(attributes, port) for port in range(min(count, len(node) + 64))],
             ascgraph=string(attributes.get('"ascgraph"', ()), "s"),
+            buffer_index=_number(attributes['"index"']) if '"index"' in attributes else None,
             ports={},
         )
 
@@ -72,6 +73,10 @@ class _Reader:
             return self._parser.parse(msgspec.json.decode(string(described, "s"), type=_Described).attr_groups)
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(tr("The description of output {port} is damaged.", port=port)) from error
+
+
+def _number(attribute: Message) -> int:
+    return int(read_scalar(string(attribute, "name"), "int", string(attribute, "i") or "0"))
 
 
 def _attributes(node: Message) -> dict[object, Message]:

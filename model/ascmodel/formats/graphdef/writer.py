@@ -83,7 +83,7 @@ def _findings(graph: Graph, document: Document) -> Iterator[Finding]:
         if node.op not in seen and "ir_def.output_names" not in node.kept:
             seen.add(node.op)
             sentence = (
-                tr("{op} is a custom op. The toolchain lacks it, and its rule is not written.", op=node.op)
+                tr("{op} is a custom op. The toolchain lacks it, so it cannot compile this graph.", op=node.op)
                 if node.op in document.rules
                 else tr("{op} is not in the catalogue, so its ports may not be those of the toolchain.", op=node.op)
             )

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from ascmodel import AscGraphBuilder, load, save
+from ascstudio.cli import main
+from tests.model.formats.dump_samples import chain, fused
+
+
+def run(*args):
+    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture
+def file(tmp_path):
+    save(chain(), tmp_path / "chain.pbtxt")
+    return tmp_path / "chain.pbtxt"
+
+
+def test_the_table_spells_sizes_as_people_do(file):
+    rows = [" ".join(line.split()) for line in run("show", file).stdout.splitlines()]
+    assert "z1 4*s1 loop" in rows
+    assert "n1 Div exp0, wide0 f16 [z0, z1] [s0, 4*s1] [4*s1, 1]" in rows
+
+
+def test_set_takes_axes_and_symbols(file):
+    (graph,) = json.loads(run("show", file, "--json", "--set", "z0=n+1", "--set", "s1 = 8").stdout)["graphs"]
+    assert graph["nodes"][1]["outputs"][0]["repeats"] == ["(1 + n)", "32"]
+
+
+@pytest.mark.parametrize(("assignment", "words"), [("q=1", "z0, z1, s0, s1"), ("z0", "NAME=EXPR"), ("z0=2*", "z0=2*")])
+def test_a_bad_assignment_writes_nothing(file, assignment, words):
+    result = run("convert", file, file.with_suffix(".pb"), "--set", assignment)
+    assert (result.exit_code, result.stdout) == (2, "") and words in result.stderr
+    assert not file.with_suffix(".pb").exists()
+
+
+def test_a_literal_left_behind_is_reported(tmp_path):
+    builder = AscGraphBuilder().loops([8, 64]).data("x").load("a", "x").reduce("Sum", "sum", "a", [1])
+    save(builder.scalar("n", "64").op("Div", "mean", ["sum", "n"]).build(), tmp_path / "a.ascg")
+    result = run("show", tmp_path / "a.ascg", "--json", "--set", "z1=32")
+    assert result.exit_code == 0 and "n: warning [left-behind]" in result.stderr
+    assert json.loads(result.stdout)["graphs"][0]["axes"][1]["size"] == "32"
+
+
+def test_fused_files(tmp_path):
+    file, out = tmp_path / "fused.txt", tmp_path / "b.pb"
+    file.write_text(fused(chain(name="a"), chain(name="b")))
+    graphs = json.loads(run("show", file, "--json", "--set", "s0=2").stdout)["graphs"]
+    assert [[axis["size"] for axis in graph["axes"][:1]] for graph in graphs] == [[], ["2"], ["2"]]
+    assert "Fused graph outer" in run("show", file).stdout
+    assert run("convert", file, out).exit_code == 2
+    assert "graphs-lost" in run("convert", file, out, "--graph", "b").stderr
+    assert load(out).graphs[0].name == "b"
+
+
+def test_a_cut_file_gives_one_line(file):
+    file.write_text(file.read_text()[:900])
+    result = run("show", file)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1) and "cut short" in result.stderr
