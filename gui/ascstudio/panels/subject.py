@@ -1,6 +1,10 @@
 """What the Values and Cost panels work on: the graph in view or, if it is part of a fused graph, all of that."""
 
+from collections.abc import Callable
+
 from ascmodel.analysis.program import Program, entry_of, program_of
+from ascmodel.document.document import Document
+from ascmodel.ir.graph import Graph
 from ascstudio.session import Session
 
 
@@ -16,5 +20,8 @@ class Subject:
         self._document, self._entry = document, entry
         return is_new
 
-    def program(self) -> Program:
-        return program_of(self._document, self._entry)
+    def snapshot(self) -> Callable[[], Program]:
+        """Copying is quick even for a large graph. The rest is left to the worker that calls the result."""
+        source, entry = self._document, self._entry
+        copy = Document([Graph(graph.header, dict(graph.nodes)) for graph in source.graphs], source.soc, source.rules)
+        return lambda: program_of(copy, entry)

@@ -76,10 +76,11 @@ class CellTable(QTableView):
             self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
             self.verticalHeader().hide()
         for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setMinimumSectionSize(1)
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
             header.setResizeContentsPrecision(50)
-        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 0 6px; }")
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
 
     @property

@@ -1,5 +1,8 @@
 """A field for the value of each symbol, which starts from the graph's samples."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QLineEdit
 
 from ascmodel.analysis.program import Program
@@ -9,6 +12,12 @@ from ascmodel.i18n import tr
 from ascmodel.ops.problems import assignments
 
 WITHOUT_SAMPLE = 16
+
+
+class Choice(NamedTuple):
+    typed: str
+    offered: dict[str, int]
+    sizes: dict[str, int]
 
 
 class SizesField(QLineEdit):
@@ -22,22 +31,31 @@ class SizesField(QLineEdit):
         self._offered = {}
         self.clear()
 
-    def sizes(self, program: Program) -> dict[str, int]:
-        """What the user changed, else the samples as they are now. The field then shows all of them."""
+    def request(self) -> Callable[[Program], Choice]:
+        """What the user changed, else the samples as they are now. The result may be called on any thread."""
+        text, before = self.text(), self._offered
         try:
-            typed = parse_sizes([self.text()])
-            sizes_for({name: size for name, size in typed.items() if name not in self._offered}, program)
+            typed = parse_sizes([text])
         except InputError:
             self._mark(faulty=True)
             raise
         self._mark(faulty=False)
-        offered = dict.fromkeys(program.symbols, WITHOUT_SAMPLE) | sizes_for(None, program)
-        changed = {name: size for name, size in typed.items() if name in offered and size != self._offered.get(name)}
-        self._offered, sizes = offered, offered | changed
-        if sizes != typed:
-            self.setText(assignments(sizes))
-            self.setCursorPosition(0)
-        return sizes
+
+        def choose(program: Program) -> Choice:
+            offered = dict.fromkeys(program.symbols, WITHOUT_SAMPLE) | sizes_for(None, program)
+            # A symbol that an edit has removed is dropped, but one that was mistyped is an error.
+            kept = {name: size for name, size in typed.items() if name in offered or name not in before}
+            changed = {name: size for name, size in kept.items() if size != before.get(name)}
+            return Choice(text, offered, sizes_for(offered | changed, program))
+
+        return choose
+
+    def show_choice(self, choice: Choice) -> None:
+        if self.text() == choice.typed:
+            self._offered = choice.offered
+            if assignments(choice.sizes) != choice.typed:
+                self.setText(assignments(choice.sizes))
+                self.setCursorPosition(0)
 
     def _mark(self, *, faulty: bool) -> None:
         if bool(self.property("faulty")) != faulty:

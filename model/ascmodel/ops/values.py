@@ -5,16 +5,15 @@ Only a run imports this module and the `*_values` modules, since they load NumPy
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, CODES, INTEGERS, dtype_name
+from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, INTEGERS, dtype_name
 from ascmodel.ir.view import View
 from ascmodel.ops.family import Site
 from ascmodel.ops.problems import listed
@@ -23,11 +22,8 @@ from ascmodel.symbols import ZERO, Expr
 Array: TypeAlias = NDArray[Any]
 DType: TypeAlias = np.dtype[Any]
 
-BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
-DTYPES: dict[int, DType] = {
-    CODES["bfloat16"]: BFLOAT16,
-    **{code: np.dtype(dtype_name(code)) for code in (*INTEGERS, BOOL, *(CODES[f"float{n}"] for n in (16, 32, 64)))},
-}
+DTYPES = {*INTEGERS, BOOL, BFLOAT16, *(CODES[f"float{bits}"] for bits in (16, 32, 64))}
+"""Those that can be computed."""
 MAX_RANK = 32
 NOT_RUNNABLE = "not-runnable"
 
@@ -44,8 +40,21 @@ def unknown_meaning(site: Site) -> Fault:
     return Fault(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=site.node.op))
 
 
+@cache
+def numpy_dtype(code: int) -> DType:
+    if code != BFLOAT16:
+        return np.dtype(dtype_name(code))
+    import ml_dtypes  # takes longer to load than all the rest of a small run
+
+    return np.dtype(ml_dtypes.bfloat16)
+
+
+def is_bfloat16(dtype: DType) -> bool:
+    return bool(dtype.type.__name__ == "bfloat16")
+
+
 def is_float(dtype: DType) -> bool:
-    return dtype.kind == "f" or dtype == BFLOAT16
+    return dtype.kind == "f" or is_bfloat16(dtype)
 
 
 def widened(array: Array) -> Array:
@@ -86,11 +95,11 @@ class Layout(NamedTuple):
         if len(view.repeats) > MAX_RANK:
             raise Fault(NOT_RUNNABLE, tr("It has more than {most} axes.", most=MAX_RANK))
         if not view.is_parallel:
-            return cls(DTYPES[view.dtype], (), (), ())
+            return cls(numpy_dtype(view.dtype), (), (), ())
         shape, strides = (tuple(whole(size, sizes) for size in part) for part in (view.repeats, view.strides))
         if min(shape, default=0) < 0:
             raise Fault("run-size", tr("At these sizes its repeats are {repeats}.", repeats=listed(shape)))
-        return cls(DTYPES[view.dtype], view.axes, shape, strides, whole(offset, sizes))
+        return cls(numpy_dtype(view.dtype), view.axes, shape, strides, whole(offset, sizes))
 
     @property
     def size(self) -> int:

@@ -215,6 +215,9 @@ def test_a_buffer_is_shown_in_memory_order():
     assert sheet.overview(8)[1].tolist() == [[True, True, False]] * 2
 
 
-def test_counting_cost_needs_no_numpy():
-    code = "import sys, ascmodel.analysis.cost, ascmodel.analysis.sizes; sys.exit('numpy' in sys.modules)"
+def test_slow_libraries_wait_until_they_are_needed():
+    code = (
+        "import sys, ascmodel.analysis.cost, ascmodel.analysis.sizes; assert 'numpy' not in sys.modules;"
+        "import ascmodel.analysis.run.golden; assert not {'scipy', 'ml_dtypes'} & set(sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -12,11 +12,11 @@ from ascmodel.i18n import tr
 from ascmodel.symbols import ZERO
 from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
-from ascstudio.tasks import TaskBar
+from ascstudio.tasks import Progress, TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note, describe
-from ascstudio.widgets.sizes_field import SizesField
-from ascstudio.widgets.when_seen import WhenSeen
+from ascstudio.widgets.sizes_field import Choice, SizesField
+from ascstudio.widgets.when_seen import PAUSE_MS, WhenSeen
 
 if TYPE_CHECKING:
     from ascstudio.panels.cost.curve import Curve
@@ -71,7 +71,9 @@ class CostPanel(QWidget):
 
     def _on_graph_changed(self, change: Change) -> None:
         if change.touched or change.edit.header:
-            self._counting.request()
+            # Counting shares the interpreter with the window, so a large graph waits for a longer pause.
+            self.tasks.cancel()
+            self._counting.request(PAUSE_MS + len(self._session.graph.nodes) // 10)
 
     def _on_graph_replaced(self) -> None:
         if self._subject.follow():
@@ -82,19 +84,24 @@ class CostPanel(QWidget):
 
     def _count(self) -> None:
         try:
-            program = self._subject.program()
-            sizes = self.sizes.sizes(program)
+            build, choose = self._subject.snapshot(), self.sizes.request()
         except InputError as error:
             self._fail(error)
             return
 
-        def done(lines: list[Line]) -> None:
-            self._show(lines, sizes)
+        def work(progress: Progress) -> tuple[list[Line], Choice]:
+            program = build()
+            choice = choose(program)
+            progress(0.5)
+            return _lines(cost_of(program), choice.sizes) if program.needed else [], choice
+
+        def done(result: tuple[list[Line], Choice]) -> None:
+            lines, choice = result
+            self.sizes.show_choice(choice)
+            self._show(lines, choice.sizes)
             self.status.tell("" if lines else tr("Wire the graph to an Output, and its cost is counted here."), "muted")
 
-        self.tasks.run(
-            tr("Counting…"), lambda _: _lines(cost_of(program), sizes) if program.needed else [], done, self._fail
-        )
+        self.tasks.run(tr("Counting…"), work, done, self._fail)
 
     def _fail(self, error: InputError) -> None:
         self._show([], {})

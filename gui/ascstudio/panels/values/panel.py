@@ -25,7 +25,7 @@ from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
 from ascstudio.tasks import Progress, TaskBar
 from ascstudio.widgets.labels import Note, describe, tooltip
-from ascstudio.widgets.sizes_field import SizesField
+from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
 if TYPE_CHECKING:
@@ -57,27 +57,29 @@ class ValuesPanel(QWidget):
 
     def run(self) -> None:
         try:
-            program = self._subject.program()
-            sizes = self.sizes.sizes(program)
+            build, choose = self._subject.snapshot(), self.sizes.request()
         except InputError as error:
             self._fail(error)
             return
         source, seed, edits = self.source.currentIndex(), self.seed.value(), self._edits
         paths = self._files if source == _FILES else ()
 
-        def work(progress: Progress) -> "tuple[Inspection, list[Path]]":
+        def work(progress: Progress) -> "tuple[Inspection, list[Path], Choice]":
             from ascmodel.analysis.run.golden import read_inputs
             from ascmodel.analysis.run.inputs import Inputs
             from ascmodel.analysis.run.inspection import inspect
             from ascmodel.analysis.run.plan import Plan
 
-            files = read_inputs(paths)
+            program, files = build(), read_inputs(paths)
+            choice = choose(program)
             inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
-            return inspect(Plan(program, sizes), inputs, progress), files.paths
+            return inspect(Plan(program, choice.sizes), inputs, progress), files.paths, choice
 
-        def done(result: "tuple[Inspection, list[Path]]") -> None:
-            self._edits_at_run, self._files_read = edits, result[1]
-            self._show(result[0])
+        def done(result: "tuple[Inspection, list[Path], Choice]") -> None:
+            inspection, self._files_read, choice = result
+            self._edits_at_run = edits
+            self.sizes.show_choice(choice)
+            self._show(inspection)
 
         self.tasks.run(tr("Running…"), work, done, self._fail)
 
@@ -170,8 +172,11 @@ class ValuesPanel(QWidget):
         self.status.tell(describe(error), "error")
 
     def _offer_sizes(self) -> None:
-        with suppress(InputError):  # the next run explains it
-            self.sizes.sizes(self._subject.program())
+        """Whatever is wrong, the next run explains."""
+        if not self.tasks.busy:
+            with suppress(InputError):
+                build, choose = self._subject.snapshot(), self.sizes.request()
+                self.tasks.run(tr("Reading…"), lambda _: choose(build()), self.sizes.show_choice, lambda error: None)
 
     def _on_settings_changed(self) -> None:
         was_stale = self.is_stale

@@ -28,7 +28,6 @@ class Results(QSplitter):
         self.row: Row | None = None
         self.nodes, self.table, self.heat_map = CellTable(by_rows=True), CellTable(by_rows=False), HeatMap()
         self.nodes.moved.connect(self._choose)
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("-0.000888") + 10)
         self.table.moved.connect(self.heat_map.point_at)
         self.heat_map.clicked.connect(self.table.go_to)
         self.caption = Note()
@@ -47,14 +46,14 @@ class Results(QSplitter):
         self.addWidget(detail)
         self.setStretchFactor(1, 1)
         self.nodes.setMinimumWidth(self.fontMetrics().averageCharWidth() * 30)
-        self.setSizes([self.fontMetrics().averageCharWidth() * 52, 1])
+        self.setSizes([self.fontMetrics().averageCharWidth() * 56, 1])
         self._following = WhenSeen(self, self._follow_selection)
         session.selection_changed.connect(self._on_selection_changed)
 
     def show_inspection(self, inspection: Inspection | None) -> None:
         """Stays on the node that was shown, unless another is selected."""
         self._inspection, before = inspection, self.row
-        titles = (tr("Node"), tr("Min"), tr("Max"), tr("NaN, Inf"), tr("vs f64"))
+        titles = (tr("Node"), tr("Min"), tr("Max"), tr("NaN/Inf"), tr("vs f64"))
         rows = inspection.rows if inspection else []
         self.nodes.show_cells(
             Cells(
@@ -113,11 +112,24 @@ class Results(QSplitter):
         self.caption.tell(*(_caption(row) if row else ("",)))
         self._views.setVisible(sheet is not None)
         self.table.show_cells(self._sheet_cells(sheet) if sheet else Cells())
+        self._fit_columns()
         self.heat_map.show_sheet(sheet)
         if sheet and sheet.summary.first_nonfinite is not None:
             cell = divmod(sheet.summary.first_nonfinite, sheet.columns)
             self.table.go_to(*cell)
             self.heat_map.point_at(*cell)
+
+    def _fit_columns(self) -> None:
+        """One width for all, from the first and last few rows and columns."""
+        cells = self.table.cells
+        rows, columns = ({*range(n)[:8], *range(n)[-8:]} for n in (cells.rows, cells.columns))
+        texts = [
+            *(cells.cell(row, column).text for row in rows for column in columns),
+            *map(cells.column_title, columns),
+        ]
+        is_short = all(len(text) < 6 for text in texts)
+        widest = max(texts, key=len, default="") + "8" if is_short else max([*texts, "-0.000888"], key=len)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance(widest) + 12)
 
     def _sheet_cells(self, sheet: Sheet) -> Cells:
         return Cells(
@@ -151,7 +163,7 @@ def _node_cell(row: Row, column: int) -> Cell:
     if column < 3:
         return Cell(_number((low, high)[column - 1], 3))
     if column == 3:
-        return Cell(f"{nans}, {infs}", "error") if nans or infs else Cell("0", "muted")
+        return Cell(f"{nans}/{infs}", "error") if nans or infs else Cell("0", "muted")
     if sheet.deviation is None:
         return Cell("–", "muted")
     absolute, relative = (_number(error, 2) for error in sheet.deviation)

@@ -19,7 +19,8 @@ from ascmodel.analysis.run.plan import require_memory
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, read_bytes, read_text, replacing, write_atomically
 from ascmodel.i18n import tr
-from ascmodel.ops.values import BFLOAT16, DTYPES, Array
+from ascmodel.ir.dtypes import CODES
+from ascmodel.ops.values import DTYPES, Array, is_bfloat16, numpy_dtype
 
 MANIFEST = "manifest.json"
 _ARRAY_SUFFIXES = (".npy", ".bin")
@@ -107,9 +108,9 @@ def _entry(run: Run, name: str, buffer: Buffer, array: Array) -> Entry:
 
 def _portable(array: Array) -> Array:
     """NumPy alone cannot read bfloat16, and truth values are bytes on the device."""
-    return (
-        array.astype(np.float32) if array.dtype == BFLOAT16 else array.view(np.uint8) if array.dtype == bool else array
-    )
+    if is_bfloat16(array.dtype):
+        return array.astype(np.float32)
+    return array.view(np.uint8) if array.dtype == bool else array
 
 
 def _write_folder(manifest: Manifest, arrays: dict[str, Array], folder: Path) -> None:
@@ -145,11 +146,10 @@ def _read_folder(folder: Path, files: InputFiles) -> dict[str, Given]:
         }
     manifest = _read_manifest(folder)
     files.sizes.update(manifest.sizes)
-    by_name = {dtype.name: dtype for dtype in DTYPES.values()}
     arrays: dict[str, Given] = {}
     for entry in manifest.inputs:
         path = folder / Path(entry.file or f"{entry.name}.bin").name
-        data, dtype = _read_raw(path), by_name.get(entry.dtype)
+        data, dtype = _read_raw(path), numpy_dtype(CODES[entry.dtype]) if CODES.get(entry.dtype) in DTYPES else None
         if dtype is None or len(data) != entry.elements * dtype.itemsize:
             message = tr(
                 "It has {count} bytes, but the manifest says {elements} elements of {dtype}.",

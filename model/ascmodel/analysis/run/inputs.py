@@ -13,8 +13,9 @@ from ascmodel.analysis.run.domains import Domain, domains
 from ascmodel.analysis.run.plan import Plan
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BFLOAT16
 from ascmodel.ops.problems import assignments, listed
-from ascmodel.ops.values import BFLOAT16, Array, DType, first_position, is_float, widened
+from ascmodel.ops.values import Array, DType, first_position, is_float, numpy_dtype, widened
 
 Given: TypeAlias = Array | bytes
 """Bytes are raw memory, little-endian, in the input's own dtype."""
@@ -48,7 +49,7 @@ class Inputs:
         """Each input has a stream of its own, so that its values do not depend on the others."""
         if self.pattern == "counting" and domain is None and dtype.kind != "b":
             # Wrapped where the dtype would no longer count exactly.
-            period = {BFLOAT16: 256, np.dtype(np.float16): 2048}.get(dtype, min(2 ** (8 * dtype.itemsize - 1), 2**24))
+            period = {"bfloat16": 256, "float16": 2048}.get(dtype.name, min(2 ** (8 * dtype.itemsize - 1), 2**24))
             return np.resize(np.arange(min(length, period)).astype(dtype), length)
         generator = np.random.default_rng([self.seed, *name.encode()])
         low, high, whole, uniform = domain or (_FLOATS if is_float(dtype) else _INTEGERS)
@@ -129,7 +130,7 @@ def _typed(name: str, given: Given, dtype: DType) -> Array:
         given = np.frombuffer(given, np.uint8 if dtype.kind == "b" else dtype)
     array = np.asarray(given)
     if array.dtype == np.dtype("V2"):  # how NumPy saves bfloat16
-        array = array.view(BFLOAT16)
+        array = array.view(numpy_dtype(BFLOAT16))
     if array.dtype == dtype:
         return array
     is_bits = array.dtype.kind in "iu" and array.itemsize == dtype.itemsize == 2 and is_float(dtype)

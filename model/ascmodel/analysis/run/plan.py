@@ -12,9 +12,10 @@ from ascmodel.analysis.sizes import require_sizes, spell_bytes
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import UINT8
 from ascmodel.ir.header import AxisKind
 from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.values import DTYPES, NOT_RUNNABLE, DType, Fault, Layout
+from ascmodel.ops.values import DTYPES, NOT_RUNNABLE, DType, Fault, Layout, numpy_dtype
 from ascmodel.symbols import ZERO
 
 OVERLAPS = ("store-overlap", "stores-overlap")
@@ -52,7 +53,7 @@ class Plan:
         return layouts[wire.port] if wire.port < len(layouts) else None
 
     def dtype(self, buffer: Buffer) -> DType:
-        return DTYPES.get(buffer.dtype, DTYPES[0])
+        return numpy_dtype(buffer.dtype if buffer.dtype in DTYPES else UINT8)
 
     def declared(self, buffer: Buffer) -> list[Layout]:
         """The shapes that an input's Data nodes state."""
