@@ -71,10 +71,12 @@ def _members(recording: Recording) -> dict[ScriptGraph, list[Op]]:
                 placed.append(other)
     members: dict[ScriptGraph, list[Op]] = defaultdict(list)
     for op in sorted(recording.ops, key=lambda op: op.joined):
+        if not op.graph and op in neighbours and len(recording.graphs) == 1:  # a cycle that nothing feeds
+            op.graph = recording.graphs[0]
         if op.graph:
             members[op.graph].append(op)
         else:
-            message = tr("{name} is wired to nothing and belongs to no graph, so it was left out.", name=op.name)
+            message = tr("{name} is not wired to any graph, so it was left out.", name=op.name)
             recording.notice("script-left-out", Severity.WARNING, message, op.line)
     return members
 

@@ -40,7 +40,7 @@ class Evaluator(ABC):
         reflection: dict[str, Callable[..., Any]] = {
             "getattr": self._attribute_or,
             "setattr": self.set_attribute,
-            "hasattr": lambda owner, name: self._attribute_or(owner, name, _TRUE) is not _TRUE,
+            "hasattr": self._has_attribute,
             "isinstance": self._is_instance,
         }
         self.library.names |= {name: Builtin(act, is_cheap=True) for name, act in reflection.items()}
@@ -185,6 +185,9 @@ class Evaluator(ABC):
             if not default or isinstance(error, LimitError):
                 raise
             return default[0]
+
+    def _has_attribute(self, owner: Any, name: Any) -> bool:
+        return self._attribute_or(owner, name, missing := object()) is not missing
 
     def _is_instance(self, value: Any, kinds: Any) -> Any:
         """Classes are compared by name, since `list` and `ascir.SizeExpr` are functions here."""

@@ -1,0 +1,32 @@
+"""A graph as a chain of calls on the toolchain's C++ `AscGraphBuilder`.
+
+Each node gets the plainest call that gives its view. What no call gives is set on the built graph.
+"""
+
+from ascmodel.analysis.lifting import spell_out
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding, Severity
+from ascmodel.formats.assembly import at_node
+from ascmodel.formats.cpp_writer.chain import Chain
+from ascmodel.formats.source_code import Code
+from ascmodel.i18n import tr
+from ascmodel.ops.catalogue import WRAPPERS
+
+
+def write(document: Document, index: int) -> tuple[str, list[Finding]]:
+    code = generate(document, index)
+    return code.text, code.findings
+
+
+def generate(document: Document, index: int) -> Code:
+    code, graph = Code(), document.graphs[index]
+    if wrappers := [node for _, node in graph.ordered() if node.op in WRAPPERS]:
+        if len(wrappers) > 1 or wrappers[0].inner is None:
+            with at_node(wrappers[-1].name):
+                raise InputError(tr("The builder cannot wrap one graph in another. Export each inner graph by itself."))
+        index = wrappers[0].inner
+        message = tr("The builder makes no fused graphs, so this is {name} alone.", name=document.graphs[index].name)
+        code.note("fused-lost", Severity.INFO, message, graph)
+    Chain(code, spell_out(document.analysis(index)), index).write()
+    return code
