@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ def numpy_dtype(code: int) -> DType:
         return np.dtype(dtype_name(code))
     import ml_dtypes  # takes longer to load than all the rest of a small run
 
-    return np.dtype(ml_dtypes.bfloat16)
+    return cast(DType, np.dtype(ml_dtypes.bfloat16))
 
 
 def is_bfloat16(dtype: DType) -> bool:

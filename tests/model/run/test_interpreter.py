@@ -64,6 +64,11 @@ def test_a_workspace_can_be_used_twice():
     assert run(document, pattern="counting").outputs["out0"].tolist() == [0, 2, 4]
 
 
+def test_an_output_that_nothing_fills_is_an_error():
+    result = run(AscGraphBuilder().loops([3]).workspace("empty").output("y", "empty").build())
+    assert (result.outputs, codes(result)) == ({}, [("missing-store", "y")])
+
+
 def test_a_fused_graph_runs_whole():
     result = run(fused(), {}, {"a": np.array([1, 2, 3]), "b": np.array([10, 20, 30])})
     assert result.outputs["out0"].tolist() == [-11, -22, -33]

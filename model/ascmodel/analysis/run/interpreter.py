@@ -92,6 +92,11 @@ class Machine:
 
     def outcome(self) -> Run:
         program = self.plan.program
+        for buffer in dict.fromkeys(program.outputs.values()):
+            if buffer.kind == "out" and not buffer.stores and buffer not in self.spoiled:
+                self.spoiled.add(buffer)
+                message = tr("No Store writes {buffer}.", buffer=buffer.name)
+                self._report(buffer.holders[-1].step, Severity.ERROR, Fault("missing-store", message))
         sound = {name: buffer for name, buffer in program.outputs.items() if buffer not in self.spoiled}
         unwritten = {name: self._count_unwritten(buffer) for name, buffer in sound.items()}
         findings = [finding for found in self.findings.values() for finding in found]
