@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 @graph_option
 @json_option
 def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json: bool) -> None:
-    """List the axes and nodes of every graph in a file."""
+    """List the axes and nodes of every graph in a file, or the stages in a dump folder."""
+    if file.is_dir() and not (assignments or graph):
+        from ascstudio.cli.folders import show_folder
+
+        show_folder(file, as_json)
+        return
     from ascmodel.formats.listing import listing
 
     document = open_document(file, assignments)

@@ -1,0 +1,57 @@
+"""What a file cannot hold is no difference. This works out, for each side of a comparison, what that is."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from ascmodel.document.document import Document
+
+_SCHEDULE = ("sched.loop_axis", "sched.exec_condition", "outputs.vectorized_axis", "outputs.vectorized_strides")
+"""A text dump that states one of these does so for every node. The other kept fields it prints only for some."""
+
+_REBUILT_AXIS = "z0_size"
+"""The reader's notice about a missing axis table gives this example, in every language."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """The form in which a graph arrived. The default holds everything."""
+
+    lacks: tuple[str, ...] = ()
+    """The reader's notices. Equal ones mean the same format."""
+    is_script: bool = False
+    kept: frozenset[str] = frozenset()
+    """The kinds of kept field that the graph states anywhere."""
+
+    @classmethod
+    def of(cls, document: Document, index: int, file: str | PathLike[str] | None) -> Self:
+        paths = set[str]().union(*(node.kept for node in document.graphs[index].nodes.values()))
+        return cls(
+            tuple(notice.message for notice in document.notices if notice.code == "format-lacks"),
+            Path(file or "").suffix.lower() == ".py",
+            frozenset(map(_kind_of, paths)),
+        )
+
+    @property
+    def has_axis_table(self) -> bool:
+        return not any(_REBUILT_AXIS in sentence for sentence in self.lacks)
+
+    @property
+    def is_listing(self) -> bool:
+        """Printed for people, with some fields left out."""
+        return bool(self.lacks) and self.has_axis_table
+
+    def may_omit(self, path: str, other: "Form") -> bool:
+        """Whether a kept field that only the other side states can be missing here because of the format."""
+        kind = _kind_of(path)
+        is_partial = kind not in self.kept or (self.is_listing and kind not in _SCHEDULE)
+        return self.is_script or (self.lacks != other.lacks and is_partial)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(path: str) -> str:
+    """Without its positions: `outputs.mem.tensor_id`."""
+    return re.sub(r"\.\d+", "", path)
