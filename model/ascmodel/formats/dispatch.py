@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, decode, read_bytes, write_atomically
-from ascmodel.findings import Finding
+from ascmodel.findings import Finding, Severity
 from ascmodel.formats import ascg, selection
 from ascmodel.formats.textproto import GAP, Progress
 from ascmodel.i18n import mark, tr
@@ -23,14 +23,15 @@ class Format(NamedTuple):
     writer: str = ""
     """The module whose `write(document, index)` exports a graph."""
     holds_fused: bool = False
+    holds_soc: bool = False
     is_text: bool = True
 
 
-DOCUMENT = Format(".ascg", mark("Asc Studio document"), holds_fused=True)
+DOCUMENT = Format(".ascg", mark("Asc Studio document"), holds_fused=True, holds_soc=True)
 EXPORTS = (
     Format(".pbtxt", mark("AscGraphDef text"), "graphdef.writer"),
     Format(".pb", mark("AscGraphDef binary"), "graphdef.binary", is_text=False),
-    Format(".py", mark("Python script"), "python_writer", holds_fused=True),
+    Format(".py", mark("Python script"), "python_writer", holds_fused=True, holds_soc=True),
     Format(".cpp", mark("C++ builder chain"), "cpp_writer"),
 )
 FORMATS = {each.suffix: each for each in (DOCUMENT, *EXPORTS)}
@@ -43,9 +44,11 @@ _READERS = (
     ("graphdef.reader", re.compile(rf"{GAP}(?:asc_graph_attr|asc_node|graph_name)\s*[:{{<]").match),
     ("onnx_text", re.compile(rf"{GAP}(?:(?:ir_version|producer_name)\s*:|graph\s*\{{\s*node\s*\{{)").match),
     ("ge_proto", re.compile(rf'{GAP}(?:(?:graph|op)\s*:?\s*\{{|(?:name|input)\s*:\s*"|version\s*:\s*\d)').match),
-    ("envelope", re.compile(r"""\s*+["']?\{.*?\\*"compute_graph\\*"\s*:""", re.DOTALL).match),
-    ("text_dump", re.compile(r"Graph: [^\n]*+\n\s*+(?:Sizes:|={20})").search),
+    ("envelope", re.compile(r"""\s*+["']?\{.*?"compute_graph\\*"\s*:""", re.DOTALL).match),
+    ("text_dump", re.compile(r"^[ \t]*+Graph:[^\n]*+\n\s*+(?:Sizes:|={20})", re.MULTILINE).search),
 )
+_FENCED = re.compile(r"\s*+```\w*+(\n.*\n)```\s*+", re.DOTALL)
+"""As it is copied out of a chat or a ticket."""
 _PARSING = 0.7
 """The share of a read that goes on the text, before the graph is lifted."""
 
@@ -68,7 +71,9 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Docu
 def loads(text: str, progress: Progress | None = None) -> Document:
     report = progress or _ignore
     report(0.0)
-    document = _read(text.removeprefix("\ufeff"), lambda done: report(done * _PARSING))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = _FENCED.fullmatch(text)
+    document = _read(fenced[1] if fenced else text, lambda done: report(done * _PARSING))
     report(1.0)
     return document
 
@@ -114,6 +119,8 @@ def _export(document: Document, target: Format, index: int) -> tuple[str | bytes
     if target is DOCUMENT:
         return ascg.write(selection.narrowed(document, taken)), lost
     content, findings = _module(target.writer).write(document, index)
+    if document.soc and not target.holds_soc:
+        lost.append(Finding("soc-lost", Severity.INFO, tr("The choice of SoC is not written.")))
     return content, [*findings, *lost, *selection.sections_left_out(document, taken)]
 
 
@@ -134,7 +141,7 @@ def _read(text: str, progress: Progress) -> Document:
 def _foreign(text: str) -> InputError:
     if not text.strip():
         return InputError(tr("The file is empty."))
-    if start := re.search(r"^(?:asc_graph_attr \{|ir_version: |graph \{)", text, re.MULTILINE):
+    if start := re.search(r"^(?:asc_graph_attr \{|ir_version: |graph \{|\{\s*+.compute_graph)", text, re.MULTILINE):
         line = text.count("\n", 0, start.start()) + 1
         return InputError(tr("The graph starts on this line. Remove the text above it."), line=line)
     return InputError(

@@ -22,9 +22,9 @@ from ascmodel.ir.view import Pin
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.symbols import Expr, parse_wire
 
-_START = re.compile(r"Graph:[ \t]?([^\r\n]*+)\s++Sizes:")
+_START = re.compile(r"^[ \t]*+Graph: ?([^\n]*+)\s++Sizes:", re.MULTILINE)
 _END = re.compile(r"^[ \t]*+(?:-{20}|={20}|Graph: (?=.*+\s++Sizes:))", re.MULTILINE)
-_SIZE = re.compile(r"(.*): *(?:VAR|CONST\(.*\))|[^:]*: *(.+)")
+_SIZE = re.compile(r"(.*): *+(?:VAR|CONST\([^:]*\))|[^:]*: *+(.+)")
 _AXIS = re.compile(r"(.*)\((-?\d{1,18})\) : (\w+), size:(.*)")
 _VIEW_HEAD = re.compile(r"\[\d+\] (.*) : ascir\.ops\.(\S+)")
 _SHORT_HEAD = re.compile(r"(.*): (\S+) \(\d+\)")
@@ -47,7 +47,7 @@ def read(text: str, progress: Progress) -> Document:
         end = _END.search(text, counted)
         stop = end.start() if end else len(text)
         lines = text[counted:stop].split("\n")
-        listing = _Listing(start[1])
+        listing = _Listing(start[1].strip())
         for offset, line in enumerate(lines):
             if not offset % _LINES_PER_REPORT:
                 progress((counted + (stop - counted) * offset / len(lines)) / len(text))

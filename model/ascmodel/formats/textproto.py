@@ -16,7 +16,7 @@ _Step: TypeAlias = tuple[str, str] | str | None
 
 MAX_DEPTH = 64
 
-GAP = r"(?:\s++|#[^\n]*+)*+"
+GAP = r"(?:[\s\xa0]++|#[^\n]*+)*+"
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _SCALAR = rf"(?:{_STRING})(?:{GAP}(?:{_STRING}))*+|[-+.\w]++"
 _LIST = rf"\[{GAP}(?:(?:{_SCALAR}){GAP},?{GAP})*+\]"
@@ -26,6 +26,8 @@ _STATEMENT = re.compile(
 _LIST_ITEM = re.compile(rf"#[^\n]*|({_SCALAR})")
 _STRING_PART = re.compile(rf"#[^\n]*|({_STRING})")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|[0-7]{1,2}|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)")
+_RARE_ESCAPE = re.compile(rb"\\[^nrt\"'\\0-3]")
+"""The usual ones mean the same to Python's codec, which is much faster."""
 _CONTROLS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _ESCAPED = {
     **{code: f"\\{code:03o}" for code in (*range(32), *range(127, 256))},
@@ -155,7 +157,10 @@ def unquote_bytes(literal: str) -> bytes:
     if literal[0] not in "\"'":
         return literal.encode()
     parts = (part[1:-1].encode(errors="replace") for part in _STRING_PART.findall(literal))
-    return b"".join(_ESCAPE.sub(_unescape, part) for part in parts)
+    return b"".join(
+        _ESCAPE.sub(_unescape, part) if _RARE_ESCAPE.search(part) else part.decode("unicode_escape").encode("latin-1")
+        for part in parts
+    )
 
 
 def unquote(literal: str) -> str:

@@ -99,8 +99,9 @@ def test_an_export_says_what_it_leaves_out(tmp_path):
     document = Document([*chain(name="a").graphs, *chain(name="b").graphs], options=Settings(options={"k": "v"}))
     document.graphs[1].notes[99] = Note("why")
     document.graphs[1].positions[0] = (1.0, 2.0)
+    document.soc = "v2"
     findings = save(document, tmp_path / "b.pbtxt", graph="b")
-    assert [finding.code for finding in findings] == ["graphs-lost", "options-lost", "notes-lost"]
+    assert [finding.code for finding in findings] == ["graphs-lost", "soc-lost", "options-lost", "notes-lost"]
     assert load(tmp_path / "b.pbtxt").graphs[0].name == "b"
     with pytest.raises(InputError, match=r"several graphs.*a, b"):
         save(document, tmp_path / "b.pbtxt")

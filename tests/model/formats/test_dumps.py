@@ -44,7 +44,15 @@ def last_graph(document):
 
 @pytest.mark.parametrize("form", WRITERS)
 @pytest.mark.parametrize(
-    "alter", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: "\n  " + text.replace("\n", "\n  ")]
+    "alter",
+    [
+        str,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n  ", "\n\xa0\xa0"),
+        lambda text: "\n  " + text.replace("\n", "\n  "),
+        lambda text: f"```text\n{text}\n```\n",
+    ],
 )
 def test_each_form_gives_the_same_nodes(form, alter):
     document = loads(alter(WRITERS[form](chain(name="链"))))
@@ -104,6 +112,11 @@ def test_onnx_without_attributes_is_wiring_only():
 def test_an_onnx_model_is_refused():
     with pytest.raises(InputError, match="ONNX model"):
         loads(onnx(chain()).replace('"ge:', '"'))
+
+
+def test_an_op_without_a_type_is_refused():
+    with pytest.raises(InputError, match="Node exp0: It has no type"):
+        loads(onnx(chain()).replace('op_type: "ge:Exp"', ""))
 
 
 def test_wrappers_point_at_their_graphs():

@@ -59,6 +59,8 @@ def read_header(name: str, flat: Fields) -> Header:
 
 def make_node(name: str, op: str, fields: Fields, tensors: Sequence[Message | None]) -> Node:
     """`fields` are those of a NodeAttr, and are used up. A tensor is None where the file does not state it."""
+    if not op:
+        raise InputError(tr("It has no type."))
     spec = spec_of(op)
     fields.pop("name", None)
     if fields.get("type") == op:
@@ -101,9 +103,7 @@ def _read_node(message: Message, position: int) -> StatedNode:
     with at_node(name or f"#{position}"):
         rest = flatten(message, "Node")
         fields = take(rest, "attr")
-        op = rest.get("ir_def.type") or fields.get("type")
-        if not op:
-            raise InputError(tr("It has no type."))
+        op = rest.get("ir_def.type") or fields.get("type", "")
         spec = spec_of(op)
         sources, outputs = rest.pop("input_src", ()), rest.pop("outputs", ())
         is_old = bool(outputs) and "ir_def.output_nums" not in rest
