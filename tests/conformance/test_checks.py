@@ -54,8 +54,7 @@ def test_a_fault_is_found_at_its_node_and_its_mend_is_clean(folder):
 def test_sound_graphs_raise_no_alarm(kind):
     paths = sorted(GRAPHS.glob(f"{kind}/*/graph.pbtxt"))
     raised = {(path.parent.name, found.code) for path in paths for found in alarms(path)}
-    # The optimiser keeps the float32 that its input left on an Output.
-    assert paths and {entry for entry in raised if entry[1] != "output-dtype" or kind != "scheduled"} == set()
+    assert paths and raised == set()
 
 
 def test_every_kind_of_error_in_accepted_graphs_is_known_to_be_real():

@@ -8,7 +8,7 @@ from ascmodel.analysis.inference import Inference
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.dtypes import UNDEFINED, dtype_name
 from ascmodel.ir.node import Node
 from ascmodel.ops.addresses import Walk, overlap, trials
 from ascmodel.ops.memory import happens_at
@@ -96,8 +96,11 @@ class BufferChecks:
         return touched
 
     def _check_numbering(self, side: str) -> Iterator[tuple[int, Problem]]:
+        header = self._inference.graph.header
+        if header.graph_type:  # one group of a partitioned graph keeps the indices of the whole
+            return
         mend = Mend(tr("Renumber"), lambda draft, _: renumber(draft, side))
-        for node_id in sorted(self._members[side, None]):
+        for node_id in () if header.fused else sorted(self._members[side, None]):
             yield node_id, Problem("missing-index", Severity.ERROR, tr("It has no index. Give it one."), mend=mend)
         indices = self.indices[side]
         if indices and (min(indices), max(indices)) != (0, len(indices) - 1):
@@ -110,12 +113,12 @@ class BufferChecks:
             yield min(self._members[side, index]), Problem("index-gap", Severity.ERROR, message, mend=mend)
 
     def _check_shared(self, key: Key) -> Iterator[tuple[int, Problem]]:
-        members = sorted(self._members[key])
-        if not members or self._inference.graph.header.fused:
+        members, header = sorted(self._members[key]), self._inference.graph.header
+        if not members or header.fused or header.graph_type:
             return
         dtypes = [self._inference.results[node_id].views[0].dtype for node_id in members]
         for node_id, dtype in zip(members[1:], dtypes[1:], strict=True):
-            if dtype != dtypes[0] and key[0] != "workspace":
+            if len({dtype, dtypes[0]} - {UNDEFINED}) > 1 and key[0] != "workspace":
                 message = tr(
                     "It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}.",
                     dtype=dtype_name(dtype),
@@ -126,7 +129,7 @@ class BufferChecks:
                 yield node_id, Problem("shared-index-dtype", Severity.WARNING, message)
         feeding = {source for node_id in members for source in self._inference.wiring.producers(node_id)}
         stores = sorted(node_id for node_id in feeding if self._nodes[node_id].op == "Store")
-        if len(stores) > 1 and not self._inference.graph.header.graph_type:
+        if len(stores) > 1:
             yield from self._check_overlaps(stores)
 
     def _check_overlaps(self, stores: list[int]) -> Iterator[tuple[int, Problem]]:

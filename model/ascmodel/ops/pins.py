@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.dtypes import UNDEFINED, dtype_name
 from ascmodel.ir.view import View
 from ascmodel.ops.derivation import family_of
 from ascmodel.ops.family import Site
@@ -39,7 +39,8 @@ def _describe(site: Site, field: str, pinned: str, derived: str) -> tuple[str, s
 def _check_dtype(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
     if view.dtype != wanted.dtype and "dtype" not in family_of(site).believes:
         code, message = _describe(site, "dtype", dtype_name(view.dtype), dtype_name(wanted.dtype))
-        yield Problem(code, Severity.ERROR, message, None, release(port, "dtype"), Doubt.DTYPE)
+        severity = Severity.INFO if view.dtype == UNDEFINED and site.spec.group == "buffer" else Severity.ERROR
+        yield Problem(code, severity, message, None, release(port, "dtype"), Doubt.DTYPE)
 
 
 def _check_axes(site: Site, port: int, wanted: View, view: View) -> Iterator[Problem]:
