@@ -27,7 +27,6 @@ DUMPED = sorted(str(path.parent.relative_to(GRAPHS)) for path in GRAPHS.glob("*/
 
 # The dumper's script says less than the graph, or something else.
 NOT_IN_THE_SCRIPT = {
-    "own/duplicate_names": {"inputs"},  # the second n is dumped as reading itself
     "own/loops_twice": {"loops", "views"},  # two axes are called z0, and so share a variable
     "share/CompareFusedGraph_0": {"inputs"},  # it prints no name for an input that comes later
     "upstream/optimize_st__ScalarBroadcastOptimization_Same_Input": {"views"},  # symbols called 4, 5 and 6

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ascmodel.analysis.buffers import SIDES
 from ascmodel.analysis.lifting import spell_out
+from ascmodel.analysis.program import entry_of
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
@@ -43,15 +44,9 @@ def write(document: Document, index: int) -> tuple[str, list[Finding]]:
     return code.text, code.findings
 
 
-def outermost(document: Document, index: int) -> int:
-    """The fused graph that a graph is part of, or else the graph itself: what its script builds."""
-    fused = (place for place, graph in enumerate(document.graphs) if graph.header.fused)
-    wrapping = (place for place in fused if any(n.inner == index for n in document.graphs[place].nodes.values()))
-    return next(wrapping, index)
-
-
 def generate(document: Document, index: int) -> Code:
-    root = outermost(document, index)
+    """A graph inside a fused one gives the script of all of that."""
+    root = entry_of(document, index)
     graph = document.graphs[root]
     wrappers = [node for _, node in graph.ordered() if node.op in WRAPPERS]
     inner = sorted({node.inner for node in wrappers if node.inner is not None} - {root})

@@ -1,6 +1,7 @@
 """From what a script recorded to a document."""
 
 from collections import defaultdict
+from functools import cache
 from itertools import count
 
 from ascmodel.analysis.analysis import Analysis
@@ -26,12 +27,15 @@ def assemble(recording: Recording) -> Document:
     members = _members(recording)
     places = {graph: place for place, graph in enumerate(sorted(recording.graphs, key=lambda graph: graph.fused))}
     graphs: list[Graph] = []
+    dtypes_of = cache(lambda inner: _buffer_dtypes(graphs[places[inner]]))
     for graph in places:
         ops = members[graph]
         _number_buffers(recording, graph, ops)
         for op in ops:
-            if op.inner and op.inner in places:
-                _adopt_dtypes(op, graphs[places[op.inner]] if graph.fused else None)
+            if op.inner and not graph.fused:
+                raise InputError(tr("{op} belongs in a FusedGraph.", op=op.type), line=op.line)
+            if op.inner in places:
+                _adopt_dtypes(op, dtypes_of(op.inner))
             elif recording.soc == "v2":
                 _prefer_bool(op)
         graphs.append(lift(_spelled(graph, ops, places)))
@@ -112,15 +116,18 @@ def _prefer_bool(op: Op) -> None:
         output.dtype = BOOL
 
 
-def _adopt_dtypes(wrapper: Op, inner: Graph | None) -> None:
-    """Outer port k is the inner Data or Output whose index is k."""
-    if inner is None:
-        raise InputError(tr("{op} belongs in a FusedGraph.", op=wrapper.type), line=wrapper.line)
+def _buffer_dtypes(inner: Graph) -> dict[str, dict[object, int]]:
+    """By side and index."""
     analysis = Analysis(inner)
     dtypes: dict[str, dict[object, int]] = {"in": {}, "out": {}}
     for node_id, node in inner.ordered():
         if node.op in SIDES:
             dtypes[SIDES[node.op]].setdefault(node.attrs.get("index"), analysis.views(node_id)[0].dtype)
+    return dtypes
+
+
+def _adopt_dtypes(wrapper: Op, dtypes: dict[str, dict[object, int]]) -> None:
+    """Outer port k is the inner Data or Output whose index is k."""
     wrapper.output(max(len(dtypes["out"]), 1) - 1)
     for output in wrapper.outputs:
         output.dtype = dtypes["out"].get(output.port, output.dtype)

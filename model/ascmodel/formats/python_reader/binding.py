@@ -20,6 +20,7 @@ from ascmodel.symbols import Expr, product
 MAX_RANK = 64
 MAX_AXES = 1024
 MAX_OUTPUTS = 4096
+MAX_TEXT = 10_000
 
 _MOST_NOTICES = 20
 _ATTR_KINDS: dict[str, tuple[Any, str]] = {
@@ -283,7 +284,7 @@ class Op(GraphPart):
         for port, entry in enumerate(self.spec.inputs):
             if entry.name == name:
                 return port
-        if self.is_known or self.inner or not isinstance(value, Op | Output):
+        if self.is_known or self.inner or not isinstance(value, Op | Output | None):
             ports = ", ".join(entry.name for entry in self.spec.inputs) or "-"
             message = tr("{op} has no input {name}. Its inputs are: {ports}.", op=self.type, name=name, ports=ports)
             raise InputError(message)
@@ -331,6 +332,8 @@ class Section(GraphPart):
 
 def as_text(value: Any) -> str:
     text: str = expect(value, str, "str")
+    if len(text) > MAX_TEXT:
+        raise LimitError(tr("A name or an attribute may have at most {limit} characters.", limit=MAX_TEXT))
     text.encode()  # half a character code could not be saved
     return text
 

@@ -1,0 +1,104 @@
+"""Read-only code with light colouring. Its cost does not grow with the length of the code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QColor, QFontDatabase, QResizeEvent, QTextBlock, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from ascstudio.theme import theme
+
+MOST_LINES = 10_000
+"""Longer code is shown a stretch at a time."""
+
+_COLOURED_WIDTH = 400
+_TOKEN = re.compile(
+    r"""(?P<text>"(?:[^"\\]|\\.)*"?)
+    | (?P<comment>(?:\#[ ]|^\s*//|(?<=;[ ]{2})//).*)
+    | (?P<keyword>^\#include|\b(?:from|import|def|return|using|namespace|const|auto|true|false|True|False)\b(?!:))
+    | (?P<call>\b[A-Z]\w*(?=>?\()|^\s*\w+(?=[ ]\{$))
+    | (?P<number>\b\d[\w.]*|\bDT_\w+|(?<=dtypes\.)\w+)""",
+    re.VERBOSE,
+)
+
+
+class CodeView(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSizeF(self.font().pointSizeF())
+        self.setFont(font)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._lines: Sequence[str] = ()
+        self.shown = range(0)
+        """The lines that the widget holds."""
+        self.marked: set[int] = set()
+        self.verticalScrollBar().valueChanged.connect(self._decorate)
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        """It stays scrolled to where it was."""
+        if lines != self._lines:
+            bars = {bar: bar.value() for bar in (self.verticalScrollBar(), self.horizontalScrollBar())}
+            self._lines = lines
+            self._hold(self.shown.start)
+            for bar, value in bars.items():
+                bar.setValue(value)
+            self._decorate()
+
+    def mark(self, spans: Sequence[range], *, scroll: bool) -> None:
+        """Shade these lines. With `scroll`, bring the first of them into view."""
+        self.marked = {line for span in spans for line in span}
+        if scroll and spans:
+            span = min(spans, key=lambda span: span.start)
+            if span.start not in self.shown or span[-1] not in self.shown:
+                self._hold(span.start - MOST_LINES // 2)
+            bar, start = self.verticalScrollBar(), span.start - self.shown.start
+            if not bar.value() <= start <= bar.value() + bar.pageStep() - len(span):
+                bar.setValue(start - max(bar.pageStep() - len(span), 0) // 2)
+        self._decorate()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._decorate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._decorate()
+
+    def _hold(self, first: int) -> None:
+        first = max(min(first, len(self._lines) - MOST_LINES), 0)
+        self.shown = range(first, min(first + MOST_LINES, len(self._lines)))
+        self.setPlainText("\n".join(self._lines[first : self.shown.stop]))
+
+    def _decorate(self) -> None:
+        """Only the lines in view, where a QSyntaxHighlighter would visit all."""
+        first = self.cursorForPosition(QPoint(0, 0)).blockNumber()
+        rows = self.viewport().height() // self.fontMetrics().height() + 2
+        blocks = map(self.document().findBlockByNumber, range(first, min(first + rows, self.blockCount())))
+        self.setExtraSelections([selection for block in blocks for selection in self._decorations(block)])
+
+    def _decorations(self, block: QTextBlock) -> Iterator[QTextEdit.ExtraSelection]:
+        colours, line = theme(), block.text()[:_COLOURED_WIDTH]
+        if block.blockNumber() + self.shown.start in self.marked:
+            shade = _selection(block, 0, 0)
+            shade.format.setBackground(QColor(colours.selection))
+            shade.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            yield shade
+        tones = {"comment": QColor(colours.muted), "call": colours.nth(0), "number": colours.nth(1)}
+        tones |= {"text": colours.nth(2), "keyword": colours.nth(3)}
+        for token in _TOKEN.finditer(line):
+            # Qt counts UTF-16 units.
+            selection = _selection(block, *(len(line[:end].encode("utf-16-le")) // 2 for end in token.span()))
+            selection.format.setForeground(tones[token.lastgroup or "text"])
+            yield selection
+
+
+def _selection(block: QTextBlock, start: int, end: int) -> QTextEdit.ExtraSelection:
+    cursor = QTextCursor(block)
+    cursor.setPosition(block.position() + start)
+    cursor.setPosition(block.position() + end, QTextCursor.MoveMode.KeepAnchor)
+    selection = QTextEdit.ExtraSelection()
+    selection.cursor = cursor
+    return selection
