@@ -61,8 +61,16 @@ class Buffer:
         return self.holders[0].view.dtype
 
     @property
+    def node(self) -> "Step":
+        """The node that stands for it: one of the outer graph, if there is one, and a Store only if there is no other."""
+        return min(
+            (step for step, _ in self.holders),
+            key=lambda step: (not step.site.header.fused, step.family == "store", step.op in WRAPPERS),
+        )
+
+    @property
     def node_name(self) -> str:
-        return next((step.name for step, _ in self.holders if step.family != "store"), self.name)
+        return self.name if self.node.op in (*WRAPPERS, "NetOutput") else self.node.name
 
 
 @dataclass(eq=False, slots=True)

@@ -74,6 +74,11 @@ def test_a_fused_graph_runs_whole():
     assert result.outputs["out0"].tolist() == [-11, -22, -33]
 
 
+def test_an_inner_name_does_not_pick_an_input():
+    with pytest.raises(InputError, match=r"no input called x0. The inputs are: in0 \(a\), in1 \(b\)"):
+        run(fused(), {}, {"x0": np.zeros(3)})
+
+
 def test_a_wrapper_without_its_graph_gives_no_numbers():
     document = fused()
     document.apply(Edit("", nodes={3: replace(document.graphs[2].nodes[3], inner=None)}), 2)

@@ -165,11 +165,10 @@ def _lines(cost: Cost, sizes: Sizes) -> list[Line]:
 
     lines = [line(tr(TITLES[key]), measure, "bytes" in key) for key, measure in cost.totals.items()]
     for buffer, read, written in cost.traffic:
-        step = next(step for step, _ in buffer.holders if step.family != "store") if buffer.holders else None
         if read.formula is not ZERO:
-            lines.append(line(tr("Read from {buffer}", buffer=buffer.node_name), read, True, step))
+            lines.append(line(tr("Read from {buffer}", buffer=buffer.node_name), read, True, buffer.node))
         if written.formula is not ZERO:
-            lines.append(line(tr("Written to {buffer}", buffer=buffer.node_name), written, True, step))
+            lines.append(line(tr("Written to {buffer}", buffer=buffer.node_name), written, True, buffer.node))
     for step, finding in cost.findings(sizes):
         cells = Cell(step.name, "warning", step.name), Cell(), Cell(finding.message, "warning", finding.message)
         lines.append(Line(cells, step=step))

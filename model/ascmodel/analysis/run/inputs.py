@@ -1,6 +1,7 @@
 """The contents of the input buffers: the user's arrays, or made-up ones."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import ceil, floor
@@ -73,7 +74,8 @@ def is_output_name(name: str) -> bool:
 
 def _matched(program: Program, given: Mapping[str, Given]) -> dict[Buffer, Given]:
     inputs = program.inputs
-    by_node = {wire.step.name: buffer for buffer in inputs.values() for wire in buffer.holders}
+    namesakes = Counter(buffer.node_name for buffer in inputs.values())
+    by_node = {buffer.node_name: buffer for buffer in inputs.values() if namesakes[buffer.node_name] == 1}
     matched: dict[Buffer, Given] = {}
     for name, array in given.items():
         key = re.sub(r"^(arr|input|in)_?(?=\d+$)", "in", name.lower())

@@ -96,7 +96,7 @@ class Machine:
             if buffer.kind == "out" and not buffer.stores and buffer not in self.spoiled:
                 self.spoiled.add(buffer)
                 message = tr("No Store writes {buffer}.", buffer=buffer.name)
-                self._report(buffer.holders[-1].step, Severity.ERROR, Fault("missing-store", message))
+                self._report(buffer.node, Severity.ERROR, Fault("missing-store", message))
         sound = {name: buffer for name, buffer in program.outputs.items() if buffer not in self.spoiled}
         unwritten = {name: self._count_unwritten(buffer) for name, buffer in sound.items()}
         findings = [finding for found in self.findings.values() for finding in found]
@@ -164,6 +164,5 @@ class Machine:
                 buffer=buffer.name,
                 index=written.argmin(),
             )
-            output = next(step for step, _ in buffer.holders if step.family != "store")
-            self._report(output, Severity.WARNING, Fault("unwritten", message))
+            self._report(buffer.node, Severity.WARNING, Fault("unwritten", message))
         return count
