@@ -138,7 +138,7 @@ class Analysis:
                 "cycle", Severity.ERROR, tr("It feeds itself, through {names}. Cut one wire.", names=names), port
             )
         namesakes = self._by_name[node.name]
-        if len(namesakes) > 1 and node_id != min(namesakes) and node.op != "Workspace":
+        if len(namesakes) > 1 and any(other < node_id for other in namesakes) and node.op != "Workspace":
             message = tr(
                 "Another node is also called {name}, and files refer to nodes by name. Rename one.", name=node.name
             )

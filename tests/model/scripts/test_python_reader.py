@@ -112,6 +112,11 @@ def test_missing_indices_go_by_position_and_overwritten_ones_are_reported():
     assert [notice.code for notice in document.notices] == ["script-renumbered"]
 
 
+def test_all_but_the_first_of_many_namesakes_are_flagged():
+    findings = read(OPENING + "for _ in range(500): ascir.ops.Data('x', g)").findings()
+    assert sum(finding.code == "duplicate-name" for finding in findings) == 500
+
+
 def test_builders_that_are_never_called_are_tried():
     good, bad = (textwrap.indent(OPENING + end, "    ") for end in ("", "x.y.size = 3\n"))
     document = read(f"def good():\n{good}def bad():\n{bad}")
