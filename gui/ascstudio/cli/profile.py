@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
+from ascmodel.profile.json_files import refuse_to_overwrite
 from ascstudio.cli.output import (
     exit_on_errors,
     finding_json,
@@ -65,7 +65,7 @@ def report(capture: Path, config: Path | None, step: str | None, out: Path | Non
     if out:
         from ascmodel.profile.reports.documents import analysis_report, write_report
 
-        _refuse_to_overwrite(out, capture, config)
+        refuse_to_overwrite(out, *analysis.capture.files, config)
         write_report(out, analysis_report(analysis, findings))
     if as_json:
         from ascmodel.profile.reports.records import analysis_record
@@ -147,7 +147,7 @@ def detect(capture: Path, out: Path, step: str | None, as_json: bool) -> None:
     source = read_capture(capture)
     chosen = source.step(step)
     config = draft_shapes(draft.detect(chosen), chosen)
-    _refuse_to_overwrite(out, capture)
+    refuse_to_overwrite(out, *source.files)
     save_config(out, config)
     layers = [
         {"type": key, "instances": len(instances), "kernel_count": len(representative(instances).kernels)}
@@ -178,7 +178,7 @@ def export(capture: Path, config: Path, out: Path, step: str | None, as_json: bo
     layout, source = read_config(config), read_capture(capture)
     breakdown = Breakdown(choose_step(source, layout, step), layout)
     exported = for_upstream(breakdown)
-    _refuse_to_overwrite(out, capture, config)
+    refuse_to_overwrite(out, *source.files, config)
     save_config(out, exported.config)
     _print_export(exported, source.findings + ownership_faults(breakdown, str(config)), as_json)
 
@@ -202,7 +202,7 @@ def compare(
     layout, old, new = read_config(config) if config else None, read_capture(before), read_capture(after)
     result = comparison_report(comparison.compare(old, new, layout, steps or (None, None)), old.findings + new.findings)
     if out:
-        _refuse_to_overwrite(out, before, after, config)
+        refuse_to_overwrite(out, *old.files, *new.files, config)
         write_report(out, result)
     if as_json:
         print_json(result.record | {"findings": list(map(finding_json, result.findings))})
@@ -211,11 +211,6 @@ def compare(
     click.echo("\n".join(result.notes))
     if not out:
         _print_tables(*result.tables)
-
-
-def _refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
-    if out.exists() and any(path and out.samefile(path) for path in inputs):
-        raise InputError(tr("This file is an input. Choose another name for the output."), out)
 
 
 def _print_tables(*tables: "Table") -> None:
@@ -232,9 +227,5 @@ def _print_export(exported: "Export", findings: Sequence[Finding], as_json: bool
         )
         return
     print_findings(findings, err=True)
-    for title, lines in (
-        (tr("Left out, because upstream's schema forbids it:"), exported.dropped),
-        (tr("Upstream will also ask for what only you can supply:"), exported.needs),
-    ):
-        if lines:
-            click.echo("\n  ".join([title, *map(printable, lines)]))
+    for title, lines in exported.account():
+        click.echo("\n  ".join([title, *map(printable, lines)]))

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.config import Address, Instance, Leftover, Site, generation, outline, representative
+from ascmodel.profile.config import Address, Instance, Leftover, Site, consecutive, generation, outline, representative
 from ascmodel.profile.matching import Matcher
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
@@ -92,8 +92,9 @@ class Breakdown:
         return ordered if ordered and ordered[0] >= 0 and ordered[-1] < len(self.step) else self.step.existing(ordered)
 
     def _leftovers(self, name: str, section: Section, entries: list[Leftover]) -> list[Part]:
-        kernels = self._distinct([kernel for entry in entries for kernel in entry.op_indices])
-        return [Part(name, name, section, [kernels], [name])] if kernels else []
+        """Each stretch is a run of its own, so that the time between stretches is not laid at their door."""
+        runs = consecutive(self._distinct([kernel for entry in entries for kernel in entry.op_indices]))
+        return [Part(name, name, section, runs, [f"#{run[0]}" for run in runs])] if runs else []
 
     def _layer(self, key: str, site: Site | None, instances: list[Instance]) -> Part:
         runs = [self._distinct(instance.kernels) for instance in instances]

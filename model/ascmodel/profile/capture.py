@@ -33,8 +33,9 @@ class StepSummary(NamedTuple):
 
 
 class Capture:
-    def __init__(self, path: Path, rows: pl.DataFrame, findings: list[Finding]) -> None:
+    def __init__(self, path: Path, files: list[Path], rows: pl.DataFrame, findings: list[Finding]) -> None:
         self.path = path
+        self.files = files
         self.findings = findings
         self.steps = _summarise(rows)
         self.representative = _representative(self.steps)
@@ -84,7 +85,7 @@ def read_capture(path: str | Path, progress: Progress = unwatched) -> Capture:
     progress(0.85)
     rows = _with_names(rows)
     progress(0.95)
-    capture = Capture(path, _with_primaries(rows), findings)
+    capture = Capture(path, files, _with_primaries(rows), findings)
     if len({step.content for step in capture.steps}) > 1:
         message = tr(
             "The steps differ in their kernels. Step {step} is of the commonest kind.", step=capture.representative

@@ -1,6 +1,7 @@
 """`analysis_config.json`, generations 1 and 2. The parsed JSON is what is kept; `Outline` is a typed view of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -277,6 +278,12 @@ def at(config: Config, address: Address) -> Any:
     for key in address:
         value = value[key]
     return value
+
+
+def consecutive(numbers: Iterable[int]) -> list[list[int]]:
+    """Ascending numbers, cut wherever one is skipped."""
+    stretches = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in stretch] for _, stretch in stretches]
 
 
 def kernels_entry(kernels: Sequence[int]) -> Config:

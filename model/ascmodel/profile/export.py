@@ -16,6 +16,14 @@ class Export(NamedTuple):
     needs: list[str]
     """What upstream will ask for and only the user can supply."""
 
+    def account(self) -> list[tuple[str, list[str]]]:
+        """Both lists under their headings, where they are not empty."""
+        sections = (
+            (tr("Left out, because upstream's schema forbids it:"), self.dropped),
+            (tr("Upstream will also ask for what only you can supply:"), self.needs),
+        )
+        return [(title, lines) for title, lines in sections if lines]
+
 
 def for_upstream(breakdown: Breakdown) -> Export:
     config = completed(copied(breakdown.config))

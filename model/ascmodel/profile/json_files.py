@@ -1,4 +1,4 @@
-"""JSON files, with errors that name the line."""
+"""JSON files, with errors that name the line, and a guard for outputs."""
 
 import re
 from pathlib import Path
@@ -32,3 +32,9 @@ def write_json(path: str | Path, document: object) -> None:
     text = msgspec.json.format(msgspec.json.encode(document), indent=2).decode()
     text = re.sub(r"\[\n[\d\s,]+\]", lambda numbers: "[" + " ".join(numbers[0][1:-1].split()) + "]", text)
     write_atomically(path, text + "\n")
+
+
+def refuse_to_overwrite(output: Path, *inputs: str | Path | None) -> None:
+    """A capture and a report can both be CSV or JSON, so one slip of the hand could cost the capture."""
+    if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+        raise InputError(tr("This file is an input. Choose another name for the output."), output)

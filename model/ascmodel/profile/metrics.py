@@ -9,7 +9,7 @@ import polars as pl
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark
-from ascmodel.profile.breakdown import Part
+from ascmodel.profile.breakdown import Part, Section
 from ascmodel.profile.step import Step
 
 DIAGNOSES = {
@@ -120,14 +120,15 @@ def measure(step: Step, parts: Sequence[Part]) -> tuple[Times, list[Figures]]:
     """The times of the whole step, and the figures of each part."""
     timed = iter(time_runs(step, [range(len(step)), *(run for part in parts for run in part.runs)]))
     whole = next(timed)
-    return whole, [_figures(list(islice(timed, len(part.runs))), whole) for part in parts]
+    return whole, [_figures(part, list(islice(timed, len(part.runs))), whole) for part in parts]
 
 
-def _figures(runs: list[Times], whole: Times) -> Figures:
+def _figures(part: Part, runs: list[Times], whole: Times) -> Figures:
     columns = zip(Times(0, 0, 0, 0, 0), *runs, strict=True)
     times = Times._make(None if None in column else sum(column) for column in columns)
     share = times.wall / whole.wall if times.wall is not None and whole.wall else None
-    return Figures(times, share, _spread(runs), diagnose(times))
+    repeats = part.site is not None or part.section is Section.LAYER
+    return Figures(times, share, _spread(runs) if repeats else None, diagnose(times))
 
 
 def _spread(runs: list[Times]) -> Spread | None:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.profile.config import MAX_LAYERS, UNKNOWN, completed, copied, outline
+from ascmodel.profile.config import MAX_LAYERS, UNKNOWN, completed, consecutive, copied, outline
 from ascmodel.profile.schema import REFERENCE
 from ascmodel.profile.setup import Config
 
@@ -87,5 +86,4 @@ def parse_references(text: str) -> list[str]:
 
 
 def _spell(layers: Sequence[int]) -> str:
-    runs = [[layer for _, layer in run] for _, run in groupby(enumerate(layers), lambda pair: pair[1] - pair[0])]
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in consecutive(layers))

@@ -96,10 +96,13 @@ def kernels_of(model, seed=0):
 def rows_of(model, seed=0, step=1, start=1_700_000_000_000_000.0):
     """CSV rows, and for each the true layer of a computing kernel."""
     rng = random.Random(seed)
-    rows, truth = [], []
+    rows, truth, free = [], [], {}
     for number, (word, stream, label) in enumerate(kernels_of(model, seed)):
         kind, _, width = word.partition(":")
         duration = (5 + len(kind) + int(width or 0) / 40) * model.slower.get(kind, 1) * rng.uniform(0.98, 1.02)
+        # Streams overlap: a kernel waits only for its own stream, and for the one before it to have begun.
+        start = max(start, free.get(stream, 0)) + 1.5
+        free[stream] = start + duration
         times = f"{start:.3f}\t,{duration:.3f},1.5"
         if kind in COLLECTIVES:
             rows.append(f"{step},N/A,{kind}__9_{number}_1,{kind}_,COMMUNICATION,{times},N/A,N/A")
@@ -110,7 +113,6 @@ def rows_of(model, seed=0, step=1, start=1_700_000_000_000_000.0):
             shapes = f'"""{inputs}""","""{outputs}"""' if model.shapes else "N/A,N/A"
             rows.append(f"{step},{stream},{kind},{kind},AI_CORE,{times},{shapes}")
         truth += [None if kind in COLLECTIVES else label] * (len(rows) - len(truth))
-        start += duration + 1.5
     return rows, truth
 
 

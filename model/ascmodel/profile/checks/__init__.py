@@ -50,8 +50,13 @@ def check(
         findings += regression.against_baseline(config, baseline, step)
     if manifest is not None and view.schema_version == 2:
         findings += regression.against_manifest(view, manifest)
-    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-    return Verdict(summary, [replace(finding, place=replace(finding.place, file=file)) for finding in findings])
+    return Verdict(
+        summary, [replace(finding, place=replace(finding.place, file=file)) for finding in worst_first(findings)]
+    )
+
+
+def worst_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 
 
 def ownership_faults(breakdown: Breakdown, file: str | None = None) -> list[Finding]:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
+from ascmodel.profile.config import consecutive
 from ascmodel.profile.detect.clusters import cluster
 from ascmodel.profile.detect.cuts import cut_layers
 from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span
@@ -128,8 +128,7 @@ def _collectives(step: Step) -> Iterator[tuple[int, int, list[int]]]:
     """Each group of adjacent collectives, with the computing kernels before and after it, or -1."""
     order, communication = step.in_time_order, step.communication
     places = [place for place, kernel in enumerate(order) if communication[kernel]]
-    for _, group in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
-        adjacent = [place for _, place in group]
+    for adjacent in consecutive(places):
         first, last = adjacent[0], adjacent[-1]
         yield (
             order[first - 1] if first else -1,

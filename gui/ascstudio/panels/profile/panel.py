@@ -1,0 +1,124 @@
+"""The panel's frame: its commands, its messages, and either the results or what to do first."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
+from ascmodel.profile.setup import ProfileSetup
+from ascstudio.binding import Binding
+from ascstudio.panels.profile.files import FileCommands
+from ascstudio.panels.profile.state import ProfileState
+from ascstudio.panels.profile.toolbar import Toolbar
+from ascstudio.tasks import TaskBar
+from ascstudio.widgets.labels import Note, heading
+
+if TYPE_CHECKING:
+    from ascstudio.panels.profile.results import Results
+
+EXAMPLE = Path(str(files("ascresources"))) / "examples" / "profile-synthetic.csv"
+
+
+class ProfilePanel(QWidget):
+    findings_changed = Signal()
+
+    def __init__(self, binding: Binding[ProfileSetup], parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.findings: list[Finding] = []
+        self.results: Results | None = None
+        self.tasks = TaskBar()
+        self.state = ProfileState(binding, self.tasks)
+        self.files = FileCommands(self.state, self)
+        self.toolbar = Toolbar(self.state, self.files)
+        self.caption = Note()
+        self.message = Note()
+        self._hint = Note()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._welcome())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 6)
+        for widget in (self.toolbar, self.caption, self.message):
+            layout.addWidget(widget)
+        layout.addWidget(self._pages, 1)
+        layout.addWidget(self.tasks)
+        self.state.told.connect(self.message.tell)
+        self.state.reviewed.connect(self._show)
+        self._show()
+        self.state.advance()
+
+    def open_path(self, path: str | Path) -> None:
+        """A capture file, a profiler's output folder or a config."""
+        self.state.open_path(Path(path))
+
+    def reveal(self, finding: Finding) -> None:
+        if self.results:
+            self.results.reveal(finding)
+
+    def apply_fix(self, finding: Finding) -> None:
+        if self.results:
+            self.results.findings.apply_fix(finding)
+
+    def _welcome(self) -> QWidget:
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(20, 0, 20, 0)
+        layout.setSpacing(8)
+        centre = Qt.AlignmentFlag.AlignHCenter
+        layout.addStretch(2)
+        layout.addWidget(heading(tr("See where a step's time goes")), alignment=centre)
+        self._hint.setAlignment(centre)
+        layout.addWidget(self._hint)
+        layout.addSpacing(6)
+        self._retry = QPushButton(tr("Read it again"))
+        self._retry.clicked.connect(self.state.reload)
+        layout.addWidget(self._retry, alignment=centre)
+        for text, command in (
+            (tr("Open a capture…"), self.files.open_capture),
+            (tr("Open a profiler folder…"), self.files.open_folder),
+            (tr("Try the synthetic example"), lambda: self.open_path(EXAMPLE)),
+        ):
+            button = QPushButton(text)
+            button.setMinimumWidth(220)
+            button.clicked.connect(command)
+            layout.addWidget(button, alignment=centre)
+        self._retry.setMinimumWidth(220)
+        layout.addStretch(3)
+        return page
+
+    def _show(self) -> None:
+        review, setup = self.state.review, self.state.binding.value
+        if review and not self.results:
+            from ascstudio.panels.profile.results import Results
+
+            self.results = Results(self.state, self.files)
+            self._pages.addWidget(self.results)
+        if review and self.results:
+            self.results.show_review(review)
+        self._pages.setCurrentIndex(1 if review else 0)
+        self.toolbar.setVisible(setup != ProfileSetup())
+        self.caption.tell(_caption(setup) if review else "")
+        self._retry.setVisible(setup.capture is not None)
+        if setup.capture:
+            self._hint.tell(tr("{name} has not been read.", name=Path(setup.capture).name))
+        elif setup.config is not None:
+            self._hint.tell(tr("The config is loaded. Now open the capture that it describes."))
+        else:
+            self._hint.tell(
+                tr("Open a kernel_details.csv, an op_summary*.csv or a raw_ops*.json. Its layers are found for you.")
+            )
+        findings = review.findings if review else []
+        if findings != self.findings:
+            self.findings = findings
+            self.findings_changed.emit()
+
+
+def _caption(setup: ProfileSetup) -> str:
+    if setup.config is None:
+        config = tr("detected layers")
+    else:
+        config = Path(setup.config_path).name if setup.config_path else tr("edited config")
+    return f"{Path(setup.capture or '').name} · {config}"

@@ -1,0 +1,166 @@
+"""What the panel's views share: the review of the current setup, and the selected kernels."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from PySide6.QtCore import QObject, Signal
+
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+from ascmodel.profile.setup import Config, ProfileSetup
+from ascstudio.binding import Binding
+from ascstudio.tasks import Progress, TaskBar
+from ascstudio.widgets.labels import describe
+
+if TYPE_CHECKING:
+    from ascmodel.profile.breakdown import Breakdown
+    from ascmodel.profile.review import Captures, Review
+
+Change = Callable[["Breakdown"], Config]
+
+_CAPTURES_KEPT = 3
+
+
+class ProfileState(QObject):
+    reviewed = Signal()
+    selected = Signal(object, bool)
+    """The view that made the selection, and whether to zoom to it."""
+    told = Signal(str, str)
+    """A message and its tone."""
+
+    def __init__(self, binding: Binding[ProfileSetup], tasks: TaskBar) -> None:
+        super().__init__(tasks)
+        self.binding = binding
+        self.review: Review | None = None
+        self.selection: list[int] = []
+        self._tasks = tasks
+        self._captures: Captures = {}
+        self._queue: list[Callable[[], None]] = []
+        self._is_stale = True
+        self._is_reviewing = False
+        binding.changed.connect(self._on_changed)
+        tasks.cancelled.connect(self._on_cancelled)
+
+    def select(self, kernels: Iterable[int], source: object = None, zoom: bool = False) -> None:
+        self.selection = sorted(set(self.review.analysis.step.existing(kernels))) if self.review else []
+        self.selected.emit(source, zoom)
+
+    def set(self, label: str, **fields: Any) -> None:
+        self.binding.edit(label, msgspec.structs.replace(self.binding.value, **fields))
+
+    def open_path(self, path: Path) -> None:
+        def work(progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
+            from ascmodel.profile.review import opened
+
+            return opened(path, self._captures, progress)
+
+        def done(change: Callable[[ProfileSetup], ProfileSetup]) -> None:
+            self._is_stale = True
+            self.binding.edit(tr("Open {name}", name=path.name), change(self.binding.value))
+
+        self.when_idle(lambda: self.run(tr("Reading {name}…", name=path.name), work, done))
+
+    def reload(self) -> None:
+        self._captures = {}
+        self.refresh()
+
+    def edit(
+        self,
+        label: str,
+        change: Change,
+        done: Callable[[], object] = lambda: None,
+        failed: Callable[[InputError], object] | None = None,
+    ) -> None:
+        """Change the config as one undo step. The change sees the breakdown that follows from all earlier edits."""
+
+        def start() -> None:
+            if review := self.review:
+                self.run(
+                    label, lambda _: change(review.analysis.breakdown), lambda config: keep(review, config), failed
+                )
+
+        def keep(review: "Review", config: Config) -> None:
+            if self.binding.value == review.setup:
+                self.set(label, config=config)
+                if review.analysis.breakdown.source is not review.analysis.breakdown.config != config:
+                    self.told.emit(tr("The config is now of generation 2, with an owner for each kernel."), "muted")
+            done()
+
+        self.when_idle(start)
+
+    def when_idle(self, action: Callable[[], None]) -> None:
+        self._queue.append(action)
+        self.advance()
+
+    def run(
+        self,
+        label: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[InputError], object] | None = None,
+    ) -> None:
+        def finish(handle: Callable[[Any], object], outcome: object) -> None:
+            self._is_reviewing = False
+            handle(outcome)
+            self.advance()
+
+        self._tasks.run(label, work, lambda result: finish(done, result), lambda e: finish(failed or self.complain, e))
+
+    def complain(self, error: InputError) -> None:
+        self.told.emit(describe(error), "error")
+
+    def advance(self) -> None:
+        """Start what is due: first the review of the current setup, then whatever waits for it."""
+        while not self._tasks.busy and (self._is_stale or self._queue):
+            if self._is_stale:
+                self.refresh()
+            else:
+                self.told.emit("", "muted")
+                self._queue.pop(0)()
+
+    def refresh(self) -> None:
+        setup, self._is_stale = self.binding.value, False
+        if setup.capture is None:
+            self._tasks.cancel()
+            self._is_reviewing, self._captures = False, {}
+            self._show(None)
+            return
+        wanted = (setup.capture, setup.baseline_capture)
+        for path in [path for path in list(self._captures)[:-_CAPTURES_KEPT] if path not in wanted]:
+            del self._captures[path]
+
+        def work(progress: Progress) -> "Review | None":
+            from ascmodel.profile.review import review
+
+            return review(setup, self._captures, progress)
+
+        def failed(error: InputError) -> None:
+            self._show(None)
+            self.complain(error)
+
+        self.run(tr("Analysing {name}…", name=Path(setup.capture).name), work, self._show, failed)
+        self._is_reviewing = True
+
+    def _show(self, review: "Review | None") -> None:
+        if not (review and self.review and review.analysis.step is self.review.analysis.step):
+            self.selection = []
+        self.review = review
+        self.reviewed.emit()
+
+    def _on_changed(self) -> None:
+        if self.review and self.review.setup == self.binding.value and not self._is_reviewing:
+            return
+        self.told.emit("", "muted")
+        self._is_stale = True
+        if self._is_reviewing:
+            self.refresh()
+        self.advance()
+
+    def _on_cancelled(self) -> None:
+        self._queue.clear()
+        if self._is_reviewing or self._is_stale:
+            self._is_reviewing = self._is_stale = False
+            self._show(None)
+        self.told.emit(tr("Cancelled."), "muted")

@@ -1,0 +1,249 @@
+import json
+import shutil
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from ascmodel.profile.setup import ProfileSetup
+from ascstudio.panels.profile import ProfilePanel
+from ascstudio.panels.profile.forms import Form
+from ascstudio.panels.profile.panel import EXAMPLE
+from ascstudio.theme import theme
+
+LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+
+
+class Driver:
+    def __init__(self, qtbot, binding):
+        self.qtbot, self.history, self.panel = qtbot, binding.history, ProfilePanel(binding)
+        self.state = self.panel.state
+        qtbot.addWidget(self.panel)
+        self.panel.resize(400, 660)
+        self.panel.show()
+
+    def settle(self):
+        self.qtbot.waitUntil(lambda: not self.panel.tasks.busy, timeout=20_000)
+        QApplication.processEvents()
+        self.results = self.panel.results
+        return self
+
+    def open(self, path):
+        self.panel.open_path(path)
+        return self.settle()
+
+    def part(self, path):
+        return next((part for part in self.state.review.analysis.breakdown.parts if part.path == path), None)
+
+    def assign(self, title):
+        self.results.selection.fill_menu()
+        next(action for action in self.results.selection.menu.actions() if action.text() == title).trigger()
+        return self.settle()
+
+    def command(self, title):
+        self.panel.toolbar.commands[title].trigger()
+        return self.settle()
+
+    def submit(self, *texts):
+        form = next(form for form in self.panel.findChildren(Form) if form.isVisible())
+        for editor, text in zip(form.editors, texts, strict=False):
+            editor.setText(text)
+        self.qtbot.keyClick(form.editors[0], Qt.Key.Key_Return)
+        self.qtbot.waitUntil(lambda: not self.panel.tasks.busy)
+        return form
+
+    def point_of(self, kernel, height=0.5):
+        timeline = self.results.timeline
+        lanes = timeline.lanes
+        centre = QPointF((lanes.starts[kernel] + lanes.ends[kernel]) / 2, lanes.lane_of[kernel] + height)
+        return timeline.canvas.mapFromScene(timeline.view.mapViewToScene(centre))
+
+
+@pytest.fixture
+def empty(qtbot, bind):
+    return Driver(qtbot, bind(ProfileSetup()))
+
+
+@pytest.fixture
+def ui(empty):
+    return empty.open(EXAMPLE)
+
+
+@pytest.fixture
+def save_as(monkeypatch, tmp_path):
+    def answer(name):
+        monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / name)])
+        return tmp_path / name
+
+    return answer
+
+
+def test_opening_detects_layers_without_storing_them_and_can_be_undone(ui):
+    assert ui.state.binding.value == ProfileSetup(capture=str(EXAMPLE))
+    assert len(ui.part("moe_layer").runs) == 4 and ui.panel.findings == []
+    assert list(ui.results.overview.shares.values()) == [1, 1]
+    ui.history.undo()
+    assert ui.settle().state.review is None and not ui.results.isVisible()
+
+
+def test_a_bad_file_is_explained_and_nothing_is_lost(ui, tmp_path):
+    (tmp_path / "bad.csv").write_text("a,b\n")
+    ui.open(tmp_path / "bad.csv")
+    assert "Missing columns" in ui.panel.message.text()
+    assert ui.history.count() == 1 and ui.results.isVisible()
+
+
+def test_a_document_whose_capture_is_gone_keeps_its_config(qtbot, bind, tmp_path):
+    setup = ProfileSetup(capture=str(tmp_path / "gone.csv"), config={"stages": {}})
+    ui = Driver(qtbot, bind(setup)).settle()
+    assert "gone.csv" in ui.panel.message.text() and ui.state.binding.value == setup
+    shutil.copy(EXAMPLE, tmp_path / "gone.csv")
+    assert ui.command("Read the files again").state.review.analysis.coverage.by_count == 0
+
+
+def test_cancel_leaves_the_document_alone(empty):
+    empty.panel.open_path(EXAMPLE)
+    empty.panel.tasks.cancel_button.click()
+    assert (empty.settle().history.count(), empty.panel.message.text()) == (0, "Cancelled.")
+
+
+def test_the_selection_is_shared(ui, qtbot):
+    tree, table = ui.results.breakdown, ui.results.kernels
+    mlp = ui.part("dense_layer/mlp")
+    qtbot.mouseClick(
+        tree.tree.viewport(), LEFT, pos=tree.tree.visualItemRect(tree.items[mlp]).topLeft() + QPoint(40, 5)
+    )
+    assert ui.state.selection == mlp.kernels == table.model.is_marked.nonzero()[0].tolist()
+
+    core = ui.part("moe_layer/attention/core")
+    ui.state.select(core.runs[0], zoom=True)
+    ui.state.select([])
+    qtbot.mouseClick(ui.results.timeline.canvas.viewport(), LEFT, pos=ui.point_of(core.runs[0][0]))
+    assert ui.state.selection == core.runs[0] and tree.current is core
+
+    ui.results.tabs.setCurrentWidget(table)
+    table.view.scrollToTop()
+    qtbot.mouseClick(table.view.viewport(), LEFT, pos=QPoint(20, 5))
+    assert ui.state.selection == [0] and tree.current.path == "embedding"
+
+
+def test_shift_drag_selects_a_stretch_and_a_plain_drag_pans(ui, qtbot):
+    timeline, run = ui.results.timeline, ui.part("dense_layer/mlp/compute").runs[0][:3]
+    ui.state.select(run, zoom=True)
+    ui.state.select([])
+    canvas, start, end = timeline.canvas.viewport(), ui.point_of(run[0], 0.3), ui.point_of(run[-1], 0.7)
+
+    def drag(modifier):
+        for kind, point in (
+            (QMouseEvent.Type.MouseButtonPress, start),
+            (QMouseEvent.Type.MouseMove, end),
+            (QMouseEvent.Type.MouseButtonRelease, end),
+        ):
+            buttons = Qt.MouseButton.NoButton if kind == QMouseEvent.Type.MouseButtonRelease else LEFT
+            qtbot.wait(20)
+            QApplication.sendEvent(
+                canvas, QMouseEvent(kind, QPointF(point), QPointF(canvas.mapToGlobal(point)), LEFT, buttons, modifier)
+            )
+
+    drag(SHIFT)
+    assert ui.state.selection == run
+    left = timeline.view.viewRange()[0][0]
+    drag(Qt.KeyboardModifier.NoModifier)
+    assert timeline.view.viewRange()[0][0] < left and ui.state.selection == run
+
+
+def test_the_table_sorts_and_filters(ui, qtbot):
+    table = ui.results.kernels
+    ui.results.tabs.setCurrentWidget(table)
+    header = table.view.horizontalHeader()
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(2) + 20, 8))
+    durations = ui.state.review.analysis.step.table["duration"].gather(table.model.kernels).to_list()
+    assert durations == sorted(durations) and ui.state.selection == []
+    qtbot.keyClicks(table.search, "groupedmat moe")
+    assert table.model.rowCount() == 8
+
+
+def test_unowned_kernels_stand_out_and_their_finding_leads_to_them(ui, qtbot):
+    core = ui.part("dense_layer/attention/core")
+    ui.state.select(core.runs[1])
+    with qtbot.waitSignal(ui.panel.findings_changed):
+        ui.assign("Nobody")
+    ui.panel.reveal(next(finding for finding in ui.panel.findings if finding.code == "v2.coverage.C1"))
+    assert ui.state.selection == core.runs[0] and ui.results.tabs.currentWidget() is ui.results.kernels
+    image = ui.results.timeline.canvas.viewport().grab().toImage()
+    assert image.pixelColor(ui.point_of(core.runs[0][0], 0.1)) == QColor(theme().error)
+    qtbot.mouseClick(ui.results.overview, LEFT)
+    assert ui.state.selection == core.kernels
+    ui.history.undo()
+    assert ui.settle().state.review.analysis.coverage.by_count == 1 and ui.panel.findings == []
+
+
+def test_a_new_part_is_made_in_every_run_and_a_bad_name_is_explained_in_the_form(ui):
+    ui.state.select(ui.part("moe_layer/moe/routing").runs[3][:1])
+    form = ui.assign("A new part…").submit("a/b")
+    assert form.isVisible() and "slash" in form.faults[0].text()
+    ui.submit("门控")
+    assert list(map(len, ui.settle().part("moe_layer/moe/routing/门控").runs)) == [1] * 4
+    assert ui.history.undoText() == "Assign to a new part"
+
+
+def test_edits_in_quick_succession_all_arrive(ui):
+    for kernel in (0, 1):
+        ui.state.select([kernel])
+        ui.results.selection.fill_menu()
+        next(action for action in ui.results.selection.menu.actions() if action.text() == "head").trigger()
+    assert ui.settle().part("head").kernels[:2] == [0, 1]
+
+
+def test_from_detection_to_a_config_that_passes_every_check(ui, save_as, tmp_path):
+    (tmp_path / "model.py").write_text("pass\n")
+    form = ui.command("Model facts…").submit("toy", "seven")
+    assert form.faults[1].text() == "Enter a whole number."
+    ui.submit("toy", "7", "model.py:1", "0-2", "model.py:1", "3-6", "model.py:1")
+    path = save_as("config.json")
+    ui.settle().command("Save the config…")
+    assert ui.panel.findings == []
+    assert json.loads(path.read_text(encoding="utf-8")) == ui.state.binding.value.config
+
+
+def test_a_config_may_come_before_its_capture_and_its_fix_is_one_step(empty, tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps({"stages": {"all": {"name": "all", "op_indices": list(range(241))}}}))
+    ui = empty.open(tmp_path / "c.json").open(EXAMPLE)
+    ui.panel.apply_fix(next(finding for finding in ui.panel.findings if finding.fix))
+    assert not any(finding.fix for finding in ui.settle().panel.findings)
+    assert ui.history.count() == 3
+
+
+def test_exports(ui, save_as):
+    page = save_as("r.html")
+    assert "r.html is written" in ui.command("HTML report…").panel.message.text()
+    assert "moe_layer" in page.read_text(encoding="utf-8")
+    save_as("up.json")
+    assert "num_main_layers" in ui.command("Config for upstream…").panel.message.text()
+
+
+def test_another_step_and_a_comparison(ui, qtbot):
+    qtbot.keyClick(ui.panel.toolbar.steps, Qt.Key.Key_Down)
+    assert ui.settle().state.review.analysis.step.id == "2"
+    ui.state.set("Compare", baseline_capture=str(EXAMPLE.with_name("profile-synthetic-slower.csv")))
+    assert "faster" in ui.settle().results.comparison.verdict.text()
+    ui.state.set("Compare", baseline_capture="gone.csv")
+    assert [finding.code for finding in ui.settle().panel.findings] == ["profile.baseline"]
+
+
+def test_a_capture_without_start_times_has_no_timeline(empty, tmp_path):
+    (tmp_path / "x.csv").write_text("Name,Start Time(us),Duration(us)\nAdd,1.7E+15,3\n")
+    ui = empty.open(tmp_path / "x.csv")
+    assert list(ui.results.overview.totals.values()) == ["–", "–", "3.00 µs", "1"]
+    ui.panel.reveal(ui.panel.findings[0])
+    assert ui.state.selection == [0] and not ui.panel.grab().isNull()
+
+
+def test_a_wide_panel_shows_the_tree_beside_the_tabs(ui, qtbot):
+    ui.panel.resize(1300, 660)
+    qtbot.waitUntil(lambda: ui.results.breakdown.isVisible() and ui.results.kernels.isVisible())
+    ui.panel.resize(380, 660)
+    qtbot.waitUntil(lambda: ui.results.tabs.count() == 5)
+    assert ui.panel.width() == 380
