@@ -12,7 +12,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from ascmodel.analysis.buffers import buffer_of
+from ascmodel.analysis.buffers import SIDES, buffer_of
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
@@ -62,11 +62,9 @@ class Buffer:
 
     @property
     def node(self) -> "Step":
-        """The node that stands for it: one of the outer graph, if there is one, and a Store only if there is no other."""
-        return min(
-            (step for step, _ in self.holders),
-            key=lambda step: (not step.site.header.fused, step.family == "store", step.op in WRAPPERS),
-        )
+        """The node that stands for it: of the outer graph if there is one, and a Data or Output if there is one."""
+        steps = (step for step, _ in self.holders)
+        return min(steps, key=lambda step: (not step.site.header.fused, step.op not in SIDES, step.op != "Workspace"))
 
     @property
     def node_name(self) -> str:
