@@ -1,8 +1,12 @@
 import os
+import tempfile
 
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("ASCSTUDIO_TEST_PLATFORM", "offscreen")
+# A window that a test starts must leave the real settings and recovery copies alone.
+_home = tempfile.TemporaryDirectory()
+os.environ["ASCSTUDIO_HOME"] = _home.name
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

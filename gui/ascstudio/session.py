@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.document import Document, Section
+from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit, Graph
 from ascstudio.binding import Binding
 
@@ -112,6 +113,21 @@ class Session(QObject):
             self._bindings[section] = Binding(lambda: getattr(self.document, section), write, self)
         return self._bindings[section]
 
+    def choose_soc(self, soc: str | None) -> None:
+        self.binding("soc").edit(tr("Choose the SoC"), soc)
+
+    def rederive(self) -> None:
+        """Compute all views and findings afresh, as after a change of language or a fault."""
+        selection = self.selection
+        self.document.swap("soc", self.document.soc)
+        self.show_graph(self.index)
+        self.select(selection & self.graph.nodes.keys())
+
+    def drop_listeners(self) -> None:
+        """Let the session outlive its window."""
+        for sender in (self, self.history, *self._bindings.values()):
+            QObject.disconnect(sender, None, None, None)  # type: ignore[call-overload]
+
     def _swap_graph(self, index: int, edit: Edit) -> Edit:
         if index != self.index:
             self.show_graph(index)
@@ -128,5 +144,5 @@ class Session(QObject):
         old = self.document.swap(section, value)
         if section in ("soc", "rules"):
             self.graph_changed.emit(Change(Edit(""), Edit(""), set(self.graph.nodes)))
-        self._bindings[section].changed.emit()
+        self.binding(section).changed.emit()
         return old

@@ -1,0 +1,13 @@
+"""Every step since the document was opened. A click goes back, or forward, to one."""
+
+from PySide6.QtWidgets import QUndoView
+
+from ascmodel.i18n import tr
+from ascstudio.session import Session
+
+
+class HistoryPanel(QUndoView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.history)
+        self.setEmptyLabel(tr("As it was opened"))
+        self.setUniformItemSizes(True)

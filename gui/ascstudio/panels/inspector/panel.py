@@ -1,0 +1,149 @@
+"""The panel: it fills pooled rows from the model's fields."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidget
+
+from ascmodel.document.fields import Field, graph_fields, soc_titles
+from ascmodel.document.node_fields import NodeForm
+from ascmodel.document.view_fields import ViewForm
+from ascmodel.i18n import tr
+from ascmodel.ir.graph import Edit
+from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow, FindingCard
+from ascstudio.session import Change, Session
+from ascstudio.widgets.labels import Note
+from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
+
+MAX_FINDINGS = 6
+
+
+class Inspector(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._node_id: int | None = None
+        self.title, self.subtitle = Caption(bold=True), Caption()
+        self.findings = Pool(partial(FindingCard, session))
+        self.main, self.output, self.schedule = (Pool(partial(FieldRow, session)) for _ in range(3))
+        self.axes = Pool(partial(AxisRow, session))
+        self.port = QSpinBox(prefix=tr("Output "))
+        self.port.valueChanged.connect(self.refresh)
+        self._output_title = Caption(tr("Output"), bold=True)
+        self._output_head = _line((self._output_title, 1), (self.port, 0))
+        self._slice_title = Caption(tr("Slice of"))
+        titles = (Caption(tr("Repeat")), 5), (Caption(tr("Stride")), 5), (self._slice_title, 3)
+        self._axes_head = _line((Caption(tr("Axis"), AXIS_WIDTH), 0), *titles)
+        self._schedule_title = Caption(tr("Schedule"), bold=True)
+        self.kept = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.kept.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.kept.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.advice = Note()
+        for part in (
+            *(_line((self.title, 1), (self.subtitle, 1)), self.findings, self.main),
+            *(self._output_head, self.output, self._axes_head, self.axes),
+            *(self._schedule_title, self.schedule, self.kept, self.advice),
+        ):
+            self.column.addWidget(part)
+        self.column.addStretch()
+        session.selection_changed.connect(self.refresh)
+        session.graph_changed.connect(self._follow)
+        self.refresh()
+
+    def row(self, label: str) -> FieldRow:
+        rows = (row for pool in (self.main, self.output, self.schedule) for row in pool.rows)
+        return next(row for row in rows if row.field.label == label)
+
+    def refresh(self) -> None:
+        selection = self._session.selection
+        node_id = next(iter(selection)) if len(selection) == 1 else None
+        if node_id != self._node_id:
+            self._node_id = node_id
+            self.port.setValue(0)
+        if node_id is None:
+            self._show_graph()
+        else:
+            self._show_node(NodeForm(self._session.analysis, node_id))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() == Qt.FocusReason.ShortcutFocusReason and self.main.rows:
+            self.main.rows[0].editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _follow(self, change: Change) -> None:
+        is_soc_change = not change.edit and not change.inverse
+        if change.edit.header or is_soc_change or self._node_id in change.touched:
+            self.refresh()
+
+    def _show_graph(self) -> None:
+        session, fields = self._session, []
+        if session.selection:
+            ops = Counter(session.graph.nodes[node_id].op for node_id in session.selection)
+            tally = ", ".join(f"{count} × {op}" for op, count in ops.most_common(12))
+            self.title.tell(tr("Selected nodes: {count}", count=len(session.selection)))
+            self.subtitle.tell("")
+            self.advice.tell(tally + "\n\n" + tr("Select one node to edit it."))
+        else:
+            choices = tuple((soc or "", title) for soc, title in soc_titles().items())
+            soc = Field(tr("SoC"), session.document.soc or "", self._choose_soc, "choice", choices)
+            fields = [*graph_fields(session.analysis), soc]
+            self.title.tell(tr("Graph"))
+            self.subtitle.tell(tr("fused") if session.graph.header.fused else "")
+            self.advice.tell(tr("Select a node to edit its parameters, repeats and strides."))
+        self.findings.take(0)
+        _fill(self.main, fields)
+        self._show_output(None)
+        self._show_schedule([], "")
+
+    def _choose_soc(self, soc: str) -> Edit:
+        self._session.choose_soc(soc or None)
+        return Edit("")
+
+    def _show_node(self, form: NodeForm) -> None:
+        spec = form.site.spec
+        self.title.tell(spec.name)
+        self.subtitle.tell(spec.hint)
+        self.advice.tell("")
+        findings = form.analysis.findings_of(form.node_id)[:MAX_FINDINGS]
+        for card, finding in zip(self.findings.take(len(findings)), findings, strict=True):
+            card.show_finding(finding, form.dismiss_leftover)
+        _fill(self.main, form.main_fields())
+        count = 0 if form.header.fused else len(form.analysis.views(form.node_id))
+        self.port.setMaximum(max(count - 1, 0))
+        self.port.setVisible(count > 1)
+        self._show_output(ViewForm(form, self.port.value()) if count else None)
+        self._show_schedule(form.schedule_fields(), form.kept_text())
+
+    def _show_output(self, form: ViewForm | None) -> None:
+        rows = form.rows() if form else []
+        self._output_head.setVisible(form is not None)
+        self._axes_head.setVisible(bool(rows))
+        if form:
+            self._output_title.tell(tr("Memory access") if form.has_access else tr("Output"))
+            self._slice_title.setVisible(form.has_access)
+        _fill(self.output, form.fields() if form else [])
+        for row, (axis, cells) in zip(self.axes.take(len(rows)), rows, strict=True):
+            row.show_axis(axis, cells)
+
+    def _show_schedule(self, fields: Sequence[Field], kept: str) -> None:
+        self._schedule_title.setVisible(bool(fields or kept))
+        _fill(self.schedule, fields)
+        self.kept.setText(kept)
+        self.kept.setVisible(bool(kept))
+
+
+def _fill(pool: Pool[FieldRow], fields: Sequence[Field]) -> None:
+    for row, field in zip(pool.take(len(fields)), fields, strict=True):
+        row.show_field(field)
+
+
+def _line(*parts: tuple[QWidget, int]) -> QWidget:
+    line = QWidget()
+    layout = QHBoxLayout(line)
+    layout.setContentsMargins(0, 4, 0, 0)
+    layout.setSpacing(SPACING)
+    for part, stretch in parts:
+        layout.addWidget(part, stretch)
+    return line

@@ -1,0 +1,117 @@
+"""Rows that are made once and used again, since making widgets costs far more than filling them."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from ascstudio.theme import theme
+from ascstudio.widgets.entry import Entry
+from ascstudio.widgets.labels import Note
+from ascstudio.widgets.rows import set_bold, write
+
+W = TypeVar("W", bound=QWidget)
+
+SPACING = 4
+
+
+class Pool(QWidget, Generic[W]):
+    def __init__(self, make: Callable[[], W]) -> None:
+        super().__init__()
+        self._make = make
+        self._made: list[W] = []
+        self.rows: list[W] = []
+        self._column = column(self)
+        self.hide()
+
+    def take(self, count: int) -> list[W]:
+        """Show this many rows."""
+        while len(self._made) < count:
+            self._made.append(row := self._make())
+            self._column.addWidget(row)
+        if count != len(self.rows):
+            for position in range(min(count, len(self.rows)), max(count, len(self.rows))):
+                self._made[position].setVisible(position < count)
+            self.rows = self._made[:count]
+            self.setVisible(count > 0)
+        return self.rows
+
+
+class Row(QWidget):
+    """Widgets in a line, and under them what is wrong with an entry."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.complaint: Note | None = None
+        self.line = QHBoxLayout()
+        self.line.setSpacing(SPACING)
+        self.lines = column(self)
+        self.lines.addLayout(self.line)
+
+    def add_entry(self, entry: Entry, stretch: int) -> Entry:
+        entry.complained.connect(self.complain)
+        self.line.addWidget(entry, stretch)
+        return entry
+
+    def complain(self, text: str) -> None:
+        if self.complaint is None:
+            self.complaint = Note(tone="error")
+            self.lines.addWidget(self.complaint)
+        self.complaint.tell(text)
+
+
+class Caption(QWidget):
+    """A line of plain text, perhaps after an axis's dot. Unlike a label, it changes without a new layout."""
+
+    def __init__(self, text: str = "", width: int = 0, *, bold: bool = False) -> None:
+        super().__init__()
+        self.text, self._bold = text, bold
+        self.axis: int | None = None
+        self.setMinimumHeight(self.fontMetrics().height() + 4 * bold)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        if width:
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
+            self.setFixedWidth(width)
+
+    def tell(self, text: str, axis: int | None = None) -> None:
+        if (text, axis) != (self.text, self.axis):
+            self.text, self.axis = text, axis
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect()
+        with QPainter(self) as painter:
+            if self.axis is not None:
+                draw_dot(painter, area, theme().nth(self.axis))
+            set_bold(painter, self._bold)
+            write(painter, area, self.text, theme().text if self._bold or self.axis is not None else theme().muted)
+
+
+class Page(QScrollArea):
+    """A column that scrolls when it must."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(body := QWidget())
+        self.column = column(body)
+        self.column.setContentsMargins(8, 4, 8, 6)
+
+
+def column(parent: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(SPACING)
+    return layout
+
+
+def draw_dot(painter: QPainter, area: QRect, colour: QColor) -> None:
+    """At the start of `area`, from which it takes its room."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawEllipse(area.left() + 1, area.center().y() - 3, 8, 8)
+    area.adjust(15, 0, 0, 0)

@@ -1,0 +1,82 @@
+"""The few questions that need a dialog. None blocks: each calls back with the answer."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLabel,
+    QMessageBox,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ascmodel.i18n import tr
+
+
+def ask(parent: QWidget, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    """The first choice is the default and loses nothing. Cancel is added."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Asc Studio", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    roles = [QMessageBox.ButtonRole.AcceptRole] + [QMessageBox.ButtonRole.DestructiveRole] * len(choices)
+    runs = {box.addButton(title, role): run for (title, run), role in zip(choices.items(), roles, strict=False)}
+    box.setDefaultButton(next(iter(runs)))
+    box.setEscapeButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(lambda: next((run() for button, run in runs.items() if button is box.clickedButton()), None))
+    _open(box)
+
+
+def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, tr("Open"), str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _open_for_path(dialog, then)
+
+
+def choose_folder(parent: QWidget, folder: Path, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, tr("Open a dump folder or a profiler's output"), str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _open_for_path(dialog, then)
+
+
+def choose_target(parent: QWidget, title: str, kind: str, suggestion: Path, then: Callable[[Path], object]) -> None:
+    """The dialog adds the suffix itself, so that it asks about the very file that would be replaced."""
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(suggestion.name)
+    _open_for_path(dialog, then)
+
+
+def show_text(parent: QWidget | None, lead: str, text: str) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Asc Studio")
+    body = QPlainTextEdit(text, readOnly=True)
+    body.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    buttons = QDialogButtonBox()
+    buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).setDefault(True)
+    copy = buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(QLabel(lead, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
+    column.addWidget(body)
+    column.addWidget(buttons)
+    dialog.resize(720, 440)
+    _open(dialog)
+    return dialog
+
+
+def _open_for_path(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.resize(760, 480)
+    _open(dialog)
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

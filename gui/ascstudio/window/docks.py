@@ -1,0 +1,209 @@
+"""Panels that dock, float and maximise. A panel is built, and its module imported, when it is first needed."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabBar, QTabWidget, QWidget
+
+from ascmodel.i18n import tr
+from ascstudio.widgets.icons import IconButton
+from ascstudio.widgets.labels import heading
+
+Area = Qt.DockWidgetArea
+
+
+class Dock(QDockWidget):
+    built = Signal(QWidget)
+
+    def __init__(self, key: str, title: str, build: Callable[[], QWidget], docks: "Docks") -> None:
+        super().__init__(title)
+        self.setObjectName(key)
+        self._build: Callable[[], QWidget] | None = build
+        self._title_bar = _TitleBar(title, lambda: self, docks)
+        self.setTitleBarWidget(self._title_bar)
+        self.setWidget(QWidget())
+        self.visibilityChanged.connect(self._build_if_seen)
+
+    @property
+    def is_built(self) -> bool:
+        return self._build is None
+
+    @property
+    def panel(self) -> Any:
+        self.build()
+        return self.widget()
+
+    def build(self) -> None:
+        if build := self._build:
+            self._build = None
+            placeholder = self.widget()
+            self.setWidget(build())
+            placeholder.deleteLater()
+            self.built.emit(self.widget())
+
+    def bring_up(self) -> Any:
+        """Returns the panel."""
+        self.show()
+        self.raise_()
+        return self.panel
+
+    def show_title(self, shown: bool) -> None:
+        self._title_bar.set_shown(shown)
+
+    def _build_if_seen(self, visible: bool) -> None:
+        # Qt parks a dock that lies behind another's tab outside the window.
+        if visible and (self.isFloating() or self.geometry().right() >= 0):
+            self.build()
+
+
+class _Buttons(QWidget):
+    def __init__(self, dock: Callable[[], Dock], docks: "Docks") -> None:
+        super().__init__(autoFillBackground=True)
+        self._maximise = IconButton("maximise", tr("Maximise or restore"), lambda: docks.toggle_maximised(dock()), 13)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        for button in (
+            IconButton("float", tr("Float or dock"), lambda: docks.toggle_floating(dock()), 13),
+            self._maximise,
+            IconButton("close", tr("Close"), lambda: docks.close(dock()), 13),
+        ):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(button)
+        docks.maximised_changed.connect(self._show_state)
+
+    def _show_state(self, is_maximised: bool) -> None:
+        self._maximise.glyph = "restore" if is_maximised else "maximise"
+        self._maximise.update()
+
+
+class _TitleBar(QWidget):
+    """It has no height while a tab names the dock. Its parts are made when it first has."""
+
+    def __init__(self, title: str, dock: Callable[[], Dock], docks: "Docks") -> None:
+        super().__init__()
+        self._parts: Callable[[], tuple[QWidget, QWidget]] = lambda: (heading(title), _Buttons(dock, docks))
+        self._shown = False
+
+    def set_shown(self, shown: bool) -> None:
+        if shown and not self.layout():
+            row = QHBoxLayout(self)
+            row.setContentsMargins(8, 0, 2, 0)
+            title, buttons = self._parts()
+            row.addWidget(title, 1)
+            row.addWidget(buttons)
+        if shown != self._shown:
+            self._shown = shown
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(80, self.fontMetrics().height() + 11 if self._shown else 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class Docks(QObject):
+    maximised_changed = Signal(bool)
+
+    def __init__(self, window: QMainWindow, centre: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._centre = window, centre
+        window.setCentralWidget(centre)
+        self.all: dict[str, Dock] = {}
+        self._before_maximising: QByteArray | None = None
+        self._tidier = QTimer(self, singleShot=True, interval=0)
+        self._tidier.timeout.connect(self.tidy)
+        window.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
+        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+
+    def __getitem__(self, key: str) -> Dock:
+        return self.all[key]
+
+    def add(self, key: str, title: str, build: Callable[[], QWidget], place: Area | str) -> Dock:
+        """`place` is an area, where it goes last, or the key of the dock that it shares tabs with."""
+        self.all[key] = dock = Dock(key, title, build, self)
+        if isinstance(place, str):
+            self._window.tabifyDockWidget(self.all[place], dock)
+        else:
+            self._window.addDockWidget(place, dock)
+        for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
+            signal.connect(self._tidy_soon)
+        return dock
+
+    def bring_up(self, key: str) -> Any:
+        """Returns the panel."""
+        if self.all[key].isHidden():
+            self.unmaximise()
+        return self.all[key].bring_up()
+
+    def state(self) -> QByteArray:
+        return self._before_maximising or self._window.saveState()
+
+    def restore(self, state: QByteArray) -> None:
+        self.unmaximise()
+        self._window.restoreState(state)
+        self._tidy_soon()
+
+    def toggle_floating(self, dock: Dock) -> None:
+        self.unmaximise()
+        dock.setFloating(not dock.isFloating())
+        dock.raise_()
+
+    def close(self, dock: Dock) -> None:
+        self.unmaximise()
+        dock.close()
+
+    def toggle_maximised(self, dock: Dock) -> None:
+        if dock.isFloating():
+            dock.setWindowState(dock.windowState() ^ Qt.WindowState.WindowMaximized)
+        elif self._before_maximising:
+            self.unmaximise()
+            dock.raise_()
+        else:
+            self.maximise(dock)
+
+    def maximise(self, dock: Dock) -> None:
+        self.unmaximise()
+        self._before_maximising = self._window.saveState()
+        staying = [dock, *self._window.tabifiedDockWidgets(dock)]
+        for other in self.all.values():
+            if other not in staying and not other.isFloating():
+                other.hide()
+        self._centre.hide()
+        self.maximised_changed.emit(True)
+
+    def unmaximise(self) -> None:
+        if state := self._before_maximising:
+            self._before_maximising = None
+            self._centre.show()
+            self._window.restoreState(state)
+            self.maximised_changed.emit(False)
+
+    def tidy(self) -> None:
+        """A dock has either a tab or a title bar, and whichever it is carries the buttons."""
+        for dock in self.all.values():
+            has_tab = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            dock.show_title(not dock.isHidden() and (dock.isFloating() or not has_tab))
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if not bar.layout():
+                bar.setElideMode(Qt.TextElideMode.ElideNone)
+                bar.setExpanding(False)
+                bar.tabBarDoubleClicked.connect(partial(self._maximise_tab, bar))
+                row = QHBoxLayout(bar)
+                row.setContentsMargins(0, 0, 2, 0)
+                row.addStretch()
+                row.addWidget(_Buttons(partial(self._dock_on_top, bar), self))
+
+    def _tidy_soon(self) -> None:
+        self._tidier.start()
+
+    def _maximise_tab(self, bar: QTabBar, _index: int) -> None:
+        self.toggle_maximised(self._dock_on_top(bar))
+
+    def _dock_on_top(self, bar: QTabBar) -> Dock:
+        return next(dock for dock in self.all.values() if dock.windowTitle() == bar.tabText(bar.currentIndex()))

@@ -1,0 +1,273 @@
+"""The window: the canvas in the middle, panels around it, and the ways in for files."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from ascmodel.document import storage
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
+from ascstudio.actions import Action
+from ascstudio.canvas import Canvas
+from ascstudio.panels.problems.ledger import Ledger, Outside
+from ascstudio.session import Session
+from ascstudio.window import dialogs
+from ascstudio.window.autosave import Autosave
+from ascstudio.window.bars import StatusBar, ToolBar
+from ascstudio.window.commands import window_actions
+from ascstudio.window.docks import Area, Docks
+from ascstudio.window.files import Files
+from ascstudio.window.menus import Menus
+from ascstudio.window.notices import Notices
+from ascstudio.window.preferences import Preferences
+
+USUAL_SIZE, SMALL_SIZE = QSize(1600, 960), QSize(1280, 700)
+
+
+class MainWindow(QMainWindow):
+    """Without `preferences` it remembers nothing and keeps no copies for recovery."""
+
+    preference_changed = Signal(str)
+    closed = Signal()
+
+    def __init__(self, preferences: Preferences | None = None, session: Session | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.preferences = preferences or Preferences()
+        self.session = session or Session(self)
+        if session is None:
+            self.session.open(storage.new_document())
+        self.notices = Notices()
+        self.files = Files(self, self.session, self.preferences, self.notices)
+        folder = self.preferences.folder
+        self.autosave = folder and Autosave(folder / "recovery", self.files, self.notices)
+        self.ledger = Ledger(self.session, self)
+        self.canvas = Canvas(self.session)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.canvas)
+        self.docks = Docks(self, self._build_centre())
+        self._add_docks()
+        self.more_actions: list[Action] = self.canvas.commands()
+        self.menus = Menus(self, self.canvas, self.action_table)
+        self.toolbar, self.status = ToolBar(self), StatusBar(self)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self._may_close = False
+        self._restore_layout()
+        self.canvas.text_pasted.connect(self.open_text)
+        self.files.state_changed.connect(self._show_title)
+        self.session.binding("options").changed.connect(self._check_sections)
+        self.session.binding("profile").changed.connect(self._check_sections)
+        self._check_sections()
+        self._show_title()
+        self.canvas.setFocus()
+
+    def action_table(self) -> list[Action]:
+        own = list(window_actions(self))
+        last = [action for action in own if action.menu.startswith("view/")]
+        return [*(action for action in own if not action.menu.startswith("view/")), *self.more_actions, *last]
+
+    def open_path(self, path: str | os.PathLike[str]) -> None:
+        """A graph becomes the document. Options, a rule or a profile join the open one."""
+        path = Path(path)
+        try:
+            with blamed_on(path):
+                kind = storage.kind_of(path)
+        except InputError as error:
+            self.files.refuse(error)
+            return
+        if kind == "graph":
+            self.docks.unmaximise()
+            self.files.open(path)
+        elif kind == "profile":
+            self.docks.bring_up(kind).open_path(path)
+            if not self.docks[kind].isFloating():
+                self.docks.maximise(self.docks[kind])
+        else:
+            self.docks.bring_up(kind).import_file(path)
+
+    def open_text(self, text: str) -> None:
+        if storage.kind_of_text(text) == "options":
+            self.docks.bring_up("options").import_text(text)
+        else:
+            self.files.open_text(text)
+
+    def export_image(self, path: Path) -> None:
+        try:
+            self.canvas.export_image(path)
+        except InputError as error:
+            self.files.report(tr("Nothing was exported."), error)
+        else:
+            self.session.said.emit(tr("Exported {path}", path=path))
+
+    def prefer(self, setting: str, value: str) -> None:
+        def change() -> None:
+            self.preferences.set(setting, value)
+            self.preference_changed.emit(setting)
+
+        if setting == "language":
+            self._settle_rule_drafts(change)
+        else:
+            change()
+
+    def find_node(self) -> None:
+        from ascstudio.window.picker import NodePicker
+
+        self.go_to_canvas()
+        NodePicker(self, self.session)
+
+    def find_command(self) -> None:
+        from ascstudio.window.picker import CommandPicker
+
+        CommandPicker(self, self.action_table())
+
+    def go_to_canvas(self) -> None:
+        self.docks.unmaximise()
+        self.activateWindow()
+        (self.stack.currentWidget() or self.canvas).setFocus()
+
+    def go_to_panel(self, key: str) -> None:
+        panel = self.docks.bring_up(key)
+        panel.activateWindow()
+        panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def go_to_next_problem(self) -> None:
+        self.docks.bring_up("problems").go_to_next()
+
+    def reset_panels(self) -> None:
+        self.docks.restore(self._usual_layout)
+        self._size_docks()
+
+    def retire(self) -> None:
+        """Close without asking."""
+        self._may_close = True
+        self.close()
+
+    def remember_layout(self) -> None:
+        self.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())
+        self.preferences.set("layout", bytes(self.docks.state().data()).hex())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.docks.tidy()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and (self._rule_drafts() or not self.session.history.isClean()):
+            event.ignore()
+            self._settle_rule_drafts(partial(self.files.leave, self.retire))
+            return
+        self.remember_layout()
+        self.files.tasks.cancel()
+        if self.autosave:
+            self.autosave.close()
+        self.closed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.open_path(url.toLocalFile())
+
+    def _build_centre(self) -> QWidget:
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.notices)
+        column.addWidget(self.stack, 1)
+        return centre
+
+    def _add_docks(self) -> None:
+        session, binding = self.session, self.session.binding
+        left, right, bottom = Area.LeftDockWidgetArea, Area.RightDockWidgetArea, Area.BottomDockWidgetArea
+        panels: list[tuple[str, str, Area | str, str, tuple[object, ...]]] = [
+            ("ops", tr("Ops"), left, "op_palette.OpPalette", (session, self._place)),
+            ("inspector", tr("Inspector"), right, "inspector.Inspector", (session,)),
+            ("axes", tr("Axes and symbols"), right, "axes.AxesPanel", (session,)),
+            ("code", tr("Code"), "inspector", "code.CodePanel", (session,)),
+            ("options", tr("Options"), "inspector", "options.OptionsPanel", (binding("options"),)),
+            ("profile", tr("Profile"), "inspector", "profile.ProfilePanel", (binding("profile"),)),
+            ("problems", tr("Problems"), bottom, "problems.panel.ProblemsPanel", (self.ledger,)),
+            ("values", tr("Values"), "problems", "values.ValuesPanel", (session,)),
+            ("cost", tr("Cost"), "problems", "cost.CostPanel", (session,)),
+            ("rules", tr("Custom ops"), "problems", "rule_editor.RuleEditor", (binding("rules"),)),
+            ("history", tr("History"), "problems", "history.HistoryPanel", (session,)),
+        ]
+        for key, title, place, name, arguments in panels:
+            self.docks.add(key, title, partial(_build_panel, name, *arguments), place)
+        for key in ("inspector", "problems"):
+            self.docks[key].raise_()
+        for key in ("options", "profile"):
+            self.docks[key].built.connect(partial(self._list_findings, key))
+
+    def _restore_layout(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(USUAL_SIZE.boundedTo(room.expandedTo(SMALL_SIZE)))
+        is_known = self.restoreGeometry(QByteArray.fromHex(self.preferences.text("geometry").encode()))
+        if self.preferences.folder and not is_known and self.size() != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._usual_layout = self.saveState()
+        if not self.restoreState(QByteArray.fromHex(self.preferences.text("layout").encode())):
+            self._size_docks()
+
+    def _size_docks(self) -> None:
+        docks, em = self.docks, self.fontMetrics().height()
+        self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
+        heights = [self.height() - 25 * em, 15 * em, 9 * em]
+        self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
+
+    def _place(self, op: str) -> None:
+        self.canvas.place(op)
+        self.go_to_canvas()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] — Asc Studio")
+        self.setWindowModified(not self.session.history.isClean())
+
+    def _check_sections(self) -> None:
+        """Settings and profiles are checked by their panels, so those must exist once there is something to check."""
+        for key in ("options", "profile"):
+            value = getattr(self.session.document, key)
+            if value != type(value)():
+                self.docks[key].build()
+
+    def _list_findings(self, key: str, panel: Any) -> None:
+        def reveal(finding: Finding) -> None:
+            self.docks.bring_up(key).reveal(finding)
+
+        def mend_options(finding: Finding) -> None:
+            if finding.fix:
+                binding = self.session.binding("options")
+                binding.edit(finding.fix.title, finding.fix.apply(binding.value))
+
+        source = Outside(self.docks[key].windowTitle(), reveal, mend_options if key == "options" else panel.apply_fix)
+        panel.findings_changed.connect(lambda: self.ledger.list_outside(source, panel.findings))
+        self.ledger.list_outside(source, panel.findings)
+
+    def _rule_drafts(self) -> list[str]:
+        dock = self.docks["rules"]
+        return list(dock.panel.unsaved_ops()) if dock.is_built else []
+
+    def _settle_rule_drafts(self, then: Callable[[], object]) -> None:
+        if names := self._rule_drafts():
+            question = tr("These custom ops have text that is not in the document: {names}.", names=", ".join(names))
+            dialogs.ask(self, question, {tr("Show them"): partial(self.go_to_panel, "rules"), tr("Discard"): then})
+        else:
+            then()
+
+
+def _build_panel(name: str, *arguments: object) -> QWidget:
+    module, _, kind = f"ascstudio.panels.{name}".rpartition(".")
+    panel: QWidget = getattr(import_module(module), kind)(*arguments)
+    return panel

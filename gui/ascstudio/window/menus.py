@@ -1,0 +1,108 @@
+"""Menus and shortcuts, built from the table of actions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+
+from ascmodel.i18n import mark, tr
+from ascstudio.actions import Action
+from ascstudio.widgets.entry import Entry
+
+MENUS = {
+    "file": mark("&File"),
+    "edit": mark("&Edit"),
+    "insert": mark("&Insert"),
+    "arrange": mark("&Arrange"),
+    "view": mark("&View"),
+    "go": mark("&Go"),
+    "tools": mark("&Tools"),
+    "help": mark("&Help"),
+}
+SUBMENUS = {
+    "file/recent": mark("Open recent"),
+    "file/examples": mark("Open an example"),
+    "file/export": mark("Export"),
+    "view/look": mark("Theme"),
+    "view/language": mark("Language"),
+    "tools/soc": mark("SoC"),
+}
+"""The sections that fold into a submenu."""
+
+
+def perform(action: Action) -> None:
+    """What is being typed is taken in first, so that Save saves it."""
+    if isinstance(focus := QApplication.focusWidget(), Entry):
+        focus.commit()
+    if action.enabled is None or action.enabled():
+        action.run()
+
+
+def keys_text(action: Action) -> str:
+    return QKeySequence(action.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if action.keys else ""
+
+
+def full_title(action: Action) -> str:
+    """With its submenu's, for where it is shown outside its menu."""
+    return f"{tr(SUBMENUS[action.menu])}: {action.title}" if action.menu in SUBMENUS else action.title
+
+
+class Menus(QObject):
+    """A menu is filled each time it opens, so no state has to be kept in step."""
+
+    def __init__(self, window: QMainWindow, canvas: QWidget, table: Callable[[], Sequence[Action]]) -> None:
+        super().__init__(window)
+        self._table = table
+        self._keyed: dict[str, QAction] = {}
+        for action in table():
+            if action.keys:
+                self._keyed[action.id] = entry = self._entry(action, self)
+                entry.setShortcuts([QKeySequence(keys) for keys in action.keys])
+                if action.on_canvas:
+                    entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                (canvas if action.on_canvas else window).addAction(entry)
+        for key, title in MENUS.items():
+            menu = window.menuBar().addMenu(tr(title))
+            # macOS hides a menu that is empty.
+            menu.addAction("…")
+            self.attach(menu, key)
+
+    def attach(self, menu: QMenu, key: str) -> None:
+        """Make `menu` show a whole menu of the table, or one section."""
+        menu.aboutToShow.connect(partial(self._refill, menu, key))
+        menu.aboutToHide.connect(self._free_keys)
+
+    def _refill(self, menu: QMenu, key: str) -> None:
+        menu.clear()
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        sections: dict[str, list[Action]] = {}
+        for action in self._table():
+            if key in (action.menu, action.menu.partition("/")[0]):
+                sections.setdefault(action.menu, []).append(action)
+        for section, actions in sections.items():
+            if section in SUBMENUS and section != key:
+                self._fill(menu.addMenu(tr(SUBMENUS[section])), actions)
+            else:
+                menu.addSeparator()
+                self._fill(menu, actions)
+
+    def _fill(self, menu: QMenu, actions: Iterable[Action]) -> None:
+        for action in actions:
+            entry = self._keyed.get(action.id) or self._entry(action, menu)
+            entry.setText(action.title.replace("&", "&&"))
+            entry.setEnabled(action.enabled is None or action.enabled())
+            entry.setCheckable(action.checked is not None)
+            entry.setChecked(bool(action.checked and action.checked()))
+            menu.addAction(entry)
+
+    def _entry(self, action: Action, parent: QObject) -> QAction:
+        entry = QAction(parent)
+        entry.triggered.connect(lambda: perform(action))
+        return entry
+
+    def _free_keys(self) -> None:
+        for entry in self._keyed.values():
+            entry.setEnabled(True)
