@@ -120,15 +120,16 @@ class CodePanel(QWidget):
     def _on_graph_changed(self, change: Change) -> None:
         if change.touched or change.edit.header:
             self._forget()
-            if self._is_large() and self.view.shown:
+            if self._is_large():
                 self._wait_for_request()
             else:
                 self._writing.request(_PAUSE_MS)
 
     def _wait_for_request(self) -> None:
         self._wants_copy = False
-        self.status.tell(tr("This code is out of date. For a graph this large, press Refresh or Copy."), "warning")
+        self.status.tell(tr("A graph this large is not followed live. Press Refresh or Copy."), "warning")
         self.refresh_button.show()
+        self.copy_button.setEnabled(True)
 
     def _on_selection_changed(self) -> None:
         self._wants_scroll = True

@@ -1,5 +1,6 @@
 """Python scripts that build graphs, evaluated over their syntax tree and never executed. See docs/scripts.md."""
 
+import gc
 import re
 
 from ascmodel.document.document import Document
@@ -28,5 +29,11 @@ def is_script(text: str) -> bool:
 
 def read(text: str) -> Document:
     recording = Recording(Budget(len(text)))
-    Interpreter(recording).run_script(statements(text))
-    return assemble(recording)
+    was_collecting = gc.isenabled()
+    gc.disable()  # a third of the time would go on scanning syntax trees, which hold no cycles
+    try:
+        Interpreter(recording).run_script(statements(text))
+        return assemble(recording)
+    finally:
+        if was_collecting:
+            gc.enable()

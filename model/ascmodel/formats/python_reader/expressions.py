@@ -37,13 +37,12 @@ class Evaluator(ABC):
         self.library = Library(self.budget, lambda function, *values: self.call(function, list(values), {}))
         toolchain = toolchain_modules(recording)
         self.modules = toolchain | self.library.modules
-        reflection: dict[str, Callable[..., Any]] = {
-            "getattr": self._attribute_or,
-            "setattr": self.set_attribute,
-            "hasattr": self._has_attribute,
-            "isinstance": self._is_instance,
-        }
-        self.library.names |= {name: Builtin(act, is_cheap=True) for name, act in reflection.items()}
+        self.library.names.update(
+            getattr=Builtin(self._attribute_or, is_cheap=True),
+            setattr=Builtin(self.set_attribute, is_cheap=True),
+            hasattr=Builtin(self._has_attribute, is_cheap=True),
+            isinstance=Builtin(self._is_instance, is_cheap=True),
+        )
         # A pasted fragment has no imports, so the toolchain's names are always there.
         self.globals = self.scope = Scope(
             Scope(names={**self.library.names, **SIZE_FUNCTIONS, **toolchain["autofuse"].members})

@@ -133,7 +133,10 @@ class Library(Formatter):
             self.budget.weigh(owner)
             return Builtin(lambda *arguments: getattr(owner, name)(*arguments))
         match owner, name:
-            case (list(), "append" | "pop" | "clear") | (dict(), "clear"):
+            case list(), "pop":
+                self.budget.spend(len(owner) // 512)
+                return Builtin(owner.pop)
+            case (list(), "append" | "clear") | (dict(), "clear"):
                 return Builtin(getattr(owner, name), is_cheap=True)
             case list(), "extend":
                 return Builtin(lambda more: owner.extend(self.items(more)), is_cheap=True)

@@ -119,6 +119,7 @@ class Interpreter(Evaluator):
             self.spoil(owner, key)
         else:
             owner[key] = self.library.items(value) if isinstance(key, slice) else self.doubt or value
+            self.budget.spend(len(owner) // 512 if isinstance(key, slice) else 0)
             check_count(len(owner))
 
     def _unpack(self, targets: list[ast.expr], value: Any) -> None:

@@ -10,7 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 
 MAX_SCRIPT_MIB = 64
-MAX_STATEMENT_MIB = 4
+MAX_STATEMENT_MIB = 2
 
 _PIECE = 2**16
 _STATEMENT_START = re.compile(r"\n(?=[A-Za-z_])(?!(?:else|elif|except|finally)\b)")
