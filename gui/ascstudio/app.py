@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 
 from ascmodel.document import storage
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on
 from ascmodel.i18n import install_translator
 from ascstudio.look import ICONS, apply_look
 from ascstudio.session import Session
@@ -39,26 +38,23 @@ class Studio(QObject):
 
     def start(self, paths: Sequence[Path], *, keep_open: bool = True) -> None:
         """A window for each graph; other files join the first. Unless `keep_open`, a bad file sets `refusal`."""
-        graphs = [path for path in paths if _is_graph(path)]
-        for path in [*graphs] or [None]:
-            window = self._add_window()
-            if path and not keep_open:
+        graphs, others = storage.graphs_and_others(paths)
+        windows = [self._add_window() for _ in range(len(graphs) or 1)]
+        first = windows[0]
+        for window, path in zip(windows, graphs, strict=False):
+            if not keep_open:
                 window.files.failed.connect(self._give_up)
-                window.files.state_changed.connect(
-                    partial(self._forgive, window), Qt.ConnectionType.SingleShotConnection
-                )
-            if path:
-                window.open_path(path)
-            elif not paths and not self._preferences.text("geometry"):
-                window.files.open(storage.examples()[FIRST_EXAMPLE], as_copy=True)
+                once = Qt.ConnectionType.SingleShotConnection
+                window.files.state_changed.connect(partial(self._forgive, window), once)
+            window.open_path(path)
+        if not paths and not self._preferences.text("geometry"):
+            first.files.open(storage.examples()[FIRST_EXAMPLE], as_copy=True)
         if self.refusal:
             return
-        for window in self.windows:
+        for window in windows:
             window.show()
-        first = self.windows[0]
-        for path in paths:
-            if path not in graphs:
-                first.open_path(path)
+        for path in others:
+            first.open_path(path)
         if first.autosave:
             QTimer.singleShot(0, first, first.autosave.offer)
 
@@ -82,15 +78,18 @@ class Studio(QObject):
             window.session.rederive()
 
     def _give_up(self, error: InputError) -> None:
-        self.refusal = error
-        self._app.exit(2)
+        if all(window.session.history.isClean() for window in self.windows):
+            self.refusal = error
+            self._app.exit(2)
 
     def _forgive(self, window: MainWindow) -> None:
+        """Once a window holds a document, a bad file must leave it alone."""
         window.files.failed.disconnect(self._give_up)
 
     def _add_window(self, session: Session | None = None) -> MainWindow:
         window = MainWindow(self._preferences, session)
         window.preference_changed.connect(self._follow_preference, Qt.ConnectionType.QueuedConnection)
+        window.windows_wanted.connect(self.start)
         window.closed.connect(partial(self._forget, window))
         self.windows.append(window)
         return window
@@ -147,12 +146,3 @@ def run(paths: Sequence[Path], *, keep_open: bool) -> int:
     if studio.refusal:
         raise studio.refusal
     return status
-
-
-def _is_graph(path: Path) -> bool:
-    """A file that cannot be read counts as one, and is explained when it is opened."""
-    try:
-        with blamed_on(path):
-            return not path.exists() or storage.kind_of(path) == "graph"
-    except InputError:
-        return True

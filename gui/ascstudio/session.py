@@ -56,7 +56,9 @@ class Session(QObject):
         self.document = Document([Graph()])
         self.index = 0
         self.selection: frozenset[int] = frozenset()
-        self.history = QUndoStack(self)
+        self.history = history = QUndoStack(self)
+        # A stack announces its own clearing as it dies, when no listener can ask it anything.
+        self.destroyed.connect(lambda: history.blockSignals(True))
         self._bindings: dict[Section, Binding[Any]] = {}
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QSizePolicy
 
 from ascmodel.document.fields import Field
 from ascmodel.errors import InputError
@@ -13,8 +13,10 @@ from ascmodel.i18n import tr
 from ascstudio.session import Session
 from ascstudio.theme import theme
 from ascstudio.widgets.icons import IconButton
+from ascstudio.widgets.labels import tooltip
 
 BUTTON_ROOM = 17
+MAX_TIP = 2000
 _Key = Qt.Key
 
 
@@ -41,9 +43,8 @@ class Entry(QLineEdit):
             self.setCursorPosition(0)
         if (old.write is None) != (field.write is None) or not old.label:
             self.setReadOnly(field.write is None)
-        if (old.label, old.hint, old.placeholder) != (field.label, field.hint, field.placeholder):
+        if (old.label, old.placeholder) != (field.label, field.placeholder):
             self.setAccessibleName(field.label)
-            self.setToolTip(field.hint)
             self.setPlaceholderText(field.placeholder)
         self._show_button()
         self._set_note(field.preview(field.text) if field.preview and field.text else "")
@@ -68,6 +69,8 @@ class Entry(QLineEdit):
             is_history = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
             if is_history and not self.isModified():
                 return False
+        elif event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(f"{self.text()[:MAX_TIP]} {self.note}".strip(), self.field.hint))
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -165,6 +168,12 @@ class Entry(QLineEdit):
             self.setProperty("faulty", bool(text))
             self.style().polish(self)
             self.complained.emit(text)
+
+
+def commit_typing() -> None:
+    """Take in what is being typed, so that Save saves it."""
+    if isinstance(focus := QApplication.focusWidget(), Entry):
+        focus.commit()
 
 
 def dress_release_button(button: IconButton, field: Field) -> None:

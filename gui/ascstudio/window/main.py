@@ -20,6 +20,7 @@ from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
 from ascstudio.panels.problems.ledger import Ledger, Outside
 from ascstudio.session import Session
+from ascstudio.widgets.entry import commit_typing
 from ascstudio.window import dialogs
 from ascstudio.window.autosave import Autosave
 from ascstudio.window.bars import StatusBar, ToolBar
@@ -31,12 +32,15 @@ from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
 
 USUAL_SIZE, SMALL_SIZE = QSize(1600, 960), QSize(1280, 700)
+MAX_DROPPED = 8
 
 
 class MainWindow(QMainWindow):
     """Without `preferences` it remembers nothing and keeps no copies for recovery."""
 
     preference_changed = Signal(str)
+    windows_wanted = Signal(object)
+    """For further graphs of one drop: their paths."""
     closed = Signal()
 
     def __init__(self, preferences: Preferences | None = None, session: Session | None = None) -> None:
@@ -160,6 +164,7 @@ class MainWindow(QMainWindow):
         self.docks.tidy()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
         if not self._may_close and (self._rule_drafts() or not self.session.history.isClean()):
             event.ignore()
             self._settle_rule_drafts(partial(self.files.leave, self.retire))
@@ -175,9 +180,12 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for url in event.mimeData().urls():
-            if url.isLocalFile():
-                self.open_path(url.toLocalFile())
+        urls = event.mimeData().urls()
+        graphs, others = storage.graphs_and_others(Path(url.toLocalFile()) for url in urls if url.isLocalFile())
+        for path in (*graphs[:1], *others):
+            self.open_path(path)
+        if graphs[1:]:
+            self.windows_wanted.emit(graphs[1:MAX_DROPPED])
 
     def _build_centre(self) -> QWidget:
         centre = QWidget()

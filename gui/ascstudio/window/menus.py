@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from ascmodel.i18n import mark, tr
 from ascstudio.actions import Action
-from ascstudio.widgets.entry import Entry
+from ascstudio.widgets.entry import commit_typing
 
 MENUS = {
     "file": mark("&File"),
@@ -33,9 +33,7 @@ SUBMENUS = {
 
 
 def perform(action: Action) -> None:
-    """What is being typed is taken in first, so that Save saves it."""
-    if isinstance(focus := QApplication.focusWidget(), Entry):
-        focus.commit()
+    commit_typing()
     if action.enabled is None or action.enabled():
         action.run()
 

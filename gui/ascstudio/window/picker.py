@@ -19,7 +19,7 @@ from ascstudio.window.menus import MENUS, full_title, keys_text, perform
 
 T = TypeVar("T")
 
-WIDTH, HEIGHT = 520, 340
+WIDTH, MAX_ROWS = 540, 13
 
 
 class _Results(RowList[T]):
@@ -51,11 +51,11 @@ class Picker(QFrame, Generic[T]):
         self.footer = Note()
         column = QVBoxLayout(self)
         column.setContentsMargins(8, 8, 8, 8)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         for part in (self.search, self.results, self.footer):
             column.addWidget(part)
         self._refresh()
-        self.setGeometry(QRect(window.mapToGlobal(QPoint((window.width() - WIDTH) // 2, 56)), self.size()))
-        self.resize(WIDTH, HEIGHT)
+        self.move(window.mapToGlobal(QPoint((window.width() - WIDTH) // 2, 56)))
         self.show()
         self.search.setFocus()
 
@@ -70,6 +70,8 @@ class Picker(QFrame, Generic[T]):
 
     def _refresh(self) -> None:
         self.results.show_rows(self.matches(self.search.text()), 0)
+        count = min(len(self.results.rows), MAX_ROWS) or 2
+        self.results.setFixedSize(WIDTH, count * self.results.verticalHeader().defaultSectionSize())
 
     def _click(self, index: QModelIndex) -> None:
         self._choose(self.results.rows[index.row()])

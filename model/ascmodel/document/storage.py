@@ -1,7 +1,7 @@
 """Where a document comes from, where it may be saved, and what kind of file the user has brought."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, Self
@@ -9,6 +9,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from ascmodel.document.document import Document
+from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, write_atomically
 from ascmodel.findings import Finding
 from ascmodel.formats import ascg, dispatch
@@ -103,6 +104,19 @@ def kind_of(path: Path) -> Kind:
     if path.suffix.lower() in (SUFFIX, ".pbtxt", ".pb"):
         return "graph"
     return "options" if path.suffix.lower() in (".cfg", ".sh") else kind_of_text(_head(path))
+
+
+def graphs_and_others(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """A file that cannot be read counts as a graph, and is explained when it is opened."""
+    graphs: list[Path] = []
+    others: list[Path] = []
+    for path in paths:
+        try:
+            is_graph = not path.exists() or kind_of(path) == "graph"
+        except (InputError, OSError):
+            is_graph = True
+        (graphs if is_graph else others).append(path)
+    return graphs, others
 
 
 def kind_of_text(text: str) -> Kind:

@@ -53,6 +53,9 @@ class ProblemsPanel(RowList[Key]):
             on_link = fix and point.x() >= self._link(self.viewport().rect(), fix.title).left() - MARGIN
             (self._ledger.mend if on_link else self._ledger.reveal)(key)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click may have mended a row, and the second must not mend the one that moved up."""
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.current:
             self._ledger.mend(self.current)

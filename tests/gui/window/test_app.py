@@ -1,0 +1,108 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtWidgets import QPlainTextEdit
+
+from ascmodel.document import recovery
+from ascstudio.app import Studio
+from ascstudio.window import MainWindow, autosave
+from ascstudio.window.preferences import Preferences
+
+
+@pytest.fixture
+def studio(qapp, tmp_path, monkeypatch):
+    # The look is the whole application's, and other tests share that.
+    monkeypatch.setattr("ascstudio.app.apply_look", lambda app, look: None)
+    monkeypatch.setattr(autosave, "INTERVAL_MS", 10)
+    studio = Studio(qapp, Preferences(tmp_path))
+    studio.start([])
+    yield studio
+    for window in list(studio.windows):
+        window.retire()
+
+
+def test_only_a_first_start_shows_the_example_and_panels_are_remembered(studio):
+    first = studio.windows[0]
+    assert first.session.graph.name == "softmax"
+    first.docks["ops"].close()
+    first.close()
+    studio.start([])
+    (second,) = studio.windows
+    assert not second.session.graph.nodes and len(second.session.graph.header.axes) == 2
+    assert second.docks["ops"].isHidden()
+
+
+def test_unsaved_work_is_offered_only_once_its_program_is_gone(studio, sit_at, tmp_path, qtbot):
+    user, folder = sit_at(studio.windows[0]), tmp_path / "recovery"
+    user.edit()
+    qtbot.waitUntil(lambda: bool(recovery.slots(folder)))
+    other = sit_at(MainWindow(Preferences(tmp_path)))
+    other.window.autosave.offer()
+    assert "recovery" not in other.window.notices.texts
+    left_by_a_crash = shutil.copy(recovery.slots(folder)[0], recovery.new_slot(folder))
+    user.session.history.undo()
+    assert recovery.slots(folder) == [left_by_a_crash]
+    other.window.autosave.offer()
+    other.press("Restore")
+    assert other.session.graph.header.size(1).text == "64" and other.window.isWindowModified()
+    assert left_by_a_crash.exists()
+    other.window.files.save_to(tmp_path / "back.ascg")
+    assert not list(folder.iterdir())
+
+
+def test_a_recovery_folder_that_cannot_be_written_is_reported(studio, sit_at, tmp_path, qtbot):
+    (tmp_path / "recovery").write_text("")
+    user = sit_at(studio.windows[0])
+    user.edit()
+    qtbot.waitUntil(lambda: "autosave" in user.window.notices.texts)
+
+
+def test_a_change_of_language_keeps_the_work_and_its_history(studio, sit_at, qtbot):
+    user = sit_at(studio.windows[0])
+    user.edit()
+    user.select("exp")
+    user.window.prefer("language", "en")
+    qtbot.waitUntil(lambda: studio.windows[0] is not user.window)
+    again = sit_at(studio.windows[0])
+    qtbot.wait(10)
+    assert again.window.isWindowModified() and again.window.files.name == "softmax"
+    assert again.panel("inspector").axes.rows[1].entries[0].text() == "64"
+    again.session.history.undo()
+    assert again.panel("axes").axes.rows[1].value.text() == "s1" and not again.window.isWindowModified()
+
+
+def test_a_fault_shows_a_log_once_and_leaves_the_document_usable(studio, sit_at, qtbot):
+    user = sit_at(studio.windows[0])
+    for _ in range(2):
+        with pytest.raises(KeyError) as caught:
+            user.node("no such node")
+        studio.handle_fault(caught.type, caught.value, caught.tb)
+    qtbot.waitUntil(lambda: user.dialog() is not None)
+    assert "no such node" in user.dialog().findChild(QPlainTextEdit).toPlainText()
+    user.press("Close")
+    assert user.dialog() is None
+    user.edit()
+    assert user.session.graph.header.size(1).text == "64"
+
+
+def launch(*arguments, **settings):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    env = {key: value for key, value in os.environ.items() if key not in unset} | settings
+    command = [sys.executable, "-m", "ascstudio", *map(str, arguments)]
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("settings", [{}, {"QT_QPA_PLATFORM": "none-such"}])
+def test_no_display_gives_advice(settings):
+    result = launch(**settings)
+    assert result.returncode == 2 and "no display" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_bad_file_on_the_command_line_gives_one_message(tmp_path):
+    (path := tmp_path / "cut.pbtxt").write_text("asc_node {")
+    result = launch(path, QT_QPA_PLATFORM="offscreen")
+    assert result.returncode == 2 and "cut.pbtxt" in result.stderr and result.stderr.count("\n") == 1

@@ -1,0 +1,118 @@
+import errno
+import os
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from ascmodel import load, save
+from ascmodel.document.storage import examples
+from ascstudio.window import files
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def saved(user, tmp_path):
+    user.window.files.save_to(path := tmp_path / "work.ascg")
+    return path
+
+
+def size_in(path):
+    return load(path).graphs[0].header.size(1).text
+
+
+def test_save_takes_in_what_is_being_typed(user, saved):
+    user.type(user.panel("axes").axes.rows[1].value, "77", enter=False)
+    user.keys(Key.Key_S)
+    assert size_in(saved) == "77" and not user.window.isWindowModified()
+
+
+def test_save_never_writes_to_a_toolchain_file(user, tmp_path):
+    save(user.session.document, source := tmp_path / "graph.pbtxt")
+    before = source.read_bytes()
+    user.window.open_path(source)
+    user.edit()
+    user.keys(Key.Key_S)
+    user.name_file(tmp_path / "mine")
+    assert source.read_bytes() == before and size_in(tmp_path / "mine.ascg") == "64"
+
+
+def test_a_change_by_another_program_is_noticed(user, saved):
+    saved.write_text(saved.read_text().replace("row_max", "theirs"))
+    user.edit()
+    user.keys(Key.Key_S)
+    assert "theirs" in saved.read_text()
+    user.press("Overwrite")
+    assert size_in(saved) == "64"
+
+
+def test_a_full_disk_leaves_the_file_whole_and_the_window_open(user, saved, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    user.edit()
+    user.window.close()
+    user.press("Save")
+    assert user.window.isVisible() and user.window.isWindowModified() and size_in(saved) == "s1"
+    assert "No space" in user.window.notices.texts["failure"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "stays", "size"), [("Cancel", True, "s1"), ("Don't save", False, "s1"), ("Save", False, "64")]
+)
+def test_closing_asks_about_unsaved_work(user, saved, answer, stays, size):
+    user.edit()
+    user.window.close()
+    user.press(answer)
+    assert (user.window.isVisible(), size_in(saved)) == (stays, size)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\x89PNG\r\n\x1a\n\xff", b'{"format": "ascg", "version": 99}', b"asc_node {", None]
+)
+def test_a_bad_file_leaves_the_document_alone(user, tmp_path, content):
+    path, document = tmp_path / "bad.txt", user.session.document
+    if content is not None:
+        path.write_bytes(content)
+    user.edit()
+    user.window.open_path(path)
+    assert user.session.document is document and user.session.history.count() == 1
+    assert "bad.txt" in user.window.notices.texts["failure"] and user.dialog() is None
+
+
+def test_a_big_file_loads_in_the_background_and_can_be_cancelled(user, monkeypatch):
+    monkeypatch.setattr(files, "QUICK_BYTES", 0)
+    user.window.open_path(examples()["add"])
+    user.window.files.tasks.cancel_button.click()
+    user.qtbot.wait(50)
+    assert user.session.graph.name == "softmax"
+    user.window.open_path(examples()["add"])
+    user.qtbot.waitUntil(lambda: user.session.graph.name == "add")
+    assert user.window.preferences.recent == [str(examples()["add"])]
+
+
+def test_an_export_says_what_it_loses_and_saves_nothing(user, tmp_path):
+    user.session.choose_soc("v2")
+    user.keys(Key.Key_E)
+    user.name_file(tmp_path / "out")
+    assert len(load(tmp_path / "out.pbtxt").graphs[0].nodes) == 11
+    assert "SoC" in user.window.notices.texts["export"] and user.window.isWindowModified()
+
+
+def test_pasted_text_opens_as_unsaved_work(user):
+    user.window.canvas.text_pasted.emit(examples()["add"].read_text())
+    assert user.session.graph.name == "add" and user.window.isWindowModified()
+
+
+def test_dropped_files_go_to_their_panels(user):
+    data = QMimeData()
+    names = "options-atc.sh", "add.ascg", "rule_pool.json"
+    data.setUrls([QUrl.fromLocalFile(str(examples()["add"].with_name(name))) for name in names])
+    nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
+    assert user.session.graph.name == "add" and user.session.document.options.switch
+    assert user.panel("rules").unsaved_ops() == ["RulePool"]
+    user.window.close()
+    assert "RulePool" in user.dialog().text()

@@ -1,0 +1,165 @@
+import random
+from collections import Counter
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu
+
+from ascmodel import Severity
+from ascmodel.document import nodes
+from ascmodel.document.storage import examples
+from ascmodel.ir.node import Source
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+def test_resizing_an_axis_shows_in_the_inspector_and_undoes_from_the_field(user):
+    stride = user.select("exp").axes.rows[0].entries[1]
+    assert (stride.text(), stride.note) == ("s1", "= 128")
+    user.edit("4*s1")
+    assert (stride.text(), stride.note) == ("4*s1", "= 512")
+    user.keys(Key.Key_Z)
+    assert stride.text() == "s1"
+    assert user.session.history.count() == 1
+
+
+def test_a_half_typed_size_is_explained_beside_its_field(user):
+    line = user.panel("axes").axes.rows[1]
+    user.edit("4*(s1")
+    assert line.complaint.isVisible() and "Column" in line.complaint.text()
+    assert user.session.history.count() == 0 and user.dialog() is None
+    user.qtbot.keyClick(line.value, Key.Key_Escape)
+    assert line.value.text() == "s1" and not line.complaint.isVisible()
+
+
+def test_a_symbol_is_renamed_everywhere_and_then_completed(user):
+    panel = user.panel("axes")
+    user.type(panel.symbols.rows[0].name, "rows")
+    assert panel.axes.rows[0].value.text() == "rows"
+    size = panel.axes.rows[1].value
+    user.type(size, "2*ro", enter=False)
+    popup = QApplication.activePopupWidget()
+    user.qtbot.keyClick(popup, Key.Key_Down)
+    user.qtbot.keyClick(popup, Key.Key_Return)
+    assert (size.text(), size.note) == ("2*rows", "= 64")
+
+
+def test_axes_are_added_and_removed_and_a_used_symbol_stays(user):
+    panel = user.panel("axes")
+    user.click(panel.axes_heading.add_button)
+    user.click(panel.axes.rows[2].loop, pos=QPoint(6, panel.axes.rows[2].loop.height() // 2))
+    header = user.session.graph.header
+    assert (len(header.axes), header.loops) == (3, (0, 1))
+    user.click(panel.symbols.rows[2].remove_button)
+    assert "z2" in panel.symbols.rows[2].complaint.text()
+    user.click(panel.axes.rows[2].remove_button)
+    user.click(panel.symbols.rows[2].remove_button)
+    assert user.session.graph.header.symbols == ("s0", "s1")
+
+
+def test_a_symbol_that_only_a_node_uses_is_listed(user):
+    user.type(user.select("load").row("offset").editor, "start")
+    assert [line.name.text() for line in user.panel("axes").symbols.rows] == ["s0", "s1", "start"]
+
+
+def test_pin_and_release_by_click(user):
+    repeat = user.select("exp").axes.rows[1].entries[0]
+    user.click(repeat.button)
+    assert user.node("exp").is_pinned
+    user.edit("64")
+    assert user.window.ledger.count(Severity.WARNING) > 0
+    user.click(repeat.button)
+    assert not user.node("exp").is_pinned and not user.window.ledger.keys
+
+
+def test_a_chip_changes_the_reduced_axes(user):
+    user.click(user.select("row_max").row("Reduce over").editor.buttons[0])
+    assert user.node("row_max").params.axes == (0, 1)
+
+
+def test_a_left_behind_warning_can_be_dismissed(user):
+    user.edit("64")
+    user.type(user.select("load").row("offset").editor, "64")
+    user.edit("32")
+    card = next(card for card in user.panel("inspector").findings.rows if card.toolTip() == "left-behind")
+    user.click(card.buttons[1])
+    assert user.node("load").leftover is None
+
+
+def test_a_problem_jumps_to_its_node_and_mends_in_one_step(user):
+    session, graph = user.session, user.session.graph
+    session.apply(nodes.connect(session.analysis, Source(graph.find("x")), graph.find("row_max"), 0))
+    panel = user.panel("problems")
+    user.click(panel.viewport(), pos=QPoint(60, 10))
+    assert session.selection == {graph.find("row_max")}
+    user.click(panel.viewport(), pos=QPoint(panel.viewport().width() - 20, 10))
+    assert not panel.rows and session.history.count() == 2
+
+
+def test_the_list_of_problems_follows_random_edits(user):
+    session, ledger, chance = user.session, user.window.ledger, random.Random(1)
+    for _ in range(60):
+        ids = list(session.graph.nodes)
+        if chance.random() < 0.3 or not ids:
+            session.history.undo()
+        elif chance.random() < 0.5:
+            session.apply(nodes.delete(session.analysis, [chance.choice(ids)]))
+        else:
+            session.apply(nodes.add(session.analysis, chance.choice(["Add", "Data", "Sum"]), (0, 0)))
+        assert ledger.keys == sorted(ledger.keys)
+        assert Counter(map(ledger.finding, ledger.keys)) == Counter(session.analysis.findings())
+
+
+def test_option_findings_join_the_list_and_are_mended_from_it(user):
+    user.window.canvas.text_pasted.emit("MatMulBiasAddFusionPass: off")
+    ledger = user.window.ledger
+    key = next(key for key in ledger.keys if ledger.finding(key).fix)
+    assert ledger.place(key).startswith("Options")
+    ledger.mend(key)
+    assert user.session.document.options.switch == "MatMulBiasAddFusionPass:off"
+
+
+def test_the_palette_searches_places_and_marks_what_the_soc_lacks(user):
+    palette = user.panel("ops")
+    user.type(palette.search, "split")
+    assert "Split" in [node.op for node in user.session.graph.nodes.values()]
+    assert not palette.ops.lacks(palette.ops.current)
+    user.session.choose_soc("v1")
+    assert palette.ops.lacks(palette.ops.current)
+
+
+def test_a_custom_op_joins_the_palette(user):
+    rule = examples()["add"].with_name("rule_pool.json").read_text()
+    user.session.binding("rules").edit("Add", {"Pool": rule})
+    assert user.panel("ops").ops.rows[-1].name == "Pool"
+
+
+def test_find_and_the_command_palette(user):
+    user.keys(Key.Key_F)
+    user.type(QApplication.activePopupWidget().search, "op:sum")
+    assert user.session.selection == {user.session.graph.find("row_total")}
+    user.activate()
+    user.keys(Key.Key_K)
+    user.type(QApplication.activePopupWidget().search, "soc 950")
+    assert user.session.document.soc == "v2"
+
+
+def test_every_action_is_in_a_menu_and_no_keys_clash(user):
+    table = user.window.action_table()
+    keys = [key for action in table for key in action.keys]
+    assert sorted(key for key in set(keys) if keys.count(key) > 1) == []
+    titles = set()
+    for menu in user.window.menuBar().findChildren(QMenu):
+        menu.aboutToShow.emit()
+        titles |= {entry.text() for each in (menu, *menu.findChildren(QMenu)) for entry in each.actions()}
+    assert titles >= {action.title.replace("&", "&&") for action in table}
+
+
+def test_panels_are_built_on_first_show_and_maximise(user):
+    docks = user.window.docks
+    assert not any(docks[key].is_built for key in ("options", "profile", "values", "cost", "code", "rules"))
+    for key in docks.all:
+        assert user.panel(key).isVisible()
+    docks.toggle_maximised(docks["options"])
+    assert not user.window.canvas.isVisible() and not docks["ops"].isVisible()
+    docks.toggle_maximised(docks["options"])
+    assert user.window.canvas.isVisible() and docks["ops"].isVisible()
