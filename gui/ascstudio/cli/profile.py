@@ -1,5 +1,7 @@
 """`ascstudio profile`: break a profiled step down into the parts of its model."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,11 +38,16 @@ _config_file = click.option("--out", "-o", type=_PATH, required=True, help="The 
 
 
 @click.group("profile")
-def command() -> None:
+@click.pass_context
+def command(context: click.Context) -> None:
     """Break a profiled step down into model parts.
 
     A CAPTURE is a kernel_details.csv, an op_summary*.csv, a raw_ops*.json or a profiler's output folder.
     """
+    # These commands make next to no cycles, and looking for them would take a tenth of their time.
+    gc.disable()
+    context.call_on_close(gc.enable)
+    atexit.register(gc.freeze)
 
 
 @command.command()

@@ -21,6 +21,8 @@ class _Names(msgspec.Struct):
 
 NAMES = msgspec.json.decode((files("ascresources") / "profile" / "kernels.json").read_bytes(), type=_Names)
 
+_FAMILIES = {name: re.compile(pattern) for name, pattern in NAMES.families.items()}
+
 MULTIPLYING = frozenset({"matmul", "experts"})
 MIXTURE = frozenset({"experts", "routing"})
 HEAVY = MULTIPLYING | MIXTURE | {"attention", "attention_grad"}
@@ -49,14 +51,14 @@ def is_listed(name: str) -> bool:
     return name in NAMES.listed or name.startswith(NAMES.listed_prefixes)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**17)
 def is_relative(name: str) -> bool:
     """Not on upstream's list, but of the same nature as a kernel that is."""
     return not is_listed(name) and re.search(NAMES.relatives, name, re.IGNORECASE) is not None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**17)
 def family(kind: str) -> str:
     """The role in a model, such as "norm" or "attention"; empty when the name does not tell."""
     lowered = kind[:200].lower()
-    return next((name for name, pattern in NAMES.families.items() if re.search(pattern, lowered)), "")
+    return next((name for name, pattern in _FAMILIES.items() if pattern.search(lowered)), "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -30,15 +31,15 @@ class Step:
     @cached_property
     def ops(self) -> list[str]:
         """Upstream's normalised names."""
-        return self.table["op"].to_list()
+        return _shared(self.table["op"])
 
     @cached_property
     def kinds(self) -> list[str]:
-        return self.table["kind"].to_list()
+        return _shared(self.table["kind"])
 
     @cached_property
     def streams(self) -> list[str | None]:
-        return self.table["stream"].to_list()
+        return _shared(self.table["stream"])
 
     @cached_property
     def communication(self) -> list[bool]:
@@ -52,7 +53,7 @@ class Step:
     @cached_property
     def signatures(self) -> list[int]:
         """Equal for kernels of the same type and shapes."""
-        return self.table.select(pl.struct("kind", "inputs", "outputs").hash()).to_series().to_list()
+        return _shared(self.table.select(pl.struct("kind", "inputs", "outputs").hash()).to_series())
 
     @cached_property
     def in_time_order(self) -> list[int]:
@@ -84,6 +85,13 @@ class Step:
         """The recorded inputs and outputs, without scalars and unused slots."""
         inputs, outputs = self._shape_texts
         return _parse_shapes(inputs[kernel]), _parse_shapes(outputs[kernel])
+
+
+def _shared(column: pl.Series) -> list[Any]:
+    """A list in which equal values are one object, which is small and quick to compare."""
+    distinct = column.unique()
+    numbers = column.replace_strict(distinct, pl.int_range(len(distinct), eager=True))
+    return list(map(distinct.to_list().__getitem__, numbers.to_list()))
 
 
 def _parse_shapes(text: str | None) -> list[Shape]:

@@ -88,7 +88,7 @@ def test_a_collective_moves_with_its_fragment(breakdown):
     fragment, summary = next(iter(breakdown.step.primaries.items()))
     edited = Breakdown(breakdown.step, edits.assign_to_new(breakdown, [fragment], ("runtime_auxiliary",), "comm"))
     assert len(part(edited, "comm").kernels) == 6 and summary in part(edited, "comm").kernels
-    assert codes(edited) - codes(breakdown) == set()
+    assert codes(edited) - codes(breakdown) == {"coverage.unannotated"}, "a stage lists, and annotates, every run"
 
 
 def test_a_removed_layer_can_be_made_again_from_one_run(breakdown):

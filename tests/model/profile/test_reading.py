@@ -49,6 +49,7 @@ def read(tmp_path, data, name="kernel_details.csv"):
         CLEAN.replace(HEADER, HEADER.upper().replace(",", " , ")),
         CLEAN.replace("Name,Type,Accelerator Core,Start Time", "Op Name,OP Type,Task Type,Task Start Time"),
         CLEAN.replace(",", ";").replace(".", ",").replace("4;8", "4,8"),
+        CLEAN.replace(",", ";").replace("10.5", "10,5").replace("4;8", "4,8"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace(ROWS[1], f"{HEADER}\n{ROWS[1]}"),
         CLEAN.replace("\n1,", "\n1.0,", 1),
@@ -80,6 +81,7 @@ def test_pieces_do_not_change_the_result_and_report_progress(tmp_path, monkeypat
         (row(20, 5, wait=""), "bad-number", Times(2, 25_000, 15_000, 15_000, None)),
         (row("1.69512E+15", 5), "rounded-starts", Times(2, None, None, 15_000, 17_000)),
         (row(20, 5, name="a,b"), "long-row", Times(2, None, None, None, None)),
+        ("Total,,,,,,10,1,,", "not-a-kernel", Times(1, 10_000, 10_000, 10_000, 11_000)),
         (row(20, 5).rpartition(",")[0], "short-row", Times(1, 10_000, 10_000, 10_000, 11_000)),
     ],
 )

@@ -5,22 +5,28 @@ from collections import Counter
 from ascmodel.profile.detect.sequence import Bag, likeness
 from ascmodel.profile.kinds import HEAVY, family
 
-_MOST_KINDS = 24
+MOST_KINDS = 24
+
+
+def frozen(bags: list[Bag]) -> list[frozenset[tuple[str, int]]]:
+    """A key for each bag. Thousands of layers share a few bag objects."""
+    keys = {identity: frozenset(bag.items()) for identity, bag in {id(bag): bag for bag in bags}.items()}
+    return [keys[id(bag)] for bag in bags]
 
 
 def cluster(bags: list[Bag]) -> tuple[list[int], list[Bag]]:
     """The kind of each layer, and the usual bag of each kind."""
-    keys = [frozenset(bag.items()) for bag in bags]
+    keys = frozen(bags)
     examples, counts = dict(zip(keys, bags, strict=True)), Counter(keys)
     usual: list[Bag] = []
     numbers = {}
     # Of bags that are as common, the one most like the others is the truest.
-    sample = [examples[key] for key, _ in counts.most_common(_MOST_KINDS)]
+    sample = [examples[key] for key, _ in counts.most_common(MOST_KINDS)]
     for key in sorted(counts, key=lambda key: (-counts[key], -sum(likeness(examples[key], bag) for bag in sample))):
         bag = examples[key]
         nearest = sorted(range(len(usual)), key=lambda number: -likeness(bag, usual[number]))
         fitting = [number for number in nearest if _is_variant(bag, usual[number], recurs=counts[key] > 1)]
-        if not fitting and len(usual) < _MOST_KINDS:
+        if not fitting and len(usual) < MOST_KINDS:
             fitting = [len(usual)]
             usual.append(bag)
         numbers[key] = (fitting or nearest)[0]

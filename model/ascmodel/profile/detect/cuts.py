@@ -4,6 +4,7 @@ The stretch between two anchors is the tail of one layer and the head of the nex
 head is also found before a stack's first anchor, and whose tail is found after its last.
 """
 
+import math
 from collections import Counter
 from itertools import pairwise
 
@@ -120,12 +121,14 @@ def _best_halves(sequence: KernelSequence, stack: list[Span], usual: list[Span])
             halves.cut(span)
         return halves
 
-    def cost(cut: int) -> float:
+    def misfit(cut: int) -> float:
         halves = halves_at(cut)
         ends = halves.head_before(first, 0, detailed=True), halves.tail_from(last, size, detailed=True)
         # An end that fits badly is no layer at all, and says nothing more by fitting worse.
-        misfit = sum(min(fit.misfit, 0.4 * (end - start) + 1) for fit in ends)
-        return misfit - opening_bonus(sequence.tokens[cut]) + (streams[cut - start] != main)
+        return sum(min(fit.misfit, 0.4 * (end - start) + 1) for fit in ends)
+
+    def handicap(cut: int) -> float:
+        return (streams[cut - start] not in (main, streams[-1])) - opening_bonus(sequence.tokens[cut])
 
     streams = [sequence.step.streams[kernel] for kernel in sequence.kernels[start : end + 1]]
     main = Counter(streams).most_common(1)[0][0]
@@ -139,4 +142,8 @@ def _best_halves(sequence: KernelSequence, stack: list[Span], usual: list[Span])
         return family(sequence.tokens[cut]) != "norm", min(abs(cut - reach) for reach in reaches)
 
     cuts = sorted(range(start + 1, end + 1), key=promise)[:_MOST_CUTS_TRIED]
-    return halves_at(min(sorted(cuts), key=cost))
+    best = (math.inf, end)
+    for least, cut in sorted((handicap(cut), cut) for cut in cuts):
+        if (least, cut) < best:
+            best = min(best, (least + misfit(cut), cut))
+    return halves_at(best[1])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascmodel.profile.config import consecutive
-from ascmodel.profile.detect.clusters import cluster
+from ascmodel.profile.detect.clusters import MOST_KINDS, cluster, frozen
 from ascmodel.profile.detect.cuts import cut_layers
 from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span
 from ascmodel.profile.detect.stacks import anchorings
@@ -46,10 +46,19 @@ class _Found(NamedTuple):
 def _likeliest_layers(sequence: KernelSequence, is_first: bool) -> _Found | None:
     for anchoring in anchorings(sequence, is_first):
         if len(spans := cut_layers(sequence, anchoring)) > 1:
-            other = retiled(sequence, spans, [span for stack in anchoring.stacks for span in stack])
+            stretches = [span for stack in anchoring.stacks for span in stack]
+            other = retiled(sequence, spans, stretches)
             opinions = [spans] if other == spans else [spans, other]
-            return max((_take_layers(sequence, opinion) for opinion in opinions), key=lambda found: found.regular)
+            found = max((_take_layers(sequence, opinion) for opinion in opinions), key=lambda found: found.regular)
+            if _is_credible(found, min(end - start for start, end in sequence.commonest(stretches, 3))):
+                return found
     return None
+
+
+def _is_credible(found: _Found, stretch: int) -> bool:
+    """Layers come in a few kinds, and fill the stretches between their anchors."""
+    count, kinds = sum(map(len, found.kinds)), len(found.kinds)
+    return kinds < MOST_KINDS and 2 * kinds <= count + 1 and 2 * found.taken.count(1) > count * stretch
 
 
 def _take_layers(sequence: KernelSequence, spans: list[Span]) -> _Found:
@@ -84,7 +93,7 @@ def _take_layers(sequence: KernelSequence, spans: list[Span]) -> _Found:
                 taken[position] = False
             positions = [position for position in positions if taken[position]]
         kinds.setdefault(number, []).append(list(map(sequence.kernels.__getitem__, positions)))
-    twins = Counter(frozenset(bag.items()) for bag in bags)
+    twins = Counter(frozen(bags))
     regular = sum(count * sum(times for _, times in bag) for bag, count in twins.items() if count > 1)
     return _Found(list(kinds.values()), taken, regular)
 

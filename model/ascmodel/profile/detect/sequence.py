@@ -75,8 +75,15 @@ class KernelSequence:
         return KernelSequence(self.step, kernels, tokens)
 
     @cached_property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(self.tokens))
+
+    def positions_of(self, name: str) -> list[int]:
+        return [position for position, token in enumerate(self.tokens) if token == name]
+
+    @cached_property
     def positions(self) -> dict[str, list[int]]:
-        positions: dict[str, list[int]] = {name: [] for name in dict.fromkeys(self.tokens)}
+        positions: dict[str, list[int]] = {name: [] for name in self.names}
         for position, name in enumerate(self.tokens):
             positions[name].append(position)
         return positions
@@ -84,7 +91,7 @@ class KernelSequence:
     @cached_property
     def sums(self) -> list[int]:
         """Running totals of an arbitrary number per token: stretches with the same bag have the same difference."""
-        numbers = {name: hash((number, 0.5)) % 2**44 for number, name in enumerate(self.positions)}
+        numbers = {name: hash((number, 0.5)) % 2**44 for number, name in enumerate(self.names)}
         return [0, *accumulate(map(numbers.__getitem__, self.tokens))]
 
     def key(self, span: Span) -> int:

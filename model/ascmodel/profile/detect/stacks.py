@@ -11,6 +11,7 @@ _STRIDES = (1, 2, 3, 4)
 _ATTENTION_LIKENESS = 0.3
 _PLAIN_LIKENESS = 0.8
 _SAME = 0.9
+_MOST_KINDS = 8
 _SMALLEST_INNER_LAYER = 8
 
 
@@ -51,7 +52,7 @@ def _by_likeness(sequence: KernelSequence, anchors: list[int]) -> Anchoring:
 
 
 def _family_anchors(sequence: KernelSequence, name: str) -> list[list[int]]:
-    kinds = [positions for token, positions in sequence.positions.items() if family(token) == name]
+    kinds = [sequence.positions_of(token) for token in [t for t in sequence.names if family(t) == name][:_MOST_KINDS]]
     if name == "softmax":
         kinds = [[at for at in positions if _is_attention_softmax(sequence, at)] for positions in kinds]
     together = [sorted(chain(*kinds))] if len(kinds) > 1 else []
@@ -131,7 +132,7 @@ class _Candidate(NamedTuple):
 
 def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]:
     """With no attention to go by: the kernel between whose runs the same kernels come again and again."""
-    heavy = {name for name in sequence.positions if family(name) in HEAVY}
+    heavy = {name for name in sequence.names if family(name) in HEAVY}
     if not heavy and not is_first:
         return []
     shortest, sums = 2 if is_first else 5, sequence.sums

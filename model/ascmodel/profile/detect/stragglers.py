@@ -1,5 +1,6 @@
 """A side stream may lag behind a cut or run ahead of it. Its kernels are dealt back to the layers they belong to."""
 
+from bisect import bisect_right
 from collections import Counter
 from itertools import islice, product
 
@@ -12,7 +13,10 @@ _AHEAD_COST = 3
 
 
 def stragglers(sequence: KernelSequence, stack: list[Span], taken: bytearray) -> dict[int, int]:
-    """For positions on the wrong side of a cut, the number of their true layer in this stack of adjacent layers."""
+    """For positions on the wrong side of a cut, the number of their true layer in this stack of adjacent layers.
+
+    Moves are made only if they leave the layers more alike.
+    """
     streams, kernels, tokens = sequence.step.streams, sequence.kernels, sequence.tokens
     first, last = stack[0][0], stack[-1][1]
     if len(stack) < 2 or len(set(map(streams.__getitem__, kernels[first:last]))) < 2:
@@ -28,7 +32,15 @@ def stragglers(sequence: KernelSequence, stack: list[Span], taken: bytearray) ->
             if streams[kernels[at]] != main:
                 aside.setdefault(tokens[at], []).append((at, layer))
     kinds = cluster(mains[1:-1])[0]
-    return {at: layer for found in aside.values() for at, layer in _deal(found, stack, kinds).items()}
+    moves = {at: layer for found in aside.values() for at, layer in _deal(found, stack, kinds).items()}
+    keys = [sequence.key(span) for span in stack]
+    variety = len(set(keys))
+    for at, layer in moves.items():
+        weight = sequence.key((at, at + 1))
+        keys[layer] += weight
+        if first <= at < last:
+            keys[bisect_right(stack, (at, last)) - 1] -= weight
+    return moves if len(set(keys)) < variety else {}
 
 
 def _deal(found: list[tuple[int, int]], stack: list[Span], kinds: list[int]) -> dict[int, int]:

@@ -55,8 +55,8 @@ def typed(cells: pl.DataFrame, faults: Faults, decimal_comma: bool = False) -> p
     """Turn the times into integer nanoseconds. Rows flagged `garbled` are known to be wrong and lose theirs."""
     present = [column for column in TIMES if column in cells]
     cells = cells.with_columns(pl.col(present).str.strip_chars())
-    if decimal_comma and not any(cells[column].str.contains(".", literal=True).any() for column in present):
-        cells = cells.with_columns(pl.col(present).str.replace(",", ".", literal=True))
+    commas = [name for name in present if decimal_comma and not cells[name].str.contains(".", literal=True).any()]
+    cells = cells.with_columns(pl.col(commas).str.replace(",", ".", literal=True))
     times = {column: _nanoseconds(cells, column, faults) for column in present}
     rounded = cells["start"].str.contains(_ROUNDED_BY_SPREADSHEET) if "start" in cells else False
     return cells.select(

@@ -48,7 +48,7 @@ def _unfolded(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if not isinstance(count, int) or not 0 < count <= MAX_ROWS - len(operators):
             raise InputError(tr("The repeat count of operator {index} cannot be used.", index=len(operators)))
         stated = entry.get("index", entry.get("first_index", len(operators)))
-        if stated != len(operators):
+        if str(stated).removesuffix(".0") != str(len(operators)):
             message = tr("Operator {index} is numbered {stated}.", index=len(operators), stated=stated)
             raise InputError(message)
         operators += [entry] * count

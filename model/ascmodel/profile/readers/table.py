@@ -145,6 +145,10 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, faults: Fault
             ),
         )
         cells = cells.filter(pl.col("found") >= needed)
+        is_remark = pl.col("name").is_null() & ~pl.col("start").str.contains(r"\d").fill_null(False)
+        message = tr("This row has no name and no start time, like a row of totals. It is left out.")
+        faults.add_rows("not-a-kernel", cells.filter(is_remark), lambda _: message)
+        cells = cells.filter(~is_remark)
     cells = cells.filter(~is_header).with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))
     faults.add_rows(
         "long-row",

@@ -1,0 +1,77 @@
+"""Time the profile panel on one step of 100,000 kernels.
+
+    python -m tests.benchmarks.profile_panel
+
+`stall_ms` is the longest that the window went without handling events. Frames are CPU time per repaint.
+"""
+
+import json
+import os
+import statistics
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from ascmodel.profile.setup import ProfileSetup
+from ascstudio.binding import Binding
+from ascstudio.panels.profile import ProfilePanel
+from ascstudio.panels.profile.panel import EXAMPLE
+from tests.benchmarks.profile_report import CASES, tile
+
+
+def timed(name, panel, action):
+    ticks, cpu = [time.perf_counter()], time.process_time()
+    action()
+    while True:
+        QApplication.processEvents()
+        ticks.append(time.perf_counter())
+        if not panel.tasks.busy:
+            break
+        time.sleep(0.005)
+    stall = max(later - earlier for earlier, later in pairwise(ticks))
+    print(
+        json.dumps({"case": name, "cpu_ms": round(1000 * (time.process_time() - cpu)), "stall_ms": round(1000 * stall)})
+    )
+
+
+def pan(timeline, share):
+    width, frames = share * timeline.lanes.length, []
+    for frame in range(60):
+        start, left = time.process_time(), frame * (timeline.lanes.length - width) / 60
+        timeline.view.setXRange(left, left + width, padding=0)
+        QApplication.processEvents()
+        frames.append(time.process_time() - start)
+    print(json.dumps({"case": f"pan over {share:.2%}", "frame_ms": round(1000 * statistics.median(frames), 1)}))
+
+
+def main():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    _application, values = QApplication([]), [ProfileSetup()]
+    binding = Binding(lambda: values[-1], lambda _, value: (values.append(value), binding.changed.emit()))
+    panel = ProfilePanel(binding)
+    panel.resize(1366, 700)
+    panel.show()
+    timed("open the example, imports included", panel, lambda: panel.open_path(EXAMPLE))
+    with tempfile.TemporaryDirectory() as folder:
+        tile(path := Path(folder, "kernel_details.csv"), *CASES["100k-one-step"])
+        timed("open", panel, lambda: panel.open_path(path))
+    results, state = panel.results, panel.state
+    for share in (0.9, 0.01, 0.0002):
+        pan(results.timeline, share)
+    timed("select a layer", panel, lambda: state.select(state.review.analysis.breakdown.roots[1].kernels))
+    timed("select all rows", panel, results.kernels.view.selectAll)
+    timed(
+        "sort",
+        panel,
+        lambda: results.kernels.view.sortByColumn(2, results.kernels.view.horizontalHeader().sortIndicatorOrder()),
+    )
+    state.select([7])
+    results.selection.fill_menu()
+    timed("edit every run of a layer", panel, results.selection.menu.actions()[0].trigger)
+
+
+if __name__ == "__main__":
+    main()
