@@ -1,5 +1,6 @@
 """The running program: its windows, its look and its language."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -141,6 +142,8 @@ def run(paths: Sequence[Path], *, keep_open: bool) -> int:
     app.setWindowIcon(QIcon(str(ICONS / "ascstudio.svg")))
     studio = Studio(app, Preferences.of_user())
     studio.start(paths, keep_open=keep_open)
+    gc.freeze()
+    gc.enable()
     sys.excepthook = studio.handle_fault
     status = 2 if studio.refusal else app.exec()
     if studio.refusal:

@@ -11,6 +11,7 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.document import Document, Section
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit, Graph
+from ascmodel.ops.catalogue import SOCS
 from ascstudio.binding import Binding
 
 
@@ -23,6 +24,10 @@ class Change:
     """Holds the old values of all that `edit` replaced."""
     touched: Set[int]
     """Nodes whose intent, views or problems may differ, removed ones included."""
+
+
+def soc_titles() -> dict[str | None, str]:
+    return {None: tr("Any SoC"), **{key: f"{title} ({key})" for key, title in SOCS.items()}}
 
 
 class _Step(QUndoCommand):

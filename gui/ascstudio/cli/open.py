@@ -1,5 +1,6 @@
 """`ascstudio [FILE...]`: the window, or advice on why it cannot open."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,6 +20,8 @@ def command(files: tuple[Path, ...], keep_open: bool) -> None:
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform not in ("win32", "darwin") and not has_display:
         raise InputError(_no_display())
+    # All that starting creates stays alive, so collecting it only costs time. `run` resumes that.
+    gc.disable()
     try:
         from PySide6 import QtWidgets  # noqa: F401
     except ImportError as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy
 
 from ascmodel.document.fields import Field
 from ascmodel.errors import InputError
@@ -168,12 +168,6 @@ class Entry(QLineEdit):
             self.setProperty("faulty", bool(text))
             self.style().polish(self)
             self.complained.emit(text)
-
-
-def commit_typing() -> None:
-    """Take in what is being typed, so that Save saves it."""
-    if isinstance(focus := QApplication.focusWidget(), Entry):
-        focus.commit()
 
 
 def dress_release_button(button: IconButton, field: Field) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QSizePolicy, QStatusBar, QToolBar, QToolButton, QWidget
 
-from ascmodel.document.fields import soc_titles
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascstudio.session import soc_titles
 from ascstudio.widgets.icons import IconButton
 from ascstudio.window.menus import keys_text, perform
 

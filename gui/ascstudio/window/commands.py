@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ascmodel.document.fields import soc_titles
 from ascmodel.document.storage import examples
 from ascmodel.formats.dispatch import EXPORTS
 from ascmodel.i18n import mark, tr
 from ascstudio.actions import Action
 from ascstudio.look import LOOKS
+from ascstudio.session import soc_titles
 from ascstudio.window import dialogs
 from ascstudio.window.menus import full_title, keys_text
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from ascmodel.i18n import tr
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import heading
+from ascstudio.widgets.when_seen import WhenSeen
 
 Area = Qt.DockWidgetArea
 
@@ -21,10 +22,15 @@ class Dock(QDockWidget):
         super().__init__(title)
         self.setObjectName(key)
         self._build: Callable[[], QWidget] | None = build
-        self._title_bar = _TitleBar(title, lambda: self, docks)
-        self.setTitleBarWidget(self._title_bar)
-        self.setWidget(QWidget())
-        self.visibilityChanged.connect(self._build_if_seen)
+        self._docks = docks
+        self._title_parts: list[QWidget] = []
+        title_bar = QWidget()
+        self._title_row = QHBoxLayout(title_bar)
+        self._title_row.setContentsMargins(8, 0, 2, 0)
+        self.setTitleBarWidget(title_bar)
+        self._placeholder = QWidget()
+        self.setWidget(self._placeholder)
+        WhenSeen(self._placeholder, self.build)
 
     @property
     def is_built(self) -> bool:
@@ -38,9 +44,8 @@ class Dock(QDockWidget):
     def build(self) -> None:
         if build := self._build:
             self._build = None
-            placeholder = self.widget()
             self.setWidget(build())
-            placeholder.deleteLater()
+            self._placeholder.deleteLater()
             self.built.emit(self.widget())
 
     def bring_up(self) -> Any:
@@ -50,12 +55,14 @@ class Dock(QDockWidget):
         return self.panel
 
     def show_title(self, shown: bool) -> None:
-        self._title_bar.set_shown(shown)
-
-    def _build_if_seen(self, visible: bool) -> None:
-        # Qt parks a dock that lies behind another's tab outside the window.
-        if visible and (self.isFloating() or self.geometry().right() >= 0):
-            self.build()
+        """The title bar has no height while a tab names the dock. Its parts are made when it first has."""
+        if shown and not self._title_parts:
+            self._title_parts = [heading(self.windowTitle()), _Buttons(lambda: self, self._docks)]
+            self._title_parts[0].setMinimumHeight(self.fontMetrics().height() + 11)
+            for part, stretch in zip(self._title_parts, (1, 0), strict=True):
+                self._title_row.addWidget(part, stretch)
+        for part in self._title_parts:
+            part.setVisible(shown)
 
 
 class _Buttons(QWidget):
@@ -77,32 +84,6 @@ class _Buttons(QWidget):
     def _show_state(self, is_maximised: bool) -> None:
         self._maximise.glyph = "restore" if is_maximised else "maximise"
         self._maximise.update()
-
-
-class _TitleBar(QWidget):
-    """It has no height while a tab names the dock. Its parts are made when it first has."""
-
-    def __init__(self, title: str, dock: Callable[[], Dock], docks: "Docks") -> None:
-        super().__init__()
-        self._parts: Callable[[], tuple[QWidget, QWidget]] = lambda: (heading(title), _Buttons(dock, docks))
-        self._shown = False
-
-    def set_shown(self, shown: bool) -> None:
-        if shown and not self.layout():
-            row = QHBoxLayout(self)
-            row.setContentsMargins(8, 0, 2, 0)
-            title, buttons = self._parts()
-            row.addWidget(title, 1)
-            row.addWidget(buttons)
-        if shown != self._shown:
-            self._shown = shown
-            self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        return QSize(80, self.fontMetrics().height() + 11 if self._shown else 0)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
 
 
 class Docks(QObject):

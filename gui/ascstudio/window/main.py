@@ -20,14 +20,13 @@ from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
 from ascstudio.panels.problems.ledger import Ledger, Outside
 from ascstudio.session import Session
-from ascstudio.widgets.entry import commit_typing
 from ascstudio.window import dialogs
 from ascstudio.window.autosave import Autosave
 from ascstudio.window.bars import StatusBar, ToolBar
 from ascstudio.window.commands import window_actions
 from ascstudio.window.docks import Area, Docks
 from ascstudio.window.files import Files
-from ascstudio.window.menus import Menus
+from ascstudio.window.menus import Menus, commit_typing
 from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
 

@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QWidget
 
 from ascmodel.i18n import mark, tr
 from ascstudio.actions import Action
-from ascstudio.widgets.entry import commit_typing
 
 MENUS = {
     "file": mark("&File"),
@@ -30,6 +29,14 @@ SUBMENUS = {
     "tools/soc": mark("SoC"),
 }
 """The sections that fold into a submenu."""
+
+
+def commit_typing() -> None:
+    """A field takes in its text when it loses the focus. Make it do so now, so that Save saves it."""
+    focus = QApplication.focusWidget()
+    if isinstance(focus, QLineEdit) and focus.isModified():
+        focus.clearFocus()
+        focus.setFocus()
 
 
 def perform(action: Action) -> None:

@@ -14,7 +14,6 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import Axis, AxisKind, Header
-from ascmodel.ops.catalogue import SOCS
 from ascmodel.symbols import Expr, parse
 
 _FUNCTIONS = ("ceil", "floor", "max", "min")
@@ -119,10 +118,6 @@ def read_whole(text: str) -> int:
     if value is None:
         raise InputError(tr("Enter a whole number."))
     return value
-
-
-def soc_titles() -> dict[str | None, str]:
-    return {None: tr("Any SoC"), **{key: f"{title} ({key})" for key, title in SOCS.items()}}
 
 
 def graph_fields(analysis: Analysis) -> list[Field]:

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
-from ascmodel.document.fields import Field, graph_fields, soc_titles
+from ascmodel.document.fields import Field, graph_fields
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.view_fields import ViewForm
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow, FindingCard
-from ascstudio.session import Change, Session
+from ascstudio.session import Change, Session, soc_titles
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
 
