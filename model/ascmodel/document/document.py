@@ -1,6 +1,6 @@
 """Everything that one `.ascg` file holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -53,6 +53,18 @@ class Document:
                 tr("There is no graph called {name}. The graphs are: {names}.", name=name, names=", ".join(names))
             )
         return names.index(name)
+
+    def wrappers_of(self, index: int) -> Iterator[tuple[int, int]]:
+        """The way out of an inner graph: each graph around it, the nearest first, with the node that wraps."""
+        passed = {index}
+        while True:
+            others = ((at, graph) for at, graph in enumerate(self.graphs) if at not in passed)
+            wrappers = ((at, key) for at, graph in others for key, node in graph.nodes.items() if node.inner == index)
+            if (wrapper := next(wrappers, None)) is None:
+                return
+            yield wrapper
+            index = wrapper[0]
+            passed.add(index)
 
     def findings(self) -> list[Finding]:
         return self.notices + [found for index in range(len(self.graphs)) for found in self.analysis(index).findings()]
