@@ -127,27 +127,30 @@ class Entry(QLineEdit):
             self.button.move(self.width() - self.button.width() - 3, (self.height() - self.button.height()) // 2)
 
     def _preview(self, text: str) -> None:
+        """While a name is being completed, the text is unfinished rather than wrong."""
+        is_completing = self._offer(self.field.names)
         try:
             self._set_note(self.field.preview(text) if self.field.preview and text.strip() else "")
             self._complain("")
         except InputError as error:
             self._set_note("")
-            self._complain(_explained(error))
-        self._offer(self.field.names)
+            self._complain("" if is_completing else _explained(error))
 
-    def _offer(self, names: Callable[[], Sequence[str]] | None) -> None:
+    def _offer(self, names: Callable[[], Sequence[str]] | None) -> bool:
         word = self._word()
         offers = [name for name in names() if name.startswith(word)] if names and word else []
-        if offers and not self._completer:
+        is_completing = bool(offers) and word not in offers
+        if is_completing and not self._completer:
             self._completer = QCompleter(self)
             self._completer.setWidget(self)
             self._completer.activated.connect(self._complete)
         if self._completer and (popup := self._completer.popup()):
-            if offers and word not in offers:
+            if is_completing:
                 self._completer.setModel(QStringListModel(offers, self._completer))
                 self._completer.complete()
             else:
                 popup.hide()
+        return is_completing
 
     def _word(self) -> str:
         """The name that is being typed."""

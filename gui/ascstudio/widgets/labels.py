@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from ascmodel.errors import InputError
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
-from ascstudio.theme import theme
+from ascstudio.theme import SEVERITY_SIGNS, theme
 
 
 class Note(QLabel):
@@ -33,6 +34,18 @@ class Note(QLabel):
         painter = QPainter(self)
         painter.setPen(QColor(getattr(theme(), self.tone)))
         painter.drawText(self.contentsRect(), self.alignment().value | Qt.TextFlag.TextWordWrap.value, self.text())
+
+
+class Sign(Note):
+    """The mark of a severity."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.setFixedWidth(self.fontMetrics().height())
+
+    def show_severity(self, severity: Severity) -> None:
+        self.tell(SEVERITY_SIGNS[severity], "accent" if severity is Severity.INFO else severity)
 
 
 def heading(text: str) -> QLabel:

@@ -65,9 +65,9 @@ class Row(QWidget):
 class Caption(QWidget):
     """A line of plain text, perhaps after an axis's dot. Unlike a label, it changes without a new layout."""
 
-    def __init__(self, text: str = "", width: int = 0, *, bold: bool = False) -> None:
+    def __init__(self, text: str = "", width: int = 0, *, bold: bool = False, right: bool = False) -> None:
         super().__init__()
-        self.text, self._bold = text, bold
+        self.text, self._bold, self._right = text, bold, right
         self.axis: int | None = None
         self.setMinimumHeight(self.fontMetrics().height() + 4 * bold)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
@@ -86,7 +86,8 @@ class Caption(QWidget):
             if self.axis is not None:
                 draw_dot(painter, area, theme().nth(self.axis))
             set_bold(painter, self._bold)
-            write(painter, area, self.text, theme().text if self._bold or self.axis is not None else theme().muted)
+            colour = theme().text if self._bold or self.axis is not None else theme().muted
+            write(painter, area, self.text, colour, right=self._right)
 
 
 class Page(QScrollArea):

@@ -4,15 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabBar, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
 
 from ascmodel.i18n import tr
+from ascstudio.theme import theme
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import heading
 from ascstudio.widgets.when_seen import WhenSeen
 
 Area = Qt.DockWidgetArea
+
+FLOATING_SIZE = QSize(320, 320)
 
 
 class Dock(QDockWidget):
@@ -23,6 +27,8 @@ class Dock(QDockWidget):
         self.setObjectName(key)
         self._build: Callable[[], QWidget] | None = build
         self._docks = docks
+        self.own_height = 0
+        """At the bottom, each tab keeps a height of its own: a list needs little, and an editor much."""
         self._title_parts: list[QWidget] = []
         title_bar = QWidget()
         self._title_row = QHBoxLayout(title_bar)
@@ -64,6 +70,12 @@ class Dock(QDockWidget):
         for part in self._title_parts:
             part.setVisible(shown)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isFloating():
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme().faint))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
 
 class _Buttons(QWidget):
     def __init__(self, dock: Callable[[], Dock], docks: "Docks") -> None:
@@ -94,6 +106,7 @@ class Docks(QObject):
         self._window, self._centre = window, centre
         window.setCentralWidget(centre)
         self.all: dict[str, Dock] = {}
+        self._on_top: set[Dock] = set()
         self._before_maximising: QByteArray | None = None
         self._tidier = QTimer(self, singleShot=True, interval=0)
         self._tidier.timeout.connect(self.tidy)
@@ -114,6 +127,7 @@ class Docks(QObject):
             self._window.addDockWidget(place, dock)
         for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
             signal.connect(self._tidy_soon)
+        dock.visibilityChanged.connect(partial(self._follow_tab, dock))
         return dock
 
     def bring_up(self, key: str) -> Any:
@@ -133,6 +147,9 @@ class Docks(QObject):
     def toggle_floating(self, dock: Dock) -> None:
         self.unmaximise()
         dock.setFloating(not dock.isFloating())
+        if dock.isFloating():
+            dock.resize(dock.size().boundedTo(self._window.size() * 0.7).expandedTo(FLOATING_SIZE))
+            dock.move(self._window.geometry().center() - dock.rect().center())
         dock.raise_()
 
     def close(self, dock: Dock) -> None:
@@ -165,6 +182,12 @@ class Docks(QObject):
             self._window.restoreState(state)
             self.maximised_changed.emit(False)
 
+    def raise_floating(self) -> None:
+        """Qt shows them before the window, which then covers them."""
+        for dock in self.all.values():
+            if dock.isFloating():
+                dock.raise_()
+
     def tidy(self) -> None:
         """A dock has either a tab or a title bar, and whichever it is carries the buttons."""
         for dock in self.all.values():
@@ -179,6 +202,24 @@ class Docks(QObject):
                 row.setContentsMargins(0, 0, 2, 0)
                 row.addStretch()
                 row.addWidget(_Buttons(partial(self._dock_on_top, bar), self))
+
+    def _follow_tab(self, dock: Dock, is_on_top: bool) -> None:
+        """A panel behind another's tab claims no room."""
+        if dock.is_built:
+            policy = QSizePolicy.Policy.Preferred if is_on_top else QSizePolicy.Policy.Ignored
+            dock.panel.setSizePolicy(policy, policy)
+        is_at_bottom = self._window.dockWidgetArea(dock) == Area.BottomDockWidgetArea and not dock.isFloating()
+        was_on_top = dock in self._on_top
+        (self._on_top.add if is_on_top else self._on_top.discard)(dock)
+        if is_at_bottom and not self._before_maximising and is_on_top != was_on_top:
+            if not is_on_top:
+                dock.own_height = dock.height()
+            elif dock.own_height:
+                QTimer.singleShot(0, self, partial(self._give_height, dock))
+
+    def _give_height(self, dock: Dock) -> None:
+        if dock in self._on_top and not self._before_maximising:
+            self._window.resizeDocks([dock], [dock.own_height], Qt.Orientation.Vertical)
 
     def _tidy_soon(self) -> None:
         self._tidier.start()

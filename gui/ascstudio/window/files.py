@@ -65,8 +65,9 @@ class Files(QObject):
         if self.session.history.isClean():
             then()
         else:
-            question = tr("Save the changes to {name}?", name=self.name)
-            dialogs.ask(self._window, question, {tr("Save"): partial(self.save, then), tr("Don't save"): then})
+            question = tr("{name} has changes that are not saved.", name=self.name)
+            title = tr("Save") if self.origin and self.origin.is_own else tr("Save as…")
+            dialogs.ask(self._window, question, {title: partial(self.save, then), tr("Don't save"): then})
 
     def new(self) -> None:
         self.leave(lambda: self.show(storage.new_document(), tr("Untitled")))

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
@@ -91,12 +91,11 @@ class MainWindow(QMainWindow):
         if kind == "graph":
             self.docks.unmaximise()
             self.files.open(path)
-        elif kind == "profile":
-            self.docks.bring_up(kind).open_path(path)
-            if not self.docks[kind].isFloating():
-                self.docks.maximise(self.docks[kind])
-        else:
-            self.docks.bring_up(kind).import_file(path)
+            return
+        panel = self.docks.bring_up(kind)
+        (panel.open_path if kind == "profile" else panel.import_file)(path)
+        if (kind == "profile" or not self.session.graph.nodes) and not self.docks[kind].isFloating():
+            self.docks.maximise(self.docks[kind])
 
     def open_text(self, text: str) -> None:
         if storage.kind_of_text(text) == "options":
@@ -161,6 +160,7 @@ class MainWindow(QMainWindow):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.docks.tidy()
+        QTimer.singleShot(0, self.docks, self.docks.raise_floating)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
@@ -225,12 +225,14 @@ class MainWindow(QMainWindow):
         if self.preferences.folder and not is_known and self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self._usual_layout = self.saveState()
-        if not self.restoreState(QByteArray.fromHex(self.preferences.text("layout").encode())):
-            self._size_docks()
+        self._size_docks()
+        self.restoreState(QByteArray.fromHex(self.preferences.text("layout").encode()))
 
     def _size_docks(self) -> None:
         docks, em = self.docks, self.fontMetrics().height()
         self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
+        for key in ("values", "cost", "rules"):
+            docks[key].own_height = 19 * em
         heights = [self.height() - 25 * em, 15 * em, 9 * em]
         self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
 

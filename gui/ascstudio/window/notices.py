@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLay
 
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
-from ascstudio.theme import SEVERITY_SIGNS
 from ascstudio.widgets.icons import IconButton
-from ascstudio.widgets.labels import Note
+from ascstudio.widgets.labels import Sign
 
 MAX_LINES = 5
 MAX_LINE_LENGTH = 600
@@ -34,15 +33,14 @@ class Notices(QWidget):
         self.texts[topic] = text
         self._bars[topic] = bar = QFrame()
         bar.setObjectName("notice")
-        sign = Note(SEVERITY_SIGNS[severity], "accent" if severity is Severity.INFO else severity)
-        sign.setFixedWidth(self.fontMetrics().height())
         shown = "\n".join(line[:MAX_LINE_LENGTH] for line in text.splitlines()[: MAX_LINES + 2])
         label = QLabel(shown, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         label.setMinimumWidth(120)
         row = QHBoxLayout(bar)
         row.setContentsMargins(10, 6, 6, 6)
-        row.addWidget(sign)
+        row.addWidget(sign := Sign())
+        sign.show_severity(severity)
         row.addWidget(label, 1)
         for title, run in (choices or {}).items():
             button = QPushButton(title)

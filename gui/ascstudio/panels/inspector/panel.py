@@ -26,7 +26,7 @@ class Inspector(Page):
         super().__init__()
         self._session = session
         self._node_id: int | None = None
-        self.title, self.subtitle = Caption(bold=True), Caption()
+        self.title, self.subtitle = Caption(bold=True), Caption(right=True)
         self.findings = Pool(partial(FindingCard, session))
         self.main, self.output, self.schedule = (Pool(partial(FieldRow, session)) for _ in range(3))
         self.axes = Pool(partial(AxisRow, session))

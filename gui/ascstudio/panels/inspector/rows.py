@@ -8,14 +8,13 @@ from PySide6.QtGui import QEnterEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from ascmodel.document.fields import Field
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.session import Session
-from ascstudio.theme import SEVERITY_SIGNS
 from ascstudio.widgets.entry import Entry, dress_release_button
 from ascstudio.widgets.icons import IconButton
-from ascstudio.widgets.labels import Note, tooltip
+from ascstudio.widgets.labels import Note, Sign, tooltip
 from ascstudio.widgets.pool import SPACING, Caption, Row
 
 CHIPS_IN_A_LINE = 5
@@ -152,8 +151,7 @@ class FindingCard(QFrame):
         self.setObjectName("card")
         self._session = session
         self._edits: list[Callable[[], Edit]] = []
-        self.sign, self.message = Note(), Note(tone="text")
-        self.sign.setFixedWidth(self.fontMetrics().height())
+        self.sign, self.message = Sign(), Note(tone="text")
         self.sign.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.buttons = [QPushButton(), QPushButton()]
         grid = QGridLayout(self)
@@ -161,15 +159,13 @@ class FindingCard(QFrame):
         grid.setSpacing(SPACING)
         grid.addWidget(self.sign, 0, 0)
         grid.addWidget(self.message, 0, 1, 1, 3)
-        grid.setColumnMinimumWidth(0, self.sign.width())
         grid.setColumnStretch(3, 1)
         for position, button in enumerate(self.buttons):
             button.clicked.connect(partial(self._apply, position))
             grid.addWidget(button, 1, 1 + position)
 
     def show_finding(self, finding: Finding, dismiss: Callable[[], Edit]) -> None:
-        severity = finding.severity
-        self.sign.tell(SEVERITY_SIGNS[severity], "accent" if severity is Severity.INFO else severity)
+        self.sign.show_severity(finding.severity)
         self.message.tell(finding.message)
         self.setToolTip(finding.code)
         offers: dict[str, Callable[[], Edit]] = {}
