@@ -227,6 +227,8 @@ def test_exports(ui, save_as):
 def test_another_step_and_a_comparison(ui, qtbot):
     qtbot.keyClick(ui.panel.toolbar.steps, Qt.Key.Key_Down)
     assert ui.settle().state.review.analysis.step.id == "2"
+    ui.state.select([0])
+    assert ui.assign("head").state.binding.value.config["representative_step"] == "2"
     ui.state.set("Compare", baseline_capture=str(EXAMPLE.with_name("profile-synthetic-slower.csv")))
     assert "faster" in ui.settle().results.comparison.verdict.text()
     ui.state.set("Compare", baseline_capture="gone.csv")

@@ -1,53 +1,68 @@
 """Two captures side by side: what got slower, and whether kernel time or idle time grew."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ascmodel.i18n import tr
 from ascmodel.profile.analysis import Analysis, analyse
-from ascmodel.profile.breakdown import Part, Section
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.detect.layers import find_layers
 from ascmodel.profile.matching import pair_positions
-from ascmodel.profile.metrics import Times, measure
+from ascmodel.profile.metrics import idle_gaps, time_runs
 from ascmodel.profile.progress import Progress, portion, unwatched
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
 from ascmodel.profile.units import duration
 
-_NOTHING = Times(0, 0, 0, 0, 0)
 _NOISE = 0.01
+
+
+class Cost(NamedTuple):
+    """An idle gap is charged to the kernel that ends it. Unlike wall times, costs of interleaved parts add up."""
+
+    kernel_count: int = 0
+    kernel_time: int | None = 0
+    idle_time: int | None = 0
 
 
 class Change(NamedTuple):
     name: str
-    before: Times
-    after: Times
-
-    def growth(self, figure: str) -> int | None:
-        """By how many nanoseconds a figure of `Times` grew."""
-        before, after = getattr(self.before, figure), getattr(self.after, figure)
-        return None if before is None or after is None else int(after - before)
+    before: Cost
+    after: Cost
 
     @property
-    def measure(self) -> str:
-        """The figure to judge it by: wall time where both sides have one."""
-        return "kernel_sum" if self.growth("wall") is None else "wall"
+    def kernel_growth(self) -> int | None:
+        return _difference(self.before.kernel_time, self.after.kernel_time)
+
+    @property
+    def idle_growth(self) -> int | None:
+        return _difference(self.before.idle_time, self.after.idle_time)
+
+    def time(self, side: Cost) -> int | None:
+        """With the idle time, if both sides know theirs."""
+        idle = side.idle_time if self.idle_growth is not None else 0
+        return None if side.kernel_time is None else side.kernel_time + (idle or 0)
+
+    @property
+    def growth(self) -> int | None:
+        return _difference(self.time(self.before), self.time(self.after))
 
     @property
     def ratio(self) -> float | None:
-        before, growth = getattr(self.before, self.measure), self.growth(self.measure)
+        before, growth = self.time(self.before), self.growth
         return growth / before if before and growth is not None else None
 
     @property
     def cause(self) -> str:
         """Which time moved more: "kernel" or "idle". Empty when it hardly changed, or that cannot be told."""
-        busy, idle = self.growth("busy"), self.growth("bubble")
-        if busy is None or idle is None or abs(busy + idle) <= _NOISE * (self.before.wall or 0):
+        busy, idle = self.kernel_growth, self.idle_growth
+        if busy is None or idle is None or abs(busy + idle) <= _NOISE * (self.time(self.before) or 0):
             return ""
         return "kernel" if (busy >= idle) == (busy + idle > 0) else "idle"
+
+
+def _difference(before: int | None, after: int | None) -> int | None:
+    return None if before is None or after is None else after - before
 
 
 class Comparison(NamedTuple):
@@ -60,19 +75,15 @@ class Comparison(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        total = self.total
-        growth = total.growth(total.measure)
+        total, growth = self.total, self.total.growth
         if growth is None:
             return tr("The times of one capture are not known.")
-        if total.measure != "wall":
+        if total.idle_growth is None:
             return tr("The kernel sum changed by {time}. Idle time is not known.", time=duration(growth, signed=True))
         if not total.cause:
             return tr("The step takes the same time, to within 1%.")
         times = {"time": duration(abs(growth)), "share": f"{abs(total.ratio or 0):.1%}"}
-        times |= {
-            "busy": duration(total.growth("busy"), signed=True),
-            "idle": duration(total.growth("bubble"), signed=True),
-        }
+        times |= {"busy": duration(total.kernel_growth, signed=True), "idle": duration(total.idle_growth, signed=True)}
         if growth > 0:
             return tr("The step is {time} ({share}) slower: kernel time {busy}, idle time {idle}.", **times)
         return tr("The step is {time} ({share}) faster: kernel time {busy}, idle time {idle}.", **times)
@@ -88,30 +99,40 @@ def compare(
     """A config may be written for either capture: it is carried over to the other kernel by kernel."""
     old = analyse(before, config, steps[0], portion(progress, 0, 0.4))
     new = analyse(after, config, steps[1], portion(progress, 0.4, 0.8))
-    if config is None:
-        parts = _times(old), _times(new)
-    elif _misfit(new) < _misfit(old):
-        parts = _carried(new, old.step), _times(new)
-    else:
-        parts = _times(old), _carried(old, new.step)
-    kinds = [{k.kind: Times(k.kernel_count, None, None, k.kernel_sum, None) for k in side.kinds} for side in (old, new)]
-    return Comparison(old.step.id, new.step.id, Change("", old.totals, new.totals), _changes(*parts), _changes(*kinds))
+    old_parts, new_parts = _kernels_by_path(old), _kernels_by_path(new)
+    if config is not None and _misfit(new) < _misfit(old):
+        old_parts = _carried(new_parts, new.step, old.step)
+    elif config is not None:
+        new_parts = _carried(old_parts, old.step, new.step)
+    is_timed = old.totals.wall is not None and new.totals.wall is not None
+    costs = _costs(old.step, old_parts, is_timed), _costs(new.step, new_parts, is_timed)
+    total = Change("", *(side.pop("") for side in costs))
+    kinds = [{kind: Cost(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
+    return Comparison(old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds))
 
 
-def _times(analysis: Analysis) -> dict[str, Times]:
-    return _by_path((part, figures.times) for part, figures in analysis.figures.items())
+def _kernels_by_path(analysis: Analysis) -> dict[str, list[int]]:
+    kernels: dict[str, list[int]] = {}
+    for part in analysis.breakdown.parts:
+        kernels.setdefault(part.path, []).extend(part.kernels)
+    return kernels
 
 
-def _by_path(parts: Iterable[tuple[Part, Times]]) -> dict[str, Times]:
-    times: dict[str, Times] = {}
-    for part, measured in parts:
-        times[f"{part.path} #{len(times)}" if part.path in times else part.path] = measured
-    return times
+def _costs(step: Step, parts: dict[str, list[int]], is_timed: bool) -> dict[str, Cost]:
+    """The whole step comes under the empty path. Without start times, kernel time is the kernel sum."""
+    runs = {"": list(range(len(step))), **{path: sorted(set(kernels)) for path, kernels in parts.items()}}
+    gaps = idle_gaps(step) if is_timed else []
+    return {
+        path: Cost(len(run), times.busy, sum(map(gaps.__getitem__, run)))
+        if gaps
+        else Cost(len(run), times.kernel_sum, None)
+        for (path, run), times in zip(runs.items(), time_runs(step, list(runs.values())), strict=True)
+    }
 
 
-def _changes(before: dict[str, Times], after: dict[str, Times]) -> list[Change]:
-    changes = [Change(name, before.get(name, _NOTHING), after.get(name, _NOTHING)) for name in before | after]
-    return sorted(changes, key=lambda change: -(change.growth(change.measure) or 0))
+def _changes(before: dict[str, Cost], after: dict[str, Cost]) -> list[Change]:
+    changes = [Change(name, before.get(name, Cost()), after.get(name, Cost())) for name in before | after]
+    return sorted(changes, key=lambda change: -(change.growth or 0))
 
 
 def _misfit(analysis: Analysis) -> int:
@@ -125,16 +146,11 @@ def _misfit(analysis: Analysis) -> int:
     return dangling + unmatched + misnamed + len(analysis.coverage.uncovered)
 
 
-def _carried(source: Analysis, step: Step) -> dict[str, Times]:
-    """The source's parts, measured on the kernels of another step that do the same work."""
-    heirs = _heirs(source.step, step)
-    parts = [
-        replace(part, runs=[sorted(heir for kernel in run for heir in heirs.get(kernel, ())) for run in part.runs])
-        for part in source.breakdown.parts
-    ]
-    if orphans := heirs.get(None):
-        parts.append(Part(tr("(no counterpart)"), tr("(no counterpart)"), Section.UNOWNED, [sorted(orphans)], [""]))
-    return _by_path((part, figures.times) for part, figures in zip(parts, measure(step, parts)[1], strict=True))
+def _carried(parts: dict[str, list[int]], source: Step, target: Step) -> dict[str, list[int]]:
+    """The same parts, with the kernels of another step that do the same work."""
+    heirs = _heirs(source, target)
+    carried = {path: [heir for kernel in kernels for heir in heirs.get(kernel, ())] for path, kernels in parts.items()}
+    return carried | ({tr("(no counterpart)"): heirs[None]} if None in heirs else {})
 
 
 def _heirs(source: Step, target: Step) -> dict[int | None, list[int]]:

@@ -21,13 +21,14 @@ from ascmodel.profile.config import (
 )
 from ascmodel.profile.repeats import RepeatFinder
 from ascmodel.profile.setup import Config
+from ascmodel.profile.step import Step
 
 
 def assign(breakdown: Breakdown, kernels: Collection[int], address: Address) -> Config:
     """Make the node at `address` the owner of these kernels."""
     config = copied(breakdown.config)
     _move(breakdown, config, kernels, address)
-    return _tidied(config)
+    return _tidied(config, breakdown.step)
 
 
 def assign_to_new(breakdown: Breakdown, kernels: Collection[int], parent: Address, name: str) -> Config:
@@ -43,7 +44,7 @@ def assign_to_new(breakdown: Breakdown, kernels: Collection[int], parent: Addres
         holder[key] = [*(holder.get(key) or ()), node]
         address = (*(parent if len(parent) == 1 else (*parent, key)), len(holder[key]) - 1)
     _move(breakdown, config, kernels, address)
-    return _tidied(config)
+    return _tidied(config, breakdown.step)
 
 
 def make_layer(breakdown: Breakdown, kernels: Collection[int], name: str) -> Config:
@@ -72,7 +73,7 @@ def make_layer(breakdown: Breakdown, kernels: Collection[int], name: str) -> Con
         *instance_entries(name, runs, model=runs.index(model)),
     ]
     config["architecture"]["layer_groups"].append({"type": name})
-    return _tidied(config)
+    return _tidied(config, breakdown.step)
 
 
 def exclude(breakdown: Breakdown, kernels: Collection[int], reason: str, evidence: str) -> Config:
@@ -82,13 +83,13 @@ def exclude(breakdown: Breakdown, kernels: Collection[int], reason: str, evidenc
     _release(config, moved)
     entry = {"op_indices": sorted(moved), "reason_code": reason, "evidence": evidence.strip()}
     config["excluded_profiler_ops"] = [*(config.get("excluded_profiler_ops") or ()), entry]
-    return _tidied(config)
+    return _tidied(config, breakdown.step)
 
 
 def unassign(breakdown: Breakdown, kernels: Collection[int]) -> Config:
     config = copied(breakdown.config)
     _release(config, _in_all_runs(breakdown, kernels))
-    return _tidied(config)
+    return _tidied(config, breakdown.step)
 
 
 def describe_node(breakdown: Breakdown, address: Address, name: str, semantic: str, code_ref: str) -> Config:
@@ -242,8 +243,10 @@ def _release(config: Config, kernels: set[int]) -> list[Config]:
     return annotations
 
 
-def _tidied(config: Config) -> Config:
-    """Emptied nodes stay, for the user to fill or remove; emptied lists of kernels go."""
+def _tidied(config: Config, step: Step) -> Config:
+    """Emptied nodes stay, for the user to fill or remove; emptied lists of kernels go. The indices are now this step's."""
+    if str(config.get("representative_step", step.id)) != step.id:
+        config["representative_step"] = step.id
     for key in ("excluded_profiler_ops", "unmapped_ops"):
         if config.get(key):
             config[key] = [entry for entry in config[key] if entry.get("op_indices")]

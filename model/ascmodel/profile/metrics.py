@@ -116,6 +116,13 @@ def time_runs(step: Step, runs: Sequence[Sequence[int]]) -> list[Times]:
     return times
 
 
+def idle_gaps(step: Step) -> list[int]:
+    """For each kernel of a step whose times are all known, how long the whole device had been idle when it began."""
+    reached = (pl.col("start") + pl.col("duration")).cum_max().shift()
+    rows = step.table.select("start", "duration").with_row_index().sort("start", maintain_order=True)
+    return rows.select("index", (pl.col("start") - reached).clip(0).fill_null(0)).sort("index")["start"].to_list()
+
+
 def measure(step: Step, parts: Sequence[Part]) -> tuple[Times, list[Figures]]:
     """The times of the whole step, and the figures of each part."""
     timed = iter(time_runs(step, [range(len(step)), *(run for part in parts for run in part.runs)]))

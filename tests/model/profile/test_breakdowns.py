@@ -242,6 +242,8 @@ def test_a_comparison_finds_the_slower_kernels(capture, capture_of):
     result = compare(capture, slower)
     assert (result.kinds[0].name, result.total.cause) == ("GroupedMatmul", "kernel")
     assert {change.name for change in result.nodes[:3]} == {"moe_layer", "moe_layer/moe", "moe_layer/moe/experts"}
+    assert sum(change.idle_growth for change in result.nodes if "/" not in change.name) == result.total.idle_growth
+    assert result.total.growth == analyse(slower).totals.wall - analyse(capture).totals.wall
     assert "slower" in result.verdict and "faster" in compare(slower, capture).verdict
     assert "same time" in compare(capture, capture).verdict
 
@@ -249,7 +251,7 @@ def test_a_comparison_finds_the_slower_kernels(capture, capture_of):
 def test_a_comparison_tells_idle_time_from_kernel_time(capture_of):
     before, after = (capture_of([f"1,2,Add,Add,AI_CORE,{at * gap},5,0,N/A,N/A" for at in range(3)]) for gap in (6, 20))
     total = compare(before, after).total
-    assert (total.cause, total.growth("bubble"), total.growth("busy")) == ("idle", 28_000, 0)
+    assert (total.cause, total.idle_growth, total.kernel_growth) == ("idle", 28_000, 0)
 
 
 @pytest.mark.parametrize("config_is_for_first", [True, False])
@@ -259,7 +261,8 @@ def test_a_config_is_carried_over_to_a_capture_with_other_indices(
     monkeypatch.setitem(ATTENTION, "mla", ATTENTION["mla"].replace("InterleaveRope", "InterleaveRope Neg"))
     pair = [capture, capture_of(Model(**vars(MODEL) | {"lead_in": "Cast Cast GatherV2"}), seed=5)]
     result = compare(*(pair if config_is_for_first else pair[::-1]), breakdown.config)
-    grown = {c.name: abs(c.growth("kernel_count")) for c in result.nodes if c.growth("kernel_count")}
+    grown = {c.name: abs(c.after.kernel_count - c.before.kernel_count) for c in result.nodes}
+    grown = {name: count for name, count in grown.items() if count}
     assert {name: count for name, count in grown.items() if "/" not in name} == {
         "embedding": 2,
         "dense_layer": 3,

@@ -6,7 +6,7 @@ from ascmodel.profile.breakdown import Breakdown, Part, Section
 from ascstudio.theme import theme
 
 UNCOVERED = (Section.UNOWNED, Section.UNMAPPED)
-_FADES = (0, 0.45, 0.2, 0.6)
+_FADES = (0.3, 0, 0.45, 0.15)
 
 
 def part_colours(breakdown: Breakdown) -> list[QColor]:

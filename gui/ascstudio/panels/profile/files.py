@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ascmodel.i18n import mark, tr
+from ascmodel.profile.config import save_config
+from ascmodel.profile.json_files import refuse_to_overwrite
 from ascstudio.panels.profile.state import ProfileState
 
 if TYPE_CHECKING:
@@ -67,8 +69,6 @@ class FileCommands:
             if path and (review := self._state.review):
 
                 def work(_: object) -> object:
-                    from ascmodel.profile.json_files import refuse_to_overwrite
-
                     refuse_to_overwrite(path, *review.analysis.capture.files, review.setup.baseline_capture)
                     return write(review, path)
 
@@ -80,8 +80,6 @@ class FileCommands:
         self._state.told.emit("\n".join([tr("{name} is written.", name=path.name), *(notes or ())]), "muted")
 
     def save_config(self) -> None:
-        from ascmodel.profile.config import save_config
-
         def write(review: "Review", path: Path) -> object:
             save_config(path, config := review.analysis.breakdown.source)
             return config
@@ -94,7 +92,6 @@ class FileCommands:
         self._write(self._ask_save(tr("Save the config"), name, _CONFIGS), write, done)
 
     def export_config(self) -> None:
-        from ascmodel.profile.config import save_config
         from ascmodel.profile.export import for_upstream
 
         def write(review: "Review", path: Path) -> list[str]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.profile.config import generation
 from ascmodel.profile.setup import Config, ProfileSetup
 from ascstudio.binding import Binding
 from ascstudio.tasks import Progress, TaskBar
@@ -38,6 +39,7 @@ class ProfileState(QObject):
         self._tasks = tasks
         self._captures: Captures = {}
         self._queue: list[Callable[[], None]] = []
+        self._latest: ProfileSetup | None = None
         self._is_stale = True
         self._is_reviewing = False
         binding.changed.connect(self._on_changed)
@@ -84,7 +86,7 @@ class ProfileState(QObject):
         def keep(review: "Review", config: Config) -> None:
             if self.binding.value == review.setup:
                 self.set(label, config=config)
-                if review.analysis.breakdown.source is not review.analysis.breakdown.config != config:
+                if generation(review.analysis.breakdown.source) < generation(config):
                     self.told.emit(tr("The config is now of generation 2, with an owner for each kernel."), "muted")
             done()
 
@@ -121,7 +123,8 @@ class ProfileState(QObject):
                 self._queue.pop(0)()
 
     def refresh(self) -> None:
-        setup, self._is_stale = self.binding.value, False
+        setup = self._latest = self.binding.value
+        self._is_stale = False
         if setup.capture is None:
             self._tasks.cancel()
             self._is_reviewing, self._captures = False, {}
@@ -150,7 +153,7 @@ class ProfileState(QObject):
         self.reviewed.emit()
 
     def _on_changed(self) -> None:
-        if self.review and self.review.setup == self.binding.value and not self._is_reviewing:
+        if self.binding.value == self._latest:
             return
         self.told.emit("", "muted")
         self._is_stale = True

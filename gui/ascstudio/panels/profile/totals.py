@@ -15,12 +15,14 @@ from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note
 
 _NAME_WIDTH = 180
+_NOTABLE = 0.1
+"""Of the largest change. Smaller ones get no colour."""
 
 
 def _fill(view: CellTable, table: Table) -> None:
     def cell(row: int, column: int) -> Cell:
-        text = table.rows[row].cells[column]
-        tone = {"+": "error", "-": "good"}.get(text[:1], "text") if column else "text"
+        text, is_notable = table.rows[row].cells[column], (table.rows[row].bar or 0) >= _NOTABLE
+        tone = {"+": "error", "-": "good"}.get(text[:1], "text") if column and is_notable else "text"
         return Cell(text, tone, "" if column else text)
 
     view.show_cells(

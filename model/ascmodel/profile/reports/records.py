@@ -56,10 +56,21 @@ def analysis_record(analysis: Analysis) -> Record:
 
 
 def _change(change: "Change") -> Record:
+    before, after = (
+        {
+            "kernel_count": side.kernel_count,
+            "time_us": microseconds(change.time(side)),
+            "kernel_time_us": microseconds(side.kernel_time),
+            "idle_time_us": microseconds(side.idle_time),
+        }
+        for side in (change.before, change.after)
+    )
     return {
-        "before": _times(change.before),
-        "after": _times(change.after),
-        **{f"{name}_delta_us": microseconds(change.growth(name)) for name in _FIGURES},
+        "before": before,
+        "after": after,
+        "delta_us": microseconds(change.growth),
+        "kernel_delta_us": microseconds(change.kernel_growth),
+        "idle_delta_us": microseconds(change.idle_growth),
         "cause": change.cause or None,
     }
 
@@ -70,19 +81,5 @@ def comparison_record(comparison: "Comparison") -> Record:
         "verdict": comparison.verdict,
         **_change(comparison.total),
         "nodes": [{"path": change.name, **_change(change)} for change in comparison.nodes],
-        "kernel_types": [
-            {
-                "type": change.name,
-                "before": {
-                    "kernel_count": change.before.kernel_count,
-                    "kernel_sum_us": microseconds(change.before.kernel_sum),
-                },
-                "after": {
-                    "kernel_count": change.after.kernel_count,
-                    "kernel_sum_us": microseconds(change.after.kernel_sum),
-                },
-                "kernel_sum_delta_us": microseconds(change.growth("kernel_sum")),
-            }
-            for change in comparison.kinds
-        ],
+        "kernel_types": [{"type": change.name, **_change(change)} for change in comparison.kinds],
     }

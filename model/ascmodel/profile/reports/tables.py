@@ -78,22 +78,23 @@ def analysis_tables(analysis: Analysis) -> list[Table]:
     return [Table(title, node_header(), [node_row(analysis, part) for part in analysis.figures]), kind_table(analysis)]
 
 
-def _change_row(change: "Change", *figures: str) -> Row:
-    sides = change.before, change.after
-    cells = [change.name, duration(change.growth(change.measure), signed=True), percent(change.ratio, signed=True)]
-    cells += [duration(change.growth(figure), signed=True) for figure in figures]
-    cells += [duration(getattr(side, change.measure)) for side in sides]
-    return Row([*cells, " → ".join(dict.fromkeys(f"{side.kernel_count:,}" for side in sides))])
+def _change_rows(changes: list["Change"], splits: bool) -> list[Row]:
+    largest = max((abs(change.growth or 0) for change in changes), default=0)
+    rows = []
+    for change in changes:
+        sides = change.before, change.after
+        cells = [change.name, duration(change.growth, signed=True), percent(change.ratio, signed=True)]
+        cells += [duration(growth, signed=True) for growth in (change.kernel_growth, change.idle_growth) if splits]
+        cells += [duration(change.time(side)) for side in sides]
+        cells += [" → ".join(dict.fromkeys(f"{side.kernel_count:,}" for side in sides))]
+        rows.append(Row(cells, bar=abs(change.growth or 0) / (largest or 1)))
+    return rows
 
 
 def comparison_tables(comparison: "Comparison") -> list[Table]:
-    sides = [tr("Before"), tr("After"), tr("Kernels")]
-    nodes = [_change_row(change, "busy", "bubble") for change in comparison.nodes]
+    growth, sides = [tr("Change"), "%"], [tr("Before"), tr("After"), tr("Kernels")]
+    by_node = [tr("Node"), *growth, tr("Kernel time"), tr("Idle time"), *sides]
     return [
-        Table(tr("Change by node"), [tr("Node"), tr("Change"), "%", tr("Kernel time"), tr("Idle time"), *sides], nodes),
-        Table(
-            tr("Change by kernel type"),
-            [tr("Type"), tr("Change"), "%", *sides],
-            list(map(_change_row, comparison.kinds)),
-        ),
+        Table(tr("Change by node"), by_node, _change_rows(comparison.nodes, splits=True)),
+        Table(tr("Change by kernel type"), [tr("Type"), *growth, *sides], _change_rows(comparison.kinds, splits=False)),
     ]
