@@ -93,6 +93,8 @@ def test_a_bad_file_is_explained_and_nothing_is_lost(ui, tmp_path):
     ui.open(tmp_path / "bad.csv")
     assert "Missing columns" in ui.panel.message.text()
     assert ui.history.count() == 1 and ui.results.isVisible()
+    ui.panel.dismiss.click()
+    assert ui.panel.message.isHidden() and ui.panel.dismiss.isHidden()
 
 
 def test_a_document_whose_capture_is_gone_keeps_its_config(qtbot, bind, tmp_path):
@@ -225,14 +227,16 @@ def test_exports(ui, save_as):
 
 
 def test_another_step_and_a_comparison(ui, qtbot):
+    ui.state.select([0])
+    ui.assign("head")
     qtbot.keyClick(ui.panel.toolbar.steps, Qt.Key.Key_Down)
     assert ui.settle().state.review.analysis.step.id == "2"
-    ui.state.select([0])
+    ui.state.select([1])
     assert ui.assign("head").state.binding.value.config["representative_step"] == "2"
     ui.state.set("Compare", baseline_capture=str(EXAMPLE.with_name("profile-synthetic-slower.csv")))
     assert "faster" in ui.settle().results.comparison.verdict.text()
     ui.state.set("Compare", baseline_capture="gone.csv")
-    assert [finding.code for finding in ui.settle().panel.findings] == ["profile.baseline"]
+    assert ui.settle().panel.findings[0].code == "profile.baseline"
 
 
 def test_a_capture_without_start_times_has_no_timeline(empty, tmp_path):

@@ -244,7 +244,7 @@ def _release(config: Config, kernels: set[int]) -> list[Config]:
 
 
 def _tidied(config: Config, step: Step) -> Config:
-    """Emptied nodes stay, for the user to fill or remove; emptied lists of kernels go. The indices are now this step's."""
+    """Emptied nodes stay, for the user to fill or remove; emptied exclusions go. The indices are now this step's."""
     if str(config.get("representative_step", step.id)) != step.id:
         config["representative_step"] = step.id
     for key in ("excluded_profiler_ops", "unmapped_ops"):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
@@ -15,6 +15,7 @@ from ascstudio.panels.profile.files import FileCommands
 from ascstudio.panels.profile.state import ProfileState
 from ascstudio.panels.profile.toolbar import Toolbar
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, heading
 
 if TYPE_CHECKING:
@@ -36,16 +37,21 @@ class ProfilePanel(QWidget):
         self.toolbar = Toolbar(self.state, self.files)
         self.caption = Note()
         self.message = Note()
+        self.dismiss = IconButton("close", tr("Dismiss"), lambda: self._tell("", "muted"))
+        self.dismiss.hide()
         self._hint = Note()
         self._pages = QStackedWidget()
         self._pages.addWidget(self._welcome())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 6)
-        for widget in (self.toolbar, self.caption, self.message):
+        for widget in (self.toolbar, self.caption):
             layout.addWidget(widget)
+        layout.addLayout(notice := QHBoxLayout())
+        notice.addWidget(self.message, 1)
+        notice.addWidget(self.dismiss, alignment=Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self._pages, 1)
         layout.addWidget(self.tasks)
-        self.state.told.connect(self.message.tell)
+        self.state.told.connect(self._tell)
         self.state.reviewed.connect(self._show)
         self._show()
         self.state.advance()
@@ -61,6 +67,10 @@ class ProfilePanel(QWidget):
     def apply_fix(self, finding: Finding) -> None:
         if self.results:
             self.results.findings.apply_fix(finding)
+
+    def _tell(self, text: str, tone: str) -> None:
+        self.message.tell(text, tone)
+        self.dismiss.setVisible(bool(text))
 
     def _welcome(self) -> QWidget:
         page = QWidget()
