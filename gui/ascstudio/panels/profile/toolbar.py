@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QPushButton, QWidget
 
@@ -26,7 +27,7 @@ class Toolbar(QWidget):
         self.steps.setAccessibleName(tr("Step"))
         self.steps.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.steps.setMinimumContentsLength(6)
-        self.steps.setMaximumWidth(340)
+        self.steps.setMaximumWidth(180)
         self.steps.activated.connect(lambda: state.set(tr("Choose a step"), step=self.steps.currentData()))
         opening: list[_Command] = [
             (tr("Capture…"), files.open_capture),
@@ -90,10 +91,12 @@ class Toolbar(QWidget):
             steps, starred = (capture.steps, capture.representative) if capture else ([], None)
             for step in steps:
                 name = tr("Step {id}", id=step.id) + " ★" * (step.id == starred and len(steps) > 1)
-                self.steps.addItem(name + f" · {duration(step.kernel_sum)}" * (len(steps) > 1), step.id)
+                self.steps.addItem(name, step.id)
+                tip = tr("{count:,} kernels, {time} in sum", count=step.kernel_count, time=duration(step.kernel_sum))
+                self.steps.setItemData(self.steps.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
         if review:
             self.steps.setCurrentIndex(self.steps.findData(review.analysis.step.id))
-            meaning = tr("Each step with its kernel sum. ★ marks the representative one.")
+            meaning = tr("★ marks the representative step.")
             self.steps.setToolTip(tooltip(str(review.analysis.capture.path), meaning))
 
     def _draft_shapes(self) -> None:
