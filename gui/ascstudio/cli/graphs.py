@@ -37,7 +37,7 @@ def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
 
 def open_graph(file: Path, assignments: Sequence[str] = (), graph: str | None = None) -> tuple["Document", int]:
     """The document, and the position of the named graph or of the only one that computes."""
-    from ascmodel.formats.selection import choose_graph
+    from ascmodel.document.selection import choose_graph
 
     document = open_document(file, assignments)
     return document, choose_graph(document, graph)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from ascmodel.analysis.program import Program, entry_of, program_of
+from ascmodel.analysis.program import Program, program_of
 from ascmodel.document.document import Document
+from ascmodel.document.selection import entry_of
 from ascmodel.ir.graph import Graph
 from ascstudio.session import Session
 

@@ -131,7 +131,7 @@ class Analysis:
     def _check_place(self, node_id: int) -> Iterator[Problem]:
         """What depends on the rest of the graph."""
         node, cycle = self.graph.nodes[node_id], self.wiring.cycle_of.get(node_id)
-        if cycle and node_id == min(cycle):
+        if cycle and not any(member < node_id for member in cycle):
             port = next(port for port, source in enumerate(node.inputs) if source and source.node in cycle)
             names = ", ".join(self.graph.nodes[member].name for member in sorted(cycle)[:8])
             yield Problem(

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from ascmodel.analysis.buffers import SIDES, buffer_of
 from ascmodel.document.document import Document
+from ascmodel.document.selection import choose_graph
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formats.selection import choose_graph
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
@@ -130,15 +130,6 @@ class Program:
         used.update(step.site.offset for step in steps if step.family in ("load", "store"))
         used.update(size for step in steps if step.op == "IndexExpr" for size in step.site.header.size_vars)
         return sorted({name for size in used for name in size.symbols})
-
-
-def entry_of(document: Document, index: int) -> int:
-    """The outermost fused graph around a graph, or else the graph itself."""
-    fused = [(outer, graph) for outer, graph in enumerate(document.graphs) if graph.header.fused]
-    wrapped_by = {node.inner: outer for outer, graph in fused for node in graph.nodes.values()}
-    for _ in range(MAX_NESTING):
-        index = wrapped_by.get(index, index)
-    return index
 
 
 def program_of(document: Document, index: int | None = None) -> Program:

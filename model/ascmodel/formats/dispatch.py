@@ -6,11 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from ascmodel.document import selection
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, decode, read_bytes, write_atomically
 from ascmodel.findings import Finding, Severity
-from ascmodel.formats import ascg, selection
+from ascmodel.formats import ascg
 from ascmodel.formats.textproto import GAP, Progress
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Graph
@@ -113,8 +114,10 @@ def format_of(suffix: str) -> Format:
 
 
 def _export(document: Document, target: Format, index: int) -> tuple[str | bytes, list[Finding]]:
-    takes_inner = target is DOCUMENT or (target.holds_fused and document.graphs[index].header.fused)
-    taken = selection.with_inner(document, index) if takes_inner else [index]
+    # A script rebuilds the whole fused graph around an inner one.
+    outermost = selection.entry_of(document, index) if target.holds_fused and target is not DOCUMENT else index
+    takes_inner = target.holds_fused or document.graphs[index].header.fused
+    taken = selection.with_inner(document, outermost) if takes_inner else [index]
     lost = list(selection.graphs_left_out(document, taken))
     if target is DOCUMENT:
         return ascg.write(selection.narrowed(document, taken)), lost

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from ascmodel.analysis.buffers import SIDES
 from ascmodel.analysis.lifting import spell_out
-from ascmodel.analysis.program import entry_of
 from ascmodel.document.document import Document
+from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node

@@ -29,6 +29,15 @@ def choose_graph(document: Document, name: str | None = None, *, whole: bool = F
     return candidates[0]
 
 
+def entry_of(document: Document, index: int) -> int:
+    """The outermost fused graph around a graph, or else the graph itself."""
+    fused = [(outer, graph) for outer, graph in enumerate(document.graphs) if graph.header.fused]
+    wrapped_by = {node.inner: outer for outer, graph in fused for node in graph.nodes.values()}
+    while index in wrapped_by:
+        index = wrapped_by.pop(index)
+    return index
+
+
 def with_inner(document: Document, index: int) -> list[int]:
     """A graph and those that it wraps, at any depth."""
     found = [index]
