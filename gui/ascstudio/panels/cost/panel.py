@@ -140,9 +140,10 @@ class CostPanel(QWidget):
 
     def _plot(self) -> None:
         row, symbol = self.table.currentIndex().row(), self.symbol.currentText()
+        measure = self.lines[row].measure if symbol and row >= 0 else None
         if self.curve:
-            self.curve.setVisible(bool(symbol and self.lines))
-        if not symbol or row < 0 or (measure := self.lines[row].measure) is None:
+            self.curve.setVisible(measure is not None)
+        if measure is None:
             return
         if self.curve is None:
             from ascstudio.panels.cost.curve import Curve

@@ -43,21 +43,21 @@ class HeatMap(Plot):
         values, present = sheet.overview(_MOST_CELLS)
         low, high = sheet.summary.low or 0, sheet.summary.high or 0
         margin = 0 if high > low else abs(low) / 2 or 0.5
-        area, is_finite = QRectF(0, 0, sheet.columns, sheet.rows), np.isfinite(values)
+        area, is_finite = QRectF(-0.5, -0.5, sheet.columns, sheet.rows), np.isfinite(values)
         levels = float(low - margin), float(high + margin)
         self.image.setImage(np.where(present & is_finite, values, np.nan), levels=levels, rect=area)
         self._scale.setLevels(levels)
         if not is_finite.all():
             red = np.array(QColor(DARK.error).getRgb(), np.uint8)
             self._faults.setImage((present & ~is_finite)[..., None] * red, levels=(0, 255), rect=area)
-        self.item.setLimits(xMin=0, xMax=sheet.columns, yMin=0, yMax=sheet.rows)
+        self.item.setLimits(xMin=area.left(), xMax=area.right(), yMin=area.top(), yMax=area.bottom())
         self.item.setRange(area, padding=0)
         for axis, count in zip(self.axes, (sheet.rows, sheet.columns), strict=False):
             # Ticks between whole numbers would name no element.
-            axis.setTicks([[(index + 0.5, str(index)) for index in range(count)]] if count <= 4 else None)
+            axis.setTicks([[(index, str(index)) for index in range(count)]] if count <= 4 else None)
 
     def point_at(self, row: int, column: int) -> None:
-        self._pointer.setData([column + 0.5], [row + 0.5])
+        self._pointer.setData([column], [row])
 
     def set_faded(self, is_faded: bool) -> None:
         for image in (self.image, self._faults):
@@ -65,6 +65,7 @@ class HeatMap(Plot):
 
     def _on_clicked(self, event: Any) -> None:
         point = self.item.getViewBox().mapSceneToView(event.scenePos())
-        if self._sheet and 0 <= point.x() < self._sheet.columns and 0 <= point.y() < self._sheet.rows:
-            self.point_at(int(point.y()), int(point.x()))
-            self.clicked.emit(int(point.y()), int(point.x()))
+        row, column = round(point.y()), round(point.x())
+        if self._sheet and 0 <= row < self._sheet.rows and 0 <= column < self._sheet.columns:
+            self.point_at(row, column)
+            self.clicked.emit(row, column)

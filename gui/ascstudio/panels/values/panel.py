@@ -47,6 +47,7 @@ class ValuesPanel(QWidget):
         self.results: Results | None = None
         self._build()
         self._show(None)
+        self.use_files(())
         self._offer = WhenSeen(self, self._offer_sizes)
         session.graph_changed.connect(self._on_graph_changed)
         session.graph_replaced.connect(self._on_graph_replaced)
@@ -86,7 +87,9 @@ class ValuesPanel(QWidget):
     def use_files(self, paths: Sequence[str]) -> None:
         self._files = paths
         names = ", ".join(Path(path).name for path in paths)
-        self.source.setToolTip(tooltip(names))
+        self.source.setToolTip(
+            tooltip(tr("Counting gives each element its own address, which shows a wrong stride."), names)
+        )
         self.source.setCurrentIndex(_FILES if paths else _RANDOM)
         self._on_settings_changed()
 
@@ -110,7 +113,7 @@ class ValuesPanel(QWidget):
         self.sizes.textEdited.connect(self._on_settings_changed)
         self.source = QComboBox()
         self.source.setAccessibleName(tr("Inputs"))
-        self.source.addItems([tr("Random"), tr("0, 1, 2, …"), tr("Files…")])
+        self.source.addItems([tr("Random"), tr("Counting"), tr("Files…")])
         self.source.activated.connect(self._on_source_chosen)
         self.seed = QSpinBox(maximum=9999, prefix=tr("Seed") + " ")
         self.seed.valueChanged.connect(self._on_settings_changed)
