@@ -64,6 +64,13 @@ def test_a_selected_node_shows_its_values(qtbot, opened):
     assert texts(panel.results.nodes, 2) == ["top", "2", "5", "0", "0"]
 
 
+def test_counted_addresses_are_shown_in_full(qtbot, opened):
+    _, panel = opened(ValuesPanel, finished(loaded([12_346, 2]), "l0"))
+    panel.source.setCurrentIndex(1)
+    press_run(qtbot, panel)
+    assert texts(panel.results.table, 12_345) == ["24690", "24691"]
+
+
 def test_an_edit_makes_results_stale_but_a_move_does_not(qtbot, opened):
     session, panel = opened(ValuesPanel, softmax([2, 3]))
     press_run(qtbot, panel)

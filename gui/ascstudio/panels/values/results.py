@@ -149,6 +149,8 @@ def _number(value: float | None, digits: int) -> str:
         return "–"
     if isinstance(value, int):
         return str(int(value))
+    if 10 ** (digits - 1) <= abs(value) < 10**8:
+        return f"{value:.0f}"
     return f"{value:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf")
 
 
@@ -156,7 +158,7 @@ def _node_cell(row: Row, column: int) -> Cell:
     sheet = row.sheet
     if column == 0:
         tone = row.findings[0].severity.value if row.findings else "text" if sheet else "faint"
-        return Cell(row.label.rpartition("/")[2] or row.label, tone, f"{row.label} ({row.step.op})")
+        return Cell(row.label.removeprefix(f"{row.step.site.header.name}/"), tone, f"{row.label} ({row.step.op})")
     if sheet is None:
         return Cell()
     low, high, nans, infs, _ = sheet.summary
