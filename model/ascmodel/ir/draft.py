@@ -72,7 +72,7 @@ class Draft:
         new_id = self.add(replace(node, inputs=(source, *node.inputs[1:])))
         self.wire(node_id, port, Source(new_id))
         if source and (above := self.position(source.node)):
-            self.positions[new_id] = self._make_room((above[0], above[1] + ROW))
+            self.positions[new_id] = self.make_room((above[0], above[1] + ROW))
         return new_id
 
     def edit(self, label: str) -> Edit:
@@ -86,7 +86,8 @@ class Draft:
             {key: note for key, note in self.notes.items() if note != graph.notes.get(key)},
         )
 
-    def _make_room(self, spot: Point) -> Point:
+    def make_room(self, spot: Point) -> Point:
+        """Move everything from the row of `spot` on down by one row, unless that row is empty."""
         placed = {**self.graph.positions, **self.positions}
         below = {key: point for key, point in placed.items() if point and point[1] > spot[1] - ROW * 0.9}
         if any(y < spot[1] + ROW * 0.9 for _, y in below.values()):

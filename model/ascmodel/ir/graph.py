@@ -12,7 +12,7 @@ from ascmodel.ir.node import Node
 Point: TypeAlias = tuple[float, float]
 """The middle of a node's top edge."""
 
-COLUMN, ROW = 240.0, 120.0
+COLUMN, ROW = 264.0, 108.0
 """The usual distance between neighbouring nodes."""
 
 MAX_COORDINATE = 1e8

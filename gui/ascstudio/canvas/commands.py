@@ -1,0 +1,261 @@
+"""The canvas's actions."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ascmodel.analysis.layout_shapes import GRID, around
+from ascmodel.document import arrange, authoring, notes
+from ascmodel.document.pieces import PIECES
+from ascmodel.i18n import mark, tr
+from ascstudio.actions import Action
+from ascstudio.canvas.camera import Camera
+from ascstudio.canvas.navigation import Navigator
+
+if TYPE_CHECKING:
+    from ascstudio.canvas.widget import Canvas
+
+Test = Callable[[], object]
+
+_DIRECTIONS = {
+    "Up": (0, -1, mark("Go to the input"), mark("Also select the input"), mark("Nudge up")),
+    "Down": (0, 1, mark("Go to the reader"), mark("Also select the reader"), mark("Nudge down")),
+    "Left": (-1, 0, mark("Go left"), mark("Also select to the left"), mark("Nudge left")),
+    "Right": (1, 0, mark("Go right"), mark("Also select to the right"), mark("Nudge right")),
+}
+
+
+class Commands:
+    def __init__(self, canvas: "Canvas") -> None:
+        self.canvas, self.editor, self.session = canvas, canvas.editor, canvas.session
+        self._navigator = Navigator(canvas.editor)
+
+    def table(self) -> list[Action]:
+        return [*self._edit(), *self._insert(), *self._arrange(), *self._view(), *self._go()]
+
+    def _action(
+        self, name: str, title: str, run: Test, keys: str = "", needs: Test = lambda: True, checked: Test | None = None
+    ) -> Action:
+        """`name` is the menu, its section and the action, parted by dots."""
+        menu, section, own = name.split(".")
+        changes = menu in ("edit", "insert", "arrange") and own not in ("copy", "select_all", "select_none")
+
+        def enabled() -> bool:
+            return not (changes and self.canvas.read_only) and bool(needs())
+
+        def guarded() -> None:
+            if enabled():
+                run()
+
+        is_checked = (lambda: bool(checked())) if checked else None
+        return Action(
+            f"{menu}.{own}", title, guarded, f"{menu}/{section}", tuple(keys.split()), enabled, is_checked, True
+        )
+
+    def _on_node(
+        self,
+        name: str,
+        title: str,
+        run: Callable[[int], object],
+        keys: str,
+        fits: Callable[[int], object] | None = None,
+    ) -> Action:
+        def applies() -> object:
+            return (node := self.editor.node) is not None and (fits is None or fits(node))
+
+        return self._action(name, title, lambda: run(min(self.session.selection)), keys, applies)
+
+    def _any(self) -> object:
+        return self.canvas.selection
+
+    def _nodes(self) -> object:
+        return self.session.selection and not self.canvas.tasks.busy
+
+    def _several(self) -> bool:
+        return len(self.session.selection) > 1 and not self.canvas.tasks.busy
+
+    def _edit(self) -> Iterator[Action]:
+        action, on_node, canvas, editor = self._action, self._on_node, self.canvas, self.editor
+        yield action("edit.clipboard.cut", tr("Cut"), editor.cut, "Ctrl+X", self._any)
+        yield action("edit.clipboard.copy", tr("Copy"), editor.copy, "Ctrl+C", self._any)
+        yield action("edit.clipboard.paste", tr("Paste"), canvas.paste, "Ctrl+V")
+        yield action("edit.clipboard.duplicate", tr("Duplicate"), editor.duplicate, "Ctrl+D", self._any)
+        yield action(
+            "edit.remove.delete",
+            tr("Delete"),
+            editor.delete,
+            "Del Backspace",
+            lambda: canvas.selection or canvas.chosen_wire,
+        )
+        dissolve = partial(editor.delete, reconnect=True)
+        yield action(
+            "edit.remove.dissolve", tr("Delete and reconnect"), dissolve, "Shift+Del Shift+Backspace", self._nodes
+        )
+        yield action(
+            "edit.node.rename",
+            tr("Rename"),
+            canvas.rename,
+            "F2",
+            lambda: editor.node is not None or editor.frames or canvas.comments,
+        )
+        yield on_node("edit.node.replace", tr("Replace the op…"), editor.replace, "R")
+        yield on_node(
+            "edit.wires.connect",
+            tr("Wire an input from…"),
+            editor.connect,
+            "C",
+            lambda node: editor.analysis.spec(node).inputs,
+        )
+        yield action("edit.wires.disconnect", tr("Cut the input wires"), editor.cut_inputs, "Shift+C", self._nodes)
+        yield on_node(
+            "edit.wires.swap",
+            tr("Swap the first two inputs"),
+            lambda node: editor.do(authoring.swap_inputs, editor.analysis, node),
+            "S",
+            lambda node: len(self.session.graph.nodes[node].inputs) > 1,
+        )
+        for name, title, keys in (("add_port", tr("Add a port"), "]"), ("remove_port", tr("Remove a port"), "[")):
+            change = partial(self._change_ports, more=name == "add_port")
+            yield on_node(
+                f"edit.wires.{name}",
+                title,
+                change,
+                keys,
+                lambda node: authoring.has_variable_ports(editor.analysis, node),
+            )
+        yield action(
+            "edit.select.select_all",
+            tr("Select all"),
+            lambda: canvas.select([*canvas.scene.reach, *canvas.scene.notes]),
+            "Ctrl+A",
+        )
+        yield action("edit.select.select_none", tr("Select none"), canvas.escape, "Esc")
+
+    def _change_ports(self, node: int, *, more: bool) -> None:
+        self.editor.do(authoring.change_ports, self.editor.analysis, node, more=more)
+
+    def _insert(self) -> Iterator[Action]:
+        action, editor = self._action, self.editor
+        yield action("insert.op.op", tr("Add an op…"), editor.search_on, "Tab")
+        for name, piece in PIECES.items():
+            keys = {"input": "I", "output": "O"}.get(name, "")
+            yield action(f"insert.pieces.{name}", tr(piece.title), partial(editor.add_piece, piece), keys)
+        yield action("insert.notes.comment", tr("Comment"), editor.add_comment, "N")
+        yield action("insert.notes.frame", tr("Frame around the selection"), editor.add_frame, "Ctrl+G", self._nodes)
+
+    def _arrange(self) -> Iterator[Action]:
+        action, editor, session = self._action, self.editor, self.session
+
+        def align(in_column: bool) -> None:
+            editor.do(arrange.align, session.graph, session.selection, in_column=in_column)
+
+        def nudge(dx: int, dy: int) -> None:
+            editor.do(arrange.shift, session.graph, self.canvas.selection, (dx * GRID, dy * GRID))
+
+        yield action("arrange.layout.all", tr("Lay out all"), editor.lay_out, "L", lambda: session.graph.nodes)
+        yield action(
+            "arrange.layout.selection",
+            tr("Lay out the selection"),
+            lambda: editor.lay_out(session.selection),
+            "Shift+L",
+            self._several,
+        )
+        yield action("arrange.align.column", tr("Align in a column"), partial(align, True), "V", self._several)
+        yield action("arrange.align.row", tr("Align in a row"), partial(align, False), "H", self._several)
+        yield action(
+            "arrange.align.snap",
+            tr("Snap to the grid"),
+            lambda: editor.do(arrange.snap, session.graph, session.selection),
+            "G",
+            self._nodes,
+        )
+        yield action(
+            "arrange.align.snaps",
+            tr("Snap while dragging"),
+            lambda: setattr(editor, "snaps", not editor.snaps),
+            checked=lambda: editor.snaps,
+        )
+        yield action(
+            "arrange.frames.collapse",
+            tr("Collapse or expand the frame"),
+            lambda: editor.do(notes.toggle_frame, session.graph, editor.frames[0]),
+            "E",
+            lambda: editor.frames,
+        )
+        yield action(
+            "arrange.frames.unframe",
+            tr("Remove the frame"),
+            lambda: editor.do(notes.remove_frames, editor.frames),
+            "Ctrl+Shift+G",
+            lambda: editor.frames,
+        )
+        for key, (dx, dy, _, _, title) in _DIRECTIONS.items():
+            yield action(f"arrange.nudge.{key.lower()}", tr(title), partial(nudge, dx, dy), f"Ctrl+{key}", self._any)
+
+    def _view(self) -> Iterator[Action]:
+        action, canvas = self._action, self.canvas
+
+        def zoom(factor: float) -> None:
+            canvas.look(canvas.camera.zoomed(factor, canvas.middle))
+
+        def fit_selection() -> None:
+            canvas.look(Camera.fitting(around(map(canvas.scene.box, canvas.selection)), canvas.size(), 1.25))
+
+        yield action("view.zoom.zoom_in", tr("Zoom in"), partial(zoom, 1.25), "Ctrl+= Ctrl++ = +")
+        yield action("view.zoom.zoom_out", tr("Zoom out"), partial(zoom, 0.8), "Ctrl+- -")
+        yield action("view.zoom.actual_size", tr("Actual size"), lambda: zoom(1 / canvas.camera.zoom), "Ctrl+0 1")
+        yield action("view.zoom.fit", tr("Fit the graph"), canvas.fit, "F Home")
+        yield action("view.zoom.fit_selection", tr("Fit the selection"), fit_selection, "Shift+F", self._nodes)
+        yield action(
+            "view.canvas.minimap", tr("Minimap"), canvas.minimap.toggle, "M", checked=lambda: canvas.minimap.is_wanted
+        )
+        yield action(
+            "view.canvas.wheel",
+            tr("Scroll with the mouse wheel"),
+            lambda: setattr(canvas, "wheel_scrolls", not canvas.wheel_scrolls),
+            checked=lambda: canvas.wheel_scrolls,
+        )
+
+    def _go(self) -> Iterator[Action]:
+        action, canvas, session, navigator = self._action, self.canvas, self.session, self._navigator
+        yield action(
+            "go.trace.upstream",
+            tr("Highlight upstream"),
+            lambda: canvas.trace(session.analysis.wiring.upstream(session.selection)),
+            "U",
+            self._nodes,
+        )
+        yield action(
+            "go.trace.downstream",
+            tr("Highlight downstream"),
+            lambda: canvas.trace(session.analysis.wiring.downstream(session.selection)),
+            "D",
+            self._nodes,
+        )
+        yield self._on_node(
+            "go.trace.enter",
+            tr("Open the inner graph"),
+            canvas.entered.emit,
+            "Return",
+            lambda node: session.graph.nodes[node].inner is not None,
+        )
+        yield action(
+            "go.wire.source",
+            tr("Jump to the wire's start"),
+            partial(navigator.jump, to_source=True),
+            "PgUp",
+            lambda: canvas.chosen_wire,
+        )
+        yield action(
+            "go.wire.target",
+            tr("Jump to the wire's end"),
+            partial(navigator.jump, to_source=False),
+            "PgDown",
+            lambda: canvas.chosen_wire,
+        )
+        for key, (dx, dy, title, _, _) in _DIRECTIONS.items():
+            yield action(f"go.step.{key.lower()}", tr(title), partial(navigator.step, dx, dy), key)
+        for key, (dx, dy, _, title, _) in _DIRECTIONS.items():
+            yield action(
+                f"go.extend.also_{key.lower()}", tr(title), partial(navigator.step, dx, dy, extend=True), f"Shift+{key}"
+            )

@@ -1,0 +1,271 @@
+"""What the user can do to the graph from the canvas, whether by mouse, key or menu."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import ParamSpec
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF
+from PySide6.QtGui import QGuiApplication
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.layout import lay_out
+from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, around, free_spot, snapped
+from ascmodel.document import arrange, authoring, nodes, notes
+from ascmodel.document.authoring import Inlet
+from ascmodel.document.pieces import PIECES, Piece, insert_piece
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
+from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
+from ascmodel.ir.node import Source
+from ascmodel.ops.catalogue import GROUPS, OpSpec
+from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
+from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface, snapshot
+
+NODES_MIME = "application/x-asc-nodes"
+
+P = ParamSpec("P")
+
+
+class Editor:
+    def __init__(self, surface: Surface) -> None:
+        self.surface, self.session = surface, surface.session
+        self.snaps = True
+        self.pointer: QPointF | None = None
+        """In the widget, while the pointer is over it or a context menu is open."""
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.session.analysis
+
+    @property
+    def node(self) -> int | None:
+        """The selected node, if it is the only one."""
+        selection = self.session.selection
+        return next(iter(selection)) if len(selection) == 1 and selection <= self.surface.scene.reach.keys() else None
+
+    def do(self, make: Callable[P, Edit], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Apply an edit and select what it adds, or say why it cannot be made."""
+        if self.surface.read_only:
+            return
+        try:
+            edit = make(*args, **kwargs)
+        except InputError as error:
+            self.surface.complain(error)
+            return
+        graph = self.session.graph
+        added = [key for key, node in edit.nodes.items() if node and key not in graph.nodes]
+        added += [key for key, note in edit.notes.items() if note and not note.members and key not in graph.notes]
+        self.session.apply(edit)
+        if added:
+            self.surface.select(added)
+            self.keep_in_view(added)
+
+    def keep_in_view(self, keys: Collection[int]) -> None:
+        surface = self.surface
+        if boxes := [
+            surface.scene.box(key) for key in keys if key in surface.scene.reach or key in surface.scene.notes
+        ]:
+            surface.look(surface.camera.showing(around(boxes), surface.size()))
+
+    def spot(self, at: QPointF | None = None) -> Point:
+        """Where a card goes to lie under a point of the widget: by default the pointer, else the middle."""
+        at = next(point for point in (at, self.pointer, self.surface.middle) if point is not None)
+        point = self.surface.camera.to_scene(at)
+        position = point.x(), point.y() - HEIGHT / 2
+        return snapped(position) if self.snaps else position
+
+    def follow_on(self) -> tuple[Point, Source | None]:
+        """Under the selected node and fed by its first unread output; with none, at the pointer."""
+        if (node := self.node) is None or node in self.surface.scene.folded:
+            return self.spot(), None
+        read = {source for _, source in authoring.wires_from(self.analysis, node)}
+        outlets = sorted(self.surface.scene.outlets(node), key=read.__contains__)
+        x, y = self.session.graph.positions[node]
+        return (x, y + ROW), next(iter(outlets), None)
+
+    def add(self, what: str | Piece, position: Point, source: Source | None = None, inlet: Inlet | None = None) -> None:
+        if isinstance(what, str):
+            self.do(authoring.add_wired, self.analysis, what, position, source, inlet)
+        else:
+            self.do(insert_piece, self.analysis, what, position, source if what.reads else None, inlet)
+            self.surface.select(sorted(self.session.selection)[-1:])
+
+    def add_piece(self, piece: Piece) -> None:
+        """A piece that reads nothing feeds the selected node's loose input, if it has one."""
+        node = self.node
+        if piece.reads:
+            self.add(piece, *self.follow_on())
+        elif node is not None and (inlet := authoring.free_inlet(self.analysis, node)):
+            self.add(piece, self._above(inlet), inlet=inlet)
+        else:
+            self.add(piece, self.spot())
+
+    def search_on(self) -> None:
+        if wire := self.surface.chosen_wire:
+            self.search_into(wire)
+        else:
+            self.search(*self.follow_on())
+
+    def search(self, position: Point, source: Source | None = None, inlet: Inlet | None = None) -> None:
+        add = partial(self.add, position=position, source=source, inlet=inlet)
+        pieces = [
+            Choice(tr(piece.title), tr("Ready-made"), "other", partial(add, piece))
+            for piece in PIECES.values()
+            if (piece.reads or not source) and (piece.feeds or not inlet)
+        ]
+        ops = _op_choices(authoring.fitting_ops(self.analysis, source, inlet), add)
+        name = self.session.graph.nodes[source.node].name if source else None
+        self._pick(tr("Add after {name}", name=name) if name else tr("Add an op"), ops[:6] + pieces + ops[6:], position)
+
+    def search_into(self, wire: Inlet) -> None:
+        if drawn := self.surface.scene.wire(wire):
+            position = snapped((drawn.x1, (drawn.y0 + drawn.y1 - HEIGHT) / 2))
+            specs = authoring.fitting_ops(self.analysis, drawn.source, wire)
+            choices = _op_choices(specs, lambda op: self.do(authoring.splice, self.analysis, op, wire, position))
+            self._pick(tr("Insert on the wire"), choices, position)
+
+    def replace(self, node: int) -> None:
+        old = self.analysis.spec(node)
+        specs = [spec for spec in authoring.fitting_ops(self.analysis) if spec is not old]
+        specs.sort(key=lambda spec: (spec.family != old.family, len(spec.inputs) != len(old.inputs)))
+        choices = _op_choices(specs, lambda op: self.do(authoring.replace_op, self.analysis, node, op))
+        self._pick(tr("Replace {op} with", op=old.name), choices, self._below(node))
+
+    def connect(self, node: int) -> None:
+        """Wire the node's first loose input to an output that is chosen by name."""
+        if (inlet := authoring.free_inlet(self.analysis, node)) is None:
+            self.session.said.emit(tr("All its inputs are wired. Cut a wire first."))
+            return
+        choices = []
+        for source in authoring.possible_sources(self.analysis, node):
+            name, spec = self.session.graph.nodes[source.node].name, self.analysis.spec(source.node)
+            title = f"{name}:{source.port}" if source.port else name
+            choices.append(
+                Choice(title, spec.name, spec.group, partial(self.do, nodes.connect, self.analysis, source, *inlet))
+            )
+        port = self.analysis.spec(node).input(inlet.port).name
+        self._pick(tr("Wire input {port} from", port=port), choices, self._below(node))
+
+    def cut_inputs(self) -> None:
+        graph = self.session.graph
+        inlets = [Inlet(key, port) for key in self.session.selection for port in range(len(graph.nodes[key].inputs))]
+        self.do(authoring.cut_wires, self.analysis, inlets)
+
+    def delete(self, *, reconnect: bool = False) -> None:
+        def edit() -> Edit:
+            made = nodes.delete(self.analysis, self.session.selection, reconnect=reconnect)
+            comments = dict.fromkeys(self.surface.comments)
+            return Edit(made.label, None, made.nodes, made.positions, {**made.notes, **comments})
+
+        if wire := self.surface.chosen_wire:
+            self.do(nodes.disconnect, self.analysis, *wire)
+        else:
+            self.do(edit)
+
+    def copy(self) -> None:
+        from ascmodel.document import fragments
+
+        data = QMimeData()
+        data.setData(NODES_MIME, fragments.copy(self.session.document, self.session.index, self.surface.selection))
+        QGuiApplication.clipboard().setMimeData(data)
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def paste(self, data: bytes) -> None:
+        from ascmodel.document import fragments
+
+        session = self.session
+        try:
+            pasted = fragments.paste(session.document, session.index, data, self.spot())
+        except InputError as error:
+            self.surface.complain(error)
+            return
+        session.history.beginMacro(pasted.edit.label)
+        session.binding("rules").edit(pasted.edit.label, pasted.rules)
+        self.do(lambda: pasted.edit)
+        session.history.endMacro()
+        if pasted.resized:
+            session.said.emit(tr("The pasted nodes take this graph's sizes of {axes}.", axes=", ".join(pasted.resized)))
+
+    def duplicate(self) -> None:
+        from ascmodel.document import fragments
+
+        self.do(fragments.duplicate, self.analysis, self.surface.selection)
+
+    def rename(self, node: int) -> None:
+        name = self.session.graph.nodes[node].name
+        self._enter(node, name, lambda text: self.session.apply(nodes.rename(self.analysis, node, text)))
+
+    def edit_note(self, key: int) -> None:
+        note = self.session.graph.notes[key]
+        self._enter(
+            key, note.text, lambda text: self.do(notes.set_text, self.session.graph, key, text), not note.members
+        )
+
+    def add_comment(self) -> None:
+        graph = self.session.graph
+        position = free_spot(graph.positions.values(), self.spot())
+        entry = TextEntry(self.surface, "", lambda text: self.do(notes.add_comment, graph, text, position), lines=True)
+        entry.open_at(self._corner(position), 260, 110)
+
+    def add_frame(self) -> None:
+        graph, members = self.session.graph, self.session.selection
+        first = min(members, key=lambda key: graph.positions[key][::-1])
+        self._enter(first, tr("Frame"), lambda text: self.do(notes.add_frame, graph, text, members))
+
+    @property
+    def frames(self) -> list[int]:
+        return notes.frames_of(self.session.graph, self.session.selection)
+
+    def lay_out(self, keys: Collection[int] | None = None) -> None:
+        def adopt(layout: dict[int, Point]) -> None:
+            graph = self.session.graph
+            self.do(arrange.adopt_layout, graph, {key: at for key, at in layout.items() if key in graph.nodes})
+            if keys is None:
+                self.surface.fit()
+            else:
+                self.keep_in_view(keys)
+
+        graph = self.session.graph
+        if len(graph.nodes if keys is None else keys) > LAID_OUT_AT_ONCE:
+            work = partial(lay_out, snapshot(graph), keys)
+            self.surface.tasks.run(tr("Laying out the graph…"), work, adopt, self.surface.complain)
+        else:
+            adopt(lay_out(graph, keys))
+
+    def close_popups(self) -> None:
+        for popup in self.surface.findChildren(Popup):
+            popup.dismiss()
+
+    def _pick(self, prompt: str, choices: list[Choice], position: Point) -> None:
+        if not self.surface.read_only:
+            self.close_popups()
+            Picker(self.surface, prompt, choices).open_at(self._corner(position), 320, 290)
+
+    def _enter(self, key: int, text: str, commit: Callable[[str], object], lines: bool = False) -> None:
+        if not self.surface.read_only:
+            left, top, right, _ = self.surface.scene.box(key)
+            middle = (left + right) / 2 if key in self.surface.scene.boxes else left + WIDTH / 2
+            entry = TextEntry(self.surface, text, commit, lines=lines)
+            entry.open_at(
+                self._corner((middle, top - 6)), max(240, round(WIDTH * self.surface.camera.zoom)), 110 * lines
+            )
+
+    def _corner(self, position: Point) -> QPoint:
+        return self.surface.camera.to_view(QPointF(position[0] - WIDTH / 2, position[1])).toPoint()
+
+    def _below(self, node: int) -> Point:
+        x, y = self.session.graph.positions[node]
+        return x, y + HEIGHT + 8
+
+    def _above(self, inlet: Inlet) -> Point:
+        x, y = self.session.graph.positions[inlet.node]
+        return x + COLUMN * bool(inlet.port), y - ROW
+
+
+def _op_choices(specs: list[OpSpec], run: Callable[[str], object]) -> list[Choice]:
+    return [
+        Choice(spec.name, spec.hint or tr(GROUPS[spec.group]), spec.group, partial(run, spec.name)) for spec in specs
+    ]

@@ -1,0 +1,182 @@
+"""What a node says on its card, in its tooltip, and about an axis."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.i18n import mark, tr
+from ascmodel.ir.dtypes import dtype_name, short_name
+from ascmodel.ir.header import Header
+from ascmodel.ir.view import NO_PIN, Pin, View
+from ascmodel.ops.derivation import FAMILIES
+from ascmodel.ops.problems import listed
+from ascmodel.symbols import ZERO, Expr
+from ascstudio.canvas.scene import Scene
+from ascstudio.theme import SEVERITY_SIGNS
+
+_ROLES = {
+    "reduce": mark("reduces {axis}"),
+    "broadcast": mark("broadcasts {axis}"),
+    "transpose": mark("moves {axis}"),
+    "concat": mark("joins along {axis}"),
+    "split": mark("splits along {axis}"),
+}
+_MOST_LISTED = 8
+
+
+class Cell(NamedTuple):
+    text: str
+    number: str = ""
+    """At the sample sizes."""
+    axis: int | None = None
+    is_pinned: bool = False
+
+
+class Table(NamedTuple):
+    dtype: Cell
+    columns: tuple[tuple[Cell, Cell, Cell], ...]
+    """Axis, repeat and stride."""
+
+
+class Face(NamedTuple):
+    """All of a card but the name. Equal faces share one picture."""
+
+    op: str
+    group: str
+    intent: tuple[Cell, ...]
+    table: Table | None
+    remark: str
+    wired: tuple[bool, ...]
+    has_spare_input: bool
+    outputs: int
+    is_pinned: bool
+
+
+class Faces:
+    """Made on demand, so that only the nodes in view cost anything."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.known: dict[int, Face] = {}
+        self._tables: dict[tuple[View, Pin], Table] = {}
+
+    def __getitem__(self, node_id: int) -> Face:
+        if node_id not in self.known:
+            self.known[node_id] = self._face(node_id)
+        return self.known[node_id]
+
+    def forget(self, node_ids: Iterable[int] | None = None) -> None:
+        if node_ids is None:
+            self.known, self._tables = {}, {}
+        for node_id in node_ids or ():
+            self.known.pop(node_id, None)
+
+    def _face(self, node_id: int) -> Face:
+        analysis = self._scene.analysis
+        node, header, spec = analysis.graph.nodes[node_id], analysis.graph.header, analysis.spec(node_id)
+        inputs, outputs = self._scene.ports[node_id]
+        views, table = analysis.views(node_id), None
+        if views and not header.fused:
+            key = views[0], node.pin(0)
+            table = self._tables.get(key) or self._tables.setdefault(key, _table(header, *key))
+        return Face(
+            node.op,
+            spec.group,
+            tuple(_intent(analysis, node_id)),
+            table,
+            "" if node.inner is None else tr("Double-click to open"),
+            (*map(bool, node.inputs), *[False] * (inputs - len(node.inputs))),
+            spec.has_dynamic_inputs,
+            outputs,
+            node.is_pinned and not header.fused,
+        )
+
+
+def _table(header: Header, view: View, pin: Pin = NO_PIN) -> Table:
+    def cell(values: tuple[Expr, ...], pinned: tuple[Expr | None, ...] | None, index: int) -> Cell:
+        if index >= len(values):
+            return Cell("?")
+        value = values[index]
+        number = value.evaluate(header.samples) if header.samples and value.symbols else None
+        is_pinned = bool(pinned and any(pinned[index : index + 1]))
+        return Cell(value.text, "" if number is None else str(number), is_pinned=is_pinned)
+
+    axes = [Cell(header.axis_name(axis), axis=axis, is_pinned=pin.axes is not None) for axis in view.axes]
+    columns = (
+        (
+            axes[i] if i < len(axes) else Cell("?"),
+            cell(view.repeats, pin.repeats, i),
+            cell(view.strides, pin.strides, i),
+        )
+        for i in range(max(len(axes), len(view.repeats), len(view.strides)))
+    )
+    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
+
+
+def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:
+    node, family = analysis.graph.nodes[node_id], analysis.spec(node_id).family
+    if family in _ROLES:
+        axes = FAMILIES[family].chosen(analysis.site(node_id))
+        yield from (Cell(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
+    elif node.op == "Scalar":
+        yield Cell(str(node.attrs.get("value", "")))
+    elif node.op == "Cast" and node.params.dtype is not None:
+        yield Cell(f"→ {short_name(node.params.dtype)}")
+    elif family in ("load", "store"):
+        if "offset" in node.attrs and (offset := analysis.site(node_id).offset) is not ZERO:
+            yield Cell(f"+{offset}")
+    elif node.attrs:
+        formats = {
+            "index": "#{}",
+            "axis": "axis {}",
+            "alpha": "α {}",
+            "negative_slope": "{}",
+            "n": "n {}",
+            "expr": "#{}",
+        }
+        yield from (Cell(formats[key].format(value)) for key, value in node.attrs.items() if key in formats)
+
+
+def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:
+    """The nodes that do something to the axis, and what."""
+    roles, name = {}, analysis.graph.header.axis_name(axis)
+    for node_id in analysis.graph.nodes:
+        if (family := analysis.spec(node_id).family) in _ROLES:
+            site = analysis.site(node_id)
+            chosen = FAMILIES[family].chosen(site)
+            if family == "transpose":
+                chosen = tuple(new for new, old in zip(chosen, site.shaped().axes, strict=False) if new != old)
+            if axis in chosen:
+                roles[node_id] = tr(_ROLES[family], axis=name)
+    return roles
+
+
+def describe_node(analysis: Analysis, node_id: int) -> list[str]:
+    node, hint = analysis.graph.nodes[node_id], analysis.spec(node_id).hint
+    lines = [f"{node.op}  {node.name}", hint]
+    for port in range(min(len(analysis.views(node_id)), _MOST_LISTED)):
+        lines += describe_view(analysis, node_id, port)
+    if node.is_pinned:
+        lines.append(tr("Underlined values are pinned by hand. Release them in the inspector."))
+    return lines + describe_problems(analysis, node_id)
+
+
+def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
+    header, views = analysis.graph.header, analysis.views(node_id)
+    if header.fused or port >= len(views):
+        return []
+    columns = _table(header, views[port]).columns
+    axes, repeats, strides = (
+        listed([f"{cell.text} = {cell.number}" if cell.number else cell.text for cell in (c[row] for c in columns)])
+        for row in range(3)
+    )
+    return [
+        tr("{dtype} on the axes {axes}", dtype=dtype_name(views[port].dtype), axes=axes),
+        tr("Repeats {values}", values=repeats),
+        tr("Strides {values}", values=strides),
+    ]
+
+
+def describe_problems(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
+    problems = [problem for problem in analysis.problems(node_id) if port in (None, problem.port)]
+    return [f"{SEVERITY_SIGNS[problem.severity]} {problem.message}" for problem in problems[:_MOST_LISTED]]

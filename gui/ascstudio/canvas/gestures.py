@@ -1,0 +1,234 @@
+"""Drags. Each shows its effect while the button is down, and makes at most one edit when it is released."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from ascmodel.analysis.layout_shapes import HEIGHT, Box, around, snapped, touching
+from ascmodel.document import arrange, authoring, nodes
+from ascmodel.document.authoring import Inlet
+from ascmodel.i18n import tr
+from ascmodel.ir.graph import Point
+from ascmodel.ir.node import Source
+from ascstudio.canvas.cards import NO_BRUSH, draw_tag
+from ascstudio.canvas.colours import faded
+from ascstudio.canvas.editor import Editor
+from ascstudio.canvas.fonts import width
+from ascstudio.canvas.hits import distance, draw_chosen_wire, draw_port_ring, hit_at, wire_at
+from ascstudio.canvas.scene import Wire, box_of, curve, rect_of
+
+_MOST_CURVED = 200
+
+
+class Gesture:
+    """Points are in the scene."""
+
+    scrolls_at_edges = True
+
+    def __init__(self, editor: Editor, start: QPointF) -> None:
+        self.editor, self.surface, self.scene = editor, editor.surface, editor.surface.scene
+        self.colours = editor.surface.picture.colours
+        self.start = self.point = start
+
+    def move(self, point: QPointF) -> None:
+        self.point = point
+        self.surface.update()
+
+    def finish(self) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+    def draw(self, painter: QPainter) -> None:
+        pass
+
+
+class Pan(Gesture):
+    scrolls_at_edges = False
+
+    def move(self, point: QPointF) -> None:
+        camera = self.surface.camera
+        self.surface.look(camera.panned((point - self.start) * camera.zoom))
+
+
+class Band(Gesture):
+    def __init__(self, editor: Editor, start: QPointF) -> None:
+        super().__init__(editor, start)
+        self._inside: list[int] = []
+
+    def move(self, point: QPointF) -> None:
+        super().move(point)
+        self._inside = touching(self.scene.boxes, box_of(self._rect))
+
+    def finish(self) -> None:
+        keys = {*self.surface.selection, *self._inside}
+        for key in touching(self.scene.notes, box_of(self._rect)):
+            note = self.scene.graph.notes[key]
+            keys.update(note.members if note.collapsed else (key,))
+        self.surface.select(keys)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(self.colours.accent), 0))
+        painter.setBrush(faded(self.colours.accent, 0.1))
+        painter.drawRect(self._rect)
+        painter.drawRects([rect_of(self.scene.boxes[key]) for key in self._inside])
+
+    @property
+    def _rect(self) -> QRectF:
+        return QRectF(self.start, self.point).normalized()
+
+
+class Move(Gesture):
+    """Drags the selection by `lead`, the position that snaps. A lone node without wires drops into a wire."""
+
+    def __init__(self, editor: Editor, start: QPointF, lead: Point) -> None:
+        super().__init__(editor, start)
+        self._lead, self._keys, self._by = lead, self.surface.selection, (0.0, 0.0)
+        keys, scene = self._keys, self.scene
+        rest = scene.reach.keys() - keys
+        ends = scene.wires_of(rest if len(rest) < len(keys) else keys)
+        self._stretched = [wire for wire in ends if (wire.target in keys) != (wire.source.node in keys)]
+        self._loose = (
+            editor.node if editor.node is not None and authoring.can_splice(editor.analysis, editor.node) else None
+        )
+        self._wire: Wire | None = None
+        few = len(keys) + len(self._stretched) < _MOST_CURVED and not scene.notes and self._loose is None
+        self._reach = around([scene.box(key) for key in keys]) if few else None
+        self.surface.lift(keys)
+
+    def move(self, point: QPointF) -> None:
+        before, (x, y) = self._area(), self._lead
+        at = x + point.x() - self.start.x(), y + point.y() - self.start.y()
+        at = snapped(at) if self.editor.snaps else at
+        self._by = at[0] - x, at[1] - y
+        self.surface.moved_by = QPointF(*self._by)
+        if self._loose is not None:
+            self._wire = wire_at(self.scene, QPointF(at[0], at[1] + HEIGHT / 2), HEIGHT / 2)
+        if before and (after := self._area()):
+            self.surface.update_area(around([before, after]))
+        else:
+            self.surface.update()
+
+    def finish(self) -> None:
+        self.cancel()
+        if self._wire and self._loose is not None:
+            position = self._lead[0] + self._by[0], self._lead[1] + self._by[1]
+            self.editor.do(authoring.splice, self.editor.analysis, self._loose, self._wire.inlet, position)
+        else:
+            self.editor.do(arrange.shift, self.scene.graph, self._keys, self._by)
+
+    def cancel(self) -> None:
+        self.surface.lift(frozenset())
+
+    def draw(self, painter: QPainter) -> None:
+        draw_chosen_wire(painter, self._wire, QColor(self.colours.accent))
+        painter.setBrush(NO_BRUSH)
+        if len(self._stretched) > _MOST_CURVED:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(QColor(self.colours.accent), 0))
+            painter.drawLines([QLineF(*self._ends(wire)) for wire in self._stretched])
+        else:
+            painter.setPen(self.surface.picture.wire_pen(self.colours.accent, self.surface.camera.zoom, 1.8))
+            for wire in self._stretched:
+                painter.drawPath(curve(*self._ends(wire)))
+
+    def _ends(self, wire: Wire) -> Box:
+        dx, dy = self._by
+        if wire.target in self._keys:
+            return wire.x0, wire.y0, wire.x1 + dx, wire.y1 + dy
+        return wire.x0 + dx, wire.y0 + dy, wire.x1, wire.y1
+
+    def _area(self) -> Box | None:
+        if self._reach is None:
+            return None
+        (dx, dy), (left, top, right, bottom) = self._by, self._reach
+        wires = (box_of(curve(*self._ends(wire)).controlPointRect()) for wire in self._stretched)
+        return around([(left + dx, top + dy, right + dx, bottom + dy), *wires])
+
+
+class Wiring(Gesture):
+    """From an output, from a loose input, or, picking a wire up by its end, from a wired input."""
+
+    def __init__(self, editor: Editor, start: QPointF, source: Source | None, inlet: Inlet | None) -> None:
+        super().__init__(editor, start)
+        held = self.scene.wire(inlet) if inlet else None
+        self._lifted = held
+        self._is_forward = bool(source or held)
+        self.source, self.inlet = held.source if held else source, inlet
+        self.reason: str | None = None
+
+    def move(self, point: QPointF) -> None:
+        super().move(point)
+        scene, before = self.scene, (self.source, self.inlet)
+        hit = hit_at(scene, point, self.surface.camera.zoom)
+        if self._is_forward:
+            self.inlet = hit.inlet or (None if hit.node is None else self._nearest_inlet(hit.node))
+        elif hit.node is None:
+            self.source = None
+        else:
+            outlets = scene.outlets(hit.node) or [Source(hit.node)]
+            self.source = min(outlets, key=lambda outlet: distance(scene.outlet_point(outlet), point))
+        if (self.source, self.inlet) != before:
+            source, inlet = self.source, self.inlet
+            self.reason = nodes.refusal(scene.analysis, source, inlet.node) if source and inlet else None
+
+    def finish(self) -> None:
+        editor, source, inlet = self.editor, self.source, self.inlet
+        if self._lifted and inlet:
+            editor.do(authoring.replug, editor.analysis, self._lifted.inlet, inlet)
+        elif self._lifted:
+            editor.do(nodes.disconnect, editor.analysis, *self._lifted.inlet)
+        elif source and inlet:
+            editor.do(nodes.connect, editor.analysis, source, *inlet)
+        else:
+            editor.search(snapped((self.point.x(), self.point.y() - (0 if source else HEIGHT))), source, inlet)
+
+    def draw(self, painter: QPainter) -> None:
+        colours, loose = self.colours, (self.point.x(), self.point.y())
+        start = self.scene.outlet_point(self.source) if self.source else loose
+        end = self.scene.inlet_point(self.inlet) if self.inlet else loose
+        if self._lifted:
+            draw_chosen_wire(painter, self._lifted, faded(colours.base, 0.8))
+        colour = colours.error if self.reason else colours.accent
+        painter.setPen(QPen(QColor(colour), 2, Qt.PenStyle.DashLine if self.reason else Qt.PenStyle.SolidLine))
+        painter.setBrush(NO_BRUSH)
+        painter.drawPath(curve(*start, *end))
+        draw_port_ring(painter, end if self._is_forward else start, colour)
+        if remark := self.reason or (tr("Release to cut the wire") if self._lifted and not self.inlet else ""):
+            at = self.surface.camera.to_view(self.point) + QPointF(14, 38)
+            at.setX(max(0, min(at.x(), self.surface.width() - width(remark, 12, True) - 18)))
+            painter.resetTransform()
+            draw_tag(painter, at, remark, QColor(colour), colours, 12)
+
+    def _nearest_inlet(self, node: int) -> Inlet:
+        """On the card itself a loose input is preferred."""
+        scene = self.scene
+
+        def order(inlet: Inlet) -> tuple[bool, bool, float]:
+            is_taken = scene.wire(inlet) not in (None, self._lifted)
+            return is_taken, inlet.port == scene.ports[node][0], distance(scene.inlet_point(inlet), self.point)
+
+        return min(scene.inlets(node), key=order, default=Inlet(node, 0))
+
+
+class Knife(Gesture):
+    def __init__(self, editor: Editor, start: QPointF) -> None:
+        super().__init__(editor, start)
+        self._crossed: list[Wire] = []
+
+    def move(self, point: QPointF) -> None:
+        super().move(point)
+        stroke = QPainterPath(self.start)
+        stroke.lineTo(point)
+        stroke.lineTo(point + QPointF(0.5, 0.3))
+        self._crossed = list(self.scene.wires_crossing(stroke))
+
+    def finish(self) -> None:
+        self.editor.do(authoring.cut_wires, self.editor.analysis, [wire.inlet for wire in self._crossed])
+
+    def draw(self, painter: QPainter) -> None:
+        for wire in self._crossed:
+            draw_chosen_wire(painter, wire, QColor(self.colours.error))
+        painter.setPen(QPen(QColor(self.colours.error), 1.5 / self.surface.camera.zoom, Qt.PenStyle.DashLine))
+        painter.drawLine(self.start, self.point)

@@ -1,0 +1,250 @@
+"""Paints part of a scene, for the screen and for image files alike. Detail falls away with the zoom."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Set
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from ascmodel.analysis.layout_shapes import WIDTH, Box, touching
+from ascmodel.findings import Severity
+from ascmodel.i18n import mark, tr
+from ascstudio.canvas import typesetting as type_
+from ascstudio.canvas.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
+from ascstudio.canvas.colours import faded, group_colour, mix, paper
+from ascstudio.canvas.faces import Faces
+from ascstudio.canvas.fonts import fitted, font, width
+from ascstudio.canvas.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
+from ascstudio.theme import Theme
+
+Mark = Literal["added", "removed", "changed"]
+
+FULL_ZOOM, TEXT_ZOOM = 0.56, 0.2
+_CURVED_ZOOM, _ALWAYS_CURVED = 0.34, 300
+_MARKS = {
+    "added": ("good", mark("+ added")),
+    "removed": ("error", mark("− removed")),
+    "changed": ("warning", mark("~ changed")),
+}
+_WORST_FIRST = list(Severity).index
+_DIM = 0.25
+
+
+def bleed(zoom: float) -> float:
+    """How far outlines, badges and tags reach past a box."""
+    return max(36.0, 12 / zoom)
+
+
+class Picture:
+    def __init__(self, scene: Scene, colours: Theme, stamps: Stamps | None = None) -> None:
+        """With no `stamps`, cards are drawn as vectors."""
+        self.scene, self.colours, self._stamps = scene, colours, stamps
+        self.faces = Faces(scene)
+        self.selection: Set[int] = frozenset()
+        """Nodes and comments."""
+        self.marks: Mapping[int, Mark] = {}
+        self.lit: Mapping[int, str] | None = None
+        """While set, all other nodes fade. A node's text is shown as a tag."""
+        self.lit_axis: int | None = None
+
+    def draw(
+        self, painter: QPainter, area: Box, zoom: float, moving: Set[int] = frozenset(), still: bool = True
+    ) -> None:
+        """Either what stays still while the `moving` nodes are dragged, or what moves as one with them."""
+        scene, margin = self.scene, bleed(zoom)
+        area = area[0] - margin, area[1] - margin, area[2] + margin, area[3] + margin
+        keys = touching(scene.reach, area)
+        if moving:
+            keys = [key for key in keys if (key in moving) != still]
+        wires = [wire for key in keys for wire in scene.wires[key]]
+        if moving:
+            wires = [wire for wire in wires if (wire.source[0] in moving) != still]
+        nodes = touching({key: scene.boxes[key] for key in sorted(keys) if key in scene.boxes}, area)
+        notes = [key for key in touching(scene.notes, area) if self._is_among(key, moving) != still]
+        painter.setRenderHints(HINTS)
+        for key in notes:
+            if self._is_open_frame(key):
+                self._draw_frame(painter, key)
+        self.draw_wires(painter, wires, zoom)
+        if zoom < TEXT_ZOOM:
+            self.draw_blocks(painter, nodes, zoom)
+        else:
+            self._draw_cards(painter, nodes, zoom)
+        for key in notes:
+            self._draw_note(painter, key)
+        self._draw_signs(painter, nodes, zoom)
+
+    def wire_pen(self, colour: QColor | str, zoom: float, weight: float = 1.4) -> QPen:
+        """Qt draws one-pixel lines many times faster than others."""
+        return QPen(QColor(colour), 0 if self._stamps and weight * zoom < 1.25 else weight)
+
+    def draw_wires(self, painter: QPainter, wires: list[Wire], zoom: float) -> None:
+        colours, selection, lit, analysis = self.colours, self.selection, self.lit, self.scene.analysis
+        styles: defaultdict[str | Severity, list[Wire]] = defaultdict(list)
+        if not (selection or lit is not None or analysis.flagged):
+            styles["plain"] = wires
+        faults = {key: self._port_faults(key) for key in analysis.flagged.intersection(w.target for w in wires)}
+        for wire in () if styles else wires:
+            source, target = wire.source[0], wire.target
+            if lit is not None and not (source in lit and target in lit):
+                styles["dim"].append(wire)
+            elif target in faults and wire.port in faults[target]:
+                styles[faults[target][wire.port]].append(wire)
+            else:
+                styles["chosen" if source in selection or target in selection else "plain"].append(wire)
+        is_straight = zoom < _CURVED_ZOOM and len(self.scene.boxes) > _ALWAYS_CURVED
+        plain = mix(paper(colours).name(), colours.muted, 0.45 if is_straight else 0.8)
+        pens: dict[str | Severity, QPen] = {
+            "dim": self.wire_pen(mix(paper(colours).name(), colours.muted, 0.2), zoom),
+            "plain": self.wire_pen(plain, zoom),
+            "chosen": self.wire_pen(colours.accent, zoom, 1.8),
+            **{severity: self.wire_pen(colours.severity(severity), zoom, 1.8) for severity in Severity},
+        }
+        painter.setBrush(NO_BRUSH)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_straight or len(self.scene.boxes) < 3000)
+        for style, pen in pens.items():
+            if isinstance(style, Severity):
+                pen.setDashPattern([3, 2])
+            painter.setPen(pen)
+            if is_straight:
+                painter.drawLines([wire.line for wire in styles[style]])
+            else:
+                for wire in styles[style]:
+                    painter.drawPath(wire.path)
+        painter.setRenderHints(HINTS)
+        for severity in Severity if zoom >= TEXT_ZOOM else ():
+            for wire in styles[severity]:
+                at = wire.path.pointAtPercent(wire.path.percentAtLength(max(wire.path.length() - 19, 0)))
+                draw_badge(painter, at, severity, colours, 6.5)
+
+    def draw_blocks(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
+        """Flat boxes, for the overview and the minimap."""
+        boxes, lit, spec = self.scene.boxes, self.lit, self.scene.analysis.spec
+        groups: defaultdict[tuple[str, float], list[QRectF]] = defaultdict(list)
+        least = 1.5 / zoom
+        for key in nodes:
+            left, top, right, bottom = boxes[key]
+            style = spec(key).group, 0.7 if lit is None or key in lit else 0.15
+            groups[style].append(QRectF(left, top, max(right - left, least), max(bottom - top, least)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(boxes) < 3000)
+        painter.setPen(NO_PEN)
+        for (group, share), rects in groups.items():
+            painter.setBrush(mix(paper(self.colours).name(), group_colour(group, self.colours).name(), share))
+            painter.drawRects(rects)
+        painter.setRenderHints(HINTS)
+
+    def _draw_cards(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
+        graph, colours, lit, compact = self.scene.graph, self.colours, self.lit, zoom < FULL_ZOOM
+        size, line = (
+            (type_.COMPACT_NAME_SIZE, type_.COMPACT_TITLE_LINE) if compact else (type_.NAME_SIZE, type_.TITLE_LINE)
+        )
+        ink = mix(colours.text, colours.muted, 0.4)
+        for key in sorted(nodes, key=self.selection.__contains__):
+            face, (x, y), box = self.faces[key], graph.positions[key], self.scene.boxes[key]
+            x -= WIDTH / 2
+            if lit is not None or self.marks:
+                is_dim = lit is not None and key not in lit
+                painter.setOpacity(_DIM if is_dim else 0.6 if self.marks.get(key) == "removed" else 1.0)
+            if self._stamps and box[2] - box[0] <= WIDTH + 1:
+                self._stamps.stamp(painter, x, y, face, colours, compact)
+            else:
+                painter.translate(x, y)
+                draw_card(painter, face, colours, compact)
+                painter.translate(-x, -y)
+            setting = type_.typeset(face, compact)
+            if zoom * size > 4.5 and setting.name_room > 2 * size:
+                name = fitted(graph.nodes[key].name, setting.name_room, size, keep_end="/" in graph.nodes[key].name)
+                painter.setFont(font(size))
+                painter.setPen(ink)
+                painter.drawText(QPointF(x + setting.name_end - width(name, size), y + line), name)
+        painter.setOpacity(1.0)
+
+    def _draw_signs(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
+        boxes, colours, analysis = self.scene.boxes, self.colours, self.scene.analysis
+        if chosen := [rect_of(boxes[key]) for key in nodes if key in self.selection]:
+            self.outline(painter, chosen, QColor(colours.accent), zoom)
+        size = 10 if zoom >= FULL_ZOOM else 16
+        for key in filter(self.marks.__contains__, nodes if self.marks else ()):
+            tone, text = _MARKS[self.marks[key]]
+            colour = QColor(getattr(colours, tone))
+            self.outline(painter, [rect_of(boxes[key]).adjusted(-2, -2, 2, 2)], colour, zoom)
+            if zoom >= TEXT_ZOOM:
+                draw_tag(painter, QPointF(boxes[key][0] - 3, boxes[key][1] - 2), tr(text), colour, colours, size)
+        if self.lit and self.lit_axis is not None and zoom >= TEXT_ZOOM:
+            for key in filter(self.lit.get, nodes):
+                at = QPointF(boxes[key][0], boxes[key][1] - 2)
+                draw_tag(painter, at, self.lit[key], colours.nth(self.lit_axis), colours, size)
+        flagged = analysis.flagged.intersection(nodes)
+        if zoom < TEXT_ZOOM and len(analysis.flagged) > _ALWAYS_CURVED:
+            for severity in Severity:
+                rects = [rect_of(boxes[key]) for key in flagged if self._worst({key}) is severity]
+                self.outline(painter, rects, colours.severity(severity), zoom)
+        else:
+            for key in sorted(flagged):
+                if worst := self._worst({key}):
+                    corner = QPointF((boxes[key][0] + boxes[key][2] + WIDTH) / 2 - 2, boxes[key][1])
+                    draw_badge(painter, corner, worst, colours, max(8.0, 5.5 / zoom))
+
+    def outline(self, painter: QPainter, rects: list[QRectF], colour: QColor, zoom: float) -> None:
+        painter.setBrush(NO_BRUSH)
+        if zoom < TEXT_ZOOM:
+            is_crowd = (
+                len(self.scene.boxes) > _ALWAYS_CURVED and len(self.selection) + len(self.scene.analysis.flagged) > 99
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_crowd)
+            painter.setPen(QPen(colour, 0 if is_crowd else 2 / zoom))
+            painter.drawRects(rects)
+            painter.setRenderHints(HINTS)
+            return
+        painter.setPen(QPen(colour, max(2.0, 1.5 / zoom)))
+        for rect in rects:
+            painter.drawRoundedRect(rect.adjusted(-0.5, -0.5, 1, 1), RADIUS, RADIUS)
+
+    def _draw_frame(self, painter: QPainter, key: int) -> None:
+        colours = self.colours
+        painter.setPen(QPen(QColor(colours.accent if self._is_among(key, self.selection) else colours.faint), 1))
+        painter.setBrush(faded(colours.muted, 0.08))
+        painter.drawRoundedRect(rect_of(self.scene.notes[key]), 10, 10)
+
+    def _draw_note(self, painter: QPainter, key: int) -> None:
+        note, rect, colours = self.scene.graph.notes[key], rect_of(self.scene.notes[key]), self.colours
+        tone = colours.muted if note.members else "#eab308"
+        if not self._is_open_frame(key):
+            is_chosen = self._is_among(key, self.selection)
+            painter.setPen(QPen(QColor(colours.accent), 2) if is_chosen else QPen(mix(colours.border, tone, 0.5), 1))
+            painter.setBrush(mix(colours.button, tone, 0.16))
+            for layer in (6, 3, 0) if note.members else (0,):
+                painter.drawRoundedRect(rect.adjusted(layer, layer, -layer, layer), RADIUS, RADIUS)
+        painter.setPen(QColor(colours.text))
+        painter.setFont(font(12, bool(note.members)))
+        if not note.members:
+            text = "".join(char if char.isprintable() or char == "\n" else " " for char in note.text)
+            painter.drawText(rect.adjusted(COMMENT_MARGIN, COMMENT_MARGIN, -COMMENT_MARGIN, 0), WRAPPED, text)
+            return
+        x, y = rect.x() + 13, rect.y() + 13
+        painter.drawText(QPointF(x + 10, y + 4.5), fitted(note.text, rect.width() - 34, 12, True))
+        corners = [(-2, -4), (2, 0), (-2, 4)] if note.collapsed else [(-4, -2), (0, 2), (4, -2)]
+        painter.setPen(QPen(QColor(colours.muted), 1.6, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPolyline([QPointF(x + dx, y + dy) for dx, dy in corners])
+        if note.collapsed:
+            painter.setFont(font(11))
+            painter.drawText(QPointF(x + 10, y + 32), tr("Nodes inside: {count}", count=len(note.members)))
+            if worst := self._worst(set(note.members)):
+                draw_badge(painter, rect.topRight(), worst, colours, 8.0)
+
+    def _is_open_frame(self, key: int) -> bool:
+        note = self.scene.graph.notes[key]
+        return bool(note.members) and not note.collapsed
+
+    def _is_among(self, note_id: int, keys: Set[int]) -> bool:
+        return all(key in keys for key in self.scene.graph.notes[note_id].members or (note_id,))
+
+    def _worst(self, node_ids: set[int]) -> Severity | None:
+        analysis = self.scene.analysis
+        severities = (problem.severity for key in node_ids & analysis.flagged for problem in analysis.problems(key))
+        return min(severities, key=_WORST_FIRST, default=None)
+
+    def _port_faults(self, node_id: int) -> dict[int | None, Severity]:
+        problems = sorted(self.scene.analysis.problems(node_id), key=lambda problem: -_WORST_FIRST(problem.severity))
+        return {problem.port: problem.severity for problem in problems}

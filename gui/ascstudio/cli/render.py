@@ -1,0 +1,38 @@
+"""`ascstudio render`: a graph as an image."""
+
+import os
+from pathlib import Path
+
+import click
+
+from ascstudio.cli.graphs import file_argument, graph_option, open_graph, set_option
+
+
+@click.command("render")
+@file_argument
+@click.argument("out", type=click.Path(path_type=Path))
+@graph_option
+@set_option
+@click.option("--dark", is_flag=True, help="Use the dark colours.")
+@click.option("--lay-out", is_flag=True, help="Ignore the positions that the file holds.")
+def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], dark: bool, lay_out: bool) -> None:
+    """Draw a graph as .svg, .png or .pdf. No display is needed."""
+    document, index = open_graph(file, assignments, graph)
+
+    from PySide6.QtGui import QGuiApplication
+
+    from ascmodel.analysis.layout import missing_positions
+    from ascstudio.canvas.export import export_image
+    from ascstudio.canvas.picture import Picture
+    from ascstudio.canvas.scene import Scene
+    from ascstudio.theme import DARK, LIGHT
+
+    # Qt's offscreen platform finds no fonts on Windows, where a desktop is always there.
+    _application = QGuiApplication.instance() or QGuiApplication(
+        ["ascstudio", "-platform", "windows" if os.name == "nt" else "offscreen"]
+    )
+    positions = document.graphs[index].positions
+    if lay_out:
+        positions.clear()
+    positions.update(missing_positions(document.graphs[index]))
+    export_image(Picture(Scene(document.analysis(index)), DARK if dark else LIGHT), out)

@@ -1,0 +1,70 @@
+"""The room that a node takes. All cards are one size; only a long row of ports reaches past it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count
+from typing import TypeAlias
+
+from ascmodel.ir.graph import COLUMN, Point
+
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+WIDTH, HEIGHT = 224.0, 70.0
+GRID = 12.0
+_CLEAR_X, _CLEAR_Y = WIDTH + GRID, HEIGHT + GRID
+
+
+def port_offset(index: int, ports: int) -> float:
+    """From the middle of the card. There is always room for one more, at `index == ports`."""
+    return (index - (ports - 1) / 2) * min(56.0, max(14.0, (WIDTH - 32) / (ports + 1)))
+
+
+def half_width(ports: int) -> float:
+    return WIDTH / 2 if ports < 13 else port_offset(ports, ports) + 16
+
+
+def card_box(position: Point, half: float = WIDTH / 2) -> Box:
+    return position[0] - half, position[1], position[0] + half, position[1] + HEIGHT
+
+
+def around(boxes: Iterable[Box], margin: float = 0.0) -> Box:
+    lefts, tops, rights, bottoms = zip(*(list(boxes) or [(0.0, 0.0, 0.0, 0.0)]), strict=True)
+    return min(lefts) - margin, min(tops) - margin, max(rights) + margin, max(bottoms) + margin
+
+
+def touching(boxes: Mapping[int, Box], area: Box) -> list[int]:
+    left, top, right, bottom = area
+    return [
+        key for key, box in boxes.items() if box[1] <= bottom and box[3] >= top and box[0] <= right and box[2] >= left
+    ]
+
+
+def snapped(point: Point) -> Point:
+    return round(point[0] / GRID) * GRID, round(point[1] / GRID) * GRID
+
+
+def shifted(points: Mapping[int, Point], by: Point) -> dict[int, Point]:
+    dx, dy = by
+    return {key: (x + dx, y + dy) for key, (x, y) in points.items()}
+
+
+def free_spot(taken: Iterable[Point], wanted: Point, shape: Collection[Point] = ((0.0, 0.0),)) -> Point:
+    """The point nearest to `wanted`, on its row, at which cards at the offsets of `shape` cover nothing."""
+    x, y = wanted
+    top, bottom = y + min(dy for _, dy in shape) - _CLEAR_Y, y + max(dy for _, dy in shape) + _CLEAR_Y
+    cells: dict[tuple[float, float], list[Point]] = {}
+    for point in taken:
+        if top < point[1] < bottom:
+            cells.setdefault((point[0] // _CLEAR_X, point[1] // _CLEAR_Y), []).append(point)
+
+    def is_covered(x: float, y: float) -> bool:
+        near = (cells.get((x // _CLEAR_X + i, y // _CLEAR_Y + j), ()) for i in (0, -1, 1) for j in (0, -1, 1))
+        return any(abs(a - x) < _CLEAR_X and abs(b - y) < _CLEAR_Y for cell in near for a, b in cell)
+
+    return next((x + s, y) for s in _sideways() if not any(is_covered(x + s + dx, y + dy) for dx, dy in shape))
+
+
+def _sideways() -> Iterator[float]:
+    yield 0.0
+    for step in count(1):
+        yield from (step * COLUMN / 2, -step * COLUMN / 2)
