@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ascmodel.document.search import find_ops
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import GROUPS, SOCS, OpSpec
+from ascstudio.canvas import OP_MIME, group_colour
 from ascstudio.session import Session
 from ascstudio.theme import theme
 from ascstudio.widgets.pool import column, draw_dot
 from ascstudio.widgets.rows import RowList, set_bold, write
 from ascstudio.widgets.search_box import SearchBox
 
-MIME_TYPE = "application/x-asc-op"
 AT_FIRST_FOLDED = ("arithmetic", "cast", "compare", "function", "cube", "other")
 
 
@@ -38,7 +38,7 @@ class OpList(RowList[OpSpec | str]):
             set_bold(painter, True)
             write(painter, area.adjusted(15, 0, 0, 0), tr(GROUPS[row]), colours.text)
             return
-        draw_dot(painter, area, colours.nth(list(GROUPS).index(row.group)))
+        draw_dot(painter, area, group_colour(row.group))
         if self.lacks(row):
             write(
                 painter,
@@ -64,7 +64,7 @@ class OpList(RowList[OpSpec | str]):
         far = (event.position().toPoint() - self._pressed_at).manhattanLength() >= QApplication.startDragDistance()
         if far and event.buttons() & Qt.MouseButton.LeftButton and isinstance(spec := self.current, OpSpec):
             data = QMimeData()
-            data.setData(MIME_TYPE, spec.name.encode())
+            data.setData(OP_MIME, spec.name.encode())
             drag = QDrag(self)
             drag.setMimeData(data)
             drag.setPixmap(self.viewport().grab(self.visualRect(self.currentIndex())))

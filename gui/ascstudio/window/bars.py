@@ -20,7 +20,7 @@ REMARK_MS = 6000
 GROUPS = (
     {"file.new": "new", "file.open": "open", "file.save": "save"},
     {"edit.undo": "undo", "edit.redo": "redo"},
-    {"arrange.layout_all": "layout", "view.fit": "fit"},
+    {"arrange.all": "layout", "view.fit": "fit"},
     {"go.find": "search", "tools.commands": "commands"},
 )
 

@@ -154,8 +154,11 @@ class MainWindow(QMainWindow):
         self._may_close = True
         self.close()
 
-    def remember_layout(self) -> None:
+    def _remember_layout(self) -> None:
         self.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())
+        for action in self.more_actions:
+            if action.checked:
+                self.preferences.set(action.id, str(action.checked()))
         self.preferences.set("layout", bytes(self.docks.state().data()).hex())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -168,7 +171,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self._settle_rule_drafts(partial(self.files.leave, self.retire))
             return
-        self.remember_layout()
+        self._remember_layout()
         self.files.tasks.cancel()
         if self.autosave:
             self.autosave.close()
@@ -224,6 +227,9 @@ class MainWindow(QMainWindow):
         is_known = self.restoreGeometry(QByteArray.fromHex(self.preferences.text("geometry").encode()))
         if self.preferences.folder and not is_known and self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
+        for action in self.more_actions:
+            if action.checked and self.preferences.text(action.id) == str(not action.checked()):
+                action.run()
         self._usual_layout = self.saveState()
         self._size_docks()
         self.restoreState(QByteArray.fromHex(self.preferences.text("layout").encode()))

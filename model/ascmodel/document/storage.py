@@ -25,6 +25,7 @@ Kind = Literal["graph", "options", "rules", "profile"]
 _PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
 _PROFILE_FOLDER = ("*.csv", "raw_ops*.json", "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_*")
 _PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structures|layer_types|stages|model_name)"\s*:')
+_JSON = re.compile(r"(?:(?://|#|```).*+\s++)*+\{")
 _RULE_KEYS = re.compile(r'"shape"\s*:\s*\{|"dtype"\s*:\s*\[')
 _GRAPH_SIGNS = re.compile(r"\bascir|\basc_node\b|\bir_version\b|\bAscGraph\b|\bGraph:|\bgraph\s*\{")
 _OPTION_SIGNS = re.compile(r"\batc[\s\\]+--|AUTOFUSE_\w*FLAGS|\bge\.\w|\btorchair\b|\bnpu_(?:bridge|device)\b")
@@ -123,7 +124,7 @@ def kind_of_text(text: str) -> Kind:
     head = text[:HEAD_BYTES].lstrip("\ufeff \t\r\n")
     if ascg.is_ascg(head) or "compute_graph" in head:
         return "graph"
-    if head.startswith("{"):
+    if _JSON.match(head):
         return "profile" if _PROFILE_KEYS.search(head) else "rules" if _RULE_KEYS.search(head) else "options"
     is_options = not _GRAPH_SIGNS.search(head) and (_OPTION_SIGNS.search(head) or _SWITCHES.match(head))
     return "options" if is_options else "graph"

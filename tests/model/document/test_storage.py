@@ -21,6 +21,7 @@ def test_each_example_goes_to_its_reader(path):
         ('{"ge.oo.level": "O1"}', "options"),
         ('{"compute_graph": "..."}', "graph"),
         ("from autofuse.pyautofuse import ascir\nge.x = 1", "graph"),
+        ('// pool\n{"shape": {}}', "rules"),
         ("", "graph"),
     ],
 )
