@@ -165,14 +165,14 @@ class Docks(QObject):
         else:
             self.maximise(dock)
 
-    def maximise(self, dock: Dock) -> None:
+    def maximise(self, dock: Dock, *, beside_centre: bool = False) -> None:
         self.unmaximise()
         self._before_maximising = self._window.saveState()
         staying = [dock, *self._window.tabifiedDockWidgets(dock)]
         for other in self.all.values():
             if other not in staying and not other.isFloating():
                 other.hide()
-        self._centre.hide()
+        self._centre.setVisible(beside_centre)
         self.maximised_changed.emit(True)
 
     def unmaximise(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from ascmodel.document import storage
 from ascmodel.errors import InputError
@@ -18,6 +18,7 @@ from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
+from ascstudio.compare.navigator import Navigator
 from ascstudio.panels.problems.ledger import Ledger, Outside
 from ascstudio.session import Session
 from ascstudio.window import dialogs
@@ -58,8 +59,9 @@ class MainWindow(QMainWindow):
         self.stack = QStackedWidget()
         self.stack.addWidget(self.canvas)
         self.docks = Docks(self, self._build_centre())
+        self.navigator = Navigator(self)
         self._add_docks()
-        self.more_actions: list[Action] = self.canvas.commands()
+        self.more_actions: list[Action] = list(self.navigator.commands(self.canvas.commands()))
         self.menus = Menus(self, self.canvas, self.action_table)
         self.toolbar, self.status = ToolBar(self), StatusBar(self)
         self.addToolBar(self.toolbar)
@@ -72,6 +74,7 @@ class MainWindow(QMainWindow):
         self.session.binding("profile").changed.connect(self._check_sections)
         self._check_sections()
         self._show_title()
+        self.navigator.follow_document()
         self.canvas.setFocus()
 
     def action_table(self) -> list[Action]:
@@ -87,6 +90,9 @@ class MainWindow(QMainWindow):
                 kind = storage.kind_of(path)
         except InputError as error:
             self.files.refuse(error)
+            return
+        if kind == "graph" and path.is_dir():
+            self.navigator.open_folder(path)
             return
         if kind == "graph":
             self.docks.unmaximise()
@@ -105,7 +111,7 @@ class MainWindow(QMainWindow):
 
     def export_image(self, path: Path) -> None:
         try:
-            self.canvas.export_image(path)
+            self.navigator.canvas.export_image(path)
         except InputError as error:
             self.files.report(tr("Nothing was exported."), error)
         else:
@@ -190,7 +196,8 @@ class MainWindow(QMainWindow):
             self.windows_wanted.emit(graphs[1:MAX_DROPPED])
 
     def _build_centre(self) -> QWidget:
-        centre = QWidget()
+        centre = QFrame()
+        centre.setObjectName("centre")
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -214,6 +221,7 @@ class MainWindow(QMainWindow):
             ("rules", tr("Custom ops"), "problems", "rule_editor.RuleEditor", (binding("rules"),)),
             ("history", tr("History"), "problems", "history.HistoryPanel", (session,)),
         ]
+        self.docks.add("graphs", tr("Graphs"), self.navigator.build_panel, left).hide()
         for key, title, place, name, arguments in panels:
             self.docks.add(key, title, partial(_build_panel, name, *arguments), place)
         for key in ("inspector", "problems"):

@@ -55,6 +55,14 @@ class Stage:
     at_failure: bool = False
 
     @property
+    def origin(self) -> "Stage":
+        """The first stage of its compile."""
+        stage = self
+        while stage.before:
+            stage = stage.before
+        return stage
+
+    @property
     def caveat(self) -> str:
         if not self.at_failure:
             return ""
@@ -87,13 +95,14 @@ class Branch:
         return [entry for _, entry in self.walk() if isinstance(entry, Stage)]
 
 
-def read_folder(path: str | os.PathLike[str], tick: Callable[[], object] = tuple) -> Branch:
-    """List the dumps in and below a folder, opening none. `tick` is called for each folder, and may raise to stop."""
+def read_folder(path: str | os.PathLike[str], progress: Callable[[float], None] | None = None) -> Branch:
+    """List the dumps in and below a folder, opening none. `progress` may raise to cancel."""
     seen = 0
 
     def listing(folder: Path, depth: int) -> Branch:
         nonlocal seen
-        tick()
+        if progress:
+            progress(seen / MAX_ENTRIES)
         with os.scandir(folder) as scan:
             found = [entry for entry in scan if not entry.name.startswith(".")]
         seen += len(found)

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.diff.graphs import GraphDiff
+from ascmodel.analysis.diff.graphs import Entry, GraphDiff, Status
 from ascmodel.analysis.diff.placement import place
 from ascmodel.document.document import Document
 from ascmodel.ir.graph import Graph, Point
@@ -55,11 +55,12 @@ class Union(Document):
         graph.positions = self._positions(diff, graph, places)
         super().__init__([graph], new.soc, new.rules)
         self._analyses[0] = _Picture(graph, new, views)
-        self.marks = {
-            **dict.fromkeys(diff.added, "added"),
-            **{self.old_ids[old_id]: "removed" for old_id in diff.removed},
-            **{change.new: "changed" for change in diff.changed},
+        self.marks: dict[int, Status] = {
+            node_id: entry.status for entry in diff.entries() if (node_id := self.id_of(entry)) is not None
         }
+
+    def id_of(self, entry: Entry) -> int | None:
+        return self.old_ids[entry.node_id] if entry.status == "removed" and entry.node_id is not None else entry.node_id
 
     def _moved(self, source: Source | None) -> Source | None:
         return Source(self.old_ids[source.node], source.port) if source and source.node in self.old_ids else None

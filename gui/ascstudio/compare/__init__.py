@@ -1,0 +1,1 @@
+"""Comparing graphs and stepping through a dump folder, beside the open document and without touching it."""

@@ -1,0 +1,217 @@
+"""The window's ways to other graphs. Each widget is imported and built when it is first needed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ascmodel.document import storage
+from ascmodel.document.document import Document
+from ascmodel.formats import dispatch
+from ascmodel.i18n import tr
+from ascstudio.actions import Action
+from ascstudio.tasks import Progress
+from ascstudio.window import dialogs
+
+if TYPE_CHECKING:
+    from ascmodel.formats.dump_folder import Branch, Stage
+    from ascstudio.canvas import Canvas
+    from ascstudio.compare.pages import Side
+    from ascstudio.compare.view import CompareView
+    from ascstudio.panels.graphs.breadcrumb import Breadcrumb
+    from ascstudio.panels.graphs.panel import GraphsPanel
+    from ascstudio.window.main import MainWindow
+
+DOCK = "graphs"
+TREE_EMS = 18
+
+
+class Navigator(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._view: CompareView | None = None
+        self.breadcrumb: Breadcrumb | None = None
+        self._document: Document | None = None
+        window.canvas.entered.connect(self.enter)
+        self._session.graph_replaced.connect(self.follow_document)
+        # Nothing happens to the document out of sight, and its panels never stand beside another graph.
+        for signal in (
+            window.session.history.indexChanged,
+            window.session.reveal_requested,
+            window.docks.maximised_changed,
+        ):
+            signal.connect(self.show_editor)
+
+    @property
+    def is_comparing(self) -> bool:
+        return self._window.stack.currentWidget() is self._view
+
+    @property
+    def canvas(self) -> "Canvas":
+        """The one on view."""
+        return self.view.canvas if self.is_comparing else self._window.canvas
+
+    @property
+    def view(self) -> "CompareView":
+        if self._view is None:
+            from ascstudio.compare.view import CompareView
+
+            self._view = CompareView()
+            self._view.step_requested.connect(self.step)
+            self._view.edit_requested.connect(self.edit_stage)
+            self._view.close_requested.connect(self._close)
+            self._view.canvas.wheel_scrolls = self._window.canvas.wheel_scrolls
+            self._window.stack.addWidget(self._view)
+        return self._view
+
+    @property
+    def panel(self) -> "GraphsPanel":
+        panel: GraphsPanel = self._window.docks[DOCK].panel
+        return panel
+
+    def build_panel(self) -> "GraphsPanel":
+        from ascstudio.panels.graphs.panel import GraphsPanel
+
+        panel = GraphsPanel(self._session)
+        panel.graph_picked.connect(self._show_graph)
+        panel.stage_picked.connect(self.show_stage)
+        panel.stage_taken.connect(self.edit_stage)
+        return panel
+
+    def commands(self, of_canvas: Sequence[Action]) -> Iterator[Action]:
+        """The canvas's own act on the canvas on view, or wait for the editor."""
+        window, files = self._window, self._window.files
+        for action in of_canvas:
+            yield replace(action, run=partial(self._run, action), enabled=partial(self._is_enabled, action))
+        yield Action(
+            "compare.folder",
+            tr("Open dump folder…"),
+            lambda: dialogs.choose_folder(window, files.folder, self.open_folder),
+            "tools/compare",
+        )
+        yield Action(
+            "compare.file",
+            tr("Compare with file…"),
+            lambda: dialogs.choose_file(window, files.folder, self.compare_with),
+            "tools/compare",
+            ("Ctrl+Shift+D",),
+        )
+        yield Action("go.outer", tr("Outer graph"), self._go_out, "go/graphs", ("Alt+Up",), self._is_inside)
+
+    def enter(self, node_id: int) -> None:
+        if (inner := self._session.graph.nodes[node_id].inner) is not None:
+            self._session.show_graph(inner)
+
+    def open_folder(self, path: Path) -> None:
+        from ascmodel.formats.dump_folder import read_folder
+
+        files = self._window.files
+        label = tr("Opening {name}", name=path.name)
+        files.tasks.run(label, partial(read_folder, path), partial(self._show_folder, path), files.refuse)
+
+    def show_stage(self, stage: "Stage") -> None:
+        self.panel.mark(stage)
+        self._show_view().show_stage(stage)
+
+    def step(self, by: int) -> None:
+        if self.view.stage:
+            self.panel.tree.step(by)
+
+    def edit_stage(self, stage: "Stage") -> None:
+        self._window.files.open(stage.files[0])
+
+    def compare_with(self, path: Path) -> None:
+        """The file is the old side, and the open document, as it is now, the new one."""
+        from ascstudio.compare.pages import Side
+
+        files, document = self._window.files, self._session.document
+        copy = replace(storage.snapshot(document), notices=document.notices)
+        ours = Side(files.name, copy, Path(files.origin.path) if files.origin else None)
+        title = str(Path(*path.parts[-2:])) if path.name == files.name else path.name
+
+        def sides(progress: Progress) -> "tuple[Side, Side]":
+            return Side(title, dispatch.load(path, progress), path), ours
+
+        self._show_view().show_pair(title, ours.title, sides)
+        self.view.setFocus()
+
+    def show_editor(self) -> None:
+        if self.is_comparing:
+            self.view.tasks.cancel()
+            self._window.stack.setCurrentWidget(self._window.canvas)
+            self._window.docks.unmaximise()
+            if self._window.docks[DOCK].is_built:
+                self.panel.mark(None)
+            self._refresh_breadcrumb()
+
+    def follow_document(self) -> None:
+        self.show_editor()
+        self._refresh_breadcrumb()
+        if self._session.document is not self._document and len(self._session.document.graphs) > 1:
+            self._window.docks.bring_up(DOCK)
+        self._document = self._session.document
+
+    def _refresh_breadcrumb(self) -> None:
+        if self.breadcrumb is None and len(self._session.document.graphs) > 1:
+            from ascstudio.panels.graphs.breadcrumb import Breadcrumb
+
+            self.breadcrumb = Breadcrumb(self._session)
+            column = cast(QVBoxLayout, cast(QWidget, self._window.stack.parent()).layout())
+            column.insertWidget(column.indexOf(self._window.stack), self.breadcrumb)
+        if self.breadcrumb:
+            self.breadcrumb.refresh()
+
+    def _show_folder(self, path: Path, folder: "Branch") -> None:
+        window = self._window
+        self.show_editor()
+        window.docks.bring_up(DOCK).show_folder(folder)
+        self.view.forget_stages()
+        self.show_stage(folder.stages()[0])
+        self.panel.setFocus()
+        window.preferences.note_recent(str(path.absolute()))
+        window.files.state_changed.emit()
+
+    def _show_view(self) -> "CompareView":
+        """The other panels are about the document, so they make way."""
+        window, dock = self._window, self._window.docks[DOCK]
+        if not self.is_comparing:
+            window.docks.maximise(dock, beside_centre=True)
+            window.stack.setCurrentWidget(self.view)
+            window.resizeDocks([dock], [TREE_EMS * window.fontMetrics().height()], Qt.Orientation.Horizontal)
+            if self.breadcrumb:
+                self.breadcrumb.hide()
+        return self.view
+
+    def _show_graph(self, index: int) -> None:
+        self.show_editor()
+        if index != self._session.index:
+            self._session.show_graph(index)
+
+    def _close(self) -> None:
+        self.show_editor()
+        self._window.canvas.setFocus()
+
+    def _is_inside(self) -> bool:
+        return not self.is_comparing and any(self._session.document.wrappers_of(self._session.index))
+
+    def _go_out(self) -> None:
+        if self.breadcrumb:
+            self.breadcrumb.go_out()
+
+    def _twin(self, action: Action) -> Action | None:
+        if not self.is_comparing:
+            return action
+        return next((twin for twin in self.view.canvas.commands() if twin.id == action.id), None)
+
+    def _run(self, action: Action) -> None:
+        if twin := self._twin(action):
+            twin.run()
+
+    def _is_enabled(self, action: Action) -> bool:
+        twin = self._twin(action)
+        return twin is not None and (twin.enabled is None or twin.enabled())

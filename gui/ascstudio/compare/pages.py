@@ -1,0 +1,87 @@
+"""What the compare view shows, prepared off the GUI thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ascmodel.analysis.diff import GraphDiff, compare_documents
+from ascmodel.analysis.diff.union import Places, Union
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.formats.dump_folder import Stage
+from ascmodel.i18n import tr
+from ascstudio.compare.changes import Line, lines_of
+from ascstudio.tasks import Progress
+from ascstudio.widgets.labels import describe
+
+CACHED_STAGES = 8
+
+
+class Side(NamedTuple):
+    title: str
+    document: Document
+    file: Path | None
+
+
+class Page(NamedTuple):
+    diff: GraphDiff
+    union: Union
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Shown:
+    old: Side | None
+    """None for a stage that has none before it."""
+    new: Side
+    pages: list[Page]
+    """One for each pair of graphs."""
+    caveats: list[str]
+
+    @property
+    def first_page(self) -> int:
+        """The first that differs, and one that computes before a fused wrapper."""
+        ranks = [(not page.diff, page.diff.new.graph.header.fused) for page in self.pages]
+        return ranks.index(min(ranks))
+
+
+def compare(
+    old: Side | None, new: Side, progress: Progress, places_of: Callable[[int], Places | None] = lambda _: None
+) -> Shown:
+    base = old or new
+    comparison = compare_documents(base.document, new.document, base.file, new.file)
+    if not comparison.diffs:
+        raise InputError(tr("Neither side holds a graph."))
+    pages = []
+    for position, diff in enumerate(comparison.diffs):
+        progress(position / len(comparison.diffs))
+        pages.append(Page(diff, Union(diff, places_of(position)), list(lines_of(diff))))
+    notices = (notice for side in (base, new) for notice in side.document.notices)
+    warnings = dict.fromkeys(notice.message for notice in notices if notice.severity is not Severity.INFO)
+    return Shown(old, new, pages, [*list(warnings)[:3], *comparison.caveats()])
+
+
+class Stepper:
+    """Remembers the last few stages, and where the nodes of each compile were drawn."""
+
+    def __init__(self) -> None:
+        self._places: dict[tuple[Stage, int], Places] = {}
+        self._progress: Progress = lambda _: None
+        self._side = lru_cache(CACHED_STAGES)(self._read)
+
+    def prepare(self, stage: Stage, progress: Progress) -> Shown:
+        self._progress, caveats = progress, [stage.caveat]
+        new, old = self._side(stage), None
+        try:
+            old = self._side(stage.before) if stage.before else None
+        except InputError as error:
+            caveats.append(tr("The stage before this one cannot be read. {cause}", cause=describe(error)))
+        shown = compare(old, new, progress, lambda position: self._places.setdefault((stage.origin, position), {}))
+        shown.caveats[:0] = filter(None, caveats)
+        return shown
+
+    def _read(self, stage: Stage) -> Side:
+        return Side(stage.name, stage.load(self._progress), stage.files[0])

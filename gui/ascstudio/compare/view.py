@@ -1,0 +1,202 @@
+"""Two graphs on one read-only canvas, beside the list of what differs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from ascmodel.analysis.diff.union import Union
+from ascmodel.analysis.layout_shapes import card_box, touching
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.formats.dump_folder import Stage
+from ascmodel.i18n import tr
+from ascstudio.canvas import Canvas
+from ascstudio.compare.changes import ChangeList
+from ascstudio.compare.pages import Page, Shown, Side, Stepper, compare
+from ascstudio.session import Session
+from ascstudio.tasks import Progress, TaskBar
+from ascstudio.widgets.icons import IconButton
+from ascstudio.widgets.labels import Note, describe
+
+
+class CompareView(QWidget):
+    step_requested = Signal(int)
+    edit_requested = Signal(object)
+    """The stage to take into the editor."""
+    close_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = Session(self)
+        self.canvas = Canvas(self.session)
+        self.canvas.read_only = True
+        self.changes = ChangeList()
+        self.tasks = TaskBar()
+        self._stepper = Stepper()
+        self.stage: Stage | None = None
+        self.shown: Shown | None = None
+        self.page: Page | None = None
+        self._framed: tuple[Stage, int] | None = None
+        """The compile and the page that the camera was set for."""
+        self._is_following = False
+        self.title, self.subtitle, self.summary = Note(" ", "text"), Note(" "), Note(tone="text")
+        self.caveats = Note()
+        self.graphs = QComboBox()
+        self.edit_button, self.swap_button = QPushButton(tr("Open in the editor")), QPushButton(tr("Swap sides"))
+        self._arrows = [
+            IconButton(glyph, tip, partial(self.step_requested.emit, by), 18)
+            for glyph, tip, by in (("arrow-up", tr("Previous stage"), -1), ("arrow-down", tr("Next stage"), 1))
+        ]
+        self._build()
+        self.setFocusProxy(self.canvas)
+        self.graphs.activated.connect(self._turn_to)
+        self.edit_button.clicked.connect(lambda: self.edit_requested.emit(self.stage))
+        self.swap_button.clicked.connect(self._swap)
+        self.changes.selectionModel().currentChanged.connect(self._reveal_current)
+        self.changes.clicked.connect(self._reveal_current)
+        self.session.selection_changed.connect(self._follow_selection)
+        self.tasks.cancelled.connect(lambda: self._show_nothing(tr("Cancelled.")))
+        keys = (("Left", -1, self), ("Right", 1, self), ("Up", -1, self.canvas), ("Down", 1, self.canvas))
+        for key, by, parent in keys:
+            shortcut = QShortcut(QKeySequence(key), parent, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.activated.connect(partial(self.step_requested.emit, by))
+
+    def forget_stages(self) -> None:
+        self._stepper = Stepper()
+
+    def show_stage(self, stage: Stage) -> None:
+        self.stage = stage
+        before = stage.before
+        if before is None:
+            against = tr("{graph}: there is no stage before this one", graph=stage.graph) if stage.graph else " "
+        elif before.graph == stage.graph:
+            against = tr("{graph}, against {stage}", graph=stage.graph, stage=before.name)
+        else:
+            against = tr(
+                "{graph}, against {stage} of {other}", graph=stage.graph, stage=before.name, other=before.graph
+            )
+        self._run(stage.name, against, partial(self._stepper.prepare, stage))
+
+    def show_pair(self, old: str, new: str, sides: Callable[[Progress], tuple[Side, Side]]) -> None:
+        self.stage = None
+        self._run(new, tr("against {name}", name=old), lambda progress: compare(*sides(progress), progress))
+
+    def _run(self, title: str, subtitle: str, work: Callable[[Progress], Shown]) -> None:
+        self.title.tell(title)
+        self.subtitle.tell(subtitle)
+        for widget in (*self._arrows, self.edit_button):
+            widget.setVisible(self.stage is not None)
+        for shortcut in self.findChildren(QShortcut):
+            shortcut.setEnabled(self.stage is not None)
+        self.swap_button.setVisible(self.stage is None)
+        self.tasks.run(tr("Comparing"), work, self._arrive, self._fail)
+
+    def _arrive(self, shown: Shown) -> None:
+        self.shown = shown
+        self.caveats.tell("\n".join(shown.caveats), "muted")
+        self.graphs.clear()
+        self.graphs.addItems([page.diff.new.graph.name for page in shown.pages])
+        self.graphs.setVisible(len(shown.pages) > 1)
+        self._turn_to(shown.first_page)
+
+    def _turn_to(self, position: int) -> None:
+        if self.shown is None:
+            return
+        self.graphs.setCurrentIndex(position)
+        self.page = page = self.shown.pages[position]
+        is_compared = self.shown.old is not None
+        self.summary.tell(page.diff.summary() if is_compared and page.diff else "")
+        self.changes.empty_text = (
+            tr("No differences.") if is_compared else tr("Use the arrow keys to step through the stages.")
+        )
+        self.changes.show_rows(page.lines)
+        self._draw(page.union, (self.stage.origin, position) if self.stage else None)
+        if self.stage is None:
+            self.changes.selectRow(0)
+
+    def _draw(self, union: Union, framed: tuple[Stage, int] | None) -> None:
+        """Within one compile the camera stays put, unless it would show nothing."""
+        canvas = self.canvas
+        boxes = {node_id: card_box(point) for node_id, point in union.graphs[0].positions.items()}
+        shows_some = bool(touching(boxes, canvas.camera.seen(canvas.size())))
+        canvas.keeps_viewport = framed is not None and framed == self._framed and shows_some
+        self._framed = framed
+        if canvas.keeps_viewport:
+            canvas.look(canvas.camera)
+        self.session.open(union)
+        canvas.set_marks(union.marks)
+
+    def _fail(self, error: InputError) -> None:
+        self._show_nothing(describe(error))
+
+    def _show_nothing(self, reason: str) -> None:
+        self.shown = self.page = self._framed = None
+        self.summary.tell("")
+        self.graphs.hide()
+        self.caveats.tell(reason, "error")
+        self.changes.empty_text = ""
+        self.changes.show_rows([])
+        self.session.open(Document())
+
+    def _swap(self) -> None:
+        if self.shown and (old := self.shown.old):
+            new = self.shown.new
+            self.show_pair(new.title, old.title, lambda _: (new, old))
+
+    def _reveal_current(self) -> None:
+        line = self.changes.current
+        if self.page and line and not self._is_following:
+            node_id = self.page.union.id_of(line.entry)
+            self.session.reveal([] if node_id is None else [node_id])
+
+    def _follow_selection(self) -> None:
+        """A node picked on the canvas brings its entry to the top of the list."""
+        if not self.page or len(self.session.selection) != 1:
+            return
+        (selected,), id_of, current = self.session.selection, self.page.union.id_of, self.changes.current
+        position = next((at for at, line in enumerate(self.page.lines) if id_of(line.entry) == selected), None)
+        if position is not None and not (current and id_of(current.entry) == selected):
+            self._is_following = True
+            self.changes.selectRow(position)
+            self._is_following = False
+            self.changes.scrollTo(self.changes.currentIndex(), ChangeList.ScrollHint.PositionAtTop)
+
+    def _build(self) -> None:
+        font = self.title.font()
+        font.setBold(True)
+        self.title.setFont(font)
+        titles = QVBoxLayout()
+        titles.setSpacing(0)
+        titles.addWidget(self.title)
+        titles.addWidget(self.subtitle)
+        self.close_button = QPushButton(tr("Back to the document"))
+        self.close_button.clicked.connect(self.close_requested)
+        self.graphs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.graphs.hide()
+        bar = QHBoxLayout()
+        bar.setContentsMargins(8, 4, 8, 4)
+        for arrow in self._arrows:
+            bar.addWidget(arrow)
+        bar.addLayout(titles, 1)
+        for widget in (self.edit_button, self.swap_button, self.close_button):
+            bar.addWidget(widget)
+        side = QWidget()
+        column = QVBoxLayout(side)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for note in (self.summary, self.caveats, self.tasks):
+            note.setContentsMargins(8, 2, 8, 2)
+        for part in (self.graphs, self.summary, self.caveats, self.changes, self.tasks):
+            column.addWidget(part, int(part is self.changes))
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self.canvas)
+        splitter.addWidget(side)
+        splitter.setSizes([6000, 4000])
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.setSpacing(0)
+        outer.addLayout(bar)
+        outer.addWidget(splitter, 1)
