@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QMetaMethod, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ascmodel.analysis.analysis import Analysis
@@ -133,7 +133,10 @@ class Session(QObject):
     def drop_listeners(self) -> None:
         """Let the session outlive its window."""
         for sender in (self, self.history, *self._bindings.values()):
-            QObject.disconnect(sender, None, None, None)  # type: ignore[call-overload]
+            meta = sender.metaObject()
+            for method in map(meta.method, range(QObject.staticMetaObject.methodCount(), meta.methodCount())):
+                if method.methodType() == QMetaMethod.MethodType.Signal:
+                    QObject.disconnect(sender, method, None, QMetaMethod())  # type: ignore[call-overload]
 
     def _swap_graph(self, index: int, edit: Edit) -> Edit:
         if index != self.index:

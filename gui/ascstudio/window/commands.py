@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ascstudio.window.main import MainWindow
 
 IMAGES = {".svg": mark("SVG image"), ".png": mark("PNG image"), ".pdf": mark("PDF page")}
-PANEL_KEYS = ("ops", "inspector", "axes", "problems", "values", "cost", "code", "options", "profile")
+PANEL_KEYS = ("ops", "inspector", "axes", "code", "options", "profile", "problems", "values", "cost")
 """These come up on Ctrl+1 to Ctrl+9."""
 
 
@@ -46,7 +46,7 @@ def _file_actions(window: "MainWindow") -> Iterator[Action]:
     yield Action("file.save_as", tr("Save as…"), files.save_as, "file/save", ("Ctrl+Shift+S",))
     for suffix, title in {**{each.suffix: each.title for each in EXPORTS}, **IMAGES}.items():
         run = partial(files.ask_export, suffix, tr(title), window.export_image if suffix in IMAGES else files.export_to)
-        keys = ("Ctrl+E",) if suffix == ".pbtxt" else ()
+        keys = ("Ctrl+Shift+E",) if suffix == ".pbtxt" else ()
         yield Action(f"file.export{suffix}", f"{tr(title)} ({suffix})…", run, "file/export", keys)
     yield Action("file.close", tr("Close the window"), window.close, "file/close", ("Ctrl+Q", "Ctrl+W"))
 
@@ -92,7 +92,7 @@ def _tool_actions(window: "MainWindow") -> Iterator[Action]:
         lead = tr("Asc Studio edits, checks and runs Asc graphs, pass switches and profiles. It works offline.")
         dialogs.show_text(window, lead, versions()).resize(480, 240)
 
-    keys = ("Ctrl+Shift+P", "Ctrl+K")
+    keys = ("Ctrl+P", "Ctrl+Shift+P")
     yield Action("tools.commands", tr("Command palette…"), window.find_command, "tools/commands", keys)
     for soc, title in soc_titles().items():
         yield Action(

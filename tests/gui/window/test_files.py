@@ -95,7 +95,8 @@ def test_a_big_file_loads_in_the_background_and_can_be_cancelled(user, monkeypat
 
 def test_an_export_says_what_it_loses_and_saves_nothing(user, tmp_path):
     user.session.choose_soc("v2")
-    user.keys(Key.Key_E)
+    user.edit()
+    user.keys(Key.Key_E, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     user.name_file(tmp_path / "out")
     assert len(load(tmp_path / "out.pbtxt").graphs[0].nodes) == 11
     assert "SoC" in user.window.notices.texts["export"] and user.window.isWindowModified()

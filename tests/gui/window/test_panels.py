@@ -138,7 +138,7 @@ def test_find_and_the_command_palette(user):
     user.type(QApplication.activePopupWidget().search, "op:sum")
     assert user.session.selection == {user.session.graph.find("row_total")}
     user.activate()
-    user.keys(Key.Key_K)
+    user.keys(Key.Key_P)
     user.type(QApplication.activePopupWidget().search, "soc 950")
     assert user.session.document.soc == "v2"
 
