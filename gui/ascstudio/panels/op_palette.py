@@ -106,7 +106,7 @@ class OpPalette(QWidget):
         if isinstance(row, str):
             self.ops.folded ^= {row}
             self.refresh()
-            self.ops.selectRow(self.ops.rows.index(row))
+            self.ops.go_to(self.ops.rows.index(row))
         else:
             self._place(row.name)
             self.search.selectAll()

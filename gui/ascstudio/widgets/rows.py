@@ -67,7 +67,10 @@ class RowList(QTableView, Generic[T]):
         self.rows = rows
         self._model.endResetModel()
         if rows and current >= 0:
-            self.setCurrentIndex(self._model.index(min(current, len(rows) - 1)))
+            self.go_to(min(current, len(rows) - 1))
+
+    def go_to(self, position: int) -> None:
+        self.setCurrentIndex(self._model.index(position))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         width, height = self.viewport().width(), self.verticalHeader().defaultSectionSize()

@@ -32,7 +32,7 @@ class Notices(QWidget):
         self.clear(topic)
         self.texts[topic] = text
         self._bars[topic] = bar = QFrame()
-        bar.setObjectName("notice")
+        bar.setObjectName(severity)
         shown = "\n".join(line[:MAX_LINE_LENGTH] for line in text.splitlines()[: MAX_LINES + 2])
         label = QLabel(shown, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -2,11 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import PySide6
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit
 
 from ascmodel.document import recovery
+from ascmodel.i18n import install_translator
 from ascstudio.app import Studio
 from ascstudio.window import MainWindow, autosave
 from ascstudio.window.preferences import Preferences
@@ -22,6 +25,7 @@ def studio(qapp, tmp_path, monkeypatch):
     yield studio
     for window in list(studio.windows):
         window.retire()
+    install_translator(str)
 
 
 def test_only_a_first_start_shows_the_example_and_panels_are_remembered(studio):
@@ -72,6 +76,19 @@ def test_a_change_of_language_keeps_the_work_and_its_history(studio, sit_at, qtb
     assert again.panel("inspector").axes.rows[1].entries[0].text() == "64"
     again.session.history.undo()
     assert again.panel("axes").axes.rows[1].value.text() == "s1" and not again.window.isWindowModified()
+
+
+def test_chinese_is_loaded_and_unloaded(studio, qtbot, tmp_path, monkeypatch):
+    message = "<message><source>Save as…</source><translation>另存为…</translation></message>"
+    source = tmp_path / "ascstudio_zh_CN.ts"
+    source.write_text(f'<TS language="zh_CN"><context><name>ascstudio</name>{message}</context></TS>', "utf-8")
+    subprocess.run([Path(PySide6.__file__).with_name("lrelease"), source], check=True)
+    monkeypatch.setattr("ascstudio.app.TRANSLATIONS", tmp_path)
+    for language, title in (("zh_CN", "另存为…"), ("en", "Save as…")):
+        old = studio.windows[0]
+        old.prefer("language", language)
+        qtbot.waitUntil(lambda old=old: studio.windows[0] is not old)
+        assert title in [action.title for action in studio.windows[0].action_table()]
 
 
 def test_a_fault_shows_a_log_once_and_leaves_the_document_usable(studio, sit_at, qtbot):

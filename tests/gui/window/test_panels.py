@@ -95,6 +95,14 @@ def test_a_problem_jumps_to_its_node_and_mends_in_one_step(user):
     assert not panel.rows and session.history.count() == 2
 
 
+def test_f8_steps_through_the_problems(user):
+    for op in ("Data", "ScalarData"):
+        user.session.apply(nodes.add(user.session.analysis, op, (0, 0)))
+    for name in ("data", "scalardata", "data"):
+        user.keys(Key.Key_F8, Modifier.NoModifier)
+        assert user.session.selection == {user.session.graph.find(name)}
+
+
 def test_the_list_of_problems_follows_random_edits(user):
     session, ledger, chance = user.session, user.window.ledger, random.Random(1)
     for _ in range(60):

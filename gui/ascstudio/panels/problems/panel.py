@@ -21,7 +21,7 @@ class ProblemsPanel(RowList[Key]):
 
     def go_to_next(self) -> None:
         if self.rows:
-            self.selectRow((self.currentIndex().row() + 1) % len(self.rows))
+            self.go_to((self.currentIndex().row() + 1) % len(self.rows))
             self._ledger.reveal(self.rows[self.currentIndex().row()])
 
     def paint_row(self, painter: QPainter, area: QRect, row: Key) -> None:
