@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import signal
@@ -22,6 +23,28 @@ def chain(length):
     for step in range(length):
         builder.abs(f"n{step + 1}", f"n{step}")
     return builder.build()
+
+
+def test_format_1_opens_whole():
+    """The sample uses every section. Never rewrite it: users' files look like this for good."""
+    document = ascmodel.load(FORMAT_1)
+    (graph, outer), analysis = document.graphs, document.analysis()
+
+    def shown(name, port=0):
+        view = analysis.views(graph.find(name))[port]
+        return view.axes, [str(repeat) for repeat in view.repeats], [str(stride) for stride in view.strides]
+
+    assert shown("flipped") == ((0, 1), ["s0", "32"], ["128", "-1"])
+    assert shown("wide") == ((0, 1), ["s0", "32"], ["256", "1"])
+    assert shown("y") == ((1, 0), ["8", "s0"], ["1", "8"])
+    assert analysis.attrs(graph.find("flipped")) == {"offset": parse("31")}
+    assert ("left-behind", "count") in [(found.code, found.place.node) for found in document.findings()]
+    assert (graph.name, graph.header.samples, graph.header.axes[2].partner) == ("样例", {"s0": 8}, 3)
+    assert [(note.text, len(note.members)) for note in graph.notes.values()] == [("A comment", 0), ("Mean", 2)]
+    assert (graph.positions[graph.find("wide")], outer.nodes[outer.find("body")].inner) == ((0, 216), 0)
+    assert (document.soc, document.options.switch) == ("v2", "ConstantFoldingPass:off")
+    assert document.profile.config == {"schema_version": 2, "mine": [1]}
+    assert json.loads(ascg.write(document)) == json.loads(FORMAT_1.read_bytes())
 
 
 def test_resizing_an_axis_changes_one_line_of_the_file():

@@ -1,0 +1,20 @@
+#!/bin/sh
+# Do each job once with an installed copy, in an empty folder: smoke.sh PROGRAM EXAMPLES
+set -eu
+PROGRAM=$1 EXAMPLES=$2
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+cd "$WORK"
+
+for suffix in pbtxt pb py cpp; do
+    "$PROGRAM" convert "$EXAMPLES/softmax.ascg" "softmax.$suffix" --set 's0=8' --set 'z1=ceil(n/8)'
+done
+"$PROGRAM" check softmax.pbtxt softmax.pb softmax.py
+"$PROGRAM" diff softmax.pb softmax.py
+"$PROGRAM" render softmax.pbtxt softmax.png
+"$PROGRAM" run softmax.py --size n=100 --out golden.npz >/dev/null
+"$PROGRAM" rule "$EXAMPLES/rule_pool.json" >/dev/null
+"$PROGRAM" options --level O1 >/dev/null
+"$PROGRAM" profile report "$EXAMPLES/profile-synthetic.csv" --out report.html >/dev/null
+test -s softmax.png && test -s golden.npz && test -s report.html
+echo "$PROGRAM works."
