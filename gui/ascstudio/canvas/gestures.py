@@ -129,7 +129,7 @@ class Move(Gesture):
             painter.setPen(QPen(QColor(self.colours.accent), 0))
             painter.drawLines([QLineF(*self._ends(wire)) for wire in self._stretched])
         else:
-            painter.setPen(self.surface.picture.wire_pen(self.colours.accent, self.surface.camera.zoom, 1.8))
+            painter.setPen(self.surface.picture.wire_pen(painter, self.colours.accent, 1.8))
             for wire in self._stretched:
                 painter.drawPath(curve(*self._ends(wire)))
 

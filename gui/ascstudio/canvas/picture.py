@@ -29,6 +29,7 @@ _MARKS = {
 }
 _WORST_FIRST = list(Severity).index
 _DIM = 0.25
+_FEW = 8
 
 
 def bleed(zoom: float) -> float:
@@ -75,9 +76,10 @@ class Picture:
             self._draw_note(painter, key)
         self._draw_signs(painter, nodes, zoom)
 
-    def wire_pen(self, colour: QColor | str, zoom: float, weight: float = 1.4) -> QPen:
+    def wire_pen(self, painter: QPainter, colour: QColor | str, weight: float = 1.3) -> QPen:
         """Qt draws one-pixel lines many times faster than others."""
-        return QPen(QColor(colour), 0 if self._stamps and weight * zoom < 1.25 else weight)
+        is_thin = self._stamps and weight * painter.deviceTransform().m11() < 1.75
+        return QPen(QColor(colour), 0 if is_thin else weight)
 
     def draw_wires(self, painter: QPainter, wires: list[Wire], zoom: float) -> None:
         colours, selection, lit, analysis = self.colours, self.selection, self.lit, self.scene.analysis
@@ -94,12 +96,12 @@ class Picture:
             else:
                 styles["chosen" if source in selection or target in selection else "plain"].append(wire)
         is_straight = zoom < _CURVED_ZOOM and len(self.scene.boxes) > _ALWAYS_CURVED
-        plain = mix(paper(colours).name(), colours.muted, 0.45 if is_straight else 0.8)
+        plain = mix(paper(colours).name(), colours.muted, 0.45 if is_straight else 0.95)
         pens: dict[str | Severity, QPen] = {
-            "dim": self.wire_pen(mix(paper(colours).name(), colours.muted, 0.2), zoom),
-            "plain": self.wire_pen(plain, zoom),
-            "chosen": self.wire_pen(colours.accent, zoom, 1.8),
-            **{severity: self.wire_pen(colours.severity(severity), zoom, 1.8) for severity in Severity},
+            "dim": self.wire_pen(painter, mix(paper(colours).name(), colours.muted, 0.2)),
+            "plain": self.wire_pen(painter, plain),
+            "chosen": self.wire_pen(painter, colours.accent, 1.8 if len(selection) < _FEW else 1.3),
+            **{severity: self.wire_pen(painter, colours.severity(severity), 1.8) for severity in Severity},
         }
         painter.setBrush(NO_BRUSH)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_straight or len(self.scene.boxes) < 3000)

@@ -27,7 +27,7 @@ from ascstudio.tasks import TaskBar
 from ascstudio.theme import theme
 
 LAID_OUT_AT_ONCE = 3000
-_READABLE_ZOOM, _MOST_READ_NODES = 0.85, 150
+_READABLE_ZOOM, _MOST_READ_NODES = 1.0, 150
 _DOT_PITCH = 36
 _MOST_PATCHES = 40
 

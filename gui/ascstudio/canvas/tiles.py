@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from ascmodel.analysis.layout_shapes import Box
 
 _SIDE = 128
-_SCREENS_KEPT = 4
+_SCREENS_KEPT = 2
 
 Tile = tuple[int, int]
 

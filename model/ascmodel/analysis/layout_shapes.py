@@ -9,7 +9,7 @@ from ascmodel.ir.graph import COLUMN, Point
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
-WIDTH, HEIGHT = 224.0, 70.0
+WIDTH, HEIGHT = 224.0, 72.0
 GRID = 12.0
 _CLEAR_X, _CLEAR_Y = WIDTH + GRID, HEIGHT + GRID
 
