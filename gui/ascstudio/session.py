@@ -134,7 +134,7 @@ class Session(QObject):
         """Let the session outlive its window."""
         for sender in (self, self.history, *self._bindings.values()):
             meta = sender.metaObject()
-            for method in map(meta.method, range(QObject.staticMetaObject.methodCount(), meta.methodCount())):
+            for method in map(meta.method, range(meta.methodOffset(), meta.methodCount())):
                 if method.methodType() == QMetaMethod.MethodType.Signal:
                     QObject.disconnect(sender, method, None, QMetaMethod())  # type: ignore[call-overload]
 

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
+from shiboken6 import isValid
 
 from ascmodel.i18n import tr
 from ascstudio.theme import theme
@@ -205,6 +206,8 @@ class Docks(QObject):
 
     def _follow_tab(self, dock: Dock, is_on_top: bool) -> None:
         """A panel behind another's tab claims no room."""
+        if not isValid(self._window):  # it hides its docks as it dies
+            return
         if dock.is_built:
             policy = QSizePolicy.Policy.Preferred if is_on_top else QSizePolicy.Policy.Ignored
             dock.panel.setSizePolicy(policy, policy)
