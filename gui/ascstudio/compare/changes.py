@@ -16,7 +16,7 @@ SIGNS = {"added": "+", "removed": "−", "changed": "~"}
 TONES = {"added": "good", "removed": "error", "changed": "warning"}
 _WORDS = {"added": mark("added"), "removed": mark("removed"), "changed": mark("changed")}
 _SIGN_WIDTH = 16
-_FIELD_EMS = 6.5
+_FIELD_EMS = 7.5
 _ONE_LINE = 30
 """Values longer than this together get a line each."""
 
@@ -42,7 +42,12 @@ def lines_of(diff: GraphDiff) -> Iterator[Line]:
 class ChangeList(RowList[Line]):
     def __init__(self) -> None:
         super().__init__()
+        self.setShowGrid(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+
+    def go_to(self, position: int) -> None:
+        self.setCurrentIndex(self.model().index(position, 0))
+        self.scrollTo(self.currentIndex(), self.ScrollHint.PositionAtTop)
 
     def paint_row(self, painter: QPainter, area: QRect, row: Line) -> None:
         colours, (status, _, node, _), change = theme(), row.entry, row.change

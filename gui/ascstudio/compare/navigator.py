@@ -84,10 +84,12 @@ class Navigator(QObject):
         return panel
 
     def commands(self, of_canvas: Sequence[Action]) -> Iterator[Action]:
-        """The canvas's own act on the canvas on view, or wait for the editor."""
+        """Ours, after the canvas's own, which now act on whichever canvas is on view."""
         window, files = self._window, self._window.files
         for action in of_canvas:
-            yield replace(action, run=partial(self._run, action), enabled=partial(self._is_enabled, action))
+            run, enabled = partial(self._run, action), partial(self._is_enabled, action)
+            checked = partial(self._is_checked, action) if action.checked else None
+            yield replace(action, run=run, enabled=enabled, checked=checked)
         yield Action(
             "compare.folder",
             tr("Open dump folder…"),
@@ -143,7 +145,7 @@ class Navigator(QObject):
     def show_editor(self) -> None:
         if self.is_comparing:
             self.view.tasks.cancel()
-            self._window.stack.setCurrentWidget(self._window.canvas)
+            self._put_on_view(self._window.canvas)
             self._window.docks.unmaximise()
             if self._window.docks[DOCK].is_built:
                 self.panel.mark(None)
@@ -181,11 +183,17 @@ class Navigator(QObject):
         window, dock = self._window, self._window.docks[DOCK]
         if not self.is_comparing:
             window.docks.maximise(dock, beside_centre=True)
-            window.stack.setCurrentWidget(self.view)
+            self._put_on_view(self.view)
             window.resizeDocks([dock], [TREE_EMS * window.fontMetrics().height()], Qt.Orientation.Horizontal)
             if self.breadcrumb:
                 self.breadcrumb.hide()
         return self.view
+
+    def _put_on_view(self, widget: QWidget) -> None:
+        window = self._window
+        window.stack.setCurrentWidget(widget)
+        for tally in (window.status.size_text, window.status.problems):
+            tally.setVisible(widget is window.canvas)
 
     def _show_graph(self, index: int) -> None:
         self.show_editor()
@@ -203,15 +211,18 @@ class Navigator(QObject):
         if self.breadcrumb:
             self.breadcrumb.go_out()
 
-    def _twin(self, action: Action) -> Action | None:
+    def _twin(self, action: Action) -> Action:
         if not self.is_comparing:
             return action
-        return next((twin for twin in self.view.canvas.commands() if twin.id == action.id), None)
+        return next(twin for twin in self.view.canvas.commands() if twin.id == action.id)
 
     def _run(self, action: Action) -> None:
-        if twin := self._twin(action):
-            twin.run()
+        self._twin(action).run()
 
     def _is_enabled(self, action: Action) -> bool:
         twin = self._twin(action)
-        return twin is not None and (twin.enabled is None or twin.enabled())
+        return twin.enabled is None or twin.enabled()
+
+    def _is_checked(self, action: Action) -> bool:
+        twin = self._twin(action)
+        return bool(twin.checked and twin.checked())

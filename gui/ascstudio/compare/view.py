@@ -52,6 +52,7 @@ class CompareView(QWidget):
         ]
         self._build()
         self.setFocusProxy(self.canvas)
+        self.canvas.entered.connect(self._enter)
         self.graphs.activated.connect(self._turn_to)
         self.edit_button.clicked.connect(lambda: self.edit_requested.emit(self.stage))
         self.swap_button.clicked.connect(self._swap)
@@ -115,14 +116,22 @@ class CompareView(QWidget):
         self.changes.show_rows(page.lines)
         self._draw(page.union, (self.stage.origin, position) if self.stage else None)
         if self.stage is None:
-            self.changes.selectRow(0)
+            self.changes.go_to(0)
+
+    def _enter(self, node_id: int) -> None:
+        inner = self.session.graph.nodes[node_id].inner
+        if self.shown and inner is not None:
+            wanted = self.shown.new.document.graphs[inner]
+            for position, page in enumerate(self.shown.pages):
+                if page.diff.new.graph is wanted:
+                    self._turn_to(position)
 
     def _draw(self, union: Union, framed: tuple[Stage, int] | None) -> None:
         """Within one compile the camera stays put, unless it would show nothing."""
         canvas = self.canvas
         boxes = {node_id: card_box(point) for node_id, point in union.graphs[0].positions.items()}
         shows_some = bool(touching(boxes, canvas.camera.seen(canvas.size())))
-        canvas.keeps_viewport = framed is not None and framed == self._framed and shows_some
+        canvas.keeps_viewport = union.keeps_places and framed == self._framed and shows_some
         self._framed = framed
         if canvas.keeps_viewport:
             canvas.look(canvas.camera)
@@ -160,9 +169,8 @@ class CompareView(QWidget):
         position = next((at for at, line in enumerate(self.page.lines) if id_of(line.entry) == selected), None)
         if position is not None and not (current and id_of(current.entry) == selected):
             self._is_following = True
-            self.changes.selectRow(position)
+            self.changes.go_to(position)
             self._is_following = False
-            self.changes.scrollTo(self.changes.currentIndex(), ChangeList.ScrollHint.PositionAtTop)
 
     def _build(self) -> None:
         font = self.title.font()

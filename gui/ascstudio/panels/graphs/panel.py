@@ -54,7 +54,7 @@ class GraphsPanel(QWidget):
     def _rows(self) -> Iterator[Row]:
         yield Row(0, tr("Open document"), None)
         for index, graph in enumerate(self._session.document.graphs):
-            yield Row(1, graph.name, index, tr("fused") if graph.header.fused else "")
+            yield Row(0, graph.name, index, tr("fused") if graph.header.fused else "")
         if self.folder:
             yield from folder_rows(self.folder, self._folded)
 

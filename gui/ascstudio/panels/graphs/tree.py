@@ -41,9 +41,7 @@ def folder_rows(branch: Branch, folded: Set[Branch], depth: int = 0, parent: str
 def _own_name(branch: Branch, parent: str) -> str:
     """Each name repeats its parent's, and the panel is narrow."""
     name = branch.name.removeprefix(parent).rpartition("/")[2]
-    if parent and name.isdecimal():
-        return tr("Group {number}", number=name)
-    return tr("Candidate {name}", name=name) if parent and branch.kind == "candidate" else name
+    return tr("Group {number}", number=name) if parent and name.isdecimal() else name
 
 
 class Tree(RowList[Row]):
@@ -52,14 +50,16 @@ class Tree(RowList[Row]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setShowGrid(False)
         self.clicked.connect(self._pick)
 
     def step(self, by: int) -> None:
-        """To the next or the previous row that can be shown."""
+        """To the next or the previous stage, or, from one of the document's graphs, to another of those."""
+        kind = int if self.current and isinstance(self.current.target, int) else Stage
         start = self.currentIndex().row() + by
         for position in range(start, len(self.rows) if by > 0 else -1, by):
-            if self.rows[position].can_be_shown:
-                self.selectRow(position)
+            if isinstance(self.rows[position].target, kind):
+                self.setCurrentIndex(self.model().index(position, 0))
                 self.picked.emit(self.rows[position])
                 return
 
@@ -77,7 +77,7 @@ class Tree(RowList[Row]):
         area.adjust(row.depth * INDENT, 0, 0, 0)
         if isinstance(row.target, Branch):
             _draw_chevron(painter, QPointF(area.left() + 3, area.center().y() + 1), row.is_folded)
-            area.adjust(INDENT + 2, 0, 0, 0)
+        area.adjust(INDENT + 2 if row.target is not None else 0, 0, 0, 0)
         write(painter, area, row.remark, colours.muted, right=True)
         set_bold(painter, not row.can_be_shown)
         title = painter.fontMetrics().elidedText(row.title[:400], Qt.TextElideMode.ElideMiddle, area.width())
@@ -87,7 +87,7 @@ class Tree(RowList[Row]):
         if isinstance(row.target, Stage):
             return "\n".join([row.title, *(file.name for file in row.target.files)])
         if isinstance(row.target, Branch) and row.target.result:
-            return tr("{name}\nKept as {result}: result, group and candidate.", name=row.target.name, result=row.remark)
+            return tr("{name}\nThis candidate was kept, as {result}.", name=row.target.name, result=row.remark)
         return row.target.name if isinstance(row.target, Branch) else row.title
 
     def _pick(self, index: QModelIndex) -> None:

@@ -39,10 +39,10 @@ def _cell(point: Point) -> tuple[int, int]:
 
 
 def place(graph: Graph, known: Mapping[int, Point] | None) -> dict[int, Point]:
-    """With None, nothing will follow, so no room is left between the rows."""
+    """With none known, the graph is laid out afresh. With None, no room is left between the rows either."""
     if known is None:
         return lay_out(graph)
-    if len(known) * 3 < len(graph.nodes):
+    if not known:
         return {node_id: (x, y / ROW * 2 * _HALF_ROW) for node_id, (x, y) in lay_out(graph).items()}
     floor = _Floor()
     for node_id, point in known.items():

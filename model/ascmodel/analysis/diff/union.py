@@ -52,6 +52,8 @@ class Union(Document):
                 replace(view, axes=tuple(axis_ids.get(axis, axis) for axis in view.axes)) for view in old.views(old_id)
             )
         graph = Graph(header, nodes)
+        self.keeps_places = False
+        """False where it was laid out afresh, as it is when most of its nodes had no place yet."""
         graph.positions = self._positions(diff, graph, places)
         super().__init__([graph], new.soc, new.rules)
         self._analyses[0] = _Picture(graph, new, views)
@@ -73,10 +75,14 @@ class Union(Document):
             if lost := tuple(source for source in sources if source.node not in diff.new.graph.nodes):
                 nodes[change.new] = replace(nodes[change.new], inputs=nodes[change.new].inputs + lost)
         names = [*((self.old_ids[key], name) for key, name in _names(diff.old.graph)), *_names(diff.new.graph)]
-        known = None if places is None else {node_id: places[name] for node_id, name in names if name in places}
-        positions = place(Graph(graph.header, nodes), known)
-        if places is not None:
-            places.update({name: positions[node_id] for node_id, name in names})
+        if places is None:
+            return place(Graph(graph.header, nodes), None)
+        known = {node_id: places[name] for node_id, name in names if name in places}
+        self.keeps_places = 2 * len(known) >= len(nodes)
+        if not self.keeps_places:
+            places.clear()
+        positions = place(Graph(graph.header, nodes), known if self.keeps_places else {})
+        places.update({name: positions[node_id] for node_id, name in names})
         return positions
 
 
