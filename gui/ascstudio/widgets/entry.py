@@ -115,7 +115,8 @@ class Entry(QLineEdit):
             self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self._place_button()
         if self.button:
-            self.setTextMargins(0, 0, BUTTON_ROOM * is_wanted, 0)
+            if is_wanted != bool(self.textMargins().right()):
+                self.setTextMargins(0, 0, BUTTON_ROOM * is_wanted, 0)
             dress_release_button(self.button, field)
 
     def _press_button(self) -> None:

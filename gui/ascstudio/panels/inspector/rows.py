@@ -35,7 +35,9 @@ class Choice(QComboBox):
             self._choices = field.choices
             self.clear()
             self.addItems([title for _, title in field.choices])
-        self.setCurrentIndex(next((n for n, (key, _) in enumerate(field.choices) if key == field.text), -1))
+        position = next((n for n, (key, _) in enumerate(field.choices) if key == field.text), -1)
+        if position != self.currentIndex():
+            self.setCurrentIndex(position)
         self.setToolTip(field.hint)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
