@@ -8,7 +8,7 @@ install -D -m 644 "$APP/ascstudio.svg" "$DATA/icons/hicolor/scalable/apps/ascstu
 install -D -m 644 "$APP/ascstudio-mime.xml" "$DATA/mime/packages/ascstudio.xml"
 mkdir -p "$DATA/applications"
 quoted=$(printf '%s' "$APP/ascstudio" | sed 's/\\/\\\\\\\\/g; s/["`$]/\\\\&/g; s/%/%%/g')
-{ grep -v '^Exec=' "$APP/ascstudio.desktop"; printf 'Exec="%s" open %%F\n' "$quoted"; } >"$DATA/applications/ascstudio.desktop"
+{ grep -v '^Exec=' "$APP/ascstudio.desktop"; printf 'Exec="%s" open --keep-open %%F\n' "$quoted"; } >"$DATA/applications/ascstudio.desktop"
 if command -v update-mime-database >/dev/null; then update-mime-database "$DATA/mime"; fi
 if command -v update-desktop-database >/dev/null; then update-desktop-database "$DATA/applications"; fi
 echo "Asc Studio is in the menu. Run this again if you move $APP."
