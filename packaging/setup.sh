@@ -58,5 +58,6 @@ set_up() {
     install_system_packages
     find_uv
     UV_PROJECT_ENVIRONMENT=$ROOT/.venv "$UV" sync --project "$ROOT" --python "$(command -v "$PYTHON")" --inexact "$@"
+    "$ROOT/.venv/bin/python" -m compileall -q "$ROOT/model" "$ROOT/gui"
     touch "$stamp"
 }
