@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ascmodel.i18n import mark
@@ -14,6 +14,7 @@ from ascstudio.theme import DARK, LIGHT, Theme
 
 LOOKS = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
 ICONS = Path(str(files("ascresources"))) / "icons"
+CHINESE_FONT = "Noto Sans CJK SC"
 
 _Role = QPalette.ColorRole
 
@@ -27,8 +28,17 @@ def apply_look(app: QApplication, look: str) -> None:
     sheet = Template(files("ascresources").joinpath("look.qss").read_text("utf-8"))
     if not app.styleSheet():
         app.setStyle("Fusion")
+        _prefer_chinese_glyphs(app)
     app.setPalette(_palette(colours))
     app.setStyleSheet(sheet.substitute(asdict(colours), icons=ICONS.as_posix()))
+
+
+def _prefer_chinese_glyphs(app: QApplication) -> None:
+    """Outside a Chinese locale, Linux falls back to this font's Japanese sibling, whose characters look wrong."""
+    if QFontDatabase.hasFamily(CHINESE_FONT):
+        font = app.font()
+        font.setFamilies([QFontInfo(font).family(), CHINESE_FONT])
+        app.setFont(font)
 
 
 def _palette(colours: Theme) -> QPalette:
