@@ -8,7 +8,10 @@ import pytest
 from PySide6.QtCore import QTranslator
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
+from ascmodel.rules import read_rule
 from ascstudio.app import Studio
+from ascstudio.canvas.faces import Cell, Table
+from ascstudio.canvas.typesetting import _set_table
 from ascstudio.window.preferences import Preferences
 
 script = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "packaging/translations.py"))
@@ -97,3 +100,10 @@ def test_the_whole_window_changes_language(studio):
     assert {"文件(&F)", "另存为…", "轴与符号", "全部自动布局", "查找 NaN"} <= shown
     assert shown & english == set()
     assert {"&File", "Save as…"} <= shown_texts(switch(studio, "en"))
+
+
+def test_cached_text_changes_language(studio):
+    card = Table(Cell("f32"), ())
+    for language, texts in (("en", ("The rule is empty.", "no axes")), ("zh_CN", ("规则为空。", "无轴"))):
+        switch(studio, language)
+        assert (read_rule("").findings[0].message, _set_table(card)[-1].text) == texts

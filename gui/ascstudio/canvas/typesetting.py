@@ -1,11 +1,10 @@
 """Where each piece of text goes on a card. The origin is the card's top left corner."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from ascmodel.analysis.layout_shapes import WIDTH
-from ascmodel.i18n import tr
+from ascmodel.i18n import language_cache, tr
 from ascstudio.canvas.faces import Cell, Face, Table
 from ascstudio.canvas.fonts import fitted, width
 
@@ -39,7 +38,7 @@ class Setting(NamedTuple):
     name_end: float
 
 
-@lru_cache(maxsize=4096)
+@language_cache(maxsize=4096)
 def typeset(face: Face, compact: bool) -> Setting:
     """A compact card is for low zoom: the op and the shape, in large type."""
     size, small, line = (21, 17, COMPACT_TITLE_LINE) if compact else (12, 11, TITLE_LINE)
@@ -64,7 +63,7 @@ def typeset(face: Face, compact: bool) -> Setting:
     return Setting(tuple(runs), room, name_end)
 
 
-@lru_cache(maxsize=4096)
+@language_cache(maxsize=4096)
 def _set_table(table: Table) -> tuple[Run, ...]:
     """The roomiest form that fits: type shrinks first, then sample numbers go, and only then is text cut."""
     dtype = Run(

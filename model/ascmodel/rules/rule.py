@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import zip_longest
 from os import PathLike
 
 from ascmodel.files import read_text
 from ascmodel.findings import Finding
-from ascmodel.i18n import tr
+from ascmodel.i18n import language_cache, tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.rules.formula import Formula, is_dynamic
 from ascmodel.rules.matching import Binder
@@ -121,12 +121,12 @@ def _sample(pattern: Pattern) -> str:
     return f"{shape} = {', '.join(items)}"
 
 
-@lru_cache(maxsize=2**15)
+@language_cache(maxsize=2**15)
 def _applied(rule: Rule, shapes: tuple[Dims | None, ...]) -> Outcome:
     return rule._infer([None if shape is None else Tensor(shape) for shape in shapes], None, free_data=True)
 
 
-@lru_cache(maxsize=256)
+@language_cache(maxsize=256)
 def read_rule(text: str) -> Rule:
     """Never raises: what is wrong is in `findings`."""
     report = Report(text)
