@@ -16,7 +16,7 @@ from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, parse_wire
 
 _WIRE = re.compile(r"(?:, )|(.*?)\.y(?:\[(\d{1,9})\])?(?:, |\Z)")
-_ATTR_NAME = re.compile(r'"(?:[^"\\]|\\.)*+"?|\.([A-Za-z_]\w*+) = ')
+_ATTR_NAME = re.compile(r'"(?>(?:[^"\\]|\\.)*)"?|\.([A-Za-z_]\w*+) = ')
 _CONDITIONS = ("no_cache", "cache_block_split_fused_brc_axis", "cache_block_split_origin_brc_axis", "invalid")
 _UNITS = ("none", "mte1", "mte2", "mte3", "scalar", "vector", "cube")
 _POSITIONS = ("gm", "vecin", "vecout", "veccalc")

@@ -16,10 +16,10 @@ _Step: TypeAlias = tuple[str, str] | str | None
 
 MAX_DEPTH = 64
 
-GAP = r"(?:[\s\xa0]++|#[^\n]*+)*+"
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
-_SCALAR = rf"(?:{_STRING})(?:{GAP}(?:{_STRING}))*+|[-+.\w]++"
-_LIST = rf"\[{GAP}(?:(?:{_SCALAR}){GAP},?{GAP})*+\]"
+GAP = r"(?>(?:[\s\xa0]++|#[^\n]*+)*)"
+_STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'"""
+_SCALAR = rf"(?:{_STRING})(?>(?:{GAP}(?:{_STRING}))*)|[-+.\w]++"
+_LIST = rf"\[{GAP}(?>(?:(?:{_SCALAR}){GAP},?{GAP})*)\]"
 _STATEMENT = re.compile(
     rf"{GAP}(?:(\w++){GAP}(?::{GAP}(?:({_SCALAR})|({_LIST}))|:?{GAP}[{{<])|([}}>])|\Z){GAP}[,;]?", re.ASCII
 )

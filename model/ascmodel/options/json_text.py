@@ -12,7 +12,7 @@ from ascmodel.i18n import tr
 KeyPath = tuple[str, ...]
 
 MAX_DEPTH = 32
-_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}\n]')
+_TOKEN = re.compile(r'("(?>(?:[^"\\]++|\\.)*)")(\s*+:)?|[{}\n]')
 _BLANK = re.compile(r"[\ufeff \t\r\n]*")
 
 

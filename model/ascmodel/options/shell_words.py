@@ -17,12 +17,12 @@ from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, Settings
 RAW_OPTIONS_FLAG = "--raw_ge_options"
 PROGRAM = re.compile(r"(?:.*/)?(?:py)?atc(?:\.bin)?")
 
-_QUOTED = r"""'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\."""
+_QUOTED = r"""'[^']*+'|"(?>(?:[^"\\]++|\\.)*)"|\\."""
 _SUBSTITUTION = r"\$\([^()\n]*+\)|`[^`\n]*+`"
 _LEXEME = re.compile(
-    rf"""(?P<skip>[ \t]++|\\[ \t]*+\n|\#[^\n]*+|[0-9&]?[<>]++&?[ \t]*+(?:{_QUOTED}|[^\s;&|'"\\])*+)
+    rf"""(?P<skip>[ \t]++|\\[ \t]*+\n|\#[^\n]*+|[0-9&]?[<>]++&?[ \t]*+(?>(?:{_QUOTED}|[^\s;&|'"\\])*))
         |(?P<end>[;&|\n])
-        |(?P<word>(?:{_SUBSTITUTION}|{_QUOTED}|[^ \t\n;&|<>'"\\])++)
+        |(?P<word>(?>(?:{_SUBSTITUTION}|{_QUOTED}|[^ \t\n;&|<>'"\\])+))
         |(?P<stray>.)""",
     re.VERBOSE | re.DOTALL,
 )

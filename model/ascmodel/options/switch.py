@@ -12,7 +12,7 @@ STATES = ("on", "off")
 QUOTES = "\"'“”‘’"
 Fault = Literal["no_colon", "bad_name_or_value", "forbidden_name", "already_set"]
 
-_MEANT = re.compile(r"[\s,;]*+((?:[\w.\-]++\s*+,\s*+)*+[\w.\-]++)\s*+[:=]\s*+(\w++)[\s,;.]*+")
+_MEANT = re.compile(r"[\s,;]*+((?>(?:[\w.\-]++\s*+,\s*+)*)[\w.\-]++)\s*+[:=]\s*+(\w++)[\s,;.]*+")
 
 
 class Token(NamedTuple):

@@ -13,7 +13,7 @@ from ascmodel.i18n import tr
 MAX_RULE_LENGTH = 200_000
 _MAX_DEPTH = 32
 _MAX_FINDINGS_PER_CODE = 20
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|[^\s,:"\[\]{}]+')
+_TOKEN = re.compile(r'"(?>(?:[^"\\]|\\.)*)"?|[\[\]{}]|[^\s,:"\[\]{}]+')
 
 Span = tuple[int, int]
 

@@ -14,7 +14,7 @@ from ascmodel.symbols.text import FUNCTION_NAMES
 
 _Arguments = TypeVarTuple("_Arguments")
 
-_TOKEN = re.compile(rf'{NAME}|[0-9]+(?:\.[0-9]*)?|\*\*|//|"(?:[^"\\]|\\.)*+"?|[^\s\u200b\ufeff]')
+_TOKEN = re.compile(rf'{NAME}|[0-9]+(?:\.[0-9]*)?|\*\*|//|"(?>(?:[^"\\]|\\.)*)"?|[^\s\u200b\ufeff]')
 # One character for one, so that columns stay true. Not NFKC, which would read s0² as s02.
 _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("×·÷−–、。", "**/--,.")
 _FUNCTIONS = {kind.lower(): kind for kind in FUNCTIONS} | {name: kind for kind, name in FUNCTION_NAMES.items()}
