@@ -186,7 +186,8 @@ def closeup_scenario(driver, dag):
 def edit_scenario(driver, dag):
     editor = driver.editor
     if editor.select_all is None:
-        return emit(status="unsupported")
+        emit(status="unsupported")
+        return
     driver.open(dag)
     driver.timed(editor.zoom_to, dag.middle)
     before = editor.position(0)
@@ -200,7 +201,8 @@ def edit_scenario(driver, dag):
 
 def layout_scenario(driver, dag):
     if driver.editor.layout is None:
-        return emit(status="unsupported")
+        emit(status="unsupported")
+        return
     driver.open(dag)
     report("layout", driver.timed(driver.editor.layout, paint=False))
 
@@ -226,6 +228,7 @@ def spawn(peer, scenario, size, cap):
     """Run one scenario in a fresh process; keep what it measured even if it is stopped."""
     env = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "BENCH_SPAWNED": str(time.time())}
     env.update(QT_API="pyside6", QT_PREFERRED_BINDING="PySide6", PYQTGRAPH_QT_LIB="PySide6")
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed editor starts from bytecode.
     command = [sys.executable, sys.argv[0], "--child", peer, scenario, str(size)]
     result = {"status": "ok"}
     try:

@@ -108,7 +108,7 @@ class QtPyNodeEditor(Editor):
 
         class Op(ne.NodeDataModel):
             name = "Op"
-            num_ports = {ne.PortType.input: 2, ne.PortType.output: 1}
+            num_ports = {ne.PortType.input: 2, ne.PortType.output: 1}  # noqa: RUF012
             data_type = ne.NodeDataType("tensor", "t")
 
         registry = ne.DataModelRegistry()

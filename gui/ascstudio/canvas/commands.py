@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ascmodel.analysis.layout_shapes import GRID, around
+from ascmodel.analysis.layout_shapes import GRID
 from ascmodel.document import arrange, authoring, notes
 from ascmodel.document.pieces import PIECES
 from ascmodel.i18n import mark, tr
@@ -199,7 +199,8 @@ class Commands:
             canvas.look(canvas.camera.zoomed(factor, canvas.middle))
 
         def fit_selection() -> None:
-            canvas.look(Camera.fitting(around(map(canvas.scene.box, canvas.selection)), canvas.size(), 1.25))
+            if box := canvas.scene.extent(canvas.selection):
+                canvas.look(Camera.fitting(box, canvas.size(), 1.25))
 
         yield action("view.zoom.zoom_in", tr("Zoom in"), partial(zoom, 1.25), "Ctrl+= Ctrl++ = +")
         yield action("view.zoom.zoom_out", tr("Zoom out"), partial(zoom, 0.8), "Ctrl+- -")

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import ParamSpec
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QGuiApplication
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.layout import lay_out
-from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, around, free_spot, snapped
+from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, free_spot, snapped
 from ascmodel.document import arrange, authoring, nodes, notes
 from ascmodel.document.authoring import Inlet
 from ascmodel.document.pieces import PIECES, Piece, insert_piece
@@ -21,7 +21,7 @@ from ascmodel.ops.catalogue import GROUPS, OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface, snapshot
 
-NODES_MIME = "application/x-asc-nodes"
+_PICKER_SIZE = 320, 290
 
 P = ParamSpec("P")
 
@@ -62,10 +62,8 @@ class Editor:
 
     def keep_in_view(self, keys: Collection[int]) -> None:
         surface = self.surface
-        if boxes := [
-            surface.scene.box(key) for key in keys if key in surface.scene.reach or key in surface.scene.notes
-        ]:
-            surface.look(surface.camera.showing(around(boxes), surface.size()))
+        if box := surface.scene.extent(keys):
+            surface.look(surface.camera.showing(box, surface.size()))
 
     def spot(self, at: QPointF | None = None) -> Point:
         """Where a card goes to lie under a point of the widget: by default the pointer, else the middle."""
@@ -165,20 +163,19 @@ class Editor:
     def copy(self) -> None:
         from ascmodel.document import fragments
 
-        data = QMimeData()
-        data.setData(NODES_MIME, fragments.copy(self.session.document, self.session.index, self.surface.selection))
-        QGuiApplication.clipboard().setMimeData(data)
+        session = self.session
+        QGuiApplication.clipboard().setText(fragments.copy(session.document, session.index, self.surface.selection))
 
     def cut(self) -> None:
         self.copy()
         self.delete()
 
-    def paste(self, data: bytes) -> None:
+    def paste(self, text: str) -> None:
         from ascmodel.document import fragments
 
         session = self.session
         try:
-            pasted = fragments.paste(session.document, session.index, data, self.spot())
+            pasted = fragments.paste(session.document, session.index, text, self.spot())
         except InputError as error:
             self.surface.complain(error)
             return
@@ -242,7 +239,12 @@ class Editor:
     def _pick(self, prompt: str, choices: list[Choice], position: Point) -> None:
         if not self.surface.read_only:
             self.close_popups()
-            Picker(self.surface, prompt, choices).open_at(self._corner(position), 320, 290)
+            corner, (width, height) = self._corner(position), _PICKER_SIZE
+            if corner.y() + height > self.surface.height():
+                # It will be pushed up, where it would cover the node that it is about.
+                beside = corner.x() + round(COLUMN * self.surface.camera.zoom)
+                corner.setX(beside if beside + width <= self.surface.width() else corner.x() - width - 12)
+            Picker(self.surface, prompt, choices).open_at(corner, width, height)
 
     def _enter(self, key: int, text: str, commit: Callable[[str], object], lines: bool = False) -> None:
         if not self.surface.read_only:

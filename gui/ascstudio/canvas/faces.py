@@ -21,6 +21,14 @@ _ROLES = {
     "concat": mark("joins along {axis}"),
     "split": mark("splits along {axis}"),
 }
+_BRIEFS = {
+    "index": "#{value}",
+    "expr": "#{value}",
+    "axis": mark("axis {value}"),
+    "alpha": "α {value}",
+    "negative_slope": "{value}",
+    "n": "n {value}",
+}
 _MOST_LISTED = 8
 
 
@@ -36,6 +44,8 @@ class Table(NamedTuple):
     dtype: Cell
     columns: tuple[tuple[Cell, Cell, Cell], ...]
     """Axis, repeat and stride."""
+    labels: tuple[str, ...]
+    """Translated here, because tables are typeset once for the life of the program."""
 
 
 class Face(NamedTuple):
@@ -110,7 +120,8 @@ def _table(header: Header, view: View, pin: Pin = NO_PIN) -> Table:
         )
         for i in range(max(len(axes), len(view.repeats), len(view.strides)))
     )
-    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
+    labels = (tr("repeats"), tr("strides")) if view.axes or view.repeats or view.strides else (tr("no axes"),)
+    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns), labels)
 
 
 def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:
@@ -126,15 +137,7 @@ def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:
         if "offset" in node.attrs and (offset := analysis.site(node_id).offset) is not ZERO:
             yield Cell(f"+{offset}")
     elif node.attrs:
-        formats = {
-            "index": "#{}",
-            "axis": "axis {}",
-            "alpha": "α {}",
-            "negative_slope": "{}",
-            "n": "n {}",
-            "expr": "#{}",
-        }
-        yield from (Cell(formats[key].format(value)) for key, value in node.attrs.items() if key in formats)
+        yield from (Cell(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)
 
 
 def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:

@@ -118,6 +118,12 @@ class Scene:
         """Of a node or a note. A hidden node has its frame's."""
         return self.boxes.get(key) or self.notes[self.folded.get(key, key)]
 
+    def extent(self, keys: Iterable[int]) -> Box | None:
+        """Around those of the nodes and notes that show, leaving out long rows of ports."""
+        shown = (key for key in keys if key in self.reach or key in self.notes)
+        boxes = [card_box(self.graph.positions[key]) if key in self.boxes else self.box(key) for key in shown]
+        return around(boxes) if boxes else None
+
     def update(self, edit: Edit, touched: Set[int]) -> list[Box] | None:
         """Returns the areas to repaint, or None for all."""
         reshaped = {key for key in touched if key in self.boxes and self._count_ports(key) != self.ports[key]}

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ascmodel.analysis.layout import missing_positions
+from ascmodel.analysis.layout import in_rows, missing_positions
 from ascmodel.analysis.layout_shapes import Box, around, touching
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
@@ -66,6 +66,7 @@ class Surface(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(240, 160)
         self.tasks.setAutoFillBackground(True)
+        self.tasks.cancelled.connect(self._place_in_rows)
         session.graph_replaced.connect(self._on_graph_replaced)
         session.graph_changed.connect(self._on_graph_changed)
         session.selection_changed.connect(self._on_selection_changed)
@@ -104,9 +105,7 @@ class Surface(QWidget):
 
     def reveal(self, keys: Collection[int]) -> None:
         """Bring nodes into view at a zoom at which they can be read, moving no more than that takes."""
-        scene = self.scene
-        if boxes := [scene.box(key) for key in keys if key in scene.reach or key in scene.notes]:
-            box = around(boxes)
+        if box := self.scene.extent(keys):
             best = Camera.fitting(box, self.size(), max(self.camera.zoom, 1.0))
             is_near = FULL_ZOOM <= self.camera.zoom <= best.zoom and touching({0: box}, self.camera.seen(self.size()))
             self.look(self.camera.showing(box, self.size()) if is_near else best)
@@ -243,6 +242,12 @@ class Surface(QWidget):
             if self._is_unframed:
                 self._frame()
         self.content_changed.emit()
+
+    def _place_in_rows(self) -> None:
+        """A cancelled layout must not leave nodes unseen."""
+        graph = self.session.graph
+        if missing := graph.nodes.keys() - graph.positions.keys():
+            self._show_graph(in_rows(missing))
 
     def _rebuild(self) -> None:
         old, self.picture = self.picture, Picture(Scene(self.session.analysis), theme(), Stamps())

@@ -1,26 +1,14 @@
 """The canvas widget: turns mouse, wheel, key and drop events into gestures and actions."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QDragEnterEvent,
-    QDragLeaveEvent,
-    QDragMoveEvent,
-    QDropEvent,
-    QFocusEvent,
-    QGuiApplication,
-    QHelpEvent,
-    QInputDevice,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QGuiApplication, QHelpEvent, QInputDevice, QKeyEvent, QKeySequence, QNativeGestureEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from ascmodel.document import authoring, notes
@@ -29,8 +17,7 @@ from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascstudio.actions import Action
 from ascstudio.canvas.commands import Commands
-from ascstudio.canvas.editor import NODES_MIME, Editor
-from ascstudio.canvas.export import export_image
+from ascstudio.canvas.editor import Editor
 from ascstudio.canvas.gestures import Band, Gesture, Knife, Move, Pan, Wiring
 from ascstudio.canvas.hits import Hit, Hover, describe, hit_at, wire_at
 from ascstudio.canvas.minimap import Minimap
@@ -38,6 +25,18 @@ from ascstudio.canvas.picture import Picture
 from ascstudio.canvas.surface import Surface
 from ascstudio.session import Session
 from ascstudio.widgets.labels import tooltip
+
+if TYPE_CHECKING:
+    from PySide6.QtGui import (
+        QContextMenuEvent,
+        QDragEnterEvent,
+        QDragLeaveEvent,
+        QDragMoveEvent,
+        QDropEvent,
+        QFocusEvent,
+        QMouseEvent,
+        QWheelEvent,
+    )
 
 OP_MIME = "application/x-asc-op"
 
@@ -86,16 +85,20 @@ class Canvas(Surface):
 
     def export_image(self, path: str | os.PathLike[str]) -> None:
         """As .svg, .png or .pdf. Raises `InputError`."""
+        from ascstudio.canvas.export import export_image
+
         picture = Picture(self.scene, self.picture.colours)
         picture.marks = self.picture.marks
         export_image(picture, path)
 
     def paste(self) -> None:
-        data = QGuiApplication.clipboard().mimeData()
-        if data and data.hasFormat(NODES_MIME):
-            self.editor.paste(bytes(data.data(NODES_MIME).data()))
-        elif data and data.text().strip():
-            self.text_pasted.emit(data.text())
+        from ascmodel.document.fragments import is_fragment
+
+        text = QGuiApplication.clipboard().text()
+        if is_fragment(text):
+            self.editor.paste(text)
+        elif text.strip():
+            self.text_pasted.emit(text)
 
     def rename(self) -> None:
         if self.editor.node is not None:
@@ -231,7 +234,7 @@ class Canvas(Surface):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.gesture:
             return
-        if event.reason() == QContextMenuEvent.Reason.Mouse:
+        if event.reason() == event.Reason.Mouse:
             self.editor.pointer = QPointF(event.pos())
             hit = self._hit(self.editor.pointer)
             if not (keys := self._keys(hit)) or not keys <= self.selection:

@@ -68,6 +68,12 @@ def missing_positions(graph: Graph, progress: Progress = lambda _: None) -> dict
     return {key: taken[key] for key in missing}
 
 
+def in_rows(node_ids: Collection[int]) -> dict[int, Point]:
+    """A plain grid, in file order."""
+    across = ceil(sqrt(len(node_ids)))
+    return {key: (index % across * COLUMN, index // across * ROW) for index, key in enumerate(sorted(node_ids))}
+
+
 def _acyclic(feeds: Links) -> tuple[list[int], dict[int, list[int]]]:
     """Producers before consumers and left inputs before right ones, without the wires that close a cycle."""
     read = {producer for sources in feeds.values() for producer in sources}
@@ -128,7 +134,7 @@ class _Part:
         self.x: dict[int, float] = {}
 
     def positions(self, progress: Progress) -> dict[int, Point]:
-        sweeps = 3 if len(self.rank) < 2000 else 2
+        sweeps = 3 if len(self.rank) < 3000 else 1
         for sweep in range(sweeps):
             progress(sweep / sweeps)
             for layer in reversed(self.layers):

@@ -1,6 +1,7 @@
 """The room that a node takes. All cards are one size; only a long row of ports reaches past it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ GRID = 12.0
 _CLEAR_X, _CLEAR_Y = WIDTH + GRID, HEIGHT + GRID
 
 
+@lru_cache(maxsize=8192)
 def port_offset(index: int, ports: int) -> float:
     """From the middle of the card. There is always room for one more, at `index == ports`."""
     return (index - (ports - 1) / 2) * min(56.0, max(14.0, (WIDTH - 32) / (ports + 1)))

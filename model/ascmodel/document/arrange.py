@@ -1,6 +1,6 @@
 """Edits that only move things."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -38,20 +38,18 @@ def snap(graph: Graph, node_ids: Collection[int]) -> Edit:
 
 def adopt_layout(graph: Graph, layout: Mapping[int, Point]) -> Edit:
     """Put a layout where its nodes were, or beside that where other nodes are in the way."""
-    known = [graph.positions[key] for key in layout if key in graph.positions]
-    if not known:
-        return _moved(graph, tr("Lay out"), layout)
-    (old_x, old_y), (x, y) = _top_middle(known), _top_middle(layout.values())
-    others = (point for key, point in graph.positions.items() if key not in layout)
-    by = free_spot(others, snapped((old_x - x, old_y - y)), layout.values()) if len(known) < len(graph.nodes) else None
-    return _moved(graph, tr("Lay out"), shifted(layout, by or snapped((old_x - x, old_y - y))))
+    by = 0.0, 0.0
+    if known := [graph.positions[key] for key in layout if key in graph.positions]:
+        (old_x, old_y), (x, y) = _top_middle(known), _top_middle(layout.values())
+        by = snapped((old_x - x, old_y - y))
+    if layout and (others := [point for key, point in graph.positions.items() if key not in layout]):
+        by = free_spot(others, by, layout.values())
+    return _moved(graph, tr("Lay out"), shifted(layout, by))
 
 
 def _top_middle(points: Collection[Point]) -> Point:
-    def extreme(choose: Callable[[list[float]], float], axis: int) -> float:
-        return choose([point[axis] for point in points])
-
-    return (extreme(min, 0) + extreme(max, 0)) / 2, extreme(min, 1)
+    xs, ys = zip(*points, strict=True)
+    return (min(xs) + max(xs)) / 2, min(ys)
 
 
 def _moved(graph: Graph, label: str, points: Mapping[int, Point]) -> Edit:

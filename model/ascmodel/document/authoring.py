@@ -112,8 +112,7 @@ def replace_op(analysis: Analysis, node_id: int, op: str) -> Edit:
             fresh = replace(fresh, params=old.params, pins=old.pins[: len(spec.outputs)], kept=old.kept)
     is_unnamed = old.name.rstrip("0123456789").removesuffix("_") == old.op.lower()
     name = draft.claim_name(fresh.name) if is_unnamed else old.name
-    inputs = (*old.inputs, *fresh.inputs)[: min(count, len(old.inputs))]
-    inputs += (None,) * (count - len(inputs))
+    inputs = (*old.inputs, *[None] * count)[:count]
     draft.nodes[node_id] = replace(fresh, name=name, inputs=inputs, attrs=attrs, loops=old.loops)
     outputs = 0 if spec.family == "output" else len(fresh.params.sizes) if op == "Split" else len(spec.outputs)
     for inlet, source in wires_from(analysis, node_id):

@@ -25,7 +25,7 @@ from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.symbols import symbol
 
 
-class _Fragment(msgspec.Struct):
+class _Fragment(msgspec.Struct, tag_field="format", tag="ascg-nodes"):
     graph: ascg_graphs.StoredGraph
     rules: dict[str, str]
     graph_names: list[str]
@@ -41,20 +41,24 @@ class Pasted:
     """Axes that the graph already had, with another size, which the pasted nodes now take."""
 
 
-def copy(document: Document, index: int, keys: Set[int]) -> bytes:
+def is_fragment(text: str) -> bool:
+    return text.lstrip().startswith('{"format":"ascg-nodes"')
+
+
+def copy(document: Document, index: int, keys: Set[int]) -> str:
     """`keys` are nodes and comments. A frame comes along when all its members do."""
     part = _part(document.graphs[index], keys)
     for node_id, node in part.nodes.items():
         part.nodes[node_id] = replace(node, inputs=tuple(s if s and s.node in keys else None for s in node.inputs))
     rules = {node.op: document.rules[node.op] for node in part.nodes.values() if node.op in document.rules}
     fragment = _Fragment(ascg_graphs.store(part), rules, [graph.name for graph in document.graphs])
-    return msgspec.json.encode(fragment, enc_hook=ascg_graphs.encode_expr)
+    return msgspec.json.encode(fragment, enc_hook=ascg_graphs.encode_expr).decode()
 
 
-def paste(document: Document, index: int, data: bytes, position: Point) -> Pasted:
+def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     """Axes are matched by name, and those that the graph lacks are added."""
     try:
-        fragment = msgspec.json.decode(data, type=_Fragment, dec_hook=ascg_graphs.decode_expr)
+        fragment = msgspec.json.decode(text, type=_Fragment, dec_hook=ascg_graphs.decode_expr)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(tr("The nodes on the clipboard are damaged, or come from another version.")) from error
     part = ascg_graphs.restore(fragment.graph, len(fragment.graph_names))
@@ -146,7 +150,6 @@ def _implant(draft: Draft, part: Graph, position: Point) -> None:
     if part.positions:
         by = free_spot(graph.positions.values(), by, part.positions.values())
     points, free = shifted(part.positions, by), {side: _free_indices(graph, side) for side in set(SIDES.values())}
-    ids: dict[int, int] = {}
     buffers: dict[object, Node] = {}
     for key, node in sorted(part.nodes.items(), key=lambda item: (_index(item[1]), item[0])):
         buffer = buffer_of(node)
@@ -156,8 +159,7 @@ def _implant(draft: Draft, part: Graph, position: Point) -> None:
             node = replace(node, attrs={**node.attrs, "index": index})
         name = twin.name if twin and node.op == "Workspace" else draft.claim_name(node.name)
         part.nodes[key] = buffers[buffer] = replace(node, name=name)
-    for key in sorted(part.nodes):
-        ids[key] = graph.new_id()
+    ids = {key: graph.new_id() for key in sorted(part.nodes)}
     for key, node in part.nodes.items():
         inputs = tuple(source and Source(ids.get(source.node, source.node), source.port) for source in node.inputs)
         draft.nodes[ids[key]] = replace(node, inputs=inputs)

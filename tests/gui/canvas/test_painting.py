@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent, QImage
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from ascmodel import AscGraphBuilder, Document
 from ascmodel.analysis.analysis import Analysis
@@ -63,6 +63,9 @@ def test_a_large_graph_is_laid_out_in_the_background(open_canvas, qtbot):
     hand = open_canvas(Document([tangle(2, 3500)]))
     qtbot.waitUntil(lambda: len(hand.canvas.scene.boxes) == 3500)
     assert hand.steps == 0
+    hand.session.open(Document([tangle(3, 3600)]))
+    hand.canvas.tasks.cancel_button.click()
+    assert len(hand.canvas.scene.boxes) == 3600
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -130,6 +133,13 @@ def test_the_viewport_can_be_kept(hand):
     camera, hand.canvas.keeps_viewport = hand.canvas.camera, True
     hand.session.open(Document([tangle(0, 40)]))
     assert hand.canvas.camera == camera
+
+
+def test_a_tooltip_shows_names_as_text(open_canvas):
+    hand = open_canvas(AscGraphBuilder().loops([4]).data("<img src=x>").build())
+    QApplication.sendEvent(hand.canvas, QHelpEvent(QEvent.Type.ToolTip, hand.body("<img src=x>"), QPoint()))
+    assert "&lt;img src=x&gt;" in QToolTip.text() and "Nothing reads" in QToolTip.text()
+    QToolTip.hideText()
 
 
 def test_names_and_marks_stay_text_in_svg(open_canvas, tmp_path):
