@@ -6,6 +6,8 @@ Run: python tests/benchmarks/stages.py
 import os
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,9 +16,6 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import AscGraphBuilder, Document
-from ascmodel.analysis.diff import diff_graphs
-from ascmodel.analysis.diff.union import Union
-from ascmodel.formats.dump_folder import read_folder
 from ascmodel.ir.graph import Graph
 from ascstudio.window import MainWindow
 
@@ -58,7 +57,8 @@ def until_drawn(window, act):
 def open_ms(path, *, then_step=False):
     window = MainWindow()
     window.show()
-    QApplication.processEvents()
+    for _ in range(5):
+        QApplication.processEvents()
     elapsed = timed(lambda: until_drawn(window, lambda: window.open_path(path)))
     if then_step:
         elapsed = timed(lambda: until_drawn(window, lambda: window.navigator.step(1)))
@@ -66,19 +66,39 @@ def open_ms(path, *, then_step=False):
     return elapsed
 
 
+def launch_ms(path):
+    """From the start of a fresh process."""
+    return float(subprocess.run([sys.executable, __file__, path], capture_output=True, check=True).stdout)
+
+
+def launch(path):
+    window = MainWindow()
+    window.open_path(path)
+    until_drawn(window, window.show)
+    print(time.process_time() * 1e3, flush=True)
+    window.retire()
+
+
 def folders():
-    print("nodes   file alone   folder of 2   folder of 500   of which listing   next stage (ms)")
+    from ascmodel.formats.dump_folder import read_folder
+
+    print("nodes  launch: file  folder of 500 | open window: file  folder of 2  of 500  listing  next stage (ms)")
     for count in (30, 1000):
         with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
             write_folder(Path(small), 2, count)
             write_folder(Path(large), 500, count)
             file = read_folder(large).stages()[0].files[0]
             runs = [
-                (*map(open_ms, (file, small, large)), timed(lambda: read_folder(large)), open_ms(large, then_step=True))
+                (
+                    *map(launch_ms, (file, large)),
+                    *map(open_ms, (file, small, large)),
+                    timed(lambda: read_folder(large)),
+                    open_ms(large, then_step=True),
+                )
                 for _ in range(RUNS)
             ]
-        alone, two, many, listing, step = map(statistics.median, zip(*runs, strict=True))
-        print(f"{count:5}{alone:13.0f}{two:14.0f}{many:16.0f}{listing:19.1f}{step:13.0f}")
+        medians = map(statistics.median, zip(*runs, strict=True))
+        print(f"{count:5}" + "".join(f"{ms:{w}.0f}" for ms, w in zip(medians, (14, 15, 20, 13, 8, 9, 12), strict=True)))
 
 
 def random_graph(count, *, with_casts):
@@ -96,6 +116,10 @@ def random_graph(count, *, with_casts):
 
 
 def comparing(count):
+    # Imported late, so that a launch pays for them only if it needs them.
+    from ascmodel.analysis.diff import diff_graphs
+    from ascmodel.analysis.diff.union import Union
+
     old, new = (random_graph(count, with_casts=with_casts).analysis() for with_casts in (False, True))
     nodes = {key: replace(node, name=f"r{key}") for key, node in new.graph.nodes.items()}
     renamed = Document([Graph(new.graph.header, nodes)]).analysis()
@@ -109,6 +133,8 @@ def comparing(count):
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
+    if sys.argv[1:]:
+        sys.exit(launch(sys.argv[1]))
     folders()
     print(" nodes  by name (ms)   all renamed  union graph     unmatched")
     for size in (100, 1000, 10_000):

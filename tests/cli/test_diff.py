@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -59,3 +61,11 @@ def test_show_lists_a_dump_folder(tmp_path):
     assert run("show", tmp_path).output.split()[4:] == ["g", "Zeroth", str(first), "AfterIt", str(second)]
     (graph,) = json.loads(run("show", tmp_path, "--json").output)["entries"]
     assert graph["entries"][1]["before"] == str(first)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_folder_name_that_is_not_utf8(tmp_path):
+    folder = tmp_path / os.fsdecode("图".encode("gbk") + b"\xff")
+    folder.mkdir()
+    (folder / "asc_graph.py").touch()
+    assert len(json.loads(run("show", tmp_path, "--json").output)["entries"]) == 1

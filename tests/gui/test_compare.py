@@ -117,7 +117,7 @@ def test_a_stage_is_taken_into_the_editor_and_the_tree_stays(qtbot, window, fold
     tree = window.navigator.panel.tree
     click_row(qtbot, tree, [row.title for row in tree.rows].index("Second"))
     qtbot.keyClick(tree, Key.Key_Return)
-    assert window.canvas.isVisible() and tree.isVisible()
+    assert window.canvas.isVisible() and not tree.visibleRegion().isEmpty()
     assert window.session.graph.find("abs") and not window.files.origin.is_own
 
 

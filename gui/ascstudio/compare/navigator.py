@@ -18,9 +18,9 @@ from ascstudio.tasks import Progress
 from ascstudio.window import dialogs
 
 if TYPE_CHECKING:
-    from ascmodel.formats.dump_folder import Branch, Stage
+    from ascmodel.formats.dump_folder import Stage
     from ascstudio.canvas import Canvas
-    from ascstudio.compare.pages import Side
+    from ascstudio.compare.pages import Side, Stepper
     from ascstudio.compare.view import CompareView
     from ascstudio.panels.graphs.breadcrumb import Breadcrumb
     from ascstudio.panels.graphs.panel import GraphsPanel
@@ -35,6 +35,7 @@ class Navigator(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._view: CompareView | None = None
+        self._stepper: Stepper | None = None
         self.breadcrumb: Breadcrumb | None = None
         self._document: Document | None = None
         window.canvas.entered.connect(self.enter)
@@ -110,15 +111,16 @@ class Navigator(QObject):
             self._session.show_graph(inner)
 
     def open_folder(self, path: Path) -> None:
-        from ascmodel.formats.dump_folder import read_folder
+        from ascstudio.compare.pages import Stepper
 
         files = self._window.files
         label = tr("Opening {name}", name=path.name)
-        files.tasks.run(label, partial(read_folder, path), partial(self._show_folder, path), files.refuse)
+        files.tasks.run(label, partial(Stepper, path), partial(self._show_folder, path), files.refuse)
 
     def show_stage(self, stage: "Stage") -> None:
-        self.panel.mark(stage)
-        self._show_view().show_stage(stage)
+        if self._stepper:
+            self.panel.mark(stage)
+            self._show_view().show_stage(self._stepper, stage)
 
     def step(self, by: int) -> None:
         if self.view.stage:
@@ -168,12 +170,12 @@ class Navigator(QObject):
         if self.breadcrumb:
             self.breadcrumb.refresh()
 
-    def _show_folder(self, path: Path, folder: "Branch") -> None:
+    def _show_folder(self, path: Path, stepper: "Stepper") -> None:
         window = self._window
         self.show_editor()
-        window.docks.bring_up(DOCK).show_folder(folder)
-        self.view.forget_stages()
-        self.show_stage(folder.stages()[0])
+        window.docks.bring_up(DOCK).show_folder(stepper.folder)
+        self._stepper = stepper
+        self.show_stage(stepper.first)
         self.panel.setFocus()
         window.preferences.note_recent(str(path.absolute()))
         window.files.state_changed.emit()

@@ -1,23 +1,26 @@
 """What the compare view shows, prepared off the GUI thread."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ascmodel.analysis.diff import GraphDiff, compare_documents
+from ascmodel.analysis.diff.gaps import Form
 from ascmodel.analysis.diff.union import Places, Union
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
-from ascmodel.formats.dump_folder import Stage
+from ascmodel.formats.dump_folder import Stage, read_folder
 from ascmodel.i18n import tr
 from ascstudio.compare.changes import Line, lines_of
 from ascstudio.tasks import Progress
 from ascstudio.widgets.labels import describe
 
 CACHED_STAGES = 8
+MAX_WARNINGS = 3
 
 
 class Side(NamedTuple):
@@ -61,16 +64,28 @@ def compare(
         pages.append(Page(diff, Union(diff, places_of(position)), list(lines_of(diff))))
     notices = (notice for side in (base, new) for notice in side.document.notices)
     warnings = dict.fromkeys(notice.message for notice in notices if notice.severity is not Severity.INFO)
-    return Shown(old, new, pages, [*list(warnings)[:3], *comparison.caveats()])
+    # Made-up axes must not pass for the compiler's.
+    form = Form.of(new.document, 0, new.file) if new.document.graphs else Form()
+    made_up = () if form.has_axis_table else form.lacks
+    return Shown(old, new, pages, [*list(warnings)[:MAX_WARNINGS], *made_up, *(comparison.caveats() if old else ())])
 
 
 class Stepper:
-    """Remembers the last few stages, and where the nodes of each compile were drawn."""
+    """A dump folder. Remembers the last few stages, and where the nodes of each compile were drawn."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path, progress: Progress) -> None:
+        """The first stage is prepared at once, so that it appears together with the tree."""
+        self.folder = read_folder(path, progress)
         self._places: dict[tuple[Stage, int], Places] = {}
-        self._progress: Progress = lambda _: None
+        self._progress = progress
         self._side = lru_cache(CACHED_STAGES)(self._read)
+        self.first = self.folder.stages()[0]
+        self._ready: dict[Stage, Shown] = {}
+        with suppress(InputError):
+            self._ready[self.first] = self.prepare(self.first, progress)
+
+    def take_ready(self, stage: Stage) -> Shown | None:
+        return self._ready.pop(stage, None)
 
     def prepare(self, stage: Stage, progress: Progress) -> Shown:
         self._progress, caveats = progress, [stage.caveat]

@@ -35,7 +35,6 @@ class CompareView(QWidget):
         self.canvas.read_only = True
         self.changes = ChangeList()
         self.tasks = TaskBar()
-        self._stepper = Stepper()
         self.stage: Stage | None = None
         self.shown: Shown | None = None
         self.page: Page | None = None
@@ -65,10 +64,7 @@ class CompareView(QWidget):
             shortcut = QShortcut(QKeySequence(key), parent, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.activated.connect(partial(self.step_requested.emit, by))
 
-    def forget_stages(self) -> None:
-        self._stepper = Stepper()
-
-    def show_stage(self, stage: Stage) -> None:
+    def show_stage(self, stepper: Stepper, stage: Stage) -> None:
         self.stage = stage
         before = stage.before
         if before is None:
@@ -79,13 +75,19 @@ class CompareView(QWidget):
             against = tr(
                 "{graph}, against {stage} of {other}", graph=stage.graph, stage=before.name, other=before.graph
             )
-        self._run(stage.name, against, partial(self._stepper.prepare, stage))
+        self._set_titles(stage.name, against)
+        if ready := stepper.take_ready(stage):
+            self.tasks.cancel()
+            self._arrive(ready)
+        else:
+            self._run(partial(stepper.prepare, stage))
 
     def show_pair(self, old: str, new: str, sides: Callable[[Progress], tuple[Side, Side]]) -> None:
         self.stage = None
-        self._run(new, tr("against {name}", name=old), lambda progress: compare(*sides(progress), progress))
+        self._set_titles(new, tr("against {name}", name=old))
+        self._run(lambda progress: compare(*sides(progress), progress))
 
-    def _run(self, title: str, subtitle: str, work: Callable[[Progress], Shown]) -> None:
+    def _set_titles(self, title: str, subtitle: str) -> None:
         self.title.tell(title)
         self.subtitle.tell(subtitle)
         for widget in (*self._arrows, self.edit_button):
@@ -93,6 +95,8 @@ class CompareView(QWidget):
         for shortcut in self.findChildren(QShortcut):
             shortcut.setEnabled(self.stage is not None)
         self.swap_button.setVisible(self.stage is None)
+
+    def _run(self, work: Callable[[Progress], Shown]) -> None:
         self.tasks.run(tr("Comparing"), work, self._arrive, self._fail)
 
     def _arrive(self, shown: Shown) -> None:

@@ -56,7 +56,8 @@ class Dock(QDockWidget):
             self.built.emit(self.widget())
 
     def bring_up(self) -> Any:
-        """Returns the panel."""
+        """Returns the panel. A hidden dock that is shown while still empty would get no room."""
+        self.build()
         self.show()
         self.raise_()
         return self.panel

@@ -116,7 +116,8 @@ def read_folder(path: str | os.PathLike[str], progress: Callable[[float], None] 
         graphs, lone = _read_files(folder, [entry.name for entry in found if entry.is_file()])
         names = (entry.name for entry in found if entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK))
         below = (listing(folder / name, depth + 1) for name in sorted(names, key=_natural))
-        return Branch(folder.name, "folder", [*graphs, *(_shortened(each) for each in below if each.entries), *lone])
+        readable = os.fsencode(folder.name).decode(errors="replace")
+        return Branch(readable, "folder", [*graphs, *(_shortened(each) for each in below if each.entries), *lone])
 
     with blamed_on(path):
         root = listing(Path(path), 0)

@@ -11,6 +11,8 @@ from ascstudio.panels.graphs.tree import Row, Tree, folder_rows
 from ascstudio.session import Change, Session
 from ascstudio.widgets.labels import Note
 
+MIN_EMS, MIN_FOLDER_EMS = 10, 18
+
 
 class GraphsPanel(QWidget):
     graph_picked = Signal(int)
@@ -32,6 +34,7 @@ class GraphsPanel(QWidget):
         column.setSpacing(0)
         column.addWidget(self.tree, 1)
         column.addWidget(self._hint)
+        self.setMinimumHeight(MIN_EMS * self.fontMetrics().height())
         self.setFocusProxy(self.tree)
         self.tree.picked.connect(self._pick)
         self.tree.chosen.connect(self._choose)
@@ -40,9 +43,9 @@ class GraphsPanel(QWidget):
         session.graph_changed.connect(self._follow_name)
         self._refill()
 
-    def show_folder(self, folder: Branch | None) -> None:
+    def show_folder(self, folder: Branch) -> None:
         self.folder, self._folded = folder, set()
-        self._hint.setVisible(folder is None)
+        self.setMinimumHeight(MIN_FOLDER_EMS * self.fontMetrics().height())
         self.mark(None)
 
     def mark(self, stage: Stage | None) -> None:
@@ -60,6 +63,7 @@ class GraphsPanel(QWidget):
 
     def _refill(self, current: Branch | None = None) -> None:
         rows, wanted = list(self._rows()), current or self._stage or self._session.index
+        self._hint.setVisible(self.folder is None and len(self._session.document.graphs) == 1)
         self.tree.show_rows(rows, next((at for at, row in enumerate(rows) if row.target == wanted), -1))
 
     def _follow_name(self, change: Change) -> None:
