@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ascmodel.analysis.layout_shapes import GRID
+from ascmodel.analysis.wiring import Wiring
 from ascmodel.document import arrange, authoring, notes
 from ascmodel.document.pieces import PIECES
 from ascmodel.i18n import mark, tr
@@ -219,19 +220,13 @@ class Commands:
 
     def _go(self) -> Iterator[Action]:
         action, canvas, session, navigator = self._action, self.canvas, self.session, self._navigator
+
+        def trace(follow: Callable[[Wiring, frozenset[int]], set[int]]) -> None:
+            canvas.trace(follow(session.analysis.wiring, session.selection))
+
+        yield action("go.trace.upstream", tr("Highlight upstream"), partial(trace, Wiring.upstream), "U", self._nodes)
         yield action(
-            "go.trace.upstream",
-            tr("Highlight upstream"),
-            lambda: canvas.trace(session.analysis.wiring.upstream(session.selection)),
-            "U",
-            self._nodes,
-        )
-        yield action(
-            "go.trace.downstream",
-            tr("Highlight downstream"),
-            lambda: canvas.trace(session.analysis.wiring.downstream(session.selection)),
-            "D",
-            self._nodes,
+            "go.trace.downstream", tr("Highlight downstream"), partial(trace, Wiring.downstream), "D", self._nodes
         )
         yield self._on_node(
             "go.trace.enter",

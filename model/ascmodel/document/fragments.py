@@ -62,6 +62,8 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(tr("The nodes on the clipboard are damaged, or come from another version.")) from error
     part = ascg_graphs.restore(fragment.graph, len(fragment.graph_names))
+    if not (part.nodes or part.notes):
+        raise InputError(tr("The clipboard holds no nodes."))
     part.positions.update(missing_positions(part))
     wraps = any(node.inner is not None for node in part.nodes.values())
     is_at_home = fragment.graph_names == [graph.name for graph in document.graphs]
