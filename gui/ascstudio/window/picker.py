@@ -90,7 +90,9 @@ class CommandPicker(Picker[Action]):
         return ranked(query, self._actions, lambda action: (full_title(action), action.id))
 
     def columns(self, row: Action) -> tuple[str, str, str]:
-        return full_title(row), tr(MENUS[row.menu.partition("/")[0]]).replace("&", ""), keys_text(row)
+        # Chinese gives the mnemonic in brackets after the title.
+        menu = tr(MENUS[row.menu.partition("/")[0]]).partition("(&")[0].replace("&", "")
+        return full_title(row), menu, keys_text(row)
 
     def take(self, row: Action) -> None:
         perform(row)

@@ -43,6 +43,7 @@ from ascstudio.widgets.labels import describe, heading
 
 SIDE_BY_SIDE = 820
 SIDE_WIDTH = 380
+PASSES_HEIGHT = 245
 PROBLEMS_IN_VIEW = 2
 LINES_PER_PROBLEM = 6
 QUICK_BYTES = 8 * 2**10
@@ -185,6 +186,8 @@ class OptionsPanel(QWidget):
         self._splitter.setHandleWidth(2 * SPACING if wide else 2)
         self._switch_title.setVisible(with_switch)
         self.switch.setVisible(with_switch)
+        # Left alone, the tabs ask for the height of their tallest page, which a small screen lacks above the switch.
+        self.tabs.setMinimumHeight(PASSES_HEIGHT if with_switch and not wide else 0)
         self.problems.setVisible(bool(self.findings))
         self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         lines = (9 if with_switch else 3) + LINES_PER_PROBLEM * in_view if in_view else 0

@@ -66,7 +66,8 @@ class BreakdownTree(QWidget):
         self.tree.itemActivated.connect(lambda: self._select(zoom=True))
         self.details = Note()
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.details.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        # Measured on a translated word: a line of Chinese is taller than the font says.
+        self.details.setFixedHeight(2 * self.fontMetrics().size(0, tr("Parts")).height() + 2)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
