@@ -3526,6 +3526,10 @@ Choose New, or import a rule file.</source>
       <translation>所选 SoC 不会写入。</translation>
     </message>
     <message>
+      <source>The clipboard holds no nodes.</source>
+      <translation>剪贴板中没有节点。</translation>
+    </message>
+    <message>
       <source>The compiler drops “{item}”. Write --key=value, with semicolons between and no spaces.</source>
       <translation>编译器会丢弃“{item}”。请写成 --key=value，以分号分隔，不加空格。</translation>
     </message>
@@ -4550,10 +4554,6 @@ Choose New, or import a rule file.</source>
       <translation>这不是有效的 JSON：{cause}。</translation>
     </message>
     <message>
-      <source>This is not valid JSON: {reason}.</source>
-      <translation>这不是有效的 JSON：{reason}。</translation>
-    </message>
-    <message>
       <source>This is not valid Python: {cause}.</source>
       <translation>这不是有效的 Python 代码：{cause}。</translation>
     </message>
@@ -4934,6 +4934,10 @@ Choose New, or import a rule file.</source>
       <translation>autofuse_disable_pass 只能取消 autofuse_enable_pass 中的条目，而后者不含 {names}。</translation>
     </message>
     <message>
+      <source>axis {value}</source>
+      <translation>轴 {value}</translation>
+    </message>
+    <message>
       <source>broadcasts {axis}</source>
       <translation>广播 {axis}</translation>
     </message>
@@ -4963,7 +4967,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>either SoC</source>
-      <translation>任一 SoC</translation>
+      <translation>两种 SoC</translation>
     </message>
     <message>
       <source>empty</source>
