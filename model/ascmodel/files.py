@@ -45,6 +45,12 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
         return decode(read_bytes(path, limit))
 
 
+def refuse_to_overwrite(output: Path, *inputs: str | Path | None) -> None:
+    """An input and an output often share a suffix, so one slip of the hand could cost the input."""
+    if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+        raise InputError(tr("This file is an input. Choose another name for the output."), output)
+
+
 def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
     with replacing(path) as stream:
         stream.write(data.encode() if isinstance(data, str) else data)

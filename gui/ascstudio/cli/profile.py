@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ascmodel.files import refuse_to_overwrite
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
-from ascmodel.profile.json_files import refuse_to_overwrite
 from ascstudio.cli.output import (
     exit_on_errors,
     finding_json,

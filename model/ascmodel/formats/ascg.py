@@ -10,6 +10,7 @@ import msgspec
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, read_text
 from ascmodel.i18n import tr
+from ascmodel.json_text import failing_line
 
 if TYPE_CHECKING:
     from ascmodel.document.document import Document
@@ -81,8 +82,7 @@ def _sections(text: str) -> dict[str, msgspec.Raw]:
     try:
         sections = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
     except (msgspec.DecodeError, RecursionError) as error:
-        place = re.search(r"\(byte (\d+)\)", str(error))
-        line = data.count(b"\n", 0, int(place[1]) if place else len(data)) + 1
+        line = failing_line(data, error)
         raise InputError(tr("The document is damaged or cut short: {reason}.", reason=error), line=line) from error
     if _section(sections, "format", str, "") != "ascg":
         raise InputError(tr("This is not an Asc Studio document."))

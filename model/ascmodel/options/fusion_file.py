@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import mark, tr
-from ascmodel.options.json_text import JsonText
+from ascmodel.json_text import JsonText
 from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import shown
 from ascmodel.options.switch import STATES

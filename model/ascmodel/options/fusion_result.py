@@ -6,7 +6,7 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.options.json_text import MAX_DEPTH, decode_value, line_at
+from ascmodel.json_text import MAX_DEPTH, decode_value, line_at
 from ascmodel.options.settings import Counts, PassKind
 from ascmodel.options.spelling import shown
 

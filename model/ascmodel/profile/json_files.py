@@ -1,4 +1,4 @@
-"""JSON files, with errors that name the line, and a guard for outputs."""
+"""JSON files, with errors that name the line."""
 
 import re
 from pathlib import Path
@@ -9,6 +9,7 @@ import msgspec
 from ascmodel.errors import InputError
 from ascmodel.files import read_text, write_atomically
 from ascmodel.i18n import tr
+from ascmodel.json_text import failing_line
 
 
 def read_json(path: str | Path, floats_as_text: bool = False) -> dict[str, Any]:
@@ -16,10 +17,9 @@ def read_json(path: str | Path, floats_as_text: bool = False) -> dict[str, Any]:
     try:
         document = msgspec.json.Decoder(float_hook=str if floats_as_text else None).decode(data)
     except msgspec.DecodeError as error:
-        offset = re.search(r" \(byte (\d+)\)", str(error))
-        line = data.count(b"\n", 0, int(offset[1]) if offset else len(data)) + 1
         reason = str(error).removeprefix("JSON is malformed: ").partition(" (byte")[0]
-        raise InputError(tr("This is not valid JSON: {reason}.", reason=reason), path, line) from error
+        message = tr("This is not valid JSON: {cause}.", cause=reason)
+        raise InputError(message, path, failing_line(data, error)) from error
     except RecursionError as error:
         raise InputError(tr("The JSON is nested too deeply."), path) from error
     if not isinstance(document, dict):
@@ -32,9 +32,3 @@ def write_json(path: str | Path, document: object) -> None:
     text = msgspec.json.format(msgspec.json.encode(document), indent=2).decode()
     text = re.sub(r"\[\n[\d\s,]+\]", lambda numbers: "[" + " ".join(numbers[0][1:-1].split()) + "]", text)
     write_atomically(path, text + "\n")
-
-
-def refuse_to_overwrite(output: Path, *inputs: str | Path | None) -> None:
-    """A capture and a report can both be CSV or JSON, so one slip of the hand could cost the capture."""
-    if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
-        raise InputError(tr("This file is an input. Choose another name for the output."), output)

@@ -9,11 +9,11 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import tr
+from ascmodel.json_text import MAX_DEPTH, OPEN_STRING, line_at
 
 MAX_RULE_LENGTH = 200_000
-_MAX_DEPTH = 32
 _MAX_FINDINGS_PER_CODE = 20
-_TOKEN = re.compile(r'"(?>(?:[^"\\]|\\.)*)"?|[\[\]{}]|[^\s,:"\[\]{}]+')
+_TOKEN = re.compile(OPEN_STRING + r'"?|[\[\]{}]|[^\s,:"\[\]{}]+')
 
 Span = tuple[int, int]
 
@@ -50,7 +50,7 @@ class Report:
         """`mend` is a span, and the JSON value that should stand there."""
         self._counts[code] += 1
         if self._counts[code] <= _MAX_FINDINGS_PER_CODE:
-            place = Place(line=self.text.count("\n", 0, span[0]) + 1, span=span)
+            place = Place(line=line_at(self.text, span[0]), span=span)
             self.findings.append(Finding(code, severity, message, place, mend and _replacement(*mend)))
 
 
@@ -79,8 +79,8 @@ def _check_nesting(text: str) -> None:
     depth = 0
     for token in _TOKEN.findall(text):
         depth += (token in "[{") - (token in "]}")
-        if depth > _MAX_DEPTH:
-            raise InputError(tr("The JSON is nested deeper than the limit of {limit} levels.", limit=_MAX_DEPTH))
+        if depth > MAX_DEPTH:
+            raise InputError(tr("The JSON is nested deeper than the limit of {limit} levels.", limit=MAX_DEPTH))
 
 
 def _explain(error: json.JSONDecodeError) -> str:

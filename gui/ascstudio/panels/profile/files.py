@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from ascmodel.files import refuse_to_overwrite
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.config import save_config
-from ascmodel.profile.json_files import refuse_to_overwrite
 from ascstudio.panels.profile.state import ProfileState
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""JSON as the engine's reader takes it, with the line of every key."""
+"""Places in JSON text: the line of a fault, and of every key."""
 
 import json
 import re
@@ -12,7 +12,9 @@ from ascmodel.i18n import tr
 KeyPath = tuple[str, ...]
 
 MAX_DEPTH = 32
-_TOKEN = re.compile(r'("(?>(?:[^"\\]++|\\.)*)")(\s*+:)?|[{}\n]')
+OPEN_STRING = r'"(?>(?:[^"\\]++|\\.)*)'
+"""The pattern of a string, up to its closing quote."""
+_TOKEN = re.compile(rf'({OPEN_STRING}")(\s*+:)?|[{{}}\n]')
 _BLANK = re.compile(r"[\ufeff \t\r\n]*")
 
 
@@ -44,7 +46,15 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
+def failing_line(data: bytes, error: Exception) -> int:
+    """Where msgspec gave up. It names no place in text that is cut short."""
+    offset = re.search(r"\(byte (\d+)\)", str(error))
+    return data.count(b"\n", 0, int(offset[1]) if offset else len(data)) + 1
+
+
 class JsonText:
+    """JSON as the graph engine's reader takes it: keys may repeat, and text may follow the value."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self.value, self._end = decode_value(text)
