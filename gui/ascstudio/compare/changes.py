@@ -42,7 +42,6 @@ def lines_of(diff: GraphDiff) -> Iterator[Line]:
 class ChangeList(RowList[Line]):
     def __init__(self) -> None:
         super().__init__()
-        self.setShowGrid(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
 
     def go_to(self, position: int) -> None:

@@ -41,6 +41,7 @@ class RowList(QTableView, Generic[T]):
         self.empty_text = empty_text
         self._model = _Rows(self)
         self.setModel(self._model)
+        self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -46,9 +46,9 @@ class Assembly:
         self.document.graphs[index] = graph
         return index
 
-    def lacks(self, sentence: str) -> None:
+    def lacks(self, sentence: str, code: str = "format-lacks") -> None:
         """Say, once, what the format does not hold."""
-        notice = Finding("format-lacks", Severity.INFO, sentence)
+        notice = Finding(code, Severity.INFO, sentence)
         if notice not in self.document.notices:
             self.document.notices.append(notice)
 

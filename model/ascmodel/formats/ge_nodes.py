@@ -65,7 +65,7 @@ def assemble(graphs: Sequence[DumpedGraph], parser: Parser) -> Assembly:
                     "The dump has no axis table and no size variables. Axes are named after their ids and sized by "
                     "their largest repeat; one that no tensor uses gets a symbol, such as z0_size."
                 )
-                assembly.lacks(sentence)
+                assembly.lacks(sentence, "format-lacks-axes")
         assembly.add(header, stated, place)
     return assembly
 

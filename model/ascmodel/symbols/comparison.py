@@ -101,7 +101,7 @@ def is_whole(expr: Expr) -> bool | None:
 @memoised
 def is_one(expr: Expr) -> bool:
     """Whether it multiplies out to 1. This assumes nothing of symbols, so the answer may shape what is written."""
-    if expr.operands and value_at(expr, dict.fromkeys(expr.symbols, 1009)) == 1:
+    if expr.operands and value_at(expr, {name: 1009 * n for n, name in enumerate(sorted(expr.symbols), 1)}) == 1:
         with suppress(*_GIVING_UP):
             return quotient(expr) == (ONE, ONE)
     return expr is ONE

@@ -50,7 +50,6 @@ class Tree(RowList[Row]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setShowGrid(False)
         self.clicked.connect(self._pick)
 
     def step(self, by: int) -> None:

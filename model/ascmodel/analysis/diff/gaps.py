@@ -12,9 +12,6 @@ from ascmodel.document.document import Document
 _SCHEDULE = ("sched.loop_axis", "sched.exec_condition", "outputs.vectorized_axis", "outputs.vectorized_strides")
 """A text dump that states one of these does so for every node. The other kept fields it prints only for some."""
 
-_REBUILT_AXIS = "z0_size"
-"""The reader's notice about a missing axis table gives this example, in every language."""
-
 
 @dataclass(frozen=True)
 class Form:
@@ -25,19 +22,17 @@ class Form:
     is_script: bool = False
     kept: frozenset[str] = frozenset()
     """The kinds of kept field that the graph states anywhere."""
+    has_axis_table: bool = True
 
     @classmethod
     def of(cls, document: Document, index: int, file: str | PathLike[str] | None) -> Self:
         paths = set[str]().union(*(node.kept for node in document.graphs[index].nodes.values()))
         return cls(
-            tuple(notice.message for notice in document.notices if notice.code == "format-lacks"),
+            tuple(notice.message for notice in document.notices if notice.code.startswith("format-lacks")),
             Path(file or "").suffix.lower() == ".py",
             frozenset(map(_kind_of, paths)),
+            all(notice.code != "format-lacks-axes" for notice in document.notices),
         )
-
-    @property
-    def has_axis_table(self) -> bool:
-        return not any(_REBUILT_AXIS in sentence for sentence in self.lacks)
 
     @property
     def is_listing(self) -> bool:
