@@ -44,12 +44,14 @@ class Layer:
         wanted = [(i, j) for j in range((area.top() - y) // _SIDE, (area.bottom() - y) // _SIDE + 1) for i in columns]
         self._most = max(self._most, _SCREENS_KEPT * len(wanted))
         if missing := [tile for tile in wanted if tile not in self._tiles]:
+            self._drop_oldest(len(self._tiles) + len(missing) - self._most, set(wanted))
             self._render(missing)
         for i, j in wanted:
-            pixmap = self._tiles[i, j] = self._tiles.pop((i, j))
-            painter.drawPixmap(x + i * _SIDE, y + j * _SIDE, pixmap)
-        while len(self._tiles) > self._most:
-            del self._tiles[next(iter(self._tiles))]
+            painter.drawPixmap(x + i * _SIDE, y + j * _SIDE, self._tiles[i, j])
+
+    def _drop_oldest(self, count: int, wanted: set[Tile]) -> None:
+        for tile in [tile for tile in self._tiles if tile not in wanted][: max(count, 0)]:
+            del self._tiles[tile]
 
     def _render(self, tiles: list[Tile]) -> None:
         """Neighbouring tiles are painted as one sheet, so that what spans them is drawn once."""
