@@ -44,8 +44,6 @@ class Table(NamedTuple):
     dtype: Cell
     columns: tuple[tuple[Cell, Cell, Cell], ...]
     """Axis, repeat and stride."""
-    labels: tuple[str, ...]
-    """Translated here, because tables are typeset once for the life of the program."""
 
 
 class Face(NamedTuple):
@@ -120,8 +118,7 @@ def _table(header: Header, view: View, pin: Pin = NO_PIN) -> Table:
         )
         for i in range(max(len(axes), len(view.repeats), len(view.strides)))
     )
-    labels = (tr("repeats"), tr("strides")) if view.axes or view.repeats or view.strides else (tr("no axes"),)
-    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns), labels)
+    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
 
 
 def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:

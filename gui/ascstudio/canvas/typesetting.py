@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ascmodel.analysis.layout_shapes import WIDTH
-from ascmodel.i18n import language_cache
+from ascmodel.i18n import language_cache, tr
 from ascstudio.canvas.faces import Cell, Face, Table
 from ascstudio.canvas.fonts import fitted, width
 
@@ -70,8 +70,8 @@ def _set_table(table: Table) -> tuple[Run, ...]:
         PAD, _LINES[0], fitted(table.dtype.text, 90, 11, True), 11, "text", True, table.dtype.is_pinned, (0, -1)
     )
     if not table.columns:
-        return dtype, Run(PAD, _LINES[1] + 3, table.labels[0], 11, "muted")
-    labels = [Run(PAD, y, text, 9, "muted") for y, text in zip(_LINES[1:], table.labels, strict=True)]
+        return dtype, Run(PAD, _LINES[1] + 3, tr("no axes"), 11, "muted")
+    labels = [Run(PAD, y, text, 9, "muted") for y, text in zip(_LINES[1:], (tr("repeats"), tr("strides")), strict=True)]
     left = max(run.end for run in (dtype, *labels)) + _GAP
     room = WIDTH - PAD + 3 - left
     forms = [(size, rows) for rows in ((1, 2), (1,)) for size in (11, 10, 9)] + [(8, (1,)), (9, ()), (8, ())]
