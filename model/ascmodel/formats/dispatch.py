@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -61,7 +62,9 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Docu
             raise InputError(tr("This is a folder. Name a file in it, or open the folder in the window."))
         data = read_bytes(path)
         if not _BINARY.match(data):
-            return loads(decode(data), progress)
+            read = loads(decode(data), progress)
+            read.profile = read.profile.read_from(Path(path).absolute().parent)
+            return read
         report = progress or _ignore
         report(0.0)
         document: Document = _module("graphdef.binary").read(data)
@@ -85,7 +88,8 @@ def save(source: Document | Graph, path: str | os.PathLike[str], graph: str | No
     with blamed_on(path):
         target = format_of(Path(path).suffix)
     if target is DOCUMENT and graph is None:
-        write_atomically(path, ascg.write(document))
+        profile = document.profile.saved_in(Path(path).absolute().parent)
+        write_atomically(path, ascg.write(replace(document, profile=profile)))
         return []
     content, findings = _export(document, target, selection.choose_graph(document, graph, whole=target.holds_fused))
     write_atomically(path, content)
@@ -105,6 +109,15 @@ def dumps(document: Document, suffix: str, index: int = 0) -> tuple[str, list[Fi
     if isinstance(content, bytes):
         raise InputError(tr("A {suffix} file is binary, so it cannot be shown as text.", suffix=suffix))
     return content, findings
+
+
+def is_rewritable(path: str | os.PathLike[str]) -> bool:
+    """Whether saving the file's document over it would lose nothing. A script or a dump holds more than its graph."""
+    document, data, target = load(path), read_bytes(path), format_of(Path(path).suffix)
+    if target is DOCUMENT:
+        return not _BINARY.match(data) and ascg.is_ascg(decode(data))
+    content, _ = _export(document, target, 0)
+    return data == (content.encode() if isinstance(content, str) else content)
 
 
 def format_of(suffix: str) -> Format:

@@ -1,11 +1,15 @@
 """What a document remembers about its profile. The fields are part of the file format."""
 
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
 
 import msgspec
 
 Config = dict[str, Any]
 """An `analysis_config.json` as parsed, unknown keys included. It is never changed in place."""
+
+_PATHS = ("capture", "config_path", "baseline_capture", "baseline_config")
 
 
 class ProfileSetup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -21,3 +25,16 @@ class ProfileSetup(msgspec.Struct, frozen=True, omit_defaults=True):
     """An earlier capture to compare times with."""
     baseline_config: str | None = None
     """The path of an earlier config to check for regressions against."""
+
+    def saved_in(self, folder: Path) -> Self:
+        """With the paths at or below a document's folder made relative, so that the folder can be moved whole."""
+        return self._with_paths(
+            lambda path: path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path.absolute())
+        )
+
+    def read_from(self, folder: Path) -> Self:
+        return self._with_paths(lambda path: str(folder / path))
+
+    def _with_paths(self, spell: Callable[[Path], str]) -> Self:
+        paths = {name: getattr(self, name) for name in _PATHS}
+        return msgspec.structs.replace(self, **{name: spell(Path(path)) for name, path in paths.items() if path})
