@@ -1,5 +1,6 @@
 """The counts as a list, and the chosen one plotted against a symbol."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QLabel, QSplitter, QVBoxLayout, QWidget
@@ -92,6 +93,8 @@ class CostPanel(QWidget):
         def work(progress: Progress) -> tuple[list[Line], Choice]:
             program = build()
             choice = choose(program)
+            if choice.sizes:
+                import_module("ascstudio.panels.cost.curve")  # pyqtgraph is slow to load
             progress(0.5)
             return _lines(cost_of(program), choice.sizes) if program.needed else [], choice
 

@@ -1,6 +1,7 @@
 """What the panel's views share: the review of the current setup, and the selected kernels."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -137,6 +138,7 @@ class ProfileState(QObject):
         def work(progress: Progress) -> "Review | None":
             from ascmodel.profile.review import review
 
+            import_module("ascstudio.panels.profile.results")  # pyqtgraph is slow to load
             return review(setup, self._captures, progress)
 
         def failed(error: InputError) -> None:

@@ -1,7 +1,8 @@
-"""The controls of a run. NumPy and pyqtgraph are loaded by the first one."""
+"""The controls of a run. NumPy and pyqtgraph are loaded by the first one, on its thread."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,6 +72,7 @@ class ValuesPanel(QWidget):
             from ascmodel.analysis.run.inspection import inspect
             from ascmodel.analysis.run.plan import Plan
 
+            import_module("ascstudio.panels.values.results")
             program, files = build(), read_inputs(paths)
             choice = choose(program)
             inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
