@@ -75,7 +75,7 @@ def test_segments_set_a_pass(qtbot, panel, binding):
     table = panel.passes.table
     click_segment(qtbot, table, "PrunePass", OFF)
     assert panel.switch.text == "PrunePass:off"
-    assert "switch string" in panel.passes.details.text
+    assert "switch string" in panel.passes.details.text()
     click_segment(qtbot, table, "PrunePass", DEFAULT)
     assert binding.value == Settings()
 
@@ -157,7 +157,7 @@ def test_a_malformed_file_changes_nothing(panel, binding, tmp_path):
     path.write_text("A:off\nB:0\n")
     panel.import_file(path)
     assert binding.history.count() == 0
-    assert "<b>bad.cfg: Line 2" in panel.failure.text
+    assert "<b>bad.cfg: Line 2" in panel.failure.text()
 
 
 def test_a_large_import_runs_in_the_background(qtbot, panel):
@@ -170,11 +170,11 @@ def test_a_faulty_draft_of_the_file_is_explained_and_not_applied(qtbot, panel, b
     panel.tabs.setCurrentWidget(panel.sources)
     qtbot.keyClicks(panel.sources.file, "ALL:of")
     panel.sources.file.flush()
-    assert "Line 1" in panel.sources.file_error.text
+    assert "Line 1" in panel.sources.file_error.text()
     assert binding.value == Settings()
     qtbot.keyClicks(panel.sources.file, "f")
     panel.sources.file.flush()
-    assert (binding.value.fusion_file, panel.sources.file_error.text) == ("ALL:off", "")
+    assert (binding.value.fusion_file, panel.sources.file_error.text()) == ("ALL:off", "")
 
 
 def test_keys_in_scopes(qtbot, panel, binding):

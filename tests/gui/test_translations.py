@@ -12,6 +12,7 @@ from ascmodel.rules import read_rule
 from ascstudio.app import Studio
 from ascstudio.canvas.faces import Cell, Table
 from ascstudio.canvas.typesetting import _set_table
+from ascstudio.widgets.labels import Note
 from ascstudio.window.preferences import Preferences
 
 script = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "packaging/translations.py"))
@@ -90,7 +91,7 @@ def shown_texts(window):
     texts = {action.title for action in window.action_table()} | {menu.text() for menu in window.menuBar().actions()}
     for key in window.docks.all:
         window.docks.bring_up(key)
-    widgets = [*window.findChildren(QLabel), *window.findChildren(QAbstractButton)]
+    widgets = [*window.findChildren(QLabel), *window.findChildren(Note), *window.findChildren(QAbstractButton)]
     return texts | {text for widget in widgets for text in (widget.text(), widget.toolTip())}
 
 

@@ -3,37 +3,66 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascstudio.theme import SEVERITY_SIGNS, theme
 
+_WORD_WRAP = Qt.TextFlag.TextWordWrap.value
 
-class Note(QLabel):
-    """Wrapped text that is hidden while it is empty. `tone` names a colour of the theme."""
+
+class Note(QWidget):
+    """Wrapped text that is hidden while it is empty. `tone` names a colour of the theme.
+
+    Unlike a QLabel it breaks long names, and new text of the same height does not make its whole panel repaint.
+    """
 
     def __init__(self, text: str = "", tone: str = "muted") -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.tone = tone
+        super().__init__(accessibleName=text)
+        self._text, self.tone = text, tone
+        self._alignment = Qt.AlignmentFlag.AlignVCenter
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         if not text:
             self.hide()
 
+    def text(self) -> str:
+        return self._text
+
+    def setAlignment(self, alignment: Qt.AlignmentFlag) -> None:
+        self._alignment = alignment
+
     def tell(self, text: str, tone: str | None = None) -> None:
-        self.tone = tone or self.tone
-        self.setText(text)
+        if (text, tone or self.tone) != (self._text, self.tone):
+            height = self.heightForWidth(self.width())
+            self._text, self.tone = text, tone or self.tone
+            self.setAccessibleName(text)
+            if self.heightForWidth(self.width()) != height:
+                self.updateGeometry()
+            self.update()
         self.setVisible(bool(text))
 
+    def _wrapping(self, width: int) -> int:
+        fits = self.fontMetrics().boundingRect(0, 0, width, 0, _WORD_WRAP, self._text).width() <= width
+        return _WORD_WRAP if fits else Qt.TextFlag.TextWrapAnywhere.value
+
+    def heightForWidth(self, width: int) -> int:
+        area = QRect(0, 0, width, 0).marginsRemoved(self.contentsMargins())
+        text = self.fontMetrics().boundingRect(0, 0, area.width(), 0, self._wrapping(area.width()), self._text)
+        return text.marginsAdded(self.contentsMargins()).height()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height()).grownBy(self.contentsMargins())
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
+        painter, area = QPainter(self), self.contentsRect()
         painter.setPen(QColor(getattr(theme(), self.tone)))
-        painter.drawText(self.contentsRect(), self.alignment().value | Qt.TextFlag.TextWordWrap.value, self.text())
+        painter.drawText(area, self._alignment.value | self._wrapping(area.width()), self._text)
 
 
 class Sign(Note):

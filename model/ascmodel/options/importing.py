@@ -77,7 +77,9 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
     is_json = body == "null" or body[0] == "{" or (body[0] == "[" and not is_command(text))
     if is_json and looks_like_result(text):
         new = _with_result(settings, text)
-        return Imported(new, tr("Read a fusion result. Passes that matched: {count}.", count=len(new.fusion_result)))
+        return Imported(
+            new, tr("Imported a fusion result. Passes that matched: {count}.", count=len(new.fusion_result))
+        )
     check_size(text)
     if is_json:
         document = JsonText(text)
@@ -85,21 +87,21 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
             raise InputError(tr("Options and fusion switches must be given in one JSON object."), line=1)
         if not any(key.strip().lower() in _FUSION_KEYS for key in document.value):
             return Imported(
-                _with_named_files(_with_options(settings, document), settings, folder), tr("Read an options map.")
+                _with_named_files(_with_options(settings, document), settings, folder), tr("Imported an options map.")
             )
     elif front_end := snippet_front_end(text):
-        summary = tr("Read the options of a {front_end} script.", front_end=title(front_end))
+        summary = tr("Imported the options of a {front_end} script.", front_end=title(front_end))
         return Imported(_with_named_files(_with_snippet(settings, front_end, text), settings, folder), summary)
     elif body.startswith("--") and (flag := FLAGS.get(flag_of(body)[0][2:])):
-        return Imported(with_variable(settings, flag.variable, body), tr("Read the autofuse flags."))
+        return Imported(with_variable(settings, flag.variable, body), tr("Imported the autofuse flags."))
     elif is_command(text):
         new, calls_atc = read_commands(settings, text)
         if calls_atc:
-            return Imported(_with_named_files(new, settings, folder), tr("Read an atc command."))
-        return Imported(new, tr("Read the autofuse flags."))
+            return Imported(_with_named_files(new, settings, folder), tr("Imported an atc command."))
+        return Imported(new, tr("Imported the autofuse flags."))
     elif _is_switch_string(body, pasted=path is None):
         quoted = re.fullmatch(r"""(["'])([^"']*)\1""", body)
-        return Imported(settings.with_switch(quoted[2] if quoted else body), tr("Read a switch string."))
+        return Imported(settings.with_switch(quoted[2] if quoted else body), tr("Imported a switch string."))
     elif re.search(r"^[{\[]", body, re.MULTILINE):
         raise InputError(tr("Text stands before the JSON, which allows no comments or fences. Delete it."), line=1)
     elif ":" not in plain(body):
@@ -127,7 +129,7 @@ def _import_fusion_text(settings: Settings, text: str, path: Path | None) -> Imp
     parse_fusion_file(text)
     if path and not _is_named(settings, path):
         settings = settings.with_key(FUSION_FILE, str(path))
-    return Imported(replace(settings, fusion_file=text), tr("Read a fusion switch file."))
+    return Imported(replace(settings, fusion_file=text), tr("Imported a fusion switch file."))
 
 
 def _with_result(settings: Settings, text: str) -> Settings:

@@ -112,7 +112,7 @@ class Binder:
             index=index,
             found=found,
             position=position,
-            expected=f"{slot.symbol} = {expected}" if slot.symbol else expected,
+            expected=f"{slot.symbol} = {expected}" if slot.symbol and slot.symbol != str(expected) else expected,
         )
         if verdict is Verdict.DIFFERENT:
             self._report.error(code, message, slot.span)

@@ -6,12 +6,11 @@ from ascmodel.i18n import tr
 from ascmodel.options.autofuse import DFX, MAIN, variable_text, with_variable
 from ascmodel.options.rows import flag_rows
 from ascstudio.panels.options.marked_text import MarkedText
-from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page
 from ascstudio.panels.options.row_model import Sheet
 from ascstudio.panels.options.row_table import RowTable
 from ascstudio.panels.options.state import State
-from ascstudio.widgets.labels import heading
+from ascstudio.widgets.labels import Note, heading
 
 _EXAMPLES = {MAIN: "--enable_autofuse=true", DFX: "--codegen_compile_debug=true"}
 

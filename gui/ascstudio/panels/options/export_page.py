@@ -11,10 +11,9 @@ from ascmodel.options.exporting import FORMS, Export, export, native_form
 from ascmodel.options.settings import FrontEnd
 from ascstudio.panels.options.findings_list import FindingsList
 from ascstudio.panels.options.marked_text import CodeText
-from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
-from ascstudio.widgets.labels import describe
+from ascstudio.widgets.labels import Note, describe
 
 
 class ExportPage(Page):

@@ -4,11 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascstudio.panels.options.note import Note
-from ascstudio.theme import SEVERITY_SIGNS
-from ascstudio.widgets.labels import tooltip
+from ascstudio.widgets.labels import Note, Sign, tooltip
 
 MAX_SHOWN = 30
 BUTTON_TEXT_WIDTH = 270
@@ -21,15 +19,14 @@ class FindingCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.finding: Finding | None = None
-        self.sign = Note()
-        self.sign.setFixedWidth(self.fontMetrics().height())
+        self.sign = Sign()
         self.message = Note(tone="text")
         self.button = QPushButton()
         self.button.clicked.connect(self._mend)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        grid.addWidget(self.sign, 0, 0)
+        grid.addWidget(self.sign, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(self.message, 0, 1)
         grid.addWidget(self.button, 1, 1, Qt.AlignmentFlag.AlignLeft)
         grid.setColumnMinimumWidth(0, self.sign.width())
@@ -37,9 +34,7 @@ class FindingCard(QWidget):
 
     def show_finding(self, finding: Finding) -> None:
         self.finding = finding
-        self.sign.tell(
-            SEVERITY_SIGNS[finding.severity], "accent" if finding.severity is Severity.INFO else finding.severity
-        )
+        self.sign.show_severity(finding.severity)
         self.message.tell(finding.message)
         self.message.setToolTip(finding.code)
         self.button.setVisible(finding.fix is not None)

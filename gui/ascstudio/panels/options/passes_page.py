@@ -10,11 +10,11 @@ from ascmodel.options.registry import KIND_TITLES, Pass
 from ascmodel.options.rows import FILTERS, Row, level_differences, search, summary, table_rows
 from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import NAME
-from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.row_model import Column, Sheet
 from ascstudio.panels.options.row_table import RowTable
 from ascstudio.panels.options.state import State
+from ascstudio.widgets.labels import Note
 
 _VIEWS = {"levels": mark("O1 against O3"), "fired": mark("Fired on this model")}
 

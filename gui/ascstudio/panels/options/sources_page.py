@@ -21,10 +21,9 @@ from ascmodel.options.edits import with_file_text
 from ascmodel.options.registry import shipped_registry
 from ascmodel.options.settings import CONTROL_KEYS, Scope
 from ascstudio.panels.options.marked_text import MarkedText
-from ascstudio.panels.options.note import Note
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
-from ascstudio.widgets.labels import describe, heading, tooltip
+from ascstudio.widgets.labels import Note, describe, heading, tooltip
 
 VALUE = 2
 

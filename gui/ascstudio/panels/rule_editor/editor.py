@@ -29,9 +29,9 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
 from ascstudio.binding import Binding
-from ascstudio.panels.rule_editor.complaint import Complaint
 from ascstudio.panels.rule_editor.rule_text import RuleText
 from ascstudio.panels.rule_editor.try_out import TryOut
+from ascstudio.widgets.labels import Note
 
 
 @dataclass(eq=False)
@@ -55,10 +55,9 @@ class RuleEditor(QWidget):
         self._binding = binding
         self._drafts: list[_Draft] = []
         self._stacked = QStackedWidget()
-        empty = QLabel(
+        empty = Note(
             tr("A custom op takes its output shapes and dtypes from a JSON rule.\nChoose New, or import a rule file.")
         )
-        empty.setWordWrap(True)
         empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stacked.addWidget(empty)
         self._stacked.addWidget(self._build_form())
@@ -80,7 +79,7 @@ class RuleEditor(QWidget):
         self.delete_button = _button(tr("Delete"), self._delete)
         self.import_button = _button(tr("Import…"), self._ask_import)
         self.export_button = _button(tr("Export…"), self._ask_export)
-        self.file_problem = Complaint()
+        self.file_problem = Note(tone="error")
         side = QWidget()
         grid = QGridLayout(side)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -94,7 +93,7 @@ class RuleEditor(QWidget):
     def _build_form(self) -> QWidget:
         self.name = QLineEdit()
         self.name.textEdited.connect(self._on_edited)
-        self.name_problem = Complaint()
+        self.name_problem = Note(tone="error")
         self.revert_button = _button(tr("Revert"), self._revert)
         self.save_button = _button(tr("Save op"), self._save)
         self.save_button.setToolTip(tr("Store the rule in the document and list the op in the palette (Ctrl+Enter)"))
@@ -128,7 +127,7 @@ class RuleEditor(QWidget):
         try:
             text = read_rule_file(path).text
         except InputError as error:
-            self.file_problem.say(f"{Path(path).name}: {error.message}")
+            self.file_problem.tell(f"{Path(path).name}: {error.message}")
         else:
             words = re.findall("[A-Za-z][A-Za-z0-9]*", Path(path).stem)
             self._add("".join(word[0].upper() + word[1:] for word in words)[:60], text)
@@ -137,9 +136,9 @@ class RuleEditor(QWidget):
         try:
             write_atomically(path, self.rule.text)
         except InputError as error:
-            self.file_problem.say(f"{Path(path).name}: {error.message}")
+            self.file_problem.tell(f"{Path(path).name}: {error.message}")
         else:
-            self.file_problem.say(None)
+            self.file_problem.tell("")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._drafts:
@@ -147,7 +146,7 @@ class RuleEditor(QWidget):
         super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() > 60 * self.fontMetrics().height()
+        wide = self.width() > min(60 * self.fontMetrics().height(), 3 * self.height() // 2)
         self._halves.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         super().resizeEvent(event)
 
@@ -185,7 +184,7 @@ class RuleEditor(QWidget):
         self._stacked.setCurrentIndex(draft is not None)
         self.delete_button.setEnabled(draft is not None)
         self.export_button.setEnabled(draft is not None)
-        self.file_problem.say(None)
+        self.file_problem.tell("")
         if draft:
             self.name.setText(draft.name)
             self.try_out.typed = draft.tried
@@ -204,7 +203,7 @@ class RuleEditor(QWidget):
             return
         is_new = draft.saved is None
         problem = op_name_problem(draft.name, self._taken_names(draft)) if is_new else None
-        self.name_problem.say(problem)
+        self.name_problem.tell(problem or "")
         self.name.setReadOnly(not is_new)
         self.name.setToolTip("" if is_new else tr("Nodes refer to a saved op by its name, so the name stays."))
         self.save_button.setEnabled(draft.unsaved and not problem)

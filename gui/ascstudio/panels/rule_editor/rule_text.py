@@ -61,6 +61,7 @@ class RuleText(QWidget):
             item = QListWidgetItem("✓ " + tr("No problems found."), self.problems)
             item.setForeground(QColor(theme().good))
             item.setFlags(Qt.ItemFlag.NoItemFlags)
+        self.problems.setMaximumHeight(self.maximumHeight() if findings else self.problems.sizeHintForRow(0) + 4)
         self.edit.setExtraSelections(marks)
         self._offer_fix()
 

@@ -1,14 +1,14 @@
 """The table in which a rule is tried on inputs as they are typed."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtGui import QMouseEvent, QPalette
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.rules import Outcome, Rule, parse_tensor
-from ascstudio.panels.rule_editor.complaint import Complaint
+from ascstudio.widgets.labels import Note
 
 _MAX_ROWS = 64
 """Of inputs, and again of outputs. Inputs past these keep the rule's own symbols."""
@@ -19,7 +19,7 @@ class _InputCell(QWidget):
         super().__init__()
         self.field = QLineEdit()
         self.field.setAccessibleName(name)
-        self.complaint = Complaint()
+        self.complaint = Note(tone="error")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(3, 3, 3, 3)
         layout.setSpacing(2)
@@ -40,7 +40,10 @@ class TryOut(QWidget):
         self.typed: dict[int, str] = {}
         """By input. It outlives the fields, which come and go as the rule is edited."""
         self.table = QTableWidget(0, 3)
-        self.table.setHorizontalHeaderLabels([tr("Shape"), tr("Dtype"), tr("At compile time")])
+        self.table.setHorizontalHeaderLabels([tr("Shape"), tr("Dtype"), tr("Static")])
+        if static := self.table.horizontalHeaderItem(2):
+            static.setToolTip(tr("The shape at compile time"))
+        self.table.setShowGrid(False)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
@@ -51,11 +54,12 @@ class TryOut(QWidget):
         header.setHighlightSections(False)
         header.sectionResized.connect(self._fit_rows)
         self.table.verticalHeader().setHighlightSections(False)
+        self.table.verticalHeader().viewport().setBackgroundRole(QPalette.ColorRole.Base)
         hint = tr("Try it on shapes such as 16, n. Data for v symbols follows an equals sign: 2 = 4, 8.")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
-        layout.addWidget(QLabel(hint, wordWrap=True))
+        layout.addWidget(Note(hint))
 
     def run(self, rule: Rule) -> tuple[Finding, ...]:
         """Show the results, and return what is wrong with them."""
@@ -76,7 +80,7 @@ class TryOut(QWidget):
             cell.field.setPlaceholderText(rule.sample_inputs[index])
             if cell.field.text() != self.typed.get(index, ""):
                 cell.field.setText(self.typed.get(index, ""))
-            cell.complaint.say(faults.get(index))
+            cell.complaint.tell(faults.get(index, ""))
         for row, texts in enumerate(outputs, len(self.inputs)):
             self._fill(row, texts)
         self._fit_rows()
