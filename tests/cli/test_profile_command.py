@@ -45,14 +45,23 @@ def test_report_files(run, name, start):
     assert text.startswith(start) and "moe_layer" in text
 
 
+def test_captures_of_different_models_are_compared_with_a_warning(run):
+    Path("other.csv").write_text("Name,Type,Start Time(us),Duration(us)\nconv,Conv2D,0,5\npool,MaxPool,10,5\n")
+    assert "may not correspond" in run("compare other.csv a.csv")
+    assert [run(f"compare {name} a.csv --json")["alike"] for name in ("other.csv", "a.csv")] == [False, True]
+
+
 def test_detect_then_check(run):
-    assert "only you can supply" in run("detect a.csv -o c.json")
-    result = run("check a.csv -c c.json --baseline c.json --json", 1)
+    said = run("detect a.csv -o c.json")
+    assert "kernels one owner" in said and "only you can supply" in said
+    result = run("check a.csv -c c.json --baseline c.json --json")
     assert result["summary"]["exact_coverage_pct"] == 100
-    assert [f["code"] for f in result["findings"] if f["severity"] == "error"] == ["v2.architecture.A9"]
+    assert ("v2.architecture.A9", "warning") in [(f["code"], f["severity"]) for f in result["findings"]]
     config = json.loads(Path("c.json").read_text(encoding="utf-8"))
-    config["architecture"]["num_main_layers"] = 7
     config["architecture"]["layer_groups"][0]["model_layer_range"] = [0, 6]
+    Path("c.json").write_text(json.dumps(config))
+    assert "A9" in run("check a.csv -c c.json", 1)
+    config["architecture"]["num_main_layers"] = 7
     Path("c.json").write_text(json.dumps(config))
     assert "A6" in run("check a.csv -c c.json")
     run("check a.csv -c c.json --strict", 1)

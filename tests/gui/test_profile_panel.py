@@ -105,6 +105,20 @@ def test_a_document_whose_capture_is_gone_keeps_its_config(qtbot, bind, tmp_path
     assert ui.command("Read the files again").state.review.analysis.coverage.by_count == 0
 
 
+def test_a_new_part_comes_into_view(ui):
+    tree = ui.results.breakdown
+    ui.state.select(ui.part("dense_layer/mlp/compute").runs[0][:1])
+    ui.assign("A new part…").submit("gate")
+    ui.settle()
+    assert tree.current.name == "gate" and tree.items[tree.current].parent().isExpanded()
+
+
+def test_the_share_stays_in_view_in_a_narrow_dock(ui):
+    ui.panel.resize(364, 560)
+    tree = ui.settle().results.breakdown.tree
+    assert tree.columnViewportPosition(3) <= tree.viewport().width()
+
+
 def test_cancel_leaves_the_document_alone(empty):
     empty.panel.open_path(EXAMPLE)
     empty.panel.tasks.cancel_button.click()

@@ -1,5 +1,6 @@
 """Two captures side by side: what got slower, and whether kernel time or idle time grew."""
 
+from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ascmodel.profile.step import Step
 from ascmodel.profile.units import duration
 
 _NOISE = 0.01
+_LEAST_LIKENESS = 0.5
 
 
 class Cost(NamedTuple):
@@ -66,12 +68,21 @@ def _difference(before: int | None, after: int | None) -> int | None:
 
 
 class Comparison(NamedTuple):
+    before_name: str
     before_step: str
     after_step: str
     total: Change
     nodes: list[Change]
     kinds: list[Change]
     """Both lists start with what grew most."""
+    is_alike: bool
+    """Whether both steps run much the same mix of kernel types."""
+
+    @property
+    def notes(self) -> list[str]:
+        doubt = tr("The two steps run very different kernels, so their parts may not correspond.")
+        against = tr("Against step {step} of {name}.", step=self.before_step, name=self.before_name)
+        return [self.verdict, against] + [doubt] * (not self.is_alike)
 
     @property
     def verdict(self) -> str:
@@ -108,7 +119,15 @@ def compare(
     costs = _costs(old.step, old_parts, is_timed), _costs(new.step, new_parts, is_timed)
     total = Change("", *(side.pop("") for side in costs))
     kinds = [{kind: Cost(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
-    return Comparison(old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds))
+    is_alike = _likeness(old.step, new.step) >= _LEAST_LIKENESS
+    name = before.path.absolute().name
+    return Comparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
+
+
+def _likeness(one: Step, other: Step) -> float:
+    """The overlap of the shares of each kernel type, which the number of layers hardly moves."""
+    ours, theirs = Counter(one.kinds), Counter(other.kinds)
+    return sum(min(count / len(one), theirs[kind] / len(other)) for kind, count in ours.items())
 
 
 def _kernels_by_path(analysis: Analysis) -> dict[str, list[int]]:

@@ -646,10 +646,6 @@ Choose New, or import a rule file.</source>
       <translation>分配给 {name}</translation>
     </message>
     <message>
-      <source>At compile time</source>
-      <translation>编译期</translation>
-    </message>
-    <message>
       <source>At these sizes it gets {given} where it needs {wanted}.</source>
       <translation>在当前大小下，它需要 {wanted}，得到的却是 {given}。</translation>
     </message>
@@ -1402,6 +1398,10 @@ Choose New, or import a rule file.</source>
       <translation>将剩余部分归入最后一段</translation>
     </message>
     <message>
+      <source>Give {dtype}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Go back to the usual value</source>
       <translation>恢复默认值</translation>
     </message>
@@ -1520,6 +1520,34 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Import {name}</source>
       <translation>导入 {name}</translation>
+    </message>
+    <message>
+      <source>Imported a fusion result. Passes that matched: {count}.</source>
+      <translation>已导入融合结果。匹配的 Pass：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Imported a fusion switch file.</source>
+      <translation>已导入融合开关文件。</translation>
+    </message>
+    <message>
+      <source>Imported a switch string.</source>
+      <translation>已导入开关字符串。</translation>
+    </message>
+    <message>
+      <source>Imported an atc command.</source>
+      <translation>已导入 atc 命令。</translation>
+    </message>
+    <message>
+      <source>Imported an options map.</source>
+      <translation>已导入选项表。</translation>
+    </message>
+    <message>
+      <source>Imported the autofuse flags.</source>
+      <translation>已导入自动融合参数。</translation>
+    </message>
+    <message>
+      <source>Imported the options of a {front_end} script.</source>
+      <translation>已导入 {front_end} 脚本中的选项。</translation>
     </message>
     <message>
       <source>Import…</source>
@@ -1648,6 +1676,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It divides an integer by 0.</source>
       <translation>发生了整数除以 0。</translation>
+    </message>
+    <message>
+      <source>It drops the reduced axis {axis}, which must stay, with repeat 1 and stride 0.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>It expands {axis} from {given} to {wanted}, but only a repeat of 1 can be broadcast. Load or reduce that axis to 1 first.</source>
@@ -1860,6 +1892,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Its repeats are pinned to {pinned}, but {derived} is derived.</source>
       <translation>其重复数固定为 {pinned}，但推导结果为 {derived}。</translation>
+    </message>
+    <message>
+      <source>Its repeats change places, but its axes do not. Order them {axes}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Its rows are {count} bytes apart, which is no multiple of {alignment}.</source>
@@ -2822,26 +2858,6 @@ Choose New, or import a rule file.</source>
       <translation>Rational 需要两个整数。</translation>
     </message>
     <message>
-      <source>Read a fusion result. Passes that matched: {count}.</source>
-      <translation>已读取融合结果。匹配的 Pass：{count} 个。</translation>
-    </message>
-    <message>
-      <source>Read a fusion switch file.</source>
-      <translation>已读取融合开关文件。</translation>
-    </message>
-    <message>
-      <source>Read a switch string.</source>
-      <translation>已读取开关字符串。</translation>
-    </message>
-    <message>
-      <source>Read an atc command.</source>
-      <translation>已读取 atc 命令。</translation>
-    </message>
-    <message>
-      <source>Read an options map.</source>
-      <translation>已读取选项表。</translation>
-    </message>
-    <message>
       <source>Read from {buffer}</source>
       <translation>从 {buffer} 读取</translation>
     </message>
@@ -2850,16 +2866,8 @@ Choose New, or import a rule file.</source>
       <translation>重新读取</translation>
     </message>
     <message>
-      <source>Read the autofuse flags.</source>
-      <translation>已读取自动融合参数。</translation>
-    </message>
-    <message>
       <source>Read the files again</source>
       <translation>重新读取文件</translation>
-    </message>
-    <message>
-      <source>Read the options of a {front_end} script.</source>
-      <translation>已读取 {front_end} 脚本中的选项。</translation>
     </message>
     <message>
       <source>Reading the pasted text</source>
@@ -2992,6 +3000,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Renumber</source>
       <translation>重新编号</translation>
+    </message>
+    <message>
+      <source>Reorder the axes</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Repeat</source>
@@ -3340,6 +3352,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Start with a letter A-Z, and use up to 64 letters, digits or _.</source>
       <translation>须以字母 A-Z 开头，最多 64 个字母、数字或 _。</translation>
+    </message>
+    <message>
+      <source>Static</source>
+      <translation>静态形状</translation>
     </message>
     <message>
       <source>Step</source>
@@ -3882,6 +3898,10 @@ Choose New, or import a rule file.</source>
       <translation>实测调优的最大步幅。</translation>
     </message>
     <message>
+      <source>The layers are not numbered yet. The times hold without that, but upstream needs their number.</source>
+      <translation>各层尚未编号。这不影响耗时统计，但上游需要层数。</translation>
+    </message>
+    <message>
       <source>The layers differ from the baseline's. Gone: {gone}. New: {new}.</source>
       <translation>层与基线不同。减少：{gone}。新增：{new}。</translation>
     </message>
@@ -3962,6 +3982,10 @@ Choose New, or import a rule file.</source>
       <translation>数字 {value} 在此处过大。</translation>
     </message>
     <message>
+      <source>The offset</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The only values are on and off, in lower case.</source>
       <translation>值只能是小写的 on 或 off。</translation>
     </message>
@@ -4004,6 +4028,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The profile and its breakdown are not written.</source>
       <translation>性能数据及其拆解不会写入。</translation>
+    </message>
+    <message>
+      <source>The reduced axis {axis} has repeat {repeat}. A reduction takes the whole axis, and leaves 1.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The reduced axis {axis} has stride {stride}. The toolchain reduces only axes whose stride is 0.</source>
@@ -4108,6 +4136,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The settings hold a character that is not valid Unicode.</source>
       <translation>设置中含有无效的 Unicode 字符。</translation>
+    </message>
+    <message>
+      <source>The shape at compile time</source>
+      <translation>编译期的形状</translation>
     </message>
     <message>
       <source>The shape of the indices replaces one axis of the table.</source>
@@ -4220,6 +4252,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The top-level keys differ from the baseline's. Gone: {gone}. New: {new}.</source>
       <translation>顶层键与基线不同。减少：{gone}。新增：{new}。</translation>
+    </message>
+    <message>
+      <source>The two steps run very different kernels, so their parts may not correspond.</source>
+      <translation>两个 Step 运行的 Kernel 差别很大，各部分未必能一一对应。</translation>
     </message>
     <message>
       <source>The type {type} is not declared.</source>
@@ -4564,6 +4600,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>This is one dimension, not a list: C keeps only what follows the last comma.</source>
       <translation>这是一个维度，不是列表：C 语言只保留最后一个逗号之后的部分。</translation>
+    </message>
+    <message>
+      <source>This is the input, and part of it would be lost. Write to another place.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>This kernel entry has no semantic.</source>
@@ -5074,6 +5114,14 @@ Choose New, or import a rule file.</source>
       <translation>对比 f64</translation>
     </message>
     <message>
+      <source>{axis} arrives with stride 0, so the toolchain does not reduce it. Load one element and broadcast it.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. Check the reduced axes.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{axis} to</source>
       <translation>{axis} 扩展至</translation>
     </message>
@@ -5234,6 +5282,10 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{name} could not be compared. See the findings.</source>
       <translation>无法比较 {name}。请查看问题列表。</translation>
+    </message>
+    <message>
+      <source>{name} gives each of the {count:,} kernels one owner.</source>
+      <translation>{name} 中，{count:,} 个 Kernel 各有唯一归属。</translation>
     </message>
     <message>
       <source>{name} has changes that are not saved.</source>

@@ -14,7 +14,7 @@ from ascstudio.panels.profile.state import ProfileState
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note
 
-_NAME_WIDTH = 180
+_NAME_WIDTH = 155
 _NOTABLE = 0.1
 """Of the largest change. Smaller ones get no colour."""
 
@@ -76,9 +76,8 @@ class ComparisonView(QWidget):
         self._stop.setVisible(earlier is not None)
         for widget in (self.grouping, self.table):
             widget.setVisible(comparison is not None)
-        if earlier and comparison:
-            against = tr("Against step {step} of {name}.", step=comparison.before_step, name=Path(earlier).name)
-            self.verdict.tell(f"{comparison.verdict} {against}", "text")
+        if comparison:
+            self.verdict.tell(" ".join(comparison.notes), "text" if comparison.is_alike else "warning")
         elif earlier:
             self.verdict.tell(tr("{name} could not be compared. See the findings.", name=Path(earlier).name), "error")
         else:

@@ -31,6 +31,7 @@ from ascstudio.widgets.rows import Index
 _Role = Qt.ItemDataRole
 _POSITION, _BAR = _Role.UserRole, _Role.UserRole + 1
 _SHARE_COLUMN, _NUMBER_COLUMNS = 2, range(1, 9)
+_SHARE_WIDTH = 112
 _MOST_OPENED = 12
 _MOST_OUTLIERS = 8
 
@@ -61,13 +62,14 @@ class BreakdownTree(QWidget):
         self.tree.setIconSize(QSize(9, 9))
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
+        self.tree.header().geometriesChanged.connect(self._fit_share)
         self.tree.currentItemChanged.connect(lambda: self._select(zoom=False))
         self.tree.itemClicked.connect(lambda: self._select(zoom=False))
         self.tree.itemActivated.connect(lambda: self._select(zoom=True))
         self.details = Note()
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         # Measured on a translated word: a line of Chinese is taller than the font says.
-        self.details.setFixedHeight(2 * self.fontMetrics().size(0, tr("Parts")).height() + 2)
+        self.details.setMinimumHeight(2 * self.fontMetrics().size(0, tr("Parts")).height() + 2)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
@@ -83,6 +85,7 @@ class BreakdownTree(QWidget):
     def show_analysis(self, analysis: Analysis) -> None:
         self._is_open |= {part.path: item.isExpanded() for part, item in self.items.items() if part.children}
         current, scrolled = self.current, self.tree.verticalScrollBar().value()
+        owned_by = owner.path if (owner := self._owner_of_selection()) else None
         parts = analysis.breakdown.parts
         with QSignalBlocker(self.tree):
             self.tree.clear()
@@ -100,6 +103,8 @@ class BreakdownTree(QWidget):
         self._fit_columns()
         self.go_to(next((part for part in parts if current and part.path == current.path), None))
         self.tree.verticalScrollBar().setValue(scrolled)
+        if (owner := self._owner_of_selection()) and owner.path != owned_by:
+            self.go_to(owner)
 
     def go_to(self, part: Part | None) -> None:
         with QSignalBlocker(self.tree):
@@ -117,9 +122,15 @@ class BreakdownTree(QWidget):
         header.resizeSection(1, metrics.horizontalAdvance("000.00 ms") + 6)
         for column in range(_SHARE_COLUMN + 2, header.count()):
             header.resizeSection(column, header.sectionSize(column) + 10)
-        header.resizeSection(_SHARE_COLUMN, 112)
+        self._fit_share()
         for column in _NUMBER_COLUMNS:
             self.tree.headerItem().setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def _fit_share(self) -> None:
+        """In a narrow dock the bars give way, so that the figure beside them stays in view."""
+        header, narrowest = self.tree.header(), self.fontMetrics().horizontalAdvance("100.0%") + 24
+        room = self.tree.viewport().width() - header.sectionSize(0) - header.sectionSize(1)
+        header.resizeSection(_SHARE_COLUMN, max(narrowest, min(room, _SHARE_WIDTH)))
 
     def _recolour(self) -> None:
         with QSignalBlocker(self.tree):
@@ -151,10 +162,15 @@ class BreakdownTree(QWidget):
         self._describe(part)
 
     def _follow(self, source: object) -> None:
-        if source is not self and self._analysis:
-            breakdown = self._analysis.breakdown
-            owners = {breakdown.owners[kernel] for kernel in self._state.selection}
-            self.go_to(breakdown.parts[owners.pop()] if len(owners) == 1 else None)
+        if source is not self:
+            self.go_to(self._owner_of_selection())
+
+    def _owner_of_selection(self) -> Part | None:
+        if not self._analysis:
+            return None
+        breakdown = self._analysis.breakdown
+        owners = {breakdown.owners[kernel] for kernel in self._state.selection}
+        return breakdown.parts[owners.pop()] if len(owners) == 1 else None
 
     def _show_menu(self, point: QPoint) -> None:
         if (part := self.current) and self._analysis:

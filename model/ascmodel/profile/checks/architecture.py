@@ -15,7 +15,11 @@ _report = Reporter(2, "architecture")
 
 
 def check(view: Outline, sources: Sources, manifest: Architecture | None) -> Iterator[Finding]:
-    yield from _layers(view.architecture)
+    if _makes_no_claim(view):
+        message = tr("The layers are not numbered yet. The times hold without that, but upstream needs their number.")
+        yield _report("A9", WARNING, _COUNT, message)
+    else:
+        yield from _layers(view.architecture)
     yield from _instances(view)
     for position, group in enumerate(view.architecture.layer_groups):
         if not group.is_sourced:
@@ -31,6 +35,17 @@ def check(view: Outline, sources: Sources, manifest: Architecture | None) -> Ite
             yield _report("A3", ERROR, f"{_GROUPS} (layer {layer})", message)
         if found.modules:
             yield _report("A4", WARNING if found.are_modules_doubtful else ERROR, _MODULES, found.modules)
+
+
+def _makes_no_claim(view: Outline) -> bool:
+    """As in a detected config: no layer has a number, so nothing rests on their count."""
+    architecture = view.architecture
+    numbers = [architecture.num_main_layers, *(instance.model_layer_index for instance in view.trace_instances)]
+    return not (
+        any(isinstance(number, int) for number in numbers)
+        or any(group.layers for group in architecture.layer_groups + architecture.prediction_modules)
+        or view.trace_scope.kind == "full_model"
+    )
 
 
 def _layers(architecture: Architecture) -> Iterator[Finding]:

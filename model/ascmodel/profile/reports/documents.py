@@ -36,14 +36,14 @@ def analysis_report(
     tables, notes = analysis_tables(analysis), []
     if comparison:
         tables += comparison_tables(comparison)
-        notes.append(comparison.verdict)
+        notes = comparison.notes
     title = tr("Profile of {name}", name=analysis.capture.path.absolute().name)
     return Report(title, headline(analysis), notes, tables, findings, analysis_record(analysis))
 
 
 def comparison_report(comparison: Comparison, findings: Sequence[Finding] = ()) -> Report:
     tables, record = comparison_tables(comparison), comparison_record(comparison)
-    return Report(tr("Comparison of two captures"), {}, [comparison.verdict], tables, findings, record)
+    return Report(tr("Comparison of two captures"), {}, comparison.notes, tables, findings, record)
 
 
 def write_report(path: str | Path, report: Report) -> None:

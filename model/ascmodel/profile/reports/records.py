@@ -79,6 +79,7 @@ def comparison_record(comparison: "Comparison") -> Record:
     return {
         "steps": [comparison.before_step, comparison.after_step],
         "verdict": comparison.verdict,
+        "alike": comparison.is_alike,
         **_change(comparison.total),
         "nodes": [{"path": change.name, **_change(change)} for change in comparison.nodes],
         "kernel_types": [{"type": change.name, **_change(change)} for change in comparison.kinds],
