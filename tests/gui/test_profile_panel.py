@@ -105,6 +105,17 @@ def test_a_document_whose_capture_is_gone_keeps_its_config(qtbot, bind, tmp_path
     assert ui.command("Read the files again").state.review.analysis.coverage.by_count == 0
 
 
+def test_a_config_stays_for_its_own_model_only(ui, tmp_path):
+    config = ui.command("Draft shapes").state.binding.value.config
+    ui.open(EXAMPLE.with_name("profile-synthetic-slower.csv"))
+    assert config and ui.state.binding.value.config == config
+    (tmp_path / "other.csv").write_text("Name,Type,Start Time(us),Duration(us)\nconv,Conv2D,0,5\n")
+    ui.open(tmp_path / "other.csv")
+    assert ui.state.review.analysis.is_detected and "does not fit" in ui.panel.message.text()
+    ui.history.undo()
+    assert ui.settle().state.binding.value.config == config
+
+
 def test_a_new_part_comes_into_view(ui):
     tree = ui.results.breakdown
     ui.state.select(ui.part("dense_layer/mlp/compute").runs[0][:1])

@@ -111,7 +111,7 @@ def compare(
     old = analyse(before, config, steps[0], portion(progress, 0, 0.4))
     new = analyse(after, config, steps[1], portion(progress, 0.4, 0.8))
     old_parts, new_parts = _kernels_by_path(old), _kernels_by_path(new)
-    if config is not None and _misfit(new) < _misfit(old):
+    if config is not None and misfit(new) < misfit(old):
         old_parts = _carried(new_parts, new.step, old.step)
     elif config is not None:
         new_parts = _carried(old_parts, old.step, new.step)
@@ -154,7 +154,7 @@ def _changes(before: dict[str, Cost], after: dict[str, Cost]) -> list[Change]:
     return sorted(changes, key=lambda change: -(change.growth or 0))
 
 
-def _misfit(analysis: Analysis) -> int:
+def misfit(analysis: Analysis) -> int:
     """How many signs there are that the config was written for another step."""
     view, step = analysis.breakdown.outline, analysis.step
     listed = [*(site.node.own for site in view.sites()), *(instance.kernels for instance in view.trace_instances)]

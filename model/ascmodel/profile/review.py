@@ -14,7 +14,7 @@ from ascmodel.profile.analysis import Analysis, analyse, choose_step
 from ascmodel.profile.annotations import draft_shapes
 from ascmodel.profile.capture import Capture, read_capture
 from ascmodel.profile.checks import check, worst_first
-from ascmodel.profile.comparison import Comparison, compare
+from ascmodel.profile.comparison import Comparison, compare, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect
 from ascmodel.profile.json_files import read_json
@@ -50,16 +50,25 @@ def _capture(path: str, captures: Captures, progress: Progress) -> Capture:
     return captures[path]
 
 
-def opened(path: Path, captures: Captures, progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
-    """Read a capture or a config afresh. Returns what opening it does to a setup."""
+def opened(
+    path: Path, before: ProfileSetup, captures: Captures, progress: Progress
+) -> Callable[[ProfileSetup], ProfileSetup]:
+    """Read a capture or a config afresh. Returns what opening it does to a setup.
+
+    The config stays for another capture of its model. On that of another model, its figures would mean nothing.
+    """
     name = str(path.absolute())
     if path.suffix.lower() == ".json" and not path.name.startswith("raw_ops") and is_config(read_json(path)):
         config = read_config(path)
         return lambda setup: msgspec.structs.replace(setup, config=config, config_path=name)
-    captures[name] = read_capture(name, progress)
-    return lambda setup: msgspec.structs.replace(
-        setup, capture=name, step=setup.step if setup.capture == name else None
-    )
+    capture = captures[name] = read_capture(name, progress)
+    fields: dict[str, str | None] = {"capture": name} if before.capture == name else {"capture": name, "step": None}
+    if before.config and before.capture in captures and before.capture != name:
+        old = analyse(captures[before.capture], before.config, before.step)
+        new = analyse(capture, before.config)
+        if misfit(new) - misfit(old) > len(new.step) // 2:
+            fields |= {"config": None, "config_path": None}
+    return lambda setup: msgspec.structs.replace(setup, **fields)
 
 
 def review(setup: ProfileSetup, captures: Captures, progress: Progress) -> Review | None:

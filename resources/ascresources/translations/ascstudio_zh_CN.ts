@@ -3554,6 +3554,10 @@ Choose New, or import a rule file.</source>
       <translation>配置涵盖 {count} 个 Kernel，而此 Step 有 {total} 个。</translation>
     </message>
     <message>
+      <source>The config does not fit this capture, so layers were detected. Undo brings it back.</source>
+      <translation>配置与此采集数据不符，已重新识别各层。撤销即可恢复。</translation>
+    </message>
+    <message>
       <source>The config does not fit this step. Kernels with no owner: {missing}, listed twice: {twice}, listed but absent: {absent}.</source>
       <translation>配置与此 Step 不匹配。无归属的 Kernel：{missing}，重复列出：{twice}，已列出但不存在：{absent}。</translation>
     </message>

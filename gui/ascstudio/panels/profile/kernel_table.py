@@ -19,7 +19,7 @@ from ascstudio.widgets.rows import Index
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _COLUMNS = {
     "index": ("#", 50),
-    "kind": (mark("Type"), 150),
+    "kind": (mark("Type"), 140),
     "duration": (mark("Duration"), 84),
     "owner": (mark("Owner"), 210),
     "stream": (mark("Stream"), 72),
@@ -31,10 +31,7 @@ _COLUMNS = {
 }
 _KEYS = list(_COLUMNS)
 _TIMES = ("duration", "start", "wait")
-
-
-def _alignment(key: str) -> Qt.AlignmentFlag:
-    return (_Align.AlignRight if key in (*_TIMES, "index") else _Align.AlignLeft) | _Align.AlignVCenter
+_NUMBERS = (*_TIMES, "index")
 
 
 class _Model(QAbstractTableModel):
@@ -55,7 +52,8 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _Role.TextAlignmentRole:
-            return _alignment(_KEYS[section])
+            # At the right, the sort arrow would cover the title.
+            return _Align.AlignCenter if _KEYS[section] in _NUMBERS else _Align.AlignLeft | _Align.AlignVCenter
         return tr(_COLUMNS[_KEYS[section]][0]) if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
@@ -65,7 +63,7 @@ class _Model(QAbstractTableModel):
             text = duration(value) if key in _TIMES else "" if value is None else str(value)
             return text if role == _Role.DisplayRole else tooltip(text, self._remark(kernel))
         if role == _Role.TextAlignmentRole:
-            return _alignment(key)
+            return (_Align.AlignRight if key in _NUMBERS else _Align.AlignLeft) | _Align.AlignVCenter
         if role == _Role.BackgroundRole and self.is_marked[kernel]:
             return QColor(theme().selection)
         if role == _Role.ForegroundRole and self.columns["tone"][kernel]:

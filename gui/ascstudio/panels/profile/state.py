@@ -1,6 +1,7 @@
 """What the panel's views share: the review of the current setup, and the selected kernels."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,16 +55,21 @@ class ProfileState(QObject):
         self.binding.edit(label, msgspec.structs.replace(self.binding.value, **fields))
 
     def open_path(self, path: Path) -> None:
-        def work(progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
+        def work(setup: ProfileSetup, progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
             from ascmodel.profile.review import opened
 
-            return opened(path, self._captures, progress)
+            return opened(path, setup, self._captures, progress)
 
         def done(change: Callable[[ProfileSetup], ProfileSetup]) -> None:
             self._is_stale = True
-            self.binding.edit(tr("Open {name}", name=path.name), change(self.binding.value))
+            before = self.binding.value
+            self.binding.edit(tr("Open {name}", name=path.name), after := change(before))
+            if before.config and not after.config:
+                message = tr("The config does not fit this capture, so layers were detected. Undo brings it back.")
+                self.told.emit(message, "warning")
 
-        self.when_idle(lambda: self.run(tr("Reading {name}…", name=path.name), work, done))
+        label = tr("Reading {name}…", name=path.name)
+        self.when_idle(lambda: self.run(label, partial(work, self.binding.value), done))
 
     def reload(self) -> None:
         self._captures = {}
