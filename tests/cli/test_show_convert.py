@@ -59,3 +59,22 @@ def test_a_cut_file_gives_one_line(file):
     file.write_text(file.read_text()[:900])
     result = run("show", file)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1) and "cut short" in result.stderr
+
+
+def test_an_assignment_that_breaks_the_graph_says_so(file):
+    assert "error [negative-size]" in run("convert", file, file.with_suffix(".pb"), "--set", "z0=-4").stderr
+
+
+@pytest.mark.parametrize("suffix", [".ascg", ".pbtxt", ".pb"])
+def test_a_file_that_loses_nothing_converts_in_place(tmp_path, suffix):
+    save(chain(), path := tmp_path / f"chain{suffix}")
+    assert run("convert", path, path, "--set", "z0=7").exit_code == 0
+    assert load(path).graphs[0].header.size(0).integer == 7
+
+
+@pytest.mark.parametrize("suffix", [".py", ".pbtxt"])
+def test_a_file_that_holds_more_than_its_graph_is_not_overwritten(tmp_path, suffix):
+    save(chain(), path := tmp_path / f"chain{suffix}")
+    path.write_text(text := path.read_text() + "# Tuned by hand.\n")
+    result = run("convert", path, path)
+    assert (result.exit_code, path.read_text()) == (2, text) and "another place" in result.stderr

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import click
 
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on
+from ascmodel.i18n import tr
 from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import print_findings
 
@@ -18,6 +21,11 @@ def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ..
 
     The suffix of OUT chooses it: .ascg, .pbtxt, .pb, .py or .cpp. What the format loses is printed.
     """
-    from ascmodel import save
+    from ascmodel.formats.dispatch import is_rewritable, save
 
-    print_findings(save(open_document(file, assignments), out, graph), err=True)
+    document = open_document(file, assignments)
+    with blamed_on(out):
+        drops_graphs = graph is not None and len(document.graphs) > 1
+        if out.exists() and out.samefile(file) and (drops_graphs or not is_rewritable(file)):
+            raise InputError(tr("This is the input, and part of it would be lost. Write to another place."))
+    print_findings(save(document, out, graph), err=True)

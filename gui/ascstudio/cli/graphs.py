@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ascmodel.errors import InputError
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascstudio.cli.output import print_findings
 
@@ -21,17 +22,21 @@ graph_option = click.option("--graph", metavar="NAME", help="The graph to take, 
 
 
 def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
-    """The reader's notices, and the literals that an assignment leaves behind, go to standard error."""
+    """The reader's notices, and the errors and warnings that the assignments cause, go to standard error."""
     from ascmodel import load
 
     document = load(file)
+    before = {(found.code, found.place) for found in document.findings()} if assignments else set()
     for assignment in assignments:
         try:
             _assign(document, assignment)
         except InputError as error:
             raise InputError(f"--set {assignment}: {error.message}") from error
-    left_behind = [found for found in document.findings() if found.code == "left-behind"] if assignments else []
-    print_findings([*document.notices, *left_behind], err=True)
+    after = document.findings() if assignments else []
+    caused = [
+        found for found in after if found.severity is not Severity.INFO and (found.code, found.place) not in before
+    ]
+    print_findings([*document.notices, *caused], err=True)
     return document
 
 

@@ -137,6 +137,14 @@ class Analysis:
             yield Problem(
                 "cycle", Severity.ERROR, tr("It feeds itself, through {names}. Cut one wire.", names=names), port
             )
+        for port in self._inference.results[node_id].starved:
+            if (source := node.inputs[port]) and source.node in self.graph.nodes and source.node not in (cycle or ()):
+                message = tr(
+                    "It reads output {port} of {name}, which has no such output.",
+                    port=source.port,
+                    name=self.graph.nodes[source.node].name,
+                )
+                yield Problem("unconnected-input", Severity.ERROR, message, port)
         namesakes = self._by_name[node.name]
         if len(namesakes) > 1 and any(other < node_id for other in namesakes) and node.op != "Workspace":
             message = tr(

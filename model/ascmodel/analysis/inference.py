@@ -34,6 +34,8 @@ class Result:
     """None when the node's sizes cannot be computed. Its views are then empty."""
     tensors: tuple[Tensor, ...]
     problems: tuple[Problem, ...]
+    starved: tuple[int, ...] = ()
+    """The inputs whose wire brings nothing: it is part of a cycle, or names an output that is not there."""
 
 
 def intent_of(node: Node) -> Hashable:
@@ -118,7 +120,8 @@ class Inference:
             problems.append(shape_error("invalid-size", error.message))
         shown, doubt = _without_cascade(site, problems)
         tensors = tuple(self._tensor(view, site.spec.family, doubt) for view in views)
-        return Result(derived, views, offset, tensors, shown)
+        starved = tuple(port for port, source in enumerate(site.node.inputs) if source and not site.inputs[port])
+        return Result(derived, views, offset, tensors, shown, starved)
 
     def _tensor(self, view: View, family: str, doubt: Doubt) -> Tensor:
         return self._tensors.setdefault((view, family, doubt), Tensor(view, family, doubt))
@@ -132,11 +135,14 @@ def _without_cascade(site: Site, problems: list[Problem]) -> tuple[tuple[Problem
     explained = reduce(or_, doubts, Doubt.NONE)
     # Doubt ends where a doubtful input meets a sound one and agrees with it.
     passed_on = reduce(and_, doubts) if doubts else Doubt.NONE
-    shown = []
+    shown, raised = [], Doubt.NONE
     for problem in problems:
-        if not problem.rests_on & explained:
+        if not problem.doubt or problem.doubt not in explained:
             shown.append(problem)
+            raised |= problem.doubt if problem.severity is Severity.ERROR else Doubt.NONE
         if problem.severity is not Severity.INFO:
-            explained |= problem.rests_on
-            passed_on |= problem.rests_on
-    return tuple(shown), passed_on if site.params.dtype is None else passed_on & ~Doubt.DTYPE
+            explained |= problem.rests_on if problem.spreads else problem.doubt
+            passed_on |= problem.doubt if problem.spreads else Doubt.NONE
+    if site.params.dtype is not None and Doubt.DTYPE not in raised:  # a chosen dtype owes nothing to the inputs
+        passed_on &= ~Doubt.DTYPE
+    return tuple(shown), passed_on

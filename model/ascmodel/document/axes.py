@@ -17,7 +17,8 @@ from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.ir.view import Pin
 from ascmodel.ops.derivation import FAMILIES
 from ascmodel.ops.leftovers import literals, scalar_power
-from ascmodel.symbols import Expr, ceiling, is_name, parse, product, symbol
+from ascmodel.ops.reduce import unit_axes
+from ascmodel.symbols import ONE, Expr, ceiling, is_name, parse, product, symbol
 
 MAX_AXES = 256
 
@@ -205,6 +206,8 @@ def _mark_leftovers(analysis: Analysis, draft: Draft, leftover: Leftover) -> Non
     nodes = analysis.graph.nodes
     scalars = [key for key, node in nodes.items() if node.op == "Scalar" and scalar_power(node, leftover.old_size)]
     marked = scalars if scalars and _is_reduced(analysis, leftover.axis) else []
+    if leftover.old_size is ONE:
+        marked += (key for key in nodes if _is_guessed_reduction(analysis, key, leftover.axis))
     verdicts: dict[object, bool] = {}
     for node_id, node in nodes.items():
         if _has_literals(node) and any(leftover.axis in view.axes for view in analysis.views(node_id)):
@@ -221,6 +224,15 @@ def _mark_leftovers(analysis: Analysis, draft: Draft, leftover: Leftover) -> Non
 def _is_reduced(analysis: Analysis, axis: int) -> bool:
     reductions = (node_id for node_id in analysis.graph.nodes if analysis.spec(node_id).family == "reduce")
     return any(axis in FAMILIES["reduce"].chosen(analysis.site(node_id)) for node_id in reductions)
+
+
+def _is_guessed_reduction(analysis: Analysis, node_id: int, axis: int) -> bool:
+    """Whether it reduces only one of several axes of size 1, of which this is one."""
+    if analysis.spec(node_id).family != "reduce":
+        return False
+    site = analysis.site(node_id)
+    unseen, reduced = unit_axes(site), FAMILIES["reduce"].chosen(site)
+    return axis in unseen and len(unseen) > 1 and reduced == unseen[-1:]
 
 
 def _pins_without(analysis: Analysis, node_id: int, axis: int) -> tuple[Pin, ...]:

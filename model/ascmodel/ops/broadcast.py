@@ -1,6 +1,6 @@
 """Broadcast: axes of repeat 1 grow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from ascmodel.i18n import tr
@@ -8,7 +8,7 @@ from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import generalise
 from ascmodel.ops.family import KnownFamily, Site
-from ascmodel.ops.problems import Problem, unequal
+from ascmodel.ops.problems import Mend, Problem, insert, unequal
 from ascmodel.symbols import ONE, ZERO, Expr, Verdict, compare, is_one
 
 
@@ -25,12 +25,13 @@ class Broadcast(KnownFamily):
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
         given = _source(site).extents
-        grown = {axis: repeat for axis, repeat in stated[0].extents.items() if repeat is not given.get(axis, ONE)}
-        sizes = tuple(
-            None if repeat is site.header.size(axis) else generalise(site.header, repeat)
-            for axis, repeat in grown.items()
-        )
-        return Params(axes=tuple(grown), sizes=sizes if any(sizes) else ())
+        # An axis of size 1 leaves no trace of being broadcast. Taking it along does no harm where it was not.
+        grown = {
+            axis: repeat
+            for axis, repeat in stated[0].extents.items()
+            if repeat is not given.get(axis, ONE) or (axis in given and repeat is site.header.size(axis) is ONE)
+        }
+        return Params(axes=tuple(grown), sizes=_sizes(site, grown))
 
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
         source, targets = _source(site), _targets(site)
@@ -44,6 +45,16 @@ class Broadcast(KnownFamily):
                     wanted=targets[axis],
                 )
                 yield from (problem.at(0) for problem in unequal("broadcast-source", repeat, ONE, message))
+
+
+def broadcast_to(site: Site, port: int, targets: Mapping[int, Expr]) -> Mend:
+    return insert("Broadcast", port, axes=tuple(targets), sizes=_sizes(site, targets))
+
+
+def _sizes(site: Site, targets: Mapping[int, Expr]) -> tuple[Expr | None, ...]:
+    header = site.header
+    sizes = tuple(None if size is header.size(axis) else generalise(header, size) for axis, size in targets.items())
+    return sizes if any(sizes) else ()
 
 
 def _source(site: Site) -> View:

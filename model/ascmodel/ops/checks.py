@@ -36,13 +36,13 @@ def check_node(site: Site, derived: Sequence[View], views: Sequence[View], soc: 
     elif not site.header.graph_type:
         # The scheduler has rewritten an impl graph's views for the hardware; the rules for authors no longer apply.
         yield from _check_repeats(site, views)
+        yield from _check_steps(site, views[0])
         yield from family_of(site).check(site, views)
         yield from check_pins(site, derived, views)
 
 
 def check_size(size: Expr, subject: str) -> Iterator[Problem]:
     """`subject` names the size in a sentence."""
-    values = {"subject": subject, "size": size}
     if not size.valid:
         message = tr(
             "{subject} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.",
@@ -51,14 +51,20 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
         )
         yield shape_error("invalid-size", message, None, Mend(tr("Respell it"), _respell))
     elif at_most(ZERO, size) is False:
-        yield shape_error("negative-size", tr("{subject} is {size}, which is negative.", **values))
+        yield shape_error("negative-size", tr("{subject} is {size}, which is negative.", subject=subject, size=size))
     elif size is ZERO:
         yield Problem("zero-size", Severity.WARNING, tr("{subject} is 0, so the tensor is empty.", subject=subject))
-    elif (whole := is_whole(size)) is False:
+    else:
+        yield from _check_whole(size, subject)
+
+
+def _check_whole(size: Expr, subject: str) -> Iterator[Problem]:
+    values = {"subject": subject, "size": size}
+    if (whole := is_whole(size)) is False:
         yield shape_error("fractional-size", tr("{subject} is {size}, which is not a whole number.", **values))
     elif whole is None:
         message = tr("{subject} is {size}, which may not be a whole number: / is exact. Use // or ceil().", **values)
-        yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE)
+        yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE, spreads=False)
 
 
 def _respell(draft: Draft, node_id: int) -> None:
@@ -87,7 +93,7 @@ def _check_wiring(site: Site) -> Iterator[Problem]:
                 message = tr(
                     "Input {port} comes straight from memory. Put a Load before it.", port=spec.input(port).name
                 )
-                yield Problem("missing-load", Severity.ERROR, message, port, insert("Load", port))
+                yield Problem("missing-load", Severity.ERROR, message, port, insert("Load", port, shared=True))
 
 
 def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
@@ -122,8 +128,20 @@ def _check_repeats(site: Site, views: Sequence[View]) -> Iterator[Problem]:
         for axis, repeat in view.extents.items():
             if repeat not in seen and repeat is not header.size(axis) and header.by_id[axis].kind == AxisKind.ORIGINAL:
                 seen.add(repeat)
-                yield from check_size(repeat, tr("The repeat on {axis}", axis=header.axis_name(axis)))
+                if not any(check_size(header.size(axis), "")):  # else the axis itself has the finding
+                    yield from check_size(repeat, tr("The repeat on {axis}", axis=header.axis_name(axis)))
         if all(repeat.valid for repeat in view.repeats):
             for axis, stride in zip(view.axes, view.strides, strict=True):
                 if not stride.valid:
                     yield from check_size(stride, tr("The stride on {axis}", axis=header.axis_name(axis)))
+
+
+def _check_steps(site: Site, view: View) -> Iterator[Problem]:
+    """Addresses are whole. A repeat that may not be has its own finding, and explains theirs."""
+    access = site.params.access
+    given = dict(access.strides) if access and site.spec.family in ("data", "load", "store") else {}
+    if (given or site.offset is not ZERO) and all(map(is_whole, view.repeats)):
+        for axis, stride in zip(view.axes, view.strides, strict=True):
+            if axis in given and stride.valid:
+                yield from _check_whole(stride, tr("The stride on {axis}", axis=site.header.axis_name(axis)))
+        yield from (_check_whole if site.offset.valid else check_size)(site.offset, tr("The offset"))

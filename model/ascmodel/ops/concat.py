@@ -1,15 +1,19 @@
 """Concat and Split: joining and cutting along one axis."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import generalise
 from ascmodel.ops.family import KnownFamily, Site
 from ascmodel.ops.problems import Problem, listed, set_params, shape_error, unequal
+from ascmodel.ops.transpose import axis_order
 from ascmodel.ops.typecheck import output_dtype
-from ascmodel.symbols import ONE, Expr, Verdict, compare, total
+from ascmodel.symbols import ONE, Expr, Verdict, at_most, compare, is_one, is_whole, total
 
 
 class AlongOneAxis(KnownFamily):
@@ -30,12 +34,16 @@ class AlongOneAxis(KnownFamily):
         repeats = tuple(size if position == dim else repeat for position, repeat in enumerate(first.repeats))
         return View.contiguous(output_dtype(site), first.axes, repeats)
 
-    def lift_axis(self, site: Site, result: View) -> tuple[int, ...]:
-        """As the toolchain finds it: the first position in which the first input and output differ, else 0."""
+    def lift_axis(self, site: Site, stated: Sequence[View]) -> tuple[int, ...]:
+        """As the toolchain finds it: the first position in which the first input and output differ.
+
+        Where they do not, the sizes cannot add up, and the other parts tell which axis was meant.
+        """
         first = self.first(site)
-        triples = zip(first.axes, first.repeats, result.repeats, strict=False)
+        parts = (*stated, *(tensor.view for _, tensor in site.connected if not tensor.is_scalar))
+        triples = (triple for part in parts for triple in zip(first.axes, first.repeats, part.repeats, strict=False))
         differing = (axis for axis, given, made in triples if compare(given, made) is not Verdict.EQUAL)
-        return (*differing, *first.axes)[:1]
+        return tuple(islice(differing, 1)) or first.axes[:1]
 
 
 class Concat(AlongOneAxis):
@@ -47,28 +55,20 @@ class Concat(AlongOneAxis):
         return [self.resized(site, total(_repeat(view, dim) for view in views))]
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
-        return Params(axes=self.lift_axis(site, stated[0]))
+        return Params(axes=self.lift_axis(site, stated))
 
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
         first, dim = self.first(site), self.dim(site)
         for port, tensor in site.connected:
-            view = tensor.view
-            if tensor.is_scalar or view.repeats == first.repeats:
+            if tensor.is_scalar or tensor.view is first:
                 continue
-            message = tr(
-                "Input {port} is {given} and the first is {first}. They may differ only along {axis}.",
-                port=site.spec.input(port).name,
-                given=listed(view.repeats),
-                first=listed(first.repeats),
-                axis=site.label(first, dim),
-            )
-            if len(view.repeats) != len(first.repeats):
-                yield shape_error("concat-shape", message, port)
+            misfit = _misfit(site, port, first, dim)
+            if _is_reordered(tensor.view, first):
+                problem = axis_order(site, port, first)
+                misfit = replace(problem, severity=misfit.severity if misfit else Severity.WARNING)
+            if misfit:
+                yield misfit
                 return
-            for position, (given, wanted) in enumerate(zip(view.repeats, first.repeats, strict=True)):
-                for problem in unequal("concat-shape", given, wanted, message) if position != dim else ():
-                    yield problem.at(port)
-                    return
 
     def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
         reason = tr("The inputs of a Concat add up along one axis, and the other axes keep their repeats.")
@@ -81,7 +81,7 @@ class Split(AlongOneAxis):
     def pieces(self, site: Site) -> list[Expr]:
         sizes = [size and site.header.resolve(size) for size in site.params.sizes or (None, None)]
         rest = _repeat(self.first(site), self.dim(site)) - total(size for size in sizes if size)
-        share = rest / max(sizes.count(None), 1)
+        share = _share(rest, max(sizes.count(None), 1))
         return [size or share for size in sizes]
 
     def derive(self, site: Site) -> list[View]:
@@ -89,10 +89,10 @@ class Split(AlongOneAxis):
         return [by_size[size] for size in self.pieces(site)]
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
-        axes, first = self.lift_axis(site, stated[0]), self.first(site)
+        axes, first = self.lift_axis(site, stated), self.first(site)
         dim = first.axes.index(axes[0]) if axes else 0
         whole, pieces = _repeat(first, dim), [_repeat(view, dim) for view in stated]
-        if all(piece is whole / len(pieces) for piece in pieces):
+        if set(pieces) == {_share(whole, len(pieces))}:
             return Params(axes=axes, sizes=(None,) * len(pieces))
         *leading, last = (generalise(site.header, piece) for piece in pieces)
         return Params(axes=axes, sizes=(*leading, None if pieces[-1] is whole - total(pieces[:-1]) else last))
@@ -109,10 +109,42 @@ class Split(AlongOneAxis):
                 axis=site.label(first, dim),
             )
             mend = set_params(tr("Give the last piece the rest"), sizes=(*sizes[:-1], None))
-            yield from (problem.at(None, mend) for problem in unequal("split-sum", total(pieces), whole, message))
+            offered = None if at_most(whole, total(pieces[:-1])) else mend
+            yield from (problem.at(None, offered) for problem in unequal("split-sum", total(pieces), whole, message))
 
     def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
         return ("split-shape", tr("A Split cuts along one axis only.")) if field == "repeats" else None
+
+
+def _misfit(site: Site, port: int, first: View, dim: int) -> Problem | None:
+    view = site.view(port)
+    if view.repeats == first.repeats:
+        return None
+    message = tr(
+        "Input {port} is {given} and the first is {first}. They may differ only along {axis}.",
+        port=site.spec.input(port).name,
+        given=listed(view.repeats),
+        first=listed(first.repeats),
+        axis=site.label(first, dim),
+    )
+    if len(view.repeats) != len(first.repeats):
+        return shape_error("concat-shape", message, port)
+    pairs = (pair for position, pair in enumerate(zip(view.repeats, first.repeats, strict=True)) if position != dim)
+    return next((problem.at(port) for pair in pairs for problem in unequal("concat-shape", *pair, message)), None)
+
+
+def _is_reordered(view: View, first: View) -> bool:
+    """Parts are joined by position, so their axes may differ, but the same axes in another order are rarely meant."""
+    if view.axes == first.axes or sorted(view.axes) != sorted(first.axes):
+        return False
+    long = {axis for axis, repeat in view.extents.items() if not is_one(repeat)}
+    return [axis for axis in view.axes if axis in long] != [axis for axis in first.axes if axis in long]
+
+
+def _share(whole: Expr, count: int) -> Expr:
+    """Half of 2*n + 2 is n + 1, as a Concat of two such parts would have it."""
+    terms = [term / count for term in whole.terms]
+    return total(terms) if all(map(is_whole, terms)) else whole / count
 
 
 def _repeat(view: View, dim: int) -> Expr:

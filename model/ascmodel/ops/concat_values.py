@@ -25,8 +25,9 @@ def concat(call: Call) -> list[Array]:
 def split(call: Call) -> list[Array]:
     dim, array = AlongOneAxis().dim(call.site), call.value().array
     lengths = [layout.shape[dim] if dim < len(layout.shape) else 1 for layout in call.layouts]
+    whole = sum(lengths)
     for layout in call.layouts:
-        if array.shape != (wanted := _resized(layout.shape, dim, sum(lengths))):
+        if array.shape != (wanted := _resized(layout.shape, dim, whole)):
             raise mismatch(array.shape, wanted)
     return np.split(array, list(accumulate(lengths[:-1])), dim)
 

@@ -9,8 +9,10 @@ from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
+from ascmodel.ops.broadcast import broadcast_to
 from ascmodel.ops.family import KnownFamily, Site, Tensor
-from ascmodel.ops.problems import Doubt, Mend, Problem, insert, listed, shape_error, unequal
+from ascmodel.ops.problems import Doubt, Problem, listed, unequal
+from ascmodel.ops.transpose import axis_order
 from ascmodel.ops.typecheck import lift_dtype, output_dtype
 from ascmodel.symbols import Expr, is_one
 
@@ -34,7 +36,9 @@ class Elementwise(KnownFamily):
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
         operands = _operands(site)
         if len(operands) > 1:
-            joined = _joined(site, [tensor.view for _, tensor in operands])
+            # Where the orders differ, the one that the output states is taken as meant.
+            shapes = sorted((tensor.view for _, tensor in operands), key=lambda view: view.axes != views[0].axes)
+            joined = _joined(site, shapes)
             for port, tensor in operands:
                 if problem := _disagreement(site, port, tensor.view, joined):
                     yield problem
@@ -44,7 +48,7 @@ class Elementwise(KnownFamily):
                     "The kernel takes no Scalar as {port}. The optimiser adds a Broadcast in some cases only.",
                     port=site.spec.input(port).name,
                 )
-                yield Problem("scalar-input", Severity.INFO, message, port, _broadcast_to(site, port, views[0].extents))
+                yield Problem("scalar-input", Severity.INFO, message, port, broadcast_to(site, port, views[0].extents))
 
     def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
         if field == "repeats":
@@ -86,16 +90,7 @@ def _aligned(view: View, target: View) -> tuple[Expr, ...] | None:
 def _disagreement(site: Site, port: int, view: View, joined: View) -> Problem | None:
     name = site.spec.input(port).name
     if view.axes != joined.axes and not view.is_single:
-        message = tr(
-            "Input {port} lies on the axes {given}, the other on {wanted}. Bring them to the same axes and order.",
-            port=name,
-            given=site.names(view.axes),
-            wanted=site.names(joined.axes),
-        )
-        reordered = sorted(view.axes) == sorted(joined.axes)
-        return shape_error(
-            "axis-order", message, port, insert("Transpose", port, axes=joined.axes) if reordered else None
-        )
+        return axis_order(site, port, joined)
     repeats = _aligned(view, joined) or joined.repeats
     narrow: dict[int, Expr] = {}
     for axis, given, wanted in zip(joined.axes, repeats, joined.repeats, strict=False):
@@ -127,9 +122,5 @@ def _needs_broadcast(site: Site, port: int, view: View, joined: View, narrow: di
         wanted=listed(joined.repeats),
         axes=", ".join(map(site.header.axis_name, narrow)),
     )
-    return Problem("missing-broadcast", severity, message, port, _broadcast_to(site, port, narrow), Doubt.SHAPE)
-
-
-def _broadcast_to(site: Site, port: int, targets: dict[int, Expr]) -> Mend:
-    sizes = tuple(None if size is site.header.size(axis) else size for axis, size in targets.items())
-    return insert("Broadcast", port, axes=tuple(targets), sizes=sizes if any(sizes) else ())
+    mend = broadcast_to(site, port, narrow)
+    return Problem("missing-broadcast", severity, message, port, mend, Doubt.SHAPE, spreads=False)

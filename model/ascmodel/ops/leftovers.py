@@ -47,6 +47,14 @@ def check_leftover(site: Site) -> Iterator[Problem]:
     node, leftover = site.node, site.node.leftover
     if leftover is None or (new := site.header.size(leftover.axis)) is leftover.old_size:
         return
+    if site.spec.family == "reduce" and leftover.old_size is ONE:
+        message = tr(
+            "{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. "
+            "Check the reduced axes.",
+            axis=site.header.axis_name(leftover.axis),
+        )
+        yield Problem("left-behind", Severity.WARNING, message, mend=_update(tr("Keep it as it is")))
+        return
     power, stale = scalar_power(node, leftover.old_size), literals(node, leftover)
     if power is None and not stale:
         return

@@ -1,20 +1,35 @@
 """Load and Store: the only ops whose strides are addresses."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
+from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk, overlaps_itself, trials
+from ascmodel.ops.broadcast import broadcast_to
 from ascmodel.ops.buffers import Accessor
 from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Problem, assignments, insert, listed, set_params, shape_error, unequal
-from ascmodel.symbols import ZERO, Expr, at_most, counterexample, is_one
+from ascmodel.ops.problems import Doubt, Problem, assignments, listed, set_params, shape_error, unequal
+from ascmodel.symbols import ZERO, Expr, at_most, contiguous_strides, counterexample, is_one
 
 
 class Load(Accessor):
     def followed(self, site: Site) -> View:
         return site.shaped()
+
+    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+        """Strides do not show where an axis of repeat 1 lies in memory, but the Data's own order does."""
+        params, view, order = super().lift(site, stated), stated[0], site.shaped().axes
+        if params.access and order != view.axes and sorted(order) == sorted(view.axes):
+            access = replace(params.access, order=order)
+            if walk(site.header, access, self.base(site)).strides == view.strides:
+                return Params(access=access)
+        return params
 
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
         source, view = site.tensor(0), views[0]
@@ -23,10 +38,11 @@ class Load(Accessor):
         if not source.is_buffer and source.family not in ("store", "scalar"):
             message = tr("It reads a value that is already on chip. Wire it to a Data or a Workspace, or remove it.")
             yield Problem("load-source", Severity.WARNING, message, 0)
-        elif view != source.view or site.offset is not ZERO:
-            yield from _check_start(site, view)
-            if source.family == "data" and source.view.repeats and source.view.is_parallel:
-                yield from _check_end(site, view, source.view)
+            return
+        yield from _check_start(site, view)
+        has_end = source.family == "data" and source.view.repeats and source.view.is_parallel
+        if has_end and (view != source.view or site.offset is not ZERO):
+            yield from _check_end(site, view, source.view)
 
 
 class Store(Accessor):
@@ -44,7 +60,7 @@ class Store(Accessor):
 
 
 def _check_start(site: Site, view: View) -> Iterator[Problem]:
-    if site.offset is ZERO and not site.params.access:
+    if site.offset is ZERO and view.strides == contiguous_strides(view.repeats):
         return
     low, _ = Walk(view, site.offset).reach()
     message = tr("Its lowest address, {low}, lies before the start of the buffer. Raise the offset.", low=low)
@@ -64,18 +80,21 @@ def _check_end(site: Site, view: View, buffer: View) -> Iterator[Problem]:
 
 def _beyond(address: Expr, limit: Expr, message: str) -> Iterator[Problem]:
     fits = at_most(address, limit)
+    problem = Problem("out-of-bounds", Severity.ERROR, message, rests_on=Doubt.SHAPE, spreads=False)
     if fits is False:
-        yield Problem("out-of-bounds", Severity.ERROR, message)
+        yield problem
     elif fits is None and (sizes := counterexample(address, limit)):
-        yield Problem("out-of-bounds", Severity.WARNING, f"{message} {happens_at(sizes)}")
+        yield dataclasses.replace(problem, severity=Severity.WARNING, message=f"{message} {happens_at(sizes)}")
 
 
 def _check_extents(site: Site, view: View) -> Iterator[Problem]:
     source = site.tensor(0)
     if source is None or source.is_scalar or source.is_buffer:
         return
-    follow = set_params(tr("Follow the input"), access=None)
-    if len(source.view.repeats) != len(view.repeats):
+    same_rank, access = len(source.view.repeats) == len(view.repeats), site.params.access
+    # The layout stays: the Store may fill one slice of its buffer.
+    follow = set_params(tr("Follow the input"), access=replace(access, extents=()) if access and same_rank else None)
+    if not same_rank:
         message = tr(
             "It stores {stored}, but its input is {given}.",
             stored=listed(view.repeats),
@@ -86,7 +105,7 @@ def _check_extents(site: Site, view: View) -> Iterator[Problem]:
     given = source.view.extents if set(source.view.axes) == set(view.axes) else {}
     for position, (axis, stored) in enumerate(zip(view.axes, view.repeats, strict=True)):
         repeat = given.get(axis, source.view.repeats[position])
-        mend = insert("Broadcast", 0, axes=(axis,)) if is_one(repeat) else follow
+        mend = broadcast_to(site, 0, {axis: stored}) if is_one(repeat) else follow
         message = tr(
             "It stores {stored} on {axis}, where its input has {given}. Make them equal.",
             stored=stored,

@@ -10,7 +10,7 @@ from msgspec import structs
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.node import Node, Params
+from ascmodel.ir.node import Node, Params, Source
 from ascmodel.symbols import Expr, Verdict, compare, witness
 
 
@@ -18,9 +18,12 @@ class Doubt(Flag):
     """What a fault upstream has made unreliable. Problems that rest on it are withheld, so one fault is one finding."""
 
     NONE = 0
-    SHAPE = 1
-    DTYPE = 2
-    ALL = 3
+    UNPROVEN_SHAPE = 1
+    """The doubt of a warning. It withholds no error, or a wrong graph would pass the check."""
+    WRONG_SHAPE = 2
+    SHAPE = 3
+    DTYPE = 4
+    ALL = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,13 @@ class Problem:
     port: int | None = None
     mend: Mend | None = None
     rests_on: Doubt = Doubt.NONE
+    spreads: bool = True
+    """False where the node's own view stays reliable."""
+
+    @property
+    def doubt(self) -> Doubt:
+        """The doubt that it raises, which is also the least that explains it."""
+        return self.rests_on if self.severity is Severity.ERROR else self.rests_on & ~Doubt.WRONG_SHAPE
 
     def at(self, port: int | None, mend: Mend | None = None) -> "Problem":
         return replace(self, port=port, mend=mend)
@@ -65,9 +75,17 @@ def listed(values: Sequence[object]) -> str:
     return f"[{', '.join(map(str, values))}]"
 
 
-def insert(op: str, port: int, **params: Any) -> Mend:
+def insert(op: str, port: int, *, shared: bool = False, **params: Any) -> Mend:
+    """A `shared` node serves every input that has the same source."""
     node = Node(op.lower(), op, params=Params(**params))
-    return Mend(tr("Insert a {op}", op=op), lambda draft, node_id: draft.insert(node_id, port, node))
+
+    def act(draft: Draft, node_id: int) -> None:
+        sources = draft[node_id].inputs
+        new = Source(draft.insert(node_id, port, node))
+        if shared:
+            draft.update(node_id, inputs=tuple(new if source == sources[port] else source for source in sources))
+
+    return Mend(tr("Insert a {op}", op=op), act)
 
 
 def release(port: int, *fields: str) -> Mend:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import FLOAT32, INT64, UINT8, dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import SOCS
+from ascmodel.ops.catalogue import CATALOGUE, SOCS
 from ascmodel.ops.family import Site, Tensor
-from ascmodel.ops.problems import Doubt, Mend, Problem, insert
+from ascmodel.ops.problems import Doubt, Mend, Problem, insert, set_params
 
 
 def bound_types(site: Site) -> dict[str, int]:
@@ -55,10 +58,14 @@ def check_types(site: Site, views: Sequence[View], soc: str | None) -> Iterator[
         yield Problem("op-unsupported", Severity.ERROR, f"{lack} {tr('Use another op, or choose another SoC.')}")
         return
     bound = bound_types(site)
+    # Where inputs disagree, the dtype that the output states is taken as meant.
+    stated = spec.output(0).type_var, views[0].dtype
+    if stated[0] in bound and any((spec.input(port).type_var, t.view.dtype) == stated for port, t in site.connected):
+        bound[stated[0]] = stated[1]
     for port, tensor in site.connected:
         wanted = bound.get(spec.input(port).type_var, tensor.view.dtype)
         if tensor.view.dtype != wanted:
-            yield _mismatch(site, port, tensor, wanted)
+            yield _mismatch(site, port, tensor, wanted, soc)
             return
     # An Output takes what it is given, and the kernel broadcasts int64 whatever the table says.
     if spec.family == "output" or (spec.name == "Broadcast" and views[0].dtype == INT64):
@@ -69,14 +76,20 @@ def check_types(site: Site, views: Sequence[View], soc: str | None) -> Iterator[
         yield _unsupported(site, bound, soc)
 
 
-def _mismatch(site: Site, port: int, tensor: Tensor, wanted: int) -> Problem:
+def _mismatch(site: Site, port: int, tensor: Tensor, wanted: int, soc: str | None) -> Problem:
     message = tr(
         "Input {port} is {given}, but the op needs all of these inputs to be {wanted}. Cast it.",
         port=site.spec.input(port).name,
         given=dtype_name(tensor.view.dtype),
         wanted=dtype_name(wanted),
     )
-    return Problem("dtype-mismatch", Severity.ERROR, message, port, insert("Cast", port, dtype=wanted), Doubt.DTYPE)
+    mend = insert("Cast", port, dtype=wanted) if _can_cast(tensor.view.dtype, wanted, soc) else None
+    return Problem("dtype-mismatch", Severity.ERROR, message, port, mend, Doubt.DTYPE)
+
+
+def _can_cast(given: int, wanted: int, soc: str | None) -> bool:
+    cast = CATALOGUE["Cast"]
+    return cast.takes({cast.input(0).type_var: given, cast.output(0).type_var: wanted}, soc)
 
 
 def _unsupported(site: Site, bound: dict[str, int], soc: str | None) -> Problem:
@@ -91,18 +104,27 @@ def _unsupported(site: Site, bound: dict[str, int], soc: str | None) -> Problem:
         code, message = "gather-index", tr("Its indices are {dtype}, but they must be one of: {choices}.", **values)
         mend = None
     elif not ports and site.connected:
-        code, mend = "dtype-unsupported", None
+        code = "dtype-unsupported"
+        mend = _give(UINT8 if UINT8 in choices else choices[0]) if spec.group == "compare" else None
         values["given"] = dtype_name(site.connected[0][1].view.dtype)
         message = tr("On {soc}, {op} cannot give {dtype} from {given}. It can give: {choices}.", **values)
     else:
         code = "dtype-unsupported"
         message = tr("On {soc}, {op} does not take {dtype} as {port}. Use one of: {choices}.", **values)
-        mend = (
-            _cast_inputs(ports, FLOAT32 if FLOAT32 in choices else choices[0])
-            if spec.group not in ("memory", "buffer")
-            else None
-        )
+        castable = [choice for choice in choices if _can_cast(bound[culprit], choice, soc)]
+        can_mend = castable and spec.group not in ("memory", "buffer")
+        mend = _cast_inputs(ports, FLOAT32 if FLOAT32 in castable else castable[0]) if can_mend else None
     return Problem(code, Severity.ERROR, message, ports[0] if ports else None, mend, Doubt.DTYPE)
+
+
+def _give(dtype: int) -> Mend:
+    chosen = set_params(tr("Give {dtype}", dtype=dtype_name(dtype)), dtype=dtype)
+
+    def act(draft: Draft, node_id: int) -> None:
+        chosen.act(draft, node_id)
+        draft.update(node_id, pins=tuple(replace(pin, dtype=None) for pin in draft[node_id].pins))
+
+    return Mend(chosen.title, act)
 
 
 def _cast_inputs(ports: list[int], dtype: int) -> Mend | None:

@@ -94,6 +94,17 @@ MISTAKES = [
     ("pin-strides", WARNING, lambda: pinned(unary(), strides=sizes(0, 1))),
     ("broadcast-source", ERROR, lambda: finish(start(shape=[32, 4]).broadcast("n", "la", [1]))),
     ("reduce-stride", ERROR, lambda: pinned(finish(start().sum("n", "la", [1])), strides=sizes(1, 1))),
+    ("reduce-stride", ERROR, lambda: finish(start().op("Sum", "n", ["la"], [1, 1], [1, 1]))),
+    ("reduce-stride", WARNING, lambda: finish(start(strides=[1, 0]).sum("n", "la", [1]))),
+    ("reduce-shape", ERROR, lambda: finish(start().op("Sum", "n", ["la"], [32, 4], [1, 0]))),
+    ("reduce-shape", ERROR, lambda: finish(start().op("Sum", "n", ["la"], [32, 4]))),
+    ("reduce-shape", ERROR, lambda: pinned(finish(start().sum("n", "la", [1])), axes=(0,), repeats=sizes(32))),
+    ("axis-order", WARNING, lambda: finish(pair((64, 64), axes=[1, 0]).concat("n", ["la", "lb"], 1))),
+    ("fractional-size", ERROR, lambda: start().store("n", "la", offset="1/2").output("y", "n").build()),
+    ("fractional-size", ERROR, lambda: start().store("n", "la", strides=["129/2", 1]).output("y", "n").build()),
+    ("negative-size", ERROR, lambda: finish(AscGraphBuilder().loops([32, 64]).data("a").load("n", "a", [32, -4]))),
+    ("out-of-bounds", ERROR, lambda: finish(AscGraphBuilder().loops([8]).data("a", strides=[-1]).load("n", "a"))),
+    ("unconnected-input", ERROR, lambda: changed(unary(), "n", inputs=(Source(1, 3),))),
     ("reduces-nothing", WARNING, lambda: finish(start().sum("n", "la", []))),
     ("concat-sum", ERROR, lambda: finish(pair().concat("n", ["la", "lb"], output_shape=[32, 96]))),
     ("concat-shape", ERROR, lambda: finish(pair(shape=[16, 8]).concat("n", ["la", "lb"], 1))),
@@ -178,6 +189,13 @@ def test_a_possible_mismatch_names_a_witness():
 
 def test_a_bad_axis_size_is_reported_once():
     assert [found.code for found in alarms(unary(sizes=(32, -4)))] == ["negative-size"]
+    assert [found.code for found in alarms(finish(start((32, -4)).concat("n", ["la", "la"], 1)))] == ["negative-size"]
+
+
+@pytest.mark.parametrize("shape", [["m", 1], ["m", "p"]])
+def test_a_warning_hides_no_error_below_it(shape):
+    builder = pair(("m", 64), shape=shape).add("sum", "la", "lb").op("Abs", "n", ["sum"], ["m", 48])
+    assert [(found.place.node, found.severity) for found in alarms(finish(builder))] == [("sum", WARNING), ("n", ERROR)]
 
 
 def resize(document, axis, size):

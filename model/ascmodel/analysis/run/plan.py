@@ -131,5 +131,7 @@ def _refuse_faulty(step: Step) -> None:
             raise Fault(problem.code, problem.message)
     if step.op in WRAPPERS and step.site.node.inner is None:
         raise Fault(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
-    if None in step.inputs and step.family != "workspace":
+    spec = step.site.spec
+    lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family != "opaque"
+    if lacks_ports or (None in step.inputs and step.family != "workspace"):
         raise Fault("unconnected-input", tr("One of its inputs is loose, or part of a cycle."))
