@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 import ascmodel
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 
 if TYPE_CHECKING:
     from ascmodel.document.document import Document
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_ENTRIES = 500_000
 MAX_DEPTH = 40
 
-SCRIPT, BODY = "Script", "Subgraph"
+SCRIPT, BODY = mark("Script"), "Subgraph"
 """Names for two stages that the toolchain leaves unnamed: a graph's Python script, and the body of a VectorFunc."""
 
 _FIRST, _SCRIPTED = "AutoFuseBeforeRemoveDanglingNodes", "AutoFuseBeforeOptimize"
@@ -159,7 +159,7 @@ def _read_files(folder: Path, names: Iterable[str]) -> tuple[list[Branch], list[
                 break
         else:
             if found := _SCRIPT_FILE.fullmatch(name):
-                scripts[found[1]] = Stage(SCRIPT, found[1], (folder / name,))
+                scripts[found[1]] = Stage(tr(SCRIPT), found[1], (folder / name,))
             elif _LONE_FILE.fullmatch(name):
                 lone.append(name)
     stages = _in_compile_order(texts, onnx)

@@ -1399,7 +1399,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>Give {dtype}</source>
-      <translation type="unfinished" />
+      <translation>输出 {dtype}</translation>
     </message>
     <message>
       <source>Go back to the usual value</source>
@@ -1679,7 +1679,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>It drops the reduced axis {axis}, which must stay, with repeat 1 and stride 0.</source>
-      <translation type="unfinished" />
+      <translation>它丢弃了归约轴 {axis}。该轴必须保留，重复数为 1，步长为 0。</translation>
     </message>
     <message>
       <source>It expands {axis} from {given} to {wanted}, but only a repeat of 1 can be broadcast. Load or reduce that axis to 1 first.</source>
@@ -1895,7 +1895,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>Its repeats change places, but its axes do not. Order them {axes}.</source>
-      <translation type="unfinished" />
+      <translation>其重复数交换了位置，但轴没有。请将轴排列为 {axes}。</translation>
     </message>
     <message>
       <source>Its rows are {count} bytes apart, which is no multiple of {alignment}.</source>
@@ -3003,7 +3003,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>Reorder the axes</source>
-      <translation type="unfinished" />
+      <translation>重排轴</translation>
     </message>
     <message>
       <source>Repeat</source>
@@ -3172,6 +3172,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Scope</source>
       <translation>作用域</translation>
+    </message>
+    <message>
+      <source>Script</source>
+      <translation>脚本</translation>
     </message>
     <message>
       <source>Scroll with the mouse wheel</source>
@@ -3987,7 +3991,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>The offset</source>
-      <translation type="unfinished" />
+      <translation>偏移</translation>
     </message>
     <message>
       <source>The only values are on and off, in lower case.</source>
@@ -4035,7 +4039,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>The reduced axis {axis} has repeat {repeat}. A reduction takes the whole axis, and leaves 1.</source>
-      <translation type="unfinished" />
+      <translation>归约轴 {axis} 的重复数为 {repeat}。归约作用于整个轴，结果的重复数应为 1。</translation>
     </message>
     <message>
       <source>The reduced axis {axis} has stride {stride}. The toolchain reduces only axes whose stride is 0.</source>
@@ -4607,7 +4611,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>This is the input, and part of it would be lost. Write to another place.</source>
-      <translation type="unfinished" />
+      <translation>这是输入文件，覆盖会丢失其部分内容。请写到其他位置。</translation>
     </message>
     <message>
       <source>This kernel entry has no semantic.</source>
@@ -5119,11 +5123,11 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>{axis} arrives with stride 0, so the toolchain does not reduce it. Load one element and broadcast it.</source>
-      <translation type="unfinished" />
+      <translation>输入在 {axis} 上的步长为 0，因此工具链不会归约该轴。请搬入一个元素再广播。</translation>
     </message>
     <message>
       <source>{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. Check the reduced axes.</source>
-      <translation type="unfinished" />
+      <translation>{axis} 与另一个轴的大小原本都是 1，而工具链文件无法表明归约的是哪一个。请检查归约轴。</translation>
     </message>
     <message>
       <source>{axis} to</source>
