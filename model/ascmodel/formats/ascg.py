@@ -37,7 +37,9 @@ def read(text: str) -> "Document":
     from ascmodel.profile.setup import ProfileSetup
 
     sections = _sections(text)
-    stored: list[ascg_graphs.StoredGraph] = _section(sections, "graphs", list[ascg_graphs.StoredGraph], [], ascg_graphs.decode_expr)
+    stored: list[ascg_graphs.StoredGraph] = _section(
+        sections, "graphs", list[ascg_graphs.StoredGraph], [], ascg_graphs.decode_expr
+    )
     return Document(
         graphs=[ascg_graphs.restore(graph, len(stored)) for graph in stored],
         soc=_section(sections, "soc", Literal["v1", "v2"] | None, None),
@@ -57,7 +59,9 @@ def write(document: "Document") -> str:
 
     def graph_text(stored: ascg_graphs.StoredGraph) -> str:
         fields = {key: value for key, value in msgspec.structs.asdict(stored).items() if value or key == "name"}
-        rows: dict[str, str] = {key: _block("[]", map(line, fields[key])) for key in ("axes", "nodes", "notes") if key in fields}
+        rows: dict[str, str] = {
+            key: _block("[]", map(line, fields[key])) for key in ("axes", "nodes", "notes") if key in fields
+        }
         fields["tiling_key"] = stored.tiling_key
         return _block("{}", (f'"{key}": {rows.get(key) or line(value)}' for key, value in fields.items()))
 

@@ -9,9 +9,9 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import ascmodel
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
+from ascmodel.formats import dispatch
 from ascmodel.i18n import mark, tr
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Stage:
         )
 
     def load(self, progress: Callable[[float], None] | None = None) -> "Document":
-        return ascmodel.load(self.files[0], progress)
+        return dispatch.load(self.files[0], progress)
 
 
 @dataclass(eq=False, slots=True)

@@ -10,8 +10,8 @@ from ascmodel.ir.node import Access, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
 from ascmodel.ops.family import KnownFamily, Site
-from ascmodel.ops.problems import Problem, insert
-from ascmodel.symbols import ONE
+from ascmodel.ops.problems import Doubt, Problem, insert, listed, set_params
+from ascmodel.symbols import ONE, at_most, product
 
 
 class Accessor(KnownFamily):
@@ -71,6 +71,14 @@ class Output(Accessor):
             if tensor.family not in ("store", "workspace", "opaque"):
                 message = tr("It is fed without a Store, so nothing writes it to memory. Put a Store before it.")
                 yield Problem("missing-store", Severity.ERROR, message, port, insert("Store", port))
+            elif site.params.access and _is_too_small(site, views[0], tensor.view):
+                message = tr(
+                    "It is {buffer}, which cannot hold the {stored} that is stored into it.",
+                    buffer=listed(views[0].repeats),
+                    stored=listed(tensor.view.repeats),
+                )
+                follow = set_params(tr("Follow the input"), access=None)
+                yield Problem("output-shape", Severity.WARNING, message, port, follow, Doubt.SHAPE)
 
     def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
         return ("output-dtype", tr("A buffer has the dtype of what is stored into it.")) if field == "dtype" else None
@@ -87,6 +95,12 @@ class Workspace(Output):
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
         return Params(dtype=None if site.connected else stated[0].dtype, access=super().lift(site, stated).access)
+
+
+def _is_too_small(site: Site, buffer: View, stored: View) -> bool:
+    """An empty view and the loop shape are habits of the toolchain, and say nothing of the buffer's size."""
+    is_stated = buffer.repeats not in ((), site.loop_view(buffer.dtype).repeats)
+    return is_stated and at_most(product(stored.repeats), product(buffer.repeats)) is False
 
 
 def scalar_value(text: object) -> float | None:

@@ -43,8 +43,9 @@ def test_format_1_opens_whole():
     assert [(note.text, len(note.members)) for note in graph.notes.values()] == [("A comment", 0), ("Mean", 2)]
     assert (graph.positions[graph.find("wide")], outer.nodes[outer.find("body")].inner) == ((0, 216), 0)
     assert (document.soc, document.options.switch) == ("v2", "ConstantFoldingPass:off")
+    assert Path(document.profile.capture) == FORMAT_1.with_name("kernel_details.csv")
     assert document.profile.config == {"schema_version": 2, "mine": [1]}
-    assert json.loads(ascg.write(document)) == json.loads(FORMAT_1.read_bytes())
+    assert json.loads(ascg.write(ascg.read(FORMAT_1.read_text("utf-8")))) == json.loads(FORMAT_1.read_bytes())
 
 
 def test_resizing_an_axis_changes_one_line_of_the_file():

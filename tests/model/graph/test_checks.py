@@ -122,6 +122,15 @@ MISTAKES = [
     ("missing-load", ERROR, lambda: finish(start().add("n", "la", "a"))),
     ("missing-store", ERROR, lambda: start().output("n", "la").build()),
     ("output-dtype", ERROR, lambda: start().store("st", "la").output("n", "st", dtype="int32").build()),
+    (
+        "output-shape",
+        WARNING,
+        lambda: changed(
+            start().store("st", "la").output("n", "st").build(),
+            "n",
+            params=Params(access=Access(extents=((1, as_expr(8)),))),
+        ),
+    ),
     ("index-gap", ERROR, lambda: finish(start().data("n", 2).load("ln", "n").add("m", "la", "ln"), "m")),
     ("index-gap", ERROR, lambda: start().store("st", "la").output("n", "st", 8).build()),
     ("missing-index", ERROR, lambda: changed(start().store("st", "la").output("n", "st").build(), "n", attrs={})),
