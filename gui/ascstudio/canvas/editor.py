@@ -21,7 +21,7 @@ from ascmodel.ops.catalogue import GROUPS, OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface, snapshot
 
-_PICKER_SIZE = 320, 290
+_PICKER_SIZE, _NARROWEST_PICKER = (320, 290), 220
 
 P = ParamSpec("P")
 
@@ -242,8 +242,9 @@ class Editor:
             corner, (width, height) = self._corner(position), _PICKER_SIZE
             if corner.y() + height > self.surface.height():
                 # It will be pushed up, where it would cover the node that it is about.
-                beside = corner.x() + round(COLUMN * self.surface.camera.zoom)
-                corner.setX(beside if beside + width <= self.surface.width() else corner.x() - width - 12)
+                left, right = corner.x() - 12, corner.x() + round(COLUMN * self.surface.camera.zoom)
+                width = min(width, max(left, self.surface.width() - right, _NARROWEST_PICKER))
+                corner.setX(right if right + width <= self.surface.width() else left - width)
             Picker(self.surface, prompt, choices).open_at(corner, width, height)
 
     def _enter(self, key: int, text: str, commit: Callable[[str], object], lines: bool = False) -> None:

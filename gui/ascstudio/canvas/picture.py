@@ -73,7 +73,7 @@ class Picture:
         else:
             self._draw_cards(painter, nodes, zoom)
         for key in notes:
-            self._draw_note(painter, key)
+            self._draw_note(painter, key, zoom)
         self._draw_signs(painter, nodes, zoom)
 
     def wire_pen(self, painter: QPainter, colour: QColor | str, weight: float = 1.3) -> QPen:
@@ -209,7 +209,7 @@ class Picture:
         painter.setBrush(faded(colours.muted, 0.08))
         painter.drawRoundedRect(rect_of(self.scene.notes[key]), 10, 10)
 
-    def _draw_note(self, painter: QPainter, key: int) -> None:
+    def _draw_note(self, painter: QPainter, key: int, zoom: float) -> None:
         note, rect, colours = self.scene.graph.notes[key], rect_of(self.scene.notes[key]), self.colours
         tone = colours.muted if note.members else "#eab308"
         if not self._is_open_frame(key):
@@ -219,13 +219,15 @@ class Picture:
             for layer in (6, 3, 0) if note.members else (0,):
                 painter.drawRoundedRect(rect.adjusted(layer, layer, -layer, layer), RADIUS, RADIUS)
         painter.setPen(QColor(colours.text))
-        painter.setFont(font(12, bool(note.members)))
         if not note.members:
+            painter.setFont(font(12))
             text = "".join(char if char.isprintable() or char == "\n" else " " for char in note.text)
             painter.drawText(rect.adjusted(COMMENT_MARGIN, COMMENT_MARGIN, -COMMENT_MARGIN, 0), WRAPPED, text)
             return
         x, y = rect.x() + 13, rect.y() + 13
-        painter.drawText(QPointF(x + 10, y + 4.5), fitted(note.text, rect.width() - 34, 12, True))
+        size = 12 if zoom >= FULL_ZOOM else type_.COMPACT_NAME_SIZE + 4
+        painter.setFont(font(size, True))
+        painter.drawText(QPointF(x + 10, y + size * 0.375), fitted(note.text, rect.width() - 34, size, True))
         corners = [(-2, -4), (2, 0), (-2, 4)] if note.collapsed else [(-4, -2), (0, 2), (4, -2)]
         painter.setPen(QPen(QColor(colours.muted), 1.6, c=Qt.PenCapStyle.RoundCap))
         painter.drawPolyline([QPointF(x + dx, y + dy) for dx, dy in corners])

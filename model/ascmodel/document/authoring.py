@@ -11,8 +11,9 @@ from ascmodel.analysis.layout_shapes import HEIGHT, free_spot
 from ascmodel.document.nodes import MAX_PORTS, new_node, refusal, start, update
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import ROW, Edit, Point
-from ascmodel.ir.node import Source
+from ascmodel.ir.node import Access, Node, Params, Source
 from ascmodel.ops.catalogue import CATALOGUE, OpSpec, spec_of
 
 _COMMON = "Data Load Add Mul Sub Div Exp Sum Max Broadcast Cast Store Output Scalar Transpose Concat Split"
@@ -64,12 +65,31 @@ def add_wired(
 ) -> Edit:
     """Add an op at the nearest free spot, reading `source` and feeding `inlet`."""
     draft = start(analysis)
-    node_id = draft.add(new_node(analysis, op), free_spot(analysis.graph.positions.values(), position))
+    node = data_for(analysis, inlet) if op == "Data" and inlet else new_node(analysis, op)
+    node_id = draft.add(node, free_spot(analysis.graph.positions.values(), position))
     if source:
         draft.wire(node_id, _fitting_port(analysis, spec_of(op, analysis.rules), source) or 0, source)
     if inlet:
         draft.wire(*inlet, Source(node_id))
     return draft.edit(tr("Add {op}", op=op))
+
+
+def data_for(analysis: Analysis, inlet: Inlet) -> Node:
+    """A Data of a dtype that the input takes beside the node's others. A Gather's indices walk the gathered axis."""
+    spec, site = analysis.spec(inlet.node), analysis.site(inlet.node)
+    wired = [port for port, source in enumerate(site.node.inputs) if source and port != inlet.port]
+    bound = {spec.input(port).type_var: site.view(port).dtype for port in wired}
+    wanted = spec.input(inlet.port).type_var
+    choices = spec.choices(wanted, bound, analysis.soc) or [FLOAT32]
+    dtype = bound.get(wanted, FLOAT32 if FLOAT32 in choices else choices[0])
+    access = None
+    if spec.name == "Gather" and wired == [0] and (axes := site.view(0).axes):
+        access = Access(axes=(axes[site.whole("axis") % len(axes)],))
+    return replace(new_node(analysis, "Data"), params=Params(dtype=None if dtype == FLOAT32 else dtype, access=access))
+
+
+def reads_buffers(spec: OpSpec) -> bool:
+    return _USUALLY_BEFORE.get(spec.family) == ("Data",)
 
 
 def can_pass_through(spec: OpSpec) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.layout import lay_out
 from ascmodel.analysis.layout_shapes import free_spot, shifted
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.authoring import Inlet, data_for, reads_buffers
 from ascmodel.document.nodes import new_node, start
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import FLOAT32
@@ -85,10 +85,15 @@ def insert_piece(
     along = (view.axes if view and view.axes else header.loops)[-1:] or None
     if not source and piece.reads and piece.feeds:
         steps = (*PIECES["input"].steps, *(step.replace("<", "load") for step in steps))
+    is_input = piece is PIECES["input"]
+    if is_input and inlet and reads_buffers(analysis.spec(inlet.node)):
+        steps = steps[:1]
     made: dict[str, Source | None] = {"<": source}
     for name, op, *inputs in map(str.split, steps):
         node = replace(new_node(analysis, op), name=name, inputs=tuple(made[each] for each in inputs))
-        if op == "Scalar":
+        if op == "Data" and is_input and inlet:
+            node = data_for(analysis, inlet)
+        elif op == "Scalar":
             node = replace(node, attrs={"value": EPSILON}, params=Params(dtype=view.dtype if view else FLOAT32))
         elif spec_of(op).family in ("reduce", "broadcast"):
             node = replace(node, params=Params(axes=along))

@@ -2,12 +2,14 @@ from collections import Counter
 from importlib.resources import files
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import AscGraphBuilder, Document
 from ascmodel.formats import ascg
 from ascmodel.ir.dtypes import FLOAT32
+from ascstudio.canvas.camera import Camera
+from ascstudio.canvas.popups import Picker
 
 
 def test_no_key_or_id_is_used_twice(hand):
@@ -153,3 +155,36 @@ def test_highlights(hand):
     hand.session.axis_hovered.emit(None)
     hand.press("Esc")
     assert hand.canvas.picture.lit is None and hand.selected == {"load"}
+
+
+def add_ops(hand, *ops):
+    for op in ops:
+        hand.press("Tab")
+        hand.enter(op)
+
+
+def test_a_new_input_takes_the_dtype_of_the_other(empty):
+    empty.press("I")
+    add_ops(empty, "Cast", "Mul")
+    empty.press("I", "Down", "O")
+    assert empty.inputs("mul") == ["cast", "load_1"]
+    assert not empty.session.analysis.flagged
+
+
+def test_a_new_input_of_a_gather_is_a_buffer_of_indices(empty):
+    empty.press("I", "Del")
+    empty.click("data")
+    add_ops(empty, "Gather")
+    empty.press("I", "Down", "O")
+    assert empty.inputs("gather") == ["data", "data_1"]
+    assert not empty.session.analysis.flagged
+
+
+def test_the_search_does_not_cover_the_node_on_a_small_canvas(hand):
+    canvas = hand.canvas
+    canvas.resize(795, 520)
+    canvas.look(Camera.centred(QPointF(*hand.position("exp")) - QPointF(0, 150), 1.0, canvas.size()))
+    hand.click("exp")
+    hand.press("Tab")
+    card = canvas.camera.rect_in_view(canvas.scene.box(hand.graph.find("exp")))
+    assert not card.toRect().intersects(canvas.findChild(Picker).geometry())
