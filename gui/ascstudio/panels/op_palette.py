@@ -109,7 +109,6 @@ class OpPalette(QWidget):
             self.ops.go_to(self.ops.rows.index(row))
         else:
             self._place(row.name)
-            self.search.selectAll()
 
     def _fold_if_group(self, index: QModelIndex) -> None:
         if isinstance(row := self.ops.rows[index.row()], str):

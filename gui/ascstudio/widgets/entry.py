@@ -177,7 +177,7 @@ class Entry(QLineEdit):
 def dress_release_button(button: IconButton, field: Field) -> None:
     """A lit pin releases, a faint one pins, and an arrow goes back to the usual value."""
     if field.hold:
-        look = "pin", "border", tr("Pin this value")
+        look = "pin", "faint", tr("Pin this value")
     elif field.is_pin:
         look = "pin", "warning", tr("Release the pin")
     else:

@@ -1,11 +1,11 @@
 """Rows that are made once and used again, since making widgets costs far more than filling them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from ascstudio.theme import theme
 from ascstudio.widgets.entry import Entry
@@ -15,6 +15,7 @@ from ascstudio.widgets.rows import set_bold, write
 W = TypeVar("W", bound=QWidget)
 
 SPACING = 4
+DOT_ROOM = 15
 
 
 class Pool(QWidget, Generic[W]):
@@ -80,6 +81,9 @@ class Caption(QWidget):
             self.text, self.axis = text, axis
             self.update()
 
+    def text_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self.text) + 2 + DOT_ROOM * (self.axis is not None)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.rect()
         with QPainter(self) as painter:
@@ -101,6 +105,27 @@ class Page(QScrollArea):
         self.column = column(body)
         self.column.setContentsMargins(8, 4, 8, 6)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab goes round the page as it is laid out. Qt's own order is that in which the rows were made."""
+        stops, focus = list(_tab_stops(self.column)), self.focusWidget()
+        if focus not in stops:
+            return super().focusNextPrevChild(forwards)
+        stop = stops[(stops.index(focus) + (1 if forwards else -1)) % len(stops)]
+        stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+        self.ensureWidgetVisible(stop)
+        return True
+
+
+def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if (widget := item.widget()) is None:
+            yield from _tab_stops(inner) if (inner := item.layout()) else ()
+        elif widget.isVisible() and widget.isEnabled():
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                yield widget
+            elif inner := widget.layout():
+                yield from _tab_stops(inner)
+
 
 def column(parent: QWidget) -> QVBoxLayout:
     layout = QVBoxLayout(parent)
@@ -115,4 +140,4 @@ def draw_dot(painter: QPainter, area: QRect, colour: QColor) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawEllipse(area.left() + 1, area.center().y() - 3, 8, 8)
-    area.adjust(15, 0, 0, 0)
+    area.adjust(DOT_ROOM, 0, 0, 0)

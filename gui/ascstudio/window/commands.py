@@ -36,6 +36,7 @@ def _file_actions(window: "MainWindow") -> Iterator[Action]:
         (dialogs.choose_folder if folder else dialogs.choose_file)(window, files.folder, window.open_path)
 
     yield Action("file.new", tr("New"), files.new, "file/open", ("Ctrl+N",))
+    yield Action("file.window", tr("New window"), window.open_window, "file/open", ("Ctrl+Shift+N",))
     yield Action("file.open", tr("Open…"), partial(browse, folder=False), "file/open", ("Ctrl+O",))
     yield Action("file.folder", tr("Open a folder…"), partial(browse, folder=True), "file/open", ("Ctrl+Shift+O",))
     for path in window.preferences.recent:
@@ -59,6 +60,7 @@ def _edit_actions(window: "MainWindow") -> Iterator[Action]:
     yield Action("edit.redo", redo, history.redo, "edit/history", ("Ctrl+Shift+Z", "Ctrl+Y"), history.canRedo)
     yield Action("go.find", tr("Find a node…"), window.find_node, "go/find", ("Ctrl+F",))
     yield Action("go.problem", tr("Next problem"), window.go_to_next_problem, "go/find", ("F8",))
+    yield Action("go.mend", tr("Mend the problem"), window.mend_problem, "go/find", ("Ctrl+.",))
     yield Action("go.canvas", tr("Canvas"), window.go_to_canvas, "go/find", ("F6",))
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMessageBox,
     QPlainTextEdit,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -74,6 +75,8 @@ def show_text(parent: QWidget | None, lead: str, text: str) -> QDialog:
 def _open_for_path(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.resize(760, 480)
+    if splitter := dialog.findChild(QSplitter):  # Qt's own dialog cuts the names in its side bar short
+        splitter.setSizes([140, 600])
     _open(dialog)
 
 

@@ -18,6 +18,7 @@ from ascstudio.widgets.when_seen import WhenSeen
 Area = Qt.DockWidgetArea
 
 FLOATING_SIZE = QSize(320, 320)
+_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 class Dock(QDockWidget):
@@ -73,10 +74,12 @@ class Dock(QDockWidget):
             part.setVisible(shown)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.isFloating():
-            with QPainter(self) as painter:
-                painter.setPen(QColor(theme().faint))
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme().faint if self.isFloating() else theme().border))
+            if self.isFloating():
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            elif self._title_parts and self._title_parts[0].isVisible():
+                painter.drawLine(0, 0, self.width(), 0)
 
 
 class _Buttons(QWidget):
@@ -193,9 +196,8 @@ class Docks(QObject):
     def tidy(self) -> None:
         """A dock has either a tab or a title bar, and whichever it is carries the buttons."""
         for dock in self.all.values():
-            has_tab = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
-            dock.show_title(not dock.isHidden() and (dock.isFloating() or not has_tab))
-        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            dock.show_title(not dock.isHidden() and (dock.isFloating() or not self._has_tab(dock)))
+        for bar in self._window.findChildren(QTabBar, options=_CHILDREN):
             if not bar.layout():
                 bar.setElideMode(Qt.TextElideMode.ElideNone)
                 bar.setExpanding(False)
@@ -223,7 +225,13 @@ class Docks(QObject):
 
     def _give_height(self, dock: Dock) -> None:
         if dock in self._on_top and not self._before_maximising:
-            self._window.resizeDocks([dock], [dock.own_height], Qt.Orientation.Vertical)
+            # Qt counts the tabs in the height that it is given, but not in the one that it reports.
+            tabs = self._window.findChild(QTabBar, options=_CHILDREN) if self._has_tab(dock) else None
+            height = dock.own_height + (tabs.sizeHint().height() if tabs else 0)
+            self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+
+    def _has_tab(self, dock: Dock) -> bool:
+        return any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
 
     def _tidy_soon(self) -> None:
         self._tidier.start()

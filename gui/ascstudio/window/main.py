@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
 
     preference_changed = Signal(str)
     windows_wanted = Signal(object)
-    """For further graphs of one drop: their paths."""
+    """The paths of graphs that each need a window; none for one empty window."""
     closed = Signal()
 
     def __init__(self, preferences: Preferences | None = None, session: Session | None = None) -> None:
@@ -109,6 +109,11 @@ class MainWindow(QMainWindow):
         else:
             self.files.open_text(text)
 
+    def open_window(self) -> None:
+        """An empty one, arranged like this one."""
+        self._remember_layout()
+        self.windows_wanted.emit([])
+
     def export_image(self, path: Path) -> None:
         try:
             self.navigator.canvas.export_image(path)
@@ -150,6 +155,9 @@ class MainWindow(QMainWindow):
 
     def go_to_next_problem(self) -> None:
         self.docks.bring_up("problems").go_to_next()
+
+    def mend_problem(self) -> None:
+        self.docks["problems"].panel.mend_at_hand()
 
     def reset_panels(self) -> None:
         self.docks.restore(self._usual_layout)
@@ -246,7 +254,7 @@ class MainWindow(QMainWindow):
         docks, em = self.docks, self.fontMetrics().height()
         self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
         for key in ("values", "cost", "rules"):
-            docks[key].own_height = 19 * em
+            docks[key].own_height = 17 * em
         heights = [self.height() - 25 * em, 15 * em, 9 * em]
         self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
 

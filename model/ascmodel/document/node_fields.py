@@ -15,7 +15,7 @@ from ascmodel.document.fields import Field, axes_field, formula_field, read_whol
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
-from ascmodel.ir.node import AttrValue
+from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
 from ascmodel.ops.buffers import scalar_value
 from ascmodel.ops.derivation import family_of
@@ -57,7 +57,15 @@ class NodeForm:
         return [] if self.header.fused else [loops]
 
     def kept_text(self) -> str:
-        return "\n".join(f"{path}: {self._spelled(value)}" for path, value in self.node.kept.items())
+        return "\n".join(
+            f"{path}: {self._named(value) if path.endswith(AXIS_FIELDS) else self._spelled(value)}"
+            for path, value in self.node.kept.items()
+        )
+
+    def _named(self, axes: AttrValue) -> str:
+        if isinstance(axes, tuple):
+            return f"[{', '.join(map(self._named, axes))}]"
+        return self.header.axis_name(axes) if isinstance(axes, int) and axes >= 0 else self._spelled(axes)
 
     def _is_shown(self, key: str) -> bool:
         """The toolchain fills these in for itself."""

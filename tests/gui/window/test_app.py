@@ -123,3 +123,17 @@ def test_a_bad_file_on_the_command_line_gives_one_message(tmp_path):
     (path := tmp_path / "cut.pbtxt").write_text("asc_node {")
     result = launch(path, QT_QPA_PLATFORM="offscreen")
     assert result.returncode == 2 and "cut.pbtxt" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_new_window_is_empty_and_canvas_toggles_are_remembered(studio):
+    first = studio.windows[0]
+    for action in first.action_table():
+        if action.id in ("view.wheel", "view.minimap", "arrange.snaps"):
+            action.run()
+    next(action for action in first.action_table() if action.id == "file.window").run()
+    assert first.session.graph.nodes and not studio.windows[1].session.graph.nodes
+    for window in list(studio.windows):
+        window.close()
+    studio.start([])
+    canvas = studio.windows[0].canvas
+    assert (canvas.wheel_scrolls, canvas.minimap.is_wanted, canvas.editor.snaps) == (True, False, False)

@@ -171,3 +171,56 @@ def test_panels_are_built_on_first_show_and_maximise(user):
     assert not user.window.canvas.isVisible() and not docks["ops"].isVisible()
     docks.toggle_maximised(docks["options"])
     assert user.window.canvas.isVisible() and docks["ops"].isVisible()
+
+
+def test_tab_goes_through_the_inspector_as_it_is_laid_out(user):
+    user.select("exp")
+    inspector = user.select("x")
+    user.window.go_to_panel("inspector")
+    QApplication.processEvents()
+    visited = []
+    for _ in range(14):
+        visited.append(QApplication.focusWidget())
+        user.keys(Key.Key_Tab, Modifier.NoModifier)
+    rows = [*inspector.main.rows, *inspector.output.rows]
+    cells = [entry for row in inspector.axes.rows for entry in row.entries]
+    assert visited == [*(row.editor for row in rows), *cells, inspector.row("Loops").editor, visited[0]]
+
+
+def test_the_inspector_lists_errors_first(user):
+    user.window.canvas.place("Exp")
+    assert "Nothing feeds" in user.panel("inspector").findings.rows[0].message.text()
+
+
+def test_a_key_mends_the_selected_node(user):
+    session, said = user.session, []
+    session.said.connect(said.append)
+    session.apply(nodes.delete(session.analysis, {session.graph.find("max_wide")}, reconnect=True))
+    user.select("x")
+    user.keys(Key.Key_Period)
+    assert session.history.count() == 1 and said
+    user.keys(Key.Key_F8, Modifier.NoModifier)
+    user.keys(Key.Key_Period)
+    assert session.history.count() == 2 and not user.window.ledger.keys
+
+
+def test_bottom_tabs_keep_their_heights(user):
+    user.window.resize(1366, 1000)
+
+    def height(key):
+        user.panel(key)
+        user.qtbot.wait(30)
+        return user.window.docks[key].height()
+
+    first = [height(key) for key in ("problems", "values", "cost")]
+    assert [height(key) for key in ("problems", "values", "cost")] == first
+
+
+def test_long_axis_names_and_kept_axes_are_readable(user):
+    user.type(user.panel("axes").axes.rows[0].name, "z0z1TB")
+    kept = {"sched.loop_axis": 0, "outputs.0.vectorized_axis": (1,), "api.unit": 1}
+    user.session.apply(nodes.update(user.session.analysis, user.session.graph.find("exp"), "", kept=kept))
+    inspector = user.select("exp")
+    assert inspector.kept.text() == "sched.loop_axis: z0z1TB\noutputs.0.vectorized_axis: [z1]\napi.unit: 1"
+    caption = inspector.axes.rows[0].caption
+    assert caption.width() >= caption.text_width()

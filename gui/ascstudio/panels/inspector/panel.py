@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidge
 from ascmodel.document.fields import Field, graph_fields
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.view_fields import ViewForm
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow, FindingCard
@@ -36,7 +37,8 @@ class Inspector(Page):
         self._output_head = _line((self._output_title, 1), (self.port, 0))
         self._slice_title = Caption(tr("Slice of"))
         titles = (Caption(tr("Repeat")), 5), (Caption(tr("Stride")), 5), (self._slice_title, 3)
-        self._axes_head = _line((Caption(tr("Axis"), AXIS_WIDTH), 0), *titles)
+        self._axis_title = Caption(tr("Axis"), AXIS_WIDTH)
+        self._axes_head = _line((self._axis_title, 0), *titles)
         self._schedule_title = Caption(tr("Schedule"), bold=True)
         self.kept = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.kept.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -106,7 +108,8 @@ class Inspector(Page):
         self.title.tell(spec.name)
         self.subtitle.tell(spec.hint)
         self.advice.tell("")
-        findings = form.analysis.findings_of(form.node_id)[:MAX_FINDINGS]
+        findings = sorted(form.analysis.findings_of(form.node_id), key=lambda each: list(Severity).index(each.severity))
+        del findings[MAX_FINDINGS:]
         for card, finding in zip(self.findings.take(len(findings)), findings, strict=True):
             card.show_finding(finding, form.dismiss_leftover)
         _fill(self.main, form.main_fields())
@@ -126,6 +129,10 @@ class Inspector(Page):
         _fill(self.output, form.fields() if form else [])
         for row, (axis, cells) in zip(self.axes.take(len(rows)), rows, strict=True):
             row.show_axis(axis, cells)
+        captions = [row.caption for row in self.axes.rows]
+        width = min(max([AXIS_WIDTH, *(caption.text_width() for caption in captions)]), 2 * AXIS_WIDTH)
+        for caption in (self._axis_title, *captions):
+            caption.setFixedWidth(width)
 
     def _show_schedule(self, fields: Sequence[Field], kept: str) -> None:
         self._schedule_title.setVisible(bool(fields or kept))

@@ -69,6 +69,15 @@ class Ledger(QObject):
         elif finding.fix:
             self._session.apply(finding.fix.apply(self._session.graph))
 
+    def mend_selected(self, preferred: Key | None) -> None:
+        """Apply the mend of the selection's worst finding that has one; with nothing selected, of any."""
+        selection = self._session.selection
+        keys = (key for key in (preferred, *self.keys) if key and (not selection or key.owner in selection))
+        if key := next((key for key in keys if self.finding(key).fix), None):
+            self.mend(key)
+        else:
+            self._session.said.emit(tr("Nothing here has a ready mend."))
+
     def list_outside(self, source: Outside, findings: Sequence[Finding]) -> None:
         self._outside[source] = findings
         self._enter({-1 - list(self._outside).index(source): [finding.severity for finding in findings]})

@@ -24,6 +24,9 @@ class ProblemsPanel(RowList[Key]):
             self.go_to((self.currentIndex().row() + 1) % len(self.rows))
             self._ledger.reveal(self.rows[self.currentIndex().row()])
 
+    def mend_at_hand(self) -> None:
+        self._ledger.mend_selected(self.current)
+
     def paint_row(self, painter: QPainter, area: QRect, row: Key) -> None:
         finding, colours = self._ledger.finding(row), theme()
         write(painter, QRect(area), SEVERITY_SIGNS[finding.severity], colours.severity(finding.severity).name())
