@@ -120,10 +120,12 @@ class Surface(QWidget):
         self.light_axis(None)
 
     def light_axis(self, axis: int | None) -> None:
-        lit = self._traced if axis is None else axis_roles(self.session.analysis, axis)
+        """An axis that no node reduces, broadcasts or moves fades nothing."""
+        lit = self._traced if axis is None else axis_roles(self.session.analysis, axis) or self._traced
         if lit != self.picture.lit:
             self.picture.lit, self.picture.lit_axis = lit, axis
             self.repaint_scene()
+            self.content_changed.emit()
 
     def lift(self, keys: Set[int]) -> None:
         """Take nodes and comments off the still picture, to be drawn shifted by `moved_by`."""

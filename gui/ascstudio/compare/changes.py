@@ -66,9 +66,8 @@ class ChangeList(RowList[Line]):
         area.setLeft(max(area.left(), values_start))
         if row.has_old:
             write(painter, area, change.old or tr("none"), colours.error if change.old else colours.muted)
-        if row.has_old and row.has_new:
-            write(painter, area, "→", colours.muted)
         if row.has_new:
+            write(painter, area, "→", colours.muted)
             write(painter, area, change.new or tr("none"), colours.good if change.new else colours.muted)
 
     def describe(self, row: Line) -> str:

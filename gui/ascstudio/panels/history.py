@@ -11,3 +11,4 @@ class HistoryPanel(QUndoView):
         super().__init__(session.history)
         self.setEmptyLabel(tr("As it was opened"))
         self.setUniformItemSizes(True)
+        self.setStyleSheet("QUndoView::item { padding: 4px 5px; }")

@@ -34,7 +34,7 @@ class Dock(QDockWidget):
         self._title_parts: list[QWidget] = []
         title_bar = QWidget()
         self._title_row = QHBoxLayout(title_bar)
-        self._title_row.setContentsMargins(8, 0, 2, 0)
+        self._title_row.setContentsMargins(0, 0, 0, 0)
         self.setTitleBarWidget(title_bar)
         self._placeholder = QWidget()
         self.setWidget(self._placeholder)
@@ -67,18 +67,19 @@ class Dock(QDockWidget):
         """The title bar has no height while a tab names the dock. Its parts are made when it first has."""
         if shown and not self._title_parts:
             self._title_parts = [heading(self.windowTitle()), _Buttons(lambda: self, self._docks)]
-            self._title_parts[0].setMinimumHeight(self.fontMetrics().height() + 11)
+            self._title_parts[0].setMinimumHeight(self.fontMetrics().height() + 10)
             for part, stretch in zip(self._title_parts, (1, 0), strict=True):
                 self._title_row.addWidget(part, stretch)
         for part in self._title_parts:
             part.setVisible(shown)
+        self._title_row.setContentsMargins(8, int(shown), 2, 0)  # room for the rule above a lower dock
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QColor(theme().faint if self.isFloating() else theme().border))
             if self.isFloating():
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-            elif self._title_parts and self._title_parts[0].isVisible():
+            elif self._title_row.contentsMargins().top() and self.y() > self._docks.top:
                 painter.drawLine(0, 0, self.width(), 0)
 
 
@@ -122,6 +123,10 @@ class Docks(QObject):
 
     def __getitem__(self, key: str) -> Dock:
         return self.all[key]
+
+    @property
+    def top(self) -> int:
+        return self._centre.y()
 
     def add(self, key: str, title: str, build: Callable[[], QWidget], place: Area | str) -> Dock:
         """`place` is an area, where it goes last, or the key of the dock that it shares tabs with."""

@@ -157,6 +157,11 @@ def test_highlights(hand):
     assert hand.canvas.picture.lit is None and hand.selected == {"load"}
 
 
+def test_an_axis_that_nothing_acts_on_fades_nothing(hand):
+    hand.session.axis_hovered.emit(0)
+    assert hand.canvas.picture.lit is None
+
+
 def add_ops(hand, *ops):
     for op in ops:
         hand.press("Tab")

@@ -19,7 +19,7 @@ from ascstudio.session import Change, Session, soc_titles
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
 
-MAX_FINDINGS = 6
+MAX_FINDINGS, MAX_TALLIED = 6, 24
 
 
 class Inspector(Page):
@@ -83,7 +83,8 @@ class Inspector(Page):
         session, fields = self._session, []
         if session.selection:
             ops = Counter(session.graph.nodes[node_id].op for node_id in session.selection)
-            tally = ", ".join(f"{count} × {op}" for op, count in ops.most_common(12))
+            counts = [f"{count}\u00a0×\u00a0{op}" for op, count in ops.most_common(MAX_TALLIED)]
+            tally = ", ".join(counts + ["…"] * (len(ops) > MAX_TALLIED))
             self.title.tell(tr("Selected nodes: {count}", count=len(session.selection)))
             self.subtitle.tell("")
             self.advice.tell(tally + "\n\n" + tr("Select one node to edit it."))
