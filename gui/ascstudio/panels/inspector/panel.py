@@ -133,7 +133,8 @@ class Inspector(Page):
         captions = [row.caption for row in self.axes.rows]
         width = min(max([AXIS_WIDTH, *(caption.text_width() for caption in captions)]), 2 * AXIS_WIDTH)
         for caption in (self._axis_title, *captions):
-            caption.setFixedWidth(width)
+            if caption.minimumWidth() != width:  # setting it costs a layout, even unchanged
+                caption.setFixedWidth(width)
 
     def _show_schedule(self, fields: Sequence[Field], kept: str) -> None:
         self._schedule_title.setVisible(bool(fields or kept))
