@@ -1,23 +1,21 @@
 """Layered layout, top to bottom: the longest path runs straight, and what feeds it stands beside it in port order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from math import ceil, sqrt
 
 from ascmodel.analysis.layout_shapes import WIDTH, free_spot, half_width, shifted
 from ascmodel.ir.graph import COLUMN, ROW, Graph, Point
+from ascmodel.progress import Progress, unwatched
 
 Links = Mapping[int, list[int]]
-Progress = Callable[[float], None]
 
 _STEP = COLUMN / 2
 _TRUNK_WEIGHT = 50.0
 _MOST_PLACED_ONE_BY_ONE = 200
 
 
-def lay_out(
-    graph: Graph, node_ids: Collection[int] | None = None, progress: Progress = lambda _: None
-) -> dict[int, Point]:
+def lay_out(graph: Graph, node_ids: Collection[int] | None = None, progress: Progress = unwatched) -> dict[int, Point]:
     """Positions for all nodes, or for some, starting at (0, 0). A collapsed frame moves as one node."""
     nodes = graph.nodes
     leader = {node_id: node_id for node_id in sorted(nodes if node_ids is None else node_ids)}
@@ -48,7 +46,7 @@ def lay_out(
     return placed
 
 
-def missing_positions(graph: Graph, progress: Progress = lambda _: None) -> dict[int, Point]:
+def missing_positions(graph: Graph, progress: Progress = unwatched) -> dict[int, Point]:
     """Places for the nodes that have none, leaving the others where they are."""
     missing = graph.nodes.keys() - graph.positions.keys()
     taken = {key: point for key, point in graph.positions.items() if key in graph.nodes}

@@ -1,7 +1,7 @@
 """Where a document comes from, where it may be saved, and what kind of file the user has brought."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, Self
@@ -15,6 +15,7 @@ from ascmodel.findings import Finding
 from ascmodel.formats import ascg, dispatch
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
+from ascmodel.progress import Progress
 from ascmodel.symbols import symbol
 
 SUFFIX = ".ascg"
@@ -83,7 +84,7 @@ def suggested_path(origin: Origin | None, folder: Path, name: str, suffix: str) 
     return path.with_stem(f"{source.stem}_edited") if path == source and not origin.is_own else path
 
 
-def export(document: Document, path: Path, index: int, progress: Callable[[float], object]) -> list[Finding]:
+def export(document: Document, path: Path, index: int, progress: Progress) -> list[Finding]:
     """`progress` may raise to cancel, up to the moment at which the file is replaced."""
     from tempfile import TemporaryDirectory
 

@@ -13,9 +13,10 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, decode, read_bytes, write_atomically
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import ascg
-from ascmodel.formats.textproto import GAP, Progress
+from ascmodel.formats.textproto import GAP
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Graph
+from ascmodel.progress import Progress, portion, unwatched
 
 
 class Format(NamedTuple):
@@ -65,7 +66,7 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Docu
             read = loads(decode(data), progress)
             read.profile = read.profile.read_from(Path(path).absolute().parent)
             return read
-        report = progress or _ignore
+        report = progress or unwatched
         report(0.0)
         document: Document = _module("graphdef.binary").read(data)
         report(1.0)
@@ -73,11 +74,11 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Docu
 
 
 def loads(text: str, progress: Progress | None = None) -> Document:
-    report = progress or _ignore
+    report = progress or unwatched
     report(0.0)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     fenced = _FENCED.fullmatch(text)
-    document = _read(fenced[1] if fenced else text, lambda done: report(done * _PARSING))
+    document = _read(fenced[1] if fenced else text, portion(report, 0, _PARSING))
     report(1.0)
     return document
 
@@ -170,7 +171,3 @@ def _foreign(text: str) -> InputError:
 
 def _module(name: str) -> Any:
     return import_module(f"{__package__}.{name}")
-
-
-def _ignore(_: float) -> None:
-    pass

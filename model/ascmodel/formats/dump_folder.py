@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
@@ -13,6 +13,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.formats import dispatch
 from ascmodel.i18n import mark, tr
+from ascmodel.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from ascmodel.document.document import Document
@@ -71,7 +72,7 @@ class Stage:
             "whatever the stage is called."
         )
 
-    def load(self, progress: Callable[[float], None] | None = None) -> "Document":
+    def load(self, progress: Progress = unwatched) -> "Document":
         return dispatch.load(self.files[0], progress)
 
 
@@ -95,14 +96,13 @@ class Branch:
         return [entry for _, entry in self.walk() if isinstance(entry, Stage)]
 
 
-def read_folder(path: str | os.PathLike[str], progress: Callable[[float], None] | None = None) -> Branch:
+def read_folder(path: str | os.PathLike[str], progress: Progress = unwatched) -> Branch:
     """List the dumps in and below a folder, opening none. `progress` may raise to cancel."""
     seen = 0
 
     def listing(folder: Path, depth: int) -> Branch:
         nonlocal seen
-        if progress:
-            progress(seen / MAX_ENTRIES)
+        progress(seen / MAX_ENTRIES)
         with os.scandir(folder) as scan:
             found = [entry for entry in scan if not entry.name.startswith(".")]
         seen += len(found)

@@ -7,8 +7,8 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import ge_proto
-from ascmodel.formats.textproto import Progress
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 
 
 def read(text: str, progress: Progress) -> Document:

@@ -6,8 +6,9 @@ from ascmodel.formats.assembly import at_node
 from ascmodel.formats.ge_nodes import DumpedGraph, Op, assemble
 from ascmodel.formats.graphdef.fields import Fields
 from ascmodel.formats.graphdef.scalars import read_scalar
-from ascmodel.formats.textproto import Message, Parser, Progress, block, blocks, string, strings
+from ascmodel.formats.textproto import Message, Parser, block, blocks, string, strings
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 
 
 def read(text: str, progress: Progress) -> Document:

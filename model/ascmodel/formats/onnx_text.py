@@ -10,8 +10,9 @@ from ascmodel.errors import InputError
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.ge_nodes import DumpedGraph, Op, assemble, split_wire
 from ascmodel.formats.graphdef.scalars import read_scalar
-from ascmodel.formats.textproto import Message, Parser, Progress, block, blocks, cut_short, string, strings
+from ascmodel.formats.textproto import Message, Parser, block, blocks, cut_short, string, strings
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 
 
 class _Described(msgspec.Struct):

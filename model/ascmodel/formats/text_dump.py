@@ -13,13 +13,14 @@ from ascmodel.findings import Place
 from ascmodel.formats import text_dump_values as values
 from ascmodel.formats.assembly import Assembly, StatedNode, Wire, with_inferred_type
 from ascmodel.formats.graphdef.fields import Fields, prefixed
-from ascmodel.formats.textproto import Progress, cut_short
+from ascmodel.formats.textproto import cut_short
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import Pin
 from ascmodel.ops.catalogue import spec_of
+from ascmodel.progress import Progress
 from ascmodel.symbols import Expr, parse_wire
 
 _START = re.compile(r"^[ \t]*+Graph: ?([^\n]*+)\s++Sizes:", re.MULTILINE)

@@ -1,16 +1,16 @@
 """Protobuf's text format without a schema, so that unknown fields survive."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress, unwatched
 
 Message: TypeAlias = tuple[tuple[str, "str | Message"], ...]
 """Fields in the file's order. A scalar is its literal, quotes included. Hashable, so that equal parts are read once."""
-Progress: TypeAlias = Callable[[float], None]
 _Step: TypeAlias = tuple[str, str] | str | None
 """A scalar field, the name of a message that opens, or the end of one."""
 
@@ -43,7 +43,7 @@ class Parser(dict[str, tuple[_Step, ...]]):
         steps = self[line] = tuple(step for step, _ in _scan(line))
         return steps
 
-    def parse(self, text: str, progress: Progress | None = None) -> Message:
+    def parse(self, text: str, progress: Progress = unwatched) -> Message:
         lines = chain.from_iterable(_line_chunks(text, progress))
         try:
             return _build(chain.from_iterable(map(self.__getitem__, lines)))
@@ -56,7 +56,7 @@ class _Stuck(Exception):
         self.message, self.offset = message, offset
 
 
-def parse(text: str, progress: Progress | None = None) -> Message:
+def parse(text: str, progress: Progress = unwatched) -> Message:
     return Parser().parse(text, progress)
 
 
@@ -64,14 +64,13 @@ def cut_short(line: int | None = None) -> InputError:
     return InputError(tr("The file is cut short. Copy it again, to its end."), line=line)
 
 
-def _line_chunks(text: str, progress: Progress | None) -> Iterator[list[str]]:
+def _line_chunks(text: str, progress: Progress) -> Iterator[list[str]]:
     start = 0
     while start < len(text):
         end = text.find("\n", start + _CHUNK) + 1 or len(text)
         yield text[start:end].split("\n")
         start = end
-        if progress:
-            progress(start / len(text))
+        progress(start / len(text))
 
 
 def _scan(text: str) -> Iterator[tuple[_Step, int]]:

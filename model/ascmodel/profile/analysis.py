@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ascmodel.profile.breakdown import Breakdown, Part, Section
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
-from ascmodel.profile.progress import Progress, portion, unwatched
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
+from ascmodel.progress import Progress, portion, unwatched
 
 
 class Coverage(NamedTuple):

@@ -13,12 +13,12 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.collectives import duplicates, is_communication
 from ascmodel.profile.kinds import normalised
-from ascmodel.profile.progress import Progress, portion, unwatched
 from ascmodel.profile.readers.cells import Faults, tidy, without_ruined_starts
 from ascmodel.profile.readers.folders import capture_files
 from ascmodel.profile.readers.raw_ops import read_raw_ops
 from ascmodel.profile.readers.table import read_table
 from ascmodel.profile.step import Step
+from ascmodel.progress import Progress, portion, unwatched
 
 WHOLE_CAPTURE = "all"
 """The id of the only step of a capture that names none."""

@@ -10,10 +10,10 @@ from ascmodel.profile.capture import Capture
 from ascmodel.profile.detect.layers import find_layers
 from ascmodel.profile.matching import pair_positions
 from ascmodel.profile.metrics import idle_gaps, time_runs
-from ascmodel.profile.progress import Progress, portion, unwatched
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
 from ascmodel.profile.units import duration
+from ascmodel.progress import Progress, portion, unwatched
 
 _NOISE = 0.01
 _LEAST_LIKENESS = 0.5

@@ -18,8 +18,8 @@ from ascmodel.profile.comparison import Comparison, compare, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect
 from ascmodel.profile.json_files import read_json
-from ascmodel.profile.progress import Progress, portion
 from ascmodel.profile.setup import ProfileSetup
+from ascmodel.progress import Progress, portion
 
 _MOST_ALIKE = 8
 

@@ -1,6 +1,5 @@
 """A run that keeps every node's values, with their range and their distance from float64."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from ascmodel.analysis.run.interpreter import Machine, Run, within_memory
 from ascmodel.analysis.run.plan import Plan
 from ascmodel.analysis.run.sheet import Sheet
 from ascmodel.findings import Finding
+from ascmodel.progress import Progress, unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Inspection:
         return {(row.step.graph, row.step.node_id): index for index, row in reversed(list(enumerate(self.rows)))}
 
 
-def inspect(plan: Plan, inputs: Inputs, progress: Callable[[float], object] = lambda fraction: None) -> Inspection:
+def inspect(plan: Plan, inputs: Inputs, progress: Progress = unwatched) -> Inspection:
     """Run every node, also those that reach no Output, in step with a float64 twin."""
     steps = plan.program.steps
     with within_memory(plan.peak_bytes(steps, keeping=True) + plan.peak_bytes(steps, keeping=False, least_itemsize=8)):

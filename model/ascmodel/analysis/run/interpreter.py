@@ -1,6 +1,6 @@
 """Steps through a program. A node that cannot be run stops only what depends on it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -17,8 +17,6 @@ from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.evaluation import evaluate
 from ascmodel.ops.values import NOT_RUNNABLE, Array, Call, DType, Fault, Layout, Memory, Region, Value, is_float
-
-Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)

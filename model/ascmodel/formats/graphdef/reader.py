@@ -10,18 +10,19 @@ from ascmodel.formats.assembly import Assembly, StatedNode, Wire, at_node
 from ascmodel.formats.graphdef.attributes import read_attrs
 from ascmodel.formats.graphdef.fields import NO_EXPR, Fields, flatten, prefixed, take
 from ascmodel.formats.graphdef.ports import drop_usual_ports
-from ascmodel.formats.textproto import Message, Progress, block, string
+from ascmodel.formats.textproto import Message, block, string
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import Pin
 from ascmodel.ops.catalogue import spec_of
+from ascmodel.progress import Progress, unwatched
 from ascmodel.symbols import ONE
 
 _OLD_INVALID_COMPUTE_TYPE = 8
 
 
-def read(text: str, progress: Progress | None = None) -> Document:
+def read(text: str, progress: Progress = unwatched) -> Document:
     return read_message(textproto.parse(text, progress))
 
 

@@ -1,7 +1,5 @@
 """Everything that the engine drops or misreads in silence, each with its mend."""
 
-from collections.abc import Callable
-
 from ascmodel.findings import Finding, Severity
 from ascmodel.options.lint.effects import check_effects
 from ascmodel.options.lint.file import check_file
@@ -11,6 +9,7 @@ from ascmodel.options.lint.string import check_switch
 from ascmodel.options.lint.variables import check_variables
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
+from ascmodel.progress import Progress, unwatched
 
 _CHECKS = (check_command, check_keys, check_switch, check_file, check_effects, check_variables)
 _ORDER = list(Severity)
@@ -46,7 +45,7 @@ def is_slip(finding: Finding) -> bool:
     return finding.fix is not None and finding.code not in _CHOICES
 
 
-def mend_slips(settings: Settings, progress: Callable[[float], object] = float) -> Settings:
+def mend_slips(settings: Settings, progress: Progress = unwatched) -> Settings:
     """Mend every slip, and then those that the mends uncover."""
     for _ in range(_MEND_ROUNDS):
         fixes = [finding.fix for finding in lint(Resolution(settings)) if finding.fix and is_slip(finding)]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from ascmodel.profile.config import UNKNOWN, completed, instance_entries
 from ascmodel.profile.detect.layers import Run, find_layers
 from ascmodel.profile.kinds import MIXTURE, MULTIPLYING, family
-from ascmodel.profile.progress import Progress, unwatched
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
+from ascmodel.progress import Progress, unwatched
 
 _SEMANTICS = {
     "attention": "Attention block",

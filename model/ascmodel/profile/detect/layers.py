@@ -12,8 +12,8 @@ from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
 from ascmodel.profile.kinds import HEAVY, family
-from ascmodel.profile.progress import Progress, unwatched
 from ascmodel.profile.step import Step
+from ascmodel.progress import Progress, unwatched
 
 Run = list[int]
 

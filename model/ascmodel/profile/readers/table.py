@@ -11,8 +11,8 @@ import polars as pl
 from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
-from ascmodel.profile.progress import Progress
 from ascmodel.profile.readers.cells import MAX_ROWS, Faults, typed
+from ascmodel.progress import Progress
 
 MAX_BYTES = 8 * 2**30
 _PIECE_BYTES = 16 * 2**20

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[float], None]
+Progress = Callable[[float], object]
 
 
 def unwatched(fraction: float) -> None:
