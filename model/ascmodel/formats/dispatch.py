@@ -38,8 +38,6 @@ EXPORTS = (
     Format(".cpp", mark("C++ builder chain"), "cpp_writer"),
 )
 FORMATS = {each.suffix: each for each in (DOCUMENT, *EXPORTS)}
-OPEN_PATTERNS = ("*.ascg", "*.pbtxt", "*.pb", "*.py", "*.txt", "*.json")
-"""For a file dialog. The reader goes by content alone."""
 
 # A tag of the first three fields, and soon after it a byte that no text has.
 _BINARY = re.compile(rb"[\x0a\x12\x1a].{0,80}?(?<!\x1b)[\x00-\x08\x10-\x1a]|\x1a", re.DOTALL)

@@ -12,8 +12,8 @@ _BY_CODE = (
 NAMES = {code: name for code, name in enumerate(_BY_CODE.split()) if name != "-"}
 CODES = {name: code for code, name in NAMES.items()}
 
-FLOAT32, FLOAT16, BFLOAT16, INT32, INT64, UINT8, BOOL, UNDEFINED = (
-    CODES[name] for name in ("float32", "float16", "bfloat16", "int32", "int64", "uint8", "bool", "undefined")
+FLOAT32, FLOAT16, BFLOAT16, INT64, UINT8, BOOL, UNDEFINED = (
+    CODES[name] for name in ("float32", "float16", "bfloat16", "int64", "uint8", "bool", "undefined")
 )
 INTEGERS = frozenset(CODES[f"{sign}int{bits}"] for sign in ("", "u") for bits in (8, 16, 32, 64))
 

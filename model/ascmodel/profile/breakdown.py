@@ -8,7 +8,7 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.config import Address, Instance, Leftover, Site, consecutive, generation, outline, representative
+from ascmodel.profile.config import Instance, Leftover, Site, consecutive, generation, outline, representative
 from ascmodel.profile.matching import Matcher
 from ascmodel.profile.setup import Config
 from ascmodel.profile.step import Step
@@ -71,9 +71,6 @@ class Breakdown:
             for kernel in part.kernels:
                 owners[kernel] = position
         return owners
-
-    def part_at(self, address: Address) -> Part | None:
-        return next((part for part in self.parts if part.site and part.site.address == address), None)
 
     def _roots(self) -> list[Part]:
         view = self.outline

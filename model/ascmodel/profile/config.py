@@ -142,7 +142,6 @@ class Site(NamedTuple):
 
 class Outline(Struct):
     schema_version: Any = None
-    representative_step: Any = None
     sizes: Any = field(default=None, name="config")
     architecture: Architecture = field(default_factory=Architecture)
     trace_scope: Scope = field(default_factory=Scope)
