@@ -169,7 +169,7 @@ class Files(QObject):
 
         self._run(
             tr("Exporting {name}", name=path.name),
-            partial(storage.export, source, path, index),
+            partial(dispatch.export, source, path, index),
             done,
             partial(self.report, tr("Nothing was exported.")),
             slow=slow,

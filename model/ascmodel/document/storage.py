@@ -10,12 +10,10 @@ from msgspec import Struct
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, write_atomically
-from ascmodel.findings import Finding
-from ascmodel.formats import ascg, dispatch
+from ascmodel.files import blamed_on
+from ascmodel.formats import ascg
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
-from ascmodel.progress import Progress
 from ascmodel.symbols import symbol
 
 SUFFIX = ".ascg"
@@ -82,18 +80,6 @@ def suggested_path(origin: Origin | None, folder: Path, name: str, suffix: str) 
     source = Path(origin.path)
     path = source.with_name(source.stem + suffix)
     return path.with_stem(f"{source.stem}_edited") if path == source and not origin.is_own else path
-
-
-def export(document: Document, path: Path, index: int, progress: Progress) -> list[Finding]:
-    """`progress` may raise to cancel, up to the moment at which the file is replaced."""
-    from tempfile import TemporaryDirectory
-
-    with blamed_on(path), TemporaryDirectory() as folder:
-        draft = Path(folder, path.name)
-        losses = dispatch.export(document, draft, index)
-        progress(1.0)
-        write_atomically(path, draft.read_bytes())
-    return losses
 
 
 def kind_of(path: Path) -> Kind:

@@ -95,9 +95,13 @@ def save(source: Document | Graph, path: str | os.PathLike[str], graph: str | No
     return findings
 
 
-def export(document: Document, path: str | os.PathLike[str], index: int) -> list[Finding]:
-    """`save` for the graph at a position, since names may repeat."""
-    content, findings = _export(document, format_of(Path(path).suffix), index)
+def export(
+    document: Document, path: str | os.PathLike[str], index: int, progress: Progress = unwatched
+) -> list[Finding]:
+    """`save` for the graph at a position, since names may repeat. `progress` may cancel before anything is written."""
+    with blamed_on(path):
+        content, findings = _export(document, format_of(Path(path).suffix), index)
+    progress(1.0)
     write_atomically(path, content)
     return findings
 

@@ -3,6 +3,7 @@ import pytest
 from ascmodel import InputError, save
 from ascmodel.document import recovery, storage
 from ascmodel.document.storage import Origin
+from ascmodel.formats import dispatch
 
 EXAMPLES = storage.examples()["add"].parent
 
@@ -44,7 +45,7 @@ def test_a_cancelled_export_writes_nothing(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        storage.export(storage.new_document(), tmp_path / "a.pbtxt", 0, cancel)
+        dispatch.export(storage.new_document(), tmp_path / "a.pbtxt", 0, cancel)
     assert not list(tmp_path.iterdir())
 
 
