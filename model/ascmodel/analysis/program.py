@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.family import Site
 from ascmodel.ops.problems import Problem
+from ascmodel.traversal import reachable, sorted_along
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -138,10 +138,8 @@ def program_of(document: Document, index: int | None = None) -> Program:
     own = linker.unfold(choose_graph(document, whole=True) if index is None else index, ())
     inputs, outputs = linker.assign_buffers(own)
     steps, earlier = _ordered(linker.steps)
-    needed = {step for step in steps if step.family in ("output", "workspace")}
-    for step in reversed(steps):
-        if step in needed:
-            needed.update(earlier[step])
+    ends = (step for step in steps if step.family in ("output", "workspace"))
+    needed = set(reachable(ends, earlier.__getitem__))
     headers = [document.graphs[graph].header for graph in linker.graphs]
     samples = {name: value for header in reversed(headers) for name, value in header.samples.items()}
     declared = frozenset(name for header in headers for name in header.symbols)
@@ -211,7 +209,8 @@ class _Linker:
         buffers: dict[object, Buffer] = {}
         for kind, name, wire in (*named, *workspaces, *nameless):
             if wire not in buffers:
-                buffers.update(dict.fromkeys(self._closure(wire), Buffer(kind, name)))
+                same: list[object] = reachable([wire], self._same.__getitem__)
+                buffers.update(dict.fromkeys(same, Buffer(kind, name)))
         for wire in held:
             wire.step.buffers += (buffers[wire],)
         for wire in sorted(held, key=lambda wire: (wire.step.family != "store", not _is_inner(wire))):
@@ -239,15 +238,6 @@ class _Linker:
             self._same[wire].append(other)
             self._same[other].append(wire)
 
-    def _closure(self, wire: Wire) -> set[object]:
-        found: set[object] = {wire}
-        pending: list[object] = [wire]
-        for member in pending:
-            fresh = set(self._same[member]) - found
-            found |= fresh
-            pending += fresh
-        return found
-
 
 def _is_inner(wire: Wire) -> bool:
     return not wire.step.site.header.fused
@@ -270,11 +260,9 @@ def _ordered(steps: list[Step]) -> tuple[list[Step], dict[Step, set[Step]]]:
         stores = buffer.stores
         for reader in buffer.readers:
             earlier[reader].update(stores)
-    position = {step: index for index, step in enumerate(steps)}
     while True:
-        sorter = TopologicalSorter(earlier)
         try:
-            sorter.prepare()
+            TopologicalSorter(earlier).prepare()
             break
         except CycleError as error:
             # Wires form no cycle here, so a buffer is used again: this Store comes after the read.
@@ -284,11 +272,5 @@ def _ordered(steps: list[Step]) -> tuple[list[Step], dict[Step, set[Step]]]:
                 if all(wire.step is not first for wire in then.wires)
             )
             earlier[reader].discard(store)
-    order: list[Step] = []
-    ready: list[int] = []
-    while sorter.is_active():
-        for step in sorter.get_ready():
-            heappush(ready, position[step])
-        order.append(steps[heappop(ready)])
-        sorter.done(order[-1])
-    return order, earlier
+    edges = ((first, step) for step in steps for first in earlier[step])
+    return sorted_along(edges, {step: index for index, step in enumerate(steps)}), earlier

@@ -6,6 +6,7 @@ from math import inf
 from typing import TypeVar
 
 from ascmodel.ir.node import Node
+from ascmodel.traversal import reachable
 
 T = TypeVar("T")
 
@@ -42,10 +43,10 @@ class Wiring:
 
     def downstream(self, node_ids: Iterable[int]) -> set[int]:
         """The nodes themselves and all that they feed."""
-        return self._closure(node_ids, forward=True)
+        return set(reachable(node_ids, self.consumers.__getitem__))
 
     def upstream(self, node_ids: Iterable[int]) -> set[int]:
-        return self._closure(node_ids, forward=False)
+        return set(reachable(node_ids, self.producers))
 
     def update(self, old_nodes: Mapping[int, Node | None]) -> set[int]:
         """Take in an edit. Returns the nodes that entered or left a cycle."""
@@ -105,12 +106,3 @@ class Wiring:
                     if not waiting[consumer]:
                         self.level[consumer] = self.level[node_id] + 1
                         ready.append(consumer)
-
-    def _closure(self, node_ids: Iterable[int], *, forward: bool) -> set[int]:
-        found = set(node_ids)
-        pending = list(found)
-        for node_id in pending:
-            fresh = (self.consumers[node_id] if forward else self.producers(node_id)) - found
-            found |= fresh
-            pending += fresh
-        return found

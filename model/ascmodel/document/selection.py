@@ -9,6 +9,7 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
+from ascmodel.traversal import reachable
 
 
 def choose_graph(document: Document, name: str | None = None, *, whole: bool = False) -> int:
@@ -40,11 +41,11 @@ def entry_of(document: Document, index: int) -> int:
 
 def with_inner(document: Document, index: int) -> list[int]:
     """A graph and those that it wraps, at any depth."""
-    found = [index]
-    for each in found:
-        inner = {node.inner for node in document.graphs[each].nodes.values() if node.inner is not None}
-        found += sorted(inner.difference(found))
-    return found
+
+    def wrapped_by(outer: int) -> list[int]:
+        return sorted(node.inner for node in document.graphs[outer].nodes.values() if node.inner is not None)
+
+    return reachable([index], wrapped_by)
 
 
 def narrowed(document: Document, indices: list[int]) -> Document:

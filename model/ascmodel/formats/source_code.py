@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from heapq import heapify, heappop, heappush
 from itertools import count, pairwise
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.rewrite import exprs_in
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, as_expr
+from ascmodel.traversal import sorted_along
 
 _ATTR_TYPES: dict[str, tuple[tuple[type, ...], Callable[..., AttrValue]]] = {
     "int": ((int,), int),
@@ -173,7 +173,7 @@ def writing_order(graph: Graph) -> list[int]:
         ranks.update(zip(by_index, places, strict=True))
         turns += pairwise(by_index)
     for edges in (wires + turns, wires):
-        if len(order := _sorted_along(edges, ranks)) == len(ranks):
+        if len(order := sorted_along(edges, ranks)) == len(ranks):
             return order
     stuck, seen = ranks.keys() - set(order), set()
     node_id = min(stuck)
@@ -187,20 +187,3 @@ def writing_order(graph: Graph) -> list[int]:
 def index_of(node: Node, default: int = -1) -> int:
     index = node.attrs.get("index")
     return index if isinstance(index, int) else default
-
-
-def _sorted_along(edges: list[tuple[int, int]], ranks: dict[int, int]) -> list[int]:
-    """The lowest rank that is ready goes next. It is networkx's lexicographic sort, without its slow import."""
-    waiting, after = dict.fromkeys(ranks, 0), defaultdict(list)
-    for first, second in edges:
-        waiting[second] += 1
-        after[first].append(second)
-    ready, order = [(rank, node_id) for node_id, rank in ranks.items() if not waiting[node_id]], []
-    heapify(ready)
-    while ready:
-        order.append(heappop(ready)[1])
-        for later in after[order[-1]]:
-            waiting[later] -= 1
-            if not waiting[later]:
-                heappush(ready, (ranks[later], later))
-    return order
