@@ -8,12 +8,12 @@ from typing import NamedTuple
 import msgspec
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Place, Severity
+from ascmodel.findings import Finding, Place, Severity, worst_first
 from ascmodel.i18n import tr
 from ascmodel.profile.analysis import Analysis, analyse, choose_step
 from ascmodel.profile.annotations import draft_shapes
 from ascmodel.profile.capture import Capture, read_capture
-from ascmodel.profile.checks import check, worst_first
+from ascmodel.profile.checks import check
 from ascmodel.profile.comparison import Comparison, compare, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect

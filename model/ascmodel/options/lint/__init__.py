@@ -1,6 +1,6 @@
 """Everything that the engine drops or misreads in silence, each with its mend."""
 
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding, worst_first
 from ascmodel.options.lint.effects import check_effects
 from ascmodel.options.lint.file import check_file
 from ascmodel.options.lint.keys import check_keys
@@ -12,7 +12,6 @@ from ascmodel.options.settings import Settings
 from ascmodel.progress import Progress, unwatched
 
 _CHECKS = (check_command, check_keys, check_switch, check_file, check_effects, check_variables)
-_ORDER = list(Severity)
 _MEND_ROUNDS = 8
 _CHOICES = frozenset(
     {
@@ -36,8 +35,7 @@ _CHOICES = frozenset(
 
 def lint(resolution: Resolution) -> list[Finding]:
     """The gravest first. Each `Fix.apply` maps settings to settings."""
-    findings = [finding for check in _CHECKS for finding in check(resolution)]
-    return sorted(findings, key=lambda finding: _ORDER.index(finding.severity))
+    return worst_first(finding for check in _CHECKS for finding in check(resolution))
 
 
 def is_slip(finding: Finding) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ascmodel.findings import Finding, Place, Severity
+from ascmodel.findings import Finding, Place, Severity, worst_first
 from ascmodel.i18n import tr
 from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks import architecture, coverage, legacy, regression, shapes, structure, templates
@@ -53,10 +53,6 @@ def check(
     return Verdict(
         summary, [replace(finding, place=replace(finding.place, file=file)) for finding in worst_first(findings)]
     )
-
-
-def worst_first(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 
 
 def ownership_faults(breakdown: Breakdown, file: str | None = None) -> list[Finding]:
