@@ -26,7 +26,7 @@ def open_program(file: Path, assignments: Sequence[str], graph: str | None) -> "
 
 
 def print_sizes(sizes: Mapping[str, int]) -> None:
-    from ascmodel.ops.problems import assignments
+    from ascmodel.symbols import assignments
 
     if sizes:
         click.echo(f"At {assignments(sizes)}")

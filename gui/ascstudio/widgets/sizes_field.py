@@ -9,7 +9,7 @@ from ascmodel.analysis.program import Program
 from ascmodel.analysis.sizes import parse_sizes, sizes_for
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ops.problems import assignments
+from ascmodel.symbols import assignments
 
 WITHOUT_SAMPLE = 16
 

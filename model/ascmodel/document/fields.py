@@ -1,6 +1,5 @@
 """A value as a form shows it: its text, and the edit that other text would make. Also those of axes and symbols."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import Axis, AxisKind, Header
-from ascmodel.symbols import Expr, parse
+from ascmodel.symbols import Expr, parse, split_at_commas
 
 _FUNCTIONS = ("ceil", "floor", "max", "min")
 _AXIS_KINDS: dict[int, str] = {
@@ -90,15 +89,8 @@ def sample_note(header: Header, formula: Expr) -> str:
 
 
 def split_list(text: str) -> list[str]:
-    """At the commas that lie outside round brackets. Square brackets around the list are dropped."""
-    parts, depth = [""], 0
-    for piece in re.split(r"([(),，（）])", text.strip().removeprefix("[").removesuffix("]")):
-        depth += (piece in ("(", "（")) - (piece in (")", "）"))
-        if piece in (",", "，") and not depth:
-            parts.append("")
-        else:
-            parts[-1] += piece
-    return [part.strip() for part in parts if part.strip()]
+    """Empty items, and square brackets around the list, are dropped."""
+    return list(filter(None, split_at_commas(text.strip().removeprefix("[").removesuffix("]"))))
 
 
 def read_axes(header: Header, text: str) -> tuple[int, ...]:

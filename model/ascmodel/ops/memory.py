@@ -14,8 +14,8 @@ from ascmodel.ops.addresses import Walk, overlaps_itself, trials
 from ascmodel.ops.broadcast import broadcast_to
 from ascmodel.ops.buffers import Accessor
 from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Doubt, Problem, assignments, listed, set_params, shape_error, unequal
-from ascmodel.symbols import ZERO, Expr, at_most, contiguous_strides, counterexample, is_one
+from ascmodel.ops.problems import Doubt, Problem, listed, set_params, shape_error, unequal
+from ascmodel.symbols import ZERO, Expr, assignments, at_most, contiguous_strides, counterexample, is_one
 
 
 class Load(Accessor):

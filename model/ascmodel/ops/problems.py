@@ -1,6 +1,6 @@
 """A finding before it is tied to a named node, and the mends that families offer."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Flag
 from typing import Any
@@ -11,7 +11,7 @@ from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.node import Node, Params, Source
-from ascmodel.symbols import Expr, Verdict, compare, witness
+from ascmodel.symbols import Expr, Verdict, assignments, compare, witness
 
 
 class Doubt(Flag):
@@ -65,10 +65,6 @@ def unequal(code: str, left: Expr, right: Expr, message: str) -> Iterator[Proble
         sizes = witness(left, right)
         note = tr("They differ at {sizes}.", sizes=assignments(sizes)) if sizes else tr("They may differ.")
         yield Problem(code, Severity.WARNING, f"{message} {note}", rests_on=Doubt.SHAPE)
-
-
-def assignments(sizes: Mapping[str, int]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in sorted(sizes.items()))
 
 
 def listed(values: Sequence[object]) -> str:

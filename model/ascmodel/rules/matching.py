@@ -8,13 +8,9 @@ from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.rules.reader import Pattern, Slot
 from ascmodel.rules.source import Report
 from ascmodel.rules.tensors import Tensor
-from ascmodel.symbols import Expr, Verdict, as_expr, compare, symbol, witness
+from ascmodel.symbols import Expr, Verdict, as_expr, assignments, compare, symbol, witness
 
 _DATA_DTYPES = [parse_dtype(name) for name in ("int32", "uint32", "int64")]
-
-
-def describe_sizes(sizes: dict[str, int]) -> str:
-    return ", ".join(f"{name}={size}" for name, size in sizes.items())
 
 
 class Binder:
@@ -118,7 +114,7 @@ class Binder:
             self._report.error(code, message, slot.span)
             return
         if sizes := witness(found, expected):
-            message += " " + tr("They differ at {sizes}.", sizes=describe_sizes(sizes))
+            message += " " + tr("They differ at {sizes}.", sizes=assignments(sizes))
         self._report.warn(code, message, slot.span)
 
     def _fail(self, index: int, code: str, message: str, slot: Slot) -> None:

@@ -8,9 +8,8 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.rules.arithmetic import engine_size, exact_size, is_negative
 from ascmodel.rules.formula import Formula
-from ascmodel.rules.matching import describe_sizes
 from ascmodel.rules.source import MAX_RULE_LENGTH, Report
-from ascmodel.symbols import Expr, as_expr
+from ascmodel.symbols import Expr, as_expr, assignments
 
 _ROUNDING_TRIALS = 100
 
@@ -56,7 +55,7 @@ def _disagreement(
 
 
 def _explain(formula: Formula, sizes: dict[str, int], exact: int, theirs: int | None) -> str:
-    subject = f"{formula.text} ({describe_sizes(sizes)})" if sizes else formula.text
+    subject = f"{formula.text} ({assignments(sizes)})" if sizes else formula.text
     if theirs is None:
         return tr("{text} is {exact}, but overflows in the graph engine.", text=subject, exact=exact)
     return tr(

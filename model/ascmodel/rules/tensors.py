@@ -1,16 +1,14 @@
 """The inputs that a rule is tried on, and their short text: `16,s0`, or `2=4,8` for a shape with data."""
 
-import re
 from dataclasses import dataclass
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import INT64
-from ascmodel.symbols import Expr, is_whole, parse
+from ascmodel.symbols import Expr, is_whole, parse, split_at_commas
 
 Dims = tuple[Expr, ...]
 _TO_ASCII = str.maketrans("，、＝（）［］", ",,=()[]")
-_PUNCTUATION = re.compile("[(),]")
 _ABSENT = ("none", "null", "-")
 
 
@@ -32,9 +30,9 @@ def parse_tensor(text: str) -> Tensor | None:
 
 
 def _parse_list(text: str) -> Dims:
-    items = _split(text.strip().removeprefix("[").removesuffix("]"))
+    items = split_at_commas(text.strip().removeprefix("[").removesuffix("]"))
     if len(items) == 1 and items[0].startswith("(") and items[0].endswith(")"):
-        inner = _split(items[0][1:-1])
+        inner = split_at_commas(items[0][1:-1])
         items = inner if len(inner) != 1 else items  # a tuple, as Python prints it
     if items and not items[-1]:
         items.pop()
@@ -43,14 +41,3 @@ def _parse_list(text: str) -> Dims:
         if is_whole(value) is False:
             raise InputError(tr("{text} is not a whole number.", text=value.text))
     return values
-
-
-def _split(text: str) -> list[str]:
-    """At the commas outside brackets."""
-    items, depth, start = [], 0, 0
-    for match in _PUNCTUATION.finditer(text):
-        depth += (match[0] == "(") - (match[0] == ")")
-        if match[0] == "," and depth == 0:
-            items.append(text[start : match.start()].strip())
-            start = match.end()
-    return [*items, text[start:].strip()] if text.strip() else []

@@ -3,9 +3,10 @@
 from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexample, is_one, is_whole, witness
 from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, negated, product, symbol, total
 from ascmodel.symbols.kinds import Kind, is_name
-from ascmodel.symbols.parser import as_expr, parse, parse_wire
+from ascmodel.symbols.parser import as_expr, parse, parse_wire, split_at_commas
 from ascmodel.symbols.polynomials import multiplied_out, warm_up
 from ascmodel.symbols.shape import Shape, contiguous_strides
+from ascmodel.symbols.text import assignments
 
 __all__ = [
     "ONE",
@@ -15,6 +16,7 @@ __all__ = [
     "Shape",
     "Verdict",
     "as_expr",
+    "assignments",
     "at_most",
     "ceiling",
     "compare",
@@ -31,6 +33,7 @@ __all__ = [
     "parse",
     "parse_wire",
     "product",
+    "split_at_commas",
     "symbol",
     "total",
     "warm_up",

@@ -44,6 +44,17 @@ def as_expr(value: int | str | Expr) -> Expr:
     return parse(value) if isinstance(value, str) else number(operator.index(value))
 
 
+def split_at_commas(text: str) -> list[str]:
+    """The items of a typed list, trimmed. A comma inside round brackets belongs to its item."""
+    items, depth, start = [], 0, 0
+    for match in re.finditer("[(),（），]", text):
+        depth += (match[0] in "(（") - (match[0] in ")）")
+        if match[0] in ",，" and not depth:
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*items, text[start:].strip()] if text.strip() else []
+
+
 class _Parser:
     def __init__(self, source: str) -> None:
         if len(source) > MAX_LENGTH:

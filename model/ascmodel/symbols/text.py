@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -36,6 +36,11 @@ def show(expr: Expr) -> str:
         return _product(*expr.split_coefficient())
     operands = _reading_order(expr.operands) if expr.kind in (Kind.MAX, Kind.MIN) else expr.operands
     return f"{FUNCTION_NAMES.get(expr.kind, expr.kind)}({', '.join(operand.text for operand in operands)})"
+
+
+def assignments(sizes: Mapping[str, int]) -> str:
+    """`s0=4, s1=128`."""
+    return ", ".join(f"{name}={value}" for name, value in sorted(sizes.items()))
 
 
 def _reading_order(parts: Sequence[Expr]) -> list[Expr]:

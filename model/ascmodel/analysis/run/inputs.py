@@ -15,8 +15,9 @@ from ascmodel.analysis.run.plan import Plan
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16
-from ascmodel.ops.problems import assignments, listed
+from ascmodel.ops.problems import listed
 from ascmodel.ops.values import Array, DType, first_position, is_float, numpy_dtype, widened
+from ascmodel.symbols import assignments
 
 Given: TypeAlias = Array | bytes
 """Bytes are raw memory, little-endian, in the input's own dtype."""
