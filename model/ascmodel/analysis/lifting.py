@@ -61,7 +61,7 @@ def spell_out(analysis: Analysis) -> Graph:
             node,
             attrs=analysis.attrs(node_id),
             pins=tuple(map(Pin.of, analysis.views(node_id))),
-            loops=graph.header.loops if node.loops is None else node.loops,
+            loops=graph.header.loops_of(node),
         )
         for node_id, node in graph.ordered()
     }

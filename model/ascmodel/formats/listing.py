@@ -58,7 +58,7 @@ def _node(analysis: Analysis, node_id: int, node: Node) -> dict[str, Any]:
             name: {"expression": value.wire} if isinstance(value, Expr) else _plain(value)
             for name, value in sorted(analysis.attrs(node_id).items())
         },
-        "sched_axis": list(graph.header.loops if node.loops is None else node.loops),
+        "sched_axis": list(graph.header.loops_of(node)),
         "loop_axis": kept.get("sched.loop_axis", -1),
         "api": {
             "type": kept.get("api.type", API_TYPE),

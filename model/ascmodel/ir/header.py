@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from ascmodel.ir.node import AttrValue
+from ascmodel.ir.node import AttrValue, Node
 from ascmodel.symbols import ONE, Expr, symbol
 
 
@@ -72,6 +72,9 @@ class Header(Struct, frozen=True, dict=True):
 
     def axis_name(self, axis: int) -> str:
         return self.by_id[axis].name if axis in self.by_id else f"#{axis}"
+
+    def loops_of(self, node: Node) -> tuple[int, ...]:
+        return self.loops if node.loops is None else node.loops
 
     def resolve(self, formula: Expr) -> Expr:
         """Put the present sizes in place of the stand-ins."""

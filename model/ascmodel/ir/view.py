@@ -4,7 +4,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from ascmodel.symbols import ONE, Expr, contiguous_strides
+from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides
 
 
 class View(Struct, frozen=True, cache_hash=True, gc=False):
@@ -22,6 +22,11 @@ class View(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def extents(self) -> dict[int, Expr]:
         return dict(zip(self.axes, self.repeats, strict=False))
+
+    @property
+    def still_axes(self) -> set[int]:
+        """Those with stride 0."""
+        return {axis for axis, stride in zip(self.axes, self.strides, strict=False) if stride is ZERO}
 
     @property
     def is_parallel(self) -> bool:

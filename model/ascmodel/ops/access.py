@@ -22,7 +22,7 @@ def walk(header: Header, access: Access, base: View) -> View:
         return View.contiguous(base.dtype, axes, repeats)
     given = {axis: header.resolve(stride) for axis, stride in access.strides}
     spans = dict(zip(axes, repeats, strict=True)) | {axis: header.resolve(span) for axis, span in access.parent}
-    order = _memory_order(axes, access)
+    order = reordered(axes, access.order)
     shape = tuple(ONE if given.get(axis) is ZERO else spans[axis] for axis in order)
     steps = dict(zip(order, contiguous_strides(shape), strict=True))
     strides = (
@@ -76,6 +76,11 @@ def generalise(header: Header, value: Expr, axis: int | None = None) -> Expr:
     return formula if header.resolve(formula) is value else value
 
 
+def reordered(axes: tuple[int, ...], wanted: tuple[int, ...]) -> tuple[int, ...]:
+    """The axes in the wanted order. Those that it does not name come last."""
+    return tuple(dict.fromkeys((*(axis for axis in wanted if axis in axes), *axes)))
+
+
 def _lift_layout(header: Header, stated: View, access: Access) -> Access:
     """Find the order in memory and the parent shape of which `stated` is a slice."""
     repeats, strides = stated.extents, dict(zip(stated.axes, stated.strides, strict=True))
@@ -100,15 +105,11 @@ def _lift_layout(header: Header, stated: View, access: Access) -> Access:
 def _step_formulas(stated: View, access: Access) -> Mapping[int, Expr]:
     """Each axis's contiguous stride, unresolved, and not zeroed where the repeat is 1."""
     spans = dict(access.extents) | dict(access.parent) | {axis: ONE for axis, _ in access.strides}
-    order = _memory_order(stated.axes, access)
+    order = reordered(stated.axes, access.order)
     return {
         axis: product(spans.get(inner, size_of(inner)) for inner in order[position + 1 :])
         for position, axis in enumerate(order)
     }
-
-
-def _memory_order(axes: tuple[int, ...], access: Access) -> tuple[int, ...]:
-    return tuple(dict.fromkeys((*(axis for axis in access.order if axis in axes), *axes)))
 
 
 def _first_match(header: Header, value: Expr, formulas: Iterable[Expr]) -> Expr:

@@ -118,9 +118,8 @@ def _check_extents(site: Site, view: View) -> Iterator[Problem]:
 
 
 def _check_overlap(site: Site, view: View) -> Iterator[Problem]:
-    source = site.view()
     # A reduction may leave the repeat of its axis unchanged and mark it by stride 0 alone.
-    constant = {axis for axis, stride in zip(source.axes, source.strides, strict=False) if stride is ZERO}
+    constant = site.view().still_axes
     walk = Walk(view)
     for sizes in trials(walk):
         numbers = walk.numbers(sizes)

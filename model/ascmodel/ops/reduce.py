@@ -27,8 +27,9 @@ class Reduce(KnownFamily):
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
         source, result = site.shaped(), stated[0]
-        still = {axis for axis, stride in zip(result.axes, result.strides, strict=False) if stride is ZERO}
-        gone = still | (set(source.axes) - {axis for axis, repeat in result.extents.items() if not is_one(repeat)})
+        gone = result.still_axes | (
+            set(source.axes) - {axis for axis, repeat in result.extents.items() if not is_one(repeat)}
+        )
         reduced = tuple(axis for axis, repeat in source.extents.items() if axis in gone and not is_one(repeat))
         shrunk = tuple(axis for axis, repeat in source.extents.items() if repeat is not result.extents.get(axis))
         # An axis of size 1 leaves no trace of being reduced. The innermost is the likeliest.

@@ -7,7 +7,6 @@ import numpy as np
 from ascmodel.i18n import tr
 from ascmodel.ops.reduce import Reduce
 from ascmodel.ops.values import NOT_RUNNABLE, Array, Call, Fault, Value, is_float, unknown_meaning, widened
-from ascmodel.symbols import ZERO
 
 _EXTREMES: dict[str, Any] = {"Max": np.max, "Min": np.min, "Any": np.max, "All": np.min}
 _ACCUMULATIONS: dict[str, Any] = {"Sum": np.sum, "Prod": np.prod, "Mean": np.mean}
@@ -16,8 +15,7 @@ _ACCUMULATIONS: dict[str, Any] = {"Sum": np.sum, "Prod": np.prod, "Mean": np.mea
 def reduce(call: Call) -> list[Array]:
     (array, axes), op, source = call.value(), call.site.node.op, call.site.view()
     # The toolchain does not reduce an axis that arrives with stride 0.
-    still = {axis for axis, stride in zip(source.axes, source.strides, strict=False) if stride is ZERO}
-    dims = tuple(axes.index(axis) for axis in set(Reduce().chosen(call.site)) - still if axis in axes)
+    dims = tuple(axes.index(axis) for axis in set(Reduce().chosen(call.site)) - source.still_axes if axis in axes)
     if op in _ACCUMULATIONS:
         wide = np.float64 if is_float(array.dtype) or op == "Mean" else array.dtype
         result = _ACCUMULATIONS[op](array, dims, dtype=wide, keepdims=True) if array.size or op != "Mean" else _empty()

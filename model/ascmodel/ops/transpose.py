@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
+from ascmodel.ops.access import reordered
 from ascmodel.ops.family import KnownFamily, Site
 from ascmodel.ops.problems import Mend, Problem, insert, shape_error, unequal
 
@@ -17,7 +18,7 @@ class Transpose(KnownFamily):
         axes, wanted = site.shaped().axes, site.params.axes
         if wanted is None:
             return (*axes[:-2], *axes[:-3:-1])
-        return tuple(dict.fromkeys((*(axis for axis in wanted if axis in axes), *axes)))
+        return reordered(axes, wanted)
 
     def derive(self, site: Site) -> list[View]:
         source, order = site.shaped(), self.chosen(site)

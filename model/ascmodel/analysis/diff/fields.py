@@ -12,9 +12,8 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.diff.gaps import Form
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
-from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, AxisKind, Header
-from ascmodel.ir.node import AXIS_FIELDS, AttrValue, Node, Source
+from ascmodel.ir.node import AXIS_FIELDS, AttrValue, Source
 from ascmodel.ir.view import View
 from ascmodel.symbols import ZERO, Expr, Verdict, compare
 
@@ -59,7 +58,7 @@ class Fields:
         if not self._has_views:
             return
         yield from self._view_changes(self._old.views(old_id), self._new.views(new_id))
-        loops = _loops(self._old.graph, old), _loops(self._new.graph, new)
+        loops = self._old.graph.header.loops_of(old), self._new.graph.header.loops_of(new)
         if all(loops) or self._new.spec(new_id).group != "buffer" or self._forms[0].lacks == self._forms[1].lacks:
             yield from self._axes_changes("loops", *loops)
         for path in sorted({*old.kept, *new.kept}):
@@ -155,10 +154,6 @@ def _match_axes(old: Header, new: Header, *, by_id: bool) -> dict[int, int]:
 def _is_dumped_as(value: AttrValue | None, dumped: AttrValue | None) -> bool:
     """The toolchain's scripts leave out flags and lists, and give floats six decimals."""
     return dumped is None if isinstance(value, bool | tuple) else isinstance(value, float) and dumped == round(value, 6)
-
-
-def _loops(graph: Graph, node: Node) -> tuple[int, ...]:
-    return graph.header.loops if node.loops is None else node.loops
 
 
 def _map_ids(value: object, change: Callable[[int], object]) -> object:
