@@ -36,7 +36,7 @@ def decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1  # the offset leaves out a BOM
         raise InputError(tr("This is not UTF-8 text. Save it as UTF-8 and try again."), line=line) from error
 
 

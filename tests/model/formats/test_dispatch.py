@@ -26,11 +26,12 @@ def test_content_decides_and_not_the_name(suffix, tmp_path):
         (b"", "empty"),
         (b"name,size\na,1\n", "not a graph file"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8"),
+        (b"\xef\xbb\xbfa\n\xff", "a.txt:2: This is not UTF-8"),
         (b"\x0a\x04\x08\x01", "cut short"),
         (b'graph("g"):\n  %x : Node', "ge_proto"),
         (b"My graph\n" + TEXTS["graphdef"].encode(), "a.txt:2: The graph starts on this line"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_foreign_files(data, words, tmp_path):
     (tmp_path / "a.txt").write_bytes(data)
