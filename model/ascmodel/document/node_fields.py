@@ -1,6 +1,7 @@
 """The fields of one node: its name, its intent and its attributes."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace as amended
 from functools import partial
@@ -159,8 +160,10 @@ class NodeForm:
         return Field(key, text, lambda typed: put(self._read(key, kind, typed)), placeholder=tr("not set"))
 
     def _read(self, key: str, kind: str, text: str) -> AttrValue | None:
+        is_scalar = (self.node.op, key) == ("Scalar", "value")
+        text = unicodedata.normalize("NFKC", text) if is_scalar or kind == "float" else text
         number = scalar_value(text)
-        if (self.node.op, key) == ("Scalar", "value") and number is None:
+        if is_scalar and number is None:
             raise InputError(tr("Enter a number, such as 0.5 or 1e-6."))
         if not text:
             return None

@@ -106,6 +106,8 @@ def _is_too_small(site: Site, buffer: View, stored: View) -> bool:
 def scalar_value(text: object) -> float | None:
     """The number in a Scalar's `value`."""
     spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
+    if "_" in spelled or not spelled.isascii():  # only Python reads these
+        return None
     try:
         return float({"true": "1", "false": "0"}.get(spelled, spelled))
     except ValueError:

@@ -137,3 +137,9 @@ def test_find_nodes(softmax, query, names):
 
 def test_an_op_named_in_full_comes_first():
     assert [spec.name for spec in find_ops("max", {})][:2] == ["Max", "Maximum"]
+
+
+def test_a_scalar_typed_in_full_width_digits_is_stored_as_cpp_reads_it():
+    subject = Subject("rms_norm")
+    subject.apply(subject.field("eps", "value").write("０．５"))
+    assert subject.field("eps", "value").text == "0.5"

@@ -149,6 +149,7 @@ MISTAKES = [
     ("fractional-size", ERROR, lambda: changed(split(16, 48), "n", params=Params(sizes=(None,) * 3))),
     ("invalid-size", ERROR, lambda: pinned(unary(sizes=("m", "k")), strides=(parse_wire("1*k"), None))),
     ("scalar-value", WARNING, lambda: finish(start().scalar("n", "one").add("m", "la", "n"), "m")),
+    ("scalar-value", WARNING, lambda: finish(start().scalar("n", "1_000").add("m", "la", "n"), "m")),
     ("unknown-op", WARNING, lambda: changed(unary(), "n", op="Scan")),
 ]
 
