@@ -14,9 +14,9 @@ from ascmodel.formats.dispatch import FORMATS
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascstudio.panels.code_view import MOST_LINES, CodeView
-from ascstudio.panels.options.findings_list import FindingsList
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.when_seen import WhenSeen
 

@@ -18,7 +18,6 @@ from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
-from ascstudio.compare.navigator import Navigator
 from ascstudio.panels.problems.ledger import Ledger, Outside
 from ascstudio.session import Session
 from ascstudio.window import dialogs
@@ -28,6 +27,7 @@ from ascstudio.window.commands import window_actions
 from ascstudio.window.docks import Area, Docks
 from ascstudio.window.files import Files
 from ascstudio.window.menus import Menus, commit_typing
+from ascstudio.window.navigator import Navigator
 from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
 

@@ -9,10 +9,10 @@ from ascmodel.findings import Severity, has_errors
 from ascmodel.i18n import tr
 from ascmodel.options.exporting import FORMS, Export, export, native_form
 from ascmodel.options.settings import FrontEnd
-from ascstudio.panels.options.findings_list import FindingsList
 from ascstudio.panels.options.marked_text import CodeText
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
+from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe
 
 

@@ -31,13 +31,13 @@ from ascmodel.options.settings import LEVEL, Settings
 from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
 from ascstudio.panels.options.export_page import ExportPage
-from ascstudio.panels.options.findings_list import FindingsList
 from ascstudio.panels.options.marked_text import MarkedText
 from ascstudio.panels.options.pages import SPACING, add_row
 from ascstudio.panels.options.passes_page import PassesPage
 from ascstudio.panels.options.sources_page import SourcesPage
 from ascstudio.panels.options.state import State
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe, heading
 
 SIDE_BY_SIDE = 820
