@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtGui import QKeySequence
+
 
 @dataclass(frozen=True)
 class Action:
@@ -17,3 +19,15 @@ class Action:
     checked: Callable[[], bool] | None = None
     on_canvas: bool = False
     """Its keys work only while the canvas has the focus, so that they stay free for text fields."""
+
+    @property
+    def is_enabled(self) -> bool:
+        return self.enabled is None or self.enabled()
+
+    @property
+    def is_checked(self) -> bool:
+        return self.checked is not None and self.checked()
+
+    @property
+    def keys_text(self) -> str:
+        return QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if self.keys else ""

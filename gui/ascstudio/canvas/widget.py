@@ -244,11 +244,8 @@ class Canvas(Surface):
         for part in _CONTEXT_MENUS["wire" if self.chosen_wire else "node" if self.selection else "paper"].split():
             menu.addSeparator()
             for action in self._commands:
-                if part in (action.id, action.menu) and not action.checked and action.enabled and action.enabled():
-                    keys_text = QKeySequence(action.keys[0] if action.keys else "").toString(
-                        QKeySequence.SequenceFormat.NativeText
-                    )
-                    menu.addAction(f"{action.title}\t{keys_text}", action.run)
+                if part in (action.id, action.menu) and not action.checked and action.is_enabled:
+                    menu.addAction(f"{action.title}\t{action.keys_text}", action.run)
         menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -294,7 +291,7 @@ class Canvas(Surface):
         """Keys work here too where no window has bound them."""
         pressed = QKeySequence(event.keyCombination())
         for action in self._commands:
-            if pressed in map(QKeySequence, action.keys) and action.enabled and action.enabled():
+            if pressed in map(QKeySequence, action.keys) and action.is_enabled:
                 action.run()
                 return True
         return False

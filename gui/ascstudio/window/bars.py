@@ -10,7 +10,7 @@ from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascstudio.session import soc_titles
 from ascstudio.widgets.icons import IconButton
-from ascstudio.window.menus import keys_text, perform
+from ascstudio.window.menus import perform
 
 if TYPE_CHECKING:
     from ascstudio.window.main import MainWindow
@@ -40,7 +40,7 @@ class ToolBar(QToolBar):
                 self.addSeparator()
             for key, glyph in group.items():
                 action = actions[key]
-                tip = f"{action.title.partition(':')[0].rstrip('…')}  {keys_text(action)}"
+                tip = f"{action.title.partition(':')[0].rstrip('…')}  {action.keys_text}"
                 self.buttons[key] = self._add(IconButton(glyph, tip, partial(perform, action), ICON_SIZE))
             if group is GROUPS[0]:
                 self.buttons["export"] = self._add(IconButton("export", tr("Export"), self._offer_exports, ICON_SIZE))

@@ -12,7 +12,7 @@ from ascstudio.actions import Action
 from ascstudio.look import LOOKS
 from ascstudio.session import soc_titles
 from ascstudio.window import dialogs
-from ascstudio.window.menus import full_title, keys_text
+from ascstudio.window.menus import full_title
 
 if TYPE_CHECKING:
     from ascstudio.window.main import MainWindow
@@ -85,7 +85,7 @@ def _tool_actions(window: "MainWindow") -> Iterator[Action]:
         return window.session.document.soc == soc
 
     def show_keys() -> None:
-        lines = (f"{keys_text(action):<18}{full_title(action)}" for action in window.action_table() if action.keys)
+        lines = (f"{action.keys_text:<18}{full_title(action)}" for action in window.action_table() if action.keys)
         dialogs.show_text(window, tr("Keyboard shortcuts"), "\n".join(lines))
 
     def show_about() -> None:

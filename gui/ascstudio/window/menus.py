@@ -41,12 +41,8 @@ def commit_typing() -> None:
 
 def perform(action: Action) -> None:
     commit_typing()
-    if action.enabled is None or action.enabled():
+    if action.is_enabled:
         action.run()
-
-
-def keys_text(action: Action) -> str:
-    return QKeySequence(action.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if action.keys else ""
 
 
 def full_title(action: Action) -> str:
@@ -98,9 +94,9 @@ class Menus(QObject):
         for action in actions:
             entry = self._keyed.get(action.id) or self._entry(action, menu)
             entry.setText(action.title.replace("&", "&&"))
-            entry.setEnabled(action.enabled is None or action.enabled())
+            entry.setEnabled(action.is_enabled)
             entry.setCheckable(action.checked is not None)
-            entry.setChecked(bool(action.checked and action.checked()))
+            entry.setChecked(action.is_checked)
             menu.addAction(entry)
 
     def _entry(self, action: Action, parent: QObject) -> QAction:

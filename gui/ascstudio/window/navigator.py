@@ -222,9 +222,7 @@ class Navigator(QObject):
         self._twin(action).run()
 
     def _is_enabled(self, action: Action) -> bool:
-        twin = self._twin(action)
-        return twin.enabled is None or twin.enabled()
+        return self._twin(action).is_enabled
 
     def _is_checked(self, action: Action) -> bool:
-        twin = self._twin(action)
-        return bool(twin.checked and twin.checked())
+        return self._twin(action).is_checked

@@ -15,7 +15,7 @@ from ascstudio.theme import theme
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.rows import RowList, write
 from ascstudio.widgets.search_box import SearchBox
-from ascstudio.window.menus import MENUS, full_title, keys_text, perform
+from ascstudio.window.menus import MENUS, full_title, perform
 
 T = TypeVar("T")
 
@@ -83,7 +83,7 @@ class Picker(QFrame, Generic[T]):
 
 class CommandPicker(Picker[Action]):
     def __init__(self, window: QWidget, actions: Sequence[Action]) -> None:
-        self._actions = [action for action in actions if action.enabled is None or action.enabled()]
+        self._actions = [action for action in actions if action.is_enabled]
         super().__init__(window, tr("Type a command"))
 
     def matches(self, query: str) -> Sequence[Action]:
@@ -92,7 +92,7 @@ class CommandPicker(Picker[Action]):
     def columns(self, row: Action) -> tuple[str, str, str]:
         # Chinese gives the mnemonic in brackets after the title.
         menu = tr(MENUS[row.menu.partition("/")[0]]).partition("(&")[0].replace("&", "")
-        return full_title(row), menu, keys_text(row)
+        return full_title(row), menu, row.keys_text
 
     def take(self, row: Action) -> None:
         perform(row)
