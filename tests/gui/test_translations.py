@@ -108,3 +108,8 @@ def test_cached_text_changes_language(studio):
     for language, texts in (("en", ("The rule is empty.", "no axes")), ("zh_CN", ("规则为空。", "无轴"))):
         switch(studio, language)
         assert (read_rule("").findings[0].message, _set_table(card)[-1].text) == texts
+
+
+def test_the_undo_button_names_no_step_after_a_change_of_language(studio):
+    studio.windows[0].session.choose_soc("v1")
+    assert switch(studio, "zh_CN").toolbar.buttons["edit.undo"].toolTip().split()[0] == CHINESE["Undo"]

@@ -33,6 +33,8 @@ class ToolBar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.buttons: dict[str, IconButton] = {}
         actions = {action.id: action for action in window.action_table()}
+        # In the menu these two name their step, which would go stale in a tooltip.
+        titles = {"edit.undo": tr("Undo"), "edit.redo": tr("Redo")}
         self._exports = QMenu(self)
         window.menus.attach(self._exports, "file/export")
         for group in GROUPS:
@@ -40,7 +42,7 @@ class ToolBar(QToolBar):
                 self.addSeparator()
             for key, glyph in group.items():
                 action = actions[key]
-                tip = f"{action.title.partition(':')[0].rstrip('…')}  {action.keys_text}"
+                tip = f"{titles.get(key, action.title).rstrip('…')}  {action.keys_text}"
                 self.buttons[key] = self._add(IconButton(glyph, tip, partial(perform, action), ICON_SIZE))
             if group is GROUPS[0]:
                 self.buttons["export"] = self._add(IconButton("export", tr("Export"), self._offer_exports, ICON_SIZE))
