@@ -1,6 +1,7 @@
 """Light and dark colours. Widgets ask at paint time, so a change of theme needs only a repaint."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
@@ -73,3 +74,16 @@ SEVERITY_SIGNS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.INFO:
 
 def theme() -> Theme:
     return DARK if QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
+
+
+@lru_cache(maxsize=512)
+def mix(base: str, tint: str, share: float) -> QColor:
+    a, b = QColor(base), QColor(tint)
+    pairs = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
+    return QColor(*(round(x + (y - x) * share) for x, y in pairs))
+
+
+def faded(colour: QColor | str, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(alpha)
+    return result

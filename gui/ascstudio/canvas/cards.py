@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
 from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, half_width, port_offset
 from ascmodel.findings import Severity
-from ascstudio.canvas.colours import group_colour, mix
+from ascstudio.canvas.colours import group_colour
 from ascstudio.canvas.faces import Face
 from ascstudio.canvas.fonts import fitted, font, width
 from ascstudio.canvas.typesetting import HEADER, PAD, typeset
-from ascstudio.theme import Theme
+from ascstudio.theme import Theme, mix
 
 RADIUS = 7.0
 HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing

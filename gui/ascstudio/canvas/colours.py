@@ -1,19 +1,10 @@
 """The canvas's colours, all derived from the theme."""
 
-from functools import lru_cache
-
 from PySide6.QtGui import QColor
 
-from ascstudio.theme import Theme, theme
+from ascstudio.theme import Theme, mix, theme
 
 _SERIES = {"arithmetic": 0, "reduce": 1, "function": 2, "shape": 3, "compare": 4, "memory": 5, "cast": 6, "cube": 7}
-
-
-@lru_cache(maxsize=512)
-def mix(base: str, tint: str, share: float) -> QColor:
-    a, b = QColor(base), QColor(tint)
-    pairs = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
-    return QColor(*(round(x + (y - x) * share) for x, y in pairs))
 
 
 def group_colour(group: str, colours: Theme | None = None) -> QColor:
@@ -27,9 +18,3 @@ def group_colour(group: str, colours: Theme | None = None) -> QColor:
 
 def paper(colours: Theme) -> QColor:
     return mix(colours.base, colours.window, 0.0 if colours.name == "dark" else 0.7)
-
-
-def faded(colour: QColor | str, alpha: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(alpha)
-    return result

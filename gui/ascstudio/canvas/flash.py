@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from ascmodel.analysis.layout_shapes import WIDTH
 from ascstudio.canvas.cards import NO_PEN
-from ascstudio.canvas.colours import faded
 from ascstudio.canvas.faces import Face
 from ascstudio.canvas.picture import Picture
 from ascstudio.canvas.typesetting import typeset
+from ascstudio.theme import faded
 
 _MILLISECONDS = 900
 

@@ -10,11 +10,11 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
 from ascstudio.canvas.cards import NO_BRUSH, draw_tag
-from ascstudio.canvas.colours import faded
 from ascstudio.canvas.editor import Editor
 from ascstudio.canvas.fonts import width
 from ascstudio.canvas.hits import distance, draw_chosen_wire, draw_port_ring, hit_at, wire_at
 from ascstudio.canvas.scene import Wire, box_of, curve, rect_of
+from ascstudio.theme import faded
 
 _MOST_CURVED = 200
 

@@ -11,11 +11,11 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
 from ascstudio.canvas.cards import NO_BRUSH
-from ascstudio.canvas.colours import faded
 from ascstudio.canvas.faces import describe_node, describe_problems, describe_view
 from ascstudio.canvas.picture import TEXT_ZOOM
 from ascstudio.canvas.scene import FRAME_TITLE, Scene, Wire, box_of, rect_of, spot
 from ascstudio.canvas.surface import Surface
+from ascstudio.theme import faded
 
 
 @dataclass(frozen=True)

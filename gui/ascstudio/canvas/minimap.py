@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from ascmodel.i18n import tr
 from ascstudio.canvas.camera import Camera
-from ascstudio.canvas.colours import faded
 from ascstudio.canvas.scene import rect_of
 from ascstudio.canvas.surface import Surface
+from ascstudio.theme import faded
 
 _LONG_SIDE, _SHORT_SIDE, _MARGIN = 150, 56, 10
 _REDRAW_MS = 150

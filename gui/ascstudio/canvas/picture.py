@@ -12,11 +12,11 @@ from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
 from ascstudio.canvas import typesetting as type_
 from ascstudio.canvas.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
-from ascstudio.canvas.colours import faded, group_colour, mix, paper
+from ascstudio.canvas.colours import group_colour, paper
 from ascstudio.canvas.faces import Faces
 from ascstudio.canvas.fonts import fitted, font, width
 from ascstudio.canvas.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
-from ascstudio.theme import Theme
+from ascstudio.theme import Theme, faded, mix
 
 Mark = Literal["added", "removed", "changed"]
 

@@ -15,7 +15,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph, Point
 from ascstudio.canvas.camera import PADDING, Camera
 from ascstudio.canvas.cards import HINTS, Stamps
-from ascstudio.canvas.colours import mix, paper
+from ascstudio.canvas.colours import paper
 from ascstudio.canvas.faces import axis_roles
 from ascstudio.canvas.flash import Flash
 from ascstudio.canvas.fonts import font
@@ -24,7 +24,7 @@ from ascstudio.canvas.scene import WRAPPED, Scene
 from ascstudio.canvas.tiles import Layer
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
-from ascstudio.theme import theme
+from ascstudio.theme import mix, theme
 
 LAID_OUT_AT_ONCE = 3000
 _READABLE_ZOOM, _MOST_READ_NODES = 1.0, 150

@@ -9,17 +9,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from ascmodel.i18n import tr
 from ascmodel.options.rows import Row
 from ascstudio.panels.options.row_model import Column, RowModel
-from ascstudio.theme import SEVERITY_SIGNS, Theme, theme
+from ascstudio.theme import SEVERITY_SIGNS, Theme, faded, theme
 
 PADDING = 6
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-
-
-def _tint(colour: str, alpha: int) -> QColor:
-    tinted = QColor(colour)
-    tinted.setAlpha(alpha)
-    return tinted
 
 
 class RowPainter:
@@ -62,8 +56,8 @@ class RowPainter:
         sheet, colours = self._model.sheet, theme()
         row, band = sheet.rows[position], reduce(QRect.united, cells.values())
         if selected:
-            painter.fillRect(band, _tint(colours.accent, 34))
-        painter.fillRect(band.left(), band.bottom(), band.width(), 1, _tint(colours.border, 110))
+            painter.fillRect(band, faded(colours.accent, 0.13))
+        painter.fillRect(band.left(), band.bottom(), band.width(), 1, faded(colours.border, 0.43))
         for column, cell in cells.items():
             inner = cell.adjusted(PADDING, 0, -PADDING, 0)
             if column is Column.NAME:
@@ -108,7 +102,7 @@ class RowPainter:
     def _paint_setting(self, painter: QPainter, cell: QRect, row: Row, colours: Theme) -> None:
         box, setting = self.control(cell), row.setting
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._pill(painter, box, _tint(colours.muted, 28))
+        self._pill(painter, box, faded(colours.muted, 0.11))
         if not has_segments(row):
             text = self._model.sheet.text(row, Column.SETTING)
             colour = colours.muted if setting is None else colours.accent
@@ -120,7 +114,7 @@ class RowPainter:
         for segment, label, value in zip(self.segments(cell), self._labels, (None, *row.choices), strict=True):
             colour = colours.muted
             if value == setting:
-                self._pill(painter, segment, _tint(colours.muted, 48) if value is None else QColor(colours.accent))
+                self._pill(painter, segment, faded(colours.muted, 0.19) if value is None else QColor(colours.accent))
                 colour = colours.text if value is None else colours.base
             painter.setFont(self._small)
             painter.setPen(QColor(colour))

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 
 from ascmodel.profile.breakdown import Breakdown, Part, Section
-from ascstudio.theme import theme
+from ascstudio.theme import mix, theme
 
 UNCOVERED = (Section.UNOWNED, Section.UNMAPPED)
 _FADES = (0.3, 0, 0.45, 0.15)
@@ -19,16 +19,13 @@ def part_colours(breakdown: Breakdown) -> list[QColor]:
         elif part.section is Section.EXCLUDED or (part.depth == 1 and part.children):
             colours[part] = QColor(theme().faint)
         elif part.depth <= 2:
-            colours[part] = _faded(theme().nth(hues), 0.15)
+            colours[part] = _paled(theme().nth(hues), 0.15)
             hues += 1
         for number, child in enumerate(part.children):
-            colours[child] = _faded(colours[part], _FADES[number % len(_FADES)])
+            colours[child] = _paled(colours[part], _FADES[number % len(_FADES)])
     return [colours[part] for part in breakdown.parts]
 
 
-def _faded(colour: QColor, amount: float) -> QColor:
+def _paled(colour: QColor, amount: float) -> QColor:
     """Towards the background, which leaves full strength to the kernels that have no owner."""
-    base = QColor(theme().base)
-    channels = ((colour.red(), base.red()), (colour.green(), base.green()), (colour.blue(), base.blue()))
-    red, green, blue = (round(own + amount * (other - own)) for own, other in channels)
-    return QColor(red, green, blue)
+    return mix(colour.name(), theme().base, amount)
