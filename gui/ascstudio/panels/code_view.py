@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QPoint
-from PySide6.QtGui import QColor, QFontDatabase, QResizeEvent, QTextBlock, QTextCursor, QTextFormat
+from PySide6.QtGui import QColor, QResizeEvent, QTextBlock, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from ascstudio.theme import theme
+from ascstudio.widgets.text_edits import fixed_font, qt_length
 
 MOST_LINES = 10_000
 """Longer code is shown a stretch at a time."""
@@ -26,9 +27,7 @@ _TOKEN = re.compile(
 class CodeView(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF())
-        self.setFont(font)
+        self.setFont(fixed_font(self))
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._lines: Sequence[str] = ()
         self.shown = range(0)
@@ -89,8 +88,7 @@ class CodeView(QPlainTextEdit):
         tones = {"comment": QColor(colours.muted), "call": colours.nth(0), "number": colours.nth(1)}
         tones |= {"text": colours.nth(2), "keyword": colours.nth(3)}
         for token in _TOKEN.finditer(line):
-            # Qt counts UTF-16 units.
-            selection = _selection(block, *(len(line[:end].encode("utf-16-le")) // 2 for end in token.span()))
+            selection = _selection(block, *(qt_length(line[:end]) for end in token.span()))
             selection.format.setForeground(tones[token.lastgroup or "text"])
             yield selection
 

@@ -7,21 +7,19 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QFont,
-    QFontDatabase,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
-    QTextCharFormat,
     QTextCursor,
     QTextOption,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
+from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place
 from ascmodel.options.limits import check_size
-from ascstudio.theme import theme
 from ascstudio.widgets.labels import tooltip
+from ascstudio.widgets.text_edits import fixed_font, qt_length, underline
 
 PAUSE_MS = 450
 MAX_MARKS = 200
@@ -30,8 +28,7 @@ MAX_MARKS = 200
 class CodeText(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF())
+        font = fixed_font(self)
         font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
         self.setFont(font)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
@@ -88,24 +85,13 @@ class MarkedText(CodeText):
             return cursor
         cursor = QTextCursor(self.document())
         for offset, mode in zip(place.span, QTextCursor.MoveMode, strict=True):
-            # Qt counts UTF-16 units, and one for a Windows line end.
-            units = len(self._stored[:offset].replace("\r\n", "\n").encode("utf-16-le")) // 2
+            # Qt counts a Windows line end as one.
+            units = qt_length(self._stored[:offset].replace("\r\n", "\n"))
             cursor.setPosition(min(units, self.document().characterCount() - 1), mode)
         return cursor
 
     def _underline(self) -> None:
-        selections = []
-        for cursor, finding in reversed(self._marks):
-            colour = theme().severity(finding.severity)
-            style = QTextCharFormat()
-            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-            style.setUnderlineColor(colour)
-            colour.setAlpha(36)
-            style.setBackground(colour)
-            selection = QTextEdit.ExtraSelection()
-            selection.cursor, selection.format = cursor, style
-            selections.append(selection)
-        self.setExtraSelections(selections)
+        self.setExtraSelections([underline(cursor, finding.severity) for cursor, finding in reversed(self._marks)])
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.options.rows import Row
 from ascmodel.options.settings import Counts
 from ascstudio.widgets.labels import tooltip
+from ascstudio.widgets.rows import Index
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
 

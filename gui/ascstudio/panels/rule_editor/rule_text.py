@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QPushButton, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QFontDatabase, QTextCursor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascstudio.theme import SEVERITY_SIGNS, theme
+from ascstudio.widgets.text_edits import qt_length, underline
 
 
 class RuleText(QWidget):
@@ -49,26 +50,21 @@ class RuleText(QWidget):
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self._findings = findings
         self.problems.clear()
-        marks = []
         for finding in findings:
             colour = theme().severity(finding.severity)
             line = tr("Line {line}: {message}", line=finding.place.line, message=finding.message)
             QListWidgetItem(f"{SEVERITY_SIGNS[finding.severity]} {line}", self.problems).setForeground(colour)
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor, mark.format = self._cursor_over(finding), _underlined(colour)
-            marks.append(mark)
         if not findings:
             item = QListWidgetItem("✓ " + tr("No problems found."), self.problems)
             item.setForeground(QColor(theme().good))
             item.setFlags(Qt.ItemFlag.NoItemFlags)
         self.problems.setMaximumHeight(self.maximumHeight() if findings else self.problems.sizeHintForRow(0) + 4)
-        self.edit.setExtraSelections(marks)
+        self.edit.setExtraSelections([underline(self._cursor_over(each), each.severity) for each in findings])
         self._offer_fix()
 
     def _cursor_over(self, finding: Finding) -> QTextCursor:
         text, cursor = self.text, QTextCursor(self.edit.document())
-        # Qt counts in UTF-16 units.
-        start, end = (len(text[:at].encode("utf-16-le", "replace")) // 2 for at in finding.place.span or (0, 0))
+        start, end = (qt_length(text[:at]) for at in finding.place.span or (0, 0))
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         return cursor
@@ -90,12 +86,3 @@ class RuleText(QWidget):
     def _apply_fix(self) -> None:
         if self._fix:
             self.replace_text(self._fix.apply(self.text))
-
-
-def _underlined(colour: QColor) -> QTextCharFormat:
-    style, tint = QTextCharFormat(), QColor(colour)
-    tint.setAlpha(48)
-    style.setBackground(tint)
-    style.setUnderlineColor(colour)
-    style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-    return style
