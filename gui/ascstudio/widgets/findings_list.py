@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QVBoxLayout
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascstudio.widgets.labels import Note, Sign, tooltip
+from ascstudio.widgets.labels import Note, Sign, set_button_text, tooltip
 
 MAX_SHOWN = 30
 BUTTON_TEXT_WIDTH = 270
@@ -39,8 +39,7 @@ class FindingCard(QWidget):
         self.message.setToolTip(finding.code)
         self.button.setVisible(finding.fix is not None)
         if finding.fix:
-            title = self.fontMetrics().elidedText(finding.fix.title, Qt.TextElideMode.ElideRight, BUTTON_TEXT_WIDTH)
-            self.button.setText(title.replace("&", "&&"))
+            set_button_text(self.button, finding.fix.title, BUTTON_TEXT_WIDTH)
             self.button.setToolTip(tooltip(finding.fix.title))
 
     def _mend(self) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QSizePolicy, QWidget
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
@@ -83,6 +83,15 @@ def heading(text: str) -> QLabel:
     font.setBold(True)
     label.setFont(font)
     return label
+
+
+def mnemonic_free(text: str) -> str:
+    """For a button or a menu, which would swallow an ampersand."""
+    return text.replace("&", "&&")
+
+
+def set_button_text(button: QAbstractButton, text: str, width: int) -> None:
+    button.setText(mnemonic_free(button.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)))
 
 
 def tooltip(*paragraphs: str) -> str:

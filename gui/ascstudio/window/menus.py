@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QWidg
 
 from ascmodel.i18n import mark, tr
 from ascstudio.actions import Action
+from ascstudio.widgets.labels import mnemonic_free
 
 MENUS = {
     "file": mark("&File"),
@@ -93,7 +94,7 @@ class Menus(QObject):
     def _fill(self, menu: QMenu, actions: Iterable[Action]) -> None:
         for action in actions:
             entry = self._keyed.get(action.id) or self._entry(action, menu)
-            entry.setText(action.title.replace("&", "&&"))
+            entry.setText(mnemonic_free(action.title))
             entry.setEnabled(action.is_enabled)
             entry.setCheckable(action.checked is not None)
             entry.setChecked(action.is_checked)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
 
 from ascmodel.i18n import tr
 from ascstudio.session import Change, Session
-from ascstudio.widgets.labels import Note, heading, tooltip
+from ascstudio.widgets.labels import Note, heading, mnemonic_free, tooltip
 
 MAX_NAME_WIDTH = 220
 MAX_CRUMBS = 3
@@ -35,7 +35,7 @@ class Breadcrumb(QWidget):
         for index, _ in reversed(outers):
             button = QToolButton()
             button.setObjectName("chip")
-            button.setText(self._shortened(graphs[index].name).replace("&", "&&"))
+            button.setText(mnemonic_free(self._shortened(graphs[index].name)))
             button.setToolTip(tooltip(tr("Go back to {name}", name=graphs[index].name)))
             button.clicked.connect(partial(self.go_out, index))
             self.buttons.append(button)

@@ -14,7 +14,7 @@ from ascmodel.ir.graph import Edit
 from ascstudio.session import Session
 from ascstudio.widgets.entry import Entry, dress_release_button
 from ascstudio.widgets.icons import IconButton
-from ascstudio.widgets.labels import Note, Sign, tooltip
+from ascstudio.widgets.labels import Note, Sign, mnemonic_free, set_button_text, tooltip
 from ascstudio.widgets.pool import SPACING, Caption, Row
 
 CHIPS_IN_A_LINE = 5
@@ -67,7 +67,7 @@ class Chips(QWidget):
             self.buttons.append(button)
         for button, (key, title) in zip(self.buttons, field.choices, strict=False):
             button.setChecked(key in field.text.split(","))
-            button.setText(("✓ " if button.isChecked() else "") + title.replace("&", "&&"))
+            button.setText(("✓ " if button.isChecked() else "") + mnemonic_free(title))
         for position, button in enumerate(self.buttons):
             button.setVisible(position < len(self._keys))
 
@@ -177,7 +177,7 @@ class FindingCard(QFrame):
             offers[tr("Dismiss")] = dismiss
         self._edits = list(offers.values())
         for button, title in zip(self.buttons, (*offers, "", ""), strict=False):
-            button.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 200).replace("&", "&&"))
+            set_button_text(button, title, 200)
             button.setVisible(bool(title))
 
     def _apply(self, position: int) -> None:

@@ -11,11 +11,11 @@ from ascmodel.profile.metrics import time_runs
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.forms import ask_exclusion, ask_new_layer, ask_new_part
 from ascstudio.panels.profile.state import ProfileState
-from ascstudio.widgets.labels import Note
+from ascstudio.widgets.labels import Note, mnemonic_free
 
 
 def menu_text(text: str) -> str:
-    return " ".join(text[:80].split()).replace("&", "&&")
+    return mnemonic_free(" ".join(text[:80].split()))
 
 
 def assign(state: ProfileState, part: Part) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QPus
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascstudio.theme import SEVERITY_SIGNS, theme
+from ascstudio.widgets.labels import set_button_text
 from ascstudio.widgets.text_edits import qt_length, underline
 
 
@@ -81,7 +82,7 @@ class RuleText(QWidget):
         self._fix = next((finding.fix for finding in candidates if finding.fix), None)
         self.fix_button.setVisible(self._fix is not None)
         if self._fix:
-            self.fix_button.setText(self.fontMetrics().elidedText(self._fix.title, Qt.TextElideMode.ElideRight, 280))
+            set_button_text(self.fix_button, self._fix.title, 280)
 
     def _apply_fix(self) -> None:
         if self._fix:
