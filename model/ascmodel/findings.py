@@ -1,7 +1,7 @@
 """The one result type of graph checks, option lint and profile checks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -41,6 +41,9 @@ class Finding:
     message: str
     place: Place = Place()
     fix: Fix | None = None
+
+    def in_file(self, file: str | None) -> "Finding":
+        return replace(self, place=replace(self.place, file=file))
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,7 +1,6 @@
 """`ascstudio check`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -29,7 +28,7 @@ def command(files: tuple[Path, ...], soc: str | None, as_json: bool) -> None:
             unusable = True
             continue
         document.swap("soc", soc or document.soc)
-        findings += [replace(found, place=replace(found.place, file=str(path))) for found in document.findings()]
+        findings += [found.in_file(str(path)) for found in document.findings()]
     if as_json:
         print_json({"findings": [finding_json(found) for found in findings]})
     else:

@@ -1,7 +1,7 @@
 """`ascstudio diff`."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,7 +58,7 @@ def _open(file: Path) -> "Document":
 
     document = load(file)
     warnings = (notice for notice in document.notices if notice.severity is not Severity.INFO)
-    print_findings((replace(each, place=replace(each.place, file=str(file))) for each in warnings), err=True)
+    print_findings((each.in_file(str(file)) for each in warnings), err=True)
     return document
 
 

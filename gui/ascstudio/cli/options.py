@@ -1,6 +1,5 @@
 """`ascstudio options`: resolve, lint, mend and export optimisation settings."""
 
-from dataclasses import replace as replace_fields
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -164,7 +163,7 @@ def _in_file(finding: Finding, settings: Settings) -> Finding:
     """A line is always one of the fusion switch file."""
     if finding.place.line is None:
         return finding
-    return replace_fields(finding, place=replace_fields(finding.place, file=settings.merged.get(FUSION_FILE)))
+    return finding.in_file(settings.merged.get(FUSION_FILE))
 
 
 def _report(resolution: "Resolution", findings: list[Finding]) -> dict[str, object]:

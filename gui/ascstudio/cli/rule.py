@@ -1,7 +1,6 @@
 """`ascstudio rule`: check a JSON inference rule and try it on some inputs."""
 
 import sys
-from dataclasses import replace
 
 import click
 
@@ -36,7 +35,7 @@ def command(file: str, inputs: tuple[str, ...], outputs: int | None, as_json: bo
         except InputError as error:
             raise InputError(error.message, f"--input {text[:60]!r}") from error
     outcome = rule.run(tensors, outputs)
-    findings = [replace(each, place=replace(each.place, file=file)) for each in rule.findings + outcome.findings]
+    findings = [each.in_file(file) for each in rule.findings + outcome.findings]
     if as_json:
         shapes = outcome.shapes and [
             [size.text if size.integer is None else size.integer for size in dims] for dims in outcome.shapes

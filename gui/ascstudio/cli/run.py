@@ -1,7 +1,6 @@
 """`ascstudio run`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,7 +68,7 @@ def command(
     if out and result.is_complete:
         write_golden(result, out, [file, *files.paths])
     manifest = describe(result)
-    findings = [replace(found, place=replace(found.place, file=str(file))) for found in result.findings]
+    findings = [found.in_file(str(file)) for found in result.findings]
     if as_json:
         print_json({**msgspec.to_builtins(manifest), "findings": [finding_json(found) for found in findings]})
     else:

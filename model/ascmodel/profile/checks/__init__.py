@@ -50,9 +50,7 @@ def check(
         findings += regression.against_baseline(config, baseline, step)
     if manifest is not None and view.schema_version == 2:
         findings += regression.against_manifest(view, manifest)
-    return Verdict(
-        summary, [replace(finding, place=replace(finding.place, file=file)) for finding in worst_first(findings)]
-    )
+    return Verdict(summary, [finding.in_file(file) for finding in worst_first(findings)])
 
 
 def ownership_faults(breakdown: Breakdown, file: str | None = None) -> list[Finding]:
