@@ -19,7 +19,7 @@ from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
 from ascmodel.ir.node import Source
 from ascmodel.ops.catalogue import GROUPS, OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
-from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface, snapshot
+from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface
 
 _PICKER_SIZE, _NARROWEST_PICKER = (320, 290), 220
 
@@ -227,7 +227,7 @@ class Editor:
 
         graph = self.session.graph
         if len(graph.nodes if keys is None else keys) > LAID_OUT_AT_ONCE:
-            work = partial(lay_out, snapshot(graph), keys)
+            work = partial(lay_out, graph.snapshot(), keys)
             self.surface.tasks.run(tr("Laying out the graph…"), work, adopt, self.surface.complain)
         else:
             adopt(lay_out(graph, keys))

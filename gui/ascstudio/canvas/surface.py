@@ -12,7 +12,7 @@ from ascmodel.analysis.layout import in_rows, missing_positions
 from ascmodel.analysis.layout_shapes import Box, around, touching
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Graph, Point
+from ascmodel.ir.graph import Point
 from ascstudio.canvas.camera import PADDING, Camera
 from ascstudio.canvas.cards import HINTS, Stamps
 from ascstudio.canvas.colours import paper
@@ -224,7 +224,7 @@ class Surface(QWidget):
             self._document, self._cameras = session.document, {}
         self.comments, self.chosen_wire, self._traced, self.picture.marks = frozenset(), None, None, {}
         if len(graph.nodes) - len(graph.positions) > LAID_OUT_AT_ONCE:
-            work = partial(missing_positions, snapshot(graph))
+            work = partial(missing_positions, graph.snapshot())
             self.tasks.run(tr("Laying out the graph…"), work, self._show_graph, self.complain)
             self._show_graph({})
         else:
@@ -308,11 +308,6 @@ class Surface(QWidget):
             box for key, box in scene.notes.items() if not keys.isdisjoint(scene.graph.notes[key].members or [key])
         ]
         return None if len(shown) > 4 * _MOST_PATCHES else notes + [scene.reach[k] for k in shown if k in scene.reach]
-
-
-def snapshot(graph: Graph) -> Graph:
-    """A copy that another thread may read while editing goes on."""
-    return Graph(graph.header, dict(graph.nodes), dict(graph.positions), dict(graph.notes))
 
 
 def _on_device(box: Box, origin: QPoint, scale: float, within: QRect) -> QRect:

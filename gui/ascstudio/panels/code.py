@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from ascmodel.document.document import Document
+from ascmodel.document.storage import snapshot
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.dispatch import FORMATS
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Graph
 from ascstudio.panels.code_view import MOST_LINES, CodeView
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
@@ -82,9 +81,8 @@ class CodePanel(QWidget):
         if not self._session.graph.nodes:
             self._show_nothing(tr("Add a node, or open a file, and its code appears here."), "muted")
         elif self._is_large():
-            graphs = [Graph(graph.header, dict(graph.nodes)) for graph in document.graphs]
-            snapshot = Document(graphs, document.soc, document.rules)
-            self.tasks.run(tr("Writing the code…"), lambda _: write(snapshot, index), self._show, self._refuse)
+            copy = snapshot(document)
+            self.tasks.run(tr("Writing the code…"), lambda _: write(copy, index), self._show, self._refuse)
         else:
             try:
                 self._show(write(document, index))

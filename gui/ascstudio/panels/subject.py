@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from ascmodel.analysis.program import Program, program_of
-from ascmodel.document.document import Document
 from ascmodel.document.selection import entry_of
-from ascmodel.ir.graph import Graph
+from ascmodel.document.storage import snapshot
 from ascstudio.session import Session
 
 
@@ -23,6 +22,5 @@ class Subject:
 
     def snapshot(self) -> Callable[[], Program]:
         """Copying is quick even for a large graph. The rest is left to the worker that calls the result."""
-        source, entry = self._document, self._entry
-        copy = Document([Graph(graph.header, dict(graph.nodes)) for graph in source.graphs], source.soc, source.rules)
+        copy, entry = snapshot(self._document), self._entry
         return lambda: program_of(copy, entry)

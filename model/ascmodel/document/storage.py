@@ -69,7 +69,7 @@ def first_to_show(document: Document) -> int:
 
 def snapshot(document: Document) -> Document:
     """A copy that later edits leave alone, for work on another thread. All that it shares is immutable."""
-    graphs = [Graph(each.header, dict(each.nodes), dict(each.positions), dict(each.notes)) for each in document.graphs]
+    graphs = [graph.snapshot() for graph in document.graphs]
     return Document(graphs, document.soc, document.rules, document.options, document.profile)
 
 

@@ -57,6 +57,10 @@ class Graph:
     def name(self) -> str:
         return self.header.name
 
+    def snapshot(self) -> "Graph":
+        """A copy that another thread may read while editing goes on."""
+        return Graph(self.header, dict(self.nodes), dict(self.positions), dict(self.notes))
+
     def ordered(self) -> list[tuple[int, Node]]:
         return sorted(self.nodes.items())
 
