@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.i18n import tr
+from ascstudio.widgets.save_dialog import save_dialog
 
 
 def ask(parent: QWidget, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
@@ -45,12 +46,7 @@ def choose_folder(parent: QWidget, folder: Path, then: Callable[[Path], object])
 
 
 def choose_target(parent: QWidget, title: str, kind: str, suggestion: Path, then: Callable[[Path], object]) -> None:
-    """The dialog adds the suffix itself, so that it asks about the very file that would be replaced."""
-    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{kind} (*{suggestion.suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.selectFile(suggestion.name)
-    _open_for_path(dialog, then)
+    _open_for_path(save_dialog(parent, title, suggestion, f"{kind} (*{suggestion.suffix})"), then)
 
 
 def show_text(parent: QWidget | None, lead: str, text: str) -> QDialog:

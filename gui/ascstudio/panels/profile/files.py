@@ -10,6 +10,7 @@ from ascmodel.files import refuse_to_overwrite
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.config import save_config
 from ascstudio.panels.profile.state import ProfileState
+from ascstudio.widgets.save_dialog import ask_target
 
 if TYPE_CHECKING:
     from ascmodel.profile.export import Export
@@ -56,11 +57,7 @@ class FileCommands:
         self._ask_open(title, _CONFIGS, lambda path: self._state.set(title, baseline_config=str(path)))
 
     def _ask_save(self, title: str, name: str, kinds: str) -> Path | None:
-        dialog = QFileDialog(self._parent, title, str(self._folder()), tr(kinds))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(Path(name).suffix)
-        dialog.selectFile(name)
-        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        return ask_target(self._parent, title, self._folder() / name, tr(kinds))
 
     def _write(
         self, path: Path | None, write: Callable[["Review", Path], Any], done: Callable[[Path, Any], object]

@@ -32,6 +32,7 @@ from ascstudio.binding import Binding
 from ascstudio.panels.rule_editor.rule_text import RuleText
 from ascstudio.panels.rule_editor.try_out import TryOut
 from ascstudio.widgets.labels import Note
+from ascstudio.widgets.save_dialog import ask_target
 
 
 @dataclass(eq=False)
@@ -251,9 +252,7 @@ class RuleEditor(QWidget):
             self.import_file(path)
 
     def _ask_export(self) -> None:
-        if path := QFileDialog.getSaveFileName(self, tr("Export the rule"), f"{self.name.text()}.json", _file_filter())[
-            0
-        ]:
+        if path := ask_target(self, tr("Export the rule"), Path(f"{self.name.text()}.json"), _file_filter()):
             self.export_file(path)
 
 

@@ -26,6 +26,7 @@ from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
 from ascstudio.tasks import Progress, TaskBar
 from ascstudio.widgets.labels import Note, describe, tooltip
+from ascstudio.widgets.save_dialog import ask_target
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
@@ -210,11 +211,8 @@ class ValuesPanel(QWidget):
         self.run()
 
     def _choose_npz(self) -> None:
-        dialog = QFileDialog(self, tr("Save golden data"), "golden.npz", "NumPy (*.npz)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("npz")
-        if dialog.exec():
-            self.save_golden(Path(dialog.selectedFiles()[0]))
+        if path := ask_target(self, tr("Save golden data"), Path("golden.npz"), "NumPy (*.npz)"):
+            self.save_golden(path)
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Save golden data")):
