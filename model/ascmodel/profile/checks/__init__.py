@@ -1,7 +1,6 @@
 """Every check of a config against a step. Codes read generation.check.id, with upstream's id where it has one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
