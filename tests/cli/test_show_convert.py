@@ -78,3 +78,8 @@ def test_a_file_that_holds_more_than_its_graph_is_not_overwritten(tmp_path, suff
     path.write_text(text := path.read_text() + "# Tuned by hand.\n")
     result = run("convert", path, path)
     assert (result.exit_code, path.read_text()) == (2, text) and "another place" in result.stderr
+
+
+def test_an_error_cannot_steer_the_terminal(tmp_path):
+    result = run("show", tmp_path / "a\x1b]0;title\x07.pbtxt")
+    assert result.exit_code == 2 and result.stderr.rstrip("\n").isprintable()

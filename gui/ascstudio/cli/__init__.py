@@ -6,6 +6,7 @@ from importlib import import_module
 import click
 
 from ascmodel.errors import InputError
+from ascstudio.cli.output import print_error
 
 COMMANDS = ("open", "show", "check", "convert", "render", "diff", "run", "cost", "rule", "options", "profile")
 
@@ -25,7 +26,7 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"ascstudio: {error}", err=True)
+            print_error(error)
             sys.exit(2)
 
 

@@ -7,7 +7,7 @@ import click
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
-from ascstudio.cli.output import exit_on_errors, finding_json, json_option, print_findings, print_json, printable
+from ascstudio.cli.output import exit_on_errors, finding_json, json_option, print_error, print_findings, print_json
 
 
 @click.command("check")
@@ -24,7 +24,7 @@ def command(files: tuple[Path, ...], soc: str | None, as_json: bool) -> None:
         try:
             document = load(path)
         except InputError as error:
-            click.echo(f"ascstudio: {printable(error)}", err=True)
+            print_error(error)
             unusable = True
             continue
         document.swap("soc", soc or document.soc)

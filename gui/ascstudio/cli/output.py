@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import click
 import msgspec
 
+from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity, has_errors
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
@@ -21,6 +22,10 @@ def printable(value: object) -> str:
     """Users' text with its control characters spelled out, so that it cannot steer the terminal."""
     text = str(value)
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def print_error(error: InputError) -> None:
+    click.echo(f"ascstudio: {printable(error)}", err=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -218,7 +218,7 @@ def compare(
         print_json(result.record | {"findings": list(map(finding_json, result.findings))})
         return
     print_findings(result.findings, err=True)
-    click.echo("\n".join(result.notes))
+    click.echo("\n".join(map(printable, result.notes)))
     if not out:
         _print_tables(*result.tables)
 
