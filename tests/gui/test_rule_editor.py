@@ -78,7 +78,7 @@ def test_typing_survives_a_change_of_op_and_of_document(qtbot, editor, binding):
     click(qtbot, editor.new_button)
     binding.edit("Elsewhere", {**binding.value, "Other": HALVE})
     assert listed(editor) == ["Halve •", "CustomOp •", "Other"]
-    editor.select("Halve")
+    editor.ops.setCurrentRow(0)
     assert "Div(s0, 3)" in editor.rule.text and binding.value["Halve"] == HALVE
     click(qtbot, editor.revert_button)
     assert editor.rule.text == HALVE and editor.unsaved_ops() == ["CustomOp"]

@@ -121,9 +121,6 @@ class RuleEditor(QWidget):
         """The ops whose text is not in the document yet, for a prompt before closing."""
         return [draft.name for draft in self._drafts if draft.unsaved]
 
-    def select(self, name: str) -> None:
-        self._list(next((draft for draft in self._drafts if draft.name == name), self._current))
-
     def import_file(self, path: str | Path) -> None:
         try:
             text = read_rule_file(path).text
