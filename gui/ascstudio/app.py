@@ -12,9 +12,10 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslat
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from ascmodel.document import storage
 from ascmodel.errors import InputError
 from ascmodel.i18n import install_translator
+from ascmodel.storage.documents import examples
+from ascmodel.storage.kinds import graphs_and_others
 from ascstudio.look import ICONS, apply_look
 from ascstudio.session import Session
 from ascstudio.window import MainWindow
@@ -39,7 +40,7 @@ class Studio(QObject):
 
     def start(self, paths: Sequence[Path], *, keep_open: bool = True) -> None:
         """A window for each graph; other files join the first. Unless `keep_open`, a bad file sets `refusal`."""
-        graphs, others = storage.graphs_and_others(paths)
+        graphs, others = graphs_and_others(paths)
         windows = [self._add_window() for _ in range(len(graphs) or 1)]
         first = windows[0]
         for window, path in zip(windows, graphs, strict=False):
@@ -49,7 +50,7 @@ class Studio(QObject):
                 window.files.state_changed.connect(partial(self._forgive, window), once)
             window.open_path(path)
         if not paths and not self._preferences.text("geometry"):
-            first.files.open(storage.examples()[FIRST_EXAMPLE], as_copy=True)
+            first.files.open(examples()[FIRST_EXAMPLE], as_copy=True)
         if self.refusal:
             return
         for window in windows:

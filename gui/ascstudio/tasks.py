@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QS
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 
 T = TypeVar("T")
-Progress = Callable[[float], None]
 
 POLL_MS = 10
 SHOW_AFTER_MS = 120

@@ -9,9 +9,9 @@ from editors_peers import VIEW_HEIGHT, VIEW_WIDTH, Editor
 
 def real_graph(dag):
     """The first layer loads and the others compute. Data, Store and Output nodes come on top of the count."""
-    from ascmodel.document.storage import new_document
     from ascmodel.ir.graph import COLUMN, ROW
     from ascmodel.ir.node import Node, Source
+    from ascmodel.storage.documents import new_document
 
     document = new_document()
     graph = document.graphs[0]

@@ -8,13 +8,13 @@ import tracemalloc
 
 import numpy as np
 
-from ascmodel.analysis.cost import cost_of
-from ascmodel.analysis.program import program_of
-from ascmodel.analysis.run import run
-from ascmodel.analysis.run.inputs import Inputs
-from ascmodel.analysis.run.inspection import inspect
-from ascmodel.analysis.run.plan import Plan
-from tests.model.run.graphs import finished, loaded, softmax
+from ascmodel.execution.cost import cost_of
+from ascmodel.execution.program import program_of
+from ascmodel.execution.run import run
+from ascmodel.execution.run.inputs import Inputs
+from ascmodel.execution.run.inspection import inspect
+from ascmodel.execution.run.plan import Plan
+from tests.model.execution.graphs import finished, loaded, softmax
 
 GOAL = 1.5
 

@@ -117,8 +117,8 @@ def random_graph(count, *, with_casts):
 
 def comparing(count):
     # Imported late, so that a launch pays for them only if it needs them.
-    from ascmodel.analysis.diff import diff_graphs
-    from ascmodel.analysis.diff.union import Union
+    from ascmodel.diff import diff_graphs
+    from ascmodel.diff.union import Union
 
     old, new = (random_graph(count, with_casts=with_casts).analysis() for with_casts in (False, True))
     nodes = {key: replace(node, name=f"r{key}") for key, node in new.graph.nodes.items()}

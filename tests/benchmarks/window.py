@@ -62,9 +62,9 @@ def time_starts():
 def chains(count):
     """Chains of ten nodes. Each has a Data that nothing reads, so that there are findings to list."""
     from ascmodel import Document
-    from ascmodel.document.storage import new_document
     from ascmodel.ir.graph import Graph
     from ascmodel.ir.node import Node, Source
+    from ascmodel.storage.documents import new_document
 
     graph = Graph(new_document().graphs[0].header)
     ops = ["Data", "Data", "Load", "Exp", "Sum", "Broadcast", "Abs", "Relu", "Store", "Output"]

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from ascmodel import save
 from ascstudio.cli import main
-from tests.model.run.graphs import changed, finished, loaded, softmax
+from tests.model.execution.graphs import changed, finished, loaded, softmax
 
 
 @pytest.fixture(autouse=True)

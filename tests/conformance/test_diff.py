@@ -3,8 +3,8 @@
 import pytest
 
 from ascmodel import load
-from ascmodel.analysis.diff import compare_documents
-from ascmodel.analysis.diff.union import Union
+from ascmodel.diff import compare_documents
+from ascmodel.diff.union import Union
 from ascmodel.formats.dump_folder import read_folder
 from tests.conformance.data import CONFORMANCE
 

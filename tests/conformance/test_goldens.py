@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ascmodel import load
-from ascmodel.analysis.run import run
-from ascmodel.analysis.run.golden import read_inputs
+from ascmodel.execution.run import run
+from ascmodel.execution.run.golden import read_inputs
 from tests.conformance.data import CONFORMANCE
 
 INDUCTOR = CONFORMANCE / "inductor"

@@ -6,7 +6,7 @@ import pytest
 SCRIPT = """
 import sys, threading, time
 from PySide6.QtWidgets import QApplication
-from ascmodel.document.storage import examples
+from ascmodel.storage.documents import examples
 from ascmodel.formats.dispatch import load
 from ascstudio.session import Session
 

@@ -7,7 +7,7 @@ from ascmodel.ir.graph import Edit
 from ascstudio.panels.cost import CostPanel
 from ascstudio.panels.values import ValuesPanel
 from ascstudio.session import Session
-from tests.model.run.graphs import finished, fused, loaded, softmax
+from tests.model.execution.graphs import finished, fused, loaded, softmax
 
 
 @pytest.fixture

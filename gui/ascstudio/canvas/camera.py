@@ -5,7 +5,7 @@ from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 
-from ascmodel.analysis.layout_shapes import Box
+from ascmodel.layout.shapes import Box
 
 MIN_ZOOM, MAX_ZOOM = 0.0002, 4.0
 PADDING = 28.0

@@ -5,8 +5,8 @@ from math import ceil
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
-from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, half_width, port_offset
 from ascmodel.findings import Severity
+from ascmodel.layout.shapes import HEIGHT, WIDTH, half_width, port_offset
 from ascstudio.canvas.colours import group_colour
 from ascstudio.canvas.faces import Face
 from ascstudio.canvas.fonts import fitted, font, width

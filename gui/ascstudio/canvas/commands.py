@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ascmodel.analysis.layout_shapes import GRID
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.document import arrange, authoring, notes
 from ascmodel.document.pieces import PIECES
 from ascmodel.i18n import mark, tr
+from ascmodel.layout.shapes import GRID
 from ascstudio.actions import Action
 from ascstudio.canvas.camera import Camera
 from ascstudio.canvas.navigation import Navigator

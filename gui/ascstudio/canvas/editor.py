@@ -8,8 +8,6 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QGuiApplication
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.layout import lay_out
-from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, free_spot, snapped
 from ascmodel.document import arrange, authoring, nodes, notes
 from ascmodel.document.authoring import Inlet
 from ascmodel.document.pieces import PIECES, Piece, insert_piece
@@ -17,6 +15,8 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
 from ascmodel.ir.node import Source
+from ascmodel.layout.layers import lay_out
+from ascmodel.layout.shapes import HEIGHT, WIDTH, free_spot, snapped
 from ascmodel.ops.catalogue import GROUPS, OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface
@@ -161,7 +161,7 @@ class Editor:
             self.do(edit)
 
     def copy(self) -> None:
-        from ascmodel.document import fragments
+        from ascmodel.storage import fragments
 
         session = self.session
         QGuiApplication.clipboard().setText(fragments.copy(session.document, session.index, self.surface.selection))
@@ -171,7 +171,7 @@ class Editor:
         self.delete()
 
     def paste(self, text: str) -> None:
-        from ascmodel.document import fragments
+        from ascmodel.storage import fragments
 
         session = self.session
         try:
@@ -187,7 +187,7 @@ class Editor:
             session.said.emit(tr("The pasted nodes take this graph's sizes of {axes}.", axes=", ".join(pasted.resized)))
 
     def duplicate(self) -> None:
-        from ascmodel.document import fragments
+        from ascmodel.storage import fragments
 
         self.do(fragments.duplicate, self.analysis, self.surface.selection)
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from ascmodel.analysis.layout_shapes import around
 from ascmodel.errors import InputError
 from ascmodel.files import write_atomically
 from ascmodel.i18n import tr
+from ascmodel.layout.shapes import around
 from ascstudio.canvas.colours import paper
 from ascstudio.canvas.picture import Picture
 from ascstudio.canvas.scene import rect_of

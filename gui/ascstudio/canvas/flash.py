@@ -6,7 +6,7 @@ from PySide6.QtCore import QElapsedTimer, QRectF, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from ascmodel.analysis.layout_shapes import WIDTH
+from ascmodel.layout.shapes import WIDTH
 from ascstudio.canvas.cards import NO_PEN
 from ascstudio.canvas.faces import Face
 from ascstudio.canvas.picture import Picture

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from ascmodel.analysis.layout_shapes import HEIGHT, Box, around, snapped, touching
 from ascmodel.document import arrange, authoring, nodes
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
+from ascmodel.layout.shapes import HEIGHT, Box, around, snapped, touching
 from ascstudio.canvas.cards import NO_BRUSH, draw_tag
 from ascstudio.canvas.editor import Editor
 from ascstudio.canvas.fonts import width

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ascmodel.analysis.layout_shapes import WIDTH, Box, touching
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
+from ascmodel.layout.shapes import WIDTH, Box, touching
 from ascstudio.canvas.cards import NO_BRUSH
 from ascstudio.canvas.faces import describe_node, describe_problems, describe_view
 from ascstudio.canvas.picture import TEXT_ZOOM

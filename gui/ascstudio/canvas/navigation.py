@@ -1,6 +1,6 @@
 """Moving the selection by key: along wires where there are any, else to the nearest node that way."""
 
-from ascmodel.analysis.layout_shapes import HEIGHT
+from ascmodel.layout.shapes import HEIGHT
 from ascstudio.canvas.editor import Editor
 from ascstudio.canvas.hits import distance
 

@@ -7,9 +7,9 @@ from typing import Literal
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ascmodel.analysis.layout_shapes import WIDTH, Box, touching
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
+from ascmodel.layout.shapes import WIDTH, Box, touching
 from ascstudio.canvas import typesetting as type_
 from ascstudio.canvas.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
 from ascstudio.canvas.colours import group_colour, paper

@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainterPath
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.layout_routes import Lane, Router
-from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH, Box, around, card_box, half_width, port_offset, touching
 from ascmodel.document.authoring import Inlet
 from ascmodel.ir.graph import Edit, Note, Point
 from ascmodel.ir.node import Source
+from ascmodel.layout.routes import Lane, Router
+from ascmodel.layout.shapes import HEIGHT, WIDTH, Box, around, card_box, half_width, port_offset, touching
 from ascstudio.canvas.fonts import font
 
 FRAME_MARGIN, FRAME_TITLE, COMMENT_MARGIN = 14.0, 20.0, 10.0

@@ -8,11 +8,11 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ascmodel.analysis.layout import in_rows, missing_positions
-from ascmodel.analysis.layout_shapes import Box, around, touching
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
+from ascmodel.layout.layers import in_rows, missing_positions
+from ascmodel.layout.shapes import Box, around, touching
 from ascstudio.canvas.camera import PADDING, Camera
 from ascstudio.canvas.cards import HINTS, Stamps
 from ascstudio.canvas.colours import paper

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from ascmodel.analysis.layout_shapes import Box
+from ascmodel.layout.shapes import Box
 
 _SIDE = 128
 _SCREENS_KEPT = 2

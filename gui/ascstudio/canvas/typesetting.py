@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ascmodel.analysis.layout_shapes import WIDTH
 from ascmodel.i18n import language_cache, tr
+from ascmodel.layout.shapes import WIDTH
 from ascstudio.canvas.faces import Cell, Face, Table
 from ascstudio.canvas.fonts import fitted, width
 

@@ -92,7 +92,7 @@ class Canvas(Surface):
         export_image(picture, path)
 
     def paste(self) -> None:
-        from ascmodel.document.fragments import is_fragment
+        from ascmodel.storage.fragments import is_fragment
 
         text = QGuiApplication.clipboard().text()
         if is_fragment(text):

@@ -18,8 +18,8 @@ from ascstudio.cli.programs import open_program, print_sizes, size_option
 @json_option
 def command(file: Path, sizes: tuple[str, ...], assignments: tuple[str, ...], graph: str | None, as_json: bool) -> None:
     """Count the bytes that a graph moves and the operations that it does."""
-    from ascmodel.analysis.cost import TITLES, cost_of, spell_count
-    from ascmodel.analysis.sizes import parse_sizes, sizes_for
+    from ascmodel.execution.cost import TITLES, cost_of, spell_count
+    from ascmodel.execution.sizes import parse_sizes, sizes_for
 
     given = parse_sizes(sizes)
     program = open_program(file, assignments, graph)

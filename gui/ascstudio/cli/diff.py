@@ -15,8 +15,8 @@ from ascstudio.cli.programs import print_sizes, size_option
 
 if TYPE_CHECKING:
     from ascmodel import Document
-    from ascmodel.analysis.diff import Comparison
-    from ascmodel.analysis.run.equivalence import ValueComparison
+    from ascmodel.diff import Comparison
+    from ascmodel.execution.run.equivalence import ValueComparison
 
 
 @click.command("diff")
@@ -30,7 +30,7 @@ def command(old_file: Path, new_file: Path, values: bool, sizes: tuple[str, ...]
 
     The two may be of different formats: what one of them cannot hold is no difference.
     """
-    from ascmodel.analysis.diff import compare_documents
+    from ascmodel.diff import compare_documents
 
     if sizes and not values:
         raise InputError(tr("--size applies only with --values."))
@@ -38,8 +38,8 @@ def command(old_file: Path, new_file: Path, values: bool, sizes: tuple[str, ...]
     comparison = compare_documents(old, new, old_file, new_file)
     outcome = None
     if values:
-        from ascmodel.analysis.run.equivalence import compare_values
-        from ascmodel.analysis.sizes import parse_sizes
+        from ascmodel.execution.run.equivalence import compare_values
+        from ascmodel.execution.sizes import parse_sizes
 
         outcome = compare_values(old, new, parse_sizes(sizes))
     if as_json:

@@ -10,7 +10,7 @@ from ascmodel.files import blamed_on
 from ascstudio.cli.graphs import open_document
 
 if TYPE_CHECKING:
-    from ascmodel.analysis.program import Program
+    from ascmodel.execution.program import Program
 
 size_option = click.option(
     "--size", "sizes", multiple=True, metavar="SYMBOL=N", help="A symbol's value, in place of its sample."
@@ -18,7 +18,7 @@ size_option = click.option(
 
 
 def open_program(file: Path, assignments: Sequence[str], graph: str | None) -> "Program":
-    from ascmodel.analysis.program import program_of
+    from ascmodel.execution.program import program_of
 
     document = open_document(file, assignments)
     with blamed_on(file):

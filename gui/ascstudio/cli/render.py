@@ -21,7 +21,7 @@ def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ..
 
     from PySide6.QtGui import QGuiApplication
 
-    from ascmodel.analysis.layout import missing_positions
+    from ascmodel.layout.layers import missing_positions
     from ascstudio.canvas.export import export_image
     from ascstudio.canvas.picture import Picture
     from ascstudio.canvas.scene import Scene

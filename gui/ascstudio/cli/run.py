@@ -21,7 +21,7 @@ from ascstudio.cli.output import (
 from ascstudio.cli.programs import open_program, print_sizes, size_option
 
 if TYPE_CHECKING:
-    from ascmodel.analysis.run.inputs import Pattern
+    from ascmodel.execution.run.inputs import Pattern
 
 
 @click.command("run")
@@ -52,11 +52,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Run a graph on the CPU, and write its inputs and outputs as golden data."""
-    from ascmodel.analysis.run.golden import describe, read_inputs, write_golden
-    from ascmodel.analysis.run.inputs import Inputs
-    from ascmodel.analysis.run.interpreter import run_plan
-    from ascmodel.analysis.run.plan import Plan
-    from ascmodel.analysis.sizes import parse_sizes, sizes_for
+    from ascmodel.execution.run.golden import describe, read_inputs, write_golden
+    from ascmodel.execution.run.inputs import Inputs
+    from ascmodel.execution.run.interpreter import run_plan
+    from ascmodel.execution.run.plan import Plan
+    from ascmodel.execution.sizes import parse_sizes, sizes_for
     from ascmodel.ops.values import NOT_RUNNABLE
 
     given = parse_sizes(sizes)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from ascmodel.analysis.diff import FieldChange, GraphDiff
-from ascmodel.analysis.diff.graphs import Entry
+from ascmodel.diff import FieldChange, GraphDiff
+from ascmodel.diff.graphs import Entry
 from ascmodel.i18n import mark, tr
 from ascstudio.theme import theme
 from ascstudio.widgets.rows import RowList, set_bold, write

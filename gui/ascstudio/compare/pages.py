@@ -7,16 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ascmodel.analysis.diff import GraphDiff, compare_documents
-from ascmodel.analysis.diff.gaps import Form
-from ascmodel.analysis.diff.union import Places, Union
+from ascmodel.diff import GraphDiff, compare_documents
+from ascmodel.diff.gaps import Form
+from ascmodel.diff.union import Places, Union
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.formats.dump_folder import Stage, read_folder
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 from ascstudio.compare.changes import Line, lines_of
-from ascstudio.tasks import Progress
 from ascstudio.widgets.labels import describe
 
 CACHED_STAGES = 8

@@ -7,17 +7,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
 
-from ascmodel.analysis.diff.union import Union
-from ascmodel.analysis.layout_shapes import card_box, touching
+from ascmodel.diff.union import Union
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.dump_folder import Stage
 from ascmodel.i18n import tr
+from ascmodel.layout.shapes import card_box, touching
+from ascmodel.progress import Progress
 from ascstudio.canvas import Canvas
 from ascstudio.compare.changes import ChangeList
 from ascstudio.compare.pages import Page, Shown, Side, Stepper, compare
 from ascstudio.session import Session
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, describe
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from ascmodel.document.storage import snapshot
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.dispatch import FORMATS
 from ascmodel.i18n import tr
+from ascmodel.storage.documents import snapshot
 from ascstudio.panels.code_view import MOST_LINES, CodeView
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar

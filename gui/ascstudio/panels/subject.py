@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ascmodel.analysis.program import Program, program_of
 from ascmodel.document.selection import entry_of
-from ascmodel.document.storage import snapshot
+from ascmodel.execution.program import Program, program_of
+from ascmodel.storage.documents import snapshot
 from ascstudio.session import Session
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLineEdit
 
-from ascmodel.analysis.program import Program
-from ascmodel.analysis.sizes import parse_sizes, sizes_for
 from ascmodel.errors import InputError
+from ascmodel.execution.program import Program
+from ascmodel.execution.sizes import parse_sizes, sizes_for
 from ascmodel.i18n import tr
 from ascmodel.symbols import assignments
 

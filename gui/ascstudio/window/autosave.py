@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from ascmodel.document import recovery
-from ascmodel.document.storage import snapshot
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.storage import recovery
+from ascmodel.storage.documents import snapshot
 from ascstudio.window.files import Files
 from ascstudio.window.notices import Notices
 

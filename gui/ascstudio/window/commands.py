@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ascmodel.document.storage import examples
 from ascmodel.formats.dispatch import EXPORTS
 from ascmodel.i18n import mark, tr
+from ascmodel.storage.documents import examples
 from ascstudio.actions import Action
 from ascstudio.look import LOOKS
 from ascstudio.session import soc_titles

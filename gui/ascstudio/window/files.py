@@ -8,16 +8,18 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ascmodel.document import storage
 from ascmodel.document.document import Document
-from ascmodel.document.storage import Origin
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import dispatch
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
+from ascmodel.storage.documents import first_to_show, new_document, snapshot
+from ascmodel.storage.kinds import SUFFIX
+from ascmodel.storage.origin import Origin, suggested_path
 from ascstudio.session import Session
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
 from ascstudio.window import dialogs
 from ascstudio.window.notices import Notices
@@ -53,7 +55,7 @@ class Files(QObject):
         self.name, self.origin = name, origin
         for topic in ("failure", "read", "export"):
             self._notices.clear(topic)
-        self.session.open(document, storage.first_to_show(document))
+        self.session.open(document, first_to_show(document))
         if unsaved:
             self.session.history.resetClean()
         if document.notices:
@@ -70,7 +72,7 @@ class Files(QObject):
             dialogs.ask(self._window, question, {title: partial(self.save, then), tr("Don't save"): then})
 
     def new(self) -> None:
-        self.leave(lambda: self.show(storage.new_document(), tr("Untitled")))
+        self.leave(lambda: self.show(new_document(), tr("Untitled")))
 
     def open(self, path: Path, *, as_copy: bool = False) -> None:
         """A copy, such as an example, is not tied to its file."""
@@ -130,12 +132,12 @@ class Files(QObject):
             self.save_to(Path(origin.path), then)
 
     def save_as(self, then: Then = bool) -> None:
-        suggestion, kind = self._suggestion(storage.SUFFIX), tr(dispatch.DOCUMENT.title)
+        suggestion, kind = self._suggestion(SUFFIX), tr(dispatch.DOCUMENT.title)
         dialogs.choose_target(self._window, tr("Save as"), kind, suggestion, partial(self.save_to, then=then))
 
     def save_to(self, path: Path, then: Then = bool) -> None:
         """Under any other suffix this is an export, and the document still counts as unsaved."""
-        if path.suffix.lower() != storage.SUFFIX:
+        if path.suffix.lower() != SUFFIX:
             self.export_to(path)
             return
         try:
@@ -158,7 +160,7 @@ class Files(QObject):
     def export_to(self, path: Path) -> None:
         document, index = self.session.document, self.session.index
         slow = len(self.session.graph.nodes) > QUICK_NODES
-        source = storage.snapshot(document) if slow else document
+        source = snapshot(document) if slow else document
 
         def done(losses: list[Finding]) -> None:
             self._notices.clear("failure")
@@ -179,7 +181,7 @@ class Files(QObject):
         self._notices.post("failure", Severity.ERROR, f"{lead} {describe(error)}")
 
     def _suggestion(self, suffix: str) -> Path:
-        return storage.suggested_path(self.origin, self.folder, self.session.graph.name, suffix)
+        return suggested_path(self.origin, self.folder, self.session.graph.name, suffix)
 
     def _remember(self, origin: Origin) -> None:
         self._preferences.note_recent(origin.path)
@@ -208,5 +210,5 @@ class Files(QObject):
 
 def _analysed(document: Document) -> Document:
     if document.graphs:
-        document.analysis(storage.first_to_show(document))
+        document.analysis(first_to_show(document))
     return document

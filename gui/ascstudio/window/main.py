@@ -11,11 +11,12 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from ascmodel.document import storage
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.storage.documents import new_document
+from ascmodel.storage.kinds import graphs_and_others, kind_of, kind_of_text
 from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
 from ascstudio.panels.problems.ledger import Ledger, Outside
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self.preferences = preferences or Preferences()
         self.session = session or Session(self)
         if session is None:
-            self.session.open(storage.new_document())
+            self.session.open(new_document())
         self.notices = Notices()
         self.files = Files(self, self.session, self.preferences, self.notices)
         folder = self.preferences.folder
@@ -87,7 +88,7 @@ class MainWindow(QMainWindow):
         path = Path(path)
         try:
             with blamed_on(path):
-                kind = storage.kind_of(path)
+                kind = kind_of(path)
         except InputError as error:
             self.files.refuse(error)
             return
@@ -104,7 +105,7 @@ class MainWindow(QMainWindow):
             self.docks.maximise(self.docks[kind])
 
     def open_text(self, text: str) -> None:
-        if storage.kind_of_text(text) == "options":
+        if kind_of_text(text) == "options":
             self.docks.bring_up("options").import_text(text)
         else:
             self.files.open_text(text)
@@ -197,7 +198,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         urls = event.mimeData().urls()
-        graphs, others = storage.graphs_and_others(Path(url.toLocalFile()) for url in urls if url.isLocalFile())
+        graphs, others = graphs_and_others(Path(url.toLocalFile()) for url in urls if url.isLocalFile())
         for path in (*graphs[:1], *others):
             self.open_path(path)
         if graphs[1:]:

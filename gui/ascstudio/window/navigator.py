@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ascmodel.document import storage
 from ascmodel.document.document import Document
 from ascmodel.formats import dispatch
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
+from ascmodel.storage.documents import snapshot
 from ascstudio.actions import Action
-from ascstudio.tasks import Progress
 from ascstudio.window import dialogs
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ class Navigator(QObject):
         from ascstudio.compare.pages import Side
 
         files, document = self._window.files, self._session.document
-        copy = replace(storage.snapshot(document), notices=document.notices)
+        copy = replace(snapshot(document), notices=document.notices)
         ours = Side(files.name, copy, Path(files.origin.path) if files.origin else None)
         title = str(Path(*path.parts[-2:])) if path.name == files.name else path.name
 

@@ -1,1 +1,1 @@
-"""What follows from a graph: views, findings, layout, differences, values and cost."""
+"""What follows from a graph: its views and its findings."""

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.layout_shapes import free_spot, shifted, snapped
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import COLUMN, MAX_COORDINATE, ROW, Edit, Graph, Point
+from ascmodel.layout.shapes import free_spot, shifted, snapped
 
 
 def shift(graph: Graph, keys: Collection[int], by: Point) -> Edit:

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import SIDES
-from ascmodel.analysis.layout_shapes import HEIGHT, free_spot
 from ascmodel.document.nodes import MAX_PORTS, new_node, refusal, start, update
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import ROW, Edit, Point
 from ascmodel.ir.node import Access, Node, Params, Source
+from ascmodel.layout.shapes import HEIGHT, free_spot
 from ascmodel.ops.catalogue import CATALOGUE, OpSpec, spec_of
 
 _COMMON = "Data Load Add Mul Sub Div Exp Sum Max Broadcast Cast Store Output Scalar Transpose Concat Split"

@@ -4,9 +4,9 @@ from collections.abc import Collection, Set
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.layout_shapes import free_spot, shifted
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit, Graph, Note, Point
+from ascmodel.layout.shapes import free_spot, shifted
 
 
 def add_comment(graph: Graph, text: str, position: Point) -> Edit:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.layout import lay_out
-from ascmodel.analysis.layout_shapes import free_spot, shifted
 from ascmodel.document.authoring import Inlet, data_for, reads_buffers
 from ascmodel.document.nodes import new_node, start
 from ascmodel.i18n import mark, tr
@@ -14,6 +12,8 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Edit, Graph, Point
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Params, Source
+from ascmodel.layout.layers import lay_out
+from ascmodel.layout.shapes import free_spot, shifted
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.symbols import symbol
 

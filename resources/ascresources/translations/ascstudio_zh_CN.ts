@@ -1762,6 +1762,10 @@ Choose New, or import a rule file.</source>
       <translation>它受保护。</translation>
     </message>
     <message>
+      <source>It is {buffer}, which cannot hold the {stored} that is stored into it.</source>
+      <translation>它的形状是 {buffer}，容纳不下写入的 {stored}。</translation>
+    </message>
+    <message>
       <source>It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}.</source>
       <translation>它是 {dtype}，却与 {first} 类型的 {other} 共用索引 {index}，因而共用内存。</translation>
     </message>
@@ -2170,6 +2174,10 @@ Choose New, or import a rule file.</source>
       <translation>修复所有意图明确的笔误，可一步撤销</translation>
     </message>
     <message>
+      <source>Mend the problem</source>
+      <translation>修复问题</translation>
+    </message>
+    <message>
       <source>Mend the settings</source>
       <translation>修复设置</translation>
     </message>
@@ -2252,6 +2260,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>New</source>
       <translation>新建</translation>
+    </message>
+    <message>
+      <source>New window</source>
+      <translation>新建窗口</translation>
     </message>
     <message>
       <source>Next problem</source>
@@ -2420,6 +2432,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Nothing feeds {port}. Wire it, or delete the node.</source>
       <translation>{port} 未连接。请连线，或删除该节点。</translation>
+    </message>
+    <message>
+      <source>Nothing here has a ready mend.</source>
+      <translation>此处没有可直接应用的修复。</translation>
     </message>
     <message>
       <source>Nothing matches.</source>

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from ascmodel import AscGraphBuilder, Document
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.layout import lay_out, missing_positions
-from ascmodel.analysis.layout_shapes import touching
 from ascmodel.document import axes, nodes
 from ascmodel.ir.graph import ROW, Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
+from ascmodel.layout.layers import lay_out, missing_positions
+from ascmodel.layout.shapes import touching
 from ascmodel.symbols import parse
 from ascstudio.canvas.scene import Scene, rect_of
 from ascstudio.cli import main

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 from shiboken6 import isValid
 
-from ascmodel.document.storage import examples
+from ascmodel.storage.documents import examples
 from ascstudio.window import MainWindow
 
 

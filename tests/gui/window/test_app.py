@@ -8,8 +8,8 @@ import PySide6
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ascmodel.document import recovery
 from ascmodel.i18n import install_translator
+from ascmodel.storage import recovery
 from ascstudio.app import Studio
 from ascstudio.window import MainWindow, autosave
 from ascstudio.window.preferences import Preferences

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from ascmodel import load, save
-from ascmodel.document.storage import examples
+from ascmodel.storage.documents import examples
 from ascstudio.window import files
 
 Key = Qt.Key

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
-from ascmodel.document.storage import examples
+from ascmodel.storage.documents import examples
 from ascstudio.canvas.popups import Popup
 from ascstudio.window import MainWindow
 from ascstudio.window.menus import perform

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from ascmodel import Severity
 from ascmodel.document import nodes
-from ascmodel.document.storage import examples
 from ascmodel.ir.node import Source
+from ascmodel.storage.documents import examples
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 

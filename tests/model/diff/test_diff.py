@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder, Document, load, save
-from ascmodel.analysis.diff import compare_documents, diff_graphs
-from ascmodel.analysis.diff.union import Union
-from ascmodel.analysis.layout_shapes import HEIGHT, WIDTH
+from ascmodel.diff import compare_documents, diff_graphs
+from ascmodel.diff.union import Union
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.rewrite import map_axes
+from ascmodel.layout.shapes import HEIGHT, WIDTH
 
 
 def chain(*ops, name="chain", sizes=("s0", "s1"), dtype="float32", prefix=""):

@@ -4,10 +4,10 @@ from ascmodel import InputError, load
 from ascmodel.document import fields
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.search import NodeIndex, find_ops
-from ascmodel.document.storage import examples
 from ascmodel.document.view_fields import ViewForm
 from ascmodel.formats import ascg
 from ascmodel.ir.node import Access
+from ascmodel.storage.documents import examples
 
 
 class Subject:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ascmodel import AscGraphBuilder
-from ascmodel.analysis.run import run
+from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps, loads
 from ascmodel.ir.dtypes import BOOL
 from ascmodel.ir.node import Access, Params, Source

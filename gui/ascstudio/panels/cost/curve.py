@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pyqtgraph as pg
 
-from ascmodel.analysis.sizes import byte_unit
+from ascmodel.execution.sizes import byte_unit
 from ascstudio.theme import theme
 from ascstudio.widgets.plot import Plot
 

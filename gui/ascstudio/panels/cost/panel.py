@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QLabel, QSplitter, QVBoxLayout, QWidget
 
-from ascmodel.analysis.cost import TITLES, Cost, Measure, Sizes, cost_of, spell_count, sweep
-from ascmodel.analysis.program import Step
-from ascmodel.analysis.sizes import spell_bytes
 from ascmodel.errors import InputError
+from ascmodel.execution.cost import TITLES, Cost, Measure, Sizes, cost_of, spell_count, sweep
+from ascmodel.execution.program import Step
+from ascmodel.execution.sizes import spell_bytes
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 from ascmodel.symbols import ZERO
 from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note, describe
 from ascstudio.widgets.sizes_field import Choice, SizesField

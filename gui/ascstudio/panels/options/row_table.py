@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QMenu, 
 from ascmodel.i18n import tr
 from ascmodel.options.rows import Row
 from ascmodel.options.settings import Settings
+from ascmodel.progress import Progress
 from ascstudio.panels.options.row_model import Column, RowModel, Sheet
 from ascstudio.panels.options.row_painter import RowPainter, has_segments
 from ascstudio.panels.options.state import State
-from ascstudio.tasks import Progress
 from ascstudio.theme import theme
 from ascstudio.widgets.rows import Index
 

@@ -8,8 +8,9 @@ from ascmodel.errors import InputError
 from ascmodel.options.lint import lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
+from ascmodel.progress import Progress
 from ascstudio.binding import Binding
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 
 Work = Callable[[Settings, Progress], tuple[Settings, str]]
 """Gives new settings and a sentence on what was done."""

@@ -13,8 +13,9 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.profile.config import generation
 from ascmodel.profile.setup import Config, ProfileSetup
+from ascmodel.progress import Progress
 from ascstudio.binding import Binding
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
 
 if TYPE_CHECKING:

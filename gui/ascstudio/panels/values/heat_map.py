@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor
 
-from ascmodel.analysis.run.sheet import Sheet
+from ascmodel.execution.run.sheet import Sheet
 from ascstudio.theme import DARK
 from ascstudio.widgets.plot import Plot
 

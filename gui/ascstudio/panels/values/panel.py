@@ -22,16 +22,17 @@ from PySide6.QtWidgets import (
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress
 from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
-from ascstudio.tasks import Progress, TaskBar
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import Note, describe, tooltip
 from ascstudio.widgets.save_dialog import ask_target
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
 if TYPE_CHECKING:
-    from ascmodel.analysis.run.inspection import Inspection
+    from ascmodel.execution.run.inspection import Inspection
     from ascstudio.panels.values.results import Results
 
 _RANDOM, _COUNTING, _FILES = range(3)
@@ -68,10 +69,10 @@ class ValuesPanel(QWidget):
         paths = self._files if source == _FILES else ()
 
         def work(progress: Progress) -> "tuple[Inspection, list[Path], Choice]":
-            from ascmodel.analysis.run.golden import read_inputs
-            from ascmodel.analysis.run.inputs import Inputs
-            from ascmodel.analysis.run.inspection import inspect
-            from ascmodel.analysis.run.plan import Plan
+            from ascmodel.execution.run.golden import read_inputs
+            from ascmodel.execution.run.inputs import Inputs
+            from ascmodel.execution.run.inspection import inspect
+            from ascmodel.execution.run.plan import Plan
 
             import_module("ascstudio.panels.values.results")
             program, files = build(), read_inputs(paths)
@@ -97,7 +98,7 @@ class ValuesPanel(QWidget):
         self._on_settings_changed()
 
     def save_golden(self, path: Path) -> None:
-        from ascmodel.analysis.run.golden import write_golden
+        from ascmodel.execution.run.golden import write_golden
 
         if self.inspection:
             run, sources = self.inspection.run, self._files_read

@@ -5,8 +5,8 @@ from math import isfinite
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QSplitter, QVBoxLayout, QWidget
 
-from ascmodel.analysis.run.inspection import Inspection, Row
-from ascmodel.analysis.run.sheet import Sheet
+from ascmodel.execution.run.inspection import Inspection, Row
+from ascmodel.execution.run.sheet import Sheet
 from ascmodel.i18n import tr
 from ascmodel.ops.problems import listed
 from ascstudio.panels.values.heat_map import HeatMap

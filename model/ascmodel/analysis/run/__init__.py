@@ -1,5 +1,0 @@
-"""Running a graph on the CPU. See docs/running.md."""
-
-from ascmodel.analysis.run.interpreter import Run, run
-
-__all__ = ["Run", "run"]

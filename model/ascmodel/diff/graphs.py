@@ -1,0 +1,82 @@
+"""Two graphs compared: the nodes that came, went and changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.diff.fields import FieldChange, Fields
+from ascmodel.diff.gaps import Form
+from ascmodel.diff.matching import match_nodes
+from ascmodel.i18n import tr
+from ascmodel.ir.node import Node
+
+Status = Literal["added", "removed", "changed"]
+
+
+class NodeChange(NamedTuple):
+    old: int
+    new: int
+    fields: tuple[FieldChange, ...]
+
+
+class Entry(NamedTuple):
+    """One item of the list that people read. The entry for the axis table has no node."""
+
+    status: Status
+    node_id: int | None
+    """In the old graph for a removed node, else in the new one."""
+    node: Node | None
+    fields: tuple[FieldChange, ...] = ()
+
+
+@dataclass(frozen=True)
+class GraphDiff:
+    old: Analysis
+    new: Analysis
+    matches: dict[int, int]
+    """Old node id to new node id."""
+    axis_matches: dict[int, int]
+    added: list[int]
+    """Ids in the new graph."""
+    removed: list[int]
+    """Ids in the old graph."""
+    changed: list[NodeChange]
+    axes: tuple[FieldChange, ...]
+    """Changes to the axis table."""
+    skipped: frozenset[str]
+    """Fields that were not compared, because the file of one side cannot hold them."""
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.changed or self.axes)
+
+    def entries(self) -> Iterator[Entry]:
+        olds, news = self.old.graph.nodes, self.new.graph.nodes
+        yield from (Entry("added", node_id, news[node_id]) for node_id in self.added)
+        yield from (Entry("removed", node_id, olds[node_id]) for node_id in self.removed)
+        if self.axes:
+            yield Entry("changed", None, None, self.axes)
+        yield from (Entry("changed", change.new, news[change.new], change.fields) for change in self.changed)
+
+    def summary(self) -> str:
+        counts = {"added": len(self.added), "removed": len(self.removed), "changed": len(self.changed)}
+        if any(counts.values()):
+            return tr("Nodes: {added} added, {removed} removed, {changed} changed.", **counts)
+        return tr("Only the axes differ.") if self.axes else tr("No differences.")
+
+
+def diff_graphs(old: Analysis, new: Analysis, forms: tuple[Form, Form] = (Form(), Form())) -> GraphDiff:
+    matches = match_nodes(old, new)
+    fields = Fields(old, new, matches, forms)
+    pairs = sorted(matches.items(), key=lambda pair: pair[1])
+    return GraphDiff(
+        old,
+        new,
+        matches,
+        fields.axis_matches,
+        sorted(new.graph.nodes.keys() - matches.values()),
+        sorted(old.graph.nodes.keys() - matches.keys()),
+        [NodeChange(*pair, changes) for pair in pairs if (changes := tuple(fields.of_node(*pair)))],
+        tuple(fields.of_header()),
+        frozenset(fields.skipped),
+    )

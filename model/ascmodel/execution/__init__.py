@@ -1,0 +1,1 @@
+"""Running a graph on the CPU, and counting what it costs."""

@@ -1,0 +1,252 @@
+"""What a graph moves and computes, counted from its views. These are counts, not predicted times."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
+from ascmodel.findings import Finding, Severity
+from ascmodel.i18n import mark, tr
+from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.view import View
+from ascmodel.ops.cube import is_transposed
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, is_one, maximum, product, total
+from ascmodel.symbols.expr import number
+
+Sizes = Mapping[str, int]
+
+ALIGNMENT = 32
+_MOST_PROOFS = 8
+_COPIES = ("Nop", "Pad", "RemovePad", "Ub2ub")
+_NO_WORK = ("data", "scalar", "output", "workspace", "load", "store", "broadcast")
+_OF_UNKNOWN_COST = ("opaque", "custom")
+
+TITLES = {
+    "bytes_read": mark("Bytes read"),
+    "bytes_written": mark("Bytes written"),
+    "operations": mark("Operations"),
+    "operations_per_byte": mark("Operations per byte"),
+    "peak_live_bytes": mark("Peak live bytes"),
+    "fusion_saves_bytes": mark("Bytes that fusion saves"),
+    "strided_loads": mark("Strided loads"),
+    "unaligned_loads": mark("Unaligned loads"),
+}
+
+
+class Measure(NamedTuple):
+    formula: Expr | None
+    """None for a count of loads, which is made at each set of sizes."""
+    at: Callable[[Sizes], float | None]
+    """None where a symbol has no size."""
+
+    @property
+    def text(self) -> str:
+        return self.formula.text if self.formula else ""
+
+
+class Traffic(NamedTuple):
+    buffer: Buffer
+    read: Measure
+    written: Measure
+
+
+@dataclass(frozen=True)
+class Cost:
+    program: Program
+    totals: dict[str, Measure]
+    """By the keys of `TITLES`."""
+    traffic: list[Traffic]
+
+    def findings(self, sizes: Sizes) -> Iterator[tuple[Step, Finding]]:
+        """The slow loads, and the ops that the counts leave out."""
+        tests = (("strided-load", _strided), ("unaligned-load", _unaligned))
+        explain = cache(lambda view, offset: [(code, test(view, offset, sizes)) for code, test in tests])
+        for step in self.program.needed:
+            if step.family == "load":
+                reasons = explain(step.views[0], step.site.offset)
+                yield from ((step, step.finding(code, Severity.INFO, reason)) for code, reason in reasons if reason)
+            elif step.family in _OF_UNKNOWN_COST and step.site.node.inner is None:
+                message = tr("What {op} does is not known, so its work is not counted.", op=step.op)
+                yield step, step.finding("cost-unknown", Severity.WARNING, message)
+
+
+def cost_of(program: Program) -> Cost:
+    steps = [step for step in program.needed if not step.site.header.fused]
+    read, written = _traffic(steps)
+    all_read, all_written = (_sum(part for parts in side.values() for part in parts) for side in (read, written))
+    operations, moved = _sum(map(_operations, steps)), all_read + all_written
+    loads = Counter((step.views[0], step.site.offset) for step in steps if step.family == "load")
+    totals = {
+        "bytes_read": _measure(all_read),
+        "bytes_written": _measure(all_written),
+        "operations": _measure(operations),
+        "operations_per_byte": _measure(ZERO if moved is ZERO else operations / moved),
+        "peak_live_bytes": _measure(_peak_live(steps)),
+        "fusion_saves_bytes": _measure(_saved_by_fusion(steps)),
+        "strided_loads": _count_loads(loads, _strided),
+        "unaligned_loads": _count_loads(loads, _unaligned),
+    }
+    buffers = (
+        buffer for buffer in program.buffers if buffer.kind != "workspace" or buffer in read or buffer in written
+    )
+    return Cost(program, totals, [Traffic(b, _measure(_sum(read[b])), _measure(_sum(written[b]))) for b in buffers])
+
+
+def sweep(measure: Measure, sizes: Sizes, symbol: str, most: int, points: int = 256) -> dict[int, float]:
+    """The measure as one symbol goes from 1 to `most`."""
+    # An odd step meets every remainder, so that the curve does not hide what alignment does.
+    values = ((size, measure.at({**sizes, symbol: size})) for size in (*range(1, most, most // points | 1), most))
+    return {size: value for size, value in values if value is not None}
+
+
+def spell_count(value: float | None) -> str:
+    return "?" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3g}"
+
+
+def _measure(formula: Expr) -> Measure:
+    def at(sizes: Sizes) -> float | None:
+        value = formula.evaluate(sizes)
+        return None if value is None else int(value) if value.denominator == 1 else float(value)
+
+    return Measure(formula, at)
+
+
+def _sum(parts: Iterable[Expr]) -> Expr:
+    return total(part * count for part, count in Counter(parts).items())
+
+
+@cache
+def _element_bytes(dtype: int) -> Expr:
+    """From the width in the dtype's name. One without a width, such as bool, takes a byte."""
+    bits = re.search(r"[a-z](\d+)", dtype_name(dtype))
+    return ONE * int(bits[1]) / 8 if bits else ONE
+
+
+@lru_cache(maxsize=4096)
+def _bytes(view: View) -> Expr:
+    """An axis with stride 0 repeats the same elements."""
+    moving = (repeat for repeat, stride in zip(view.repeats, view.strides, strict=False) if stride is not ZERO)
+    return product((_element_bytes(view.dtype), *moving))
+
+
+def _traffic(steps: Sequence[Step]) -> tuple[defaultdict[Buffer, list[Expr]], defaultdict[Buffer, list[Expr]]]:
+    read: defaultdict[Buffer, list[Expr]] = defaultdict(list)
+    written: defaultdict[Buffer, list[Expr]] = defaultdict(list)
+    for step in steps:
+        own = step.views[0]
+        if step.family == "store":
+            written[step.buffers[0]].append(_bytes(own))
+        elif step.op == "ScalarData":
+            read[step.buffers[0]].append(_element_bytes(own.dtype))
+        elif step.family not in ("data", "output", "workspace"):
+            # A Load, and a Gather from its table, read as much as they yield. Any other input is read whole.
+            for port, wire in enumerate(step.inputs):
+                if wire and wire.buffer and wire.step.family != "scalar":
+                    picks = port == 0 and step.family in ("load", "gather", "indirect")
+                    read[wire.buffer].append(_bytes(own if picks else wire.view))
+    return read, written
+
+
+def _operations(step: Step) -> Expr:
+    result, source = step.views[0].repeats, step.site.view().repeats
+    match step.family:
+        case "elementwise" if step.op not in _COPIES:
+            return product(result)
+        case "reduce":
+            return product(source)
+        case "softmax":
+            return product((5, *source))
+        case "matmul" if len(source) > 1:
+            return product((2, *result, source[-2 if is_transposed(step.site, 0) else -1]))
+        case "conv":
+            return product((2, *result, *step.site.view(1).repeats[1:]))
+    return ZERO
+
+
+def _is_on_chip(wire: Wire) -> bool:
+    return not wire.buffer and wire.step.family != "scalar"
+
+
+def _peak_live(steps: Sequence[Step]) -> Expr:
+    """Which moment is the fullest depends on the sizes, so this is the maximum of all that can be."""
+    live: Counter[tuple[Expr, ...]] = Counter()
+    peaks: list[Counter[tuple[Expr, ...]]] = []
+
+    def tally(wires: Iterable[Wire]) -> Counter[tuple[Expr, ...]]:
+        """Bytes, as a coefficient for each product of symbols."""
+        found: dict[tuple[Expr, ...], Any] = defaultdict(int)
+        for wire in filter(_is_on_chip, wires):
+            coefficient, factors = _bytes(wire.view).split_coefficient()
+            found[factors] += coefficient
+        return Counter(found)
+
+    for step, ending in lifetimes(steps):
+        live += tally(outputs_of(step))
+        if freed := tally(ending):
+            if not any(live <= peak for peak in peaks):
+                peaks = [*(peak for peak in peaks if not peak <= live), live.copy()]
+            live -= freed
+    sums = [total(product((number(count), *factors)) for factors, count in peak.items()) for peak in peaks]
+    for candidate in sums[:] if len(sums) <= _MOST_PROOFS else ():
+        if any(other is not candidate and at_most(candidate, other) for other in sums):
+            sums.remove(candidate)
+    return maximum(*sums) if sums else ZERO
+
+
+def _saved_by_fusion(steps: Sequence[Step]) -> Expr:
+    """Were each op a kernel, it would read its inputs from memory and write its result there."""
+    origins: dict[Wire, Wire] = {}
+    reads: Counter[Wire] = Counter()
+    stored = set()
+    for step in steps:
+        sources = {origins.get(wire, wire) for wire in step.wires}
+        if step.family == "broadcast" and sources:
+            origins[Wire(step, 0)] = sources.pop()
+        elif step.family == "store":
+            stored |= sources
+        elif step.family not in _NO_WORK:
+            reads.update(filter(_is_on_chip, sources))
+    # A loaded tensor is read once anyway, and a stored one is written anyway.
+    trips = {wire: count + (-1 if wire.step.family == "load" else wire not in stored) for wire, count in reads.items()}
+    return _sum(_bytes(wire.view) * count for wire, count in trips.items())
+
+
+def _walked(view: View, sizes: Sizes) -> list[tuple[Expr, Expr]]:
+    """The repeat and stride of each axis that has more than one element."""
+    pairs = zip(view.repeats, view.strides, strict=False)
+    return [(repeat, stride) for repeat, stride in pairs if not is_one(repeat) and repeat.evaluate(sizes) != 1]
+
+
+def _strided(view: View, offset: Expr, sizes: Sizes) -> str | None:
+    for _, stride in _walked(view, sizes)[-1:]:
+        if stride.evaluate(sizes) != 1:
+            return tr("Its innermost stride is {stride}, not 1, so it reads no contiguous rows.", stride=stride)
+    return None
+
+
+def _unaligned(view: View, offset: Expr, sizes: Sizes) -> str | None:
+    walked = _walked(view, sizes)
+    lengths = [(mark("It starts {count} bytes into its buffer, which is no multiple of {alignment}."), offset)]
+    if len(walked) > 1 and walked[-1][1] is ONE:
+        lengths.append((mark("Its rows are {count} bytes long, which is no multiple of {alignment}."), walked[-1][0]))
+        apart = mark("Its rows are {count} bytes apart, which is no multiple of {alignment}.")
+        lengths += [(apart, stride) for _, stride in walked[:-1]]
+    for sentence, elements in lengths:
+        count = (elements * _element_bytes(view.dtype)).evaluate(sizes)
+        if count is not None and count % ALIGNMENT:
+            return tr(sentence, count=abs(count), alignment=ALIGNMENT)
+    return None
+
+
+def _count_loads(loads: Counter[tuple[View, Expr]], is_slow: Callable[[View, Expr, Sizes], object]) -> Measure:
+    needed = {
+        name for view, offset in loads for size in (offset, *view.repeats, *view.strides) for name in size.symbols
+    }
+
+    def at(sizes: Sizes) -> int | None:
+        return sum(count for walk, count in loads.items() if is_slow(*walk, sizes)) if needed <= sizes.keys() else None
+
+    return Measure(None, at)

@@ -1,0 +1,1 @@
+"""Documents on disk and on the clipboard."""

@@ -1,0 +1,62 @@
+"""What kind of file the user has brought."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on
+from ascmodel.formats import ascg
+
+SUFFIX = ".ascg"
+HEAD_BYTES = 2**16
+Kind = Literal["graph", "options", "rules", "profile"]
+_PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
+_PROFILE_FOLDER = ("*.csv", "raw_ops*.json", "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_*")
+_PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structures|layer_types|stages|model_name)"\s*:')
+_JSON = re.compile(r"(?>(?:(?://|#|```).*+\s++)*)\{")
+_RULE_KEYS = re.compile(r'"shape"\s*:\s*\{|"dtype"\s*:\s*\[')
+_GRAPH_SIGNS = re.compile(r"\bascir|\basc_node\b|\bir_version\b|\bAscGraph\b|\bGraph:|\bgraph\s*\{")
+_OPTION_SIGNS = re.compile(r"\batc[\s\\]+--|AUTOFUSE_\w*FLAGS|\bge\.\w|\btorchair\b|\bnpu_(?:bridge|device)\b")
+_SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECASE | re.MULTILINE)
+
+
+def kind_of(path: Path) -> Kind:
+    """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
+    if path.is_dir():
+        holds = (any(path.glob(depth + pattern)) for depth in ("", "*/") for pattern in _PROFILE_FOLDER)
+        return "profile" if any(holds) else "graph"
+    if _PROFILE_NAME.search(path.name):
+        return "profile"
+    if path.suffix.lower() in (SUFFIX, ".pbtxt", ".pb"):
+        return "graph"
+    return "options" if path.suffix.lower() in (".cfg", ".sh") else kind_of_text(head_of(path))
+
+
+def graphs_and_others(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """A file that cannot be read counts as a graph, and is explained when it is opened."""
+    graphs: list[Path] = []
+    others: list[Path] = []
+    for path in paths:
+        try:
+            is_graph = not path.exists() or kind_of(path) == "graph"
+        except (InputError, OSError):
+            is_graph = True
+        (graphs if is_graph else others).append(path)
+    return graphs, others
+
+
+def kind_of_text(text: str) -> Kind:
+    head = text[:HEAD_BYTES].lstrip("\ufeff \t\r\n")
+    if ascg.is_ascg(head) or "compute_graph" in head:
+        return "graph"
+    if _JSON.match(head):
+        return "profile" if _PROFILE_KEYS.search(head) else "rules" if _RULE_KEYS.search(head) else "options"
+    is_options = not _GRAPH_SIGNS.search(head) and (_OPTION_SIGNS.search(head) or _SWITCHES.match(head))
+    return "options" if is_options else "graph"
+
+
+def head_of(path: Path) -> str:
+    with blamed_on(path), path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return stream.read(HEAD_BYTES)

@@ -1,0 +1,55 @@
+"""Copies of unsaved work. Each open document has a file of its own, so running copies never share one."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on, read_bytes, write_atomically
+from ascmodel.formats import ascg
+from ascmodel.i18n import tr
+from ascmodel.storage.origin import Origin
+
+SUFFIX = ".unsaved"
+
+
+class Copy(msgspec.Struct, frozen=True):
+    name: str
+    origin: Origin | None
+    time: float
+    text: msgspec.Raw
+
+    def document(self) -> Document:
+        return ascg.read(bytes(self.text).decode())
+
+
+def new_slot(folder: Path) -> Path:
+    """A free path in the folder, which only its owner may look into."""
+    with blamed_on(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder / f"{time.time_ns()}-{os.urandom(4).hex()}{SUFFIX}"
+
+
+def slots(folder: Path) -> list[Path]:
+    """Newest first."""
+    return sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
+
+
+def keep(slot: Path, document: Document, name: str, origin: Origin | None) -> None:
+    write_atomically(slot, msgspec.json.encode(Copy(name, origin, time.time(), msgspec.Raw(ascg.write(document)))))
+
+
+def read(slot: Path) -> Copy:
+    try:
+        return msgspec.json.decode(read_bytes(slot), type=Copy)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(tr("This copy of unsaved work is damaged."), slot) from error
+
+
+def discard(slot: Path) -> None:
+    with suppress(OSError):
+        slot.unlink()

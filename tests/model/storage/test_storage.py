@@ -1,0 +1,59 @@
+import pytest
+
+from ascmodel import InputError, save
+from ascmodel.formats import dispatch
+from ascmodel.storage import documents, kinds, recovery
+from ascmodel.storage import origin as origins
+from ascmodel.storage.origin import Origin
+
+EXAMPLES = documents.examples()["add"].parent
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.*")), ids=lambda path: path.name)
+def test_each_example_goes_to_its_reader(path):
+    kinds = {"options": "options", "rule": "rules", "profile": "profile"}
+    assert kinds.kind_of(path) == next((kind for stem, kind in kinds.items() if path.name.startswith(stem)), "graph")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("\ufeff\r\nPassA:off;PassB:on", "options"),
+        ("atc --model=a.onnx", "options"),
+        ('{"ge.oo.level": "O1"}', "options"),
+        ('{"compute_graph": "..."}', "graph"),
+        ("from autofuse.pyautofuse import ascir\nge.x = 1", "graph"),
+        ('// pool\n{"shape": {}}', "rules"),
+        ("", "graph"),
+    ],
+)
+def test_pasted_text(text, kind):
+    assert kinds.kind_of_text(text) == kind
+
+
+def test_a_toolchain_file_is_not_ours_whatever_its_name(tmp_path):
+    save(documents.new_document(), source := tmp_path / "graph.pbtxt")
+    assert origins.suggested_path(Origin.of(source), tmp_path, "g", ".pbtxt").name == "graph_edited.pbtxt"
+    assert not Origin.of(source.rename(tmp_path / "graph.ascg")).is_own
+
+
+def test_a_graph_name_cannot_choose_the_folder(tmp_path):
+    assert origins.suggested_path(None, tmp_path, "../a/b", ".py") == tmp_path / "a_b.py"
+
+
+def test_a_cancelled_export_writes_nothing(tmp_path):
+    def cancel(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dispatch.export(documents.new_document(), tmp_path / "a.pbtxt", 0, cancel)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_copy_reads_back_and_a_damaged_one_is_named(tmp_path):
+    slot, document = recovery.new_slot(tmp_path / "kept"), documents.new_document()
+    recovery.keep(slot, document, "名", None)
+    assert (recovery.read(slot).name, recovery.read(slot).document()) == ("名", document)
+    slot.write_bytes(slot.read_bytes()[:50])
+    with pytest.raises(InputError, match="damaged"):
+        recovery.read(slot)
