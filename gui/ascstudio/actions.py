@@ -1,13 +1,12 @@
 """Each thing that the user can do is declared once. Menus, shortcuts and the command palette are built from these."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtGui import QKeySequence
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     id: str
     title: str
     """Already translated."""

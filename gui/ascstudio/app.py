@@ -137,7 +137,8 @@ class Studio(QObject):
 
 
 def run(paths: Sequence[Path], *, keep_open: bool) -> int:
-    app = QApplication(["ascstudio"])
+    # Calling setStyle instead would make PySide build all the enums of QStyle, which slows the start.
+    app = QApplication(["ascstudio", "-style", "fusion"])
     app.setApplicationName("Asc Studio")
     app.setDesktopFileName("ascstudio")
     app.setWindowIcon(QIcon(str(ICONS / "ascstudio.svg")))

@@ -1,10 +1,10 @@
 """The one palette and style sheet of the application."""
 
-from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from msgspec.structs import asdict
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
@@ -27,7 +27,6 @@ def apply_look(app: QApplication, look: str) -> None:
     colours = DARK if is_dark else LIGHT
     sheet = Template(files("ascresources").joinpath("look.qss").read_text("utf-8"))
     if not app.styleSheet():
-        app.setStyle("Fusion")
         _prefer_chinese_glyphs(app)
     app.setPalette(_palette(colours))
     app.setStyleSheet(sheet.substitute(asdict(colours), icons=ICONS.as_posix()))

@@ -1,9 +1,9 @@
 """The open document as the widgets share it: the graph in view, the selection and the undo history."""
 
 from collections.abc import Callable, Iterable, Set
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QMetaMethod, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -15,8 +15,7 @@ from ascmodel.ops.catalogue import SOCS
 from ascstudio.binding import Binding
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """What one edit, undo or redo did to the graph in view."""
 
     edit: Edit

@@ -1,15 +1,14 @@
 """Light and dark colours. Widgets ask at paint time, so a change of theme needs only a repaint."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
 from ascmodel.findings import Severity
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     name: str
     window: str
     base: str

@@ -1,9 +1,11 @@
 """The one result type of graph checks, option lint and profile checks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Severity(StrEnum):
@@ -12,8 +14,7 @@ class Severity(StrEnum):
     INFO = "info"
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(Struct, frozen=True):
     file: str | None = None
     line: int | None = None
     graph: str | None = None
@@ -26,16 +27,21 @@ class Place:
     kernels: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(Struct, frozen=True):
     """A mechanical mend. `apply` takes what was checked, leaves it alone, and returns the new value or edit."""
 
     title: str
-    apply: Callable[[Any], Any] = field(compare=False)
+    apply: Callable[[Any], Any]
+
+    def __eq__(self, other: object) -> bool:
+        """Each check makes its functions anew, so only titles can tell mends apart."""
+        return isinstance(other, Fix) and self.title == other.title
+
+    def __hash__(self) -> int:
+        return hash(self.title)
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     code: str
     severity: Severity
     message: str

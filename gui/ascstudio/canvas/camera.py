@@ -1,8 +1,8 @@
 """Which part of the scene is in view."""
 
-from dataclasses import dataclass
 from typing import Self
 
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from ascmodel.layout.shapes import Box
@@ -11,8 +11,7 @@ MIN_ZOOM, MAX_ZOOM = 0.0002, 4.0
 PADDING = 28.0
 
 
-@dataclass(frozen=True)
-class Camera:
+class Camera(Struct, frozen=True):
     """A scene point `p` is at `p * zoom + (x, y)` in the widget."""
 
     zoom: float = 1.0

@@ -1,7 +1,6 @@
 """What lies under the pointer, how it shows that, and its tooltip."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -18,8 +17,7 @@ from ascstudio.canvas.surface import Surface
 from ascstudio.theme import faded
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     node: int | None = None
     inlet: Inlet | None = None
     outlet: Source | None = None

@@ -1,8 +1,8 @@
 """The small editors that open on the canvas: a search, and a text field."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
@@ -17,8 +17,7 @@ from ascstudio.widgets.rows import RowList, write
 from ascstudio.widgets.search_box import SearchBox
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     title: str
     detail: str
     group: str

@@ -174,15 +174,20 @@ class Surface(QWidget):
             painter.setRenderHints(HINTS)
             for overlay in (self.flash, *self.overlays):
                 overlay.draw(painter)
-            if not (self.session.graph.nodes or self.scene.notes):
+            if self._is_empty:
                 painter.resetTransform()
                 self._draw_invitation(painter)
 
     def _paint_still(self, painter: QPainter, area: QRect, origin: QPoint, scale: float) -> None:
-        if self.camera.zoom < FULL_ZOOM:
+        if self.camera.zoom < FULL_ZOOM or self._is_empty:
             painter.fillRect(area, self._paper())
             area = _on_device(around([self.scene.bounds], bleed(self.camera.zoom)), origin, scale, area)
-        self._still.paint(painter, area, origin, scale)
+        if not self._is_empty:
+            self._still.paint(painter, area, origin, scale)
+
+    @property
+    def _is_empty(self) -> bool:
+        return not (self.session.graph.nodes or self.scene.notes)
 
     def _paper(self) -> QColor:
         return paper(self.picture.colours)

@@ -18,7 +18,8 @@ class Layer:
 
     def __init__(self, draw: Callable[[QPainter, Box], None], background: Callable[[], QColor] | None = None) -> None:
         self._draw, self._background = draw, background
-        self._tiles: dict[Tile, QPixmap] = {}
+        self._tiles: dict[Tile, tuple[QPixmap, int, int]] = {}
+        """The sheet that holds each tile, and where."""
         self._scale = 1.0
         self._most = 0
 
@@ -47,7 +48,7 @@ class Layer:
             self._drop_oldest(len(self._tiles) + len(missing) - self._most, set(wanted))
             self._render(missing)
         for i, j in wanted:
-            painter.drawPixmap(x + i * _SIDE, y + j * _SIDE, self._tiles[i, j])
+            painter.drawPixmap(x + i * _SIDE, y + j * _SIDE, *self._tiles[i, j], _SIDE, _SIDE)
 
     def _drop_oldest(self, count: int, wanted: set[Tile]) -> None:
         for tile in [tile for tile in self._tiles if tile not in wanted][: max(count, 0)]:
@@ -68,4 +69,4 @@ class Layer:
             painter.scale(self._scale, self._scale)
             self._draw(painter, (i0 * unit, j0 * unit, i1 * unit, j1 * unit))
         for i, j in tiles:
-            self._tiles[i, j] = sheet.copy((i - i0) * _SIDE, (j - j0) * _SIDE, _SIDE, _SIDE)
+            self._tiles[i, j] = sheet, (i - i0) * _SIDE, (j - j0) * _SIDE

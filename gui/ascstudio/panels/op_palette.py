@@ -75,6 +75,7 @@ class OpPalette(QWidget):
     def __init__(self, session: Session, place: Callable[[str], object]) -> None:
         super().__init__()
         self._session, self._place = session, place
+        self._soc: str | None = None
         self.ops = OpList(session)
         self.search = SearchBox(tr("Search ops"), self.ops)
         self.setFocusProxy(self.search)
@@ -100,7 +101,9 @@ class OpPalette(QWidget):
         for group in GROUPS:
             if members := [spec for spec in found if spec.group == group]:
                 rows += [group] if group in self.ops.folded else [group, *members]
-        self.ops.show_rows(rows)
+        if rows != self.ops.rows or self._session.document.soc != self._soc:
+            self._soc = self._session.document.soc
+            self.ops.show_rows(rows)
 
     def _choose(self, row: OpSpec | str) -> None:
         if isinstance(row, str):

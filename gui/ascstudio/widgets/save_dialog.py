@@ -1,20 +1,22 @@
 """Asking for a file to write."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6 import QtWidgets  # PySide builds a class when it is first named, which slows the start
 
 
-def save_dialog(parent: QWidget, title: str, suggestion: Path, kinds: str) -> QFileDialog:
+def save_dialog(parent: QtWidgets.QWidget, title: str, suggestion: Path, kinds: str) -> QtWidgets.QFileDialog:
     """The dialog adds the suffix itself, so that it asks about the very file that would be replaced."""
-    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog = QtWidgets.QFileDialog(parent, title, str(suggestion.parent), kinds)
+    dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)
     return dialog
 
 
-def ask_target(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
+def ask_target(parent: QtWidgets.QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
     """Waits for the answer."""
     dialog = save_dialog(parent, title, suggestion, kinds)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None

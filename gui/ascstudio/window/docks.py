@@ -17,6 +17,7 @@ from ascstudio.widgets.when_seen import WhenSeen
 
 Area = Qt.DockWidgetArea
 
+_ANY_HEIGHT = 2**24 - 1
 FLOATING_SIZE = QSize(320, 320)
 _CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -52,7 +53,11 @@ class Dock(QDockWidget):
     def build(self) -> None:
         if build := self._build:
             self._build = None
-            self.setWidget(build())
+            try:
+                self.setWidget(build())
+            except Exception:
+                self._build = build  # the placeholder must not pass for the panel
+                raise
             self._placeholder.deleteLater()
             self.built.emit(self.widget())
 
@@ -145,6 +150,28 @@ class Docks(QObject):
         if self.all[key].isHidden():
             self.unmaximise()
         return self.all[key].bring_up()
+
+    def give_way(self, dock: Dock, *, to: tuple[Dock, ...]) -> None:
+        """Fold `dock` down to its title while one of the others is on top in its column."""
+
+        def follow() -> None:
+            area = self._window.dockWidgetArea
+            rivals = (other for other in self._on_top.intersection(to) if not other.isFloating())
+            folds = not dock.isFloating() and any(area(other) == area(dock) for other in rivals)
+            if folds and dock.widget().maximumHeight():
+                dock.panel.setMaximumHeight(0)
+            elif not folds and not dock.widget().maximumHeight():
+                dock.widget().setMaximumHeight(_ANY_HEIGHT)
+                QTimer.singleShot(0, self, unfold)
+
+        def unfold() -> None:
+            # Qt shares a column out in proportion, so the docks above must be given their height too.
+            area = self._window.dockWidgetArea
+            above = [other for other in self._on_top - {dock} if area(other) == area(dock)]
+            heights = [other.height() + dock.height() - dock.own_height for other in above]
+            self._window.resizeDocks([*above, dock], [*heights, dock.own_height], Qt.Orientation.Vertical)
+
+        self._tidier.timeout.connect(follow)
 
     def state(self) -> QByteArray:
         return self._before_maximising or self._window.saveState()

@@ -150,6 +150,8 @@ class MainWindow(QMainWindow):
         (self.stack.currentWidget() or self.canvas).setFocus()
 
     def go_to_panel(self, key: str) -> None:
+        if key == "axes" and not self.docks[key].widget().maximumHeight():
+            self.docks.bring_up("inspector")
         panel = self.docks.bring_up(key)
         panel.activateWindow()
         panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
@@ -237,6 +239,7 @@ class MainWindow(QMainWindow):
             self.docks[key].raise_()
         for key in ("options", "profile"):
             self.docks[key].built.connect(partial(self._list_findings, key))
+        self.docks.give_way(self.docks["axes"], to=(self.docks["options"], self.docks["profile"]))
 
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()
@@ -256,7 +259,8 @@ class MainWindow(QMainWindow):
         self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
         for key in ("values", "cost", "rules"):
             docks[key].own_height = 17 * em
-        heights = [self.height() - 25 * em, 15 * em, 9 * em]
+        docks["axes"].own_height = 15 * em
+        heights = [self.height() - 25 * em, docks["axes"].own_height, 9 * em]
         self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
 
     def _place(self, op: str) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from msgspec import structs
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -90,7 +91,7 @@ class Navigator(QObject):
         for action in of_canvas:
             run, enabled = partial(self._run, action), partial(self._is_enabled, action)
             checked = partial(self._is_checked, action) if action.checked else None
-            yield replace(action, run=run, enabled=enabled, checked=checked)
+            yield structs.replace(action, run=run, enabled=enabled, checked=checked)
         yield Action(
             "compare.folder",
             tr("Open dump folder…"),

@@ -1,10 +1,11 @@
 """Views and per-node problems, recomputed only downstream of an edit and only while something changes."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import and_, or_
+
+from msgspec import Struct
 
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
@@ -23,8 +24,7 @@ from ascmodel.symbols import Expr
 _MEMO_SIZE = 100_000
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Result:
+class Result(Struct, frozen=True, eq=False):
     """Shared by all nodes with the same intent and inputs."""
 
     derived: tuple[View, ...]

@@ -1,5 +1,6 @@
 """Edits to axes and symbols. Each function returns an `Edit`, or raises `InputError` with the reason."""
 
+import re
 from collections.abc import Callable, Mapping
 from itertools import count
 
@@ -67,6 +68,8 @@ def rename_axis(analysis: Analysis, axis: int, name: str) -> Edit:
     draft = start(analysis)
     if not name.strip():
         raise InputError(tr("An axis needs a name."))
+    if re.search(r"[,;，；]", name):
+        raise InputError(tr("An axis's name cannot hold a comma or a semicolon, which separate axes in lists."))
     if any(other.name == name and other.id != axis for other in draft.header.axes):
         raise InputError(tr("Another axis is already called {name}.", name=name))
     draft.header = _with_axes(draft.header, {axis: replace(draft.header.by_id[axis], name=name)})

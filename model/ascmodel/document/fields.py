@@ -1,10 +1,10 @@
 """A value as a form shows it: its text, and the edit that other text would make. Also those of axes and symbols."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
@@ -25,8 +25,7 @@ _AXIS_KINDS: dict[int, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(Struct, frozen=True):
     label: str
     text: str
     write: Callable[[str], Edit] | None = None

@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace as amended
 from functools import partial
 from typing import Any
 
@@ -151,7 +150,7 @@ class NodeForm:
 
         if kind == "expression":
             shown = as_expr(value) if isinstance(value, Expr | int) else None
-            return amended(formula_field(self.header, key, shown, put, is_given=value is not None), placeholder="0")
+            return replace(formula_field(self.header, key, shown, put, is_given=value is not None), placeholder="0")
         if kind == "bool":
             choices = (("", tr("not set")), ("true", "true"), ("false", "false"))
             text = "" if value is None else str(bool(value)).lower()

@@ -1,7 +1,6 @@
 """Ready-made groups of nodes, inserted as one edit."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
@@ -20,8 +19,7 @@ from ascmodel.symbols import symbol
 EPSILON = "1e-05"
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     title: str
     steps: tuple[str, ...]
     """Each is a name, an op and its inputs. `<` is the piece's input; the last step is its output."""

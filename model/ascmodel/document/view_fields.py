@@ -1,6 +1,5 @@
 """The fields of one output. On a node that walks memory they change its `Access`; elsewhere they make a `Pin`."""
 
-from dataclasses import replace as amended
 from functools import partial
 from typing import Any, Literal
 
@@ -49,7 +48,7 @@ class ViewForm:
             axes = axes_field(
                 self._header, label, view.axes, lambda ids: self._repin(label, axes=ids), is_given=is_given
             )
-            return [self._dtype(), amended(axes, is_pin=True)]
+            return [self._dtype(), replace(axes, is_pin=True)]
         fields = [self._dtype(), self._mode()]
         if view.axes:
             for label, key, shown in ((tr("Axes"), "axes", view.axes), (tr("In memory"), "order", access.order)):
@@ -76,7 +75,7 @@ class ViewForm:
         derived = form.analysis.derived(form.node_id)[self._port].dtype
         # Whether the dtype is this op's own choice shows in whether it follows the parameter.
         probe = replace(form.node, params=replace(form.node.params, dtype=-1))
-        is_own = self._pin.dtype is None and derive(amended(form.site, node=probe))[self._port].dtype == -1
+        is_own = self._pin.dtype is None and derive(replace(form.site, node=probe))[self._port].dtype == -1
 
         def write(text: str) -> Edit:
             if is_own:
@@ -114,7 +113,7 @@ class ViewForm:
         """With nothing left that is given, the node follows its neighbour again, if that changes nothing."""
         site = self._form.site
         given, following = (
-            amended(site, node=replace(site.node, params=replace(site.params, access=each))) for each in (access, None)
+            replace(site, node=replace(site.node, params=replace(site.params, access=each))) for each in (access, None)
         )
         follows = access == Access() and derive(given) == derive(following)
         return self._form.set_params(label, access=None if follows else access)
@@ -138,7 +137,7 @@ class ViewForm:
 
         given = entries[position]
         field = formula_field(self._header, label, given or values[position], write, is_given=given is not None)
-        return amended(field, is_pin=True, hold=None if given else partial(write, values[position]))
+        return replace(field, is_pin=True, hold=None if given else partial(write, values[position]))
 
     def _per_axis(self, label: str, key: str, axis: int, derived: Expr | None) -> Field:
         given = dict(getattr(self._access, key, ())).get(axis)

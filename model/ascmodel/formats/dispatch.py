@@ -13,7 +13,6 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, decode, read_bytes, write_atomically
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import ascg
-from ascmodel.formats.textproto import GAP
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Graph
 from ascmodel.progress import Progress, portion, unwatched
@@ -41,13 +40,6 @@ FORMATS = {each.suffix: each for each in (DOCUMENT, *EXPORTS)}
 
 # A tag of the first three fields, and soon after it a byte that no text has.
 _BINARY = re.compile(rb"[\x0a\x12\x1a].{0,80}?(?<!\x1b)[\x00-\x08\x10-\x1a]|\x1a", re.DOTALL)
-_READERS = (
-    ("graphdef.reader", re.compile(rf"{GAP}(?:asc_graph_attr|asc_node|graph_name)\s*[:{{<]").match),
-    ("onnx_text", re.compile(rf"{GAP}(?:(?:ir_version|producer_name)\s*:|graph\s*\{{\s*node\s*\{{)").match),
-    ("ge_proto", re.compile(rf'{GAP}(?:(?:graph|op)\s*:?\s*\{{|(?:name|input)\s*:\s*"|version\s*:\s*\d)').match),
-    ("envelope", re.compile(r"""\s*+["']?\{.*?"compute_graph\\*"\s*:""", re.DOTALL).match),
-    ("text_dump", re.compile(r"^[ \t]*+Graph:[^\n]*+\n\s*+(?:Sizes:|={20})", re.MULTILINE).search),
-)
 _FENCED = re.compile(r"\s*+```\w*+(\n.*\n)```\s*+", re.DOTALL)
 """As it is copied out of a chat or a ticket."""
 _PARSING = 0.7
@@ -146,7 +138,7 @@ def _export(document: Document, target: Format, index: int) -> tuple[str | bytes
 def _read(text: str, progress: Progress) -> Document:
     if ascg.is_ascg(text):
         return ascg.read(text)
-    for name, recognise in _READERS:
+    for name, recognise in _module("recognition").READERS:
         if recognise(text):
             return cast(Document, _module(name).read(text, progress))
     if re.match(r'\s*graph\("', text):

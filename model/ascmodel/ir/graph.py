@@ -29,15 +29,14 @@ class Note(Struct, frozen=True, omit_defaults=True):
     collapsed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """New values by id; None removes."""
 
     label: str
     header: Header | None = None
-    nodes: Mapping[int, Node | None] = field(default_factory=dict)
-    positions: Mapping[int, Point | None] = field(default_factory=dict)
-    notes: Mapping[int, Note | None] = field(default_factory=dict)
+    nodes: Mapping[int, Node | None] = {}
+    positions: Mapping[int, Point | None] = {}
+    notes: Mapping[int, Note | None] = {}
 
     def __bool__(self) -> bool:
         return bool(self.header or self.nodes or self.positions or self.notes)

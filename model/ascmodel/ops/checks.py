@@ -63,7 +63,7 @@ def _check_whole(size: Expr, subject: str) -> Iterator[Problem]:
     if (whole := is_whole(size)) is False:
         yield shape_error("fractional-size", tr("{subject} is {size}, which is not a whole number.", **values))
     elif whole is None:
-        message = tr("{subject} is {size}, which may not be a whole number: / is exact. Use // or ceil().", **values)
+        message = tr("{subject} is {size}, which may not be a whole number. Round it with // or ceil().", **values)
         yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE, spreads=False)
 
 

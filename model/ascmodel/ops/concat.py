@@ -1,8 +1,9 @@
 """Concat and Split: joining and cutting along one axis."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr

@@ -4,7 +4,8 @@ Results are shared between all nodes with the same intent and inputs, so nothing
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.header import Header
@@ -15,8 +16,7 @@ from ascmodel.ops.problems import Doubt, Problem
 from ascmodel.symbols import ZERO, Expr, as_expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Tensor:
+class Tensor(Struct, frozen=True, eq=False):
     """What travels on a wire."""
 
     view: View
@@ -33,8 +33,7 @@ class Tensor:
         return self.family in ("data", "workspace", "output")
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True):
     node: Node
     spec: OpSpec
     header: Header

@@ -1,6 +1,5 @@
 """Load and Store: the only ops whose strides are addresses."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -84,7 +83,7 @@ def _beyond(address: Expr, limit: Expr, message: str) -> Iterator[Problem]:
     if fits is False:
         yield problem
     elif fits is None and (sizes := counterexample(address, limit)):
-        yield dataclasses.replace(problem, severity=Severity.WARNING, message=f"{message} {happens_at(sizes)}")
+        yield replace(problem, severity=Severity.WARNING, message=f"{message} {happens_at(sizes)}")
 
 
 def _check_extents(site: Site, view: View) -> Iterator[Problem]:

@@ -1,11 +1,11 @@
 """A finding before it is tied to a named node, and the mends that families offer."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from enum import Flag
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
@@ -26,14 +26,12 @@ class Doubt(Flag):
     ALL = 7
 
 
-@dataclass(frozen=True, slots=True)
-class Mend:
+class Mend(Struct, frozen=True):
     title: str
     act: Callable[[Draft, int], object]
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     code: str
     severity: Severity
     message: str
@@ -87,7 +85,7 @@ def insert(op: str, port: int, *, shared: bool = False, **params: Any) -> Mend:
 def release(port: int, *fields: str) -> Mend:
     def act(draft: Draft, node_id: int) -> None:
         pins = list(draft[node_id].pins)
-        pins[port] = structs.replace(pins[port], **dict.fromkeys(fields))
+        pins[port] = replace(pins[port], **dict.fromkeys(fields))
         draft.update(node_id, pins=tuple(pins))
 
     return Mend(tr("Release the pin"), act)
@@ -95,6 +93,6 @@ def release(port: int, *fields: str) -> Mend:
 
 def set_params(title: str, **fields: Any) -> Mend:
     def act(draft: Draft, node_id: int) -> None:
-        draft.update(node_id, params=structs.replace(draft[node_id].params, **fields))
+        draft.update(node_id, params=replace(draft[node_id].params, **fields))
 
     return Mend(title, act)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity, worst_first
@@ -114,5 +115,5 @@ def _folded(findings: list[Finding]) -> list[Finding]:
             message = tr(
                 "{finding} {count} more kernels have the same fault.", finding=first.message, count=len(kernels) - 1
             )
-            folded.append(replace(first, message=message, place=Place(first.place.file, kernels=kernels)))
+            folded.append(structs.replace(first, message=message, place=Place(first.place.file, kernels=kernels)))
     return folded

@@ -510,6 +510,10 @@ Choose New, or import a rule file.</source>
       <translation>{axes} 中有重复的轴。</translation>
     </message>
     <message>
+      <source>An axis's name cannot hold a comma or a semicolon, which separate axes in lists.</source>
+      <translation>轴名不能包含逗号或分号，它们用于在列表中分隔轴。</translation>
+    </message>
+    <message>
       <source>An elementwise op keeps the shape of its inputs.</source>
       <translation>逐元素算子保持输入的形状。</translation>
     </message>
@@ -5564,8 +5568,8 @@ This candidate was kept, as {result}.</source>
       <translation>{subject}：{size} 不是整数。</translation>
     </message>
     <message>
-      <source>{subject} is {size}, which may not be a whole number: / is exact. Use // or ceil().</source>
-      <translation>{subject}：{size} 可能不是整数，因为 / 是精确除法。请使用 // 或 ceil()。</translation>
+      <source>{subject} is {size}, which may not be a whole number. Round it with // or ceil().</source>
+      <translation>{subject}是 {size}，可能不是整数。请用 // 或 ceil() 取整。</translation>
     </message>
     <message>
       <source>{subject} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.</source>

@@ -162,6 +162,14 @@ def test_every_action_is_in_a_menu_and_no_keys_clash(user):
     assert titles >= {action.title.replace("&", "&&") for action in table}
 
 
+def test_the_axes_fold_away_under_the_options(user, qtbot):
+    axes = user.panel("axes")
+    user.panel("options")
+    qtbot.waitUntil(lambda: axes.height() == 0)
+    user.window.go_to_panel("axes")
+    qtbot.waitUntil(lambda: axes.height() > 100)
+
+
 def test_panels_are_built_on_first_show_and_maximise(user):
     docks = user.window.docks
     assert not any(docks[key].is_built for key in ("options", "profile", "values", "cost", "code", "rules"))

@@ -11,8 +11,8 @@ EXAMPLES = documents.examples()["add"].parent
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.*")), ids=lambda path: path.name)
 def test_each_example_goes_to_its_reader(path):
-    kinds = {"options": "options", "rule": "rules", "profile": "profile"}
-    assert kinds.kind_of(path) == next((kind for stem, kind in kinds.items() if path.name.startswith(stem)), "graph")
+    by_stem = {"options": "options", "rule": "rules", "profile": "profile"}
+    assert kinds.kind_of(path) == next((kind for stem, kind in by_stem.items() if path.name.startswith(stem)), "graph")
 
 
 @pytest.mark.parametrize(
