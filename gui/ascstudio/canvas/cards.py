@@ -22,8 +22,16 @@ _MOST_PIXELS = 6_000_000
 
 def draw_card(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
     """With its top left corner at the origin, and without the name."""
-    accent, body = group_colour(face.group, colours), QRectF(0, 0, WIDTH, HEIGHT)
-    edge, tint = mix(colours.border, accent.name(), 0.45), mix(colours.button, accent.name(), 0.13)
+    _draw_blank(painter, face.group, colours, compact)
+    _draw_content(painter, face, colours, compact)
+
+
+def _edge(group: str, colours: Theme) -> QColor:
+    return mix(colours.border, group_colour(group, colours).name(), 0.45)
+
+
+def _draw_blank(painter: QPainter, group: str, colours: Theme, compact: bool) -> None:
+    body, tint = QRectF(0, 0, WIDTH, HEIGHT), mix(colours.button, group_colour(group, colours).name(), 0.13)
     painter.setPen(NO_PEN)
     painter.setBrush(QColor(0, 0, 0, 70 if colours.name == "dark" else 16))
     painter.drawRoundedRect(body.adjusted(-0.5, 1, 0.5, 2.5), RADIUS + 1, RADIUS + 1)
@@ -34,8 +42,12 @@ def draw_card(painter: QPainter, face: Face, colours: Theme, compact: bool) -> N
         painter.drawRoundedRect(body.adjusted(0, HEADER, 0, 0), RADIUS, RADIUS)
         painter.drawRect(QRectF(0, HEADER, WIDTH, RADIUS))
     painter.setBrush(NO_BRUSH)
-    painter.setPen(QPen(edge, 2 if compact else 1))
+    painter.setPen(QPen(_edge(group, colours), 2 if compact else 1))
     painter.drawRoundedRect(body, RADIUS, RADIUS)
+
+
+def _draw_content(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
+    accent = group_colour(face.group, colours)
     for run in typeset(face, compact).runs:
         if isinstance(run.ink, int):
             painter.setPen(colours.nth(run.ink))
@@ -47,14 +59,14 @@ def draw_card(painter: QPainter, face: Face, colours: Theme, compact: bool) -> N
             painter.drawLine(QLineF(run.x, run.y + 2, run.end, run.y + 2))
     if face.is_pinned and not compact:
         _draw_pin(painter, QPointF(WIDTH - PAD - 2, 9.5), QColor(colours.text))
-    _draw_ports(painter, face, colours, edge)
+    _draw_ports(painter, face, colours)
 
 
-def _draw_ports(painter: QPainter, face: Face, colours: Theme, edge: QColor) -> None:
+def _draw_ports(painter: QPainter, face: Face, colours: Theme) -> None:
     ink = QColor(colours.muted)
     for y, wired in ((0.0, face.wired), (HEIGHT, (True,) * face.outputs)):
         if (half := half_width(len(wired))) > WIDTH / 2:
-            painter.setPen(QPen(edge, 3))
+            painter.setPen(QPen(_edge(face.group, colours), 3))
             painter.drawLine(QLineF(WIDTH / 2 - half + 8, y, WIDTH / 2 + half - 8, y))
         painter.setPen(QPen(ink, 1.2))
         for index, is_wired in enumerate(wired):
@@ -108,12 +120,21 @@ def draw_tag(painter: QPainter, at: QPointF, text: str, colour: QColor, colours:
     painter.drawText(at + QPointF(size * 0.6, -size * 0.45), text)
 
 
+def _card_painter(pixmap: QPixmap, bleed: int, scale: float) -> QPainter:
+    painter = QPainter(pixmap)
+    painter.setRenderHints(HINTS)
+    painter.translate(bleed + 0.5, bleed + 0.5)
+    painter.scale(scale, scale)
+    return painter
+
+
 class Stamps:
     """Cards as pixmaps at one scale."""
 
     def __init__(self) -> None:
         self._style: object = None
-        self._made: dict[Face, QPixmap] = {}
+        self._made: dict[Face | str, QPixmap] = {}
+        """By face, and the blank cards that those start from, by group."""
 
     def stamp(self, painter: QPainter, x: float, y: float, face: Face, colours: Theme, compact: bool) -> None:
         """The painter must be in device pixels, but for a scale and a shift."""
@@ -123,13 +144,15 @@ class Stamps:
         if style != self._style or len(self._made) * WIDTH * HEIGHT * scale**2 > _MOST_PIXELS:
             self._style, self._made = style, {}
         if (pixmap := self._made.get(face)) is None:
-            pixmap = self._made[face] = QPixmap(ceil(WIDTH * scale) + 2 * bleed, ceil(HEIGHT * scale) + 2 * bleed)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as inner:
-                inner.setRenderHints(HINTS)
-                inner.translate(bleed + 0.5, bleed + 0.5)
-                inner.scale(scale, scale)
-                draw_card(inner, face, colours, compact)
+            if (blank := self._made.get(face.group)) is None:
+                size = ceil(WIDTH * scale) + 2 * bleed, ceil(HEIGHT * scale) + 2 * bleed
+                blank = self._made[face.group] = QPixmap(*size)
+                blank.fill(Qt.GlobalColor.transparent)
+                with _card_painter(blank, bleed, scale) as inner:
+                    _draw_blank(inner, face.group, colours, compact)
+            pixmap = self._made[face] = blank.copy()
+            with _card_painter(pixmap, bleed, scale) as inner:
+                _draw_content(inner, face, colours, compact)
         painter.setWorldMatrixEnabled(False)
         painter.drawPixmap(
             int(x * scale // 1 + transform.dx()) - bleed, int(y * scale // 1 + transform.dy()) - bleed, pixmap

@@ -31,5 +31,7 @@ def fitted(text: str, room: float, size: int, bold: bool = False, *, keep_end: b
     """One printable line that fits."""
     line = text[-200:] if keep_end else text[:200]
     line = line if line.isprintable() else "".join(char if char.isprintable() else " " for char in line)
+    if width(line, size, bold) <= room:
+        return line
     mode = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight
     return _metrics(size, bold).elidedText(line, mode, room + 0.5)

@@ -61,7 +61,8 @@ class Minimap(QWidget):
     def _follow(self) -> None:
         surface = self._surface
         whole, seen = rect_of(surface.scene.bounds), rect_of(surface.camera.seen(surface.size()))
-        is_shown = self.is_wanted and bool(surface.scene.reach) and not seen.contains(whole)
+        has_room = surface.width() > 2.5 * _LONG_SIDE and surface.height() > 1.5 * _LONG_SIDE
+        is_shown = self.is_wanted and has_room and bool(surface.scene.reach) and not seen.contains(whole)
         if is_shown:
             if self._map is None:
                 size = whole.size().scaled(_LONG_SIDE, _LONG_SIDE, Qt.AspectRatioMode.KeepAspectRatio).toSize()

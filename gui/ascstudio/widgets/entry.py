@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
+from threading import Thread
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy
 from ascmodel.document.fields import Field
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.symbols import warm_up
 from ascstudio.session import Session
 from ascstudio.theme import theme
 from ascstudio.widgets.icons import IconButton
@@ -128,6 +131,8 @@ class Entry(QLineEdit):
             self.button.move(self.width() - self.button.width() - 3, (self.height() - self.button.height()) // 2)
 
     def _preview(self, text: str) -> None:
+        if "/" in text or "%" in text:
+            _prepare_for_division()
         """While a name is being completed, the text is unfinished rather than wrong."""
         is_completing = self._offer(self.field.names)
         try:
@@ -187,6 +192,12 @@ def dress_release_button(button: IconButton, field: Field) -> None:
         button.setToolTip(tip)
         button.update()
     button.setVisible(bool(field.release or field.hold))
+
+
+@cache
+def _prepare_for_division() -> None:
+    """Proofs about a quotient need sympy, which takes a third of a second to load. Let it load during the typing."""
+    Thread(target=warm_up, daemon=True).start()
 
 
 def _explained(error: InputError) -> str:

@@ -1,6 +1,5 @@
 """Plain-text labels in the colours of the theme."""
 
-import html
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -95,6 +94,8 @@ def set_button_text(button: QAbstractButton, text: str, width: int) -> None:
 
 
 def tooltip(*paragraphs: str) -> str:
+    import html
+
     return "".join(f"<p>{html.escape(text)}</p>" for text in paragraphs if text)
 
 

@@ -109,12 +109,13 @@ def write(painter: QPainter, area: QRect, text: str, colour: str, *, right: bool
     """Draw one line at an end of `area`, cut to fit, and take its room from `area`."""
     if not text:
         return
-    metrics = painter.fontMetrics()
-    shown = metrics.elidedText(" ".join(text[:400].split()), Qt.TextElideMode.ElideRight, area.width())
+    metrics, shown = painter.fontMetrics(), " ".join(text[:400].split())
+    if (used := metrics.horizontalAdvance(shown)) > area.width():
+        shown, used = metrics.elidedText(shown, Qt.TextElideMode.ElideRight, area.width()), max(area.width(), 0)
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
     painter.setPen(QColor(colour))
     painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, shown)
-    used = metrics.horizontalAdvance(shown) + gap
+    used += gap
     area.adjust(0 if right else used, 0, -used if right else 0, 0)
 
 
