@@ -28,7 +28,7 @@ from editors_peers import FlowchartEditor, NodeGraphQtEditor, QtPyNodeEditor
 
 COLUMN_PITCH, ROW_PITCH = 260, 150
 MIN_FRAMES, MAX_FRAMES, FRAME_BUDGET_S = 3, 40, 1.5
-COLD_STARTS = 5
+COLD_STARTS = 11
 
 
 @dataclass(frozen=True)
