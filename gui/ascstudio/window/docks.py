@@ -214,9 +214,9 @@ class Docks(QObject):
 
     def unmaximise(self) -> None:
         if state := self._before_maximising:
-            self._before_maximising = None
             self._centre.show()
             self._window.restoreState(state)
+            self._before_maximising = None  # only now, or a tab would keep its maximised height as its own
             self.maximised_changed.emit(False)
 
     def raise_floating(self) -> None:
@@ -228,7 +228,8 @@ class Docks(QObject):
     def tidy(self) -> None:
         """A dock has either a tab or a title bar, and whichever it is carries the buttons."""
         for dock in self.all.values():
-            dock.show_title(not dock.isHidden() and (dock.isFloating() or not self._has_tab(dock)))
+            if not dock.isHidden():  # a folded dock without its title has no height, and Qt would not bring it back
+                dock.show_title(dock.isFloating() or not self._has_tab(dock))
         for bar in self._window.findChildren(QTabBar, options=_CHILDREN):
             if not bar.layout():
                 bar.setElideMode(Qt.TextElideMode.ElideNone)
@@ -250,13 +251,13 @@ class Docks(QObject):
         was_on_top = dock in self._on_top
         (self._on_top.add if is_on_top else self._on_top.discard)(dock)
         if is_at_bottom and not self._before_maximising and is_on_top != was_on_top:
-            if not is_on_top:
-                dock.own_height = dock.height()
-            elif dock.own_height:
+            if is_on_top:
                 QTimer.singleShot(0, self, partial(self._give_height, dock))
+            else:
+                dock.own_height = dock.height()
 
     def _give_height(self, dock: Dock) -> None:
-        if dock in self._on_top and not self._before_maximising:
+        if dock.own_height and dock in self._on_top and not self._before_maximising:
             # Qt counts the tabs in the height that it is given, but not in the one that it reports.
             tabs = self._window.findChild(QTabBar, options=_CHILDREN) if self._has_tab(dock) else None
             height = dock.own_height + (tabs.sizeHint().height() if tabs else 0)

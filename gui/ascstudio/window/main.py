@@ -257,9 +257,8 @@ class MainWindow(QMainWindow):
     def _size_docks(self) -> None:
         docks, em = self.docks, self.fontMetrics().height()
         self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
-        for key in ("values", "cost", "rules"):
-            docks[key].own_height = 17 * em
-        docks["axes"].own_height = 15 * em
+        for key, dock in docks.all.items():
+            dock.own_height = {"values": 17, "cost": 17, "rules": 17, "axes": 15}.get(key, 0) * em
         heights = [self.height() - 25 * em, docks["axes"].own_height, 9 * em]
         self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
 

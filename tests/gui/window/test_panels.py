@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -222,6 +223,38 @@ def test_bottom_tabs_keep_their_heights(user):
 
     first = [height(key) for key in ("problems", "values", "cost")]
     assert [height(key) for key in ("problems", "values", "cost")] == first
+
+
+def panel_sizes(user):
+    for _ in range(5):  # each turn of the event loop may arrange them further
+        user.qtbot.wait(5)
+    docks = user.window.docks.all
+    return {key: dock.size() for key, dock in docks.items() if dock.isVisible() and dock.x() >= 0}
+
+
+@pytest.mark.parametrize("key", ["ops", "inspector", "axes", "options", "problems", "values", "rules", "history"])
+def test_maximising_and_restoring_leaves_the_panels_as_they_were(user, key):
+    user.window.resize(1366, 1000)
+    user.panel(key)
+    before, docks = panel_sizes(user), user.window.docks
+    docks.toggle_maximised(docks[key])
+    assert list(panel_sizes(user)) == [key]
+    docks.toggle_maximised(docks[key])
+    assert panel_sizes(user) == before
+
+
+def test_resetting_the_panels_forgets_their_heights(user):
+    window = user.window
+    window.resize(1366, 1000)
+    panel_sizes(user)
+    window.reset_panels()
+    usual = panel_sizes(user)
+    window.resizeDocks([window.docks["problems"]], [600], Qt.Orientation.Vertical)
+    assert panel_sizes(user) != usual
+    user.panel("values")
+    panel_sizes(user)
+    window.reset_panels()
+    assert panel_sizes(user) == usual
 
 
 def test_long_axis_names_and_kept_axes_are_readable(user):
