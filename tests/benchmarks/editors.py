@@ -9,6 +9,7 @@ offscreen platform is used unless QT_QPA_PLATFORM is set. Needs Linux or macOS.
 """
 
 import argparse
+import itertools
 import json
 import math
 import os
@@ -246,22 +247,38 @@ def spawn(peer, scenario, size, cap):
     return result
 
 
-def cold_start(peer, scenario, cap):
-    starts = [spawn(peer, scenario, 0, cap) for _ in range(COLD_STARTS)]
-    starts.sort(key=lambda run: run.get("start", {}).get("wall_ms", math.inf))
-    return starts[COLD_STARTS // 2]
+def typical(runs):
+    """The median of each figure. A run that failed or was stopped stands for all, so that it shows."""
+    for run in runs:
+        if run["status"] != "ok":
+            return run
+
+    def median(values):
+        if isinstance(values[0], dict):
+            return {name: median([value[name] for value in values]) for name in values[0]}
+        return statistics.median_high(values)
+
+    return median(runs)
 
 
-def measure(peer, sizes, scenarios, cap):
-    results = {"cold_start": cold_start(peer, "start", cap)}
-    if peer == "ascstudio":
-        results["cold_start_example"] = cold_start(peer, "start_example", cap)
-    for size in sizes:
-        runs = results[size] = {}
-        for scenario in scenarios:
-            runs[scenario] = spawn(peer, scenario, size, cap)
-            if runs[scenario] == {"status": "timeout"}:
-                break  # It never opened, so the other scenarios cannot start either.
+def in_turns(peers, scenario, size, repeats, cap):
+    """The editors take turns, so that a slow spell of the machine falls on all alike."""
+    runs = {peer: [] for peer in peers}
+    for _, peer in itertools.product(range(repeats), peers):
+        if all(run["status"] == "ok" for run in runs[peer]):
+            runs[peer].append(spawn(peer, scenario, size, cap))
+    return {peer: typical(runs[peer]) for peer in peers}
+
+
+def measure(peers, sizes, scenarios, repeats, cap):
+    results = {peer: {"cold_start": run} for peer, run in in_turns(peers, "start", 0, COLD_STARTS, cap).items()}
+    for peer, run in in_turns({"ascstudio"}.intersection(peers), "start_example", 0, COLD_STARTS, cap).items():
+        results[peer]["cold_start_example"] = run
+    for size, scenario in itertools.product(sizes, scenarios):
+        # An editor that never opened the graph cannot start the other scenarios either.
+        able = [peer for peer in peers if {"status": "timeout"} not in results[peer].setdefault(size, {}).values()]
+        for peer, run in in_turns(able, scenario, size, repeats, cap).items():
+            results[peer][size][scenario] = run
     return results
 
 
@@ -271,6 +288,7 @@ def main(editors=EDITORS):
     parser.add_argument("--sizes", nargs="+", type=int, default=[100, 1000, 5000])
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
     parser.add_argument("--cap", type=float, default=60, help="seconds allowed per process")
+    parser.add_argument("--repeats", type=int, default=1, help="processes per scenario; the median is reported")
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
@@ -278,7 +296,7 @@ def main(editors=EDITORS):
         run_child(editors[peer], scenario, int(size))
     packages = ("PySide6_Essentials", "NodeGraphQt", "qtpynodeeditor", "pyqtgraph")
     installed = {d.name: d.version for d in metadata.distributions() if d.name in packages}
-    results = {peer: measure(peer, args.sizes, args.scenarios, args.cap) for peer in args.peers}
+    results = measure(args.peers, args.sizes, args.scenarios, args.repeats, args.cap)
     machine = {"python": platform.python_version(), "cores": os.cpu_count(), **installed}
     print(json.dumps({"machine": machine, "results": results}, indent=1))
 
