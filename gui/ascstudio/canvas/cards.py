@@ -1,5 +1,6 @@
 """Drawing one card, and the small signs that go on cards and wires."""
 
+from collections.abc import Callable, Hashable, Iterable
 from math import ceil
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,7 +11,7 @@ from ascmodel.layout.shapes import HEIGHT, WIDTH, half_width, port_offset
 from ascstudio.canvas.colours import group_colour
 from ascstudio.canvas.faces import Face
 from ascstudio.canvas.fonts import fitted, font, width
-from ascstudio.canvas.typesetting import HEADER, PAD, typeset
+from ascstudio.canvas.typesetting import HEADER, PAD, Run, typeset
 from ascstudio.theme import Theme, mix
 
 RADIUS = 7.0
@@ -22,16 +23,21 @@ _MOST_PIXELS = 6_000_000
 
 def draw_card(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
     """With its top left corner at the origin, and without the name."""
-    _draw_blank(painter, face.group, colours, compact)
-    _draw_content(painter, face, colours, compact)
+    for _, draw in _coats(face):
+        draw(painter, face, colours, compact)
+
+
+def _coats(face: Face) -> list[tuple[Hashable, Callable[[QPainter, Face, Theme, bool], None]]]:
+    """From the bottom up. Cards with equal keys look the same up to that coat."""
+    return [(face.group, _draw_blank), ((face.group, face.table, face.remark), _draw_body), (face, _draw_rest)]
 
 
 def _edge(group: str, colours: Theme) -> QColor:
     return mix(colours.border, group_colour(group, colours).name(), 0.45)
 
 
-def _draw_blank(painter: QPainter, group: str, colours: Theme, compact: bool) -> None:
-    body, tint = QRectF(0, 0, WIDTH, HEIGHT), mix(colours.button, group_colour(group, colours).name(), 0.13)
+def _draw_blank(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
+    body, tint = QRectF(0, 0, WIDTH, HEIGHT), mix(colours.button, group_colour(face.group, colours).name(), 0.13)
     painter.setPen(NO_PEN)
     painter.setBrush(QColor(0, 0, 0, 70 if colours.name == "dark" else 16))
     painter.drawRoundedRect(body.adjusted(-0.5, 1, 0.5, 2.5), RADIUS + 1, RADIUS + 1)
@@ -42,13 +48,24 @@ def _draw_blank(painter: QPainter, group: str, colours: Theme, compact: bool) ->
         painter.drawRoundedRect(body.adjusted(0, HEADER, 0, 0), RADIUS, RADIUS)
         painter.drawRect(QRectF(0, HEADER, WIDTH, RADIUS))
     painter.setBrush(NO_BRUSH)
-    painter.setPen(QPen(_edge(group, colours), 2 if compact else 1))
+    painter.setPen(QPen(_edge(face.group, colours), 2 if compact else 1))
     painter.drawRoundedRect(body, RADIUS, RADIUS)
 
 
-def _draw_content(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
-    accent = group_colour(face.group, colours)
-    for run in typeset(face, compact).runs:
+def _draw_body(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
+    _draw_runs(painter, typeset(face, compact).body, face.group, colours)
+
+
+def _draw_rest(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
+    _draw_runs(painter, typeset(face, compact).title, face.group, colours)
+    if face.is_pinned and not compact:
+        _draw_pin(painter, QPointF(WIDTH - PAD - 2, 9.5), QColor(colours.text))
+    _draw_ports(painter, face, colours)
+
+
+def _draw_runs(painter: QPainter, runs: Iterable[Run], group: str, colours: Theme) -> None:
+    accent = group_colour(group, colours)
+    for run in runs:
         if isinstance(run.ink, int):
             painter.setPen(colours.nth(run.ink))
         else:
@@ -57,9 +74,6 @@ def _draw_content(painter: QPainter, face: Face, colours: Theme, compact: bool) 
         painter.drawText(QPointF(run.x, run.y), run.text)
         if run.is_pinned:
             painter.drawLine(QLineF(run.x, run.y + 2, run.end, run.y + 2))
-    if face.is_pinned and not compact:
-        _draw_pin(painter, QPointF(WIDTH - PAD - 2, 9.5), QColor(colours.text))
-    _draw_ports(painter, face, colours)
 
 
 def _draw_ports(painter: QPainter, face: Face, colours: Theme) -> None:
@@ -120,21 +134,13 @@ def draw_tag(painter: QPainter, at: QPointF, text: str, colour: QColor, colours:
     painter.drawText(at + QPointF(size * 0.6, -size * 0.45), text)
 
 
-def _card_painter(pixmap: QPixmap, bleed: int, scale: float) -> QPainter:
-    painter = QPainter(pixmap)
-    painter.setRenderHints(HINTS)
-    painter.translate(bleed + 0.5, bleed + 0.5)
-    painter.scale(scale, scale)
-    return painter
-
-
 class Stamps:
     """Cards as pixmaps at one scale."""
 
     def __init__(self) -> None:
         self._style: object = None
-        self._made: dict[Face | str, QPixmap] = {}
-        """By face, and the blank cards that those start from, by group."""
+        self._made: dict[Hashable, QPixmap] = {}
+        """By the key of the topmost coat."""
 
     def stamp(self, painter: QPainter, x: float, y: float, face: Face, colours: Theme, compact: bool) -> None:
         """The painter must be in device pixels, but for a scale and a shift."""
@@ -143,18 +149,28 @@ class Stamps:
         bleed, style = ceil(_BLEED * scale), (scale, colours.name, compact)
         if style != self._style or len(self._made) * WIDTH * HEIGHT * scale**2 > _MOST_PIXELS:
             self._style, self._made = style, {}
-        if (pixmap := self._made.get(face)) is None:
-            if (blank := self._made.get(face.group)) is None:
-                size = ceil(WIDTH * scale) + 2 * bleed, ceil(HEIGHT * scale) + 2 * bleed
-                blank = self._made[face.group] = QPixmap(*size)
-                blank.fill(Qt.GlobalColor.transparent)
-                with _card_painter(blank, bleed, scale) as inner:
-                    _draw_blank(inner, face.group, colours, compact)
-            pixmap = self._made[face] = blank.copy()
-            with _card_painter(pixmap, bleed, scale) as inner:
-                _draw_content(inner, face, colours, compact)
+        pixmap = self._made.get(face) or self._make(face, colours, compact, scale, bleed)
         painter.setWorldMatrixEnabled(False)
         painter.drawPixmap(
             int(x * scale // 1 + transform.dx()) - bleed, int(y * scale // 1 + transform.dy()) - bleed, pixmap
         )
         painter.setWorldMatrixEnabled(True)
+
+    def _make(self, face: Face, colours: Theme, compact: bool, scale: float, bleed: int) -> QPixmap:
+        below: QPixmap | None = None
+        for key, draw in _coats(face):
+            if key not in self._made:
+                self._made[key] = below.copy() if below else _clear_card(scale, bleed)
+                with QPainter(self._made[key]) as painter:
+                    painter.setRenderHints(HINTS)
+                    painter.translate(bleed + 0.5, bleed + 0.5)
+                    painter.scale(scale, scale)
+                    draw(painter, face, colours, compact)
+            below = self._made[key]
+        return self._made[face]
+
+
+def _clear_card(scale: float, bleed: int) -> QPixmap:
+    pixmap = QPixmap(ceil(WIDTH * scale) + 2 * bleed, ceil(HEIGHT * scale) + 2 * bleed)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap

@@ -33,9 +33,15 @@ class Run(NamedTuple):
 
 
 class Setting(NamedTuple):
-    runs: tuple[Run, ...]
+    title: tuple[Run, ...]
+    body: tuple[Run, ...]
+    """Depends on the face's table and remark alone."""
     name_room: float
     name_end: float
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return self.title + self.body
 
 
 @language_cache(maxsize=4096)
@@ -52,15 +58,15 @@ def typeset(face: Face, compact: bool) -> Setting:
             runs.append(Run(x, line, text, small, ink, cell.axis is not None, slot=(-1, index)))
         if text != cell.text:
             break
-    room = name_end - runs[-1].end - 8
+    body: tuple[Run, ...]
     if face.table is None:
-        runs.append(Run(PAD, 56 if compact else 51, fitted(face.remark, WIDTH - 2 * PAD, small), small, "muted"))
+        body = (Run(PAD, 56 if compact else 51, fitted(face.remark, WIDTH - 2 * PAD, small), small, "muted"),)
     elif compact:
         shape = f"{face.table.dtype.text} [{', '.join(column[1].text for column in face.table.columns)}]"
-        runs.append(Run(PAD, 56, fitted(shape, WIDTH - 2 * PAD, 18), 18, slot=(0, 0)))
+        body = (Run(PAD, 56, fitted(shape, WIDTH - 2 * PAD, 18), 18, slot=(0, 0)),)
     else:
-        runs += _set_table(face.table)
-    return Setting(tuple(runs), room, name_end)
+        body = _set_table(face.table)
+    return Setting(tuple(runs), body, name_end - runs[-1].end - 8, name_end)
 
 
 @language_cache(maxsize=4096)

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 from PySide6.QtCore import QEvent, QPoint
-from PySide6.QtGui import QHelpEvent, QImage
+from PySide6.QtGui import QHelpEvent, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from ascmodel import AscGraphBuilder, Document
+from ascmodel import AscGraphBuilder, Document, load
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document import axes, nodes
 from ascmodel.ir.graph import ROW, Graph
@@ -16,9 +16,13 @@ from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
 from ascmodel.layout.layers import lay_out, missing_positions
 from ascmodel.layout.shapes import touching
+from ascmodel.storage.documents import examples
 from ascmodel.symbols import parse
+from ascstudio.canvas.cards import Stamps
+from ascstudio.canvas.faces import Faces
 from ascstudio.canvas.scene import Scene, rect_of
 from ascstudio.cli import main
+from ascstudio.theme import theme
 
 
 def tangle(seed, size, *, cycles=False):
@@ -39,6 +43,24 @@ def test_laid_out_wires_run_down_and_through_no_node(qapp, seed):
     for key, box in scene.boxes.items():
         assert touching(scene.boxes, box) == [key]
         assert not list(scene.wires_crossing(rect_of(box).adjusted(1, 1, -1, -1)))
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_card_looks_the_same_whatever_was_stamped_before(qapp, compact):
+    def stamped(stamps, face):
+        image = QImage(260, 110, QImage.Format.Format_RGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            stamps.stamp(painter, 10, 10, face, theme(), compact)
+        return image
+
+    shared = Stamps()
+    for example in examples().values():
+        graph = load(example).graphs[0]
+        graph.positions = lay_out(graph)
+        faces = Faces(Scene(Analysis(graph)))
+        for key in graph.nodes:
+            assert stamped(shared, faces[key]) == stamped(Stamps(), faces[key])
 
 
 def test_layout_survives_cycles():
