@@ -1,6 +1,5 @@
 """The running program: its windows, its look and its language."""
 
-import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -18,6 +17,7 @@ from ascmodel.storage.documents import examples
 from ascmodel.storage.kinds import graphs_and_others
 from ascstudio.look import ICONS, apply_look
 from ascstudio.session import Session
+from ascstudio.startup import end_start
 from ascstudio.window import MainWindow
 from ascstudio.window.preferences import Preferences
 
@@ -144,8 +144,7 @@ def run(paths: Sequence[Path], *, keep_open: bool) -> int:
     app.setWindowIcon(QIcon(str(ICONS / "ascstudio.svg")))
     studio = Studio(app, Preferences.of_user())
     studio.start(paths, keep_open=keep_open)
-    gc.freeze()
-    gc.enable()
+    end_start()
     sys.excepthook = studio.handle_fault
     status = 2 if studio.refusal else app.exec()
     if studio.refusal:

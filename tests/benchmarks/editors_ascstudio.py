@@ -1,6 +1,5 @@
 """Asc Studio as one more editor: the real window, opening a real file, with inference and checks on."""
 
-import gc
 import time
 from importlib.resources import files
 
@@ -42,7 +41,9 @@ def real_graph(dag):
 
 class AscStudioEditor(Editor):
     def __init__(self):
-        gc.disable()  # as `ascstudio` starts
+        from ascstudio.startup import begin_start, end_start
+
+        begin_start()
         from PySide6.QtWidgets import QApplication
 
         from ascstudio.look import apply_look
@@ -53,8 +54,7 @@ class AscStudioEditor(Editor):
         self.view = MainWindow()
         self.canvas, self.session = self.view.canvas, self.view.session
         self.commands = {action.id: action.run for action in self.canvas.commands()}
-        gc.freeze()
-        gc.enable()
+        end_start()
 
     def prepare(self, dag):
         from pathlib import Path

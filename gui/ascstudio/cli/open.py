@@ -1,6 +1,5 @@
 """`ascstudio [FILE...]`: the window, or advice on why it cannot open."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ import click
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascstudio.startup import begin_start
 
 
 @click.command("open")
@@ -20,10 +20,8 @@ def command(files: tuple[Path, ...], keep_open: bool) -> None:
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform not in ("win32", "darwin") and not has_display:
         raise InputError(_no_display())
-    # All that starting creates stays alive, so collecting it only costs time. `run` resumes that.
-    gc.disable()
     try:
-        from PySide6 import QtWidgets  # noqa: F401
+        begin_start()
     except ImportError as error:
         raise InputError(_missing_library(error)) from error
     _explain_failed_start()

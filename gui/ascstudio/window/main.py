@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.notices = Notices()
         self.files = Files(self, self.session, self.preferences, self.notices)
         folder = self.preferences.folder
-        self.autosave = folder and Autosave(folder / "recovery", self.files, self.notices)
+        self.autosave = Autosave(folder / "recovery", self.files, self.notices) if folder else None
         self.ledger = Ledger(self.session, self)
         self.canvas = Canvas(self.session)
         self.stack = QStackedWidget()
