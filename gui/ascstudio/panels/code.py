@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding, worst_first
 from ascmodel.formats.dispatch import FORMATS
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import snapshot
@@ -170,9 +170,8 @@ class CodePanel(QWidget):
         self._show_losses([])
 
     def _show_losses(self, findings: list[Finding]) -> None:
-        worst_first = sorted(findings, key=lambda found: found.severity is Severity.INFO)
         self.losses.show_findings(
-            [replace(f, message=f"{f.place.node}: {f.message}") if f.place.node else f for f in worst_first]
+            [replace(f, message=f"{f.place.node}: {f.message}") if f.place.node else f for f in worst_first(findings)]
         )
         self.losses.setVisible(bool(findings))
 

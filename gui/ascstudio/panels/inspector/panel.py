@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidge
 from ascmodel.document.fields import Field, graph_fields
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.view_fields import ViewForm
-from ascmodel.findings import Severity
+from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow, FindingCard
@@ -109,8 +109,7 @@ class Inspector(Page):
         self.title.tell(spec.name)
         self.subtitle.tell(spec.hint)
         self.advice.tell("")
-        findings = sorted(form.analysis.findings_of(form.node_id), key=lambda each: list(Severity).index(each.severity))
-        del findings[MAX_FINDINGS:]
+        findings = worst_first(form.analysis.findings_of(form.node_id))[:MAX_FINDINGS]
         for card, finding in zip(self.findings.take(len(findings)), findings, strict=True):
             card.show_finding(finding, form.dismiss_leftover)
         _fill(self.main, form.main_fields())

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
+from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascstudio.panels.subject import Subject
@@ -169,7 +169,7 @@ class ValuesPanel(QWidget):
         if self.is_stale:
             self.status.tell(tr("These values are stale: something changed after the run. Press Run."), "warning")
         elif run and run.findings:
-            worst = min(run.findings, key=lambda finding: finding.severity is not Severity.ERROR)
+            worst = worst_first(run.findings)[0]
             more = tr("There are {count} more in the list.", count=len(run.findings) - 1) if run.findings[1:] else ""
             self.status.tell(f"{worst.place.node}: {worst.message} {more}", worst.severity.value)
         else:
