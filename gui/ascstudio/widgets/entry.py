@@ -131,9 +131,9 @@ class Entry(QLineEdit):
             self.button.move(self.width() - self.button.width() - 3, (self.height() - self.button.height()) // 2)
 
     def _preview(self, text: str) -> None:
+        """While a name is being completed, the text is unfinished rather than wrong."""
         if "/" in text or "%" in text:
             _prepare_for_division()
-        """While a name is being completed, the text is unfinished rather than wrong."""
         is_completing = self._offer(self.field.names)
         try:
             self._set_note(self.field.preview(text) if self.field.preview and text.strip() else "")
