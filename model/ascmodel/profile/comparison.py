@@ -107,20 +107,24 @@ def compare(
     steps: tuple[str | None, str | None] = (None, None),
     progress: Progress = unwatched,
 ) -> Comparison:
-    """A config may be written for either capture: it is carried over to the other kernel by kernel."""
     old = analyse(before, config, steps[0], portion(progress, 0, 0.4))
     new = analyse(after, config, steps[1], portion(progress, 0.4, 0.8))
+    return compare_analyses(old, new)
+
+
+def compare_analyses(old: Analysis, new: Analysis) -> Comparison:
+    """Both are detected, or share a config. That may be written for either: it is carried over kernel by kernel."""
     old_parts, new_parts = _kernels_by_path(old), _kernels_by_path(new)
-    if config is not None and misfit(new) < misfit(old):
+    if not new.is_detected and misfit(new) < misfit(old):
         old_parts = _carried(new_parts, new.step, old.step)
-    elif config is not None:
+    elif not new.is_detected:
         new_parts = _carried(old_parts, old.step, new.step)
     is_timed = old.totals.wall is not None and new.totals.wall is not None
     costs = _costs(old.step, old_parts, is_timed), _costs(new.step, new_parts, is_timed)
     total = Change("", *(side.pop("") for side in costs))
     kinds = [{kind: Cost(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
     is_alike = _likeness(old.step, new.step) >= _LEAST_LIKENESS
-    name = before.path.absolute().name
+    name = old.capture.path.absolute().name
     return Comparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
 
 

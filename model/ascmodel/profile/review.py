@@ -15,7 +15,7 @@ from ascmodel.profile.analysis import Analysis, analyse, choose_step
 from ascmodel.profile.annotations import draft_shapes
 from ascmodel.profile.capture import Capture, read_capture
 from ascmodel.profile.checks import check
-from ascmodel.profile.comparison import Comparison, compare, misfit
+from ascmodel.profile.comparison import Comparison, compare_analyses, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect
 from ascmodel.profile.json_files import read_json
@@ -89,7 +89,7 @@ def review(setup: ProfileSetup, captures: Captures, progress: Progress) -> Revie
         baseline = read_config(setup.baseline_config) if setup.baseline_config else None
         if setup.baseline_capture:
             earlier = _capture(setup.baseline_capture, captures, portion(progress, 0.8, 0.9))
-            comparison = compare(earlier, capture, setup.config, (None, step.id), portion(progress, 0.9, 1))
+            comparison = compare_analyses(analyse(earlier, setup.config, None, portion(progress, 0.9, 1)), analysis)
             findings += earlier.findings if earlier is not capture else ()
     except InputError as error:
         findings.append(Finding("profile.baseline", Severity.ERROR, error.message, Place(str(error.file), error.line)))
