@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.findings import Severity
 from ascmodel.i18n import mark
 from ascmodel.profile.breakdown import Part, Section
 from ascmodel.profile.step import Step
@@ -58,10 +57,6 @@ class Diagnosis(NamedTuple):
     code: str
     level: str = "info"
     """Upstream's: info, medium or high."""
-
-    @property
-    def severity(self) -> Severity:
-        return {"info": Severity.INFO, "medium": Severity.WARNING}.get(self.level, Severity.ERROR)
 
 
 class Figures(NamedTuple):
