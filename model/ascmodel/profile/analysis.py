@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ascmodel.profile.breakdown import Breakdown, Part, Section
+from ascmodel.profile.breakdown import UNCOVERED, Breakdown, Part
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
 from ascmodel.profile.setup import Config
@@ -38,8 +38,7 @@ class Analysis:
 
     @cached_property
     def coverage(self) -> Coverage:
-        roots = self.breakdown.roots
-        uncovered = {k for root in roots if root.section in (Section.UNMAPPED, Section.UNOWNED) for k in root.kernels}
+        uncovered = {k for root in self.breakdown.roots if root.section in UNCOVERED for k in root.kernels}
         lost = time_runs(self.step, [sorted(uncovered)])[0].kernel_sum if uncovered else 0
         total = self.totals.kernel_sum
         by_time = 1 - lost / total if total and lost is not None else None

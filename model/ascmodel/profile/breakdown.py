@@ -23,6 +23,9 @@ class Section(StrEnum):
     UNOWNED = "unowned"
 
 
+UNCOVERED = (Section.UNOWNED, Section.UNMAPPED)
+
+
 @dataclass(eq=False)
 class Part:
     name: str

@@ -2,10 +2,9 @@
 
 from PySide6.QtGui import QColor
 
-from ascmodel.profile.breakdown import Breakdown, Part, Section
+from ascmodel.profile.breakdown import UNCOVERED, Breakdown, Part, Section
 from ascstudio.theme import mix, theme
 
-UNCOVERED = (Section.UNOWNED, Section.UNMAPPED)
 _FADES = (0.3, 0, 0.45, 0.15)
 
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QTableView, QWi
 
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.analysis import Analysis
+from ascmodel.profile.breakdown import UNCOVERED
 from ascmodel.profile.units import duration
-from ascstudio.panels.profile.colours import UNCOVERED
 from ascstudio.panels.profile.state import ProfileState
 from ascstudio.theme import theme
 from ascstudio.widgets.labels import tooltip
