@@ -62,7 +62,7 @@ class Code:
         if header.graph_type or header.tiling_key != -1 or not plain_axes:
             message = tr("Code builds an unscheduled graph: tiling, and how axes were split or merged, are lost.")
             self.note("schedule-lost", Severity.WARNING, message, graph)
-        paths = {re.sub(r"\.\d+", "", path) for kept in (header.kept, *(n.kept for n in nodes)) for path in kept}
+        paths = {re.sub(r"\.\d+", "", path) for path in set(header.kept).union(*(node.kept for node in nodes))}
         if lost := sorted(path for path in paths if not path.startswith(("ir_def.", "api.", "ir_attr_def"))):
             message = tr("Code cannot set these fields, so they are lost: {fields}.", fields=", ".join(lost[:12]))
             self.note("fields-lost", Severity.WARNING, message, graph)
