@@ -74,9 +74,9 @@ class Union(Document):
             sources = filter(None, map(self._moved, diff.old.graph.nodes[change.old].inputs))
             if lost := tuple(source for source in sources if source.node not in diff.new.graph.nodes):
                 nodes[change.new] = replace(nodes[change.new], inputs=nodes[change.new].inputs + lost)
-        names = [*((self.old_ids[key], name) for key, name in _names(diff.old.graph)), *_names(diff.new.graph)]
         if places is None:
             return place(Graph(graph.header, nodes), None)
+        names = [*((self.old_ids[key], name) for key, name in _names(diff.old.graph)), *_names(diff.new.graph)]
         known = {node_id: places[name] for node_id, name in names if name in places}
         self.keeps_places = 2 * len(known) >= len(nodes)
         if not self.keeps_places:
