@@ -23,11 +23,11 @@ MAX_OUTPUTS = 4096
 MAX_TEXT = 10_000
 
 _MOST_NOTICES = 20
-_ATTR_KINDS: dict[str, tuple[Any, str]] = {
-    "int": (int, "int"),
-    "bool": (int, "bool"),
-    "float": (int | float, "float"),
-    "string": (str, "str"),
+_ATTR_KINDS: dict[str, tuple[Any, type]] = {
+    "int": (int, int),
+    "bool": (int, bool),
+    "float": (int | float, float),
+    "string": (str, str),
 }
 
 
@@ -272,8 +272,8 @@ class Op(GraphPart):
         if kind == "expression":
             value = as_size(value)
         elif kind in _ATTR_KINDS:
-            expect(value, *_ATTR_KINDS[kind])
-            value = {"int": int, "bool": bool, "float": float, "string": str}[kind](value)
+            accepted, convert = _ATTR_KINDS[kind]
+            value = convert(expect(value, accepted, convert.__name__))
         elif isinstance(value, list | tuple):
             value = tuple(_whole(expect(item, int, "int")) for item in self.recording.listed(value))
         else:
