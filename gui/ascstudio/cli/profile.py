@@ -160,11 +160,11 @@ def detect(capture: Path, out: Path, step: str | None, as_json: bool) -> None:
         {"type": key, "instances": len(instances), "kernel_count": len(representative(instances).kernels)}
         for key, instances in outline(config).instances_by_type().items()
     ]
-    if layers and not as_json:
-        print_table(["Layer", "Runs", "Kernels"], [list(layer.values()) for layer in layers])
-    elif not as_json:
-        click.echo(tr("No layer repeats in this step. All kernels are in one stage."))
     if not as_json:
+        if layers:
+            print_table(["Layer", "Runs", "Kernels"], [list(layer.values()) for layer in layers])
+        else:
+            click.echo(tr("No layer repeats in this step. All kernels are in one stage."))
         done = tr("{name} gives each of the {count:,} kernels one owner.", name=out.name, count=len(chosen))
         click.echo(printable(done))
     _print_export(Export(config, [], open_facts(config)), source.findings, as_json, step=chosen.id, layers=layers)
