@@ -18,7 +18,6 @@ class Accessor(KnownFamily):
     """An op whose view is an `Access`, or, without one, what it follows."""
 
     on_chip = False
-    has_access = True
 
     def dtype(self, site: Site) -> int:
         return site.view().dtype

@@ -97,7 +97,6 @@ class Family:
     """The fields in which a pin contradicts nothing."""
     parameter: str | None = None
     """What `Params.axes` means to it: `reduced`, `broadcast`, `order` or `along`."""
-    has_access = False
 
     def chosen(self, site: Site) -> tuple[int, ...]:
         """`Params.axes` as it applies now, with the usual choice in place of None."""
