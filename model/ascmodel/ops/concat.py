@@ -86,8 +86,9 @@ class Split(AlongOneAxis):
         return [size or share for size in sizes]
 
     def derive(self, site: Site) -> list[View]:
-        by_size = {size: self.resized(site, size) for size in dict.fromkeys(self.pieces(site))}
-        return [by_size[size] for size in self.pieces(site)]
+        pieces = self.pieces(site)
+        by_size = {size: self.resized(site, size) for size in dict.fromkeys(pieces)}
+        return [by_size[size] for size in pieces]
 
     def lift(self, site: Site, stated: Sequence[View]) -> Params:
         axes, first = self.lift_axis(site, stated), self.first(site)
