@@ -70,7 +70,7 @@ def _check_axis(site: Site, axis: int, result: View) -> Iterator[Problem]:
             stride=stride,
         )
         yield Problem("reduce-stride", Severity.ERROR, message, mend=release(0, "strides"))
-    arrives_still = (axis, ZERO) in zip(source.axes, source.strides, strict=False) and not is_one(given)
+    arrives_still = axis in source.still_axes and not is_one(given)
     if arrives_still and site.node.op in ("Sum", "Prod") and (tensor := site.tensor(0)) and tensor.family == "load":
         message = tr(
             "{axis} arrives with stride 0, so the toolchain does not reduce it. Load one element and broadcast it.",
