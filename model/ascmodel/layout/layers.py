@@ -7,6 +7,7 @@ from math import ceil, sqrt
 from ascmodel.ir.graph import COLUMN, ROW, Graph, Point
 from ascmodel.layout.shapes import WIDTH, free_spot, half_width, shifted
 from ascmodel.progress import Progress, unwatched
+from ascmodel.traversal import reachable
 
 Links = Mapping[int, list[int]]
 
@@ -97,13 +98,9 @@ def _components(order: list[int], producers: Links, consumers: Links) -> Iterato
     root_of: dict[int, int] = {}
     members = defaultdict(list)
     for root in order:
-        pending = [] if root in root_of else [root]
-        members[root_of.setdefault(root, root)].append(root)
-        for key in pending:
-            for other in producers[key] + consumers[key]:
-                if other not in root_of:
-                    root_of[other] = root
-                    pending.append(other)
+        if root not in root_of:
+            root_of.update(dict.fromkeys(reachable([root], lambda key: producers[key] + consumers[key]), root))
+        members[root_of[root]].append(root)
     yield from members.values()
 
 
