@@ -137,11 +137,11 @@ def _declaring(header: Header, names: list[str], origin: Header) -> Header:
 
 def _bring_rules(ours: Mapping[str, str], theirs: Mapping[str, str], part: Graph) -> dict[str, str]:
     """A custom op whose name is taken by another rule is renamed."""
-    rules = dict(ours)
+    rules, renamed = dict(ours), {}
     for op, rule in theirs.items():
         names = (f"{op}_{number}" if number else op for number in count())
-        name = next(name for name in names if rules.setdefault(name, rule) == rule)
-        part.nodes.update({key: replace(node, op=name) for key, node in part.nodes.items() if node.op == op})
+        renamed[op] = next(name for name in names if rules.setdefault(name, rule) == rule)
+    part.nodes.update({key: replace(n, op=renamed[n.op]) for key, n in part.nodes.items() if n.op in renamed})
     return rules
 
 
