@@ -14,7 +14,7 @@ AMBIGUOUS_SCRIPTS = {"duplicate_names": "two nodes share a name", "loops_twice":
 
 
 def compared(old, new):
-    return compare_documents(load(old), load(new), old, new)
+    return compare_documents(load(old), load(new))
 
 
 def listed(comparison):

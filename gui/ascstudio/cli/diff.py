@@ -35,7 +35,7 @@ def command(old_file: Path, new_file: Path, values: bool, sizes: tuple[str, ...]
     if sizes and not values:
         raise InputError(tr("--size applies only with --values."))
     old, new = _open(old_file), _open(new_file)
-    comparison = compare_documents(old, new, old_file, new_file)
+    comparison = compare_documents(old, new)
     outcome = None
     if values:
         from ascmodel.execution.run.equivalence import compare_values

@@ -26,7 +26,6 @@ MAX_WARNINGS = 3
 class Side(NamedTuple):
     title: str
     document: Document
-    file: Path | None
 
 
 class Page(NamedTuple):
@@ -55,7 +54,7 @@ def compare(
     old: Side | None, new: Side, progress: Progress, places_of: Callable[[int], Places | None] = lambda _: None
 ) -> Shown:
     base = old or new
-    comparison = compare_documents(base.document, new.document, base.file, new.file)
+    comparison = compare_documents(base.document, new.document)
     if not comparison.diffs:
         raise InputError(tr("Neither side holds a graph."))
     pages = []
@@ -65,7 +64,7 @@ def compare(
     notices = (notice for side in (base, new) for notice in side.document.notices)
     warnings = dict.fromkeys(notice.message for notice in notices if notice.severity is not Severity.INFO)
     # Made-up axes must not pass for the compiler's.
-    form = Form.of(new.document, 0, new.file) if new.document.graphs else Form()
+    form = Form.of(new.document, 0) if new.document.graphs else Form()
     made_up = () if form.has_axis_table else form.lacks
     return Shown(old, new, pages, [*list(warnings)[:MAX_WARNINGS], *made_up, *(comparison.caveats() if old else ())])
 
@@ -99,4 +98,4 @@ class Stepper:
         return shown
 
     def _read(self, stage: Stage) -> Side:
-        return Side(stage.name, stage.load(self._progress), stage.files[0])
+        return Side(stage.name, stage.load(self._progress))

@@ -135,12 +135,12 @@ class Navigator(QObject):
         from ascstudio.compare.pages import Side
 
         files, document = self._window.files, self._session.document
-        copy = replace(snapshot(document), notices=document.notices)
-        ours = Side(files.name, copy, Path(files.origin.path) if files.origin else None)
+        copy = replace(snapshot(document), notices=document.notices, is_script=document.is_script)
+        ours = Side(files.name, copy)
         title = str(Path(*path.parts[-2:])) if path.name == files.name else path.name
 
         def sides(progress: Progress) -> "tuple[Side, Side]":
-            return Side(title, dispatch.load(path, progress), path), ours
+            return Side(title, dispatch.load(path, progress)), ours
 
         self._show_view().show_pair(title, ours.title, sides)
         self.view.setFocus()

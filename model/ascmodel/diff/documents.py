@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from os import PathLike
-from typing import TypeAlias
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.gaps import Form
@@ -12,8 +10,6 @@ from ascmodel.document.document import Document
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
-
-File: TypeAlias = str | PathLike[str] | None
 
 
 @dataclass(frozen=True)
@@ -40,11 +36,10 @@ class Comparison:
             yield tr("These graphs have no counterpart and were not compared: {names}.", names=", ".join(self.left_out))
 
 
-def compare_documents(old: Document, new: Document, old_file: File = None, new_file: File = None) -> Comparison:
-    """The files' names tell whether a side is a script, which holds no schedule."""
+def compare_documents(old: Document, new: Document) -> Comparison:
     pairs = _pair(old.graphs, new.graphs)
     diffs = [
-        diff_graphs(old.analysis(a), new.analysis(b), (Form.of(old, a, old_file), Form.of(new, b, new_file)))
+        diff_graphs(old.analysis(a), new.analysis(b), (Form.of(old, a), Form.of(new, b)))
         for a, b in sorted(pairs.items(), key=lambda pair: pair[1])
     ]
     left_out = []

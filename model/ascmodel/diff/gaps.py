@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from os import PathLike
-from pathlib import Path
 from typing import Self
 
 from ascmodel.document.document import Document
@@ -25,11 +23,11 @@ class Form:
     has_axis_table: bool = True
 
     @classmethod
-    def of(cls, document: Document, index: int, file: str | PathLike[str] | None) -> Self:
+    def of(cls, document: Document, index: int) -> Self:
         paths = set[str]().union(*(node.kept for node in document.graphs[index].nodes.values()))
         return cls(
             tuple(notice.message for notice in document.notices if notice.code.startswith("format-lacks")),
-            Path(file or "").suffix.lower() == ".py",
+            document.is_script,
             frozenset(map(_kind_of, paths)),
             all(notice.code != "format-lacks-axes" for notice in document.notices),
         )

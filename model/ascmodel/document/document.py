@@ -26,6 +26,8 @@ class Document:
     profile: ProfileSetup = field(default_factory=ProfileSetup)
     notices: list[Finding] = field(default_factory=list, compare=False)
     """What the reader had to say about the file. They are not saved."""
+    is_script: bool = field(default=False, compare=False)
+    """It was read from a script, which holds no schedule. This is not saved either."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def analysis(self, index: int = 0) -> Analysis:

@@ -145,14 +145,14 @@ def test_cycles_loose_wires_and_namesakes():
 def test_an_export_equals_its_source(tmp_path, suffix):
     document, path = chain("Abs", "Exp"), tmp_path / f"graph{suffix}"
     save(document, path)
-    assert not compare_documents(document, load(path), None, path)
+    assert not compare_documents(document, load(path))
 
 
 def test_a_schedule_that_a_script_cannot_hold_is_said_but_not_counted():
     scheduled = edited(chain(), "load", kept={"sched.loop_axis": 1})
-    comparison = compare_documents(scheduled, chain(), "a.pbtxt", "b.py")
+    comparison = compare_documents(scheduled, Document(chain().graphs, is_script=True))
     assert not comparison and comparison.skipped == ["loop_axis"]
-    assert compare_documents(scheduled, chain(), "a.pbtxt", "b.pbtxt")
+    assert compare_documents(scheduled, chain())
 
 
 def together(*documents):
@@ -198,3 +198,10 @@ def test_nodes_stay_in_place_from_stage_to_stage_and_back():
         for name, point in places_by_name(Union(diff(old, new), memory)).items():
             assert seen.setdefault(name, point) == point
     assert seen["neg"][0] == seen["load"][0] and seen["load"][1] < seen["neg"][1] < seen["abs"][1]
+
+
+@pytest.mark.parametrize("name", ["graph.py", "graph.txt"])
+def test_a_script_is_known_by_its_content(tmp_path, name):
+    scheduled = edited(chain(), "load", kept={"sched.loop_axis": 1})
+    save(chain(), tmp_path / "written.py")
+    assert not compare_documents(scheduled, load((tmp_path / "written.py").rename(tmp_path / name)))

@@ -39,7 +39,7 @@ def assemble(recording: Recording) -> Document:
             elif recording.soc == "v2":
                 _prefer_bool(op)
         graphs.append(lift(_spelled(graph, ops, places)))
-    return Document(graphs, recording.soc, notices=list(recording.notices.values()))
+    return Document(graphs, recording.soc, notices=list(recording.notices.values()), is_script=True)
 
 
 def _no_graph(recording: Recording) -> InputError:
