@@ -17,6 +17,7 @@ from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note, describe
+from ascstudio.widgets.qt_classes import build_qt_classes
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import PAUSE_MS, WhenSeen
 
@@ -105,6 +106,7 @@ class CostPanel(QWidget):
             self._show(lines, choice.sizes)
             self.status.tell("" if lines else tr("Wire the graph to an Output, and its cost is counted here."), "muted")
 
+        build_qt_classes()
         self.tasks.run(tr("Counting…"), work, done, self._fail)
 
     def _fail(self, error: InputError) -> None:

@@ -27,6 +27,7 @@ from ascstudio.panels.subject import Subject
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import Note, describe, tooltip
+from ascstudio.widgets.qt_classes import build_qt_classes
 from ascstudio.widgets.save_dialog import ask_target
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
@@ -86,6 +87,7 @@ class ValuesPanel(QWidget):
             self.sizes.show_choice(choice)
             self._show(inspection)
 
+        build_qt_classes()
         self.tasks.run(tr("Running…"), work, done, self._fail)
 
     def use_files(self, paths: Sequence[str]) -> None:
