@@ -140,7 +140,7 @@ class Analysis:
         for port in self._inference.results[node_id].starved:
             if (source := node.inputs[port]) and source.node in self.graph.nodes and source.node not in (cycle or ()):
                 message = tr(
-                    "It reads output {port} of {name}, which has no such output.",
+                    "It reads output {port} of {name}, which has no such output. Wire it to another.",
                     port=source.port,
                     name=self.graph.nodes[source.node].name,
                 )
@@ -187,7 +187,7 @@ def _check_axes(header: Header) -> Iterator[Problem]:
     for position, axis in enumerate(header.axes):
         if axis.id != position:
             message = tr(
-                "Axis {axis} has id {id}, but it must have its position, {position}.",
+                "Axis {axis} has id {id}, but it must have its position, {position}. Renumber the axes in the file.",
                 axis=axis.name,
                 id=axis.id,
                 position=position,

@@ -120,7 +120,8 @@ class BufferChecks:
         for node_id, dtype in zip(members[1:], dtypes[1:], strict=True):
             if len({dtype, dtypes[0]} - {UNDEFINED}) > 1 and key[0] != "workspace":
                 message = tr(
-                    "It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}.",
+                    "It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}. "
+                    "Give them one dtype, or different indices.",
                     dtype=dtype_name(dtype),
                     index=key[1],
                     other=self._nodes[members[0]].name,

@@ -51,9 +51,16 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
         )
         yield shape_error("invalid-size", message, None, Mend(tr("Respell it"), _respell))
     elif at_most(ZERO, size) is False:
-        yield shape_error("negative-size", tr("{subject} is {size}, which is negative.", subject=subject, size=size))
+        yield shape_error(
+            "negative-size",
+            tr("{subject} is {size}, which is negative. Make it 1 or more.", subject=subject, size=size),
+        )
     elif size is ZERO:
-        yield Problem("zero-size", Severity.WARNING, tr("{subject} is 0, so the tensor is empty.", subject=subject))
+        yield Problem(
+            "zero-size",
+            Severity.WARNING,
+            tr("{subject} is 0, so the tensor is empty. Make it 1 or more.", subject=subject),
+        )
     else:
         yield from _check_whole(size, subject)
 
@@ -61,7 +68,10 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
 def _check_whole(size: Expr, subject: str) -> Iterator[Problem]:
     values = {"subject": subject, "size": size}
     if (whole := is_whole(size)) is False:
-        yield shape_error("fractional-size", tr("{subject} is {size}, which is not a whole number.", **values))
+        yield shape_error(
+            "fractional-size",
+            tr("{subject} is {size}, which is not a whole number. Round it with // or ceil().", **values),
+        )
     elif whole is None:
         message = tr("{subject} is {size}, which may not be a whole number. Round it with // or ceil().", **values)
         yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE, spreads=False)
@@ -85,7 +95,11 @@ def _check_wiring(site: Site) -> Iterator[Problem]:
         ports = ", ".join(spec.input(port).name for port in loose)
         yield Problem("unconnected-input", Severity.ERROR, tr("Nothing feeds {ports}. Wire it.", ports=ports), loose[0])
     if len(sources) > len(spec.inputs) and not spec.has_dynamic_inputs and spec.family not in ("output", "workspace"):
-        message = tr("It has {count} inputs, but the op takes {most}.", count=len(sources), most=len(spec.inputs))
+        message = tr(
+            "It has {count} inputs, but the op takes {most}. Cut the extra wires.",
+            count=len(sources),
+            most=len(spec.inputs),
+        )
         yield Problem("surplus-input", Severity.ERROR, message, len(spec.inputs))
     if family_of(site).on_chip and spec.family != "opaque" and not site.header.fused:
         for port, tensor in site.connected:
@@ -116,7 +130,7 @@ def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
     elif site.spec.family != "gather":
         for axes in (view.axes, site.node.loops or ()):
             if len(set(axes)) < len(axes):
-                message = tr("An axis occurs twice in {axes}.", axes=site.names(axes))
+                message = tr("An axis occurs twice in {axes}. Name each axis once.", axes=site.names(axes))
                 yield shape_error("duplicate-axis", message, None, release(port, "axes") if pin.axes else None)
 
 

@@ -32,7 +32,8 @@ class MatMul(KnownFamily):
     def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
         left, right = ([repeat for _, repeat in _matrix(site, port)] for port in (0, 1))
         message = tr(
-            "{left} cannot be multiplied by {right}: the inner sizes must be equal, and so must the batch sizes.",
+            "{left} cannot be multiplied by {right}: the inner sizes must be equal, and so must the batch sizes. "
+            "Change the repeats of one input.",
             left=listed(left),
             right=listed(right),
         )

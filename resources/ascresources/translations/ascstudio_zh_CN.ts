@@ -506,8 +506,8 @@ Choose New, or import a rule file.</source>
       <translation>轴名不能为空。</translation>
     </message>
     <message>
-      <source>An axis occurs twice in {axes}.</source>
-      <translation>{axes} 中有重复的轴。</translation>
+      <source>An axis occurs twice in {axes}. Name each axis once.</source>
+      <translation>{axes} 中有重复的轴。每个轴只能出现一次。</translation>
     </message>
     <message>
       <source>An axis's name cannot hold a comma or a semicolon, which separate axes in lists.</source>
@@ -694,8 +694,8 @@ Choose New, or import a rule file.</source>
       <translation>轴</translation>
     </message>
     <message>
-      <source>Axis {axis} has id {id}, but it must have its position, {position}.</source>
-      <translation>轴 {axis} 的 id 为 {id}，但 id 必须等于其位置 {position}。</translation>
+      <source>Axis {axis} has id {id}, but it must have its position, {position}. Renumber the axes in the file.</source>
+      <translation>轴 {axis} 的 id 为 {id}，但 id 必须等于其位置 {position}。请在文件中重新为轴编号。</translation>
     </message>
     <message>
       <source>Axis {name}: {reason}</source>
@@ -1730,8 +1730,8 @@ Choose New, or import a rule file.</source>
       <translation>它有 {count} 字节，但清单中记为 {elements} 个 {dtype} 元素。</translation>
     </message>
     <message>
-      <source>It has {count} inputs, but the op takes {most}.</source>
-      <translation>它有 {count} 个输入，但该算子只接受 {most} 个。</translation>
+      <source>It has {count} inputs, but the op takes {most}. Cut the extra wires.</source>
+      <translation>它有 {count} 个输入，但该算子只接受 {most} 个。请删除多余的连线。</translation>
     </message>
     <message>
       <source>It holds a {name}.bin that is not part of golden data. Write to another folder.</source>
@@ -1770,8 +1770,8 @@ Choose New, or import a rule file.</source>
       <translation>它的形状是 {buffer}，容纳不下写入的 {stored}。</translation>
     </message>
     <message>
-      <source>It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}.</source>
-      <translation>它是 {dtype}，却与 {first} 类型的 {other} 共用索引 {index}，因而共用内存。</translation>
+      <source>It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}. Give them one dtype, or different indices.</source>
+      <translation>它是 {dtype}，却与 {first} 类型的 {other} 共用索引 {index}，因而共用内存。请统一 dtype，或使用不同的索引。</translation>
     </message>
     <message>
       <source>It is {dtype}, but {buffer} holds {held}.</source>
@@ -1796,6 +1796,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It reads output {port} of {name}, which has no such output.</source>
       <translation>它读取 {name} 的输出 {port}，但该输出不存在。</translation>
+    </message>
+    <message>
+      <source>It reads output {port} of {name}, which has no such output. Wire it to another.</source>
+      <translation>它读取 {name} 的输出 {port}，但该输出不存在。请改连到其他输出。</translation>
     </message>
     <message>
       <source>It reads output {port} of {name}, which has none such.</source>
@@ -5286,8 +5290,8 @@ Choose New, or import a rule file.</source>
       <translation>脚本中不支持使用 {kind}.{name}。</translation>
     </message>
     <message>
-      <source>{left} cannot be multiplied by {right}: the inner sizes must be equal, and so must the batch sizes.</source>
-      <translation>{left} 无法与 {right} 相乘：内维大小必须相等，batch 大小也必须相等。</translation>
+      <source>{left} cannot be multiplied by {right}: the inner sizes must be equal, and so must the batch sizes. Change the repeats of one input.</source>
+      <translation>{left} 无法与 {right} 相乘：内维大小必须相等，batch 大小也必须相等。请修改其中一个输入的 repeats。</translation>
     </message>
     <message>
       <source>{names} and others</source>
@@ -5552,20 +5556,20 @@ This candidate was kept, as {result}.</source>
       <translation>仅 {soc}</translation>
     </message>
     <message>
-      <source>{subject} is 0, so the tensor is empty.</source>
-      <translation>{subject}：值为 0，因此张量为空。</translation>
+      <source>{subject} is 0, so the tensor is empty. Make it 1 or more.</source>
+      <translation>{subject}：值为 0，因此张量为空。请改为 1 或更大。</translation>
     </message>
     <message>
       <source>{subject} is {ours} here and {theirs} in the manifest.</source>
       <translation>{subject} 在此处为 {ours}，在清单中为 {theirs}。</translation>
     </message>
     <message>
-      <source>{subject} is {size}, which is negative.</source>
-      <translation>{subject}：{size} 是负数。</translation>
+      <source>{subject} is {size}, which is negative. Make it 1 or more.</source>
+      <translation>{subject}：{size} 是负数。请改为 1 或更大。</translation>
     </message>
     <message>
-      <source>{subject} is {size}, which is not a whole number.</source>
-      <translation>{subject}：{size} 不是整数。</translation>
+      <source>{subject} is {size}, which is not a whole number. Round it with // or ceil().</source>
+      <translation>{subject}：{size} 不是整数。请用 // 或 ceil() 取整。</translation>
     </message>
     <message>
       <source>{subject} is {size}, which may not be a whole number. Round it with // or ceil().</source>
