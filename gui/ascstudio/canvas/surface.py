@@ -89,8 +89,8 @@ class Surface(QWidget):
     def select(self, keys: Iterable[int], wire: Inlet | None = None) -> None:
         """Nodes and comments, or one wire."""
         keys, graph = frozenset(keys), self.session.graph
-        self.comments = frozenset(key for key in keys & graph.notes.keys() if not graph.notes[key].members)
         self.session.select(keys & graph.nodes.keys())
+        self.comments = frozenset(key for key in keys & graph.notes.keys() if not graph.notes[key].members)
         self.chosen_wire = wire
         self._show_selection()
 
@@ -294,7 +294,7 @@ class Surface(QWidget):
         self.content_changed.emit()
 
     def _on_selection_changed(self) -> None:
-        self.chosen_wire = None
+        self.comments, self.chosen_wire = frozenset(), None
         self._show_selection()
 
     def _show_selection(self) -> None:

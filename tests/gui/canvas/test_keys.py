@@ -123,6 +123,16 @@ def test_align_and_lay_out(hand):
     assert hand.position("exp")[0] == hand.position("row_total")[0] and hand.steps == 2
 
 
+def test_going_to_a_node_lets_go_of_a_selected_comment(hand):
+    hand.press("N")
+    hand.enter("why")
+    hand.canvas.select(hand.graph.notes)
+    hand.session.reveal([hand.graph.find("exp")])
+    hand.press("Del")
+    assert [note.text for note in hand.graph.notes.values()] == ["why"]
+    assert "exp" not in {node.name for node in hand.graph.nodes.values()}
+
+
 def test_comments_and_frames_are_saved(hand):
     hand.press("N")
     hand.enter("<b>why</b>")
