@@ -1,6 +1,13 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QNativeGestureEvent,
+    QPointingDevice,
+    QWheelEvent,
+)
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -130,6 +137,30 @@ def test_wheel_zooms_about_the_pointer_and_a_trackpad_pans(hand):
     wheel(hand, at, -20, -30, Qt.ScrollPhase.ScrollUpdate)
     hand.drag(PAPER, PAPER + QPoint(50, 0), Qt.MouseButton.MiddleButton)
     assert hand.body("exp") == at + QPoint(50, -30)
+
+
+def test_a_pinch_zooms_about_the_fingers(hand):
+    at, zoom = hand.body("exp"), hand.canvas.camera.zoom
+    kind, device, point = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice(), QPointF(at)
+    QApplication.sendEvent(hand.canvas, QNativeGestureEvent(kind, device, 2, point, point, point, 0.25, QPointF()))
+    assert hand.canvas.camera.zoom == pytest.approx(1.25 * zoom) and (hand.body("exp") - at).manhattanLength() <= 2
+
+
+def test_with_space_held_a_drag_on_a_node_pans(hand):
+    at = hand.body("exp")
+    QTest.keyPress(hand.canvas, Qt.Key.Key_Space)
+    hand.drag(at, at + QPoint(60, 40))
+    QTest.keyRelease(hand.canvas, Qt.Key.Key_Space)
+    assert hand.body("exp") == at + QPoint(60, 40) and hand.steps == 0
+
+
+def test_a_drag_to_the_edge_scrolls_until_it_ends(hand, qtbot):
+    at, canvas = hand.body("exp"), hand.canvas
+    start = canvas.camera.x
+    hand.drag(at, QPoint(2, at.y()), before_release=lambda: qtbot.waitUntil(lambda: canvas.camera.x > start + 20))
+    ended = canvas.camera
+    qtbot.wait(50)
+    assert canvas.camera == ended and hand.steps == 1
 
 
 def test_the_minimap_moves_the_view(hand):
