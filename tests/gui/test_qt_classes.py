@@ -9,6 +9,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from ascmodel.formats.dispatch import load
 from ascmodel.storage.documents import examples
 from ascstudio.panels.cost import CostPanel
+from ascstudio.panels.profile import ProfilePanel
 from ascstudio.panels.values import ValuesPanel
 from ascstudio.session import Session
 
@@ -24,11 +25,15 @@ sys.meta_path.insert(0, Watcher())
 {start}
 app.exec()
 """
+STARTS = {
+    "values": "(panel := ValuesPanel(session)).run()",
+    "cost": "(panel := CostPanel(session)).show()",
+    "profile": "(panel := ProfilePanel(session.binding('profile')))"
+    ".open_path(examples()['softmax'].with_name('profile-synthetic.csv'))",
+}
 
 
-@pytest.mark.parametrize(
-    "start", ["(panel := ValuesPanel(session)).run()", "(panel := CostPanel(session)).show()"], ids=["values", "cost"]
-)
+@pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
 def test_no_qt_class_is_left_for_the_worker_that_imports_pyqtgraph(start):
     command = [sys.executable, "-c", SCRIPT.format(start=start)]
     assert subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout.strip() == "0"

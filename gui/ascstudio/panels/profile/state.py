@@ -17,6 +17,7 @@ from ascmodel.progress import Progress
 from ascstudio.binding import Binding
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
+from ascstudio.widgets.qt_classes import build_qt_classes
 
 if TYPE_CHECKING:
     from ascmodel.profile.breakdown import Breakdown
@@ -152,6 +153,7 @@ class ProfileState(QObject):
             self._show(None)
             self.complain(error)
 
+        build_qt_classes()
         self.run(tr("Analysing {name}…", name=Path(setup.capture).name), work, self._show, failed)
         self._is_reviewing = True
 
