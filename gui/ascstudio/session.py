@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from PySide6.QtCore import QMetaMethod, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from shiboken6 import isValid
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.document import Document, Section
@@ -62,7 +63,7 @@ class Session(QObject):
         self.selection: frozenset[int] = frozenset()
         self.history = history = QUndoStack(self)
         # A stack announces its own clearing as it dies, when no listener can ask it anything.
-        self.destroyed.connect(lambda: history.blockSignals(True))
+        self.destroyed.connect(lambda: isValid(history) and history.blockSignals(True))
         self._bindings: dict[Section, Binding[Any]] = {}
 
     @property
