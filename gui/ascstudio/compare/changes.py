@@ -45,7 +45,7 @@ class ChangeList(RowList[Line]):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
 
     def go_to(self, position: int) -> None:
-        self.setCurrentIndex(self.model().index(position, 0))
+        super().go_to(position)
         self.scrollTo(self.currentIndex(), self.ScrollHint.PositionAtTop)
 
     def paint_row(self, painter: QPainter, area: QRect, row: Line) -> None:

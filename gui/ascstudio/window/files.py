@@ -14,7 +14,7 @@ from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import dispatch
 from ascmodel.i18n import tr
-from ascmodel.progress import Progress
+from ascmodel.progress import Progress, unwatched
 from ascmodel.storage.documents import first_to_show, new_document, snapshot
 from ascmodel.storage.kinds import SUFFIX
 from ascmodel.storage.origin import Origin, suggested_path
@@ -201,7 +201,7 @@ class Files(QObject):
             return
         self.tasks.cancel()
         try:
-            result = work(lambda _: None)
+            result = work(unwatched)
         except InputError as error:
             failed(error)
         else:

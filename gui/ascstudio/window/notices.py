@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding, Severity, worst_first
 from ascmodel.i18n import tr
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Sign
@@ -52,7 +52,7 @@ class Notices(QWidget):
     def post_findings(self, topic: str, lead: str, findings: Sequence[Finding]) -> None:
         """The first few are shown, and a button shows them all."""
         messages = list(dict.fromkeys(finding.message for finding in findings))
-        severity = min((finding.severity for finding in findings), key=list(Severity).index)
+        severity = worst_first(findings)[0].severity
         choices = {tr("Show all {count}", count=len(messages)): partial(self._show_all, lead, messages)}
         text = "\n".join([lead, *messages[:MAX_LINES]])
         self.post(topic, severity, text, choices if len(messages) > MAX_LINES else None)

@@ -58,7 +58,7 @@ class Tree(RowList[Row]):
         start = self.currentIndex().row() + by
         for position in range(start, len(self.rows) if by > 0 else -1, by):
             if isinstance(self.rows[position].target, kind):
-                self.setCurrentIndex(self.model().index(position, 0))
+                self.go_to(position)
                 self.picked.emit(self.rows[position])
                 return
 

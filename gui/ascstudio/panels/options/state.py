@@ -8,7 +8,7 @@ from ascmodel.errors import InputError
 from ascmodel.options.lint import lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
-from ascmodel.progress import Progress
+from ascmodel.progress import Progress, unwatched
 from ascstudio.binding import Binding
 from ascstudio.tasks import TaskBar
 
@@ -55,7 +55,7 @@ class State(QObject):
             self._tasks.run(label, prepare, finish, self.failed.emit)
             return
         try:
-            finish(work(before, lambda _: None))
+            finish(work(before, unwatched))
         except InputError as error:
             self.failed.emit(error)
 
