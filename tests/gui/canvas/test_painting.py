@@ -119,7 +119,8 @@ def test_random_use_keeps_the_scene_current_and_undoes_fully(open_canvas, seed):
 def test_cached_tiles_match_a_fresh_paint(hand):
     def shot():
         hand.canvas.flash.rects = []
-        return hand.canvas.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8).constBits().tobytes()
+        image = hand.canvas.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+        return image.constBits().tobytes()  # the view does not keep the image alive
 
     shot()
     hand.drag(hand.body("exp"), hand.body("exp") + QPoint(300, 20))
