@@ -22,6 +22,8 @@ from ascstudio.window import MainWindow
 from ascstudio.window.preferences import Preferences
 
 FIRST_EXAMPLE = "softmax"
+IDLE_MS = 700
+"""By then a new window has built the panels that are in view."""
 TRANSLATIONS = Path(str(files("ascresources"))) / "translations"
 
 
@@ -93,6 +95,7 @@ class Studio(QObject):
         window.preference_changed.connect(self._follow_preference, Qt.ConnectionType.QueuedConnection)
         window.windows_wanted.connect(self.start)
         window.closed.connect(partial(self._forget, window))
+        QTimer.singleShot(IDLE_MS, window, window.navigator.build_ahead)
         self.windows.append(window)
         return window
 

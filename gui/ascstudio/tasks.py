@@ -111,6 +111,12 @@ class TaskBar(QWidget):
         self._poller.start()
         self._revealer.start()
 
+    def wait_briefly(self) -> None:
+        """Deliver the result now if it comes before the bar would show. Otherwise the task runs on."""
+        if self._task and (thread := _running.get(self._task)):
+            thread.join(SHOW_AFTER_MS / 1000)
+        self._poll()
+
     def cancel(self) -> None:
         if self._task:
             self._task.cancelled = True

@@ -13,13 +13,14 @@ import time
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication
 
 from ascmodel import AscGraphBuilder, Document
+from ascmodel.diff import diff_graphs
+from ascmodel.diff.union import Union
+from ascmodel.formats.dump_folder import read_folder
 from ascmodel.ir.graph import Graph
-from ascstudio.window import MainWindow
 
-RUNS = 7
+RUNS = 11
 STAGES = ["AutoFuseBeforeRemoveDanglingNodes", "AutoFuseBeforeOptimize", *(f"AfterPass{n}" for n in range(8))]
 
 
@@ -45,60 +46,26 @@ def write_folder(folder, files, count):
         (folder / f"ge_onnx_{number:05}_{graph}_{stage}.pbtxt").touch()
 
 
-def until_drawn(window, act):
-    act()
-    while window.files.tasks.busy or (window.navigator.is_comparing and window.navigator.view.tasks.busy):
-        time.sleep(0.002)
-        QApplication.processEvents()
-    QApplication.processEvents()
-    assert window.navigator.canvas.session.graph.nodes
+def sample(*arguments):
+    command = [sys.executable, Path(__file__).with_name("stages_window.py"), *arguments]
+    return list(map(float, subprocess.run(command, capture_output=True, check=True, timeout=60).stdout.split()))
 
 
-def open_ms(path, *, then_step=False):
-    window = MainWindow()
-    window.show()
-    for _ in range(5):
-        QApplication.processEvents()
-    elapsed = timed(lambda: until_drawn(window, lambda: window.open_path(path)))
-    if then_step:
-        elapsed = timed(lambda: until_drawn(window, lambda: window.navigator.step(1)))
-    window.retire()
-    return elapsed
-
-
-def launch_ms(path):
-    """From the start of a fresh process."""
-    return float(subprocess.run([sys.executable, __file__, path], capture_output=True, check=True).stdout)
-
-
-def launch(path):
-    window = MainWindow()
-    window.open_path(path)
-    until_drawn(window, window.show)
-    print(time.process_time() * 1e3, flush=True)
-    window.retire()
-
-
-def folders():
-    from ascmodel.formats.dump_folder import read_folder
-
-    print("nodes  launch: file  folder of 500 | open window: file  folder of 2  of 500  listing  next stage (ms)")
-    for count in (30, 1000):
-        with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
-            write_folder(Path(small), 2, count)
-            write_folder(Path(large), 500, count)
-            file = read_folder(large).stages()[0].files[0]
-            runs = [
-                (
-                    *map(launch_ms, (file, large)),
-                    *map(open_ms, (file, small, large)),
-                    timed(lambda: read_folder(large)),
-                    open_ms(large, then_step=True),
-                )
-                for _ in range(RUNS)
-            ]
-        medians = map(statistics.median, zip(*runs, strict=True))
-        print(f"{count:5}" + "".join(f"{ms:{w}.0f}" for ms, w in zip(medians, (14, 15, 20, 13, 8, 9, 12), strict=True)))
+def folders(count):
+    """Each sample has a fresh process, and the three paths take turns."""
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        write_folder(Path(small), 4, count)
+        write_folder(Path(large), 500, count)
+        paths = {
+            "its file alone": read_folder(large).stages()[0].files[0],
+            "folder of 4": small,
+            "folder of 500": large,
+        }
+        runs = [[sample("launch", path) + sample("open", path, path) for path in paths.values()] for _ in range(RUNS)]
+    for name, samples in zip(paths, zip(*runs, strict=True), strict=True):
+        medians = list(map(statistics.median, zip(*samples, strict=True)))
+        pairs = zip(medians[::2], medians[1::2], strict=True)
+        print(f"{count:5}  {name:14}" + "".join(f"{graph:8.0f} / {whole:3.0f}" for graph, whole in pairs), flush=True)
 
 
 def random_graph(count, *, with_casts):
@@ -116,10 +83,6 @@ def random_graph(count, *, with_casts):
 
 
 def comparing(count):
-    # Imported late, so that a launch pays for them only if it needs them.
-    from ascmodel.diff import diff_graphs
-    from ascmodel.diff.union import Union
-
     old, new = (random_graph(count, with_casts=with_casts).analysis() for with_casts in (False, True))
     nodes = {key: replace(node, name=f"r{key}") for key, node in new.graph.nodes.items()}
     renamed = Document([Graph(new.graph.header, nodes)]).analysis()
@@ -132,10 +95,10 @@ def comparing(count):
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app = QApplication([])
-    if sys.argv[1:]:
-        sys.exit(launch(sys.argv[1]))
-    folders()
+    print("ms until the graph is painted / until the whole window is")
+    print(f"{'nodes':21}" + "".join(f"{title:>14}" for title in ("launch", "first open", "later open", "next stage")))
+    for size in (30, 1000):
+        folders(size)
     print(" nodes  by name (ms)   all renamed  union graph     unmatched")
     for size in (100, 1000, 10_000):
         comparing(size)

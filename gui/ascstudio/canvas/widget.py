@@ -80,6 +80,11 @@ class Canvas(Surface):
     def commands(self) -> list[Action]:
         return list(self._commands)
 
+    def adopt_settings(self, other: Canvas) -> None:
+        self.wheel_scrolls, self.editor.snaps = other.wheel_scrolls, other.editor.snaps
+        if self.minimap.is_wanted != other.minimap.is_wanted:
+            self.minimap.toggle()
+
     def place(self, op: str) -> None:
         self.editor.add(op, self.editor.spot(self.middle))
 

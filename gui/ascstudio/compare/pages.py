@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ascmodel.diff import GraphDiff, compare_documents
 from ascmodel.diff.gaps import Form
@@ -23,19 +23,18 @@ CACHED_STAGES = 8
 MAX_WARNINGS = 3
 
 
-class Side(NamedTuple):
+class Side(Struct, frozen=True):
     title: str
     document: Document
 
 
-class Page(NamedTuple):
+class Page(Struct, frozen=True):
     diff: GraphDiff
     union: Union
     lines: list[Line]
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(Struct, frozen=True):
     old: Side | None
     """None for a stage that has none before it."""
     new: Side

@@ -29,8 +29,8 @@ class CompareView(QWidget):
     """The stage to take into the editor."""
     close_requested = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, visible=False)
         self.session = Session(self)
         self.canvas = Canvas(self.session)
         self.canvas.read_only = True

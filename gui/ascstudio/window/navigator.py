@@ -1,4 +1,4 @@
-"""The window's ways to other graphs. Each widget is imported and built when it is first needed."""
+"""The window's ways to other graphs. Its widgets are imported and built late, to keep the start quick."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -63,12 +63,10 @@ class Navigator(QObject):
         if self._view is None:
             from ascstudio.compare.view import CompareView
 
-            self._view = CompareView()
+            self._view = CompareView(self._window.stack)
             self._view.step_requested.connect(self.step)
             self._view.edit_requested.connect(self.edit_stage)
             self._view.close_requested.connect(self._close)
-            self._view.canvas.wheel_scrolls = self._window.canvas.wheel_scrolls
-            self._window.stack.addWidget(self._view)
         return self._view
 
     @property
@@ -84,6 +82,11 @@ class Navigator(QObject):
         panel.stage_picked.connect(self.show_stage)
         panel.stage_taken.connect(self.edit_stage)
         return panel
+
+    def build_ahead(self) -> None:
+        """For an idle moment, so that the first dump folder opens as quickly as later ones."""
+        self._window.docks[DOCK].build()
+        self.view.ensurePolished()
 
     def commands(self, of_canvas: Sequence[Action]) -> Iterator[Action]:
         """Ours, after the canvas's own, which now act on whichever canvas is on view."""
@@ -117,11 +120,14 @@ class Navigator(QObject):
         files = self._window.files
         label = tr("Opening {name}", name=path.name)
         files.tasks.run(label, partial(Stepper, path), partial(self._show_folder, path), files.refuse)
+        # At launch this spares building and painting the editor's panels, only to hide them.
+        files.tasks.wait_briefly()
 
     def show_stage(self, stage: "Stage") -> None:
         if self._stepper:
             self.panel.mark(stage)
-            self._show_view().show_stage(self._stepper, stage)
+            self.view.show_stage(self._stepper, stage)
+            self._show_view()
 
     def step(self, by: int) -> None:
         if self.view.stage:
@@ -142,7 +148,8 @@ class Navigator(QObject):
         def sides(progress: Progress) -> "tuple[Side, Side]":
             return Side(title, dispatch.load(path, progress)), ours
 
-        self._show_view().show_pair(title, ours.title, sides)
+        self.view.show_pair(title, ours.title, sides)
+        self._show_view()
         self.view.setFocus()
 
     def show_editor(self) -> None:
@@ -173,15 +180,14 @@ class Navigator(QObject):
 
     def _show_folder(self, path: Path, stepper: "Stepper") -> None:
         window = self._window
-        self.show_editor()
-        window.docks.bring_up(DOCK).show_folder(stepper.folder)
+        window.docks.bring_up(DOCK).show_folder(stepper.folder, stepper.first)
         self._stepper = stepper
         self.show_stage(stepper.first)
         self.panel.setFocus()
         window.preferences.note_recent(str(path.absolute()))
         window.files.state_changed.emit()
 
-    def _show_view(self) -> "CompareView":
+    def _show_view(self) -> None:
         """The other panels are about the document, so they make way."""
         window, dock = self._window, self._window.docks[DOCK]
         if not self.is_comparing:
@@ -190,11 +196,15 @@ class Navigator(QObject):
             window.resizeDocks([dock], [TREE_EMS * window.fontMetrics().height()], Qt.Orientation.Horizontal)
             if self.breadcrumb:
                 self.breadcrumb.hide()
-        return self.view
 
     def _put_on_view(self, widget: QWidget) -> None:
-        window = self._window
-        window.stack.setCurrentWidget(widget)
+        """A widget that stayed in the stack would go on claiming its least size."""
+        window, leaving = self._window, self.canvas
+        if widget is window.canvas:
+            window.stack.removeWidget(self.view)
+        else:
+            window.stack.setCurrentIndex(window.stack.addWidget(widget))
+        self.canvas.adopt_settings(leaving)
         for tally in (window.status.size_text, window.status.problems):
             tally.setVisible(widget is window.canvas)
 

@@ -1,7 +1,8 @@
 """Files may hold several graphs: which to compare with which."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.gaps import Form
@@ -12,8 +13,7 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     diffs: list[GraphDiff]
     """One for each pair. A graph that only one side has is set against an empty one."""
     left_out: list[str]

@@ -1,9 +1,10 @@
 """What a file cannot hold is no difference. This works out, for each side of a comparison, what that is."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
+
+from msgspec import Struct
 
 from ascmodel.document.document import Document
 
@@ -11,8 +12,7 @@ _SCHEDULE = ("sched.loop_axis", "sched.exec_condition", "outputs.vectorized_axis
 """A text dump that states one of these does so for every node. The other kept fields it prints only for some."""
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     """The form in which a graph arrived. The default holds everything."""
 
     lacks: tuple[str, ...] = ()

@@ -1,8 +1,9 @@
 """Two graphs compared: the nodes that came, went and changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.fields import FieldChange, Fields
@@ -30,8 +31,7 @@ class Entry(NamedTuple):
     fields: tuple[FieldChange, ...] = ()
 
 
-@dataclass(frozen=True)
-class GraphDiff:
+class GraphDiff(Struct, frozen=True):
     old: Analysis
     new: Analysis
     matches: dict[int, int]
@@ -66,6 +66,9 @@ class GraphDiff:
 
 
 def diff_graphs(old: Analysis, new: Analysis, forms: tuple[Form, Form] = (Form(), Form())) -> GraphDiff:
+    if old is new:
+        nodes, axes = ({key: key for key in table} for table in (new.graph.nodes, new.graph.header.by_id))
+        return GraphDiff(old, new, nodes, axes, [], [], [], (), frozenset())
     matches = match_nodes(old, new)
     fields = Fields(old, new, matches, forms)
     pairs = sorted(matches.items(), key=lambda pair: pair[1])

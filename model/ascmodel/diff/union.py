@@ -24,12 +24,15 @@ Places = dict[Hashable, Point]
 class _Picture(Analysis):
     """Each node has the views that it has in its own graph. Two graphs in one are no graph to find fault with."""
 
-    def __init__(self, graph: Graph, like: Analysis, views: Mapping[int, tuple[View, ...]]) -> None:
-        self._views = views
-        super().__init__(graph, like.soc, like.rules)
+    def __init__(self, graph: Graph, new: Analysis, lost_views: Mapping[int, tuple[View, ...]]) -> None:
+        self._new, self._lost_views = new, lost_views
+        if lost_views:
+            super().__init__(graph, new.soc, new.rules)
+        else:  # the same nodes, so all that was derived for them holds
+            vars(self).update(vars(new), graph=graph, _flagged=set())
 
     def views(self, node_id: int) -> tuple[View, ...]:
-        return self._views[node_id]
+        return self._lost_views[node_id] if node_id in self._lost_views else self._new.views(node_id)
 
     def problems(self, node_id: int) -> list[Problem]:
         return []
@@ -43,12 +46,12 @@ class Union(Document):
         self.old_ids = diff.matches | dict(zip(diff.removed, count(max(new.graph.nodes, default=-1) + 1)))
         header, axis_ids = _with_lost_axes(diff)
         nodes = dict(new.graph.nodes)
-        views = {node_id: new.views(node_id) for node_id in nodes}
+        lost_views = {}
         for old_id in diff.removed:
             node = map_axes(map_exprs(old.graph.nodes[old_id], old.graph.header.resolve), axis_ids)
             inputs = tuple(map(self._moved, node.inputs))
             nodes[self.old_ids[old_id]] = replace(node, inputs=inputs, inner=None)
-            views[self.old_ids[old_id]] = tuple(
+            lost_views[self.old_ids[old_id]] = tuple(
                 replace(view, axes=tuple(axis_ids.get(axis, axis) for axis in view.axes)) for view in old.views(old_id)
             )
         graph = Graph(header, nodes)
@@ -56,7 +59,7 @@ class Union(Document):
         """False where it was laid out afresh, as it is when most of its nodes had no place yet."""
         graph.positions = self._positions(diff, graph, places)
         super().__init__([graph], new.soc, new.rules)
-        self._analyses[0] = _Picture(graph, new, views)
+        self._analyses[0] = _Picture(graph, new, lost_views)
         self.marks: dict[int, Status] = {
             node_id: entry.status for entry in diff.entries() if (node_id := self.id_of(entry)) is not None
         }

@@ -49,11 +49,16 @@ _TILING_ENDING = re.compile(r"_([BXYR]\d+)+$")
 class Stage:
     name: str
     graph: str
-    files: tuple[Path, ...]
+    folder: Path
+    file_names: tuple[str, ...]
     """The forms in which it was dumped, the richest first."""
     before: "Stage | None" = field(default=None, repr=False)
     """What it was made from. For the first stage of a group or a candidate, that is a stage of another graph."""
     at_failure: bool = False
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return tuple(self.folder / name for name in self.file_names)
 
     @property
     def origin(self) -> "Stage":
@@ -154,12 +159,12 @@ def _read_files(folder: Path, names: Iterable[str]) -> tuple[list[Branch], list[
     for name in sorted(names):
         for is_onnx, pattern in _NUMBERED:
             if found := pattern.fullmatch(name):
-                stage = Stage(found["stage"].strip("_"), found["graph"] or "graph", (folder / name,))
+                stage = Stage(found["stage"].strip("_"), found["graph"] or "graph", folder, (name,))
                 (onnx if is_onnx else texts).append((int(found["number"]), stage))
                 break
         else:
             if found := _SCRIPT_FILE.fullmatch(name):
-                scripts[found[1]] = Stage(tr(SCRIPT), found[1], (folder / name,))
+                scripts[found[1]] = Stage(tr(SCRIPT), found[1], folder, (name,))
             elif _LONE_FILE.fullmatch(name):
                 lone.append(name)
     stages = _in_compile_order(texts, onnx)
@@ -167,8 +172,8 @@ def _read_files(folder: Path, names: Iterable[str]) -> tuple[list[Branch], list[
     for stage in stages:
         stage.at_failure = _SCRIPTED in passed and _FIRST not in passed and not scripts
     graphs = _grow_graphs(stages, scripts)
-    lone += (script.files[0].name for script in scripts.values())
-    return graphs, [Stage(name, "", (folder / name,)) for name in sorted(lone, key=_natural)]
+    lone += (script.file_names[0] for script in scripts.values())
+    return graphs, [Stage(name, "", folder, (name,)) for name in sorted(lone, key=_natural)]
 
 
 def _in_compile_order(texts: list[tuple[int, Stage]], onnx: list[tuple[int, Stage]]) -> list[Stage]:
@@ -188,7 +193,7 @@ def _in_compile_order(texts: list[tuple[int, Stage]], onnx: list[tuple[int, Stag
     for key, (number, stage) in reversed(keyed(onnx).items()):
         if key in by_key:
             following, text = by_key[key]
-            text.files += stage.files
+            text.file_names += stage.file_names
         else:
             ranked.append(((following, number), stage))
     return [stage for _, stage in sorted(ranked, key=lambda pair: pair[0])]

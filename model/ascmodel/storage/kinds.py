@@ -1,5 +1,6 @@
 """What kind of file the user has brought."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +14,8 @@ SUFFIX = ".ascg"
 HEAD_BYTES = 2**16
 Kind = Literal["graph", "options", "rules", "profile"]
 _PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
-_PROFILE_FOLDER = ("*.csv", "raw_ops*.json", "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_*")
+_CAPTURE_NAME = re.compile(r"(?:kernel_details|op_summary).*csv$|^raw_ops.*json$", re.IGNORECASE)
+_PROFILER_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_")
 _PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structures|layer_types|stages|model_name)"\s*:')
 _JSON = re.compile(r"(?>(?:(?://|#|```).*+\s++)*)\{")
 _RULE_KEYS = re.compile(r'"shape"\s*:\s*\{|"dtype"\s*:\s*\[')
@@ -25,8 +27,7 @@ _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECAS
 def kind_of(path: Path) -> Kind:
     """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
     if path.is_dir():
-        holds = (any(path.glob(depth + pattern)) for depth in ("", "*/") for pattern in _PROFILE_FOLDER)
-        return "profile" if any(holds) else "graph"
+        return "profile" if _holds_capture(path, levels=2) else "graph"
     if _PROFILE_NAME.search(path.name):
         return "profile"
     if path.suffix.lower() in (SUFFIX, ".pbtxt", ".pb"):
@@ -60,3 +61,13 @@ def kind_of_text(text: str) -> Kind:
 def head_of(path: Path) -> str:
     with blamed_on(path), path.open(encoding="utf-8-sig", errors="replace") as stream:
         return stream.read(HEAD_BYTES)
+
+
+def _holds_capture(folder: Path, levels: int) -> bool:
+    """Not any CSV file will do: users keep their own beside the dumps."""
+    _, folders, files = next(os.walk(folder), ("", [], []))
+    return (
+        any(_CAPTURE_NAME.search(name) for name in files if name.lower().endswith((".csv", ".json")))
+        or any(name.startswith(_PROFILER_FOLDERS) for name in folders)
+        or (levels > 1 and any(_holds_capture(folder / name, levels - 1) for name in folders))
+    )

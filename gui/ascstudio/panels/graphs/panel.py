@@ -43,10 +43,10 @@ class GraphsPanel(QWidget):
         session.graph_changed.connect(self._follow_name)
         self._refill()
 
-    def show_folder(self, folder: Branch) -> None:
+    def show_folder(self, folder: Branch, stage: Stage) -> None:
         self.folder, self._folded = folder, set()
         self.setMinimumHeight(MIN_FOLDER_EMS * self.fontMetrics().height())
-        self.mark(None)
+        self.mark(stage)
 
     def mark(self, stage: Stage | None) -> None:
         """The stage on view, or None for the document."""

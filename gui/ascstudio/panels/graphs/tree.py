@@ -84,7 +84,7 @@ class Tree(RowList[Row]):
 
     def describe(self, row: Row) -> str:
         if isinstance(row.target, Stage):
-            return "\n".join([row.title, *(file.name for file in row.target.files)])
+            return "\n".join([row.title, *row.target.file_names])
         if isinstance(row.target, Branch) and row.target.result:
             return tr("{name}\nThis candidate was kept, as {result}.", name=row.target.name, result=row.remark)
         return row.target.name if isinstance(row.target, Branch) else row.title
