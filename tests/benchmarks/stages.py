@@ -5,7 +5,6 @@ Run: python tests/benchmarks/stages.py
 
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -52,7 +51,7 @@ def sample(*arguments):
 
 
 def folders(count):
-    """Each sample has a fresh process, and the three paths take turns."""
+    """Each sample has a fresh process, and the three paths take turns. Noise only adds, so the best counts."""
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         write_folder(Path(small), 4, count)
         write_folder(Path(large), 500, count)
@@ -63,8 +62,8 @@ def folders(count):
         }
         runs = [[sample("launch", path) + sample("open", path, path) for path in paths.values()] for _ in range(RUNS)]
     for name, samples in zip(paths, zip(*runs, strict=True), strict=True):
-        medians = list(map(statistics.median, zip(*samples, strict=True)))
-        pairs = zip(medians[::2], medians[1::2], strict=True)
+        best = list(map(min, zip(*samples, strict=True)))
+        pairs = zip(best[::2], best[1::2], strict=True)
         print(f"{count:5}  {name:14}" + "".join(f"{graph:8.0f} / {whole:3.0f}" for graph, whole in pairs), flush=True)
 
 

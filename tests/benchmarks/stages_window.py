@@ -33,10 +33,6 @@ def sample(way, paths):
             painted[canvas.scene] = time.process_time()
             QTimer.singleShot(COMPLETE_MS, loop.quit)
 
-    def wait_for_the_user():
-        QTimer.singleShot(USER_MS, loop.quit)
-        loop.exec()
-
     def timed(act, start):
         act()
         loop.exec()
@@ -50,8 +46,9 @@ def sample(way, paths):
         yield from from_launch
         return
     (window,) = studio.windows
+    QTimer.singleShot(USER_MS, loop.quit)
+    loop.exec()
     for path in paths:
-        wait_for_the_user()
         yield from timed(partial(window.open_path, path), time.process_time())
     if window.navigator.is_comparing:
         yield from timed(partial(window.navigator.step, 1), time.process_time())

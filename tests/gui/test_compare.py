@@ -1,13 +1,17 @@
+from threading import Event
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
 from ascmodel import AscGraphBuilder, Document, save
+from ascmodel.formats import dispatch
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
+from ascstudio import tasks
 from ascstudio.window import MainWindow
 from ascstudio.window.menus import perform
 
@@ -44,6 +48,7 @@ def window(qtbot):
 def settled(qtbot, window):
     navigator = window.navigator
     qtbot.waitUntil(lambda: navigator.is_comparing and not (window.files.tasks.busy or navigator.view.tasks.busy))
+    qtbot.wait(1)  # for the layout
     return navigator.view
 
 
@@ -101,6 +106,61 @@ def test_browsing_leaves_unsaved_work_alone(qtbot, window, folder):
     qtbot.mouseClick(view.close_button, LEFT)
     assert window.session.document is document and len(window.session.graph.nodes) == 1
     assert window.isWindowModified() and window.canvas.isVisible() and window.docks["inspector"].isVisible()
+
+
+def test_a_folder_reads_one_file_and_shows_before_the_editor_builds_its_panels(qtbot, folder, monkeypatch):
+    read = []
+    monkeypatch.setattr(dispatch, "read_bytes", lambda path: read.append(path.name) or path.read_bytes())
+    monkeypatch.setattr(tasks, "SHOW_AFTER_MS", 60_000)
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.open_path(folder)
+    assert len(window.navigator.canvas.session.graph.nodes) == 4
+    with qtbot.waitExposed(window):
+        window.show()
+    assert read == ["ascgraph_00000_g_First_0.txt"] and not window.docks["inspector"].is_built
+
+
+def test_a_slow_folder_leaves_the_window_free_and_still_arrives(qtbot, window, folder, monkeypatch):
+    gate = Event()
+    monkeypatch.setattr(dispatch, "read_bytes", lambda path: gate.wait(30) and path.read_bytes())
+    window.open_path(folder)
+    assert window.files.tasks.busy and window.canvas.isVisible()
+    gate.set()
+    assert len(settled(qtbot, window).session.graph.nodes) == 4
+
+
+def test_a_second_folder_takes_the_place_of_the_first(qtbot, window, folder, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other")
+    save(chain(["Exp"]), other / "input.py")
+    window.open_path(folder)
+    settled(qtbot, window)
+    window.navigator.step(1)
+    window.open_path(other)
+    view = settled(qtbot, window)
+    assert view.session.graph.find("exp") and window.navigator.panel.tree.current.target is view.stage
+    qtbot.mouseClick(view.close_button, LEFT)
+    assert window.docks["inspector"].isVisible()
+
+
+def test_a_view_built_ahead_claims_no_room(qtbot, window):
+    least = window.stack.minimumSizeHint()
+    window.navigator.build_ahead()
+    assert window.stack.minimumSizeHint() == least
+    assert window.canvas.isVisible() and window.navigator.view.isHidden() and window.docks["graphs"].isHidden()
+
+
+def test_the_two_canvases_share_their_settings(qtbot, window, folder):
+    window.navigator.build_ahead()
+    run(window, "view.wheel")
+    run(window, "arrange.snaps")
+    snaps = window.canvas.editor.snaps
+    window.open_path(folder)
+    view = settled(qtbot, window)
+    assert view.canvas.wheel_scrolls and view.canvas.editor.snaps == snaps
+    run(window, "view.minimap")
+    qtbot.mouseClick(view.close_button, LEFT)
+    assert not window.canvas.minimap.is_wanted
 
 
 def test_an_undo_brings_the_editor_back(qtbot, window, folder):

@@ -210,6 +210,7 @@ class Docks(QObject):
             if other not in staying and not other.isFloating():
                 other.hide()
         self._centre.setVisible(beside_centre)
+        self.tidy()  # now, or its title would come a frame late and push the panel down
         self.maximised_changed.emit(True)
 
     def unmaximise(self) -> None:

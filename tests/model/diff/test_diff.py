@@ -205,3 +205,17 @@ def test_a_script_is_known_by_its_content(tmp_path, name):
     scheduled = edited(chain(), "load", kept={"sched.loop_axis": 1})
     save(chain(), tmp_path / "written.py")
     assert not compare_documents(scheduled, load((tmp_path / "written.py").rename(tmp_path / name)))
+
+
+def test_a_graph_against_itself_is_as_against_a_copy():
+    one, copy = (chain("Abs", "Exp") for _ in range(2))
+    assert replace(diff(one, one), old=copy.analysis()) == diff(copy, one)
+
+
+def test_a_union_that_lost_nothing_shows_no_findings_and_leaves_its_source_alone():
+    new = edited(chain("Abs", "Exp"), "exp", inputs=(None,))
+    source, flagged = new.analysis(), set(new.analysis().flagged)
+    picture = Union(diff(new, new), {}).analysis()
+    assert flagged and not picture.findings() and picture.graph.positions.keys() == source.graph.nodes.keys()
+    assert all(picture.views(key) == source.views(key) for key in source.graph.nodes)
+    assert source.flagged == flagged and not source.graph.positions

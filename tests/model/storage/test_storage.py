@@ -31,6 +31,25 @@ def test_pasted_text(text, kind):
     assert kinds.kind_of_text(text) == kind
 
 
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("timings.csv", "graph"),
+        ("notes/时间.CSV", "graph"),
+        ("fusion_result.json", "graph"),
+        ("Kernel_Details.CSV", "profile"),
+        ("run/op_summary_20260101.csv", "profile"),
+        ("raw_ops_details.json", "profile"),
+        ("host_ascend_pt/ASCEND_PROFILER_OUTPUT/step_trace_time.csv", "profile"),
+        ("PROF_000001/device_0/info.json", "profile"),
+    ],
+)
+def test_only_a_profilers_files_make_a_folder_a_profile(tmp_path, name, kind):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).touch()
+    assert kinds.kind_of(tmp_path) == kind
+
+
 def test_a_toolchain_file_is_not_ours_whatever_its_name(tmp_path):
     save(documents.new_document(), source := tmp_path / "graph.pbtxt")
     assert origins.suggested_path(Origin.of(source), tmp_path, "g", ".pbtxt").name == "graph_edited.pbtxt"
