@@ -145,7 +145,7 @@ def _read(text: str, progress: Progress) -> Document:
         sentence = tr("A ge_readable listing has no shapes or strides. Open the ge_proto_*.txt file beside it.")
         raise InputError(sentence)
     if (scripts := _module("python_reader")).is_script(text):
-        return cast(Document, scripts.read(text))
+        return cast(Document, scripts.read(text, progress))
     raise _foreign(text)
 
 

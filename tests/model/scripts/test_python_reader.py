@@ -1,10 +1,12 @@
 import ast
+import gc
 import random
 import textwrap
 
 import pytest
 
 from ascmodel.errors import InputError
+from ascmodel.formats.dispatch import loads
 from ascmodel.formats.python_reader import is_script, read, syntax, values
 from ascmodel.ir.dtypes import BOOL, FLOAT16, UINT8
 from ascmodel.symbols import parse
@@ -243,3 +245,18 @@ def test_mangled_scripts_give_a_graph_or_a_clear_error():
         except InputError as error:
             assert error.line or "no graph" in error.message
     assert opened
+
+
+def test_a_long_script_reports_progress_and_can_be_cancelled():
+    text = OPENING + "".join(f"n{n} = {n}  # {'.' * 100}\n" for n in range(2000))
+    steps = []
+    loads(text, steps.append)
+    assert steps == sorted(steps) and len(steps) > 4
+
+    def cancel(done):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        loads(text + "never reached (", cancel)
+    assert gc.isenabled()

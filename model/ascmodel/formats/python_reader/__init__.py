@@ -9,6 +9,7 @@ from ascmodel.formats.python_reader.binding import Recording
 from ascmodel.formats.python_reader.statements import Interpreter
 from ascmodel.formats.python_reader.syntax import statements
 from ascmodel.formats.python_reader.values import Budget
+from ascmodel.progress import Progress, unwatched
 
 __all__ = ["is_script", "read"]
 
@@ -27,12 +28,12 @@ def is_script(text: str) -> bool:
     return _SIGN.search(text, 0, 2**18) is not None
 
 
-def read(text: str) -> Document:
+def read(text: str, progress: Progress = unwatched) -> Document:
     recording = Recording(Budget(len(text)))
     was_collecting = gc.isenabled()
     gc.disable()  # a third of the time would go on scanning syntax trees, which hold no cycles
     try:
-        Interpreter(recording).run_script(statements(text))
+        Interpreter(recording).run_script(statements(text, progress))
         return assemble(recording)
     finally:
         if was_collecting:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.progress import Progress, unwatched
 
 MAX_SCRIPT_MIB = 64
 MAX_STATEMENT_MIB = 2
@@ -22,7 +23,7 @@ _DUMPED_GAP = re.compile(r"(?:(?<= = )|(?<= = \[)|(?<=[y\]], ))\.y(?:\[\d+\])?(?
 _DUMPED_NUMBER = re.compile(r'^(\d+) = graph\.create_size\("\1"\)$', re.MULTILINE)
 
 
-def statements(text: str) -> Iterator[ast.stmt]:
+def statements(text: str, progress: Progress = unwatched) -> Iterator[ast.stmt]:
     """Parsed a piece at a time, since a syntax tree takes a hundred times the memory of its text."""
     if len(text) > MAX_SCRIPT_MIB * 2**20:
         raise InputError(tr("The script is larger than the limit of {size} MiB.", size=MAX_SCRIPT_MIB))
@@ -33,6 +34,7 @@ def statements(text: str) -> Iterator[ast.stmt]:
         yield from body
         lines_before += text.count("\n", start, end)
         start = end
+        progress(end / len(text))
 
 
 def too_deep(line: int | None = None) -> InputError:
