@@ -25,6 +25,11 @@ class Change(Struct, frozen=True):
     touched: Set[int]
     """Nodes whose intent, views or problems may differ, removed ones included."""
 
+    @property
+    def alters_graph(self) -> bool:
+        """More than where its nodes lie, or its notes."""
+        return bool(self.touched or self.edit.header)
+
 
 def soc_titles() -> dict[str | None, str]:
     return {None: tr("Any SoC"), **{key: f"{title} ({key})" for key, title in SOCS.items()}}

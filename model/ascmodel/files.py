@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -45,9 +45,14 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
         return decode(read_bytes(path, limit))
 
 
+def is_among(path: Path, others: Iterable[str | Path | None]) -> bool:
+    """Under whatever name or link."""
+    return path.exists() and any(other and Path(other).exists() and path.samefile(other) for other in others)
+
+
 def refuse_to_overwrite(output: Path, *inputs: str | Path | None) -> None:
     """An input and an output often share a suffix, so one slip of the hand could cost the input."""
-    if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+    if is_among(output, inputs):
         raise InputError(tr("This file is an input. Choose another name for the output."), output)
 
 

@@ -37,6 +37,10 @@ class Fix(Struct, frozen=True):
         """Each check makes its functions anew, so only titles can tell mends apart."""
         return isinstance(other, Fix) and self.title == other.title
 
+    def __ne__(self, other: object) -> bool:
+        """Struct has its own, which would compare the functions."""
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(self.title)
 

@@ -6,7 +6,7 @@ from time import process_time
 
 from ascmodel import AscGraphBuilder
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document import axes, nodes
+from ascmodel.document import authoring, axes, nodes
 from ascmodel.ir.node import Source
 from ascmodel.symbols import parse
 
@@ -50,7 +50,7 @@ def measure(count, shapes):
         "axis edit": milliseconds(resize, 7),
         "rewire + undo": milliseconds(do_and_undo(lambda: nodes.connect(analysis, Source(first), target, 0)), 9),
         "delete + undo": milliseconds(do_and_undo(lambda: nodes.delete(analysis, [target])), 9),
-        "add + undo": milliseconds(do_and_undo(lambda: nodes.add(analysis, "Exp", (0, 0))), 9),
+        "add + undo": milliseconds(do_and_undo(lambda: authoring.add_wired(analysis, "Exp", (0, 0))), 9),
     }
 
 

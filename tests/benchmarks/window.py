@@ -78,6 +78,7 @@ def chains(count):
 
 def time_edits(app, count):
     from ascmodel.document import axes, nodes
+    from ascmodel.ir.graph import Edit
     from ascmodel.ir.node import Params
     from ascmodel.symbols import parse
     from ascstudio.window import MainWindow
@@ -96,7 +97,7 @@ def time_edits(app, count):
 
     gestures = {
         "select": lambda turn: session.select([(2, 5, 4)[turn % 3]]),
-        "move": lambda turn: session.apply(nodes.move({4: (turn * 2.0, 480.0)})),
+        "move": lambda turn: session.apply(Edit("Move", positions={4: (turn * 2.0, 480.0)})),
         "rename": lambda turn: session.apply(nodes.rename(session.analysis, 4, f"total{turn}")),
         "local edit": lambda turn: session.apply(reduce_over(turn)),
         "undo": lambda turn: session.history.undo(),

@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
 from ascstudio.panels.options import OptionsPanel
@@ -225,3 +225,12 @@ def test_nothing_runs_when_the_engine_refuses(panel, binding):
     binding.edit("", Settings(options={LEVEL: "O2"}))
     assert cell(panel.passes.table, "PrunePass", Column.STATE) == "–"
     assert panel.level.currentIndex() == -1
+
+
+def test_an_export_is_saved_as_it_is_shown(qtbot, panel, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: dialog.defaultSuffix() == "sh")
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "atc.sh")])
+    panel.import_text("atc --model=m.onnx --oo_level=O1")
+    panel.tabs.setCurrentWidget(panel.export)
+    qtbot.mouseClick(panel.export.save_button, LEFT)
+    assert (tmp_path / "atc.sh").read_text().strip() == "atc --model=m.onnx --oo_level=O1"

@@ -281,7 +281,7 @@ class Surface(QWidget):
         if self.session.analysis is not self.scene.analysis:
             self._rebuild()
         else:
-            is_read = self.camera.zoom >= TEXT_ZOOM and (edit.header or change.touched)
+            is_read = self.camera.zoom >= TEXT_ZOOM and change.alters_graph
             seen = touching(self.scene.boxes, self.camera.seen(self.size())) if is_read else ()
             before = {key: picture.faces.known[key] for key in seen if key in picture.faces.known}
             areas = self.scene.update(edit, change.touched)

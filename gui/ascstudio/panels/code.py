@@ -116,7 +116,7 @@ class CodePanel(QWidget):
         self._writing.request(0)
 
     def _on_graph_changed(self, change: Change) -> None:
-        if change.touched or change.edit.header:
+        if change.alters_graph:
             self._forget()
             if self._is_large():
                 self._wait_for_request()

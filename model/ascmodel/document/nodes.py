@@ -1,6 +1,6 @@
 """Edits to nodes and wires. Each function returns an `Edit`, or raises `InputError` with the reason."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import FLOAT16
-from ascmodel.ir.graph import Edit, Point
+from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AttrValue, Node, Params, Source
 from ascmodel.ops.catalogue import spec_of
 
@@ -42,12 +42,6 @@ def new_node(analysis: Analysis, op: str) -> Node:
 def start(analysis: Analysis) -> Draft:
     """A draft that looks names up in the analysis, so that adding a node costs the same in any graph."""
     return Draft(analysis.graph, analysis.is_name_taken)
-
-
-def add(analysis: Analysis, op: str, position: Point) -> Edit:
-    draft = start(analysis)
-    draft.add(new_node(analysis, op), position)
-    return draft.edit(tr("Add {op}", op=op))
 
 
 def refusal(analysis: Analysis, source: Source, node_id: int) -> str | None:
@@ -98,10 +92,6 @@ def delete(analysis: Analysis, node_ids: Collection[int], *, reconnect: bool = F
         draft.update(consumer, inputs=tuple(map(survivor, nodes[consumer].inputs)))
     draft.remove(doomed)
     return draft.edit(tr("Delete"))
-
-
-def move(positions: Mapping[int, Point]) -> Edit:
-    return Edit(tr("Move"), positions=positions)
 
 
 def rename(analysis: Analysis, node_id: int, name: str) -> Edit:

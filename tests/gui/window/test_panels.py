@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ascmodel import Severity
-from ascmodel.document import nodes
+from ascmodel.document import authoring, nodes
 from ascmodel.ir.node import Source
 from ascmodel.storage.documents import examples
 
@@ -98,7 +98,7 @@ def test_a_problem_jumps_to_its_node_and_mends_in_one_step(user):
 
 def test_f8_steps_through_the_problems(user):
     for op in ("Data", "ScalarData"):
-        user.session.apply(nodes.add(user.session.analysis, op, (0, 0)))
+        user.session.apply(authoring.add_wired(user.session.analysis, op, (0, 0)))
     for name in ("data", "scalardata", "data"):
         user.keys(Key.Key_F8, Modifier.NoModifier)
         assert user.session.selection == {user.session.graph.find(name)}
@@ -113,7 +113,7 @@ def test_the_list_of_problems_follows_random_edits(user):
         elif chance.random() < 0.5:
             session.apply(nodes.delete(session.analysis, [chance.choice(ids)]))
         else:
-            session.apply(nodes.add(session.analysis, chance.choice(["Add", "Data", "Sum"]), (0, 0)))
+            session.apply(authoring.add_wired(session.analysis, chance.choice(["Add", "Data", "Sum"]), (0, 0)))
         assert ledger.keys == sorted(ledger.keys)
         assert Counter(map(ledger.finding, ledger.keys)) == Counter(session.analysis.findings())
 

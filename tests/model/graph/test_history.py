@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ascmodel import InputError
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import lift, spell_out
-from ascmodel.document import axes, nodes
+from ascmodel.document import authoring, axes, nodes
 from ascmodel.formats import ascg
 from ascmodel.ir.node import Access, Params, Source
 from ascmodel.ir.view import Pin
@@ -56,7 +56,7 @@ class Editor:
 
     def add(self):
         op = self.rng.choice(COMMON_OPS if self.rng.random() < 0.8 else list(CATALOGUE))
-        return nodes.add(self.analysis, op, (self.rng.randrange(900), self.rng.randrange(900)))
+        return authoring.add_wired(self.analysis, op, (self.rng.randrange(900), self.rng.randrange(900)))
 
     def connect(self):
         node_id = self._node()

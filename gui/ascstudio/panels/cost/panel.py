@@ -73,7 +73,7 @@ class CostPanel(QWidget):
         column.addWidget(self._split, 1)
 
     def _on_graph_changed(self, change: Change) -> None:
-        if change.touched or change.edit.header:
+        if change.alters_graph:
             # Counting shares the interpreter with the window, so a large graph waits for a longer pause.
             self.tasks.cancel()
             self._counting.request(PAUSE_MS + len(self._session.graph.nodes) // 10)

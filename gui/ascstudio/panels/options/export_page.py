@@ -1,7 +1,9 @@
 """The preview of each exported form, to copy or to save."""
 
+from pathlib import Path
+
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
+from PySide6.QtWidgets import QComboBox, QPushButton
 
 from ascmodel.errors import InputError
 from ascmodel.files import write_atomically
@@ -14,6 +16,7 @@ from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe
+from ascstudio.widgets.save_dialog import ask_target
 
 
 class ExportPage(Page):
@@ -61,7 +64,7 @@ class ExportPage(Page):
             self.status.tell(tr("Copied."), "good")
 
     def _save(self) -> None:
-        path, _ = QFileDialog.getSaveFileName(self, tr("Save the export"), FORMS[self.form.currentData()].file_name)
+        path = ask_target(self, tr("Save the export"), Path(FORMS[self.form.currentData()].file_name), "")
         if not path:
             return
         try:

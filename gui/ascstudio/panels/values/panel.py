@@ -194,7 +194,7 @@ class ValuesPanel(QWidget):
             self._tell_state()
 
     def _on_graph_changed(self, change: Change) -> None:
-        if change.touched or change.edit.header:
+        if change.alters_graph:
             self._on_settings_changed()
         if change.edit.header:
             self._offer.request()

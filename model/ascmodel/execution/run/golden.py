@@ -17,7 +17,7 @@ from ascmodel.execution.program import Buffer
 from ascmodel.execution.run.inputs import Given, is_output_name
 from ascmodel.execution.run.interpreter import Run
 from ascmodel.execution.run.plan import require_memory
-from ascmodel.files import blamed_on, read_bytes, read_text, replacing, write_atomically
+from ascmodel.files import blamed_on, is_among, read_bytes, read_text, replacing, write_atomically
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES
 from ascmodel.ops.values import DTYPES, Array, is_bfloat16, numpy_dtype
@@ -68,7 +68,7 @@ def write_golden(run: Run, path: Path, sources: Iterable[Path] = ()) -> None:
     with blamed_on(path):
         if not run.is_complete:
             raise InputError(tr("Not every output could be computed, so nothing was written."))
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+        if is_among(path, sources):
             raise InputError(tr("The inputs were read from here. Write to another place."))
         if path.suffix.lower() == ".npz":
             with replacing(path) as stream:
