@@ -134,14 +134,16 @@ class CompareView(QWidget):
     def _draw(self, union: Union, framed: tuple[Stage, int] | None) -> None:
         """Within one compile the camera stays put, unless it would show nothing."""
         canvas = self.canvas
-        boxes = {node_id: card_box(point) for node_id, point in union.graphs[0].positions.items()}
-        shows_some = bool(touching(boxes, canvas.camera.seen(canvas.size())))
-        canvas.keeps_viewport = union.keeps_places and framed == self._framed and shows_some
+        canvas.keeps_viewport = union.keeps_places and framed == self._framed and self._would_show(union)
         self._framed = framed
         if canvas.keeps_viewport:
             canvas.look(canvas.camera)
         self.session.open(union)
         canvas.set_marks(union.marks)
+
+    def _would_show(self, union: Union) -> bool:
+        boxes = {node_id: card_box(point) for node_id, point in union.graphs[0].positions.items()}
+        return bool(touching(boxes, self.canvas.camera.seen(self.canvas.size())))
 
     def _fail(self, error: InputError) -> None:
         self._show_nothing(describe(error))
