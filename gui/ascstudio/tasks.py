@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QS
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.progress import Progress
+from ascmodel.progress import Progress, unwatched
 
 T = TypeVar("T")
 
@@ -100,9 +100,22 @@ class TaskBar(QWidget):
         work: Callable[[Progress], T],
         done: Callable[[T], object],
         failed: Callable[[InputError], object],
+        *,
+        slow: bool = True,
     ) -> None:
-        """Start `work` on a thread, superseding any earlier task. The callbacks run on the GUI thread."""
+        """Do `work` on a thread if it is slow, else at once. It supersedes any earlier task.
+
+        The callbacks run on the GUI thread.
+        """
         self.cancel()
+        if not slow:
+            try:
+                result = work(unwatched)
+            except InputError as error:
+                failed(error)
+            else:
+                done(result)
+            return
         self._task = task = _Task(work, done, failed)
         self.label.setText(label)
         self.bar.setRange(0, 0)

@@ -226,11 +226,9 @@ class Editor:
                 self.keep_in_view(keys)
 
         graph = self.session.graph
-        if len(graph.nodes if keys is None else keys) > LAID_OUT_AT_ONCE:
-            work = partial(lay_out, graph.snapshot(), keys)
-            self.surface.tasks.run(tr("Laying out the graph…"), work, adopt, self.surface.complain)
-        else:
-            adopt(lay_out(graph, keys))
+        slow = len(graph.nodes if keys is None else keys) > LAID_OUT_AT_ONCE
+        work = partial(lay_out, graph.snapshot() if slow else graph, keys)
+        self.surface.tasks.run(tr("Laying out the graph…"), work, adopt, self.surface.complain, slow=slow)
 
     def close_popups(self) -> None:
         for popup in self.surface.findChildren(Popup):

@@ -80,14 +80,10 @@ class CodePanel(QWidget):
             return
         if not self._session.graph.nodes:
             self._show_nothing(tr("Add a node, or open a file, and its code appears here."), "muted")
-        elif self._is_large():
-            copy = snapshot(document)
-            self.tasks.run(tr("Writing the code…"), lambda _: write(copy, index), self._show, self._refuse)
-        else:
-            try:
-                self._show(write(document, index))
-            except InputError as error:
-                self._refuse(error)
+            return
+        slow = self._is_large()
+        source = snapshot(document) if slow else document
+        self.tasks.run(tr("Writing the code…"), lambda _: write(source, index), self._show, self._refuse, slow=slow)
 
     def copy(self) -> None:
         """Always the code of the graph as it is now."""

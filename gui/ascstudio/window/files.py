@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,7 +13,7 @@ from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import dispatch
 from ascmodel.i18n import tr
-from ascmodel.progress import Progress, unwatched
+from ascmodel.progress import Progress
 from ascmodel.storage.documents import first_to_show, new_document, snapshot
 from ascmodel.storage.kinds import SUFFIX
 from ascmodel.storage.origin import Origin, suggested_path
@@ -25,7 +24,6 @@ from ascstudio.window import dialogs
 from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
 
-T = TypeVar("T")
 Then = Callable[[], object]
 
 QUICK_BYTES = 128 * 2**10
@@ -103,10 +101,10 @@ class Files(QObject):
         except InputError as error:
             self.refuse(error)
         else:
-            self._run(tr("Opening {name}", name=path.name), read, arrive, self.refuse, slow=slow)
+            self.tasks.run(tr("Opening {name}", name=path.name), read, arrive, self.refuse, slow=slow)
 
     def open_text(self, text: str) -> None:
-        self._run(
+        self.tasks.run(
             tr("Reading the pasted text"),
             lambda progress: _analysed(dispatch.loads(text, progress)),
             lambda document: self.leave(lambda: self.show(document, tr("Pasted graph"), unsaved=True)),
@@ -169,7 +167,7 @@ class Files(QObject):
             if losses:
                 self._notices.post_findings("export", tr("{name} was written. Note:", name=path.name), losses)
 
-        self._run(
+        self.tasks.run(
             tr("Exporting {name}", name=path.name),
             partial(dispatch.export, source, path, index),
             done,
@@ -186,26 +184,6 @@ class Files(QObject):
     def _remember(self, origin: Origin) -> None:
         self._preferences.note_recent(origin.path)
         self._preferences.set("folder", str(Path(origin.path).parent))
-
-    def _run(
-        self,
-        label: str,
-        work: Callable[[Progress], T],
-        done: Callable[[T], object],
-        failed: Callable[[InputError], object],
-        *,
-        slow: bool,
-    ) -> None:
-        if slow:
-            self.tasks.run(label, work, done, failed)
-            return
-        self.tasks.cancel()
-        try:
-            result = work(unwatched)
-        except InputError as error:
-            failed(error)
-        else:
-            done(result)
 
 
 def _analysed(document: Document) -> Document:
