@@ -3,18 +3,19 @@
 import os
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
 
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.formats import ascg
+from ascmodel.profile.capture_names import BEST_FIRST
 
 SUFFIX = ".ascg"
 HEAD_BYTES = 2**16
 Kind = Literal["graph", "options", "rules", "profile"]
 _PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
-_CAPTURE_NAME = re.compile(r"(?:kernel_details|op_summary).*csv$|^raw_ops.*json$", re.IGNORECASE)
 _PROFILER_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_")
 _PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structures|layer_types|stages|model_name)"\s*:')
 _JSON = re.compile(r"(?>(?:(?://|#|```).*+\s++)*)\{")
@@ -66,8 +67,9 @@ def head_of(path: Path) -> str:
 def _holds_capture(folder: Path, levels: int) -> bool:
     """Not any CSV file will do: users keep their own beside the dumps."""
     _, folders, files = next(os.walk(folder), ("", [], []))
+    tables = (name for name in map(str.lower, files) if name.endswith((".csv", ".json")))
     return (
-        any(_CAPTURE_NAME.search(name) for name in files if name.lower().endswith((".csv", ".json")))
+        any(fnmatch(name, pattern) for name in tables for pattern in BEST_FIRST)
         or any(name.startswith(_PROFILER_FOLDERS) for name in folders)
         or (levels > 1 and any(_holds_capture(folder / name, levels - 1) for name in folders))
     )

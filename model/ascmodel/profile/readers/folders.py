@@ -10,16 +10,10 @@ from pathlib import Path
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascmodel.profile.capture_names import BEST_FIRST
 from ascmodel.profile.readers.cells import Faults
 
 _MAX_FOLDERS = 5000
-_BEST_FIRST = (
-    "*kernel_details*.csv",
-    "*op_summary*.csv",
-    "raw_ops_details.json",
-    "raw_ops.json",
-    "raw_ops*.json",
-)
 _SLICE = re.compile(r"(.*)_slice_?(\d+)(.*)\.csv", re.IGNORECASE)
 
 
@@ -37,7 +31,7 @@ def capture_files(path: Path, faults: Faults) -> list[Path]:
 
 def _choose_in(folder: Path, faults: Faults) -> Path:
     files = list(files_below(folder))
-    for pattern in _BEST_FIRST:
+    for pattern in BEST_FIRST:
         found = [file for file in files if fnmatch(file.name.lower(), pattern)]
         exports = [file for file in found if not (match := _SLICE.fullmatch(file.name)) or int(match[2]) == 0] or found
         if len({(file.parent, re.sub(r"_slice_?\d+|_\d{8,}", "", file.name)) for file in exports}) > 1:
