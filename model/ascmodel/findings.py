@@ -14,6 +14,10 @@ class Severity(StrEnum):
     INFO = "info"
 
 
+RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+"""The worst is 0."""
+
+
 class Place(Struct, frozen=True):
     file: str | None = None
     line: int | None = None
@@ -57,8 +61,7 @@ class Finding(Struct, frozen=True):
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    order = list(Severity)
-    return sorted(findings, key=lambda finding: order.index(finding.severity))
+    return sorted(findings, key=lambda finding: RANKS[finding.severity])
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ascmodel.findings import Severity
+from ascmodel.findings import RANKS, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.layout.shapes import WIDTH, Box, touching
 from ascstudio.canvas import typesetting as type_
@@ -17,6 +17,7 @@ from ascstudio.canvas.faces import Faces
 from ascstudio.canvas.fonts import fitted, font, width
 from ascstudio.canvas.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
 from ascstudio.theme import Theme, faded, mix
+from ascstudio.widgets.icons import chevron
 
 Mark = Literal["added", "removed", "changed"]
 
@@ -27,7 +28,6 @@ _MARKS = {
     "removed": ("error", mark("− removed")),
     "changed": ("warning", mark("~ changed")),
 }
-_WORST_FIRST = list(Severity).index
 _DIM = 0.25
 _FEW = 8
 
@@ -228,9 +228,8 @@ class Picture:
         size = 12 if zoom >= FULL_ZOOM else type_.COMPACT_NAME_SIZE + 4
         painter.setFont(font(size, True))
         painter.drawText(QPointF(x + 10, y + size * 0.375), fitted(note.text, rect.width() - 34, size, True))
-        corners = [(-2, -4), (2, 0), (-2, 4)] if note.collapsed else [(-4, -2), (0, 2), (4, -2)]
         painter.setPen(QPen(QColor(colours.muted), 1.6, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPolyline([QPointF(x + dx, y + dy) for dx, dy in corners])
+        painter.drawPolyline(chevron(QPointF(x, y), is_folded=note.collapsed))
         if note.collapsed:
             painter.setFont(font(11))
             painter.drawText(QPointF(x + 10, y + 32), tr("Nodes inside: {count}", count=len(note.members)))
@@ -247,8 +246,8 @@ class Picture:
     def _worst(self, node_ids: set[int]) -> Severity | None:
         analysis = self.scene.analysis
         severities = (problem.severity for key in node_ids & analysis.flagged for problem in analysis.problems(key))
-        return min(severities, key=_WORST_FIRST, default=None)
+        return min(severities, key=RANKS.__getitem__, default=None)
 
     def _port_faults(self, node_id: int) -> dict[int | None, Severity]:
-        problems = sorted(self.scene.analysis.problems(node_id), key=lambda problem: -_WORST_FIRST(problem.severity))
+        problems = sorted(self.scene.analysis.problems(node_id), key=lambda problem: -RANKS[problem.severity])
         return {problem.port: problem.severity for problem in problems}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImageReader, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -51,3 +51,8 @@ class IconButton(QToolButton):
         with QPainter(self) as painter:
             colour = getattr(theme(), self.tone if self.isEnabled() else "faint")
             draw_icon(painter, self.rect(), self.glyph, colour, self._size)
+
+
+def chevron(middle: QPointF, *, is_folded: bool) -> list[QPointF]:
+    corners = ((-2, -4), (2, 0), (-2, 4)) if is_folded else ((-4, -2), (0, 2), (4, -2))
+    return [middle + QPointF(*corner) for corner in corners]

@@ -1,12 +1,11 @@
 """What a file cannot hold is no difference. This works out, for each side of a comparison, what that is."""
 
-import re
-from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
 
 from ascmodel.document.document import Document
+from ascmodel.ir.node import kept_kind
 
 _SCHEDULE = ("sched.loop_axis", "sched.exec_condition", "outputs.vectorized_axis", "outputs.vectorized_strides")
 """A text dump that states one of these does so for every node. The other kept fields it prints only for some."""
@@ -28,7 +27,7 @@ class Form(Struct, frozen=True):
         return cls(
             tuple(notice.message for notice in document.notices if notice.code.startswith("format-lacks")),
             document.is_script,
-            frozenset(map(_kind_of, paths)),
+            frozenset(map(kept_kind, paths)),
             all(notice.code != "format-lacks-axes" for notice in document.notices),
         )
 
@@ -39,12 +38,6 @@ class Form(Struct, frozen=True):
 
     def may_omit(self, path: str, other: "Form") -> bool:
         """Whether a kept field that only the other side states can be missing here because of the format."""
-        kind = _kind_of(path)
+        kind = kept_kind(path)
         is_partial = kind not in self.kept or (self.is_listing and kind not in _SCHEDULE)
         return self.is_script or (self.lacks != other.lacks and is_partial)
-
-
-@lru_cache(maxsize=4096)
-def _kind_of(path: str) -> str:
-    """Without its positions: `outputs.mem.tensor_id`."""
-    return re.sub(r"\.\d+", "", path)

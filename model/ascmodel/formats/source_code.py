@@ -14,7 +14,7 @@ from ascmodel.formats.assembly import at_node
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis
-from ascmodel.ir.node import AttrValue, Node
+from ascmodel.ir.node import AttrValue, Node, kept_kind
 from ascmodel.ir.rewrite import exprs_in
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, as_expr
@@ -62,7 +62,7 @@ class Code:
         if header.graph_type or header.tiling_key != -1 or not plain_axes:
             message = tr("Code builds an unscheduled graph: tiling, and how axes were split or merged, are lost.")
             self.note("schedule-lost", Severity.WARNING, message, graph)
-        paths = {re.sub(r"\.\d+", "", path) for path in set(header.kept).union(*(node.kept for node in nodes))}
+        paths = {kept_kind(path) for path in set(header.kept).union(*(node.kept for node in nodes))}
         if lost := sorted(path for path in paths if not path.startswith(("ir_def.", "api.", "ir_attr_def"))):
             message = tr("Code cannot set these fields, so they are lost: {fields}.", fields=", ".join(lost[:12]))
             self.note("fields-lost", Severity.WARNING, message, graph)

@@ -3,7 +3,9 @@
 An expression in a node may refer to the size of an axis; see `Header.resolve`.
 """
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -77,3 +79,9 @@ class Node(Struct, frozen=True, gc=False):
 
 AXIS_FIELDS = ("loop_axis", "vectorized_axis", "life_time_axis_id")
 """Endings of the `kept` paths whose values are axis ids."""
+
+
+@lru_cache(maxsize=4096)
+def kept_kind(path: str) -> str:
+    """A `kept` path without its positions: `outputs.mem.tensor_id`."""
+    return re.sub(r"\.\d+", "", path)

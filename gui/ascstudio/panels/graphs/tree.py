@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.i18n import tr
 from ascstudio.theme import theme
+from ascstudio.widgets.icons import chevron
 from ascstudio.widgets.rows import RowList, set_bold, write
 
 INDENT = 10
@@ -94,7 +95,6 @@ class Tree(RowList[Row]):
 
 
 def _draw_chevron(painter: QPainter, middle: QPointF, is_folded: bool) -> None:
-    corners = ((-2, -4), (2, 0), (-2, 4)) if is_folded else ((-4, -2), (0, 2), (4, -2))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(QColor(theme().muted), 1.5))
-    painter.drawPolyline([middle + QPointF(*corner) for corner in corners])
+    painter.drawPolyline(chevron(middle, is_folded=is_folded))

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import RANKS, Finding, Severity
 from ascmodel.i18n import tr
 from ascstudio.session import Change, Session
 
 FEW = 200
-_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
 class Outside(NamedTuple):
@@ -45,7 +44,7 @@ class Ledger(QObject):
         self._start_over()
 
     def count(self, severity: Severity) -> int:
-        rank = _RANKS[severity]
+        rank = RANKS[severity]
         return bisect_left(self.keys, (rank + 1,)) - bisect_left(self.keys, (rank,))
 
     def finding(self, key: Key) -> Finding:
@@ -106,7 +105,7 @@ class Ledger(QObject):
     def _enter(self, severities: dict[int, list[Severity]]) -> None:
         old = [key for owner in severities for key in self._by_owner.pop(owner, ())]
         fresh = {
-            owner: [Key(_RANKS[severity], owner, position) for position, severity in enumerate(listed)]
+            owner: [Key(RANKS[severity], owner, position) for position, severity in enumerate(listed)]
             for owner, listed in severities.items()
             if listed
         }
