@@ -5,7 +5,7 @@ import pytest
 
 from ascmodel import InputError, load, loads
 from ascmodel.formats.dispatch import dumps
-from ascmodel.formats.listing import listing
+from ascmodel.formats.graphdef.listing import listing
 from tests.conformance.data import CONFORMANCE
 
 DUMPS = CONFORMANCE / "dumps"

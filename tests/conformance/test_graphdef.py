@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import ascmodel
-from ascmodel.formats.listing import listing
+from ascmodel.formats.graphdef.listing import listing
 from ascstudio.cli import main
 from tests.conformance.data import CONFORMANCE
 

@@ -25,7 +25,7 @@ def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json
 
         show_folder(file, as_json)
         return
-    from ascmodel.formats.listing import listing
+    from ascmodel.formats.graphdef.listing import listing
 
     document = open_document(file, assignments)
     indices = range(len(document.graphs)) if graph is None else [document.index_of(graph)]

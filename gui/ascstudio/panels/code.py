@@ -20,7 +20,7 @@ from ascstudio.widgets.labels import Note
 from ascstudio.widgets.when_seen import WhenSeen
 
 if TYPE_CHECKING:
-    from ascmodel.formats.source_code import Code
+    from ascmodel.formats.source.code import Code
 
 LIVE_NODES = 300
 """A larger graph is written on another thread, and after an edit only on request: threads share the interpreter."""

@@ -12,7 +12,7 @@ from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.source_code import (
+from ascmodel.formats.source.code import (
     Code,
     Variables,
     check_expressible,
@@ -24,7 +24,7 @@ from ascmodel.formats.source_code import (
     typed_attr,
     writing_order,
 )
-from ascmodel.formats.source_sizes import SizePrinter, inexpressible
+from ascmodel.formats.source.sizes import SizePrinter, inexpressible
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES, NAMES
 from ascmodel.ir.graph import Graph

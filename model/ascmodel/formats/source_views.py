@@ -6,8 +6,8 @@ from itertools import pairwise
 from ascmodel.document.document import Document
 from ascmodel.formats import cpp_writer, python_writer
 from ascmodel.formats.graphdef import writer
-from ascmodel.formats.source_code import Code
-from ascmodel.formats.textproto import quote
+from ascmodel.formats.graphdef.textproto import quote
+from ascmodel.formats.source.code import Code
 
 
 def _graphdef(document: Document, index: int) -> Code:

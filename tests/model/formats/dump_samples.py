@@ -3,9 +3,9 @@
 import json
 
 from ascmodel import AscGraphBuilder
+from ascmodel.formats.graphdef.listing import listing
+from ascmodel.formats.graphdef.textproto import block, blocks, print_message, print_value, quote, string
 from ascmodel.formats.graphdef.writer import to_message
-from ascmodel.formats.listing import listing
-from ascmodel.formats.textproto import block, blocks, print_message, print_value, quote, string
 from ascmodel.ir.dtypes import parse_dtype, short_name
 
 # As many as a real dump has on each node, where they make up most of the file.

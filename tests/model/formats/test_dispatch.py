@@ -5,7 +5,7 @@ import pytest
 
 from ascmodel import Document, InputError, load, loads, save
 from ascmodel.formats.dispatch import dumps
-from ascmodel.formats.listing import listing
+from ascmodel.formats.graphdef.listing import listing
 from ascmodel.ir.graph import Note
 from ascmodel.options.settings import Settings
 from tests.model.formats.dump_samples import WRITERS, chain, fused

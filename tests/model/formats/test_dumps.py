@@ -4,7 +4,7 @@ import pytest
 
 from ascmodel import InputError, loads
 from ascmodel.formats.dispatch import dumps
-from ascmodel.formats.listing import listing
+from ascmodel.formats.graphdef.listing import listing
 from ascmodel.symbols import parse
 from tests.model.formats.dump_samples import WRITERS, chain, envelope, fused, onnx, short_text, three_view
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ascmodel import InputError
-from ascmodel.formats.textproto import parse, print_message, print_value, quote, read_value, unquote
+from ascmodel.formats.graphdef.textproto import parse, print_message, print_value, quote, read_value, unquote
 
 MESSAGE = (("a", "1"), ("a", "-2"), ("b", (("c", '"x # }"'), ("d", ()))))
 

@@ -9,7 +9,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.chain import Chain
-from ascmodel.formats.source_code import Code
+from ascmodel.formats.source.code import Code
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
 

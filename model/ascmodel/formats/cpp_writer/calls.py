@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel.errors import InputError
 from ascmodel.formats.cpp_writer.spelling import Sizes, braced, dtype, text
-from ascmodel.formats.source_code import index_of, typed_attr
+from ascmodel.formats.source.code import index_of, typed_attr
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.node import AttrValue, Node

@@ -10,7 +10,7 @@ from ascmodel.findings import Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.calls import Call, Candidates, Frame, is_default
 from ascmodel.formats.cpp_writer.spelling import RESERVED, Sizes, braced, dtype, text
-from ascmodel.formats.source_code import (
+from ascmodel.formats.source.code import (
     Code,
     Variables,
     check_expressible,

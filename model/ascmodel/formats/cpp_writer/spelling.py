@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ascmodel.formats.source_code import quoted
-from ascmodel.formats.source_sizes import SizePrinter, inexpressible
+from ascmodel.formats.source.code import quoted
+from ascmodel.formats.source.sizes import SizePrinter, inexpressible
 from ascmodel.ir.dtypes import NAMES, enum_name
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, Kind

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ascmodel.formats.graphdef.scalars import read_scalar, write_scalar
 from ascmodel.formats.graphdef.schema import LIST_TYPES, SCHEMA
-from ascmodel.formats.textproto import Message, block, blocks, print_value, quote, read_value, string
+from ascmodel.formats.graphdef.textproto import Message, block, blocks, print_value, quote, read_value, string
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, as_expr
 

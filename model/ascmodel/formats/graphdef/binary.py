@@ -16,7 +16,7 @@ from ascmodel.findings import Finding, Place, Severity
 from ascmodel.formats.graphdef import reader, writer
 from ascmodel.formats.graphdef.scalars import float_literal, read_scalar, wrong_value
 from ascmodel.formats.graphdef.schema import BINARY_REST, LIST_TYPES, SCHEMA
-from ascmodel.formats.textproto import Message, print_value, quote, unquote_bytes
+from ascmodel.formats.graphdef.textproto import Message, print_value, quote, unquote_bytes
 from ascmodel.i18n import tr
 
 _Declared = descriptor_pb2.FieldDescriptorProto

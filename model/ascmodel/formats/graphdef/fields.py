@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from ascmodel.errors import InputError
 from ascmodel.formats.graphdef.scalars import read_scalar, write_scalar, wrong_value
 from ascmodel.formats.graphdef.schema import SCHEMA, Field
-from ascmodel.formats.textproto import Message, print_value, read_value
+from ascmodel.formats.graphdef.textproto import Message, print_value, read_value
 from ascmodel.i18n import tr
 from ascmodel.symbols import parse_wire
 

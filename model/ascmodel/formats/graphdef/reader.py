@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.formats import textproto
 from ascmodel.formats.assembly import Assembly, StatedNode, Wire, at_node
+from ascmodel.formats.graphdef import textproto
 from ascmodel.formats.graphdef.attributes import read_attrs
 from ascmodel.formats.graphdef.fields import NO_EXPR, Fields, flatten, prefixed, take
 from ascmodel.formats.graphdef.ports import drop_usual_ports
-from ascmodel.formats.textproto import Message, block, string
+from ascmodel.formats.graphdef.textproto import Message, block, string
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Node

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.formats.textproto import Message, print_value, quote, unquote
+from ascmodel.formats.graphdef.textproto import Message, print_value, quote, unquote
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr, Kind, parse_wire
 

@@ -17,7 +17,7 @@ from ascmodel.formats.graphdef.attributes import write_attrs
 from ascmodel.formats.graphdef.fields import Fields, nest, prefixed, take, take_list
 from ascmodel.formats.graphdef.ports import ports_of
 from ascmodel.formats.graphdef.schema import BINARY_REST
-from ascmodel.formats.textproto import Message, print_message, quote
+from ascmodel.formats.graphdef.textproto import Message, print_message, quote
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header

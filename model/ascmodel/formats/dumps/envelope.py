@@ -6,7 +6,7 @@ import re
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
-from ascmodel.formats import ge_proto
+from ascmodel.formats.dumps import ge_proto
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 

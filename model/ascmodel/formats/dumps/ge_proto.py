@@ -3,10 +3,10 @@
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.ge_nodes import DumpedGraph, Op, assemble
+from ascmodel.formats.dumps.ge_nodes import DumpedGraph, Op, assemble
 from ascmodel.formats.graphdef.fields import Fields
 from ascmodel.formats.graphdef.scalars import read_scalar
-from ascmodel.formats.textproto import Message, Parser, block, blocks, string, strings
+from ascmodel.formats.graphdef.textproto import Message, Parser, block, blocks, string, strings
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 

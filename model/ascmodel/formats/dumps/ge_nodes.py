@@ -10,7 +10,7 @@ from ascmodel.formats.assembly import Assembly, StatedNode, Wire, at_node, with_
 from ascmodel.formats.graphdef import reader
 from ascmodel.formats.graphdef.fields import Fields, flatten
 from ascmodel.formats.graphdef.ports import drop_usual_ports
-from ascmodel.formats.textproto import Message, Parser, blocks
+from ascmodel.formats.graphdef.textproto import Message, Parser, blocks
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis
 from ascmodel.ir.node import Node

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Place
-from ascmodel.formats import text_dump_values as values
 from ascmodel.formats.assembly import Assembly, StatedNode, Wire, with_inferred_type
+from ascmodel.formats.dumps import text_dump_values as values
 from ascmodel.formats.graphdef.fields import Fields, prefixed
-from ascmodel.formats.textproto import cut_short
+from ascmodel.formats.graphdef.textproto import cut_short
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.ir.header import Axis, AxisKind, Header

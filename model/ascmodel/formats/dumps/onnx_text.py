@@ -8,9 +8,9 @@ import msgspec
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.ge_nodes import DumpedGraph, Op, assemble, split_wire
+from ascmodel.formats.dumps.ge_nodes import DumpedGraph, Op, assemble, split_wire
 from ascmodel.formats.graphdef.scalars import read_scalar
-from ascmodel.formats.textproto import Message, Parser, block, blocks, cut_short, string, strings
+from ascmodel.formats.graphdef.textproto import Message, Parser, block, blocks, cut_short, string, strings
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 

@@ -10,7 +10,7 @@ from ascmodel.formats.graphdef.attributes import read_attrs
 from ascmodel.formats.graphdef.fields import Fields, prefixed
 from ascmodel.formats.graphdef.scalars import read_scalar
 from ascmodel.formats.graphdef.schema import API_UNIT
-from ascmodel.formats.textproto import parse, quote
+from ascmodel.formats.graphdef.textproto import parse, quote
 from ascmodel.i18n import tr
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, parse_wire

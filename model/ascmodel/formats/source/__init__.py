@@ -1,0 +1,1 @@
+"""What the readers and writers of Python and C++ share."""
