@@ -15,9 +15,9 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import install_translator
 from ascmodel.storage.documents import examples
 from ascmodel.storage.kinds import graphs_and_others
-from ascstudio.look import ICONS, apply_look
 from ascstudio.session import Session
 from ascstudio.startup import end_start
+from ascstudio.theme import ICONS, apply_theme
 from ascstudio.window import MainWindow
 from ascstudio.window.preferences import Preferences
 
@@ -36,9 +36,9 @@ class Studio(QObject):
         self._faults: set[tuple[str, int]] = set()
         self.refusal: InputError | None = None
         """Why a file on the command line could not be opened."""
-        self._apply_look()
+        self._apply_theme()
         self._apply_language()
-        app.styleHints().colorSchemeChanged.connect(self._apply_look, Qt.ConnectionType.QueuedConnection)
+        app.styleHints().colorSchemeChanged.connect(self._apply_theme, Qt.ConnectionType.QueuedConnection)
 
     def start(self, paths: Sequence[Path], *, keep_open: bool = True) -> None:
         """A window for each graph; other files join the first. Unless `keep_open`, a bad file sets `refusal`."""
@@ -62,9 +62,9 @@ class Studio(QObject):
         if first.autosave:
             QTimer.singleShot(0, first, first.autosave.offer)
 
-    def handle_fault(self, _kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    def handle_error(self, _kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """A fault in painting comes back at every paint, so each place is reported once."""
-        from ascstudio.window.faults import show_fault
+        from ascstudio.window.error_log import show_error_log
 
         while trace and trace.tb_next:
             trace = trace.tb_next
@@ -72,10 +72,10 @@ class Studio(QObject):
         if place not in self._faults:
             self._faults.add(place)
             parent = self._app.activeWindow() or next(iter(self.windows), None)
-            QTimer.singleShot(0, self, lambda: show_fault(parent, error).finished.connect(self._recover))
+            QTimer.singleShot(0, self, lambda: show_error_log(parent, error).finished.connect(self._recover))
         else:
             for window in self.windows:
-                window.session.said.emit(f"{type(error).__name__}: {error}")
+                window.session.status.emit(f"{type(error).__name__}: {error}")
 
     def _recover(self) -> None:
         for window in self.windows:
@@ -106,7 +106,7 @@ class Studio(QObject):
 
     def _follow_preference(self, setting: str) -> None:
         if setting == "look":
-            self._apply_look()
+            self._apply_theme()
             return
         self._apply_language()
         self._app.setQuitOnLastWindowClosed(False)
@@ -122,8 +122,8 @@ class Studio(QObject):
             window.show()
         self._app.setQuitOnLastWindowClosed(True)
 
-    def _apply_look(self) -> None:
-        apply_look(self._app, self._preferences.text("look", "system"))
+    def _apply_theme(self) -> None:
+        apply_theme(self._app, self._preferences.text("look", "system"))
 
     def _apply_language(self) -> None:
         for translator in self._translators:
@@ -148,7 +148,7 @@ def run(paths: Sequence[Path], *, keep_open: bool) -> int:
     studio = Studio(app, Preferences.of_user())
     studio.start(paths, keep_open=keep_open)
     end_start()
-    sys.excepthook = studio.handle_fault
+    sys.excepthook = studio.handle_error
     status = 2 if studio.refusal else app.exec()
     if studio.refusal:
         raise studio.refusal

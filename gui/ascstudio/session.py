@@ -58,7 +58,7 @@ class Session(QObject):
     """Node ids to bring into view."""
     axis_hovered = Signal(object)
     """An axis id, or None."""
-    said = Signal(str)
+    status = Signal(str)
     """A short, plain-text remark for the status bar."""
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -46,11 +46,11 @@ class AscStudioEditor(Editor):
         begin_start()
         from PySide6.QtWidgets import QApplication
 
-        from ascstudio.look import apply_look
+        from ascstudio.theme import apply_theme
         from ascstudio.window import MainWindow
 
         self.app = QApplication.instance()
-        apply_look(self.app, "light")
+        apply_theme(self.app, "light")
         self.view = MainWindow()
         self.canvas, self.session = self.view.canvas, self.view.session
         self.commands = {action.id: action.run for action in self.canvas.commands()}

@@ -21,8 +21,8 @@ from ascmodel.options.registry import shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascstudio.binding import Binding
-from ascstudio.look import apply_look
 from ascstudio.panels.options import OptionsPanel
+from ascstudio.theme import apply_theme
 
 FRAME_MS = 1000 / 60
 SIZES = ((420, 680), (1366, 700))
@@ -93,7 +93,7 @@ def main():
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
-    apply_look(app, "light")
+    apply_theme(app, "light")
     worst = 0
     print(f"{'median CPU ms':26}{'docked':>9}{'maximised':>11}{'resolve+lint':>14}{'export':>8}")
     for name, settings in scenarios().items():

@@ -124,10 +124,10 @@ def main():
     time_starts()
     from PySide6.QtWidgets import QApplication
 
-    from ascstudio.look import apply_look
+    from ascstudio.theme import apply_theme
 
     app = QApplication([])
-    apply_look(app, "light")
+    apply_theme(app, "light")
     for count in map(int, sys.argv[1:] or (100, 10_000)):
         time_edits(app, count)
 

@@ -68,7 +68,7 @@ def test_no_text_is_assembled_before_translation_or_translated_on_import():
 @pytest.fixture
 def studio(qapp, monkeypatch):
     # The look is the whole application's, and other tests share that.
-    monkeypatch.setattr("ascstudio.app.apply_look", lambda app, look: None)
+    monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
     preferences = Preferences()
     preferences.set("language", "en")
     studio = Studio(qapp, preferences)

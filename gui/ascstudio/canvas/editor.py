@@ -132,7 +132,7 @@ class Editor:
     def connect(self, node: int) -> None:
         """Wire the node's first loose input to an output that is chosen by name."""
         if (inlet := authoring.free_inlet(self.analysis, node)) is None:
-            self.session.said.emit(tr("All its inputs are wired. Cut a wire first."))
+            self.session.status.emit(tr("All its inputs are wired. Cut a wire first."))
             return
         choices = []
         for source in authoring.possible_sources(self.analysis, node):
@@ -184,7 +184,9 @@ class Editor:
         self.do(lambda: pasted.edit)
         session.history.endMacro()
         if pasted.resized:
-            session.said.emit(tr("The pasted nodes take this graph's sizes of {axes}.", axes=", ".join(pasted.resized)))
+            session.status.emit(
+                tr("The pasted nodes take this graph's sizes of {axes}.", axes=", ".join(pasted.resized))
+            )
 
     def duplicate(self) -> None:
         from ascmodel.storage import fragments

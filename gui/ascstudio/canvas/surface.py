@@ -236,7 +236,7 @@ class Surface(QWidget):
             self._show_graph(missing_positions(graph))
 
     def complain(self, error: Exception) -> None:
-        self.session.said.emit(str(error))
+        self.session.status.emit(str(error))
 
     def _show_graph(self, positions: Mapping[int, Point]) -> None:
         """Positions that were missing are no edit: they go straight into the graph."""

@@ -174,7 +174,7 @@ class Entry(QLineEdit):
     def _complain(self, text: str) -> None:
         if text != self._complaint:
             self._complaint = text
-            self.setProperty("faulty", bool(text))
+            self.setProperty("invalid", bool(text))
             self.style().polish(self)
             self.complained.emit(text)
 

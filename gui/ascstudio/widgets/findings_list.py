@@ -14,7 +14,7 @@ BUTTON_TEXT_WIDTH = 270
 
 class FindingCard(QWidget):
     chosen = Signal(object)
-    mended = Signal(object)
+    fix_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +43,7 @@ class FindingCard(QWidget):
             self.button.setToolTip(tooltip(finding.fix.title))
 
     def _mend(self) -> None:
-        self.mended.emit(self.finding)
+        self.fix_chosen.emit(self.finding)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self.finding)
@@ -51,7 +51,7 @@ class FindingCard(QWidget):
 
 class FindingsList(QScrollArea):
     chosen = Signal(object)
-    mended = Signal(object)
+    fix_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -71,7 +71,7 @@ class FindingsList(QScrollArea):
         while len(self.cards) < min(len(findings), MAX_SHOWN):
             card = FindingCard()
             card.chosen.connect(self.chosen)
-            card.mended.connect(self.mended)
+            card.fix_chosen.connect(self.fix_chosen)
             self._column.insertWidget(len(self.cards), card)
             self.cards.append(card)
         for index, card in enumerate(self.cards):

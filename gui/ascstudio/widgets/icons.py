@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImageReader, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ascstudio.look import ICONS
-from ascstudio.theme import theme
+from ascstudio.theme import ICONS, theme
 
 
 @cache

@@ -37,9 +37,9 @@ class SizesField(QLineEdit):
         try:
             typed = parse_sizes([text])
         except InputError:
-            self._mark(faulty=True)
+            self._mark(invalid=True)
             raise
-        self._mark(faulty=False)
+        self._mark(invalid=False)
 
         def choose(program: Program) -> Choice:
             offered = dict.fromkeys(program.symbols, WITHOUT_SAMPLE) | sizes_for(None, program)
@@ -57,7 +57,7 @@ class SizesField(QLineEdit):
                 self.setText(assignments(choice.sizes))
                 self.setCursorPosition(0)
 
-    def _mark(self, *, faulty: bool) -> None:
-        if bool(self.property("faulty")) != faulty:
-            self.setProperty("faulty", faulty)
+    def _mark(self, *, invalid: bool) -> None:
+        if bool(self.property("invalid")) != invalid:
+            self.setProperty("invalid", invalid)
             self.style().polish(self)

@@ -92,7 +92,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.size_text)
         self.addPermanentWidget(self.problems)
         window.files.tasks.hide()
-        self._session.said.connect(self._say)
+        self._session.status.connect(self._say)
         for signal in (self._session.graph_changed, self._session.selection_changed, self._ledger.changed):
             signal.connect(self._refresh)
         self._refresh()

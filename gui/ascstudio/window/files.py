@@ -149,7 +149,7 @@ class Files(QObject):
         self._notices.clear("failure")
         self.session.history.setClean()
         self.state_changed.emit()
-        self.session.said.emit(tr("Saved {path}", path=path))
+        self.session.status.emit(tr("Saved {path}", path=path))
         then()
 
     def ask_export(self, suffix: str, kind: str, write: Callable[[Path], object]) -> None:
@@ -163,7 +163,7 @@ class Files(QObject):
         def done(losses: list[Finding]) -> None:
             self._notices.clear("failure")
             self._notices.clear("export")
-            self.session.said.emit(tr("Exported {path}", path=path))
+            self.session.status.emit(tr("Exported {path}", path=path))
             if losses:
                 self._notices.post_findings("export", tr("{name} was written. Note:", name=path.name), losses)
 

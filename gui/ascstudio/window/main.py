@@ -24,13 +24,13 @@ from ascstudio.session import Session
 from ascstudio.window import dialogs
 from ascstudio.window.autosave import Autosave
 from ascstudio.window.bars import StatusBar, ToolBar
-from ascstudio.window.commands import window_actions
 from ascstudio.window.docks import Area, Docks
 from ascstudio.window.files import Files
 from ascstudio.window.menus import Menus, commit_typing
 from ascstudio.window.navigator import Navigator
 from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
+from ascstudio.window.window_actions import window_actions
 
 USUAL_SIZE, SMALL_SIZE = QSize(1600, 960), QSize(1280, 700)
 MAX_DROPPED = 8
@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         except InputError as error:
             self.files.report(tr("Nothing was exported."), error)
         else:
-            self.session.said.emit(tr("Exported {path}", path=path))
+            self.session.status.emit(tr("Exported {path}", path=path))
 
     def prefer(self, setting: str, value: str) -> None:
         def change() -> None:

@@ -19,7 +19,7 @@ class Hand:
 
     def __init__(self, canvas):
         self.canvas, self.session, self.said = canvas, canvas.session, []
-        self.session.said.connect(self.said.append)
+        self.session.status.connect(self.said.append)
 
     @property
     def graph(self):

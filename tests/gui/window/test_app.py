@@ -18,7 +18,7 @@ from ascstudio.window.preferences import Preferences
 @pytest.fixture
 def studio(qapp, tmp_path, monkeypatch):
     # The look is the whole application's, and other tests share that.
-    monkeypatch.setattr("ascstudio.app.apply_look", lambda app, look: None)
+    monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
     monkeypatch.setattr(autosave, "INTERVAL_MS", 10)
     studio = Studio(qapp, Preferences(tmp_path))
     studio.start([])
@@ -96,7 +96,7 @@ def test_a_fault_shows_a_log_once_and_leaves_the_document_usable(studio, sit_at,
     for _ in range(2):
         with pytest.raises(KeyError) as caught:
             user.node("no such node")
-        studio.handle_fault(caught.type, caught.value, caught.tb)
+        studio.handle_error(caught.type, caught.value, caught.tb)
     qtbot.waitUntil(lambda: user.dialog() is not None)
     assert "no such node" in user.dialog().findChild(QPlainTextEdit).toPlainText()
     user.press("Close")

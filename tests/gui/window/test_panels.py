@@ -203,7 +203,7 @@ def test_the_inspector_lists_errors_first(user):
 
 def test_a_key_mends_the_selected_node(user):
     session, said = user.session, []
-    session.said.connect(said.append)
+    session.status.connect(said.append)
     session.apply(nodes.delete(session.analysis, {session.graph.find("max_wide")}, reconnect=True))
     user.select("x")
     user.keys(Key.Key_Period)

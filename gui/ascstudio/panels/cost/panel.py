@@ -12,7 +12,7 @@ from ascmodel.execution.sizes import spell_bytes
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.symbols import ZERO
-from ascstudio.panels.subject import Subject
+from ascstudio.panels.program_source import ProgramSource
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 class CostPanel(QWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._session, self._subject = session, Subject(session)
+        self._session, self._program = session, ProgramSource(session)
         self._sizes: Sizes = {}
         self.lines: list[Line] = []
         self.curve: Curve | None = None
@@ -79,7 +79,7 @@ class CostPanel(QWidget):
             self._counting.request(PAUSE_MS + len(self._session.graph.nodes) // 10)
 
     def _on_graph_replaced(self) -> None:
-        if self._subject.follow():
+        if self._program.follow():
             self.sizes.forget()
             self.tasks.cancel()
             self._show([], {})
@@ -87,7 +87,7 @@ class CostPanel(QWidget):
 
     def _count(self) -> None:
         try:
-            build, choose = self._subject.snapshot(), self.sizes.request()
+            build, choose = self._program.snapshot(), self.sizes.request()
         except InputError as error:
             self._fail(error)
             return

@@ -161,7 +161,7 @@ class OptionsPanel(QWidget):
         self.mend_button.clicked.connect(self._mend_all)
         self.problems = FindingsList()
         self.problems.chosen.connect(self.reveal)
-        self.problems.mended.connect(self._mend)
+        self.problems.fix_chosen.connect(self._mend)
         section = QWidget()
         column = QVBoxLayout(section)
         column.setContentsMargins(0, SPACING, 0, 0)

@@ -75,7 +75,7 @@ class Ledger(QObject):
         if key := next((key for key in keys if self.finding(key).fix), None):
             self.mend(key)
         else:
-            self._session.said.emit(tr("Nothing here has a ready mend."))
+            self._session.status.emit(tr("Nothing here has a ready mend."))
 
     def list_outside(self, source: Outside, findings: Sequence[Finding]) -> None:
         self._outside[source] = findings

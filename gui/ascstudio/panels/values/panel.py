@@ -23,7 +23,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
-from ascstudio.panels.subject import Subject
+from ascstudio.panels.program_source import ProgramSource
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import Note, describe, tooltip
@@ -43,7 +43,7 @@ class ValuesPanel(QWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._session = session
-        self._subject = Subject(session)
+        self._program = ProgramSource(session)
         self._files: Sequence[str] = ()
         self._files_read: Sequence[Path] = ()
         self._edits = self._edits_at_run = 0
@@ -62,7 +62,7 @@ class ValuesPanel(QWidget):
 
     def run(self) -> None:
         try:
-            build, choose = self._subject.snapshot(), self.sizes.request()
+            build, choose = self._program.snapshot(), self.sizes.request()
         except InputError as error:
             self._fail(error)
             return
@@ -184,7 +184,7 @@ class ValuesPanel(QWidget):
         """Whatever is wrong, the next run explains."""
         if not self.tasks.busy:
             with suppress(InputError):
-                build, choose = self._subject.snapshot(), self.sizes.request()
+                build, choose = self._program.snapshot(), self.sizes.request()
                 self.tasks.run(tr("Reading…"), lambda _: choose(build()), self.sizes.show_choice, lambda error: None)
 
     def _on_settings_changed(self) -> None:
@@ -200,7 +200,7 @@ class ValuesPanel(QWidget):
             self._offer.request()
 
     def _on_graph_replaced(self) -> None:
-        if self._subject.follow():
+        if self._program.follow():
             self.tasks.cancel()
             self.sizes.forget()
             self._show(None)

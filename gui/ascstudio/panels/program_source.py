@@ -8,13 +8,13 @@ from ascmodel.storage.documents import snapshot
 from ascstudio.session import Session
 
 
-class Subject:
+class ProgramSource:
     def __init__(self, session: Session) -> None:
         self._session, self._document, self._entry = session, session.document, -1
         self.follow()
 
     def follow(self) -> bool:
-        """Take in the graph in view. Returns whether that makes it another subject."""
+        """Take in the graph in view. Returns whether that makes it another program."""
         document, entry = self._session.document, entry_of(self._session.document, self._session.index)
         is_new = document is not self._document or entry != self._entry
         self._document, self._entry = document, entry

@@ -22,7 +22,7 @@ def versions() -> str:
     )
 
 
-def show_fault(parent: QWidget | None, error: BaseException) -> QDialog:
+def show_error_log(parent: QWidget | None, error: BaseException) -> QDialog:
     log = "".join(traceback.format_exception(error))
     print(log, file=sys.stderr)
     lead = tr(

@@ -9,8 +9,8 @@ from ascmodel.formats.dispatch import EXPORTS
 from ascmodel.i18n import mark, tr
 from ascmodel.storage.documents import examples
 from ascstudio.actions import Action
-from ascstudio.look import LOOKS
 from ascstudio.session import soc_titles
+from ascstudio.theme import THEMES
 from ascstudio.window import dialogs
 from ascstudio.window.menus import full_title
 
@@ -71,7 +71,7 @@ def _view_actions(window: "MainWindow") -> Iterator[Action]:
         yield Action(f"panel.{key}", dock.windowTitle(), partial(window.go_to_panel, key), "view/panels", keys)
     yield Action("view.reset", tr("Reset the panels"), window.reset_panels, "view/window")
     choices = {
-        "look": {key: tr(title) for key, title in LOOKS.items()},
+        "look": {key: tr(title) for key, title in THEMES.items()},
         "language": {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"},
     }
     for setting, titles in choices.items():
@@ -89,7 +89,7 @@ def _tool_actions(window: "MainWindow") -> Iterator[Action]:
         dialogs.show_text(window, tr("Keyboard shortcuts"), "\n".join(lines))
 
     def show_about() -> None:
-        from ascstudio.window.faults import versions
+        from ascstudio.window.error_log import versions
 
         lead = tr("Asc Studio edits, checks and runs Asc graphs, pass switches and profiles. It works offline.")
         dialogs.show_text(window, lead, versions()).resize(480, 240)
