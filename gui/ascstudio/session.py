@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.document import Document, Section
 from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import DocumentEdit, widened
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ops.catalogue import SOCS
 from ascstudio.binding import Binding
@@ -94,11 +95,10 @@ class Session(QObject):
         self.graph_replaced.emit()
         self.selection_changed.emit()
 
-    def apply(self, edit: Edit) -> None:
-        """One undo step; none if the edit is empty."""
+    def apply(self, edit: Edit | DocumentEdit) -> None:
+        """One undo step; none if the edit is empty. An `Edit` is meant for the graph in view."""
         if edit:
-            index = self.index
-            self.history.push(_Step(edit.label, edit, lambda value: self._swap_graph(index, value)))
+            self.history.push(_Step(edit.label, widened(edit, self.index), self._change))
 
     def select(self, node_ids: Iterable[int]) -> None:
         selection = frozenset(node_ids)
@@ -120,7 +120,7 @@ class Session(QObject):
         if section not in self._bindings:
 
             def write(label: str, value: object) -> None:
-                self.history.push(_Step(label, value, lambda other: self._swap_section(section, other)))
+                self.apply(DocumentEdit(label, sections={section: value}))
 
             self._bindings[section] = Binding(lambda: getattr(self.document, section), write, self)
         return self._bindings[section]
@@ -143,21 +143,29 @@ class Session(QObject):
                 if method.methodType() == QMetaMethod.MethodType.Signal:
                     QObject.disconnect(sender, method, None, QMetaMethod())  # type: ignore[call-overload]
 
-    def _swap_graph(self, index: int, edit: Edit) -> Edit:
-        if index != self.index:
-            self.show_graph(index)
-        inverse, touched = self.document.apply(edit, index)
-        removed = self.selection.intersection(node_id for node_id, node in edit.nodes.items() if node is None)
-        if removed:
-            self.selection -= removed
-        self.graph_changed.emit(Change(edit, inverse, touched))
-        if removed:
-            self.selection_changed.emit()
+    def _change(self, edit: DocumentEdit) -> DocumentEdit:
+        """If the graph in view is not among those that change, the first that is comes into view."""
+        if edit.edits and self.index not in edit.edits and edit.graphs is None:
+            self.show_graph(next(iter(edit.edits)))
+        inverse, touched = self.document.change(edit)
+        if edit.graphs is not None:
+            place = edit.moved(self.index)
+            self.show_graph(min(self.index, len(self.document.graphs) - 1) if place is None else place)
+        else:
+            is_rederived = "soc" in edit.sections or "rules" in edit.sections
+            nodes = touched.get(self.index, set()) | (self.graph.nodes.keys() if is_rederived else set())
+            if edit.edits or is_rederived:
+                done, undone = (each.edits.get(self.index, Edit("")) for each in (edit, inverse))
+                self._announce(Change(done, undone, nodes))
+        for section, binding in list(self._bindings.items()):
+            if section in edit.sections:
+                binding.changed.emit()
         return inverse
 
-    def _swap_section(self, section: Section, value: object) -> object:
-        old = self.document.swap(section, value)
-        if section in ("soc", "rules"):
-            self.graph_changed.emit(Change(Edit(""), Edit(""), set(self.graph.nodes)))
-        self.binding(section).changed.emit()
-        return old
+    def _announce(self, change: Change) -> None:
+        removed = self.selection.intersection(key for key, node in change.edit.nodes.items() if node is None)
+        if removed:
+            self.selection -= removed
+        self.graph_changed.emit(change)
+        if removed:
+            self.selection_changed.emit()

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, cast
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.options.settings import Settings
 from ascmodel.profile.setup import ProfileSetup
@@ -39,6 +40,24 @@ class Document:
     def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:
         """Edit a graph. Returns the edit that undoes it, and the nodes that may look different."""
         return self.analysis(index).apply(edit)
+
+    def change(self, edit: DocumentEdit) -> tuple[DocumentEdit, dict[int, set[int]]]:
+        """Like `apply`, for the whole document. The nodes that may look different are by their graph's new position."""
+        sections = {name: self.swap(cast(Section, name), value) for name, value in edit.sections.items()}
+        inverses, touched = {}, {}
+        for index, part in edit.edits.items():
+            if (place := edit.moved(index)) is not None:
+                inverses[place], touched[place] = self.apply(part, index)
+        graphs = None if edit.graphs is None else self._rearrange(edit.graphs)
+        return DocumentEdit(edit.label, inverses, graphs, sections), touched
+
+    def _rearrange(self, graphs: tuple[int | Graph, ...]) -> tuple[int | Graph, ...]:
+        places = {old: new for new, old in enumerate(graphs) if isinstance(old, int)}
+        inverse = tuple(places.get(index, graph) for index, graph in enumerate(self.graphs))
+        # A new graph is copied, so that the edit can be applied to another copy of the document too.
+        self.graphs = [self.graphs[each] if isinstance(each, int) else each.snapshot() for each in graphs]
+        self._analyses = {places[old]: analysis for old, analysis in self._analyses.items() if old in places}
+        return inverse
 
     def swap(self, section: Section, value: object) -> object:
         """Replace a section. Returns the old value, which undoes it."""

@@ -15,7 +15,7 @@ from ascmodel.json_text import failing_line
 if TYPE_CHECKING:
     from ascmodel.document.document import Document
 
-VERSION = 1
+VERSION = 2
 
 T = TypeVar("T")
 

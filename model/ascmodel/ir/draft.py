@@ -51,6 +51,14 @@ class Draft:
     def update(self, node_id: int, **fields: Any) -> None:
         self.nodes[node_id] = replace(self[node_id], **fields)
 
+    def take(self, edit: Edit) -> None:
+        """Add a ready edit, whose values replace those that the draft has for the same ids."""
+        self.header = edit.header or self.header
+        self.nodes.update(edit.nodes)
+        self.positions.update(edit.positions)
+        self.notes.update(edit.notes)
+        self._claimed.update(node.name for node in edit.nodes.values() if node)
+
     def remove(self, node_ids: Set[int]) -> None:
         """Drop nodes and their places in frames. The wires that they fed are the caller's to mend."""
         self.nodes.update(dict.fromkeys(node_ids))

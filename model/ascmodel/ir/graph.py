@@ -58,7 +58,7 @@ class Graph:
 
     def snapshot(self) -> "Graph":
         """A copy that another thread may read while editing goes on."""
-        return Graph(self.header, dict(self.nodes), dict(self.positions), dict(self.notes))
+        return Graph(self.header, dict(self.nodes), dict(self.positions), dict(self.notes), self._next_id)
 
     def ordered(self) -> list[tuple[int, Node]]:
         return sorted(self.nodes.items())

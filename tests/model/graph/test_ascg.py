@@ -45,7 +45,8 @@ def test_format_1_opens_whole():
     assert (document.soc, document.options.switch) == ("v2", "ConstantFoldingPass:off")
     assert Path(document.profile.capture) == FORMAT_1.with_name("kernel_details.csv")
     assert document.profile.config == {"schema_version": 2, "mine": [1]}
-    assert json.loads(ascg.write(ascg.read(FORMAT_1.read_text("utf-8")))) == json.loads(FORMAT_1.read_bytes())
+    rewritten = json.loads(ascg.write(ascg.read(FORMAT_1.read_text("utf-8"))))
+    assert rewritten == {**json.loads(FORMAT_1.read_bytes()), "version": 2}
 
 
 def test_resizing_an_axis_changes_one_line_of_the_file():
@@ -59,7 +60,7 @@ def test_resizing_an_axis_changes_one_line_of_the_file():
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer Asc Studio"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer Asc Studio"),
         (lambda text: text[: len(text) // 2], r"g.ascg:\d+: .*cut short"),
         (lambda text: text.replace('"size": "64"', '"size": "64 +"'), r"graphs\[0\].axes\[1\].size"),
         (lambda text: text.replace('["n1"]', '["nope"]'), "nope"),
