@@ -52,7 +52,9 @@ def test_links_lead_somewhere(page):
 
 def test_every_graph_finding_code_is_documented():
     model = ROOT / "model" / "ascmodel"
-    source = "".join(path.read_text(encoding="utf-8") for f in ("ops", "analysis") for path in (model / f).glob("*.py"))
-    codes = set(re.findall(r'(?:Problem|shape_error|unequal|return )\(?\s*"([a-z]+(?:-[a-z]+)+)"', source))
+    source = "".join(
+        path.read_text(encoding="utf-8") for f in ("ops", "analysis") for path in (model / f).rglob("*.py")
+    )
+    codes = set(re.findall(r'(?:Finding|shape_error|unequal|return )\(?\s*"([a-z]+(?:-[a-z]+)+)"', source))
     table = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
     assert len(codes) > 30 and {code for code in codes if f"`{code}`" not in table} == set()

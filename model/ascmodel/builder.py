@@ -309,7 +309,7 @@ class AscGraphBuilder:
         node_id = analysis.graph.new_id()
         undo, _ = analysis.apply(Edit("", nodes={node_id: node}))
         if stated:
-            node, views = lift_node(analysis.site(node_id))
+            node, views = lift_node(analysis.context(node_id))
             if uneven := next((view for view in views if not view.is_parallel), None):
                 analysis.apply(undo)
                 raise InputError(f"The shape and the strides need one entry for each of its {len(uneven.axes)} axes.")

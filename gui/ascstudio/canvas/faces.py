@@ -9,7 +9,7 @@ from ascmodel.ir.dtypes import dtype_name, short_name
 from ascmodel.ir.header import Header
 from ascmodel.ir.view import NO_PIN, Pin, View
 from ascmodel.ops.derivation import FAMILIES
-from ascmodel.ops.problems import listed
+from ascmodel.ops.reporting import listed
 from ascmodel.symbols import ZERO, Expr
 from ascstudio.canvas.scene import Scene
 from ascstudio.theme import SEVERITY_SIGNS
@@ -124,14 +124,14 @@ def _table(header: Header, view: View, pin: Pin = NO_PIN) -> Table:
 def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:
     node, family = analysis.graph.nodes[node_id], analysis.spec(node_id).family
     if family in _ROLES:
-        axes = FAMILIES[family].chosen(analysis.site(node_id))
+        axes = FAMILIES[family].chosen(analysis.context(node_id))
         yield from (Cell(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
     elif node.op == "Scalar":
         yield Cell(str(node.attrs.get("value", "")))
     elif node.op == "Cast" and node.params.dtype is not None:
         yield Cell(f"→ {short_name(node.params.dtype)}")
     elif family in ("load", "store"):
-        if "offset" in node.attrs and (offset := analysis.site(node_id).offset) is not ZERO:
+        if "offset" in node.attrs and (offset := analysis.context(node_id).offset) is not ZERO:
             yield Cell(f"+{offset}")
     elif node.attrs:
         yield from (Cell(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)
@@ -142,10 +142,10 @@ def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:
     roles, name = {}, analysis.graph.header.axis_name(axis)
     for node_id in analysis.graph.nodes:
         if (family := analysis.spec(node_id).family) in _ROLES:
-            site = analysis.site(node_id)
-            chosen = FAMILIES[family].chosen(site)
+            context = analysis.context(node_id)
+            chosen = FAMILIES[family].chosen(context)
             if family == "transpose":
-                chosen = tuple(new for new, old in zip(chosen, site.shaped().axes, strict=False) if new != old)
+                chosen = tuple(new for new, old in zip(chosen, context.shaped().axes, strict=False) if new != old)
             if axis in chosen:
                 roles[node_id] = tr(_ROLES[family], axis=name)
     return roles
@@ -178,5 +178,5 @@ def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
 
 
 def describe_problems(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
-    problems = [problem for problem in analysis.problems(node_id) if port in (None, problem.port)]
+    problems = [problem for problem in analysis.findings_of(node_id) if port in (None, problem.place.port)]
     return [f"{SEVERITY_SIGNS[problem.severity]} {problem.message}" for problem in problems[:_MOST_LISTED]]

@@ -245,9 +245,9 @@ class Picture:
 
     def _worst(self, node_ids: set[int]) -> Severity | None:
         analysis = self.scene.analysis
-        severities = (problem.severity for key in node_ids & analysis.flagged for problem in analysis.problems(key))
+        severities = (problem.severity for key in node_ids & analysis.flagged for problem in analysis.findings_of(key))
         return min(severities, key=RANKS.__getitem__, default=None)
 
     def _port_faults(self, node_id: int) -> dict[int | None, Severity]:
-        problems = sorted(self.scene.analysis.problems(node_id), key=lambda problem: -RANKS[problem.severity])
-        return {problem.port: problem.severity for problem in problems}
+        problems = sorted(self.scene.analysis.findings_of(node_id), key=lambda problem: -RANKS[problem.severity])
+        return {problem.place.port: problem.severity for problem in problems}

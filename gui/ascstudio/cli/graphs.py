@@ -26,13 +26,13 @@ def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
     from ascmodel import load
 
     document = load(file)
-    before = {(found.code, found.place) for found in document.findings()} if assignments else set()
+    before = {(found.code, found.place) for found in document.graph_findings()} if assignments else set()
     for assignment in assignments:
         try:
             _assign(document, assignment)
         except InputError as error:
             raise InputError(f"--set {assignment}: {error.message}") from error
-    after = document.findings() if assignments else []
+    after = document.graph_findings() if assignments else []
     caused = [
         found for found in after if found.severity is not Severity.INFO and (found.code, found.place) not in before
     ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -16,9 +17,9 @@ from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import OpSpec, spec_of
-from ascmodel.ops.checks import check_size
-from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Mend, Problem
+from ascmodel.ops.checks.node import check_size
+from ascmodel.ops.family import NodeContext
+from ascmodel.ops.reporting import node_fix
 from ascmodel.symbols import Expr
 
 _MAY_STAND_ALONE = ("Output", "NetOutput", "Workspace")
@@ -27,8 +28,11 @@ _MAY_STAND_ALONE = ("Output", "NetOutput", "Workspace")
 class Analysis:
     """Always equal to what a fresh `Analysis` of the same graph would give."""
 
-    def __init__(self, graph: Graph, soc: str | None = None, rules: Mapping[str, str] | None = None) -> None:
-        self.graph, self.soc, self.rules = graph, soc, rules or {}
+    def __init__(
+        self, graph: Graph, soc: str | None = None, rules: Mapping[str, str] | None = None, index: int = 0
+    ) -> None:
+        """`index` is the position of the graph in its document, which fixes need."""
+        self.graph, self.soc, self.rules, self._index = graph, soc, rules or {}, index
         self.wiring = Wiring(graph.nodes)
         self._inference = Inference(graph, self.wiring, soc, self.rules)
         self._buffers = BufferChecks(self._inference)
@@ -37,7 +41,7 @@ class Analysis:
         self._take_in(dict.fromkeys(graph.nodes), everything=True)
 
     def apply(self, edit: Edit) -> tuple[Edit, set[int]]:
-        """Edit the graph. Returns the inverse, and the nodes whose intent, views or problems may have changed."""
+        """Edit the graph. Returns the inverse, and the nodes whose intent, views or findings may have changed."""
         inverse = self.graph.apply(edit)
         everything = bool(inverse.header and _bearing(inverse.header) != _bearing(self.graph.header))
         if not (inverse.nodes or everything):
@@ -65,8 +69,8 @@ class Analysis:
     def spec(self, node_id: int) -> OpSpec:
         return spec_of(self.graph.nodes[node_id].op, self.rules)
 
-    def site(self, node_id: int) -> Site:
-        return self._inference.site(node_id)
+    def context(self, node_id: int) -> NodeContext:
+        return self._inference.context(node_id)
 
     def next_index(self, side: str) -> int:
         """The lowest free index of a Data (side `in`) or an Output (`out`)."""
@@ -78,20 +82,15 @@ class Analysis:
 
     @property
     def flagged(self) -> set[int]:
-        """The nodes that have a problem."""
+        """The nodes that have a finding."""
         return self._flagged
 
-    def problems(self, node_id: int) -> list[Problem]:
-        own = self._inference.results[node_id].problems
-        return [*self._check_place(node_id), *own, *self._buffers.problems.get(node_id, ())]
-
     def findings_of(self, node_id: int) -> list[Finding]:
-        """A finding's fix takes the graph and returns the `Edit` that mends it."""
-        return [self._finding(problem, node_id) for problem in self.problems(node_id)]
+        return [self._placed(finding, node_id) for finding in self._unplaced(node_id)]
 
     def graph_findings(self) -> list[Finding]:
         """Those that belong to no node."""
-        return [self._finding(problem, None) for problem in _check_axes(self.graph.header)]
+        return [self._placed(finding, None) for finding in _check_axes(self.graph.header)]
 
     def findings(self) -> list[Finding]:
         return self.graph_findings() + [
@@ -113,7 +112,7 @@ class Analysis:
             changed = self._inference.run_from({*edited, *orphans})
         touched = edited | changed | neighbours | self._buffers.update(old_nodes, changed | edited)
         self._flagged -= touched
-        self._flagged.update(node_id for node_id in touched if node_id in nodes and self.problems(node_id))
+        self._flagged.update(node_id for node_id in touched if node_id in nodes and self._unplaced(node_id))
         return touched
 
     def _index_neighbours(self, old_nodes: Mapping[int, Node | None]) -> set[int]:
@@ -128,14 +127,17 @@ class Analysis:
                     neighbours.update(source.node for source in node.inputs if source)
         return neighbours.union(*(self._by_name[name] for name in names))
 
-    def _check_place(self, node_id: int) -> Iterator[Problem]:
+    def _check_place(self, node_id: int) -> Iterator[Finding]:
         """What depends on the rest of the graph."""
         node, cycle = self.graph.nodes[node_id], self.wiring.cycle_of.get(node_id)
         if cycle and not any(member < node_id for member in cycle):
             port = next(port for port, source in enumerate(node.inputs) if source and source.node in cycle)
             names = ", ".join(self.graph.nodes[member].name for member in sorted(cycle)[:8])
-            yield Problem(
-                "cycle", Severity.ERROR, tr("It feeds itself, through {names}. Cut one wire.", names=names), port
+            yield Finding(
+                "cycle",
+                Severity.ERROR,
+                tr("It feeds itself, through {names}. Cut one wire.", names=names),
+                Place(port=port),
             )
         for port in self._inference.results[node_id].starved:
             if (source := node.inputs[port]) and source.node in self.graph.nodes and source.node not in (cycle or ()):
@@ -144,46 +146,51 @@ class Analysis:
                     port=source.port,
                     name=self.graph.nodes[source.node].name,
                 )
-                yield Problem("unconnected-input", Severity.ERROR, message, port)
+                yield Finding("unconnected-input", Severity.ERROR, message, Place(port=port))
         namesakes = self._by_name[node.name]
         if len(namesakes) > 1 and any(other < node_id for other in namesakes) and node.op != "Workspace":
             message = tr(
                 "Another node is also called {name}, and files refer to nodes by name. Rename one.", name=node.name
             )
-            mend = Mend(tr("Rename it"), lambda draft, key: draft.update(key, name=draft.claim_name(draft[key].name)))
-            yield Problem("duplicate-name", Severity.ERROR, message, mend=mend)
+            fix = node_fix(
+                tr("Rename it"), lambda draft, key: draft.update(key, name=draft.claim_name(draft[key].name))
+            )
+            yield Finding("duplicate-name", Severity.ERROR, message, fix=fix)
         if not self.wiring.consumers[node_id] and node.op not in _MAY_STAND_ALONE:
             yield _unused(node)
 
-    def _finding(self, problem: Problem, node_id: int | None) -> Finding:
-        name = None if node_id is None else self.graph.nodes[node_id].name
-        fix = None if problem.mend is None or node_id is None else _fix(problem.mend, node_id)
-        place = Place(graph=self.graph.name, node=name, port=problem.port)
-        return Finding(problem.code, problem.severity, problem.message, place, fix)
+    def _unplaced(self, node_id: int) -> list[Finding]:
+        """Nodes that look alike share these, so they name no node."""
+        own = self._inference.results[node_id].findings
+        return [*self._check_place(node_id), *own, *self._buffers.findings.get(node_id, ())]
+
+    def _placed(self, finding: Finding, node_id: int | None) -> Finding:
+        name, fix = None if node_id is None else self.graph.nodes[node_id].name, finding.fix
+        if fix and fix.section == "node":
+            fix = None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self._index)
+        place = Place(graph=self.graph.name, node=name, port=finding.place.port)
+        return Finding(finding.code, finding.severity, finding.message, place, fix)
 
 
 def _bearing(header: Header) -> Header:
-    """The header without what no view or problem depends on."""
+    """The header without what no view or finding depends on."""
     return replace(header, name="", samples={}, size_vars=())
 
 
-def _fix(mend: Mend, node_id: int) -> Fix:
-    def apply(graph: Graph) -> Edit:
-        draft = Draft(graph)
-        mend.act(draft, node_id)
-        return draft.edit(mend.title)
-
-    return Fix(mend.title, apply)
+def _edit_for(fix: Fix, node_id: int, graph: Graph) -> Edit:
+    draft = Draft(graph)
+    fix.apply(draft, node_id)
+    return draft.edit(fix.title)
 
 
-def _unused(node: Node) -> Problem:
+def _unused(node: Node) -> Finding:
     if node.op in ("Data", "ScalarData"):
-        return Problem("unused-node", Severity.INFO, tr("Nothing reads this input."))
+        return Finding("unused-node", Severity.INFO, tr("Nothing reads this input."))
     message = tr("Nothing reads it, so the toolchain will drop it. Wire it on to an Output, or delete it.")
-    return Problem("unused-node", Severity.WARNING, message)
+    return Finding("unused-node", Severity.WARNING, message)
 
 
-def _check_axes(header: Header) -> Iterator[Problem]:
+def _check_axes(header: Header) -> Iterator[Finding]:
     for position, axis in enumerate(header.axes):
         if axis.id != position:
             message = tr(
@@ -192,6 +199,6 @@ def _check_axes(header: Header) -> Iterator[Problem]:
                 id=axis.id,
                 position=position,
             )
-            yield Problem("axis-id", Severity.ERROR, message)
+            yield Finding("axis-id", Severity.ERROR, message)
         if axis.kind == AxisKind.ORIGINAL:
             yield from check_size(axis.size, tr("The size of {axis}", axis=axis.name))

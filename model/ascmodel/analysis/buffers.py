@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, islice, pairwise
 
 from ascmodel.analysis.inference import Inference
-from ascmodel.findings import Severity
+from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import UNDEFINED, dtype_name
 from ascmodel.ir.node import Node
 from ascmodel.ops.addresses import Walk, overlap, trials
-from ascmodel.ops.memory import happens_at
-from ascmodel.ops.problems import Mend, Problem
+from ascmodel.ops.families.memory import happens_at
+from ascmodel.ops.reporting import node_fix
 
 SIDES = {"Data": "in", "ScalarData": "in", "Output": "out"}
 """The ops that have an index, and the numbering that each takes part in."""
@@ -51,11 +51,11 @@ class BufferChecks:
         self._nodes = inference.graph.nodes
         self._members: defaultdict[Key, set[int]] = defaultdict(set)
         self.indices: dict[str, set[int]] = {"in": set(), "out": set()}
-        self._by_group: dict[Key | str, list[tuple[int, Problem]]] = {}
-        self.problems: dict[int, list[Problem]] = {}
+        self._by_group: dict[Key | str, list[tuple[int, Finding]]] = {}
+        self.findings: dict[int, list[Finding]] = {}
 
     def update(self, old_nodes: Mapping[int, Node | None], changed: Iterable[int]) -> set[int]:
-        """Take in edited nodes and those whose views changed. Returns the nodes whose problems may have changed."""
+        """Take in edited nodes and those whose views changed. Returns the nodes whose findings may have changed."""
         keys = set()
         for node_id, old in old_nodes.items():
             if old and (key := buffer_of(old)):
@@ -67,7 +67,7 @@ class BufferChecks:
         for side, index in keys:
             if isinstance(index, int):
                 (self.indices[side].add if self._members[side, index] else self.indices[side].discard)(index)
-        groups: dict[Key | str, Iterator[tuple[int, Problem]]] = {
+        groups: dict[Key | str, Iterator[tuple[int, Finding]]] = {
             side: self._check_numbering(side) for side in self.indices.keys() & {side for side, _ in keys}
         }
         for node_id in changed:
@@ -81,27 +81,27 @@ class BufferChecks:
         groups.update({key: self._check_shared(key) for key in keys if key[1] is not None})
         return self._store(groups)
 
-    def _store(self, groups: Mapping[Key | str, Iterator[tuple[int, Problem]]]) -> set[int]:
+    def _store(self, groups: Mapping[Key | str, Iterator[tuple[int, Finding]]]) -> set[int]:
         touched: set[int] = set()
-        for group, problems in groups.items():
-            found = list(problems)
+        for group, findings in groups.items():
+            found = list(findings)
             touched.update(node_id for node_id, _ in (*self._by_group.pop(group, ()), *found))
             if found:
                 self._by_group[group] = found
         if touched:
-            self.problems = {}
+            self.findings = {}
             for group in sorted(self._by_group, key=str):
-                for node_id, problem in self._by_group[group]:
-                    self.problems.setdefault(node_id, []).append(problem)
+                for node_id, finding in self._by_group[group]:
+                    self.findings.setdefault(node_id, []).append(finding)
         return touched
 
-    def _check_numbering(self, side: str) -> Iterator[tuple[int, Problem]]:
+    def _check_numbering(self, side: str) -> Iterator[tuple[int, Finding]]:
         header = self._inference.graph.header
         if header.graph_type:  # one group of a partitioned graph keeps the indices of the whole
             return
-        mend = Mend(tr("Renumber"), lambda draft, _: renumber(draft, side))
+        fix = node_fix(tr("Renumber"), lambda draft, _: renumber(draft, side))
         for node_id in () if header.fused else sorted(self._members[side, None]):
-            yield node_id, Problem("missing-index", Severity.ERROR, tr("It has no index. Give it one."), mend=mend)
+            yield node_id, Finding("missing-index", Severity.ERROR, tr("It has no index. Give it one."), fix=fix)
         indices = self.indices[side]
         if indices and (min(indices), max(indices)) != (0, len(indices) - 1):
             wanted, index = next(pair for pair in enumerate(sorted(indices)) if pair[0] != pair[1])
@@ -110,9 +110,9 @@ class BufferChecks:
                 index=index,
                 wanted=wanted,
             )
-            yield min(self._members[side, index]), Problem("index-gap", Severity.ERROR, message, mend=mend)
+            yield min(self._members[side, index]), Finding("index-gap", Severity.ERROR, message, fix=fix)
 
-    def _check_shared(self, key: Key) -> Iterator[tuple[int, Problem]]:
+    def _check_shared(self, key: Key) -> Iterator[tuple[int, Finding]]:
         members, header = sorted(self._members[key]), self._inference.graph.header
         if not members or header.fused or header.graph_type:
             return
@@ -127,13 +127,13 @@ class BufferChecks:
                     other=self._nodes[members[0]].name,
                     first=dtype_name(dtypes[0]),
                 )
-                yield node_id, Problem("shared-index-dtype", Severity.WARNING, message)
+                yield node_id, Finding("shared-index-dtype", Severity.WARNING, message)
         feeding = {source for node_id in members for source in self._inference.wiring.producers(node_id)}
         stores = sorted(node_id for node_id in feeding if self._nodes[node_id].op == "Store")
         if len(stores) > 1:
             yield from self._check_overlaps(stores)
 
-    def _check_overlaps(self, stores: list[int]) -> Iterator[tuple[int, Problem]]:
+    def _check_overlaps(self, stores: list[int]) -> Iterator[tuple[int, Finding]]:
         results = {node_id: self._inference.results[node_id] for node_id in stores}
         walks = {node_id: Walk(result.views[0], result.offset) for node_id, result in results.items() if result.offset}
         reported = set()
@@ -152,4 +152,4 @@ class BufferChecks:
                         other=self._nodes[first].name,
                     )
                     message = message if certain else f"{message} {happens_at(sizes)}"
-                    yield second, Problem("stores-overlap", Severity.ERROR if certain else Severity.WARNING, message)
+                    yield second, Finding("stores-overlap", Severity.ERROR if certain else Severity.WARNING, message)

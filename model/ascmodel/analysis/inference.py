@@ -1,4 +1,4 @@
-"""Views and per-node problems, recomputed only downstream of an edit and only while something changes."""
+"""Views and per-node findings, recomputed only downstream of an edit and only while something changes."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import reduce
@@ -9,16 +9,16 @@ from msgspec import Struct
 
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
+from ascmodel.findings import Aspect, Finding, Severity
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import spec_of
-from ascmodel.ops.checks import check_node
+from ascmodel.ops.checks.node import check_node
 from ascmodel.ops.derivation import apply_pins, derive
-from ascmodel.ops.family import Site, Tensor
-from ascmodel.ops.problems import Doubt, Problem, shape_error
+from ascmodel.ops.family import NodeContext, Tensor
+from ascmodel.ops.reporting import shape_error
 from ascmodel.symbols import Expr
 
 _MEMO_SIZE = 100_000
@@ -33,7 +33,7 @@ class Result(Struct, frozen=True, eq=False):
     offset: Expr | None
     """None when the node's sizes cannot be computed. Its views are then empty."""
     tensors: tuple[Tensor, ...]
-    problems: tuple[Problem, ...]
+    findings: tuple[Finding, ...]
     starved: tuple[int, ...] = ()
     """The inputs whose wire brings nothing: it is part of a cycle, or names an output that is not there."""
 
@@ -53,12 +53,12 @@ class Inference:
         self._intents: dict[int, int] = {}
         self._intent_numbers: dict[Hashable, int] = {}
         self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
-        self._tensors: dict[tuple[View, str, Doubt], Tensor] = {}
+        self._tensors: dict[tuple[View, str, Aspect], Tensor] = {}
 
-    def site(self, node_id: int) -> Site:
+    def context(self, node_id: int) -> NodeContext:
         node = self.graph.nodes[node_id]
         inputs = self.wiring.inputs(node_id, node, self._outputs)
-        return Site(node, spec_of(node.op, self.rules), self.graph.header, inputs)
+        return NodeContext(node, spec_of(node.op, self.rules), self.graph.header, inputs)
 
     def note_edit(self, node_ids: Iterable[int]) -> None:
         numbers = self._intent_numbers
@@ -100,49 +100,51 @@ class Inference:
         key = self._intents[node_id], self.wiring.inputs(node_id, self.graph.nodes[node_id], self._outputs)
         result = self._memo.get(key)
         if result is None:
-            result = self._memo[key] = self._evaluate(self.site(node_id))
+            result = self._memo[key] = self._evaluate(self.context(node_id))
         self.results[node_id] = result
         self._outputs[node_id] = result.tensors
         return result
 
-    def _evaluate(self, site: Site) -> Result:
+    def _evaluate(self, context: NodeContext) -> Result:
         try:
-            derived = tuple(derive(site))
-            views, offset = apply_pins(site, derived), site.offset
+            derived = tuple(derive(context))
+            views, offset = apply_pins(context, derived), context.offset
         except InputError as error:  # a size past the limits of expressions, or a division by zero
-            derived = (View(FLOAT32),) * max(site.output_count, len(site.params.sizes))
-            tensors = tuple(self._tensor(view, site.spec.family, Doubt.ALL) for view in derived)
+            derived = (View(FLOAT32),) * max(context.output_count, len(context.params.sizes))
+            tensors = tuple(self._tensor(view, context.spec.family, Aspect.ALL) for view in derived)
             return Result(derived, derived, None, tensors, (shape_error("invalid-size", error.message),))
-        problems: list[Problem] = []
+        findings: list[Finding] = []
         try:
-            problems += check_node(site, derived, views, self.soc)
+            findings += check_node(context, derived, views, self.soc)
         except InputError as error:
-            problems.append(shape_error("invalid-size", error.message))
-        shown, doubt = _without_cascade(site, problems)
-        tensors = tuple(self._tensor(view, site.spec.family, doubt) for view in views)
-        starved = tuple(port for port, source in enumerate(site.node.inputs) if source and not site.inputs[port])
+            findings.append(shape_error("invalid-size", error.message))
+        shown, spoiled = _without_cascade(context, findings)
+        tensors = tuple(self._tensor(view, context.spec.family, spoiled) for view in views)
+        starved = tuple(port for port, source in enumerate(context.node.inputs) if source and not context.inputs[port])
         return Result(derived, views, offset, tensors, shown, starved)
 
-    def _tensor(self, view: View, family: str, doubt: Doubt) -> Tensor:
-        return self._tensors.setdefault((view, family, doubt), Tensor(view, family, doubt))
+    def _tensor(self, view: View, family: str, spoiled: Aspect) -> Tensor:
+        return self._tensors.setdefault((view, family, spoiled), Tensor(view, family, spoiled))
 
 
-def _without_cascade(site: Site, problems: list[Problem]) -> tuple[tuple[Problem, ...], Doubt]:
-    """The problems that no earlier fault explains, and the doubt that the node passes on."""
-    loose = len(site.spec.inputs) - len(site.inputs) if site.spec.family != "opaque" else 0
-    inputs = [*site.inputs, *[None] * loose] if site.connected or site.spec.family != "workspace" else []
-    doubts = [tensor.doubt if tensor else Doubt.ALL for tensor in inputs if not (tensor and tensor.family == "scalar")]
-    explained = reduce(or_, doubts, Doubt.NONE)
-    # Doubt ends where a doubtful input meets a sound one and agrees with it.
-    passed_on = reduce(and_, doubts) if doubts else Doubt.NONE
-    shown, raised = [], Doubt.NONE
-    for problem in problems:
-        if not problem.doubt or problem.doubt not in explained:
-            shown.append(problem)
-            raised |= problem.doubt if problem.severity is Severity.ERROR else Doubt.NONE
-        if problem.severity is not Severity.INFO:
-            explained |= problem.rests_on if problem.spreads else problem.doubt
-            passed_on |= problem.doubt if problem.spreads else Doubt.NONE
-    if site.params.dtype is not None and Doubt.DTYPE not in raised:  # a chosen dtype owes nothing to the inputs
-        passed_on &= ~Doubt.DTYPE
+def _without_cascade(context: NodeContext, findings: list[Finding]) -> tuple[tuple[Finding, ...], Aspect]:
+    """The findings that no earlier mistake explains, and what stays spoiled below the node."""
+    loose = len(context.spec.inputs) - len(context.inputs) if context.spec.family != "opaque" else 0
+    inputs = [*context.inputs, *[None] * loose] if context.connected or context.spec.family != "workspace" else []
+    arriving = [
+        tensor.spoiled if tensor else Aspect.ALL for tensor in inputs if not (tensor and tensor.family == "scalar")
+    ]
+    explained = reduce(or_, arriving, Aspect.NONE)
+    # A result is sound again where a spoiled input meets a sound one and agrees with it.
+    passed_on = reduce(and_, arriving) if arriving else Aspect.NONE
+    shown, raised = [], Aspect.NONE
+    for finding in findings:
+        if not finding.spoils or finding.spoils not in explained:
+            shown.append(finding)
+            raised |= finding.spoils if finding.severity is Severity.ERROR else Aspect.NONE
+        if finding.severity is not Severity.INFO:
+            explained |= finding.rests_on if finding.spreads else finding.spoils
+            passed_on |= finding.spoils if finding.spreads else Aspect.NONE
+    if context.params.dtype is not None and Aspect.DTYPE not in raised:  # a chosen dtype owes nothing to the inputs
+        passed_on &= ~Aspect.DTYPE
     return tuple(shown), passed_on

@@ -19,7 +19,7 @@ from ascmodel.ir.view import NO_PIN, Pin, View
 from ascmodel.ops.access import generalise, lift_offset
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.derivation import apply_pins, derive, family_of, overlay
-from ascmodel.ops.family import Site, Tensor
+from ascmodel.ops.family import NodeContext, Tensor
 from ascmodel.symbols import Expr
 
 
@@ -40,9 +40,9 @@ def lift(spelled: Graph) -> Graph:
         inputs = wiring.inputs(node_id, node, outputs)
         key = intent_of(node), inputs
         if key not in memo:
-            site = Site(node, spec_of(node.op), header, inputs)
-            lifted, views = lift_node(site)
-            family = site.spec.family
+            context = NodeContext(node, spec_of(node.op), header, inputs)
+            lifted, views = lift_node(context)
+            family = context.spec.family
             memo[key] = lifted, tuple(tensors.setdefault((view, family), Tensor(view, family)) for view in views)
         lifted, outputs[node_id] = memo[key]
         attrs = {**node.attrs, "offset": lifted.attrs["offset"]} if "offset" in node.attrs else node.attrs
@@ -77,34 +77,34 @@ def _usual_loops(graph: Graph) -> tuple[int, ...]:
     return votes.most_common(1)[0][0] if votes else original
 
 
-def lift_node(site: Site) -> tuple[Node, tuple[View, ...]]:
+def lift_node(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
     """One node lifted, and its views."""
     with suppress(InputError):
-        return _explain(site)
+        return _explain(context)
     # Sizes that overflow cannot be explained, so the node keeps what the file states.
-    return site.node, (View(FLOAT32),) * site.output_count
+    return context.node, (View(FLOAT32),) * context.output_count
 
 
-def _explain(site: Site) -> tuple[Node, tuple[View, ...]]:
-    header, node = site.header, site.node
-    stated = apply_pins(site, derive(site)[: len(node.pins) or None])
-    params = family_of(site).lift(site, stated)
+def _explain(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
+    header, node = context.header, context.node
+    stated = apply_pins(context, derive(context)[: len(node.pins) or None])
+    params = family_of(context).lift(context, stated)
     if replace(node.pin(0), dtype=None) == NO_PIN:
         params = replace(node.params, dtype=params.dtype)
     offset, attrs = node.attrs.get("offset"), node.attrs
     if isinstance(offset, Expr):
         attrs = {**attrs, "offset": lift_offset(header, offset, params.access)}
     node = replace(node, attrs=attrs, params=params, loops=None if node.loops == header.loops else node.loops)
-    site = Site(node, site.spec, header, site.inputs)
-    derived = derive(site)
+    context = NodeContext(node, context.spec, header, context.inputs)
+    derived = derive(context)
     pins = [_residue(header, view, node.pin(port)) for port, view in enumerate(derived)]
     counts_outputs = len(pins) > len(
-        family_of(site).derive(Site(replace(node, pins=()), site.spec, header, site.inputs))
+        family_of(context).derive(NodeContext(replace(node, pins=()), context.spec, header, context.inputs))
     )
     while pins and pins[-1] == NO_PIN and not counts_outputs:
         pins.pop()
     node = replace(node, pins=tuple(pins))
-    return node, apply_pins(Site(node, site.spec, header, site.inputs), derived)
+    return node, apply_pins(NodeContext(node, context.spec, header, context.inputs), derived)
 
 
 def _residue(header: Header, derived: View, stated: Pin) -> Pin:

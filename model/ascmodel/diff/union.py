@@ -10,12 +10,12 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.graphs import Entry, GraphDiff, Status
 from ascmodel.diff.placement import place
 from ascmodel.document.document import Document
+from ascmodel.findings import Finding
 from ascmodel.ir.graph import Graph, Point
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Source
 from ascmodel.ir.rewrite import map_axes, map_exprs
 from ascmodel.ir.view import View
-from ascmodel.ops.problems import Problem
 
 Places = dict[Hashable, Point]
 """Where nodes were last drawn, by name. Comparisons that share one keep their common nodes in place."""
@@ -34,7 +34,7 @@ class _Picture(Analysis):
     def views(self, node_id: int) -> tuple[View, ...]:
         return self._lost_views[node_id] if node_id in self._lost_views else self._new.views(node_id)
 
-    def problems(self, node_id: int) -> list[Problem]:
+    def _unplaced(self, node_id: int) -> list[Finding]:
         return []
 
 

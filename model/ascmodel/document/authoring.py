@@ -76,15 +76,15 @@ def add_wired(
 
 def data_for(analysis: Analysis, inlet: Inlet) -> Node:
     """A Data of a dtype that the input takes beside the node's others. A Gather's indices walk the gathered axis."""
-    spec, site = analysis.spec(inlet.node), analysis.site(inlet.node)
-    wired = [port for port, source in enumerate(site.node.inputs) if source and port != inlet.port]
-    bound = {spec.input(port).type_var: site.view(port).dtype for port in wired}
+    spec, context = analysis.spec(inlet.node), analysis.context(inlet.node)
+    wired = [port for port, source in enumerate(context.node.inputs) if source and port != inlet.port]
+    bound = {spec.input(port).type_var: context.view(port).dtype for port in wired}
     wanted = spec.input(inlet.port).type_var
     choices = spec.choices(wanted, bound, analysis.soc) or [FLOAT32]
     dtype = bound.get(wanted, FLOAT32 if FLOAT32 in choices else choices[0])
     access = None
-    if spec.name == "Gather" and wired == [0] and (axes := site.view(0).axes):
-        access = Access(axes=(axes[site.whole("axis") % len(axes)],))
+    if spec.name == "Gather" and wired == [0] and (axes := context.view(0).axes):
+        access = Access(axes=(axes[context.whole("axis") % len(axes)],))
     return replace(new_node(analysis, "Data"), params=Params(dtype=None if dtype == FLOAT32 else dtype, access=access))
 
 

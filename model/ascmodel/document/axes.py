@@ -16,9 +16,9 @@ from ascmodel.ir.header import Axis, AxisKind, Header, size_of
 from ascmodel.ir.node import Leftover, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.ir.view import Pin
+from ascmodel.ops.checks.leftovers import literals, scalar_power
 from ascmodel.ops.derivation import FAMILIES
-from ascmodel.ops.leftovers import literals, scalar_power
-from ascmodel.ops.reduce import unit_axes
+from ascmodel.ops.families.reduce import unit_axes
 from ascmodel.symbols import ONE, Expr, ceiling, is_name, parse, product, symbol
 
 MAX_AXES = 256
@@ -220,21 +220,21 @@ def _mark_leftovers(analysis: Analysis, draft: Draft, leftover: Leftover) -> Non
             if verdicts[key]:
                 marked.append(node_id)
     for node_id in marked:
-        if not any(problem.code == "left-behind" for problem in analysis.problems(node_id)):
+        if not any(problem.code == "left-behind" for problem in analysis.findings_of(node_id)):
             draft.update(node_id, leftover=leftover)
 
 
 def _is_reduced(analysis: Analysis, axis: int) -> bool:
     reductions = (node_id for node_id in analysis.graph.nodes if analysis.spec(node_id).family == "reduce")
-    return any(axis in FAMILIES["reduce"].chosen(analysis.site(node_id)) for node_id in reductions)
+    return any(axis in FAMILIES["reduce"].chosen(analysis.context(node_id)) for node_id in reductions)
 
 
 def _is_guessed_reduction(analysis: Analysis, node_id: int, axis: int) -> bool:
     """Whether it reduces only one of several axes of size 1, of which this is one."""
     if analysis.spec(node_id).family != "reduce":
         return False
-    site = analysis.site(node_id)
-    unseen, reduced = unit_axes(site), FAMILIES["reduce"].chosen(site)
+    context = analysis.context(node_id)
+    unseen, reduced = unit_axes(context), FAMILIES["reduce"].chosen(context)
     return axis in unseen and len(unseen) > 1 and reduced == unseen[-1:]
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal, cast
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding
+from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.graph import Edit, Graph
@@ -34,7 +35,7 @@ class Document:
     def analysis(self, index: int = 0) -> Analysis:
         """The views and findings of a graph, computed on first use."""
         if index not in self._analyses:
-            self._analyses[index] = Analysis(self.graphs[index], self.soc, self.rules)
+            self._analyses[index] = Analysis(self.graphs[index], self.soc, self.rules, index)
         return self._analyses[index]
 
     def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:
@@ -87,5 +88,16 @@ class Document:
             index = wrapper[0]
             passed.add(index)
 
+    def graph_findings(self) -> list[Finding]:
+        return [found for index in range(len(self.graphs)) for found in self.analysis(index).findings()]
+
     def findings(self) -> list[Finding]:
-        return self.notices + [found for index in range(len(self.graphs)) for found in self.analysis(index).findings()]
+        """Of the file, the graphs, the options and the profile, whose capture is read for this."""
+        return [*self.notices, *self.graph_findings(), *check_options(self.options), *check_profile(self.profile)]
+
+    def apply_fix(self, fix: Fix) -> None:
+        """Apply the fix of any of `findings()`."""
+        if fix.section == "graph":
+            self.apply(fix.apply(self.graphs[fix.graph]), fix.graph)
+        elif fix.section != "text" and fix.section != "node":
+            self.swap(fix.section, fix.apply(getattr(self, fix.section)))

@@ -17,8 +17,8 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
-from ascmodel.ops.buffers import scalar_value
 from ascmodel.ops.derivation import family_of
+from ascmodel.ops.families.buffers import scalar_value
 from ascmodel.symbols import Expr, as_expr
 
 SHARE = "*"
@@ -30,8 +30,8 @@ _KINDS = {bool: "bool", int: "int", float: "float", tuple: "list_int", Expr: "ex
 class NodeForm:
     def __init__(self, analysis: Analysis, node_id: int) -> None:
         self.analysis, self.node_id = analysis, node_id
-        self.site = analysis.site(node_id)
-        self.node, self.header, self.family = self.site.node, self.site.header, family_of(self.site)
+        self.context = analysis.context(node_id)
+        self.node, self.header, self.family = self.context.node, self.context.header, family_of(self.context)
 
     def update(self, label: str, **fields: Any) -> Edit:
         title = tr("Change {field} of {name}", field=label, name=self.node.name)
@@ -45,14 +45,14 @@ class NodeForm:
 
     def main_fields(self) -> list[Field]:
         name = Field(tr("Name"), self.node.name, partial(nodes.rename, self.analysis, self.node_id))
-        attrs = [self._attribute(key) for key in {**self.site.spec.attrs, **self.node.attrs} if self._is_shown(key)]
+        attrs = [self._attribute(key) for key in {**self.context.spec.attrs, **self.node.attrs} if self._is_shown(key)]
         return [name, *self._parameters(), *self._counts(), *attrs]
 
     def schedule_fields(self) -> list[Field]:
         """The loops, and what an imported node keeps for the scheduler."""
         label, is_given = tr("Loops"), self.node.loops is not None
         loops = axes_field(
-            self.header, label, self.site.loops, lambda ids: self.update(label, loops=ids), is_given=is_given
+            self.header, label, self.context.loops, lambda ids: self.update(label, loops=ids), is_given=is_given
         )
         return [] if self.header.fused else [loops]
 
@@ -72,7 +72,7 @@ class NodeForm:
         return key in self.node.attrs or self.node.op not in ("Scalar", "Split") or key == "value"
 
     def _parameters(self) -> Iterator[Field]:
-        meaning, chosen, params = self.family.parameter, self.family.chosen(self.site), self.node.params
+        meaning, chosen, params = self.family.parameter, self.family.chosen(self.context), self.node.params
         if meaning == "order":
             label = tr("Order")
             yield axes_field(
@@ -91,7 +91,7 @@ class NodeForm:
             )
         if meaning == "broadcast":
             yield from (self._target(chosen, axis) for axis in chosen)
-        if self.site.spec.family == "split":
+        if self.context.spec.family == "split":
             pieces = (formula_text(self.header, size) if size else SHARE for size in params.sizes)
             hint = tr("A size for each output, with commas. A * takes an equal share of the rest.")
             yield Field(tr("Pieces"), ", ".join(pieces), self._write_pieces, hint=hint)
@@ -125,7 +125,7 @@ class NodeForm:
         return self.set_params(tr("Pieces"), sizes=sizes)
 
     def _counts(self) -> Iterator[Field]:
-        spec = self.site.spec
+        spec = self.context.spec
         if spec.has_dynamic_inputs or (spec.family == "output" and len(self.node.inputs) > 1):
             resize = partial(nodes.set_input_count, self.analysis, self.node_id)
             yield Field(tr("Inputs"), str(len(self.node.inputs)), lambda text: resize(read_whole(text)))
@@ -136,13 +136,13 @@ class NodeForm:
         count, label = read_whole(text), tr("Outputs")
         if not 0 < count <= nodes.MAX_PORTS:
             raise InputError(tr("A node has from 1 to {most} outputs.", most=nodes.MAX_PORTS))
-        if self.site.spec.family == "split":
+        if self.context.spec.family == "split":
             return self.set_params(label, sizes=(*self.node.params.sizes, *[None] * count)[:count])
         return self.update(label, pins=(*self.node.pins, *[NO_PIN] * count)[:count])
 
     def _attribute(self, key: str) -> Field:
         value = self.node.attrs.get(key)
-        kind = self.site.spec.attrs.get(key) or _KINDS.get(type(value), "string")
+        kind = self.context.spec.attrs.get(key) or _KINDS.get(type(value), "string")
 
         def put(new: AttrValue | None) -> Edit:
             attrs = {name: each for name, each in {**self.node.attrs, key: new}.items() if each is not None}

@@ -13,8 +13,8 @@ from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Access, PerAxis
 from ascmodel.ir.view import NO_PIN
 from ascmodel.ops.access import generalise, lift_access
-from ascmodel.ops.buffers import Accessor
 from ascmodel.ops.derivation import derive
+from ascmodel.ops.families.buffers import Accessor
 from ascmodel.symbols import Expr
 
 Column = Literal["repeats", "strides"]
@@ -75,7 +75,7 @@ class ViewForm:
         derived = form.analysis.derived(form.node_id)[self._port].dtype
         # Whether the dtype is this op's own choice shows in whether it follows the parameter.
         probe = replace(form.node, params=replace(form.node.params, dtype=-1))
-        is_own = self._pin.dtype is None and derive(replace(form.site, node=probe))[self._port].dtype == -1
+        is_own = self._pin.dtype is None and derive(replace(form.context, node=probe))[self._port].dtype == -1
 
         def write(text: str) -> Edit:
             if is_own:
@@ -89,7 +89,7 @@ class ViewForm:
 
     def _mode(self) -> Field:
         form, label = self._form, tr("Access")
-        family = form.site.spec.family
+        family = form.context.spec.family
         titles = {"follow": tr(_FOLLOWS.get(family, mark("Follow the loops")))}
         if family in ("load", "output", "workspace") or self._access == Access():
             titles["loops"] = tr("Follow the loops")
@@ -98,7 +98,7 @@ class ViewForm:
         def write(mode: str) -> Edit:
             if mode in _PRESETS:
                 return form.set_params(label, access=_PRESETS[mode])
-            return form.set_params(label, access=replace(self._present(), axes=self.view.axes or form.site.loops))
+            return form.set_params(label, access=replace(self._present(), axes=self.view.axes or form.context.loops))
 
         mode = next((mode for mode, preset in _PRESETS.items() if preset == self._access), "given")
         return Field(label, mode, write, "choice", tuple(titles.items()))
@@ -107,13 +107,14 @@ class ViewForm:
         """The access that gives the view as it is, so that an edit changes only what was typed."""
         if self._access or self._accessor is None:
             return self._access or Access()
-        return lift_access(self._header, self.view, self._accessor.base(self._form.site))
+        return lift_access(self._header, self.view, self._accessor.base(self._form.context))
 
     def _set_access(self, label: str, access: Access) -> Edit:
         """With nothing left that is given, the node follows its neighbour again, if that changes nothing."""
-        site = self._form.site
+        context = self._form.context
         given, following = (
-            replace(site, node=replace(site.node, params=replace(site.params, access=each))) for each in (access, None)
+            replace(context, node=replace(context.node, params=replace(context.params, access=each)))
+            for each in (access, None)
         )
         follows = access == Access() and derive(given) == derive(following)
         return self._form.set_params(label, access=None if follows else access)
@@ -154,8 +155,8 @@ class ViewForm:
         return formula_field(self._header, label, given or derived, write, is_given=given is not None)
 
     def _buffer_extent(self, axis: int) -> Expr | None:
-        site = self._form.site
-        extent = site.view().extents.get(axis) if site.spec.family == "load" and site.connected else None
+        context = self._form.context
+        extent = context.view().extents.get(axis) if context.spec.family == "load" and context.connected else None
         return extent and generalise(self._header, extent, axis)
 
     def _repin(self, label: str, **fields: Any) -> Edit:
@@ -163,7 +164,7 @@ class ViewForm:
         pins = [node.pin(port) for port in range(max(len(node.pins), self._port + 1))]
         pins[self._port] = replace(self._pin, **fields)
         # Pins beyond the op's own outputs stand for outputs, so those stay even when empty.
-        counts_outputs = len(pins) > len(self._form.site.spec.outputs) and self._form.site.spec.family != "split"
+        counts_outputs = len(pins) > len(self._form.context.spec.outputs) and self._form.context.spec.family != "split"
         while pins and pins[-1] == NO_PIN and not counts_outputs:
             pins.pop()
         return self._form.update(label, pins=tuple(pins))

@@ -12,7 +12,7 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.cube import is_transposed
+from ascmodel.ops.families.cube import is_transposed
 from ascmodel.symbols import ONE, ZERO, Expr, at_most, is_one, maximum, product, total
 from ascmodel.symbols.expr import number
 
@@ -66,19 +66,19 @@ class Cost:
         explain = cache(lambda view, offset: [(code, test(view, offset, sizes)) for code, test in tests])
         for step in self.program.needed:
             if step.family == "load":
-                reasons = explain(step.views[0], step.site.offset)
+                reasons = explain(step.views[0], step.context.offset)
                 yield from ((step, step.finding(code, Severity.INFO, reason)) for code, reason in reasons if reason)
-            elif step.family in _OF_UNKNOWN_COST and step.site.node.inner is None:
+            elif step.family in _OF_UNKNOWN_COST and step.context.node.inner is None:
                 message = tr("What {op} does is not known, so its work is not counted.", op=step.op)
                 yield step, step.finding("cost-unknown", Severity.WARNING, message)
 
 
 def cost_of(program: Program) -> Cost:
-    steps = [step for step in program.needed if not step.site.header.fused]
+    steps = [step for step in program.needed if not step.context.header.fused]
     read, written = _traffic(steps)
     all_read, all_written = (_sum(part for parts in side.values() for part in parts) for side in (read, written))
     operations, moved = _sum(map(_operations, steps)), all_read + all_written
-    loads = Counter((step.views[0], step.site.offset) for step in steps if step.family == "load")
+    loads = Counter((step.views[0], step.context.offset) for step in steps if step.family == "load")
     totals = {
         "bytes_read": _measure(all_read),
         "bytes_written": _measure(all_written),
@@ -151,7 +151,7 @@ def _traffic(steps: Sequence[Step]) -> tuple[defaultdict[Buffer, list[Expr]], de
 
 
 def _operations(step: Step) -> Expr:
-    result, source = step.views[0].repeats, step.site.view().repeats
+    result, source = step.views[0].repeats, step.context.view().repeats
     match step.family:
         case "elementwise" if step.op not in _COPIES:
             return product(result)
@@ -160,9 +160,9 @@ def _operations(step: Step) -> Expr:
         case "softmax":
             return product((5, *source))
         case "matmul" if len(source) > 1:
-            return product((2, *result, source[-2 if is_transposed(step.site, 0) else -1]))
+            return product((2, *result, source[-2 if is_transposed(step.context, 0) else -1]))
         case "conv":
-            return product((2, *result, *step.site.view(1).repeats[1:]))
+            return product((2, *result, *step.context.view(1).repeats[1:]))
     return ZERO
 
 

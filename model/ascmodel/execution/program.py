@@ -19,8 +19,7 @@ from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Problem
+from ascmodel.ops.family import NodeContext
 from ascmodel.traversal import reachable, sorted_along
 
 MAX_STEPS = 500_000
@@ -64,7 +63,9 @@ class Buffer:
     def node(self) -> "Step":
         """The node that stands for it: of the outer graph if there is one, and a Data or Output if there is one."""
         steps = (step for step, _ in self.holders)
-        return min(steps, key=lambda step: (not step.site.header.fused, step.op not in SIDES, step.op != "Workspace"))
+        return min(
+            steps, key=lambda step: (not step.context.header.fused, step.op not in SIDES, step.op != "Workspace")
+        )
 
     @property
     def node_name(self) -> str:
@@ -75,9 +76,9 @@ class Buffer:
 class Step:
     graph: int
     node_id: int
-    site: Site
+    context: NodeContext
     views: tuple[View, ...]
-    problems: Sequence[Problem]
+    findings: Sequence[Finding]
     inputs: tuple[Wire | None, ...] = ()
     """An inner Data's input is what feeds its wrapper, and a wrapper's inputs are its inner Outputs."""
     buffers: tuple[Buffer, ...] = ()
@@ -85,22 +86,22 @@ class Step:
 
     @property
     def name(self) -> str:
-        return self.site.node.name
+        return self.context.node.name
 
     @property
     def op(self) -> str:
-        return self.site.node.op
+        return self.context.node.op
 
     @property
     def family(self) -> str:
-        return self.site.spec.family
+        return self.context.spec.family
 
     @property
     def wires(self) -> list[Wire]:
         return [wire for wire in self.inputs if wire]
 
     def finding(self, code: str, severity: Severity, message: str) -> Finding:
-        return Finding(code, severity, message, Place(graph=self.site.header.name, node=self.name))
+        return Finding(code, severity, message, Place(graph=self.context.header.name, node=self.name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,11 +125,11 @@ class Program:
     @cached_property
     def symbols(self) -> list[str]:
         """Those on which a view, an offset or a value depends."""
-        steps = [step for step in self.steps if not step.site.header.fused]
+        steps = [step for step in self.steps if not step.context.header.fused]
         views = {view for step in steps for view in step.views}
         used = {size for view in views for size in (*view.repeats, *view.strides)}
-        used.update(step.site.offset for step in steps if step.family in ("load", "store"))
-        used.update(size for step in steps if step.op == "IndexExpr" for size in step.site.header.size_vars)
+        used.update(step.context.offset for step in steps if step.family in ("load", "store"))
+        used.update(size for step in steps if step.op == "IndexExpr" for size in step.context.header.size_vars)
         return sorted({name for size in used for name in size.symbols})
 
 
@@ -183,18 +184,18 @@ class _Linker:
         own: dict[int, Step] = {}
         inside: dict[Step, list[Step]] = {}
         for node_id, node in analysis.graph.ordered():
-            problems = analysis.problems(node_id) if node_id in analysis.flagged else ()
-            step = own[node_id] = Step(index, node_id, analysis.site(node_id), analysis.views(node_id), problems)
+            findings = analysis.findings_of(node_id) if node_id in analysis.flagged else ()
+            step = own[node_id] = Step(index, node_id, analysis.context(node_id), analysis.views(node_id), findings)
             if node.inner is not None and 0 <= node.inner < len(self._document.graphs):
                 inside[step] = self.unfold(node.inner, (*around, index))
             self.steps.append(step)
         ports = {node_id: outputs_of(step) for node_id, step in own.items()}
         for node_id, step in own.items():
-            step.inputs = analysis.wiring.inputs(node_id, step.site.node, ports)
+            step.inputs = analysis.wiring.inputs(node_id, step.context.node, ports)
             if step.family in ("output", "workspace") and step.op != "NetOutput":
                 for wire in step.wires:
                     self._join(Wire(step, 0), wire)
-            if (key := buffer_of(step.site.node)) and key[1] is not None:
+            if (key := buffer_of(step.context.node)) and key[1] is not None:
                 self._join(Wire(step, 0), key if key[0] == "workspace" else (instance, key))
         for wrapper, inner in inside.items():
             self._wrap(wrapper, inner)
@@ -240,13 +241,13 @@ class _Linker:
 
 
 def _is_inner(wire: Wire) -> bool:
-    return not wire.step.site.header.fused
+    return not wire.step.context.header.fused
 
 
 def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, Wire]]:
     """A graph's inputs or outputs, with their indices."""
     for step in steps:
-        key = buffer_of(step.site.node)
+        key = buffer_of(step.context.node)
         if key and key[0] == side and isinstance(key[1], int):
             yield key[1], Wire(step, 0)
         elif step.op == "NetOutput" and side == "out":

@@ -4,16 +4,16 @@ from itertools import accumulate
 
 import numpy as np
 
-from ascmodel.ops.concat import AlongOneAxis
+from ascmodel.ops.families.concat import AlongOneAxis
 from ascmodel.ops.values import Array, Call, mismatch
 
 
 def concat(call: Call) -> list[Array]:
-    dim, shape = AlongOneAxis().dim(call.site), call.layout.shape or (1,)
+    dim, shape = AlongOneAxis().dim(call.context), call.layout.shape or (1,)
     pieces = []
     for port in range(len(call.inputs)):
         array = call.value(port).array
-        tensor = call.site.tensor(port)
+        tensor = call.context.tensor(port)
         length = array.shape[dim] if dim < array.ndim else 1
         wanted = _resized(shape, dim, length)
         if array.shape != wanted and not (tensor and tensor.is_scalar and array.size == 1):
@@ -23,7 +23,7 @@ def concat(call: Call) -> list[Array]:
 
 
 def split(call: Call) -> list[Array]:
-    dim, array = AlongOneAxis().dim(call.site), call.value().array
+    dim, array = AlongOneAxis().dim(call.context), call.value().array
     lengths = [layout.shape[dim] if dim < len(layout.shape) else 1 for layout in call.layouts]
     whole = sum(lengths)
     for layout in call.layouts:

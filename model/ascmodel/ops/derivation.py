@@ -4,8 +4,19 @@ from collections.abc import Sequence
 
 from ascmodel.ir.header import Header
 from ascmodel.ir.view import NO_PIN, Pin, View
-from ascmodel.ops import broadcast, buffers, concat, cube, custom, elementwise, gather, memory, reduce, transpose
-from ascmodel.ops.family import Family, Site
+from ascmodel.ops.families import (
+    broadcast,
+    buffers,
+    concat,
+    cube,
+    custom,
+    elementwise,
+    gather,
+    memory,
+    reduce,
+    transpose,
+)
+from ascmodel.ops.family import Family, NodeContext
 from ascmodel.symbols import Expr, contiguous_strides
 
 FAMILIES: dict[str, Family] = {
@@ -31,18 +42,18 @@ FAMILIES: dict[str, Family] = {
 }
 
 
-def family_of(site: Site) -> Family:
-    return FAMILIES[site.spec.family]
+def family_of(context: NodeContext) -> Family:
+    return FAMILIES[context.spec.family]
 
 
-def derive(site: Site) -> list[View]:
+def derive(context: NodeContext) -> list[View]:
     """The views before pins. A file may state more outputs than the op has; these copy the last."""
-    views = family_of(site).derive(site)
-    return views + views[-1:] * (len(site.node.pins) - len(views))
+    views = family_of(context).derive(context)
+    return views + views[-1:] * (len(context.node.pins) - len(views))
 
 
-def apply_pins(site: Site, derived: Sequence[View]) -> tuple[View, ...]:
-    return tuple(overlay(site.header, view, site.node.pin(port)) for port, view in enumerate(derived))
+def apply_pins(context: NodeContext, derived: Sequence[View]) -> tuple[View, ...]:
+    return tuple(overlay(context.header, view, context.node.pin(port)) for port, view in enumerate(derived))
 
 
 def overlay(header: Header, view: View, pin: Pin) -> View:

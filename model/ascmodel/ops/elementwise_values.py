@@ -139,12 +139,12 @@ FORMULAS: dict[str, Formula] = {
 
 
 def elementwise(call: Call) -> list[Array]:
-    op = call.site.node.op
+    op = call.context.node.op
     operands = [call.value(port).onto(call.layout) for port in range(len(call.inputs))]
     if op == "Cast":
         return [cast(call, operands[0])]
     if op not in FORMULAS:
-        raise unknown_meaning(call.site)
-    results = FORMULAS[op](*map(widened, operands), *map(call.number, call.site.spec.attrs))
+        raise unknown_meaning(call.context)
+    results = FORMULAS[op](*map(widened, operands), *map(call.number, call.context.spec.attrs))
     pairs = zip(results if isinstance(results, tuple) else [results], call.layouts, strict=False)
     return [converted(np.asarray(result), layout.dtype) for result, layout in pairs]

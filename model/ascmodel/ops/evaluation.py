@@ -40,18 +40,18 @@ EVALUATIONS: dict[str, Callable[[Call], list[Array]]] = {
 
 
 def evaluate(call: Call) -> list[Value]:
-    family = call.site.spec.family
+    family = call.context.spec.family
     if family == "custom":
         message = tr(
-            "{op} is a custom op. Its rule gives shapes, not values, so it cannot be run.", op=call.site.node.op
+            "{op} is a custom op. Its rule gives shapes, not values, so it cannot be run.", op=call.context.node.op
         )
         raise Fault(NOT_RUNNABLE, message)
     if family not in EVALUATIONS:
-        raise unknown_meaning(call.site)
+        raise unknown_meaning(call.context)
     try:
         arrays = EVALUATIONS[family](call)
     except (TypeError, OverflowError) as error:  # NumPy lacks the op for this dtype, as the toolchain does
-        message = tr("{op} has no meaning for these dtypes and attributes.", op=call.site.node.op)
+        message = tr("{op} has no meaning for these dtypes and attributes.", op=call.context.node.op)
         raise Fault("run-dtype", message) from error
     values = []
     for array, layout in zip(arrays, call.layouts, strict=False):

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from ascmodel.findings import Aspect, Finding
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import OpSpec
-from ascmodel.ops.problems import Doubt, Problem
 from ascmodel.symbols import ZERO, Expr, as_expr
 
 
@@ -22,7 +22,8 @@ class Tensor(Struct, frozen=True, eq=False):
     view: View
     family: str
     """The family of the op that made it."""
-    doubt: Doubt = Doubt.NONE
+    spoiled: Aspect = Aspect.NONE
+    """What a mistake above it has made unreliable."""
 
     @property
     def is_scalar(self) -> bool:
@@ -33,7 +34,9 @@ class Tensor(Struct, frozen=True, eq=False):
         return self.family in ("data", "workspace", "output")
 
 
-class Site(Struct, frozen=True):
+class NodeContext(Struct, frozen=True):
+    """A node with all that its family may know: its op, its graph's header and its inputs."""
+
     node: Node
     spec: OpSpec
     header: Header
@@ -98,21 +101,21 @@ class Family:
     parameter: str | None = None
     """What `Params.axes` means to it: `reduced`, `broadcast`, `order` or `along`."""
 
-    def chosen(self, site: Site) -> tuple[int, ...]:
+    def chosen(self, context: NodeContext) -> tuple[int, ...]:
         """`Params.axes` as it applies now, with the usual choice in place of None."""
         return ()
 
-    def derive(self, site: Site) -> list[View]:
-        return [site.view()] * site.output_count
+    def derive(self, context: NodeContext) -> list[View]:
+        return [context.view()] * context.output_count
 
-    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
         """The intent that best explains the views that a file states."""
         return Params()
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
         return iter(())
 
-    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         """A code and an explanation for a pin that contradicts this field, where the family has its own."""
         return None
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascmodel.i18n import tr
-from ascmodel.ops.problems import listed
+from ascmodel.ops.reporting import listed
 from ascmodel.ops.values import Array, Call, Fault, first_position, mismatch
 
 
@@ -24,9 +24,9 @@ def _operands(call: Call) -> tuple[Array, Array, int]:
     table, indices = call.value(0).array, call.value(1).array
     if not table.ndim:
         raise Fault("run-shape", tr("Its table has no shape. Give the Data its axes."))
-    dim = call.site.whole("axis") % table.ndim
+    dim = call.context.whole("axis") % table.ndim
     rows = table.shape[dim]
-    lowest = -rows if call.site.whole("negative_index_support") else 0
+    lowest = -rows if call.context.whole("negative_index_support") else 0
     if (outside := (indices < lowest) | (indices >= rows)).any():
         position = first_position(outside)
         message = tr(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ascmodel.i18n import tr
-from ascmodel.ops.reduce import Reduce
+from ascmodel.ops.families.reduce import Reduce
 from ascmodel.ops.values import NOT_RUNNABLE, Array, Call, Fault, Value, is_float, unknown_meaning, widened
 
 _EXTREMES: dict[str, Any] = {"Max": np.max, "Min": np.min, "Any": np.max, "All": np.min}
@@ -13,9 +13,9 @@ _ACCUMULATIONS: dict[str, Any] = {"Sum": np.sum, "Prod": np.prod, "Mean": np.mea
 
 
 def reduce(call: Call) -> list[Array]:
-    (array, axes), op, source = call.value(), call.site.node.op, call.site.view()
+    (array, axes), op, source = call.value(), call.context.node.op, call.context.view()
     # The toolchain does not reduce an axis that arrives with stride 0.
-    dims = tuple(axes.index(axis) for axis in set(Reduce().chosen(call.site)) - source.still_axes if axis in axes)
+    dims = tuple(axes.index(axis) for axis in set(Reduce().chosen(call.context)) - source.still_axes if axis in axes)
     if op in _ACCUMULATIONS:
         wide = np.float64 if is_float(array.dtype) or op == "Mean" else array.dtype
         result = _ACCUMULATIONS[op](array, dims, dtype=wide, keepdims=True) if array.size or op != "Mean" else _empty()
@@ -24,7 +24,7 @@ def reduce(call: Call) -> list[Array]:
     elif op == "ArgMax":
         result = _argmax(call, widened(array), dims) if array.size else _empty()
     else:
-        raise unknown_meaning(call.site)
+        raise unknown_meaning(call.context)
     return [Value(np.asarray(result), axes).onto(call.layout)]
 
 

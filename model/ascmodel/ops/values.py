@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, INTEGERS, dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.family import Site
-from ascmodel.ops.problems import listed
+from ascmodel.ops.family import NodeContext
+from ascmodel.ops.reporting import listed
 from ascmodel.symbols import ZERO, Expr
 
 Array: TypeAlias = NDArray[Any]
@@ -36,8 +36,8 @@ class Fault(Exception):
         self.code, self.message = code, message
 
 
-def unknown_meaning(site: Site) -> Fault:
-    return Fault(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=site.node.op))
+def unknown_meaning(context: NodeContext) -> Fault:
+    return Fault(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=context.node.op))
 
 
 @cache
@@ -226,7 +226,7 @@ class Region(NamedTuple):
 
 @dataclass(slots=True)
 class Call:
-    site: Site
+    context: NodeContext
     inputs: list[Value | Region]
     layouts: list[Layout]
     memory: Memory | None
@@ -244,7 +244,7 @@ class Call:
         return Value(given.memory.read(given.layout), given.layout.axes) if isinstance(given, Region) else given
 
     def number(self, attr: str) -> float:
-        value = self.site.node.attrs.get(attr)
+        value = self.context.node.attrs.get(attr)
         if not isinstance(value, int | float):
             raise Fault("run-attribute", tr("Its attribute {name} has no value. Give it one.", name=attr))
         return value

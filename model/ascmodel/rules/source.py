@@ -56,7 +56,7 @@ class Report:
 
 def _replacement(span: Span, value: object) -> Fix:
     new = json.dumps(value)
-    return Fix(tr("Write {text}", text=new), lambda text: text[: span[0]] + new + text[span[1] :])
+    return Fix(tr("Write {text}", text=new), lambda text: text[: span[0]] + new + text[span[1] :], "text")
 
 
 def read_json(report: Report) -> Item | None:

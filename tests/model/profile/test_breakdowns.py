@@ -20,6 +20,7 @@ from ascmodel.profile.export import for_upstream
 from ascmodel.profile.model_facts import GroupFacts, ModelFacts, model_facts, with_model_facts
 from ascmodel.profile.reports.documents import analysis_report, as_csv, as_html, as_markdown
 from ascmodel.profile.schema import fit
+from ascmodel.profile.setup import ProfileSetup
 from tests.model.profile.synthetic import ATTENTION, Model
 
 MODEL = Model(["dense"] * 3 + ["moe"] * 4, "mla", tensor_parallel=True, fragments=True)
@@ -187,7 +188,7 @@ def test_the_fix_for_missing_shapes_clears_every_such_finding(capture):
     step = capture.step()
     bare = Breakdown(step, detect(step))
     fix = next(finding.fix for finding in check(bare).findings if finding.code == "v2.coverage.unannotated")
-    assert is_exact(Breakdown(step, fix.apply(bare.source)))
+    assert is_exact(Breakdown(step, fix.apply(ProfileSetup(config=bare.source)).config))
 
 
 @pytest.mark.parametrize(

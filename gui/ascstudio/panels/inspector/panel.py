@@ -105,7 +105,7 @@ class Inspector(Page):
         return Edit("")
 
     def _show_node(self, form: NodeForm) -> None:
-        spec = form.site.spec
+        spec = form.context.spec
         self.title.tell(spec.name)
         self.subtitle.tell(spec.hint)
         self.advice.tell("")

@@ -99,7 +99,7 @@ class Ledger(QObject):
         analysis = self._session.analysis
         flagged = analysis.flagged
         self._enter(
-            {n: [problem.severity for problem in analysis.problems(n)] if n in flagged else [] for n in node_ids}
+            {n: [problem.severity for problem in analysis.findings_of(n)] if n in flagged else [] for n in node_ids}
         )
 
     def _enter(self, severities: dict[int, list[Severity]]) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.profile.setup import ProfileSetup
 from ascstudio.panels.profile.forms import ask_model_facts
 from ascstudio.panels.profile.state import ProfileState
 from ascstudio.theme import SEVERITY_SIGNS, theme
@@ -66,7 +67,7 @@ class FindingsList(QWidget):
 
     def apply_fix(self, finding: Finding) -> None:
         if fix := finding.fix:
-            self._state.edit(fix.title, lambda breakdown: fix.apply(breakdown.source))
+            self._state.edit(fix.title, lambda breakdown: fix.apply(ProfileSetup(config=breakdown.source)).config)
 
     def _describe(self, finding: Finding | None) -> None:
         self.details.tell(self.list.describe(finding) if finding else "")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QVBoxLayout, QWidget
 from ascmodel.execution.run.inspection import Inspection, Row
 from ascmodel.execution.run.sheet import Sheet
 from ascmodel.i18n import tr
-from ascmodel.ops.problems import listed
+from ascmodel.ops.reporting import listed
 from ascstudio.panels.values.heat_map import HeatMap
 from ascstudio.session import Session
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
@@ -158,7 +158,7 @@ def _node_cell(row: Row, column: int) -> Cell:
     sheet = row.sheet
     if column == 0:
         tone = row.findings[0].severity.value if row.findings else "text" if sheet else "faint"
-        return Cell(row.label.removeprefix(f"{row.step.site.header.name}/"), tone, f"{row.label} ({row.step.op})")
+        return Cell(row.label.removeprefix(f"{row.step.context.header.name}/"), tone, f"{row.label} ({row.step.op})")
     if sheet is None:
         return Cell()
     low, high, nans, infs, _ = sheet.summary

@@ -69,9 +69,9 @@ def _needs(plan: Plan, step: Step, result: Domain | None) -> Iterator[tuple[Wire
     yield from ((wires[port], domain) for port, domain in _OPERANDS.get(step.op, {}).items())
     if step.family in ("gather", "indirect"):
         if (table := plan.layout(wires[0])) and table.shape:
-            yield wires[1], Domain(0, table.shape[step.site.whole("axis") % len(table.shape)] - 1, whole=True)
+            yield wires[1], Domain(0, table.shape[step.context.whole("axis") % len(table.shape)] - 1, whole=True)
         wires = wires[:1]
-    elif step.site.spec.group == "cast":
+    elif step.context.spec.group == "cast":
         if dtype_name(step.views[0].dtype).startswith("uint"):
             yield wires[0], Domain(0, 20)
     elif step.family not in _MOVERS:

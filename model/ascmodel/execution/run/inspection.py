@@ -61,7 +61,7 @@ def inspect(plan: Plan, inputs: Inputs, progress: Progress = unwatched) -> Inspe
         for done, ((step, values), (_, exact)) in enumerate(pairs):
             progress(done / len(steps))
             for port, value in enumerate(values):
-                axes = tuple(map(step.site.header.axis_name, value.axes))
+                axes = tuple(map(step.context.header.axis_name, value.axes))
                 sheets[Wire(step, port)] = Sheet(value.array, exact[port].array if exact else None, axes)
         for buffer in plan.program.buffers:
             progress(1)

@@ -122,9 +122,9 @@ class Machine:
         if step.family not in ("data", "output", "workspace") and step.op not in WRAPPERS and layouts:
             operands = [] if step.family == "scalar" else [self._values[wire] for wire in step.wires]
             memory = memories[0] if memories else None
-            call = Call(step.site, operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
+            call = Call(step.context, operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
             values = evaluate(call)
-            overlaps = (Fault(problem.code, problem.message) for problem in step.problems if problem.code in OVERLAPS)
+            overlaps = (Fault(finding.code, finding.message) for finding in step.findings if finding.code in OVERLAPS)
             for warning in (*call.warnings, *overlaps):
                 self._report(step, Severity.WARNING, warning)
         elif not step.buffers:

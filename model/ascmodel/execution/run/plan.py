@@ -40,9 +40,9 @@ class Plan:
         for step in program.steps:
             try:
                 _refuse_faulty(step)
-                offset = step.site.offset if step.family in ("load", "store") else ZERO
+                offset = step.context.offset if step.family in ("load", "store") else ZERO
                 # The views of an outer graph mean nothing, and an Output's own view addresses nothing.
-                views = () if step.site.header.fused or step.op == "Output" else step.views
+                views = () if step.context.header.fused or step.op == "Output" else step.views
                 self.layouts[step] = [layout_of(view, offset) for view in views]
             except Fault as fault:
                 self.faults[step] = fault
@@ -115,7 +115,7 @@ def require_memory(needed: int) -> None:
 
 def _refuse_scheduled(program: Program) -> None:
     for step in program.steps:
-        header = step.site.header
+        header = step.context.header
         axes = (header.by_id.get(axis) for view in step.views for axis in view.axes)
         if not header.fused and (header.graph_type or any(axis and axis.kind != AxisKind.ORIGINAL for axis in axes)):
             message = tr(
@@ -126,12 +126,12 @@ def _refuse_scheduled(program: Program) -> None:
 
 
 def _refuse_faulty(step: Step) -> None:
-    for problem in step.problems:
-        if problem.severity is Severity.ERROR and problem.code not in _STILL_MEANINGFUL:
-            raise Fault(problem.code, problem.message)
-    if step.op in WRAPPERS and step.site.node.inner is None:
+    for finding in step.findings:
+        if finding.severity is Severity.ERROR and finding.code not in _STILL_MEANINGFUL:
+            raise Fault(finding.code, finding.message)
+    if step.op in WRAPPERS and step.context.node.inner is None:
         raise Fault(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
-    spec = step.site.spec
+    spec = step.context.spec
     lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family != "opaque"
     if lacks_ports or (None in step.inputs and step.family != "workspace"):
         raise Fault("unconnected-input", tr("One of its inputs is loose, or part of a cycle."))

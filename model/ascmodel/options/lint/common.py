@@ -21,16 +21,22 @@ def warning(code: str, message: str, place: Place, fix: Fix | None = None) -> Fi
     return Finding(code, Severity.WARNING, message, place, fix)
 
 
+def options_fix(title: str, change: Change) -> Fix:
+    return Fix(title, change, "options")
+
+
 def change_to(text: str, change: Change) -> Fix:
-    return Fix(tr("Change to {text}", text=shown(text)), change)
+    return options_fix(tr("Change to {text}", text=shown(text)), change)
 
 
 def removal(change: Change) -> Fix:
-    return Fix(tr("Remove it"), change)
+    return options_fix(tr("Remove it"), change)
 
 
 def move_to_switch(name: str, state: str, remove: Change) -> Fix:
-    return Fix(tr("Move it to the switch string"), lambda settings: set_in_switch(remove(settings), name, state))
+    return options_fix(
+        tr("Move it to the switch string"), lambda settings: set_in_switch(remove(settings), name, state)
+    )
 
 
 def outcome(resolution: Resolution, name: str, meant: str) -> str:
@@ -69,4 +75,4 @@ def check_name(
         return settings if registry_for(settings).knows(name) else add_pass(settings, name, kind)
 
     can_add = NAME.fullmatch(name) and name not in resolution.registry.forbidden
-    return warning("unknown-pass", message, place, Fix(tr("Add it to the list"), add) if can_add else None)
+    return warning("unknown-pass", message, place, options_fix(tr("Add it to the list"), add) if can_add else None)

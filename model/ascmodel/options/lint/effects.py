@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ascmodel.findings import Finding, Fix, Place, Severity
+from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.options.causes import SET_BY_USER, Cause, Source, Verdict
 from ascmodel.options.edits import set_in_switch, set_pass
-from ascmodel.options.lint.common import warning
+from ascmodel.options.lint.common import options_fix, warning
 from ascmodel.options.registry import MARKER, Pass
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Scope, Settings
@@ -30,7 +30,7 @@ def check_effects(resolution: Resolution) -> Iterator[Finding]:
     marker = resolution.table.causes.get(MARKER, [])
     if len(marker) > 1 and marker[0].source is Source.FRONT_END and marker[1].value == "off":
         message = _hidden_message(MARKER, marker[1], marker[0])
-        fix = Fix(tr("Remove the hidden setting"), partial(set_in_switch, name=MARKER, state=None))
+        fix = options_fix(tr("Remove the hidden setting"), partial(set_in_switch, name=MARKER, state=None))
         yield warning("hidden-setting", message, Place(node=MARKER, span=spans.get(MARKER)), fix)
 
 
@@ -56,11 +56,13 @@ def _hidden_keys(resolution: Resolution) -> Iterator[Finding]:
                     outer=scope,
                     text=shown(value),
                 )
-                fix = Fix(tr("Merge the two strings"), partial(_merge_switches, scope))
+                fix = options_fix(tr("Merge the two strings"), partial(_merge_switches, scope))
                 yield warning("hidden-switch", message, Place(node=key), fix)
             else:
                 message = _hidden_message(key, Cause(Source.KEY, value, scope), winner)
-                fix = Fix(tr("Remove the hidden setting"), partial(Settings.in_scope, scope=scope, key=key, value=None))
+                fix = options_fix(
+                    tr("Remove the hidden setting"), partial(Settings.in_scope, scope=scope, key=key, value=None)
+                )
                 yield warning("hidden-setting", message, Place(node=key), fix)
 
 
@@ -77,11 +79,11 @@ def _check_pass(known: Pass, verdict: Verdict, span: tuple[int, int] | None) -> 
         cause for cause in others if cause.is_direct and cause.source is not decider.source and cause.runs != runs
     ]
     if rivals and decider.source is not Source.FILE_EXEMPT:
-        fix = Fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if runs else "off"))
+        fix = options_fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if runs else "off"))
         yield warning("hidden-setting", _hidden_message(name, rivals[0], decider), Place(node=name, span=span), fix)
     if not runs and known.needed_for_correctness:
         message = tr("{name} is off, but graphs may need it to compile or to give right results.", name=name)
-        fix = Fix(tr("Restore the default"), partial(set_pass, name=name, state=None))
+        fix = options_fix(tr("Restore the default"), partial(set_pass, name=name, state=None))
         yield warning("correctness-pass", message, Place(node=name, span=span), fix)
     if not runs and known.bypassed:
         message = tr(
@@ -105,5 +107,5 @@ def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterat
             message = tr(
                 "Level O1 also turns off {count} protected fusion passes here. Under atc they stay on.", count=count
             )
-            fix = Fix(tr("Keep them on"), partial(set_in_switch, name=MARKER, state="on"))
+            fix = options_fix(tr("Keep them on"), partial(set_in_switch, name=MARKER, state="on"))
             yield Finding("protected-passes-off", Severity.INFO, message, Place(node=SWITCH), fix)

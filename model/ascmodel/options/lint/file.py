@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ascmodel.findings import Finding, Fix, Place
+from ascmodel.findings import Finding, Place
 from ascmodel.i18n import mark, tr
 from ascmodel.options.causes import Source
 from ascmodel.options.edits import with_file
@@ -14,6 +14,7 @@ from ascmodel.options.lint.common import (
     check_name,
     error,
     move_to_switch,
+    options_fix,
     outcome,
     removal,
     sentences,
@@ -44,7 +45,7 @@ def check_file(resolution: Resolution) -> Iterator[Finding]:
         )
         yield warning("file-not-loaded", message, Place(node=FUSION_FILE))
     for code, text, line in file.skipped:
-        fix = Fix(tr("Rewrite the file without the fault"), _rewritten)
+        fix = options_fix(tr("Rewrite the file without the fault"), _rewritten)
         yield warning(code, tr(_SKIPPED[code], text=shown(text)), Place(node=FUSION_FILE, line=line), fix)
     for entry in file.entries:
         if finding := _check_entry(resolution, entry):
@@ -129,7 +130,7 @@ def _misplaced(resolution: Resolution, entry: Entry, known: Pass, place: Place) 
     )
     if resolution.file.state(entry.name, known.gate):
         return warning("wrong-section", message, place, removal(partial(_replacing, old=entry)))
-    fix = Fix(
+    fix = options_fix(
         tr("Move it to {section}", section=section), partial(_replacing, old=entry, new=entry._replace(kind=known.gate))
     )
     return error("wrong-section", sentences(message, outcome(resolution, entry.name, entry.state)), place, fix)

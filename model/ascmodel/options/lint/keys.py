@@ -7,7 +7,16 @@ from functools import cache, partial
 from ascmodel.findings import Finding, Fix, Place
 from ascmodel.i18n import tr
 from ascmodel.options.edits import drop_from_disable_list
-from ascmodel.options.lint.common import change_to, error, move_to_switch, outcome, removal, sentences, warning
+from ascmodel.options.lint.common import (
+    change_to,
+    error,
+    move_to_switch,
+    options_fix,
+    outcome,
+    removal,
+    sentences,
+    warning,
+)
 from ascmodel.options.registry import DISABLE_LIST_NAMES, LEVELS, MARKER, MULTI_STREAM, shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import CONTROL_KEYS, DISABLE_LIST, LEVEL, Settings
@@ -111,7 +120,7 @@ def _check_disable_list(resolution: Resolution, text: str) -> Iterator[Finding]:
                 "ge.disableOptimizations ignores “{item}”: only commas separate, and nothing is trimmed.",
                 item=shown(item),
             )
-            fix = Fix(tr("Tidy the list"), _tidy_disable_list)
+            fix = options_fix(tr("Tidy the list"), _tidy_disable_list)
         else:
             message = tr(
                 "ge.disableOptimizations ignores {item}: it honours only {names}.",

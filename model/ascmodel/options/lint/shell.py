@@ -5,9 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ascmodel.findings import Finding, Fix, Place
+from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
-from ascmodel.options.lint.common import change_to, error, warning
+from ascmodel.options.lint.common import change_to, error, options_fix, warning
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, apply_words, atc_flags, flag_of
@@ -21,7 +21,7 @@ def check_command(resolution: Resolution) -> Iterator[Finding]:
             "“{word}” is not quoted. The shell ends the command at its first semicolon, and the rest is lost.",
             word=shown(settings.cut_by_shell[0]),
         )
-        yield error("shell-unquoted", message, Place(node=SWITCH), Fix(tr("Quote it"), _quoted))
+        yield error("shell-unquoted", message, Place(node=SWITCH), options_fix(tr("Quote it"), _quoted))
     speller = Speller(atc_flags())
     for word in settings.atc_arguments:
         flag, value = flag_of(word)
@@ -29,7 +29,9 @@ def check_command(resolution: Resolution) -> Iterator[Finding]:
             message = tr(
                 "{flag} is given twice. Only the last one counts, so “{value}” is lost.", flag=flag, value=shown(value)
             )
-            fix = Fix(tr("Merge the two strings") if key == SWITCH else tr("Remove it"), partial(_without_repeat, word))
+            fix = options_fix(
+                tr("Merge the two strings") if key == SWITCH else tr("Remove it"), partial(_without_repeat, word)
+            )
             yield warning("repeated-flag", message, Place(node=key), fix)
         elif flag == RAW_OPTIONS_FLAG and not (settings.session_options or settings.global_options):
             message = tr(

@@ -8,7 +8,7 @@ from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.options.edits import replace_in_switch, with_file
 from ascmodel.options.fusion_file import SECTIONS, Entry
-from ascmodel.options.lint.common import change_to, check_name, error, outcome, removal, sentences
+from ascmodel.options.lint.common import change_to, check_name, error, options_fix, outcome, removal, sentences
 from ascmodel.options.registry import ALL, MARKER, Option
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
@@ -74,7 +74,7 @@ def _repeated(token: Token, winner: Token) -> Finding:
         "{name} is set again later in the switch string, and “{entry}” wins.", name=token.name, entry=winner.text
     )
     severity = Severity.INFO if token.value == winner.value else Severity.WARNING
-    fix = Fix(tr("Remove the earlier entry"), partial(_replacing, token=token))
+    fix = options_fix(tr("Remove the earlier entry"), partial(_replacing, token=token))
     return Finding("switch-repeated", severity, message, Place(node=token.name, span=token.span), fix)
 
 
@@ -100,7 +100,10 @@ def _misnamed(resolution: Resolution, token: Token) -> Finding | None:
             "ALL means nothing in the switch string. It works only in a fusion switch file, for fusion passes."
         )
         return error(
-            "switch-all", message, place, Fix(tr("Move it to the fusion switch file"), partial(_all_to_file, token))
+            "switch-all",
+            message,
+            place,
+            options_fix(tr("Move it to the fusion switch file"), partial(_all_to_file, token)),
         )
     if registry.knows(name):
         return None
@@ -119,7 +122,7 @@ def _as_key(token: Token, option: Option | None) -> Fix:
         return removal(partial(_replacing, token=token))
     value = meant_boolean(token.value)
     title = tr("Set the option to {value} instead", value=value)
-    return Fix(title, lambda settings: _replacing(settings, token).with_key(token.name, value))
+    return options_fix(title, lambda settings: _replacing(settings, token).with_key(token.name, value))
 
 
 def _all_to_file(token: Token, settings: Settings) -> Settings:
@@ -134,7 +137,7 @@ def _unclosed(settings: Settings, last: Token) -> Finding:
         "TensorFlow 2 appends forbidden_close_pass:on with no semicolon, which voids “{entry}” and the marker too.",
         entry=shown(last.text),
     )
-    fix = Fix(
+    fix = options_fix(
         tr("End the string with a semicolon"), lambda now: now.with_switch(append_item(now.switch.rstrip(";"), ""))
     )
     severity = Severity.ERROR if settings.front_end == "tensorflow2" else Severity.INFO

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ascmodel.findings import Finding, Fix, Place
+from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
 from ascmodel.options.autofuse import (
     BOOLEAN,
@@ -19,7 +19,7 @@ from ascmodel.options.autofuse import (
     variable_text,
     with_variable,
 )
-from ascmodel.options.lint.common import change_to, error, removal, sentences, warning
+from ascmodel.options.lint.common import change_to, error, options_fix, removal, sentences, warning
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
 from ascmodel.options.spelling import Speller, meant_boolean, plain, shown
@@ -76,11 +76,13 @@ def _check_item(variable: str, item: str, place: Place, is_last: bool) -> Findin
         return warning("autofuse-misspelt" if guess.sure else "autofuse-unknown", message, place, fix)
     if flag.variable != variable:
         message = tr("{name} is read only from {variable}.", name=name, variable=flag.variable)
-        fix = Fix(tr("Move it to {section}", section=flag.variable), lambda now: set_flag(replacing(now), name, value))
+        fix = options_fix(
+            tr("Move it to {section}", section=flag.variable), lambda now: set_flag(replacing(now), name, value)
+        )
         return error("autofuse-variable", message, place, fix)
     if not is_last:
         message = tr("{name} is set again later, and only the last value counts.", name=name)
-        return warning("autofuse-repeated", message, place, Fix(tr("Remove the earlier entry"), replacing))
+        return warning("autofuse-repeated", message, place, options_fix(tr("Remove the earlier entry"), replacing))
     if flag.accepts(value):
         return None
     meant = _meant_value(flag, value)
@@ -113,7 +115,7 @@ def _inactive(settings: Settings) -> Iterator[Finding]:
     for needed, flag in idle.items():
         if flag_value(settings, needed) != "true":
             message = tr("{name} has no effect unless {needed} is true.", name=flag.name, needed=needed)
-            fix = Fix(tr("Turn {name} on", name=needed), partial(set_flag, name=needed, value="true"))
+            fix = options_fix(tr("Turn {name} on", name=needed), partial(set_flag, name=needed, value="true"))
             yield warning("autofuse-inactive", message, Place(node=flag.variable), fix)
     enabled = flag_value(settings, "autofuse_enable_pass").split(",")
     if idle_names := [

@@ -16,7 +16,7 @@ from ascmodel.profile.setup import Config
 class Verdict(NamedTuple):
     summary: dict[str, Any]
     findings: list[Finding]
-    """Errors first. A fix takes the config and returns the mended one."""
+    """Errors first."""
 
 
 def check(

@@ -1,7 +1,8 @@
 """Kernels that need a `shape_semantic` and lack one. Both generations ask this."""
 
 from collections.abc import Iterator
-from functools import partial
+
+from msgspec.structs import replace
 
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
@@ -9,11 +10,15 @@ from ascmodel.profile.annotations import Gap, draft_shapes, gaps
 from ascmodel.profile.checks.reporter import ERROR, MOST_ALIKE, WARNING, Reporter
 from ascmodel.profile.config import Outline
 from ascmodel.profile.kinds import is_listed, is_relative
+from ascmodel.profile.setup import ProfileSetup
 from ascmodel.profile.step import Step
 
 
 def drafting(step: Step) -> Fix:
-    return Fix(tr("Draft shapes"), partial(draft_shapes, step=step))
+    def apply(setup: ProfileSetup) -> ProfileSetup:
+        return replace(setup, config=setup.config and draft_shapes(setup.config, step))
+
+    return Fix(tr("Draft shapes"), apply, "profile")
 
 
 def is_required(gap: Gap) -> bool:

@@ -4,70 +4,70 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ascmodel.findings import Severity
+from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk, overlaps_itself, trials
-from ascmodel.ops.broadcast import broadcast_to
-from ascmodel.ops.buffers import Accessor
-from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Doubt, Problem, listed, set_params, shape_error, unequal
+from ascmodel.ops.families.broadcast import broadcast_to
+from ascmodel.ops.families.buffers import Accessor
+from ascmodel.ops.family import NodeContext
+from ascmodel.ops.reporting import listed, set_params, shape_error, unequal
 from ascmodel.symbols import ZERO, Expr, assignments, at_most, contiguous_strides, counterexample, is_one
 
 
 class Load(Accessor):
-    def followed(self, site: Site) -> View:
-        return site.shaped()
+    def followed(self, context: NodeContext) -> View:
+        return context.shaped()
 
-    def lift(self, site: Site, stated: Sequence[View]) -> Params:
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
         """Strides do not show where an axis of repeat 1 lies in memory, but the Data's own order does."""
-        params, view, order = super().lift(site, stated), stated[0], site.shaped().axes
+        params, view, order = super().lift(context, stated), stated[0], context.shaped().axes
         if params.access and order != view.axes and sorted(order) == sorted(view.axes):
             access = replace(params.access, order=order)
-            if walk(site.header, access, self.base(site)).strides == view.strides:
+            if walk(context.header, access, self.base(context)).strides == view.strides:
                 return Params(access=access)
         return params
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        source, view = site.tensor(0), views[0]
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        source, view = context.tensor(0), views[0]
         if source is None:
             return
         if not source.is_buffer and source.family not in ("store", "scalar"):
             message = tr("It reads a value that is already on chip. Wire it to a Data or a Workspace, or remove it.")
-            yield Problem("load-source", Severity.WARNING, message, 0)
+            yield Finding("load-source", Severity.WARNING, message, Place(port=0))
             return
-        yield from _check_start(site, view)
+        yield from _check_start(context, view)
         has_end = source.family == "data" and source.view.repeats and source.view.is_parallel
-        if has_end and (view != source.view or site.offset is not ZERO):
-            yield from _check_end(site, view, source.view)
+        if has_end and (view != source.view or context.offset is not ZERO):
+            yield from _check_end(context, view, source.view)
 
 
 class Store(Accessor):
     on_chip = True
 
-    def base(self, site: Site) -> View:
-        view = site.shaped()
+    def base(self, context: NodeContext) -> View:
+        view = context.shaped()
         return View.contiguous(view.dtype, view.axes, view.repeats)
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        yield from _check_start(site, views[0])
-        if site.params.access or site.node.pins:
-            yield from _check_extents(site, views[0])
-            yield from _check_overlap(site, views[0])
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        yield from _check_start(context, views[0])
+        if context.params.access or context.node.pins:
+            yield from _check_extents(context, views[0])
+            yield from _check_overlap(context, views[0])
 
 
-def _check_start(site: Site, view: View) -> Iterator[Problem]:
-    if site.offset is ZERO and view.strides == contiguous_strides(view.repeats):
+def _check_start(context: NodeContext, view: View) -> Iterator[Finding]:
+    if context.offset is ZERO and view.strides == contiguous_strides(view.repeats):
         return
-    low, _ = Walk(view, site.offset).reach()
+    low, _ = Walk(view, context.offset).reach()
     message = tr("Its lowest address, {low}, lies before the start of the buffer. Raise the offset.", low=low)
     yield from _beyond(ZERO, low, message)
 
 
-def _check_end(site: Site, view: View, buffer: View) -> Iterator[Problem]:
-    (_, high), (_, last) = Walk(view, site.offset).reach(), Walk(buffer).reach()
+def _check_end(context: NodeContext, view: View, buffer: View) -> Iterator[Finding]:
+    (_, high), (_, last) = Walk(view, context.offset).reach(), Walk(buffer).reach()
     message = tr(
         "It reads up to element {high}, but its Data ends at {last}. Lower its offset, repeats or strides, "
         "or enlarge the Data.",
@@ -77,20 +77,20 @@ def _check_end(site: Site, view: View, buffer: View) -> Iterator[Problem]:
     yield from _beyond(high, last, message)
 
 
-def _beyond(address: Expr, limit: Expr, message: str) -> Iterator[Problem]:
+def _beyond(address: Expr, limit: Expr, message: str) -> Iterator[Finding]:
     fits = at_most(address, limit)
-    problem = Problem("out-of-bounds", Severity.ERROR, message, rests_on=Doubt.SHAPE, spreads=False)
+    finding = Finding("out-of-bounds", Severity.ERROR, message, rests_on=Aspect.SHAPE, spreads=False)
     if fits is False:
-        yield problem
+        yield finding
     elif fits is None and (sizes := counterexample(address, limit)):
-        yield replace(problem, severity=Severity.WARNING, message=f"{message} {happens_at(sizes)}")
+        yield replace(finding, severity=Severity.WARNING, message=f"{message} {happens_at(sizes)}")
 
 
-def _check_extents(site: Site, view: View) -> Iterator[Problem]:
-    source = site.tensor(0)
+def _check_extents(context: NodeContext, view: View) -> Iterator[Finding]:
+    source = context.tensor(0)
     if source is None or source.is_scalar or source.is_buffer:
         return
-    same_rank, access = len(source.view.repeats) == len(view.repeats), site.params.access
+    same_rank, access = len(source.view.repeats) == len(view.repeats), context.params.access
     # The layout stays: the Store may fill one slice of its buffer.
     follow = set_params(tr("Follow the input"), access=replace(access, extents=()) if access and same_rank else None)
     if not same_rank:
@@ -104,21 +104,21 @@ def _check_extents(site: Site, view: View) -> Iterator[Problem]:
     given = source.view.extents if set(source.view.axes) == set(view.axes) else {}
     for position, (axis, stored) in enumerate(zip(view.axes, view.repeats, strict=True)):
         repeat = given.get(axis, source.view.repeats[position])
-        mend = broadcast_to(site, 0, {axis: stored}) if is_one(repeat) else follow
+        fix = broadcast_to(context, 0, {axis: stored}) if is_one(repeat) else follow
         message = tr(
             "It stores {stored} on {axis}, where its input has {given}. Make them equal.",
             stored=stored,
-            axis=site.header.axis_name(axis),
+            axis=context.header.axis_name(axis),
             given=repeat,
         )
-        for problem in unequal("store-shape", stored, repeat, message):
-            yield problem.at(0, mend)
+        for finding in unequal("store-shape", stored, repeat, message):
+            yield finding.at(0, fix)
             return
 
 
-def _check_overlap(site: Site, view: View) -> Iterator[Problem]:
+def _check_overlap(context: NodeContext, view: View) -> Iterator[Finding]:
     # A reduction may leave the repeat of its axis unchanged and mark it by stride 0 alone.
-    constant = site.view().still_axes
+    constant = context.view().still_axes
     walk = Walk(view)
     for sizes in trials(walk):
         numbers = walk.numbers(sizes)
@@ -129,9 +129,9 @@ def _check_overlap(site: Site, view: View) -> Iterator[Problem]:
                 repeats=listed(view.repeats),
                 strides=listed(view.strides),
             )
-            mend = set_params(tr("Store contiguously"), access=None)
+            fix = set_params(tr("Store contiguously"), access=None)
             severity = Severity.WARNING if sizes else Severity.ERROR
-            yield Problem("store-overlap", severity, f"{message} {happens_at(sizes)}".strip(), None, mend)
+            yield Finding("store-overlap", severity, f"{message} {happens_at(sizes)}".strip(), Place(), fix)
             return
 
 

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from ascmodel.findings import Severity
+from ascmodel.findings import Aspect, Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
-from ascmodel.ops.family import KnownFamily, Site
-from ascmodel.ops.problems import Doubt, Problem, listed, shape_error
+from ascmodel.ops.family import KnownFamily, NodeContext
+from ascmodel.ops.reporting import listed, shape_error
 
 
 class Gather(KnownFamily):
     on_chip = False
     believes = ("axes",)
 
-    def derive(self, site: Site) -> list[View]:
-        table, index = site.shaped(0), site.view(1)
-        dim = site.whole("axis") % max(len(table.repeats), 1)
+    def derive(self, context: NodeContext) -> list[View]:
+        table, index = context.shaped(0), context.view(1)
+        dim = context.whole("axis") % max(len(table.repeats), 1)
         axes = (*table.axes[:dim], *index.axes, *table.axes[dim + 1 :])
         return [View.contiguous(table.dtype, axes, (*table.repeats[:dim], *index.repeats, *table.repeats[dim + 1 :]))]
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        rank, axis = len(site.shaped(0).repeats), site.whole("axis")
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        rank, axis = len(context.shaped(0).repeats), context.whole("axis")
         if not -rank <= axis < rank:
             message = tr(
                 "Its axis is {axis}, but the table has rank {rank}. Choose 0 to {last}.",
@@ -32,11 +32,11 @@ class Gather(KnownFamily):
         elif len(set(views[0].axes)) < len(views[0].axes):
             message = tr(
                 "The table and the indices share an axis, so the result lies on {axes}. Give each its own axes.",
-                axes=site.names(views[0].axes),
+                axes=context.names(views[0].axes),
             )
-            yield Problem("duplicate-axis", Severity.ERROR, message, rests_on=Doubt.SHAPE)
+            yield Finding("duplicate-axis", Severity.ERROR, message, rests_on=Aspect.SHAPE)
 
-    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return (
             ("gather-shape", tr("The shape of the indices replaces one axis of the table."))
             if field == "repeats"
@@ -45,12 +45,12 @@ class Gather(KnownFamily):
 
 
 class IndirectLoad(Gather):
-    def derive(self, site: Site) -> list[View]:
-        index = site.shaped(1)
-        return [View.contiguous(site.view(0).dtype, index.axes, index.repeats)]
+    def derive(self, context: NodeContext) -> list[View]:
+        index = context.shaped(1)
+        return [View.contiguous(context.view(0).dtype, index.axes, index.repeats)]
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        table, index = site.shaped(0).repeats, site.shaped(1).repeats
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        table, index = context.shaped(0).repeats, context.shaped(1).repeats
         if len(table) != len(index):
             message = tr(
                 "The table is {table} and the indices {index}. Their ranks must be equal.",
@@ -58,7 +58,7 @@ class IndirectLoad(Gather):
                 index=listed(index),
             )
             yield shape_error("gather-shape", message, 1)
-        yield from super().check(site, views)
+        yield from super().check(context, views)
 
-    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return None

@@ -5,43 +5,43 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from ascmodel.findings import Severity
+from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import generalise
-from ascmodel.ops.family import KnownFamily, Site
-from ascmodel.ops.problems import Problem, listed, set_params, shape_error, unequal
-from ascmodel.ops.transpose import axis_order
-from ascmodel.ops.typecheck import output_dtype
+from ascmodel.ops.dtypes import output_dtype
+from ascmodel.ops.families.transpose import axis_order
+from ascmodel.ops.family import KnownFamily, NodeContext
+from ascmodel.ops.reporting import listed, set_params, shape_error, unequal
 from ascmodel.symbols import ONE, Expr, Verdict, at_most, compare, is_one, is_whole, total
 
 
 class AlongOneAxis(KnownFamily):
     parameter = "along"
 
-    def first(self, site: Site) -> View:
-        return site.shaped(site.connected[0][0] if site.connected else 0)
+    def first(self, context: NodeContext) -> View:
+        return context.shaped(context.connected[0][0] if context.connected else 0)
 
-    def chosen(self, site: Site) -> tuple[int, ...]:
-        axes = self.first(site).axes
-        return tuple(axis for axis in site.params.axes or () if axis in axes)[:1] or axes[-1:]
+    def chosen(self, context: NodeContext) -> tuple[int, ...]:
+        axes = self.first(context).axes
+        return tuple(axis for axis in context.params.axes or () if axis in axes)[:1] or axes[-1:]
 
-    def dim(self, site: Site) -> int:
-        return next((self.first(site).axes.index(axis) for axis in self.chosen(site)), 0)
+    def dim(self, context: NodeContext) -> int:
+        return next((self.first(context).axes.index(axis) for axis in self.chosen(context)), 0)
 
-    def resized(self, site: Site, size: Expr) -> View:
-        first, dim = self.first(site), self.dim(site)
+    def resized(self, context: NodeContext, size: Expr) -> View:
+        first, dim = self.first(context), self.dim(context)
         repeats = tuple(size if position == dim else repeat for position, repeat in enumerate(first.repeats))
-        return View.contiguous(output_dtype(site), first.axes, repeats)
+        return View.contiguous(output_dtype(context), first.axes, repeats)
 
-    def lift_axis(self, site: Site, stated: Sequence[View]) -> tuple[int, ...]:
+    def lift_axis(self, context: NodeContext, stated: Sequence[View]) -> tuple[int, ...]:
         """As the toolchain finds it: the first position in which the first input and output differ.
 
         Where they do not, the sizes cannot add up, and the other parts tell which axis was meant.
         """
-        first = self.first(site)
-        parts = (*stated, *(tensor.view for _, tensor in site.connected if not tensor.is_scalar))
+        first = self.first(context)
+        parts = (*stated, *(tensor.view for _, tensor in context.connected if not tensor.is_scalar))
         triples = (triple for part in parts for triple in zip(first.axes, first.repeats, part.repeats, strict=False))
         differing = (axis for axis, given, made in triples if compare(given, made) is not Verdict.EQUAL)
         return tuple(islice(differing, 1)) or first.axes[:1]
@@ -50,28 +50,28 @@ class AlongOneAxis(KnownFamily):
 class Concat(AlongOneAxis):
     believes = ("axes",)
 
-    def derive(self, site: Site) -> list[View]:
-        dim = self.dim(site)
-        views = [tensor.view for _, tensor in site.connected] or [site.view()]
-        return [self.resized(site, total(_repeat(view, dim) for view in views))]
+    def derive(self, context: NodeContext) -> list[View]:
+        dim = self.dim(context)
+        views = [tensor.view for _, tensor in context.connected] or [context.view()]
+        return [self.resized(context, total(_repeat(view, dim) for view in views))]
 
-    def lift(self, site: Site, stated: Sequence[View]) -> Params:
-        return Params(axes=self.lift_axis(site, stated))
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        return Params(axes=self.lift_axis(context, stated))
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        first, dim = self.first(site), self.dim(site)
-        for port, tensor in site.connected:
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        first, dim = self.first(context), self.dim(context)
+        for port, tensor in context.connected:
             if tensor.is_scalar or tensor.view is first:
                 continue
-            misfit = _misfit(site, port, first, dim)
+            misfit = _misfit(context, port, first, dim)
             if _is_reordered(tensor.view, first):
-                problem = axis_order(site, port, first)
-                misfit = replace(problem, severity=misfit.severity if misfit else Severity.WARNING)
+                finding = axis_order(context, port, first)
+                misfit = replace(finding, severity=misfit.severity if misfit else Severity.WARNING)
             if misfit:
                 yield misfit
                 return
 
-    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         reason = tr("The inputs of a Concat add up along one axis, and the other axes keep their repeats.")
         return ("concat-sum", reason) if field == "repeats" else None
 
@@ -79,60 +79,60 @@ class Concat(AlongOneAxis):
 class Split(AlongOneAxis):
     believes = ("axes",)
 
-    def pieces(self, site: Site) -> list[Expr]:
-        sizes = [size and site.header.resolve(size) for size in site.params.sizes or (None, None)]
-        rest = _repeat(self.first(site), self.dim(site)) - total(size for size in sizes if size)
+    def pieces(self, context: NodeContext) -> list[Expr]:
+        sizes = [size and context.header.resolve(size) for size in context.params.sizes or (None, None)]
+        rest = _repeat(self.first(context), self.dim(context)) - total(size for size in sizes if size)
         share = _share(rest, max(sizes.count(None), 1))
         return [size or share for size in sizes]
 
-    def derive(self, site: Site) -> list[View]:
-        pieces = self.pieces(site)
-        by_size = {size: self.resized(site, size) for size in dict.fromkeys(pieces)}
+    def derive(self, context: NodeContext) -> list[View]:
+        pieces = self.pieces(context)
+        by_size = {size: self.resized(context, size) for size in dict.fromkeys(pieces)}
         return [by_size[size] for size in pieces]
 
-    def lift(self, site: Site, stated: Sequence[View]) -> Params:
-        axes, first = self.lift_axis(site, stated), self.first(site)
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        axes, first = self.lift_axis(context, stated), self.first(context)
         dim = first.axes.index(axes[0]) if axes else 0
         whole, pieces = _repeat(first, dim), [_repeat(view, dim) for view in stated]
         if set(pieces) == {_share(whole, len(pieces))}:
             return Params(axes=axes, sizes=(None,) * len(pieces))
-        *leading, last = (generalise(site.header, piece) for piece in pieces)
+        *leading, last = (generalise(context.header, piece) for piece in pieces)
         return Params(axes=axes, sizes=(*leading, None if pieces[-1] is whole - total(pieces[:-1]) else last))
 
-    def check(self, site: Site, views: Sequence[View]) -> Iterator[Problem]:
-        first, dim, sizes = self.first(site), self.dim(site), site.params.sizes
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        first, dim, sizes = self.first(context), self.dim(context), context.params.sizes
         if sizes and None not in sizes:
-            whole, pieces = _repeat(first, dim), self.pieces(site)
+            whole, pieces = _repeat(first, dim), self.pieces(context)
             message = tr(
                 "The pieces {pieces} add up to {sum}, but the input has {whole} along {axis}.",
                 pieces=listed(pieces),
                 sum=total(pieces),
                 whole=whole,
-                axis=site.label(first, dim),
+                axis=context.label(first, dim),
             )
-            mend = set_params(tr("Give the last piece the rest"), sizes=(*sizes[:-1], None))
-            offered = None if at_most(whole, total(pieces[:-1])) else mend
-            yield from (problem.at(None, offered) for problem in unequal("split-sum", total(pieces), whole, message))
+            fix = set_params(tr("Give the last piece the rest"), sizes=(*sizes[:-1], None))
+            offered = None if at_most(whole, total(pieces[:-1])) else fix
+            yield from (finding.at(None, offered) for finding in unequal("split-sum", total(pieces), whole, message))
 
-    def explain_pin(self, site: Site, field: str) -> tuple[str, str] | None:
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return ("split-shape", tr("A Split cuts along one axis only.")) if field == "repeats" else None
 
 
-def _misfit(site: Site, port: int, first: View, dim: int) -> Problem | None:
-    view = site.view(port)
+def _misfit(context: NodeContext, port: int, first: View, dim: int) -> Finding | None:
+    view = context.view(port)
     if view.repeats == first.repeats:
         return None
     message = tr(
         "Input {port} is {given} and the first is {first}. They may differ only along {axis}.",
-        port=site.spec.input(port).name,
+        port=context.spec.input(port).name,
         given=listed(view.repeats),
         first=listed(first.repeats),
-        axis=site.label(first, dim),
+        axis=context.label(first, dim),
     )
     if len(view.repeats) != len(first.repeats):
         return shape_error("concat-shape", message, port)
     pairs = (pair for position, pair in enumerate(zip(view.repeats, first.repeats, strict=True)) if position != dim)
-    return next((problem.at(port) for pair in pairs for problem in unequal("concat-shape", *pair, message)), None)
+    return next((finding.at(port) for pair in pairs for finding in unequal("concat-shape", *pair, message)), None)
 
 
 def _is_reordered(view: View, first: View) -> bool:

@@ -5,15 +5,15 @@ from math import isclose
 
 from msgspec.structs import replace
 
-from ascmodel.findings import Severity
+from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Leftover, Node
 from ascmodel.ir.rewrite import exprs_in, map_exprs
-from ascmodel.ops.buffers import scalar_value
-from ascmodel.ops.family import Site
-from ascmodel.ops.problems import Mend, Problem
+from ascmodel.ops.families.buffers import scalar_value
+from ascmodel.ops.family import NodeContext
+from ascmodel.ops.reporting import node_fix
 from ascmodel.symbols import ONE, Expr, is_whole
 
 
@@ -43,17 +43,17 @@ def literals(node: Node, leftover: Leftover) -> list[Expr]:
     return list(dict.fromkeys(filter(depends, exprs_in((node.params, node.pins, node.attrs)))))
 
 
-def check_leftover(site: Site) -> Iterator[Problem]:
-    node, leftover = site.node, site.node.leftover
-    if leftover is None or (new := site.header.size(leftover.axis)) is leftover.old_size:
+def check_leftover(context: NodeContext) -> Iterator[Finding]:
+    node, leftover = context.node, context.node.leftover
+    if leftover is None or (new := context.header.size(leftover.axis)) is leftover.old_size:
         return
-    if site.spec.family == "reduce" and leftover.old_size is ONE:
+    if context.spec.family == "reduce" and leftover.old_size is ONE:
         message = tr(
             "{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. "
             "Check the reduced axes.",
-            axis=site.header.axis_name(leftover.axis),
+            axis=context.header.axis_name(leftover.axis),
         )
-        yield Problem("left-behind", Severity.WARNING, message, mend=_update(tr("Keep it as it is")))
+        yield Finding("left-behind", Severity.WARNING, message, fix=_update(tr("Keep it as it is")))
         return
     power, stale = scalar_power(node, leftover.old_size), literals(node, leftover)
     if power is None and not stale:
@@ -61,15 +61,15 @@ def check_leftover(site: Site) -> Iterator[Problem]:
     message = tr(
         "{axis} was resized from {old} to {new}, but this node still has {literals}. Change that too if it stood for "
         "the size.",
-        axis=site.header.axis_name(leftover.axis),
+        axis=context.header.axis_name(leftover.axis),
         old=leftover.old_size,
         new=new,
-        literals=node.attrs["value"] if power else ", ".join(str(site.header.resolve(value)) for value in stale),
+        literals=node.attrs["value"] if power else ", ".join(str(context.header.resolve(value)) for value in stale),
     )
-    yield Problem("left-behind", Severity.WARNING, message, mend=_mend(node, leftover, new, power, stale))
+    yield Finding("left-behind", Severity.WARNING, message, fix=_fix(node, leftover, new, power, stale))
 
 
-def _mend(node: Node, leftover: Leftover, new: Expr, power: int | None, stale: list[Expr]) -> Mend:
+def _fix(node: Node, leftover: Leftover, new: Expr, power: int | None, stale: list[Expr]) -> Fix:
     old = leftover.old_size
     if power and new.integer:
         value = repr(float(new.integer) ** power)
@@ -82,9 +82,9 @@ def _mend(node: Node, leftover: Leftover, new: Expr, power: int | None, stale: l
         def act(draft: Draft, node_id: int) -> None:
             draft.nodes[node_id] = map_exprs(replace(draft[node_id], leftover=None), scale)
 
-        return Mend(tr("Scale it with the axis"), act)
+        return node_fix(tr("Scale it with the axis"), act)
     return _update(tr("Keep it as it is"))
 
 
-def _update(title: str, **fields: object) -> Mend:
-    return Mend(title, lambda draft, node_id: draft.update(node_id, leftover=None, **fields))
+def _update(title: str, **fields: object) -> Fix:
+    return node_fix(title, lambda draft, node_id: draft.update(node_id, leftover=None, **fields))

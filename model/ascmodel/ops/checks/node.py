@@ -4,44 +4,48 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
+from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import AxisKind
 from ascmodel.ir.rewrite import map_exprs
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
+from ascmodel.ops.checks.leftovers import check_leftover
+from ascmodel.ops.checks.pins import check_pins
 from ascmodel.ops.derivation import family_of
-from ascmodel.ops.family import Site
-from ascmodel.ops.leftovers import check_leftover
-from ascmodel.ops.pins import check_pins
-from ascmodel.ops.problems import Doubt, Mend, Problem, insert, release, shape_error
-from ascmodel.ops.typecheck import check_types
+from ascmodel.ops.dtypes import check_types
+from ascmodel.ops.family import NodeContext
+from ascmodel.ops.reporting import insert, node_fix, release, shape_error
 from ascmodel.symbols import ZERO, Expr, at_most, is_whole, parse
 
 
-def check_node(site: Site, derived: Sequence[View], views: Sequence[View], soc: str | None) -> Iterator[Problem]:
-    yield from _check_wiring(site)
-    if site.header.fused:
+def check_node(
+    context: NodeContext, derived: Sequence[View], views: Sequence[View], soc: str | None
+) -> Iterator[Finding]:
+    yield from _check_wiring(context)
+    if context.header.fused:
         return
-    if site.spec.socs or site.spec.name in CATALOGUE:
-        yield from check_types(site, views, soc)
-    elif site.spec.rule is None and site.spec.name not in WRAPPERS:
-        message = tr("{op} is not in the catalogue, so its view is taken on trust.", op=site.spec.name)
-        yield Problem("unknown-op", Severity.WARNING, message)
-    yield from check_leftover(site)
-    malformed = next((problem for port, view in enumerate(views) for problem in _check_lists(site, port, view)), None)
+    if context.spec.socs or context.spec.name in CATALOGUE:
+        yield from check_types(context, views, soc)
+    elif context.spec.rule is None and context.spec.name not in WRAPPERS:
+        message = tr("{op} is not in the catalogue, so its view is taken on trust.", op=context.spec.name)
+        yield Finding("unknown-op", Severity.WARNING, message)
+    yield from check_leftover(context)
+    malformed = next(
+        (finding for port, view in enumerate(views) for finding in _check_lists(context, port, view)), None
+    )
     if malformed:
         yield malformed
-    elif not site.header.graph_type:
+    elif not context.header.graph_type:
         # The scheduler has rewritten an impl graph's views for the hardware; the rules for authors no longer apply.
-        yield from _check_repeats(site, views)
-        yield from _check_steps(site, views[0])
-        yield from family_of(site).check(site, views)
-        yield from check_pins(site, derived, views)
+        yield from _check_repeats(context, views)
+        yield from _check_steps(context, views[0])
+        yield from family_of(context).check(context, views)
+        yield from check_pins(context, derived, views)
 
 
-def check_size(size: Expr, subject: str) -> Iterator[Problem]:
+def check_size(size: Expr, subject: str) -> Iterator[Finding]:
     """`subject` names the size in a sentence."""
     if not size.valid:
         message = tr(
@@ -49,14 +53,14 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
             subject=subject,
             text=repr(size.wire),
         )
-        yield shape_error("invalid-size", message, None, Mend(tr("Respell it"), _respell))
+        yield shape_error("invalid-size", message, None, node_fix(tr("Respell it"), _respell))
     elif at_most(ZERO, size) is False:
         yield shape_error(
             "negative-size",
             tr("{subject} is {size}, which is negative. Make it 1 or more.", subject=subject, size=size),
         )
     elif size is ZERO:
-        yield Problem(
+        yield Finding(
             "zero-size",
             Severity.WARNING,
             tr("{subject} is 0, so the tensor is empty. Make it 1 or more.", subject=subject),
@@ -65,7 +69,7 @@ def check_size(size: Expr, subject: str) -> Iterator[Problem]:
         yield from _check_whole(size, subject)
 
 
-def _check_whole(size: Expr, subject: str) -> Iterator[Problem]:
+def _check_whole(size: Expr, subject: str) -> Iterator[Finding]:
     values = {"subject": subject, "size": size}
     if (whole := is_whole(size)) is False:
         yield shape_error(
@@ -74,7 +78,7 @@ def _check_whole(size: Expr, subject: str) -> Iterator[Problem]:
         )
     elif whole is None:
         message = tr("{subject} is {size}, which may not be a whole number. Round it with // or ceil().", **values)
-        yield Problem("fractional-size", Severity.WARNING, message, rests_on=Doubt.SHAPE, spreads=False)
+        yield Finding("fractional-size", Severity.WARNING, message, rests_on=Aspect.SHAPE, spreads=False)
 
 
 def _respell(draft: Draft, node_id: int) -> None:
@@ -86,33 +90,40 @@ def _respell(draft: Draft, node_id: int) -> None:
     draft.nodes[node_id] = map_exprs(draft[node_id], readable)
 
 
-def _check_wiring(site: Site) -> Iterator[Problem]:
-    spec, sources = site.spec, site.node.inputs
+def _check_wiring(context: NodeContext) -> Iterator[Finding]:
+    spec, sources = context.spec, context.node.inputs
     optional = spec.family == "workspace" or (spec.family == "opaque" and spec.has_dynamic_inputs)
     expected = max(len(sources), 0 if optional else len(spec.inputs))
     loose = [port for port in range(expected) if port >= len(sources) or sources[port] is None]
     if loose and spec.family != "workspace":
         ports = ", ".join(spec.input(port).name for port in loose)
-        yield Problem("unconnected-input", Severity.ERROR, tr("Nothing feeds {ports}. Wire it.", ports=ports), loose[0])
+        yield Finding(
+            "unconnected-input",
+            Severity.ERROR,
+            tr("Nothing feeds {ports}. Wire it.", ports=ports),
+            Place(port=loose[0]),
+        )
     if len(sources) > len(spec.inputs) and not spec.has_dynamic_inputs and spec.family not in ("output", "workspace"):
         message = tr(
             "It has {count} inputs, but the op takes {most}. Cut the extra wires.",
             count=len(sources),
             most=len(spec.inputs),
         )
-        yield Problem("surplus-input", Severity.ERROR, message, len(spec.inputs))
-    if family_of(site).on_chip and spec.family != "opaque" and not site.header.fused:
-        for port, tensor in site.connected:
+        yield Finding("surplus-input", Severity.ERROR, message, Place(port=len(spec.inputs)))
+    if family_of(context).on_chip and spec.family != "opaque" and not context.header.fused:
+        for port, tensor in context.connected:
             if tensor.is_buffer or (tensor.family == "store" and spec.family != "store"):
                 message = tr(
                     "Input {port} comes straight from memory. Put a Load before it.", port=spec.input(port).name
                 )
-                yield Problem("missing-load", Severity.ERROR, message, port, insert("Load", port, shared=True))
+                yield Finding(
+                    "missing-load", Severity.ERROR, message, Place(port=port), insert("Load", port, shared=True)
+                )
 
 
-def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
-    pin = site.node.pin(port)
-    unknown = [axis for axis in (*view.axes, *(site.node.loops or ())) if axis not in site.header.by_id]
+def _check_lists(context: NodeContext, port: int, view: View) -> Iterator[Finding]:
+    pin = context.node.pin(port)
+    unknown = [axis for axis in (*view.axes, *(context.node.loops or ())) if axis not in context.header.by_id]
     if unknown:
         message = tr("It uses axis {axis}, which the graph does not have. Choose one of its axes.", axis=unknown[0])
         yield shape_error("unknown-axis", message, None, release(port, "axes") if pin.axes else None)
@@ -124,20 +135,20 @@ def _check_lists(site: Site, port: int, view: View) -> Iterator[Problem]:
             strides=len(view.strides),
         )
         field = next((field for field in ("strides", "repeats", "axes") if getattr(pin, field) is not None), None)
-        harmless = site.spec.group == "buffer"
+        harmless = context.spec.group == "buffer"
         severity = Severity.INFO if harmless else Severity.ERROR
-        yield Problem("list-lengths", severity, message, None, release(port, field) if field else None, Doubt.SHAPE)
-    elif site.spec.family != "gather":
-        for axes in (view.axes, site.node.loops or ()):
+        yield Finding("list-lengths", severity, message, Place(), release(port, field) if field else None, Aspect.SHAPE)
+    elif context.spec.family != "gather":
+        for axes in (view.axes, context.node.loops or ()):
             if len(set(axes)) < len(axes):
-                message = tr("An axis occurs twice in {axes}. Name each axis once.", axes=site.names(axes))
+                message = tr("An axis occurs twice in {axes}. Name each axis once.", axes=context.names(axes))
                 yield shape_error("duplicate-axis", message, None, release(port, "axes") if pin.axes else None)
 
 
-def _check_repeats(site: Site, views: Sequence[View]) -> Iterator[Problem]:
+def _check_repeats(context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
     """Each size is checked where it first appears."""
-    header = site.header
-    seen = {repeat for _, tensor in site.connected for repeat in tensor.view.repeats}
+    header = context.header
+    seen = {repeat for _, tensor in context.connected for repeat in tensor.view.repeats}
     for view in views:
         for axis, repeat in view.extents.items():
             if repeat not in seen and repeat is not header.size(axis) and header.by_id[axis].kind == AxisKind.ORIGINAL:
@@ -150,12 +161,12 @@ def _check_repeats(site: Site, views: Sequence[View]) -> Iterator[Problem]:
                     yield from check_size(stride, tr("The stride on {axis}", axis=header.axis_name(axis)))
 
 
-def _check_steps(site: Site, view: View) -> Iterator[Problem]:
+def _check_steps(context: NodeContext, view: View) -> Iterator[Finding]:
     """Addresses are whole. A repeat that may not be has its own finding, and explains theirs."""
-    access = site.params.access
-    given = dict(access.strides) if access and site.spec.family in ("data", "load", "store") else {}
-    if (given or site.offset is not ZERO) and all(map(is_whole, view.repeats)):
+    access = context.params.access
+    given = dict(access.strides) if access and context.spec.family in ("data", "load", "store") else {}
+    if (given or context.offset is not ZERO) and all(map(is_whole, view.repeats)):
         for axis, stride in zip(view.axes, view.strides, strict=True):
             if axis in given and stride.valid:
-                yield from _check_whole(stride, tr("The stride on {axis}", axis=site.header.axis_name(axis)))
-        yield from (_check_whole if site.offset.valid else check_size)(site.offset, tr("The offset"))
+                yield from _check_whole(stride, tr("The stride on {axis}", axis=context.header.axis_name(axis)))
+        yield from (_check_whole if context.offset.valid else check_size)(context.offset, tr("The offset"))

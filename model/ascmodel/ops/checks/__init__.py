@@ -1,0 +1,1 @@
+"""The checks that apply to a node of any family."""

@@ -1,0 +1,113 @@
+"""Data, Scalar, Workspace and Output: the memory outside the kernel."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ascmodel.findings import Aspect, Finding, Place, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import FLOAT32
+from ascmodel.ir.node import Access, Params
+from ascmodel.ir.view import View
+from ascmodel.ops.access import lift_access, walk
+from ascmodel.ops.family import KnownFamily, NodeContext
+from ascmodel.ops.reporting import insert, listed, set_params
+from ascmodel.symbols import ONE, at_most, product
+
+
+class Accessor(KnownFamily):
+    """An op whose view is an `Access`, or, without one, what it follows."""
+
+    on_chip = False
+
+    def dtype(self, context: NodeContext) -> int:
+        return context.view().dtype
+
+    def base(self, context: NodeContext) -> View:
+        """What an access departs from."""
+        return context.loop_view(self.dtype(context))
+
+    def followed(self, context: NodeContext) -> View:
+        return self.base(context)
+
+    def derive(self, context: NodeContext) -> list[View]:
+        access = context.params.access
+        return [walk(context.header, access, self.base(context)) if access else self.followed(context)]
+
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        view, followed = stated[0], self.followed(context)
+        if (view.axes, view.repeats, view.strides) == (followed.axes, followed.repeats, followed.strides):
+            return Params()
+        return Params(access=lift_access(context.header, view, self.base(context)))
+
+
+class Data(Accessor):
+    def dtype(self, context: NodeContext) -> int:
+        return FLOAT32 if context.params.dtype is None else context.params.dtype
+
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        return Params(dtype=stated[0].dtype, access=super().lift(context, stated).access)
+
+
+class Scalar(Data):
+    def base(self, context: NodeContext) -> View:
+        access = context.params.access or Access()
+        axes = context.loops if access.axes is None else access.axes
+        return View.contiguous(self.dtype(context), axes, (ONE,) * len(axes))
+
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        value = context.node.attrs.get("value")
+        if context.node.op == "Scalar" and scalar_value(value) is None:
+            message = tr("Its value, {value}, is not a number. Enter one.", value=repr(value or ""))
+            yield Finding("scalar-value", Severity.WARNING if value else Severity.ERROR, message)
+
+
+class Output(Accessor):
+    def followed(self, context: NodeContext) -> View:
+        return context.view()
+
+    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
+        for port, tensor in context.connected:
+            if tensor.family not in ("store", "workspace", "opaque"):
+                message = tr("It is fed without a Store, so nothing writes it to memory. Put a Store before it.")
+                yield Finding("missing-store", Severity.ERROR, message, Place(port=port), insert("Store", port))
+            elif context.params.access and _is_too_small(context, views[0], tensor.view):
+                message = tr(
+                    "It is {buffer}, which cannot hold the {stored} that is stored into it.",
+                    buffer=listed(views[0].repeats),
+                    stored=listed(tensor.view.repeats),
+                )
+                follow = set_params(tr("Follow the input"), access=None)
+                yield Finding("output-shape", Severity.WARNING, message, Place(port=port), follow, Aspect.SHAPE)
+
+    def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
+        return ("output-dtype", tr("A buffer has the dtype of what is stored into it.")) if field == "dtype" else None
+
+
+class Workspace(Output):
+    """With no input, it is the reading side of a workspace that another node of the same name fills."""
+
+    def dtype(self, context: NodeContext) -> int:
+        return super().dtype(context) if context.connected or context.params.dtype is None else context.params.dtype
+
+    def followed(self, context: NodeContext) -> View:
+        return context.view() if context.connected else self.base(context)
+
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        return Params(dtype=None if context.connected else stated[0].dtype, access=super().lift(context, stated).access)
+
+
+def _is_too_small(context: NodeContext, buffer: View, stored: View) -> bool:
+    """An empty view and the loop shape are habits of the toolchain, and say nothing of the buffer's size."""
+    is_stated = buffer.repeats not in ((), context.loop_view(buffer.dtype).repeats)
+    return is_stated and at_most(product(stored.repeats), product(buffer.repeats)) is False
+
+
+def scalar_value(text: object) -> float | None:
+    """The number in a Scalar's `value`."""
+    spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
+    if "_" in spelled or not spelled.isascii():  # only Python reads these
+        return None
+    try:
+        return float({"true": "1", "false": "0"}.get(spelled, spelled))
+    except ValueError:
+        return None
