@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from ascmodel.profile.analysis import analyse
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.capture import read_capture
 from ascmodel.profile.checks import check
 from ascmodel.profile.config import read_config, read_manifest
-from ascmodel.profile.export import for_upstream
-from ascmodel.profile.schema import fit
+from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.parts.export import for_perf_breakdown
+from ascmodel.profile.parts.fitting import fit
 from tests.conformance.data import CONFORMANCE
 
 CASES = CONFORMANCE / "profile" / "cases"
@@ -108,7 +108,7 @@ def test_findings_and_summary(case):
 @cases("v1_*", "v2_*", "real_*")
 def test_an_export_fits_the_schema(case):
     breakdown = Breakdown(read_capture(case / "raw_ops.json").step(), read_config(case / "analysis_config.json"))
-    assert fit(for_upstream(breakdown).config).violations == []
+    assert fit(for_perf_breakdown(breakdown).config).violations == []
 
 
 @cases("csv_*")

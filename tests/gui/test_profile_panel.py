@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from ascmodel.profile.setup import ProfileSetup
 from ascstudio.panels.profile import ProfilePanel
-from ascstudio.panels.profile.forms import Form
+from ascstudio.panels.profile.forms import EditForm
 from ascstudio.panels.profile.panel import EXAMPLE
 from ascstudio.theme import theme
 
@@ -46,7 +46,7 @@ class Driver:
         return self.settle()
 
     def submit(self, *texts):
-        form = next(form for form in self.panel.findChildren(Form) if form.isVisible())
+        form = next(form for form in self.panel.findChildren(EditForm) if form.isVisible())
         for editor, text in zip(form.editors, texts, strict=False):
             editor.setText(text)
         self.qtbot.keyClick(form.editors[0], Qt.Key.Key_Return)
@@ -210,7 +210,7 @@ def test_unowned_kernels_stand_out_and_their_finding_leads_to_them(ui, qtbot):
 def test_a_new_part_is_made_in_every_run_and_a_bad_name_is_explained_in_the_form(ui):
     ui.state.select(ui.part("moe_layer/moe/routing").runs[3][:1])
     form = ui.assign("A new part…").submit("a/b")
-    assert form.isVisible() and "slash" in form.faults[0].text()
+    assert form.isVisible() and "slash" in form.errors[0].text()
     ui.submit("门控")
     assert list(map(len, ui.settle().part("moe_layer/moe/routing/门控").runs)) == [1] * 4
     assert ui.history.undoText() == "Assign to a new part"
@@ -227,7 +227,7 @@ def test_edits_in_quick_succession_all_arrive(ui):
 def test_from_detection_to_a_config_that_passes_every_check(ui, save_as, tmp_path):
     (tmp_path / "model.py").write_text("pass\n")
     form = ui.command("Model facts…").submit("toy", "seven")
-    assert form.faults[1].text() == "Enter a whole number."
+    assert form.errors[1].text() == "Enter a whole number."
     ui.submit("toy", "7", "model.py:1", "0-2", "model.py:1", "3-6", "model.py:1")
     path = save_as("config.json")
     ui.settle().command("Save the config…")
@@ -248,7 +248,7 @@ def test_exports(ui, save_as):
     assert "r.html is written" in ui.command("HTML report…").panel.message.text()
     assert "moe_layer" in page.read_text(encoding="utf-8")
     save_as("up.json")
-    assert "num_main_layers" in ui.command("Config for upstream…").panel.message.text()
+    assert "num_main_layers" in ui.command("Config for perf-breakdown…").panel.message.text()
 
 
 def test_another_step_and_a_comparison(ui, qtbot):

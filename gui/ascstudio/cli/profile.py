@@ -23,8 +23,8 @@ from ascstudio.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from ascmodel.profile.export import Export
-    from ascmodel.profile.reports.tables import Table
+    from ascmodel.profile.parts.export import ExportedConfig
+    from ascmodel.profile.reports.tables import ReportTable
 
 _PATH = click.Path(path_type=Path)
 _capture = click.argument("capture", type=_PATH)
@@ -66,9 +66,9 @@ def report(capture: Path, config: Path | None, step: str | None, out: Path | Non
     analysis = analyse(read_capture(capture), layout, step)
     findings = analysis.capture.findings
     if config:
-        from ascmodel.profile.checks import ownership_faults
+        from ascmodel.profile.checks import ownership_findings
 
-        findings = findings + ownership_faults(analysis.breakdown, str(config))
+        findings = findings + ownership_findings(analysis.breakdown, str(config))
     if out:
         from ascmodel.profile.reports.documents import analysis_report, write_report
 
@@ -113,9 +113,9 @@ def check(
     """Check that a config gives every kernel exactly one owner, and that it is sound."""
     from ascmodel.profile import checks
     from ascmodel.profile.analysis import choose_step
-    from ascmodel.profile.breakdown import Breakdown
     from ascmodel.profile.capture import read_capture
     from ascmodel.profile.config import read_config, read_manifest
+    from ascmodel.profile.parts.breakdown import Breakdown
 
     layout, source = read_config(config), read_capture(capture)
     summary, findings = checks.check(
@@ -145,11 +145,11 @@ def check(
 @json_option
 def detect(capture: Path, out: Path, step: str | None, as_json: bool) -> None:
     """Find the repeated layers and write a v2 config in which every kernel has one owner."""
-    from ascmodel.profile.annotations import draft_shapes
     from ascmodel.profile.capture import read_capture
     from ascmodel.profile.config import outline, representative, save_config
     from ascmodel.profile.detect import draft
-    from ascmodel.profile.export import Export, open_facts
+    from ascmodel.profile.parts.annotations import draft_shapes
+    from ascmodel.profile.parts.export import ExportedConfig, open_facts
 
     source = read_capture(capture)
     chosen = source.step(step)
@@ -167,7 +167,9 @@ def detect(capture: Path, out: Path, step: str | None, as_json: bool) -> None:
             click.echo(tr("No layer repeats in this step. All kernels are in one stage."))
         done = tr("{name} gives each of the {count:,} kernels one owner.", name=out.name, count=len(chosen))
         click.echo(printable(done))
-    _print_export(Export(config, [], open_facts(config)), source.findings, as_json, step=chosen.id, layers=layers)
+    _print_export(
+        ExportedConfig(config, [], open_facts(config)), source.findings, as_json, step=chosen.id, layers=layers
+    )
 
 
 @command.command()
@@ -177,20 +179,20 @@ def detect(capture: Path, out: Path, step: str | None, as_json: bool) -> None:
 @_step
 @json_option
 def export(capture: Path, config: Path, out: Path, step: str | None, as_json: bool) -> None:
-    """Write a config in upstream's closed v2 schema. A v1 config is expanded to exact ownership."""
+    """Write a config in perf-breakdown's closed v2 schema. A v1 config is expanded to exact ownership."""
     from ascmodel.profile.analysis import choose_step
-    from ascmodel.profile.breakdown import Breakdown
     from ascmodel.profile.capture import read_capture
-    from ascmodel.profile.checks import ownership_faults
+    from ascmodel.profile.checks import ownership_findings
     from ascmodel.profile.config import read_config, save_config
-    from ascmodel.profile.export import for_upstream
+    from ascmodel.profile.parts.breakdown import Breakdown
+    from ascmodel.profile.parts.export import for_perf_breakdown
 
     layout, source = read_config(config), read_capture(capture)
     breakdown = Breakdown(choose_step(source, layout, step), layout)
-    exported = for_upstream(breakdown)
+    exported = for_perf_breakdown(breakdown)
     refuse_to_overwrite(out, *source.files, config)
     save_config(out, exported.config)
-    _print_export(exported, source.findings + ownership_faults(breakdown, str(config)), as_json)
+    _print_export(exported, source.findings + ownership_findings(breakdown, str(config)), as_json)
 
 
 @command.command()
@@ -223,13 +225,13 @@ def compare(
         _print_tables(*result.tables)
 
 
-def _print_tables(*tables: "Table") -> None:
+def _print_tables(*tables: "ReportTable") -> None:
     for table in tables:
         click.echo()
         print_table(table.header, [["  " * row.depth + row.cells[0], *row.cells[1:]] for row in table.rows])
 
 
-def _print_export(exported: "Export", findings: Sequence[Finding], as_json: bool, **extras: object) -> None:
+def _print_export(exported: "ExportedConfig", findings: Sequence[Finding], as_json: bool, **extras: object) -> None:
     if as_json:
         print_json(
             extras

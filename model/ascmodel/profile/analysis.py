@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ascmodel.profile.breakdown import UNCOVERED, Breakdown, Part
 from ascmodel.profile.capture import Capture
-from ascmodel.profile.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
+from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
 from ascmodel.progress import Progress, portion, unwatched
 
 
@@ -21,7 +21,7 @@ class Coverage(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class StepAnalysis:
     capture: Capture
     breakdown: Breakdown
     is_detected: bool
@@ -29,7 +29,7 @@ class Analysis:
     figures: dict[Part, Figures]
 
     @property
-    def step(self) -> Step:
+    def step(self) -> ProfileStep:
         return self.breakdown.step
 
     @cached_property
@@ -45,7 +45,7 @@ class Analysis:
         return Coverage(1 - len(uncovered) / len(self.step), by_time, sorted(uncovered))
 
 
-def choose_step(capture: Capture, config: Config | None = None, step: str | int | None = None) -> Step:
+def choose_step(capture: Capture, config: Config | None = None, step: str | int | None = None) -> ProfileStep:
     """The step asked for, or else the one that the config was written for, or else the representative one."""
     named = (config or {}).get("representative_step")
     return capture.step(named if step is None and capture.has_step(named) else step)
@@ -53,7 +53,7 @@ def choose_step(capture: Capture, config: Config | None = None, step: str | int 
 
 def analyse(
     capture: Capture, config: Config | None = None, step: str | int | None = None, progress: Progress = unwatched
-) -> Analysis:
+) -> StepAnalysis:
     """Without a config, the layers are detected."""
     chosen = choose_step(capture, config, step)
     is_detected = config is None
@@ -65,4 +65,4 @@ def analyse(
     breakdown = Breakdown(chosen, config)
     progress(0.75)
     totals, figures = measure(chosen, breakdown.parts)
-    return Analysis(capture, breakdown, is_detected, totals, dict(zip(breakdown.parts, figures, strict=True)))
+    return StepAnalysis(capture, breakdown, is_detected, totals, dict(zip(breakdown.parts, figures, strict=True)))

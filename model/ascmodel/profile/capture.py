@@ -11,13 +11,13 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
-from ascmodel.profile.collectives import duplicates, is_communication
-from ascmodel.profile.kinds import normalised
-from ascmodel.profile.readers.cells import Faults, tidy, without_ruined_starts
+from ascmodel.profile.kernels.collectives import duplicates, is_communication
+from ascmodel.profile.kernels.kinds import normalised
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.readers.cells import FileFindings, tidy, without_ruined_starts
 from ascmodel.profile.readers.folders import capture_files
 from ascmodel.profile.readers.raw_ops import read_raw_ops
 from ascmodel.profile.readers.table import read_table
-from ascmodel.profile.step import Step
 from ascmodel.progress import Progress, portion, unwatched
 
 WHOLE_CAPTURE = "all"
@@ -40,9 +40,9 @@ class Capture:
         self.steps = _summarise(rows)
         self.representative = _representative(self.steps)
         self._rows = rows
-        self._latest: Step | None = None
+        self._latest: ProfileStep | None = None
 
-    def step(self, id: str | int | None = None) -> Step:
+    def step(self, id: str | int | None = None) -> ProfileStep:
         """The step with this id, or the representative one."""
         wanted = self.representative if id is None else str(id)
         if not self.has_step(wanted):
@@ -54,7 +54,7 @@ class Capture:
             rows = self._rows.filter(pl.col("step") == wanted)
             primary = pl.col("row").search_sorted(pl.col("primary").fill_null(0))
             rows = rows.with_columns(duplicate_of=pl.when(pl.col("primary").is_not_null()).then(primary))
-            self._latest = step = Step(
+            self._latest = step = ProfileStep(
                 wanted, rows.drop("step", "row", "primary").with_columns(tidy("inputs", "outputs"))
             )
         return step
@@ -66,18 +66,18 @@ class Capture:
 def read_capture(path: str | Path, progress: Progress = unwatched) -> Capture:
     """Read a `kernel_details.csv`, an `op_summary*.csv`, a `raw_ops*.json` or a profiler's output folder."""
     path = Path(path)
-    overall = Faults(path)
+    overall = FileFindings(path)
     tables, findings = [], []
     with blamed_on(path):
         files = capture_files(path, overall)
         for number, file in enumerate(files):
-            faults = Faults(file)
+            log = FileFindings(file)
             watch = portion(progress, 0.8 * number / len(files), 0.8 * (number + 1) / len(files))
             with blamed_on(file):
                 is_json = file.suffix.lower() == ".json"
-                rows = read_raw_ops(file, faults) if is_json else read_table(file, faults, watch)
-            tables.append(without_ruined_starts(rows, faults))
-            findings += faults.finish()
+                rows = read_raw_ops(file, log) if is_json else read_table(file, log, watch)
+            tables.append(without_ruined_starts(rows, log))
+            findings += log.finish()
         rows = _in_steps(pl.concat(tables), overall)
         if rows.is_empty():
             reason = f" {findings[0].message}" if findings else ""
@@ -106,13 +106,13 @@ def _tidied(values: pl.Series) -> pl.Series:
     return values.to_frame().select(tidy(values.name)).to_series()
 
 
-def _in_steps(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
+def _in_steps(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
     steps = _mapped(rows["step"], lambda ids: _tidied(ids).str.replace(r"^(\d+)\.0+$", "${1}"))
     if not steps.count():
         return rows.with_columns(step=pl.lit(WHOLE_CAPTURE))
     if steps.has_nulls():
         message = tr("{count} rows lie outside every step and are in no total.", count=steps.null_count())
-        faults.add("outside-steps", message, rows["line"].filter(steps.is_null())[0], Severity.INFO)
+        log.add("outside-steps", message, rows["line"].filter(steps.is_null())[0], Severity.INFO)
     return rows.with_columns(steps).drop_nulls("step")
 
 

@@ -5,13 +5,13 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis, analyse
+from ascmodel.profile.analysis import StepAnalysis, analyse
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.detect.layers import find_layers
-from ascmodel.profile.matching import pair_positions
-from ascmodel.profile.metrics import idle_gaps, time_runs
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.matching import pair_positions
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
+from ascmodel.profile.timing.metrics import idle_gaps, time_runs
 from ascmodel.profile.units import duration
 from ascmodel.progress import Progress, portion, unwatched
 
@@ -19,7 +19,7 @@ _NOISE = 0.01
 _LEAST_LIKENESS = 0.5
 
 
-class Cost(NamedTuple):
+class TimeSpent(NamedTuple):
     """An idle gap is charged to the kernel that ends it. Unlike wall times, costs of interleaved parts add up."""
 
     kernel_count: int = 0
@@ -27,10 +27,10 @@ class Cost(NamedTuple):
     idle_time: int | None = 0
 
 
-class Change(NamedTuple):
+class TimeChange(NamedTuple):
     name: str
-    before: Cost
-    after: Cost
+    before: TimeSpent
+    after: TimeSpent
 
     @property
     def kernel_growth(self) -> int | None:
@@ -40,7 +40,7 @@ class Change(NamedTuple):
     def idle_growth(self) -> int | None:
         return _difference(self.before.idle_time, self.after.idle_time)
 
-    def time(self, side: Cost) -> int | None:
+    def time(self, side: TimeSpent) -> int | None:
         """With the idle time, if both sides know theirs."""
         idle = side.idle_time if self.idle_growth is not None else 0
         return None if side.kernel_time is None else side.kernel_time + (idle or 0)
@@ -67,13 +67,13 @@ def _difference(before: int | None, after: int | None) -> int | None:
     return None if before is None or after is None else after - before
 
 
-class Comparison(NamedTuple):
+class StepComparison(NamedTuple):
     before_name: str
     before_step: str
     after_step: str
-    total: Change
-    nodes: list[Change]
-    kinds: list[Change]
+    total: TimeChange
+    nodes: list[TimeChange]
+    kinds: list[TimeChange]
     """Both lists start with what grew most."""
     is_alike: bool
     """Whether both steps run much the same mix of kernel types."""
@@ -106,13 +106,13 @@ def compare(
     config: Config | None = None,
     steps: tuple[str | None, str | None] = (None, None),
     progress: Progress = unwatched,
-) -> Comparison:
+) -> StepComparison:
     old = analyse(before, config, steps[0], portion(progress, 0, 0.4))
     new = analyse(after, config, steps[1], portion(progress, 0.4, 0.8))
     return compare_analyses(old, new)
 
 
-def compare_analyses(old: Analysis, new: Analysis) -> Comparison:
+def compare_analyses(old: StepAnalysis, new: StepAnalysis) -> StepComparison:
     """Both are detected, or share a config. That may be written for either: it is carried over kernel by kernel."""
     old_parts, new_parts = _kernels_by_path(old), _kernels_by_path(new)
     if not new.is_detected and misfit(new) < misfit(old):
@@ -121,62 +121,65 @@ def compare_analyses(old: Analysis, new: Analysis) -> Comparison:
         new_parts = _carried(old_parts, old.step, new.step)
     is_timed = old.totals.wall is not None and new.totals.wall is not None
     costs = _costs(old.step, old_parts, is_timed), _costs(new.step, new_parts, is_timed)
-    total = Change("", *(side.pop("") for side in costs))
-    kinds = [{kind: Cost(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
+    total = TimeChange("", *(side.pop("") for side in costs))
+    kinds = [{kind: TimeSpent(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
     is_alike = _likeness(old.step, new.step) >= _LEAST_LIKENESS
     name = old.capture.path.absolute().name
-    return Comparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
+    return StepComparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
 
 
-def _likeness(one: Step, other: Step) -> float:
+def _likeness(one: ProfileStep, other: ProfileStep) -> float:
     """The overlap of the shares of each kernel type, which the number of layers hardly moves."""
     ours, theirs = Counter(one.kinds), Counter(other.kinds)
     return sum(min(count / len(one), theirs[kind] / len(other)) for kind, count in ours.items())
 
 
-def _kernels_by_path(analysis: Analysis) -> dict[str, list[int]]:
+def _kernels_by_path(analysis: StepAnalysis) -> dict[str, list[int]]:
     kernels: dict[str, list[int]] = {}
     for part in analysis.breakdown.parts:
         kernels.setdefault(part.path, []).extend(part.kernels)
     return kernels
 
 
-def _costs(step: Step, parts: dict[str, list[int]], is_timed: bool) -> dict[str, Cost]:
+def _costs(step: ProfileStep, parts: dict[str, list[int]], is_timed: bool) -> dict[str, TimeSpent]:
     """The whole step comes under the empty path. Without start times, kernel time is the kernel sum."""
     runs = {"": list(range(len(step))), **{path: sorted(set(kernels)) for path, kernels in parts.items()}}
     gaps = idle_gaps(step) if is_timed else []
     return {
-        path: Cost(len(run), times.busy, sum(map(gaps.__getitem__, run)))
+        path: TimeSpent(len(run), times.busy, sum(map(gaps.__getitem__, run)))
         if gaps
-        else Cost(len(run), times.kernel_sum, None)
+        else TimeSpent(len(run), times.kernel_sum, None)
         for (path, run), times in zip(runs.items(), time_runs(step, list(runs.values())), strict=True)
     }
 
 
-def _changes(before: dict[str, Cost], after: dict[str, Cost]) -> list[Change]:
-    changes = [Change(name, before.get(name, Cost()), after.get(name, Cost())) for name in before | after]
+def _changes(before: dict[str, TimeSpent], after: dict[str, TimeSpent]) -> list[TimeChange]:
+    changes = [TimeChange(name, before.get(name, TimeSpent()), after.get(name, TimeSpent())) for name in before | after]
     return sorted(changes, key=lambda change: -(change.growth or 0))
 
 
-def misfit(analysis: Analysis) -> int:
+def misfit(analysis: StepAnalysis) -> int:
     """How many signs there are that the config was written for another step."""
     view, step = analysis.breakdown.outline, analysis.step
-    listed = [*(site.node.own for site in view.sites()), *(instance.kernels for instance in view.trace_instances)]
+    listed = [
+        *(placed.node.own for placed in view.placed_nodes()),
+        *(instance.kernels for instance in view.trace_instances),
+    ]
     dangling = sum(len(kernels) - len(step.existing(kernels)) for kernels in listed)
     unmatched = sum(list(run.values()).count(None) for runs in analysis.breakdown.counterparts.values() for run in runs)
-    entries = [entry for site in view.sites() for entry in site.node.kernels if entry.name]
+    entries = [entry for placed in view.placed_nodes() for entry in placed.node.kernels if entry.name]
     misnamed = sum(entry.name != step.ops[at] for entry in entries for at in step.existing([entry.index or 0]))
     return dangling + unmatched + misnamed + len(analysis.coverage.uncovered)
 
 
-def _carried(parts: dict[str, list[int]], source: Step, target: Step) -> dict[str, list[int]]:
+def _carried(parts: dict[str, list[int]], source: ProfileStep, target: ProfileStep) -> dict[str, list[int]]:
     """The same parts, with the kernels of another step that do the same work."""
     heirs = _heirs(source, target)
     carried = {path: [heir for kernel in kernels for heir in heirs.get(kernel, ())] for path, kernels in parts.items()}
     return carried | ({tr("(no counterpart)"): heirs[None]} if None in heirs else {})
 
 
-def _heirs(source: Step, target: Step) -> dict[int | None, list[int]]:
+def _heirs(source: ProfileStep, target: ProfileStep) -> dict[int | None, list[int]]:
     """For each kernel of the source, those of the target that take its place. New ones follow a neighbour."""
     if (source.kinds, source.streams) == (target.kinds, target.streams):
         return {kernel: [kernel] for kernel in range(len(source))}
@@ -196,7 +199,7 @@ def _heirs(source: Step, target: Step) -> dict[int | None, list[int]]:
     return heirs
 
 
-def _paired_stretches(source: Step, target: Step) -> list[tuple[list[int], list[int]]]:
+def _paired_stretches(source: ProfileStep, target: ProfileStep) -> list[tuple[list[int], list[int]]]:
     """Detected layers and the stages between them keep a long repetitive step from slipping out of line."""
     (our_labels, ours), (their_labels, theirs) = _stretches(source), _stretches(target)
     if our_labels == their_labels:
@@ -210,7 +213,7 @@ def _paired_stretches(source: Step, target: Step) -> list[tuple[list[int], list[
     return pairs
 
 
-def _stretches(step: Step) -> tuple[list[int], list[list[int]]]:
+def _stretches(step: ProfileStep) -> tuple[list[int], list[list[int]]]:
     """Each layer with the number of its kind, and each stretch between layers with -1."""
     layers = sorted((run, number) for number, kind in enumerate(find_layers(step)) for run in kind)
     owners = {kernel: position for position, (run, _) in enumerate(layers) for kernel in run}

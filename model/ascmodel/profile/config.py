@@ -31,12 +31,12 @@ class Annotation(Struct):
     shape_semantic: Any = None
 
 
-class Node(Struct):
+class ConfigNode(Struct):
     name: str | None = None
     semantic: Any = None
     code_ref: Any = None
     op_indices: list[int] | None = None
-    children: list["Node"] = []
+    children: list["ConfigNode"] = []
     kernels: list[Annotation] = []
     branches: Any = None
     stage_indices: list[int] = []
@@ -105,12 +105,12 @@ class Architecture(Struct):
     evidence_gaps: Any = None
 
 
-class Scope(Struct):
+class TraceScope(Struct):
     kind: str = UNKNOWN
     evidence: Any = None
 
 
-class Leftover(Struct):
+class KernelList(Struct):
     """An exclusion or an unmapped entry."""
 
     op_indices: list[int] = []
@@ -121,20 +121,20 @@ class LayerType(Struct):
     layer_indices: list[int] = []
 
 
-class Site(NamedTuple):
+class PlacedNode(NamedTuple):
     """A node, where findings say it is, and where it is in the JSON."""
 
-    node: Node
+    node: ConfigNode
     path: str
     address: Address
 
-    def children(self) -> list["Site"]:
+    def children(self) -> list["PlacedNode"]:
         return [
-            Site(child, f"{self.path}/{child.name or '?'}", (*self.address, "children", position))
+            PlacedNode(child, f"{self.path}/{child.name or '?'}", (*self.address, "children", position))
             for position, child in enumerate(self.node.children)
         ]
 
-    def walk(self) -> Iterator["Site"]:
+    def walk(self) -> Iterator["PlacedNode"]:
         yield self
         for child in self.children():
             yield from child.walk()
@@ -144,30 +144,32 @@ class Outline(Struct):
     schema_version: Any = None
     sizes: Any = field(default=None, name="config")
     architecture: Architecture = field(default_factory=Architecture)
-    trace_scope: Scope = field(default_factory=Scope)
+    trace_scope: TraceScope = field(default_factory=TraceScope)
     trace_instances: list[Instance] = []
-    structures: dict[str, Node] = {}
+    structures: dict[str, ConfigNode] = {}
     layer_types: dict[str, LayerType] = {}
-    layer_structure: dict[str, Node] = {}
-    stages: dict[str, Node] = {}
-    runtime_auxiliary: list[Node] = []
-    excluded_profiler_ops: list[Leftover] = []
-    unmapped_ops: list[Leftover] = []
+    layer_structure: dict[str, ConfigNode] = {}
+    stages: dict[str, ConfigNode] = {}
+    runtime_auxiliary: list[ConfigNode] = []
+    excluded_profiler_ops: list[KernelList] = []
+    unmapped_ops: list[KernelList] = []
 
-    def template_roots(self) -> dict[str, Site]:
+    def template_roots(self) -> dict[str, PlacedNode]:
         section = "structures" if self.schema_version == 2 else "layer_structure"
-        return {key: Site(node, f"{section}/{key}", (section, key)) for key, node in getattr(self, section).items()}
+        return {
+            key: PlacedNode(node, f"{section}/{key}", (section, key)) for key, node in getattr(self, section).items()
+        }
 
-    def stage_roots(self) -> list[Site]:
-        return [Site(node, f"stages/{key}", ("stages", key)) for key, node in self.stages.items()]
+    def stage_roots(self) -> list[PlacedNode]:
+        return [PlacedNode(node, f"stages/{key}", ("stages", key)) for key, node in self.stages.items()]
 
-    def runtime_roots(self) -> list[Site]:
+    def runtime_roots(self) -> list[PlacedNode]:
         return [
-            Site(node, f"runtime_auxiliary[{position}]", ("runtime_auxiliary", position))
+            PlacedNode(node, f"runtime_auxiliary[{position}]", ("runtime_auxiliary", position))
             for position, node in enumerate(self.runtime_auxiliary)
         ]
 
-    def sites(self) -> Iterator[Site]:
+    def placed_nodes(self) -> Iterator[PlacedNode]:
         for root in (*self.stage_roots(), *self.template_roots().values(), *self.runtime_roots()):
             yield from root.walk()
 

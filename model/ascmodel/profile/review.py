@@ -11,14 +11,14 @@ from msgspec import structs
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity, worst_first
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis, analyse, choose_step
-from ascmodel.profile.annotations import draft_shapes
+from ascmodel.profile.analysis import StepAnalysis, analyse, choose_step
 from ascmodel.profile.capture import Capture, read_capture
 from ascmodel.profile.checks import check
-from ascmodel.profile.comparison import Comparison, compare_analyses, misfit
+from ascmodel.profile.comparison import StepComparison, compare_analyses, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect
 from ascmodel.profile.json_files import read_json
+from ascmodel.profile.parts.annotations import draft_shapes
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.progress import Progress, portion
 
@@ -30,9 +30,9 @@ Captures = dict[str, Capture]
 
 class Review(NamedTuple):
     setup: ProfileSetup
-    analysis: Analysis
+    analysis: StepAnalysis
     findings: list[Finding]
-    comparison: Comparison | None
+    comparison: StepComparison | None
 
     def kernels_of(self, finding: Finding) -> Sequence[int]:
         """Those that the finding lists, or else the one on its line, or else those of its node."""
@@ -42,7 +42,7 @@ class Review(NamedTuple):
         if place.line and place.file and Path(place.file).is_relative_to(self.analysis.capture.path):
             return (table["line"] == place.line).arg_true().to_list()
         parts = self.analysis.breakdown.parts
-        return next((part.kernels for part in parts if part.site and part.site.path == place.node), [])
+        return next((part.kernels for part in parts if part.placed and part.placed.path == place.node), [])
 
 
 def _capture(path: str, captures: Captures, progress: Progress) -> Capture:
@@ -113,7 +113,7 @@ def _folded(findings: list[Finding]) -> list[Finding]:
         else:
             kernels = tuple(kernel for finding in (first, *others) for kernel in finding.place.kernels)
             message = tr(
-                "{finding} {count} more kernels have the same fault.", finding=first.message, count=len(kernels) - 1
+                "{finding} {count} more kernels have the same finding.", finding=first.message, count=len(kernels) - 1
             )
             folded.append(structs.replace(first, message=message, place=Place(first.place.file, kernels=kernels)))
     return folded

@@ -8,18 +8,18 @@ import random
 import pytest
 
 from ascmodel.errors import InputError
-from ascmodel.profile import edits
 from ascmodel.profile.analysis import analyse
-from ascmodel.profile.annotations import draft_shapes
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks import check
 from ascmodel.profile.comparison import compare
 from ascmodel.profile.config import read_config, save_config
 from ascmodel.profile.detect.draft import detect
-from ascmodel.profile.export import for_upstream
-from ascmodel.profile.model_facts import GroupFacts, ModelFacts, model_facts, with_model_facts
+from ascmodel.profile.parts import edits
+from ascmodel.profile.parts.annotations import draft_shapes
+from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.parts.export import for_perf_breakdown
+from ascmodel.profile.parts.fitting import fit
+from ascmodel.profile.parts.model_facts import GroupFacts, ModelFacts, model_facts, with_model_facts
 from ascmodel.profile.reports.documents import analysis_report, as_csv, as_html, as_markdown
-from ascmodel.profile.schema import fit
 from ascmodel.profile.setup import ProfileSetup
 from tests.model.profile.synthetic import ATTENTION, Model
 
@@ -68,11 +68,11 @@ def test_an_edit_to_one_run_reaches_the_same_kernel_in_every_run(breakdown):
     side = [[k for k in run if step.streams[k] == "3"] for run in layer.runs]
     assert len({tuple(k - run[0] for k in kernels) for run, kernels in zip(layer.runs, side, strict=True)}) > 1
     edited = Breakdown(
-        step, edits.assign_to_new(breakdown, side[2], part(breakdown, "moe_layer/attention").site.address, "kv")
+        step, edits.assign_to_new(breakdown, side[2], part(breakdown, "moe_layer/attention").placed.address, "kv")
     )
     new = part(edited, "moe_layer/attention/kv")
     assert new.runs == side
-    assert new.site.node.kernels[0].name == "MatMul", "annotations move with their kernels"
+    assert new.placed.node.kernels[0].name == "MatMul", "annotations move with their kernels"
     assert is_exact(edited) and breakdown.config == before
 
 
@@ -80,7 +80,7 @@ def test_kernels_leave_all_runs_together_and_come_back_together(breakdown):
     step, core = breakdown.step, part(breakdown, "dense_layer/attention/core")
     without = Breakdown(step, edits.unassign(breakdown, core.runs[1]))
     assert part(without, "(no owner)").kernels == core.kernels
-    restored = Breakdown(step, edits.assign(without, core.runs[2], core.site.address))
+    restored = Breakdown(step, edits.assign(without, core.runs[2], core.placed.address))
     assert part(restored, core.path).runs == core.runs
     assert restored.config["trace_instances"] == breakdown.config["trace_instances"]
 
@@ -94,13 +94,13 @@ def test_a_collective_moves_with_its_fragment(breakdown):
 
 def test_a_removed_layer_can_be_made_again_from_one_run(breakdown):
     step, layer = breakdown.step, part(breakdown, "moe_layer")
-    without = Breakdown(step, edits.remove_node(breakdown, layer.site.address))
+    without = Breakdown(step, edits.remove_node(breakdown, layer.placed.address))
     assert part(without, "(no owner)").kernels == layer.kernels
     assert part(Breakdown(step, edits.make_layer(without, layer.runs[2], "mine")), "mine").runs == layer.runs
 
 
 def test_edits_that_make_no_sense_are_refused(breakdown):
-    address = part(breakdown, "dense_layer/mlp").site.address
+    address = part(breakdown, "dense_layer/mlp").placed.address
     for attempt, words in (
         (lambda: edits.describe_node(breakdown, address, "attention", "", ""), "taken"),
         (lambda: edits.assign_to_new(breakdown, [0], ("stages",), " "), "Enter a name"),
@@ -116,7 +116,7 @@ def test_random_edits_never_list_a_kernel_twice_or_lose_one(breakdown):
     for number in range(60):
         first = rng.randrange(len(breakdown.step) - 4)
         kernels = range(first, first + rng.randint(1, 4))
-        address = rng.choice([part.site.address for part in breakdown.parts if part.site])
+        address = rng.choice([part.placed.address for part in breakdown.parts if part.placed])
         with contextlib.suppress(InputError):
             if number % 3 == 0:
                 config = edits.assign_to_new(breakdown, kernels, address, f"n{number}")
@@ -149,7 +149,7 @@ def test_saving_keeps_unknown_keys_and_an_export_accounts_for_them(breakdown, tm
     config["layer_structure"]["moe_layer"]["颜色"] = [1.5, "[\n 1]"]
     save_config(tmp_path / "c.json", config)
     assert read_config(tmp_path / "c.json") == config
-    exported = for_upstream(Breakdown(breakdown.step, config))
+    exported = for_perf_breakdown(Breakdown(breakdown.step, config))
     assert sorted(exported.dropped) == ["$.mine", "$.structures.moe_layer.颜色"]
     assert fit(exported.config).violations == []
     assert exported.config["architecture"]["num_main_layers"] == "unknown" and len(exported.needs) == 4
@@ -162,7 +162,7 @@ def test_with_the_model_facts_every_check_passes(breakdown, tmp_path):
     facts = ModelFacts("toy", "7", "model.py:1-2", groups)
     complete = Breakdown(breakdown.step, with_model_facts(breakdown.config, facts))
     assert model_facts(complete.config) == facts
-    assert codes(complete, source_folders=[tmp_path]) == set() and for_upstream(complete).needs == []
+    assert codes(complete, source_folders=[tmp_path]) == set() and for_perf_breakdown(complete).needs == []
     assert codes(complete) == {"architecture.A6", "structure.V4"}
 
 
@@ -223,7 +223,7 @@ def test_a_damaged_config_gives_findings_or_a_clear_error(capture, breakdown, ge
         with contextlib.suppress(InputError):
             damaged = analyse(capture, config).breakdown
             results += check(damaged, baseline=breakdown.config).summary["total_ops"] > 0
-            assert fit(for_upstream(damaged).config).violations == []
+            assert fit(for_perf_breakdown(damaged).config).violations == []
     assert results > 30
 
 

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from ascmodel.profile.annotations import draft_shapes
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks import check
 from ascmodel.profile.detect.draft import detect
 from ascmodel.profile.detect.layers import find_layers
+from ascmodel.profile.parts.annotations import draft_shapes
+from ascmodel.profile.parts.breakdown import Breakdown
 from tests.model.profile.synthetic import Model, random_model, rows_of
 
 

@@ -7,9 +7,9 @@ import pytest
 from ascmodel.errors import InputError
 from ascmodel.profile.analysis import analyse
 from ascmodel.profile.capture import read_capture
-from ascmodel.profile.kinds import kind_of, normalised
-from ascmodel.profile.metrics import Times
+from ascmodel.profile.kernels.kinds import kind_of, normalised
 from ascmodel.profile.readers import table
+from ascmodel.profile.timing.metrics import Times
 from tests.model.profile.synthetic import HEADER
 
 

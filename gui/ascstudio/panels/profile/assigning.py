@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from ascmodel.i18n import tr
-from ascmodel.profile import edits
-from ascmodel.profile.breakdown import Part
-from ascmodel.profile.metrics import time_runs
+from ascmodel.profile.parts import edits
+from ascmodel.profile.parts.breakdown import Part
+from ascmodel.profile.timing.metrics import time_runs
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.forms import ask_exclusion, ask_new_layer, ask_new_part
 from ascstudio.panels.profile.state import ProfileState
@@ -19,9 +19,10 @@ def menu_text(text: str) -> str:
 
 
 def assign(state: ProfileState, part: Part) -> None:
-    if site := part.site:
+    if placed := part.placed:
         state.edit(
-            tr("Assign to {name}", name=part.name), partial(edits.assign, kernels=state.selection, address=site.address)
+            tr("Assign to {name}", name=part.name),
+            partial(edits.assign, kernels=state.selection, address=placed.address),
         )
 
 
@@ -73,5 +74,5 @@ class SelectionBar(QWidget):
                 self._add_parts(submenu, part.children)
                 submenu.addSeparator()
                 submenu.addAction(menu_text(tr("{name} itself", name=part.name)), partial(assign, self._state, part))
-            elif part.site:
+            elif part.placed:
                 menu.addAction(menu_text(part.name), partial(assign, self._state, part))

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from ascmodel.profile.breakdown import UNCOVERED, Breakdown, Part, Section
+from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part, PartKind
 from ascstudio.theme import mix, theme
 
 _FADES = (0.3, 0, 0.45, 0.15)
@@ -15,7 +15,7 @@ def part_colours(breakdown: Breakdown) -> list[QColor]:
     for part in breakdown.parts:
         if part.section in UNCOVERED:
             colours[part] = QColor(theme().error)
-        elif part.section is Section.EXCLUDED or (part.depth == 1 and part.children):
+        elif part.section is PartKind.EXCLUDED or (part.depth == 1 and part.children):
             colours[part] = QColor(theme().faint)
         elif part.depth <= 2:
             colours[part] = _paled(theme().nth(hues), 0.15)

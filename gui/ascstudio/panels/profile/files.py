@@ -13,7 +13,7 @@ from ascstudio.panels.profile.state import ProfileState
 from ascstudio.widgets.save_dialog import ask_target
 
 if TYPE_CHECKING:
-    from ascmodel.profile.export import Export
+    from ascmodel.profile.parts.export import ExportedConfig
     from ascmodel.profile.review import Review
 
 _CAPTURES = mark("Captures (*.csv raw_ops*.json)")
@@ -89,14 +89,16 @@ class FileCommands:
         self._write(self._ask_save(tr("Save the config"), name, _CONFIGS), write, done)
 
     def export_config(self) -> None:
-        from ascmodel.profile.export import for_upstream
+        from ascmodel.profile.parts.export import for_perf_breakdown
 
         def write(review: "Review", path: Path) -> list[str]:
-            save_config(path, (exported := for_upstream(review.analysis.breakdown)).config)
+            save_config(path, (exported := for_perf_breakdown(review.analysis.breakdown)).config)
             return _export_notes(exported)
 
         self._write(
-            self._ask_save(tr("Export for upstream"), "analysis_config.v2.json", _CONFIGS), write, self._tell_saved
+            self._ask_save(tr("Export for perf-breakdown"), "analysis_config.v2.json", _CONFIGS),
+            write,
+            self._tell_saved,
         )
 
     def export_report(self, suffix: str) -> None:
@@ -110,7 +112,7 @@ class FileCommands:
         )
 
 
-def _export_notes(exported: "Export") -> list[str]:
+def _export_notes(exported: "ExportedConfig") -> list[str]:
     notes = []
     for title, lines in exported.account():
         more = len(lines) - _MOST_LISTED

@@ -10,16 +10,16 @@ from shiboken6 import isValid
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.profile import edits, model_facts
-from ascmodel.profile.breakdown import Breakdown, Part
 from ascmodel.profile.config import Address
-from ascmodel.profile.schema import EXCLUSION_REASONS
+from ascmodel.profile.parts import edits, model_facts
+from ascmodel.profile.parts.breakdown import Breakdown, Part
+from ascmodel.profile.parts.schema import EXCLUSION_REASONS
 from ascmodel.profile.setup import Config
 from ascstudio.panels.profile.state import ProfileState
 from ascstudio.widgets.labels import Note
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     label: str
     text: str = ""
     hint: str = ""
@@ -28,7 +28,7 @@ class Field(NamedTuple):
     choices: Sequence[tuple[str, object]] = ()
 
 
-class Form(QDialog):
+class EditForm(QDialog):
     """`change` gets the breakdown and the value of each field. If it refuses, the first text field is blamed."""
 
     def __init__(
@@ -37,7 +37,7 @@ class Form(QDialog):
         parent: QWidget,
         title: str,
         about: str,
-        fields: list[Field],
+        fields: list[FormField],
         change: Callable[..., Config],
     ) -> None:
         super().__init__(parent)
@@ -46,13 +46,13 @@ class Form(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._fields, self._change = state, fields, change
         self.editors = [_editor(field) for field in fields]
-        self.faults = [Note(tone="error") for _ in fields]
+        self.errors = [Note(tone="error") for _ in fields]
         self._layout = QFormLayout(self)
         self._layout.addRow(Note(about))
-        for field, editor, fault in zip(fields, self.editors, self.faults, strict=True):
+        for field, editor, note in zip(fields, self.editors, self.errors, strict=True):
             self._layout.addRow(QLabel(field.label, textFormat=Qt.TextFormat.PlainText), editor)
-            self._layout.addRow("", fault)
-            self._layout.setRowVisible(fault, False)
+            self._layout.addRow("", note)
+            self._layout.setRowVisible(note, False)
         buttons = QDialogButtonBox()
         buttons.addButton(tr("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
@@ -72,7 +72,7 @@ class Form(QDialog):
                 self._blame(position, "")
             except InputError as error:
                 self._blame(position, error.message)
-        if not any(fault.text() for fault in self.faults):
+        if not any(note.text() for note in self.errors):
             self._state.edit(
                 self.windowTitle(), lambda breakdown: self._change(breakdown, *values), self._on_done, self._on_failed
             )
@@ -86,12 +86,12 @@ class Form(QDialog):
             self._blame(next(at for at, field in enumerate(self._fields) if not field.choices), error.message)
 
     def _blame(self, position: int, message: str) -> None:
-        self.faults[position].tell(message)
-        self._layout.setRowVisible(self.faults[position], bool(message))
+        self.errors[position].tell(message)
+        self._layout.setRowVisible(self.errors[position], bool(message))
         self.resize(self.width(), self.heightForWidth(self.width()))
 
 
-def _editor(field: Field) -> QComboBox | QLineEdit:
+def _editor(field: FormField) -> QComboBox | QLineEdit:
     if not field.choices:
         return QLineEdit(field.text, placeholderText=field.hint)
     box = QComboBox()
@@ -108,15 +108,15 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
         (tr("(a new stage)"), ("stages",)),
         (tr("(a new runtime entry)"), ("runtime_auxiliary",)),
     ]
-    places += [(part.path, part.site.address) for part in breakdown.parts if part.site]
+    places += [(part.path, part.placed.address) for part in breakdown.parts if part.placed]
     owners = [breakdown.parts[owner].path.split("/") for owner in {breakdown.owners[kernel] for kernel in kernels}]
     shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*owners, strict=False)))
-    Form(
+    EditForm(
         state,
         parent,
         tr("Assign to a new part"),
         tr("A part inside a layer is made in every run of that layer."),
-        [Field(tr("Name")), Field(tr("Inside"), shared, choices=places)],
+        [FormField(tr("Name")), FormField(tr("Inside"), shared, choices=places)],
         lambda current, name, place: edits.assign_to_new(current, kernels, place, name),
     )
 
@@ -124,42 +124,45 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
 def ask_new_layer(state: ProfileState, parent: QWidget) -> None:
     kernels = state.selection
     about = tr("The selected kernels are taken as one run of a layer. Its other runs are found for you.")
-    Form(
+    EditForm(
         state,
         parent,
         tr("Make a layer"),
         about,
-        [Field(tr("Name"))],
+        [FormField(tr("Name"))],
         lambda current, name: edits.make_layer(current, kernels, name),
     )
 
 
 def ask_exclusion(state: ProfileState, parent: QWidget) -> None:
     kernels = state.selection
-    Form(
+    EditForm(
         state,
         parent,
         tr("Exclude kernels"),
         tr("Only the profiler's own kernels and bookkeeping may be excluded."),
-        [Field(tr("Reason"), choices=[(reason, reason) for reason in EXCLUSION_REASONS]), Field(tr("Evidence"))],
+        [
+            FormField(tr("Reason"), choices=[(reason, reason) for reason in EXCLUSION_REASONS]),
+            FormField(tr("Evidence")),
+        ],
         lambda current, reason, evidence: edits.exclude(current, kernels, reason, evidence),
     )
 
 
 def ask_description(state: ProfileState, parent: QWidget, part: Part) -> None:
-    if site := part.site:
+    if placed := part.placed:
         fields = [
-            Field(tr("Name"), part.name),
-            Field(tr("Meaning"), str(site.node.semantic or "")),
-            Field(tr("Source"), str(site.node.code_ref or ""), "model.py:12-30"),
+            FormField(tr("Name"), part.name),
+            FormField(tr("Meaning"), str(placed.node.semantic or "")),
+            FormField(tr("Source"), str(placed.node.code_ref or ""), "model.py:12-30"),
         ]
-        Form(
+        EditForm(
             state,
             parent,
             tr("Edit a part"),
             part.path,
             fields,
-            lambda current, *texts: edits.describe_node(current, site.address, *texts),
+            lambda current, *texts: edits.describe_node(current, placed.address, *texts),
         )
 
 
@@ -168,14 +171,14 @@ def ask_model_facts(state: ProfileState, parent: QWidget) -> None:
         return
     facts = model_facts.model_facts(state.review.analysis.breakdown.config)
     fields = [
-        Field(tr("Model name"), facts.name),
-        Field(tr("Number of layers"), facts.layer_count, "", model_facts.parse_count),
-        Field(tr("Defined in"), facts.sources, "model.py:1-400, config.json:12", model_facts.parse_references),
+        FormField(tr("Model name"), facts.name),
+        FormField(tr("Number of layers"), facts.layer_count, "", model_facts.parse_count),
+        FormField(tr("Defined in"), facts.sources, "model.py:1-400, config.json:12", model_facts.parse_references),
     ]
     for group in facts.groups:
         fields += [
-            Field(tr("{type}: layers", type=group.type), group.layers, "0-2, 5", model_facts.parse_layers),
-            Field(tr("{type}: source", type=group.type), group.source, "model.py:120", model_facts.parse_reference),
+            FormField(tr("{type}: layers", type=group.type), group.layers, "0-2, 5", model_facts.parse_layers),
+            FormField(tr("{type}: source", type=group.type), group.source, "model.py:120", model_facts.parse_reference),
         ]
 
     def change(breakdown: Breakdown, name: str, count: str, sources: str, *rest: Any) -> Config:
@@ -184,6 +187,7 @@ def ask_model_facts(state: ProfileState, parent: QWidget) -> None:
         return model_facts.with_model_facts(breakdown.config, model_facts.ModelFacts(name, count, sources, groups))
 
     about = tr(
-        "Upstream asks for these, and a capture cannot tell them. Source files are looked up beside the saved config."
+        "perf-breakdown asks for these, and a capture cannot tell them. "
+        "Source files are looked up beside the saved config."
     )
-    Form(state, parent, tr("Model facts"), about, fields, change)
+    EditForm(state, parent, tr("Model facts"), about, fields, change)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QTableView, QWidget
 
 from ascmodel.i18n import mark, tr
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.breakdown import UNCOVERED
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.parts.breakdown import UNCOVERED
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.state import ProfileState
 from ascstudio.theme import theme
@@ -34,7 +34,7 @@ _TIMES = ("duration", "start", "wait")
 _NUMBERS = (*_TIMES, "index")
 
 
-class _Model(QAbstractTableModel):
+class _KernelModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.columns: dict[str, pl.Series] = {}
@@ -83,7 +83,7 @@ class KernelTable(QWidget):
         self._state = state
         self._frame = pl.DataFrame()
         self._is_following = False
-        self.model = _Model(self)
+        self.model = _KernelModel(self)
         self.search = QLineEdit(placeholderText=tr("Filter by type, name or owner"), clearButtonEnabled=True)
         self.only_selected = QCheckBox(tr("Selected only"))
         self.view = view = QTableView(showGrid=False, wordWrap=False)
@@ -118,7 +118,7 @@ class KernelTable(QWidget):
         view.customContextMenuRequested.connect(lambda point: self.menu_wanted.emit(view.viewport().mapToGlobal(point)))
         state.selected.connect(self._follow)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: StepAnalysis) -> None:
         parts, owners = analysis.breakdown.parts, analysis.breakdown.owners
         is_uncovered = pl.Series([part.section in UNCOVERED for part in parts]).gather(owners)
         self._frame = analysis.step.table.with_row_index().with_columns(

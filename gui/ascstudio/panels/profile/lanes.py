@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascmodel.i18n import tr
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.step import ProfileStep
 
 Indices = NDArray[np.intp]
 Times = NDArray[np.float64]
@@ -33,7 +33,7 @@ class Track:
 class Lanes:
     """One lane per stream. Times are seconds from the step's start; kernels without times are left out."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: ProfileStep) -> None:
         table = step.table
         start = table["start"]
         self.starts: Times = (start - start.min()).to_numpy() / 1e9 if start.count() else np.full(len(step), np.nan)

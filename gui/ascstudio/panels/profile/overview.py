@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis
+from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.units import duration, percent
 from ascstudio.theme import theme
 from ascstudio.widgets.labels import tooltip
@@ -23,7 +23,7 @@ class Overview(QWidget):
         self.shares: dict[str, float | None] = {}
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: StepAnalysis) -> None:
         totals, coverage = analysis.totals, analysis.coverage
         self.totals = {
             tr("Wall"): duration(totals.wall),

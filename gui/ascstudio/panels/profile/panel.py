@@ -19,7 +19,7 @@ from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, heading
 
 if TYPE_CHECKING:
-    from ascstudio.panels.profile.results import Results
+    from ascstudio.panels.profile.results import ProfileViews
 
 EXAMPLE = Path(str(files("ascresources"))) / "examples" / "profile-synthetic.csv"
 
@@ -30,7 +30,7 @@ class ProfilePanel(QWidget):
     def __init__(self, binding: Binding[ProfileSetup], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.findings: list[Finding] = []
-        self.results: Results | None = None
+        self.results: ProfileViews | None = None
         self.tasks = TaskBar()
         self.state = ProfileState(binding, self.tasks)
         self.files = FileCommands(self.state, self)
@@ -102,9 +102,9 @@ class ProfilePanel(QWidget):
     def _show(self) -> None:
         review, setup = self.state.review, self.state.binding.value
         if review and not self.results:
-            from ascstudio.panels.profile.results import Results
+            from ascstudio.panels.profile.results import ProfileViews
 
-            self.results = Results(self.state, self.files)
+            self.results = ProfileViews(self.state, self.files)
             self._pages.addWidget(self.results)
         if review and self.results:
             self.results.show_review(review)

@@ -20,7 +20,7 @@ from ascstudio.panels.profile.tree import BreakdownTree
 _WIDE = 900
 
 
-class Results(QWidget):
+class ProfileViews(QWidget):
     def __init__(self, state: ProfileState, files: FileCommands) -> None:
         super().__init__()
         self._state = state

@@ -20,10 +20,10 @@ from ascstudio.widgets.labels import describe
 from ascstudio.widgets.qt_classes import build_qt_classes
 
 if TYPE_CHECKING:
-    from ascmodel.profile.breakdown import Breakdown
+    from ascmodel.profile.parts.breakdown import Breakdown
     from ascmodel.profile.review import Captures, Review
 
-Change = Callable[["Breakdown"], Config]
+ConfigChange = Callable[["Breakdown"], Config]
 
 _CAPTURES_KEPT = 3
 
@@ -80,7 +80,7 @@ class ProfileState(QObject):
     def edit(
         self,
         label: str,
-        change: Change,
+        change: ConfigChange,
         done: Callable[[], object] = lambda: None,
         failed: Callable[[InputError], object] | None = None,
     ) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QImage, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis
+from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.colours import part_colours
 from ascstudio.panels.profile.lanes import Indices, Lanes, Track
@@ -30,7 +30,7 @@ _SELECTING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModi
 
 
 class _Bars(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, analysis: Analysis, lanes: Lanes) -> None:
+    def __init__(self, analysis: StepAnalysis, lanes: Lanes) -> None:
         super().__init__()
         self._analysis, self._lanes = analysis, lanes
         self._owners = np.array(analysis.breakdown.owners)
@@ -106,7 +106,7 @@ class Timeline(Plot):
     def __init__(self, state: ProfileState) -> None:
         super().__init__()
         self._state = state
-        self._analysis: Analysis | None = None
+        self._analysis: StepAnalysis | None = None
         self._bars: _Bars | None = None
         self.lanes: Lanes | None = None
         self.view = self.item.getViewBox()
@@ -127,7 +127,7 @@ class Timeline(Plot):
         self.canvas.viewport().installEventFilter(self)
         state.selected.connect(self._show_selection)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: StepAnalysis) -> None:
         if self.lanes is None or self._analysis is None or analysis.step is not self._analysis.step:
             self.lanes = lanes = Lanes(analysis.step)
             length = lanes.length or 1e-6

@@ -52,7 +52,7 @@ class Toolbar(QWidget):
             (tr("Markdown report…"), partial(files.export_report, "md")),
             (tr("CSV table…"), partial(files.export_report, "csv")),
             None,
-            (tr("Config for upstream…"), files.export_config),
+            (tr("Config for perf-breakdown…"), files.export_config),
         ]
         buttons = [
             self._button(*menu) for menu in ((tr("Open"), opening), (tr("Config"), editing), (tr("Export"), exporting))
@@ -100,7 +100,7 @@ class Toolbar(QWidget):
             self.steps.setToolTip(tooltip(str(review.analysis.capture.path), meaning))
 
     def _draft_shapes(self) -> None:
-        from ascmodel.profile.annotations import draft_shapes
+        from ascmodel.profile.parts.annotations import draft_shapes
 
         self._state.edit(tr("Draft shapes"), lambda breakdown: draft_shapes(breakdown.source, breakdown.step))
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
 
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.reports.tables import Table, comparison_tables, kind_table
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.reports.tables import ReportTable, comparison_tables, kind_table
 from ascmodel.profile.review import Review
 from ascstudio.panels.profile.files import FileCommands
 from ascstudio.panels.profile.state import ProfileState
@@ -19,7 +19,7 @@ _NOTABLE = 0.1
 """Of the largest change. Smaller ones get no colour."""
 
 
-def _fill(view: CellTable, table: Table) -> None:
+def _fill(view: CellTable, table: ReportTable) -> None:
     def cell(row: int, column: int) -> Cell:
         text, is_notable = table.rows[row].cells[column], (table.rows[row].bar or 0) >= _NOTABLE
         tone = {"+": "error", "-": "good"}.get(text[:1], "text") if column and is_notable else "text"
@@ -42,7 +42,7 @@ class KindTotals(CellTable):
         super().__init__(by_rows=True)
         self.moved.connect(lambda row: _select_kind(state, self.cells.cell(row, 0).text))
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: StepAnalysis) -> None:
         _fill(self, kind_table(analysis))
 
 

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.i18n import tr
-from ascmodel.profile import edits
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.breakdown import Part
-from ascmodel.profile.metrics import DIAGNOSES
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.parts import edits
+from ascmodel.profile.parts.breakdown import Part
 from ascmodel.profile.reports.tables import node_header, node_row, outlier_texts, spread_text
+from ascmodel.profile.timing.metrics import DIAGNOSES
 from ascstudio.panels.profile.assigning import assign, menu_text
 from ascstudio.panels.profile.colours import part_colours
 from ascstudio.panels.profile.forms import ask_description
@@ -50,7 +50,7 @@ class BreakdownTree(QWidget):
     def __init__(self, state: ProfileState) -> None:
         super().__init__()
         self._state = state
-        self._analysis: Analysis | None = None
+        self._analysis: StepAnalysis | None = None
         self._is_open: dict[str, bool] = {}
         self.items: dict[Part, QTreeWidgetItem] = {}
         self.tree = QTreeWidget()
@@ -82,7 +82,7 @@ class BreakdownTree(QWidget):
         item = self.tree.currentItem()
         return self._analysis.breakdown.parts[item.data(0, _POSITION)] if item and self._analysis else None
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: StepAnalysis) -> None:
         self._is_open |= {part.path: item.isExpanded() for part, item in self.items.items() if part.children}
         current, scrolled = self.current, self.tree.verticalScrollBar().value()
         owned_by = owner.path if (owner := self._owner_of_selection()) else None
@@ -176,17 +176,17 @@ class BreakdownTree(QWidget):
         if (part := self.current) and self._analysis:
             self.menu_for(self._analysis, part).popup(self.tree.viewport().mapToGlobal(point))
 
-    def menu_for(self, analysis: Analysis, part: Part) -> QMenu:
+    def menu_for(self, analysis: StepAnalysis, part: Part) -> QMenu:
         menu, state = QMenu(self), self._state
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if site := part.site:
+        if placed := part.placed:
             menu.addAction(tr("Assign the selected kernels here"), partial(assign, state, part)).setEnabled(
                 bool(state.selection)
             )
             menu.addAction(tr("Edit…"), partial(ask_description, state, self, part))
             label = tr("Remove {name}", name=part.name)
             menu.addAction(
-                tr("Remove"), partial(state.edit, label, lambda current: edits.remove_node(current, site.address))
+                tr("Remove"), partial(state.edit, label, lambda current: edits.remove_node(current, placed.address))
             )
             menu.addSeparator()
         spread = analysis.figures[part].spread
@@ -196,18 +196,18 @@ class BreakdownTree(QWidget):
         return menu
 
 
-def _item(analysis: Analysis, part: Part, position: int) -> QTreeWidgetItem:
+def _item(analysis: StepAnalysis, part: Part, position: int) -> QTreeWidgetItem:
     row = node_row(analysis, part)
     item = QTreeWidgetItem(row.cells)
     item.setData(0, _POSITION, position)
     item.setData(_SHARE_COLUMN, _BAR, row.bar)
-    item.setToolTip(0, tooltip(part.path, str((part.site and part.site.node.semantic) or "")))
+    item.setToolTip(0, tooltip(part.path, str((part.placed and part.placed.node.semantic) or "")))
     for column in _NUMBER_COLUMNS:
         item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     return item
 
 
-def _remarks(analysis: Analysis, part: Part) -> list[str]:
+def _remarks(analysis: StepAnalysis, part: Part) -> list[str]:
     figures, remarks = analysis.figures[part], []
     if figures.spread:
         remarks.append(tr("{count} runs of {spread}.", count=len(part.runs), spread=spread_text(figures)))

@@ -1,4 +1,4 @@
-"""Every check of a config against a step. Codes read generation.check.id, with upstream's id where it has one."""
+"""Every check of a config against a step. Codes read generation.check.id, with perf-breakdown's id where it has one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from ascmodel.findings import Finding, Place, Severity, worst_first
 from ascmodel.i18n import tr
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks import architecture, coverage, legacy, regression, shapes, structure, templates
 from ascmodel.profile.checks.sources import Sources
 from ascmodel.profile.config import Architecture, outline
+from ascmodel.profile.parts.breakdown import Breakdown
 from ascmodel.profile.setup import Config
 
 
-class Verdict(NamedTuple):
+class ConfigCheck(NamedTuple):
     summary: dict[str, Any]
     findings: list[Finding]
     """Errors first."""
@@ -27,7 +27,7 @@ def check(
     baseline: Config | None = None,
     manifest: Architecture | None = None,
     allow_unmapped: bool = False,
-) -> Verdict:
+) -> ConfigCheck:
     """`file` names the config in findings. Source references are looked up beside it and in `source_folders`."""
     config, step = breakdown.source, breakdown.step
     view = outline(config)
@@ -49,10 +49,10 @@ def check(
         findings += regression.against_baseline(config, baseline, step)
     if manifest is not None and view.schema_version == 2:
         findings += regression.against_manifest(view, manifest)
-    return Verdict(summary, [finding.in_file(file) for finding in worst_first(findings)])
+    return ConfigCheck(summary, [finding.in_file(file) for finding in worst_first(findings)])
 
 
-def ownership_faults(breakdown: Breakdown, file: str | None = None) -> list[Finding]:
+def ownership_findings(breakdown: Breakdown, file: str | None = None) -> list[Finding]:
     """In one finding, whatever makes the figures of a breakdown doubtful."""
     claims = coverage.Claims(breakdown)
     counts = {"missing": len(claims.missing), "twice": len(claims.duplicate), "absent": len(claims.out_of_range)}

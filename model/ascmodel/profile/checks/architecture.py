@@ -16,7 +16,9 @@ _report = Reporter(2, "architecture")
 
 def check(view: Outline, sources: Sources, manifest: Architecture | None) -> Iterator[Finding]:
     if _makes_no_claim(view):
-        message = tr("The layers are not numbered yet. The times hold without that, but upstream needs their number.")
+        message = tr(
+            "The layers are not numbered yet. The times hold without that, but perf-breakdown needs their number."
+        )
         yield _report("A9", WARNING, _COUNT, message)
     else:
         yield from _layers(view.architecture)
@@ -25,8 +27,8 @@ def check(view: Outline, sources: Sources, manifest: Architecture | None) -> Ite
         if not group.is_sourced:
             message = tr("{type} has no source_ref.", type=group.type)
             yield _report("A6", WARNING, f"{_GROUPS}[{position}]", message)
-        elif fault := sources.fault(group.source_ref):
-            yield _report("A6", ERROR, f"{_GROUPS}[{position}]", fault)
+        elif reason := sources.why_broken(group.source_ref):
+            yield _report("A6", ERROR, f"{_GROUPS}[{position}]", reason)
     if manifest:
         found = disagreements(view.architecture, manifest)
         if found.depth:

@@ -7,12 +7,12 @@ from typing import Any
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks.annotated import lacking_shapes
 from ascmodel.profile.checks.reporter import ERROR, WARNING, Reporter, some
 from ascmodel.profile.config import Outline
-from ascmodel.profile.kinds import NAMES, is_listed, is_relative
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.kinds import NAMES, is_listed, is_relative
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.breakdown import Breakdown
 
 _SAMPLE = 20
 _report = Reporter(2, "coverage")
@@ -23,10 +23,12 @@ class Claims:
 
     def __init__(self, breakdown: Breakdown) -> None:
         view, self._step = breakdown.outline, breakdown.step
-        stages = [(site.path, site.node.own) for root in view.stage_roots() for site in root.walk()]
+        stages = [(placed.path, placed.node.own) for root in view.stage_roots() for placed in root.walk()]
         self._lists: dict[str, Sequence[tuple[str, Sequence[int]]]] = {
             "model_mapped": [*((f"trace_instances/{i.instance_id}", i.kernels) for i in view.trace_instances), *stages],
-            "runtime_mapped": [(site.path, site.node.own) for root in view.runtime_roots() for site in root.walk()],
+            "runtime_mapped": [
+                (placed.path, placed.node.own) for root in view.runtime_roots() for placed in root.walk()
+            ],
             "excluded": [("excluded_profiler_ops", entry.op_indices) for entry in view.excluded_profiler_ops],
             "unmapped": [("unmapped_ops", entry.op_indices) for entry in view.unmapped_ops],
         }
@@ -42,7 +44,7 @@ class Claims:
         return [path for path, kernels in chain(*self._lists.values()) for _ in range(kernels.count(kernel))]
 
     def summary(self) -> dict[str, Any]:
-        """With the keys of upstream's generation 2."""
+        """With the keys of perf-breakdown's generation 2."""
         total, claimed = len(self._step), self.claimed
         exact = self._step.existing(claimed["model_mapped"] | claimed["runtime_mapped"] | claimed["excluded"])
         faults = {"duplicate": self.duplicate, "out_of_range": self.out_of_range, "missing": self.missing}
@@ -66,7 +68,7 @@ class Claims:
         return tr("{owner} lists kernel {index}, but the step's last is {last}.", owner=owner, index=kernel, last=last)
 
 
-def check(view: Outline, step: Step, claims: Claims, allow_unmapped: bool) -> Iterator[Finding]:
+def check(view: Outline, step: ProfileStep, claims: Claims, allow_unmapped: bool) -> Iterator[Finding]:
     yield from _report.each("C1", ERROR, claims.missing, claims.describe_missing)
     yield from _report.each("C2", ERROR, claims.duplicate, claims.describe_duplicate)
     yield from _report.each("C3", ERROR, claims.out_of_range, claims.describe_out_of_range)
@@ -90,7 +92,7 @@ def check(view: Outline, step: Step, claims: Claims, allow_unmapped: bool) -> It
             yield _report("C7", ERROR, "excluded_profiler_ops", tr("An exclusion gives no evidence."), entry.op_indices)
 
 
-def _does_model_work(step: Step, kernel: int) -> bool:
+def _does_model_work(step: ProfileStep, kernel: int) -> bool:
     return any(
         is_listed(name)
         or is_relative(name)

@@ -1,24 +1,24 @@
-"""Coverage and structure of a generation 1 config: upstream's counts, and the exact ownership that they stand for."""
+"""Coverage and structure of a generation 1 config: perf-breakdown's counts, and the ownership they stand for."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.annotations import entry_path, short_name
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks.annotated import lacking_shapes
 from ascmodel.profile.checks.coverage import Claims
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter, repeated, some
-from ascmodel.profile.config import Outline, Site
-from ascmodel.profile.kinds import NAMES, is_listed
+from ascmodel.profile.config import Outline, PlacedNode
+from ascmodel.profile.kernels.kinds import NAMES, is_listed
+from ascmodel.profile.parts.annotations import entry_path, short_name
+from ascmodel.profile.parts.breakdown import Breakdown
 
 _TOLERATED_GAP_PCT = 5
 _coverage, _structure = Reporter(1, "coverage"), Reporter(1, "structure")
 
 
 def summary(view: Outline, total: int) -> dict[str, Any]:
-    def distinct(roots: list[Site]) -> int:
+    def distinct(roots: list[PlacedNode]) -> int:
         return len({kernel for root in roots for kernel in root.node.claims()})
 
     accounted = distinct(view.stage_roots()) + distinct(view.runtime_roots())
@@ -28,7 +28,7 @@ def summary(view: Outline, total: int) -> dict[str, Any]:
         )
     return {
         "schema": "legacy_v1",
-        "covered_ops": len({kernel for site in view.sites() for kernel in site.node.own}),
+        "covered_ops": len({kernel for placed in view.placed_nodes() for kernel in placed.node.own}),
         "accounted_ops": accounted,
         "gap": total - accounted,
         "gap_pct": round(100 * (total - accounted) / total, 2),
@@ -37,9 +37,9 @@ def summary(view: Outline, total: int) -> dict[str, Any]:
 
 def _shared(view: Outline) -> dict[int, list[str]]:
     paths: dict[int, list[str]] = {}
-    for site in view.sites():
-        for kernel in site.node.own:
-            paths.setdefault(kernel, []).append(site.path)
+    for placed in view.placed_nodes():
+        for kernel in placed.node.own:
+            paths.setdefault(kernel, []).append(placed.path)
     return {kernel: owners for kernel, owners in sorted(paths.items()) if len(owners) > 1}
 
 
@@ -72,8 +72,8 @@ def coverage(view: Outline, breakdown: Breakdown, claims: Claims) -> Iterator[Fi
 
 
 def structure(view: Outline) -> Iterator[Finding]:
-    for site in view.sites():
-        yield from _node(site)
+    for placed in view.placed_nodes():
+        yield from _node(placed)
     for key in sorted(view.layer_types.keys() ^ view.layer_structure.keys()):
         section = "layer_types" if key in view.layer_types else "layer_structure"
         message = tr("{key} must be in both layer_types and layer_structure.", key=key)
@@ -88,15 +88,15 @@ def structure(view: Outline) -> Iterator[Finding]:
         if twice := repeated(numbers):
             yield _structure("S6", ERROR, path, tr("These repeat numbers occur twice: {numbers}.", numbers=some(twice)))
     runtime_names = {node.name for node in view.runtime_auxiliary if node.name}
-    for site in (site for root in view.template_roots().values() for site in root.walk()):
-        if site.node.name in runtime_names:
-            yield _structure("S8", WARNING, site.path, tr("A runtime entry has this name too."), site.node.claims())
+    for placed in (placed for root in view.template_roots().values() for placed in root.walk()):
+        if placed.node.name in runtime_names:
+            yield _structure("S8", WARNING, placed.path, tr("A runtime entry has this name too."), placed.node.claims())
     shared = _shared(view)
     yield from _structure.each("S9", WARNING, list(shared), lambda kernel: _describe_shared(kernel, shared[kernel]))
 
 
-def _node(site: Site) -> Iterator[Finding]:
-    node, path = site.node, site.path
+def _node(placed: PlacedNode) -> Iterator[Finding]:
+    node, path = placed.node, placed.path
     if node.name is None:
         yield _structure("S1", ERROR, path, tr("This node has no name."), node.own)
     if not node.children and node.op_indices is None and node.branches is None:
@@ -106,7 +106,7 @@ def _node(site: Site) -> Iterator[Finding]:
     if not node.code_ref and node.branches is None:
         yield _structure("S4", WARNING, path, tr("This node has no code_ref."), node.own)
     for entry in node.kernels:
-        name, where = short_name(entry), entry_path(site, entry.index)
+        name, where = short_name(entry), entry_path(placed, entry.index)
         kernels = [] if entry.index is None else [entry.index]
         if not entry.semantic and name not in NAMES.self_explaining:
             yield _structure("S3", ERROR, where, tr("This kernel entry has no semantic."), kernels)

@@ -5,13 +5,13 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import mark, tr
-from ascmodel.profile.annotations import gaps
 from ascmodel.profile.checks.annotated import drafting, is_required, kernels_of
 from ascmodel.profile.checks.architecture import disagreements
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter, some
-from ascmodel.profile.config import Architecture, Outline, Site, outline
+from ascmodel.profile.config import Architecture, Outline, PlacedNode, outline
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.annotations import gaps
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
 
 _LEAST_ALIKE_LEAVES = 0.95
 _LEAST_ALIKE_KERNELS = 0.9
@@ -28,7 +28,7 @@ _CHANGES = {
 }
 
 
-def against_baseline(config: Config, baseline: Config, step: Step) -> Iterator[Finding]:
+def against_baseline(config: Config, baseline: Config, step: ProfileStep) -> Iterator[Finding]:
     new, old = outline(config), outline(baseline)
     report = Reporter(new.schema_version, "regression")
     before, after = _inventories(baseline, old), _inventories(config, new)
@@ -41,9 +41,9 @@ def against_baseline(config: Config, baseline: Config, step: Step) -> Iterator[F
             was, now = _leaves(earlier[key]), _leaves(root)
             if round(_overlap(was.keys(), now.keys()), 3) < _LEAST_ALIKE_LEAVES:
                 yield report("L5", WARNING, root.path, _describe("L5", was.keys(), now.keys()))
-            for name, (site, offsets) in now.items():
+            for name, (placed, offsets) in now.items():
                 if name in was and _overlap(was[name][1], offsets) < _LEAST_ALIKE_KERNELS:
-                    yield report("L6", WARNING, site.path, _describe("L6", was[name][1], offsets), site.node.own)
+                    yield report("L6", WARNING, placed.path, _describe("L6", was[name][1], offsets), placed.node.own)
     if bare := [gap for gap in gaps(new, step) if is_required(gap)]:
         message = tr("{count} listed kernels lack a shape_semantic.", count=len(bare))
         yield report("L8", WARNING, GLOBAL, message, chain(*map(kernels_of, bare)), drafting(step))
@@ -61,20 +61,22 @@ def _inventories(config: Config, view: Outline) -> dict[str, Set[str] | Set[int]
         | {f"{key}[{number}]" for key, numbers in layers.items() for number in numbers},
         "L3": stages,
         "L4": {node.name or "?" for node in view.runtime_auxiliary},
-        "L7": set(chain(*(site.node.own for site in view.sites()), *(i.kernels for i in view.trace_instances))),
+        "L7": set(
+            chain(*(placed.node.own for placed in view.placed_nodes()), *(i.kernels for i in view.trace_instances))
+        ),
     }
 
 
-def _leaves(root: Site) -> dict[str, tuple[Site, set[int]]]:
+def _leaves(root: PlacedNode) -> dict[str, tuple[PlacedNode, set[int]]]:
     """Kernels count from the layer's first, so that one inserted earlier in the step changes nothing."""
     first = min(root.node.claims(), default=0)
     return {
-        (root.node.name or "?") + site.path.removeprefix(root.path): (
-            site,
-            {kernel - first for kernel in site.node.own},
+        (root.node.name or "?") + placed.path.removeprefix(root.path): (
+            placed,
+            {kernel - first for kernel in placed.node.own},
         )
-        for site in root.walk()
-        if site.node.own
+        for placed in root.walk()
+        if placed.node.own
     }
 
 

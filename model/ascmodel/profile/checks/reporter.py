@@ -35,7 +35,7 @@ class Reporter:
 
     def rest(self, id: str, severity: Severity, kernels: Sequence[int], fix: Fix | None = None) -> Finding:
         return self(
-            id, severity, GLOBAL, tr("{count} more kernels have the same fault.", count=len(kernels)), kernels, fix
+            id, severity, GLOBAL, tr("{count} more kernels have the same finding.", count=len(kernels)), kernels, fix
         )
 
 

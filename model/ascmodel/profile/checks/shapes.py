@@ -6,32 +6,34 @@ from collections.abc import Iterator
 
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
-from ascmodel.profile.annotations import describe, entry_path
 from ascmodel.profile.checks.annotated import drafting
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter
 from ascmodel.profile.config import Outline
-from ascmodel.profile.kinds import NAMES
-from ascmodel.profile.step import Shape, Step
+from ascmodel.profile.kernels.kinds import NAMES
+from ascmodel.profile.kernels.step import ProfileStep, Shape
+from ascmodel.profile.parts.annotations import describe, entry_path
 
 _BRACKET = re.compile(r"\[([^\[\]]*)\]")
 _SIZE = re.compile(r"(?:(\w+)\s*=\s*)?([0-9]{1,19})")
 _ARROW = re.compile("→|->")
 
-_Fault = tuple[str, Severity, str]
+_Mismatch = tuple[str, Severity, str]
 
 
-def check(view: Outline, step: Step) -> Iterator[Finding]:
+def check(view: Outline, step: ProfileStep) -> Iterator[Finding]:
     report, symbols = Reporter(view.schema_version, "shapes"), _symbols(view)
-    entries = [(site, entry) for site in view.sites() for entry in site.node.kernels if entry.shape_semantic]
+    entries = [
+        (placed, entry) for placed in view.placed_nodes() for entry in placed.node.kernels if entry.shape_semantic
+    ]
     if not entries:
         yield report("V0", ERROR, GLOBAL, tr("No kernel has a shape_semantic."), fix=drafting(step))
-    known: dict[tuple[str, int], list[_Fault]] = {}
-    for site, entry in entries:
+    known: dict[tuple[str, int], list[_Mismatch]] = {}
+    for placed, entry in entries:
         if isinstance(entry.shape_semantic, str) and entry.index is not None and 0 <= entry.index < len(step):
             if (key := (entry.shape_semantic, step.signatures[entry.index])) not in known:
-                known[key] = list(_faults(entry.shape_semantic, *step.shapes(entry.index), symbols))
+                known[key] = list(_mismatches(entry.shape_semantic, *step.shapes(entry.index), symbols))
             for id, severity, message in known[key]:
-                yield report(id, severity, entry_path(site, entry.index), message, [entry.index])
+                yield report(id, severity, entry_path(placed, entry.index), message, [entry.index])
 
 
 def _symbols(view: Outline) -> dict[str, int]:
@@ -47,7 +49,7 @@ def _brackets(text: str) -> list[list[str]]:
     return [[token.strip() for token in bracket.replace("，", ",").split(",")] for bracket in _BRACKET.findall(text)]
 
 
-def _faults(text: str, inputs: list[Shape], outputs: list[Shape], symbols: dict[str, int]) -> Iterator[_Fault]:
+def _mismatches(text: str, inputs: list[Shape], outputs: list[Shape], symbols: dict[str, int]) -> Iterator[_Mismatch]:
     recorded = describe(inputs, outputs)
     dimensions = {size for shape in inputs + outputs for size in shape}
     sizes = [match for tokens in _brackets(text) for token in tokens if (match := _SIZE.fullmatch(token))]

@@ -7,8 +7,8 @@ from pathlib import Path
 from ascmodel.errors import InputError
 from ascmodel.files import read_bytes
 from ascmodel.i18n import tr
+from ascmodel.profile.parts.schema import REFERENCE
 from ascmodel.profile.readers.folders import files_below
-from ascmodel.profile.schema import REFERENCE
 
 
 class Sources:
@@ -19,7 +19,7 @@ class Sources:
     def _by_name(self) -> dict[str, Path]:
         return {file.name: file for folder in reversed(self._folders) for file in files_below(folder)}
 
-    def fault(self, reference: str) -> str | None:
+    def why_broken(self, reference: str) -> str | None:
         """Why the reference leads nowhere, if it does not."""
         if not (match := REFERENCE.fullmatch(reference)):
             return tr("“{ref}” is not of the form file:line or file:first-last.", ref=reference)

@@ -7,7 +7,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.checks.reporter import ERROR, MOST_ALIKE, WARNING, Reporter, repeated
 from ascmodel.profile.checks.sources import Sources
 from ascmodel.profile.config import UNKNOWN, Outline
-from ascmodel.profile.schema import fit
+from ascmodel.profile.parts.fitting import fit
 from ascmodel.profile.setup import Config
 
 _report = Reporter(2, "structure")
@@ -23,11 +23,11 @@ def check(config: Config, view: Outline, sources: Sources) -> Iterator[Finding]:
         yield _report("V1", ERROR, "architecture", tr("The config has no architecture."))
     yield from _instances(view)
     for reference in view.architecture.source_of_truth:
-        if fault := sources.fault(reference):
-            yield _report("V4", ERROR, "architecture.source_of_truth", fault)
-    for site in view.sites():
-        if site.node.name and not site.node.semantic:
-            yield _report("V5", WARNING, site.path, tr("This node has no semantic."), site.node.own)
+        if reason := sources.why_broken(reference):
+            yield _report("V4", ERROR, "architecture.source_of_truth", reason)
+    for placed in view.placed_nodes():
+        if placed.node.name and not placed.node.semantic:
+            yield _report("V5", WARNING, placed.path, tr("This node has no semantic."), placed.node.own)
     for key in ("layer_types", "layer_structure"):
         if key in config:
             yield _report("V6", ERROR, key, tr("The key {key} belongs to generation 1.", key=key))

@@ -6,10 +6,10 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.checks.reporter import ERROR, INFO, WARNING, Reporter, repeated, some
-from ascmodel.profile.config import Instance, Outline, Site, named_representative, representative
-from ascmodel.profile.step import Step
+from ascmodel.profile.config import Instance, Outline, PlacedNode, named_representative, representative
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.breakdown import Breakdown
 
 _COMPUTING = re.compile("self_attn|attention|mlp|moe|norm|router|gating|expert|combine|dispatch")
 _report = Reporter(2, "templates")
@@ -18,8 +18,8 @@ _report = Reporter(2, "templates")
 def check(view: Outline, breakdown: Breakdown) -> Iterator[Finding]:
     groups = view.instances_by_type()
     for key, root in view.template_roots().items():
-        for site in root.walk():
-            yield from _node(site)
+        for placed in root.walk():
+            yield from _node(placed)
         names = " ".join(child.name or "" for child in root.node.children).lower()
         if "norm" in names and ("attn" in names or "attention" in names) and not root.node.branches:
             message = tr("A layer with a norm and attention usually has a residual path, but there are no branches.")
@@ -30,23 +30,23 @@ def check(view: Outline, breakdown: Breakdown) -> Iterator[Finding]:
             yield from _contents(root.path, instances, breakdown.counterparts[key], breakdown.step)
 
 
-def _node(site: Site) -> Iterator[Finding]:
-    node = site.node
+def _node(placed: PlacedNode) -> Iterator[Finding]:
+    node = placed.node
     below = [set(child.claims()) for child in node.children]
     if both := sorted(set(node.own).intersection(chain(*below))):
         message = tr("Both this node and one below it list kernels {indices}.", indices=some(both))
-        yield _report("SL1", ERROR, site.path, message, both)
+        yield _report("SL1", ERROR, placed.path, message, both)
     if shared := sorted(repeated(chain(*below))):
         yield _report(
-            "SL2", ERROR, site.path, tr("Two children share kernels {indices}.", indices=some(shared)), shared
+            "SL2", ERROR, placed.path, tr("Two children share kernels {indices}.", indices=some(shared)), shared
         )
     if not node.children and not node.own and node.branches is None:
-        yield _report("SL3", ERROR, site.path, tr("This node has no kernels and no children."))
+        yield _report("SL3", ERROR, placed.path, tr("This node has no kernels and no children."))
     if not node.own and not any(below) and _COMPUTING.search((node.name or "").lower()):
-        yield _report("SL4", ERROR, site.path, tr("By its name this part computes, yet it has no kernels."))
+        yield _report("SL4", ERROR, placed.path, tr("By its name this part computes, yet it has no kernels."))
 
 
-def _against_representative(root: Site, model: set[int]) -> Iterator[Finding]:
+def _against_representative(root: PlacedNode, model: set[int]) -> Iterator[Finding]:
     listed = set(root.node.claims())
     if outside := sorted(listed - model):
         message = tr("Kernels {indices} are not in the representative instance.", indices=some(outside))
@@ -56,11 +56,11 @@ def _against_representative(root: Site, model: set[int]) -> Iterator[Finding]:
         yield _report("SL7", ERROR, root.path, message, lacking)
 
 
-def _length(instance: Instance, step: Step) -> int:
+def _length(instance: Instance, step: ProfileStep) -> int:
     return len(instance.kernels) - sum(map(step.communication.__getitem__, step.existing(instance.kernels)))
 
 
-def _lengths(path: str, instances: list[Instance], step: Step) -> Iterator[Finding]:
+def _lengths(path: str, instances: list[Instance], step: ProfileStep) -> Iterator[Finding]:
     by_length: dict[int, list[Instance]] = {}
     for instance in instances:
         by_length.setdefault(_length(instance, step), []).append(instance)
@@ -78,7 +78,7 @@ def _lengths(path: str, instances: list[Instance], step: Step) -> Iterator[Findi
 
 
 def _contents(
-    path: str, instances: list[Instance], counterparts: list[dict[int, int | None]], step: Step
+    path: str, instances: list[Instance], counterparts: list[dict[int, int | None]], step: ProfileStep
 ) -> Iterator[Finding]:
     usual = _length(representative(instances), step)
     foreign = [

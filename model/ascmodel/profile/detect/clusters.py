@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ascmodel.profile.detect.sequence import Bag, likeness
-from ascmodel.profile.kinds import HEAVY, family
+from ascmodel.profile.kernels.kinds import HEAVY, family
 
 MOST_KINDS = 24
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from ascmodel.profile.detect.sequence import Bag, Fit, KernelSequence, Span
 from ascmodel.profile.detect.stacks import Anchoring
-from ascmodel.profile.kinds import family
+from ascmodel.profile.kernels.kinds import family
 
 _OPENING_BONUS = {"norm": 2.5, "matmul": 0.5, "add": -0.5}
 _MOST_CUTS_TRIED = 48

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ascmodel.profile.config import UNKNOWN, completed, instance_entries
-from ascmodel.profile.detect.layers import Run, find_layers
-from ascmodel.profile.kinds import MIXTURE, MULTIPLYING, family
+from ascmodel.profile.detect.layers import Kernels, find_layers
+from ascmodel.profile.kernels.kinds import MIXTURE, MULTIPLYING, family
+from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
 from ascmodel.progress import Progress, unwatched
 
 _SEMANTICS = {
@@ -31,11 +31,11 @@ _SEMANTICS = {
 }
 
 
-def detect(step: Step, progress: Progress = unwatched) -> Config:
+def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
     """A config that gives every kernel of the step exactly one owner."""
     kinds = find_layers(step, progress)
     groups = []
-    instances: list[tuple[Run, Config]] = []
+    instances: list[tuple[Kernels, Config]] = []
     structures: Config = {}
     for runs in kinds:
         model = _most_typical(step, runs)
@@ -65,13 +65,13 @@ def unused_name(name: str, used: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if candidate not in names)
 
 
-def _most_typical(step: Step, runs: list[Run]) -> int:
+def _most_typical(step: ProfileStep, runs: list[Kernels]) -> int:
     looks = [tuple(sorted(map(step.kinds.__getitem__, run))) for run in runs]
     counts = Counter(looks)
     return min(range(len(runs)), key=lambda number: (-counts[looks[number]], len(runs[number])))
 
 
-def _roles(step: Step, run: Run) -> dict[int, str]:
+def _roles(step: ProfileStep, run: Kernels) -> dict[int, str]:
     roles = {kernel: family(step.kinds[kernel]) for kernel in run if kernel not in step.primaries}
     attention = next((kernel for kernel, role in roles.items() if role == "softmax"), None)
     if attention is not None and "attention" not in roles.values():
@@ -85,7 +85,7 @@ def _classify(roles: set[str]) -> tuple[str, str]:
     return name + "_backward" * bool(roles & {"attention_grad", "norm_grad"}), kind
 
 
-def _blocks(roles: dict[int, str], step: Step) -> list[Config]:
+def _blocks(roles: dict[int, str], step: ProfileStep) -> list[Config]:
     """The attention block and the feed-forward block, which a norm parts."""
     kernels, names = list(roles), list(roles.values())
     feed_forward = "moe" if MIXTURE.intersection(names) else "mlp"
@@ -125,11 +125,11 @@ def _blocks(roles: dict[int, str], step: Step) -> list[Config]:
     ]
 
 
-def _stages(step: Step, kinds: list[list[Run]]) -> Config:
+def _stages(step: ProfileStep, kinds: list[list[Kernels]]) -> Config:
     """What lies outside the layers. Stretches with the same kernels are runs of one stage."""
     owners = {kernel: run[0] for kind in kinds for run in kind for kernel in run}
     last_start = max(owners.values(), default=-1)
-    stretches: dict[int | None, Run] = {}
+    stretches: dict[int | None, Kernels] = {}
     ends = {step.primaries.get(run[-1], run[-1]) for kind in kinds for run in kind}
     layer = None
     for kernel in step.in_time_order:

@@ -11,19 +11,19 @@ from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span
 from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
-from ascmodel.profile.kinds import HEAVY, family
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.kinds import HEAVY, family
+from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.progress import Progress, unwatched
 
-Run = list[int]
+Kernels = list[int]
 
 _MOST_ROUNDS = 12
 
 
-def find_layers(step: Step, progress: Progress = unwatched) -> list[list[Run]]:
+def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[Kernels]]:
     """For each kind of layer, in order of appearance, the kernels of each of its runs."""
     sequence = KernelSequence.of(step)
-    kinds: list[list[Run]] = []
+    kinds: list[list[Kernels]] = []
     for round_number in range(_MOST_ROUNDS):
         progress(round_number / (round_number + 2))
         found = _likeliest_layers(sequence, is_first=not kinds)
@@ -36,7 +36,7 @@ def find_layers(step: Step, progress: Progress = unwatched) -> list[list[Run]]:
 
 
 class _Found(NamedTuple):
-    kinds: list[list[Run]]
+    kinds: list[list[Kernels]]
     taken: bytearray
     """A flag for each position of the sequence."""
     regular: int
@@ -86,7 +86,7 @@ def _take_layers(sequence: KernelSequence, spans: list[Span]) -> _Found:
             )
             bags.append(Counter(sequence.tokens[at] for at in layers[-1]) if moves else sequence.bag(span))
     numbers, usual = cluster(bags)
-    kinds: dict[int, list[Run]] = {}
+    kinds: dict[int, list[Kernels]] = {}
     for layer, (positions, number) in enumerate(zip(layers, numbers, strict=True)):
         if layer in edges:
             for position in _set_up_work(sequence, positions, usual[number]):
@@ -105,7 +105,7 @@ def _set_up_work(sequence: KernelSequence, positions: Sequence[int], usual: Bag)
     return foreign if len(foreign) <= len(positions) - usual.total() else []
 
 
-def _add_communication(step: Step, kinds: list[list[Run]]) -> None:
+def _add_communication(step: ProfileStep, kinds: list[list[Kernels]]) -> None:
     """A collective goes with the layer around it or before it, unless it is one that opens every layer."""
     runs = [run for kind in kinds for run in kind]
     kind_numbers = [number for number, kind in enumerate(kinds) for _ in kind]
@@ -133,7 +133,7 @@ def _total(counts: Counter[tuple[int, str]], name: str) -> int:
     return sum(count for (_, other), count in counts.items() if other == name)
 
 
-def _collectives(step: Step) -> Iterator[tuple[int, int, list[int]]]:
+def _collectives(step: ProfileStep) -> Iterator[tuple[int, int, list[int]]]:
     """Each group of adjacent collectives, with the computing kernels before and after it, or -1."""
     order, communication = step.in_time_order, step.communication
     places = [place for place, kernel in enumerate(order) if communication[kernel]]

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ascmodel.profile.kinds import family
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.kinds import family
+from ascmodel.profile.kernels.step import ProfileStep
 
 Bag = Counter[str]
 Span = tuple[int, int]
@@ -47,7 +47,7 @@ class Fit(NamedTuple):
 
 
 class KernelSequence:
-    def __init__(self, step: Step, kernels: list[int], tokens: list[str]) -> None:
+    def __init__(self, step: ProfileStep, kernels: list[int], tokens: list[str]) -> None:
         self.step = step
         self.kernels = kernels
         self.tokens = tokens
@@ -57,7 +57,7 @@ class KernelSequence:
         self._detailed: dict[int, str] = {}
 
     @classmethod
-    def of(cls, step: Step) -> "KernelSequence":
+    def of(cls, step: ProfileStep) -> "KernelSequence":
         """Communication is left out: it comes and goes from layer to layer."""
         communication, kinds = step.communication, step.kinds
         kernels = [kernel for kernel in step.in_time_order if not communication[kernel]]

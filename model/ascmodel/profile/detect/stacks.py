@@ -5,7 +5,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, Span, families
-from ascmodel.profile.kinds import HEAVY, MIXTURE, MULTIPLYING, family
+from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family
 
 _STRIDES = (1, 2, 3, 4)
 _ATTENTION_LIKENESS = 0.3

@@ -1,5 +1,5 @@
 """A second opinion on the cuts. A layer's bag is the same wherever it is cut, so bags that recur are known layers:
-lay them along the sequence so as to cover the most. This mends stacks whose kinds of layer begin differently."""
+lay them along the sequence so as to cover the most. This fixes stacks whose kinds of layer begin differently."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter

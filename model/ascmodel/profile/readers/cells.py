@@ -22,7 +22,7 @@ _FINDINGS_PER_CODE = 20
 _ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
 
 
-class Faults:
+class FileFindings:
     """The findings of one file. Past the first few of a kind, they are only counted."""
 
     def __init__(self, path: Path) -> None:
@@ -41,7 +41,7 @@ class Faults:
     def finish(self) -> list[Finding]:
         for code, count in self._counts.items():
             if count > _FINDINGS_PER_CODE:
-                self.add(code, tr("{count} more rows have the same fault.", count=count - _FINDINGS_PER_CODE))
+                self.add(code, tr("{count} more rows have the same finding.", count=count - _FINDINGS_PER_CODE))
         return self._listed
 
 
@@ -51,13 +51,13 @@ def tidy(*columns: str) -> list[pl.Expr]:
     return [pl.when(cell.ne("") & cell.ne("N/A")).then(cell) for cell in cells]
 
 
-def typed(cells: pl.DataFrame, faults: Faults, decimal_comma: bool = False) -> pl.DataFrame:
+def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:
     """Turn the times into integer nanoseconds. Rows flagged `garbled` are known to be wrong and lose theirs."""
     present = [column for column in TIMES if column in cells]
     cells = cells.with_columns(pl.col(present).str.strip_chars())
     commas = [name for name in present if decimal_comma and not cells[name].str.contains(".", literal=True).any()]
     cells = cells.with_columns(pl.col(commas).str.replace(",", ".", literal=True))
-    times = {column: _nanoseconds(cells, column, faults) for column in present}
+    times = {column: _nanoseconds(cells, column, log) for column in present}
     rounded = cells["start"].str.contains(_ROUNDED_BY_SPREADSHEET) if "start" in cells else False
     return cells.select(
         "line",
@@ -70,18 +70,18 @@ def typed(cells: pl.DataFrame, faults: Faults, decimal_comma: bool = False) -> p
     )
 
 
-def _nanoseconds(cells: pl.DataFrame, column: str, faults: Faults) -> pl.Series:
+def _nanoseconds(cells: pl.DataFrame, column: str, log: FileFindings) -> pl.Series:
     values = cells[column].cast(pl.Decimal(38, 3), strict=False).to_physical().cast(pl.Int64, strict=False)
     highest = _LONGEST_NS[column]
     unreadable = ~values.is_between(0 if column == "duration" else -highest, highest).fill_null(False)
     if not unreadable.any():
         return values
     rows = cells.filter(unreadable & ~cells["garbled"])
-    faults.add_rows("bad-number", rows, lambda row: tr(TIMES[column], value=(row[column] or "")[:40]))
+    log.add_rows("bad-number", rows, lambda row: tr(TIMES[column], value=(row[column] or "")[:40]))
     return values.set(unreadable, None)
 
 
-def without_ruined_starts(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
+def without_ruined_starts(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
     """A spreadsheet writes 1.69512E+15, or keeps 15 digits: then kernels of one stream start together."""
     ruined, starts = rows["rounded"].fill_null(False), rows["start"]
     cut_short = not ruined.any() and starts.ge(10**18).all() and (starts % 10_000).eq(0).all()
@@ -93,6 +93,6 @@ def without_ruined_starts(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
             "are withheld; durations still hold. Use the file as the profiler wrote it.",
             count=ruined.sum(),
         )
-        faults.add("rounded-starts", message, rows["line"].filter(ruined)[0])
+        log.add("rounded-starts", message, rows["line"].filter(ruined)[0])
         rows = rows.with_columns(starts.set(ruined, None))
     return rows.drop("rounded")

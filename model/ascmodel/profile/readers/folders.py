@@ -11,7 +11,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.capture_names import BEST_FIRST
-from ascmodel.profile.readers.cells import Faults
+from ascmodel.profile.readers.cells import FileFindings
 
 _MAX_FOLDERS = 5000
 _SLICE = re.compile(r"(.*)_slice_?(\d+)(.*)\.csv", re.IGNORECASE)
@@ -24,12 +24,12 @@ def files_below(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def capture_files(path: Path, faults: Faults) -> list[Path]:
-    chosen = _choose_in(path, faults) if path.is_dir() else path
-    return _with_sibling_slices(chosen, faults)
+def capture_files(path: Path, log: FileFindings) -> list[Path]:
+    chosen = _choose_in(path, log) if path.is_dir() else path
+    return _with_sibling_slices(chosen, log)
 
 
-def _choose_in(folder: Path, faults: Faults) -> Path:
+def _choose_in(folder: Path, log: FileFindings) -> Path:
     files = list(files_below(folder))
     for pattern in BEST_FIRST:
         found = [file for file in files if fnmatch(file.name.lower(), pattern)]
@@ -41,12 +41,12 @@ def _choose_in(folder: Path, faults: Faults) -> Path:
             newest = max(exports, key=lambda file: re.findall(r"\d{8,}", file.name))
             if len(exports) > 1:
                 message = tr("The folder holds several exports. The newest was read: {name}", name=newest.name)
-                faults.add("several-exports", message, severity=Severity.INFO)
+                log.add("several-exports", message, severity=Severity.INFO)
             return newest
     raise InputError(tr("This folder holds no kernel_details.csv, op_summary*.csv or raw_ops*.json."))
 
 
-def _with_sibling_slices(path: Path, faults: Faults) -> list[Path]:
+def _with_sibling_slices(path: Path, log: FileFindings) -> list[Path]:
     """Slices are stamped as they are written, so in order of stamp an export runs until the numbers start again."""
     own = _SLICE.fullmatch(path.name)
     if not own or not path.is_file():
@@ -60,7 +60,7 @@ def _with_sibling_slices(path: Path, faults: Faults) -> list[Path]:
     slices = next(export for export in exports if path in export.values())
     if max(slices) >= len(slices):
         absent = next(number for number in range(len(slices)) if number not in slices)
-        faults.add("missing-slice", tr("Slice {number} is missing, so its kernels are in no total.", number=absent))
+        log.add("missing-slice", tr("Slice {number} is missing, so its kernels are in no total.", number=absent))
     if len(slices) > 1:
-        faults.add("slices", tr("{count} slices were read as one capture.", count=len(slices)), severity=Severity.INFO)
+        log.add("slices", tr("{count} slices were read as one capture.", count=len(slices)), severity=Severity.INFO)
     return [slices[number] for number in sorted(slices)]

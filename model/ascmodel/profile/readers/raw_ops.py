@@ -1,4 +1,4 @@
-"""Upstream's `raw_ops.json`, with its `_details` and `.compact` forms."""
+"""perf-breakdown's `raw_ops.json`, with its `_details` and `.compact` forms."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.json_files import read_json
-from ascmodel.profile.readers.cells import MAX_ROWS, TIMES, Faults, typed
+from ascmodel.profile.readers.cells import MAX_ROWS, TIMES, FileFindings, typed
 
 _KEYS = {
     "name": ("original_name", "name", "normalized_name"),
@@ -24,7 +24,7 @@ _KEYS = {
 }
 
 
-def read_raw_ops(path: Path, faults: Faults) -> pl.DataFrame:
+def read_raw_ops(path: Path, log: FileFindings) -> pl.DataFrame:
     document = read_json(path, floats_as_text=True)
     entries = document.get("operators")
     if not (isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries)):
@@ -33,12 +33,12 @@ def read_raw_ops(path: Path, faults: Faults) -> pl.DataFrame:
     columns = {column: _column(operators, keys) for column, keys in _KEYS.items()}
     cells = pl.DataFrame([cells.alias(name) for name, cells in columns.items() if name not in TIMES or cells.count()])
     if "duration" not in cells:
-        faults.add("no-times", tr("This file holds no times, so only coverage can be shown."), severity=Severity.INFO)
+        log.add("no-times", tr("This file holds no times, so only coverage can be shown."), severity=Severity.INFO)
     step = document.get("step_id")
     cells = cells.with_columns(
         step=pl.lit(None if step is None else str(step), pl.String), line=pl.lit(None, pl.Int32), garbled=False
     )
-    return typed(cells, faults)
+    return typed(cells, log)
 
 
 def _unfolded(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

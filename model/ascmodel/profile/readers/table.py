@@ -11,7 +11,7 @@ import polars as pl
 from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
-from ascmodel.profile.readers.cells import MAX_ROWS, Faults, typed
+from ascmodel.profile.readers.cells import MAX_ROWS, FileFindings, typed
 from ascmodel.progress import Progress
 
 MAX_BYTES = 8 * 2**30
@@ -47,7 +47,7 @@ class _Header:
     positions: dict[str, int]
 
 
-def read_table(path: Path, faults: Faults, progress: Progress) -> pl.DataFrame:
+def read_table(path: Path, log: FileFindings, progress: Progress) -> pl.DataFrame:
     size = path.stat().st_size
     if size > MAX_BYTES:
         raise InputError(tr("The file is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
@@ -60,7 +60,7 @@ def read_table(path: Path, faults: Faults, progress: Progress) -> pl.DataFrame:
             line += cells.height
             if line > MAX_ROWS:
                 raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
-            pieces.append(typed(_whole_rows(cells, data, header, faults), faults, header.separator != ","))
+            pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ","))
             progress(min(1.0, stream.tell() / max(size, 1)))
     if not pieces:
         raise InputError(tr("The file has a header but no kernels."))
@@ -120,8 +120,8 @@ def _explain(data: bytes, first_line: int) -> InputError:
     return InputError(tr("A quotation mark is not closed, or stands in the middle of a cell."), line=unclosed)
 
 
-def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, faults: Faults) -> pl.DataFrame:
-    """Leave out empty rows, repeated headers and short rows. A long row keeps its place, as it does upstream."""
+def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFindings) -> pl.DataFrame:
+    """Leave out empty rows, repeated headers and short rows. A long row keeps its place, as it does perf-breakdown."""
     width = len(header.titles)
     filled = pl.any_horizontal(pl.col(list(header.positions)).str.strip_chars().ne("")).fill_null(False)
     is_header = pl.col("duration").eq_missing(header.titles[header.positions["duration"]])
@@ -134,7 +134,7 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, faults: Fault
         cells = cells.filter(filled)
         # A header that ends in separators names no further columns.
         needed = max(position for position, title in enumerate(header.titles, 1) if title.strip())
-        faults.add_rows(
+        log.add_rows(
             "short-row",
             cells.filter(pl.col("found") < needed),
             lambda row: tr(
@@ -147,10 +147,10 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, faults: Fault
         cells = cells.filter(pl.col("found") >= needed)
         is_remark = pl.col("name").is_null() & ~pl.col("start").str.contains(r"\d").fill_null(False)
         message = tr("This row has no name and no start time, like a row of totals. It is left out.")
-        faults.add_rows("not-a-kernel", cells.filter(is_remark), lambda _: message)
+        log.add_rows("not-a-kernel", cells.filter(is_remark), lambda _: message)
         cells = cells.filter(~is_remark)
     cells = cells.filter(~is_header).with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))
-    faults.add_rows(
+    log.add_rows(
         "long-row",
         cells.filter("garbled"),
         lambda _: tr("This row has more cells than the header. Times that need it are withheld."),

@@ -12,41 +12,41 @@ from ascmodel.errors import InputError
 from ascmodel.files import write_atomically
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.comparison import Comparison
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.comparison import StepComparison
 from ascmodel.profile.json_files import write_json
 from ascmodel.profile.reports.records import Record, analysis_record, comparison_record
-from ascmodel.profile.reports.tables import Table, analysis_tables, comparison_tables, headline
+from ascmodel.profile.reports.tables import ReportTable, analysis_tables, comparison_tables, headline
 
 _MOST_FINDINGS = 200
 
 
-class Report(NamedTuple):
+class ProfileReport(NamedTuple):
     title: str
     headline: dict[str, str]
     notes: list[str]
-    tables: list[Table]
+    tables: list[ReportTable]
     findings: Sequence[Finding]
     record: Record
 
 
 def analysis_report(
-    analysis: Analysis, findings: Sequence[Finding] = (), comparison: Comparison | None = None
-) -> Report:
+    analysis: StepAnalysis, findings: Sequence[Finding] = (), comparison: StepComparison | None = None
+) -> ProfileReport:
     tables, notes = analysis_tables(analysis), []
     if comparison:
         tables += comparison_tables(comparison)
         notes = comparison.notes
     title = tr("Profile of {name}", name=analysis.capture.path.absolute().name)
-    return Report(title, headline(analysis), notes, tables, findings, analysis_record(analysis))
+    return ProfileReport(title, headline(analysis), notes, tables, findings, analysis_record(analysis))
 
 
-def comparison_report(comparison: Comparison, findings: Sequence[Finding] = ()) -> Report:
+def comparison_report(comparison: StepComparison, findings: Sequence[Finding] = ()) -> ProfileReport:
     tables, record = comparison_tables(comparison), comparison_record(comparison)
-    return Report(tr("Comparison of two captures"), {}, comparison.notes, tables, findings, record)
+    return ProfileReport(tr("Comparison of two captures"), {}, comparison.notes, tables, findings, record)
 
 
-def write_report(path: str | Path, report: Report) -> None:
+def write_report(path: str | Path, report: ProfileReport) -> None:
     """The suffix chooses the format."""
     suffix = Path(path).suffix.lower()
     writers = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".csv": as_csv}
@@ -70,7 +70,7 @@ def _finding_lines(findings: Sequence[Finding]) -> list[tuple[str, str]]:
     return lines
 
 
-def as_html(report: Report) -> str:
+def as_html(report: ProfileReport) -> str:
     from jinja2 import Environment
 
     source = (files("ascresources") / "profile" / "report.html").read_text(encoding="utf-8")
@@ -82,7 +82,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"([\\`*\[\]<>|&~#!$]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: ProfileReport) -> str:
     lines = [f"# {_escaped(report.title)}", ""]
     lines += [f"- {name}: {_escaped(value)}" for name, value in report.headline.items()]
     lines += [f"- {_escaped(note)}" for note in report.notes]
@@ -108,7 +108,7 @@ def _flat(record: Record) -> Record:
     return cells
 
 
-def as_csv(report: Report) -> str:
+def as_csv(report: ProfileReport) -> str:
     """One row per node, with a byte-order mark so that spreadsheets read Chinese names."""
     rows = [_flat(node) for node in report.record["nodes"]]
     text = io.StringIO()

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.breakdown import Part
-from ascmodel.profile.metrics import Figures, Times
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.parts.breakdown import Part
+from ascmodel.profile.timing.metrics import Figures, Times
 from ascmodel.profile.units import microseconds
 
 if TYPE_CHECKING:
-    from ascmodel.profile.comparison import Change, Comparison
+    from ascmodel.profile.comparison import StepComparison, TimeChange
 
 Record = dict[str, Any]
 
@@ -40,7 +40,7 @@ def node_record(part: Part, figures: Figures) -> Record:
     }
 
 
-def analysis_record(analysis: Analysis) -> Record:
+def analysis_record(analysis: StepAnalysis) -> Record:
     return {
         "step": analysis.step.id,
         "steps": [step.id for step in analysis.capture.steps],
@@ -55,7 +55,7 @@ def analysis_record(analysis: Analysis) -> Record:
     }
 
 
-def _change(change: "Change") -> Record:
+def _change(change: "TimeChange") -> Record:
     before, after = (
         {
             "kernel_count": side.kernel_count,
@@ -75,7 +75,7 @@ def _change(change: "Change") -> Record:
     }
 
 
-def comparison_record(comparison: "Comparison") -> Record:
+def comparison_record(comparison: "StepComparison") -> Record:
     return {
         "steps": [comparison.before_step, comparison.after_step],
         "verdict": comparison.verdict,

@@ -3,29 +3,29 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from ascmodel.i18n import tr
-from ascmodel.profile.analysis import Analysis
-from ascmodel.profile.breakdown import Part
-from ascmodel.profile.metrics import Figures
+from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.parts.breakdown import Part
+from ascmodel.profile.timing.metrics import Figures
 from ascmodel.profile.units import duration, percent
 
 if TYPE_CHECKING:
-    from ascmodel.profile.comparison import Change, Comparison
+    from ascmodel.profile.comparison import StepComparison, TimeChange
 
 
-class Row(NamedTuple):
+class ReportRow(NamedTuple):
     cells: list[str]
     depth: int = 0
     bar: float | None = None
     """A share to draw beside the name, where the medium can."""
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     header: list[str]
-    rows: list[Row]
+    rows: list[ReportRow]
 
 
-def headline(analysis: Analysis) -> dict[str, str]:
+def headline(analysis: StepAnalysis) -> dict[str, str]:
     totals, coverage = analysis.totals, analysis.coverage
     return {
         tr("Step"): analysis.step.id,
@@ -54,31 +54,34 @@ def node_header() -> list[str]:
     return [*names, tr("Total cost"), tr("Bubble"), tr("Per run"), tr("Outliers"), tr("Diagnoses")]
 
 
-def node_row(analysis: Analysis, part: Part) -> Row:
+def node_row(analysis: StepAnalysis, part: Part) -> ReportRow:
     figures = analysis.figures[part]
     times, whole = figures.times, analysis.totals.extent
     cells = [part.name, duration(times.wall), percent(figures.share), str(len(part.runs)), f"{times.kernel_count:,}"]
     cells += [duration(time) for time in (times.busy, times.kernel_sum, times.total_cost, times.bubble)]
     cells += [spread_text(figures), ", ".join(outlier_texts(part, figures, 2))]
     cells += [" ".join(diagnosis.code for diagnosis in figures.diagnoses)]
-    return Row(cells, part.depth - 1, times.extent / whole if whole and times.extent is not None else None)
+    return ReportRow(cells, part.depth - 1, times.extent / whole if whole and times.extent is not None else None)
 
 
-def kind_table(analysis: Analysis) -> Table:
+def kind_table(analysis: StepAnalysis) -> ReportTable:
     whole, rows = analysis.totals.kernel_sum, []
     for kind, count, total in analysis.kinds:
         share = total / whole if whole and total is not None else None
         mean = None if total is None else total / count
-        rows.append(Row([kind, duration(total), percent(share), f"{count:,}", duration(mean)], bar=share))
-    return Table(tr("Kernel types"), [tr("Type"), tr("Kernel sum"), tr("Share"), tr("Kernels"), tr("Mean")], rows)
+        rows.append(ReportRow([kind, duration(total), percent(share), f"{count:,}", duration(mean)], bar=share))
+    return ReportTable(tr("Kernel types"), [tr("Type"), tr("Kernel sum"), tr("Share"), tr("Kernels"), tr("Mean")], rows)
 
 
-def analysis_tables(analysis: Analysis) -> list[Table]:
+def analysis_tables(analysis: StepAnalysis) -> list[ReportTable]:
     title = tr("Detected breakdown") if analysis.is_detected else tr("Breakdown")
-    return [Table(title, node_header(), [node_row(analysis, part) for part in analysis.figures]), kind_table(analysis)]
+    return [
+        ReportTable(title, node_header(), [node_row(analysis, part) for part in analysis.figures]),
+        kind_table(analysis),
+    ]
 
 
-def _change_rows(changes: list["Change"], splits: bool) -> list[Row]:
+def _change_rows(changes: list["TimeChange"], splits: bool) -> list[ReportRow]:
     largest = max((abs(change.growth or 0) for change in changes), default=0)
     rows = []
     for change in changes:
@@ -87,14 +90,16 @@ def _change_rows(changes: list["Change"], splits: bool) -> list[Row]:
         cells += [duration(growth, signed=True) for growth in (change.kernel_growth, change.idle_growth) if splits]
         cells += [duration(change.time(side)) for side in sides]
         cells += [" → ".join(dict.fromkeys(f"{side.kernel_count:,}" for side in sides))]
-        rows.append(Row(cells, bar=abs(change.growth or 0) / (largest or 1)))
+        rows.append(ReportRow(cells, bar=abs(change.growth or 0) / (largest or 1)))
     return rows
 
 
-def comparison_tables(comparison: "Comparison") -> list[Table]:
+def comparison_tables(comparison: "StepComparison") -> list[ReportTable]:
     growth, sides = [tr("Change"), "%"], [tr("Before"), tr("After"), tr("Kernels")]
     by_node = [tr("Node"), *growth, tr("Kernel time"), tr("Idle time"), *sides]
     return [
-        Table(tr("Change by node"), by_node, _change_rows(comparison.nodes, splits=True)),
-        Table(tr("Change by kernel type"), [tr("Type"), *growth, *sides], _change_rows(comparison.kinds, splits=False)),
+        ReportTable(tr("Change by node"), by_node, _change_rows(comparison.nodes, splits=True)),
+        ReportTable(
+            tr("Change by kernel type"), [tr("Type"), *growth, *sides], _change_rows(comparison.kinds, splits=False)
+        ),
     ]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascmodel.profile.config import Annotation, Outline, Site, at, copied, outline
-from ascmodel.profile.kinds import NAMES, is_listed, is_relative
+from ascmodel.profile.config import Annotation, Outline, PlacedNode, at, copied, outline
+from ascmodel.profile.kernels.kinds import NAMES, is_listed, is_relative
+from ascmodel.profile.kernels.step import ProfileStep, Shape
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Shape, Step
 
 
-class Gap(NamedTuple):
-    site: Site
+class MissingShape(NamedTuple):
+    placed: PlacedNode
     kernel: int | None
     name: str
     entry: int | None
@@ -18,32 +18,32 @@ class Gap(NamedTuple):
 
     @property
     def path(self) -> str:
-        return entry_path(self.site, self.kernel)
+        return entry_path(self.placed, self.kernel)
 
 
-def entry_path(site: Site, kernel: int | None) -> str:
-    return f"{site.path}/kernels[index={'?' if kernel is None else kernel}]"
+def entry_path(placed: PlacedNode, kernel: int | None) -> str:
+    return f"{placed.path}/kernels[index={'?' if kernel is None else kernel}]"
 
 
 def short_name(annotation: Annotation) -> str:
     return annotation.name.rpartition("/")[2]
 
 
-def gaps(view: Outline, step: Step) -> Iterator[Gap]:
+def gaps(view: Outline, step: ProfileStep) -> Iterator[MissingShape]:
     """Entries without a shape, and kernels that should have an entry and have none."""
     names = {pair: _telling_name(*pair) for pair in set(zip(step.ops, step.kinds, strict=True))}
-    for site in view.sites():
-        for position, annotation in enumerate(site.node.kernels):
+    for placed in view.placed_nodes():
+        for position, annotation in enumerate(placed.node.kernels):
             if not annotation.shape_semantic:
                 known = step.existing(() if annotation.index is None else [annotation.index])
                 name = short_name(annotation) or "".join(names[step.ops[k], step.kinds[k]] for k in known)
-                yield Gap(site, annotation.index, name, position)
-    annotated = {annotation.index for site in view.sites() for annotation in site.node.kernels}
-    for site in view.sites():
-        for kernel in step.existing(dict.fromkeys(site.node.own)):
+                yield MissingShape(placed, annotation.index, name, position)
+    annotated = {annotation.index for placed in view.placed_nodes() for annotation in placed.node.kernels}
+    for placed in view.placed_nodes():
+        for kernel in step.existing(dict.fromkeys(placed.node.own)):
             name = names[step.ops[kernel], step.kinds[kernel]]
             if name and kernel not in annotated and kernel not in step.primaries:
-                yield Gap(site, kernel, name, None)
+                yield MissingShape(placed, kernel, name, None)
 
 
 def _telling_name(op: str, kind: str) -> str:
@@ -51,7 +51,7 @@ def _telling_name(op: str, kind: str) -> str:
     return next((name for test in (is_listed, is_relative) for name in names if test(name)), "")
 
 
-def draft_shapes(config: Config, step: Step) -> Config:
+def draft_shapes(config: Config, step: ProfileStep) -> Config:
     """Annotate each kernel that needs it with its recorded shapes. What is already written stays."""
     result = copied(config)
     drafts: dict[int, str] = {}
@@ -61,7 +61,7 @@ def draft_shapes(config: Config, step: Step) -> Config:
             continue
         if (signature := step.signatures[gap.kernel]) not in drafts:
             drafts[signature] = describe(*step.shapes(gap.kernel))
-        node = at(result, gap.site.address)
+        node = at(result, gap.placed.address)
         if gap.entry is None:
             entries = node["kernels"] = node.get("kernels") or []
             name, kind = step.ops[gap.kernel], step.kinds[gap.kernel]

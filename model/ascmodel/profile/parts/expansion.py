@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
-from ascmodel.profile.config import Site, at, completed, copied, instance_entries, outline
-from ascmodel.profile.matching import Matcher
-from ascmodel.profile.repeats import RepeatFinder
+from ascmodel.profile.config import PlacedNode, at, completed, copied, instance_entries, outline
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.matching import Matcher
+from ascmodel.profile.parts.repeats import RepeatFinder
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
 
 _CODE = "v1.coverage.mismatch"
 
@@ -19,24 +19,24 @@ class _Runs(NamedTuple):
     kernels: list[list[int]]
 
 
-def expand(config: Config, step: Step) -> tuple[Config, list[Finding]]:
+def expand(config: Config, step: ProfileStep) -> tuple[Config, list[Finding]]:
     """The same breakdown in generation 2, and where the kernels do not bear the config out."""
     view = outline(config)
     result = copied(config)
-    taken = {kernel for site in view.sites() for kernel in site.node.own}
+    taken = {kernel for placed in view.placed_nodes() for kernel in placed.node.own}
     findings: list[Finding] = []
     templates = view.template_roots()
     layers = {key: view.layer_types[key].layer_indices if key in view.layer_types else [] for key in templates}
-    found = _find_runs(step, [(site, layers[key] or [0]) for key, site in templates.items()], taken, findings)
+    found = _find_runs(step, [(placed, layers[key] or [0]) for key, placed in templates.items()], taken, findings)
 
     instances = []
-    for (key, site), runs in zip(templates.items(), found, strict=True):
+    for (key, placed), runs in zip(templates.items(), found, strict=True):
         if runs.kernels:
-            model = runs.kernels.index(sorted(set(site.node.claims())))
+            model = runs.kernels.index(sorted(set(placed.node.claims())))
             instances += instance_entries(key, runs.kernels, runs.numbers if layers[key] else (), model)
-    for site in (*view.stage_roots(), *view.runtime_roots()):
-        if len(site.node.repeats) > 1:
-            _list_repeats(result, site, step, _find_runs(step, [(site, site.node.repeats)], taken, findings)[0])
+    for placed in (*view.stage_roots(), *view.runtime_roots()):
+        if len(placed.node.repeats) > 1:
+            _list_repeats(result, placed, step, _find_runs(step, [(placed, placed.node.repeats)], taken, findings)[0])
 
     groups = [{"type": key, "model_layer_indices": kind.layer_indices} for key, kind in view.layer_types.items()]
     count = view.sizes.get("num_hidden_layers") if isinstance(view.sizes, dict) else None
@@ -52,10 +52,10 @@ def expand(config: Config, step: Step) -> tuple[Config, list[Finding]]:
 
 
 def _find_runs(
-    step: Step, trees: Sequence[tuple[Site, list[int]]], taken: set[int], findings: list[Finding]
+    step: ProfileStep, trees: Sequence[tuple[PlacedNode, list[int]]], taken: set[int], findings: list[Finding]
 ) -> list[_Runs]:
     """Walk through the step once, meeting the layers in the order of their numbers."""
-    listed = [sorted(set(site.node.claims())) for site, _ in trees]
+    listed = [sorted(set(placed.node.claims())) for placed, _ in trees]
     models = [step.existing(kernels) for kernels in listed]
     finders = {tree: RepeatFinder(step, model, taken) for tree, model in enumerate(models) if model}
     runs = [_Runs([], []) for _ in trees]
@@ -102,13 +102,13 @@ def _find_runs(
     return runs
 
 
-def _list_repeats(config: Config, root: Site, step: Step, runs: _Runs) -> None:
+def _list_repeats(config: Config, root: PlacedNode, step: ProfileStep, runs: _Runs) -> None:
     """A repeated stage of generation 2 lists the kernels of all its runs."""
     model = set(root.node.claims())
     matcher = Matcher(step, step.existing(sorted(model)))
     repeats = [matcher.counterparts(run) for run in runs.kernels if model.isdisjoint(run)]
-    for site in root.walk():
-        if own := set(site.node.own):
+    for placed in root.walk():
+        if own := set(placed.node.own):
             added = [kernel for found in repeats for kernel, counterpart in found.items() if counterpart in own]
-            at(config, site.address)["op_indices"] = sorted(site.node.own + added)
+            at(config, placed.address)["op_indices"] = sorted(placed.node.own + added)
     at(config, root.address)["stage_indices" if root.node.stage_indices else "instance_indices"] = runs.numbers

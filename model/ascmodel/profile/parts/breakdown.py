@@ -8,13 +8,13 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.config import Instance, Leftover, Site, consecutive, generation, outline, representative
-from ascmodel.profile.matching import Matcher
+from ascmodel.profile.config import Instance, KernelList, PlacedNode, consecutive, generation, outline, representative
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.matching import Matcher
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
 
 
-class Section(StrEnum):
+class PartKind(StrEnum):
     LAYER = "layer"
     STAGE = "stage"
     RUNTIME = "runtime"
@@ -23,19 +23,19 @@ class Section(StrEnum):
     UNOWNED = "unowned"
 
 
-UNCOVERED = (Section.UNOWNED, Section.UNMAPPED)
+UNCOVERED = (PartKind.UNOWNED, PartKind.UNMAPPED)
 
 
 @dataclass(eq=False)
 class Part:
     name: str
     path: str
-    section: Section
+    section: PartKind
     runs: list[list[int]]
     """Its kernels and those of its descendants: one list for each time that the layer or stage ran."""
     labels: list[str]
     """A name for each run."""
-    site: Site | None = None
+    placed: PlacedNode | None = None
     children: list["Part"] = field(default_factory=list)
     depth: int = 1
 
@@ -52,12 +52,12 @@ class Part:
 class Breakdown:
     """`source` is the config as given; `config` is the same in generation 2, expanded if need be."""
 
-    def __init__(self, step: Step, source: Config) -> None:
+    def __init__(self, step: ProfileStep, source: Config) -> None:
         self.step = step
         self.source = self.config = source
         self.expansion_findings: list[Finding] = []
         if generation(source) == 1:
-            from ascmodel.profile.expansion import expand
+            from ascmodel.profile.parts.expansion import expand
 
             self.config, self.expansion_findings = expand(source, step)
         self.outline = outline(self.config)
@@ -79,53 +79,53 @@ class Breakdown:
         view = self.outline
         templates, groups = view.template_roots(), view.instances_by_type()
         roots = [self._layer(key, templates.get(key), groups.get(key, [])) for key in groups | templates]
-        roots += [self._stage(site, Section.STAGE) for site in view.stage_roots()]
-        roots += [self._stage(site, Section.RUNTIME) for site in view.runtime_roots()]
+        roots += [self._stage(placed, PartKind.STAGE) for placed in view.stage_roots()]
+        roots += [self._stage(placed, PartKind.RUNTIME) for placed in view.runtime_roots()]
         roots.sort(key=lambda root: min(root.runs[0] if root.runs else (), default=len(self.step)))
-        roots += self._leftovers(tr("(excluded)"), Section.EXCLUDED, view.excluded_profiler_ops)
-        roots += self._leftovers(tr("(unmapped)"), Section.UNMAPPED, view.unmapped_ops)
+        roots += self._leftovers(tr("(excluded)"), PartKind.EXCLUDED, view.excluded_profiler_ops)
+        roots += self._leftovers(tr("(unmapped)"), PartKind.UNMAPPED, view.unmapped_ops)
         unowned = set(range(len(self.step))).difference(*(run for root in roots for run in root.runs))
-        return roots + self._leftovers(tr("(no owner)"), Section.UNOWNED, [Leftover(list(unowned))])
+        return roots + self._leftovers(tr("(no owner)"), PartKind.UNOWNED, [KernelList(list(unowned))])
 
     def _distinct(self, kernels: Sequence[int]) -> list[int]:
         ordered = list(kernels) if isinstance(kernels, range) else sorted(set(kernels))
         return ordered if ordered and ordered[0] >= 0 and ordered[-1] < len(self.step) else self.step.existing(ordered)
 
-    def _leftovers(self, name: str, section: Section, entries: list[Leftover]) -> list[Part]:
+    def _leftovers(self, name: str, section: PartKind, entries: list[KernelList]) -> list[Part]:
         """Each stretch is a run of its own, so that the time between stretches is not laid at their door."""
         runs = consecutive(self._distinct([kernel for entry in entries for kernel in entry.op_indices]))
         return [Part(name, name, section, runs, [f"#{run[0]}" for run in runs])] if runs else []
 
-    def _layer(self, key: str, site: Site | None, instances: list[Instance]) -> Part:
+    def _layer(self, key: str, placed: PlacedNode | None, instances: list[Instance]) -> Part:
         runs = [self._distinct(instance.kernels) for instance in instances]
         model = self._distinct(representative(instances).kernels) if instances else []
         matcher = Matcher(self.step, model)
         found = self.counterparts[key] = [
             dict(zip(run, run, strict=True)) if run == model else matcher.counterparts(run) for run in runs
         ]
-        name = (site and site.node.name) or key or tr("(layers)")
-        root = Part(name, name, Section.LAYER, runs, [str(instance.instance_id) for instance in instances], site)
+        name = (placed and placed.node.name) or key or tr("(layers)")
+        root = Part(name, name, PartKind.LAYER, runs, [str(instance.instance_id) for instance in instances], placed)
         _add_children(root, found)
         return root
 
-    def _stage(self, site: Site, section: Section) -> Part:
-        runs = _split(self._distinct(site.node.claims()), len(site.node.repeats))
-        name = site.node.name or str(site.address[-1])
+    def _stage(self, placed: PlacedNode, section: PartKind) -> Part:
+        runs = _split(self._distinct(placed.node.claims()), len(placed.node.repeats))
+        name = placed.node.name or str(placed.address[-1])
         labels = [f"{name}.{number}" for number in range(len(runs))]
-        root = Part(name, name, section, runs, labels, site)
-        _add_children(root, [dict(zip(run, run, strict=True)) for run in runs] if site.node.children else [])
+        root = Part(name, name, section, runs, labels, placed)
+        _add_children(root, [dict(zip(run, run, strict=True)) for run in runs] if placed.node.children else [])
         return root
 
 
 def _add_children(parent: Part, counterparts: list[dict[int, int | None]]) -> None:
-    for site in parent.site.children() if parent.site else ():
-        listed = set(site.node.claims())
+    for placed in parent.placed.children() if parent.placed else ():
+        listed = set(placed.node.claims())
         runs = [
             [kernel for kernel in run if found[kernel] in listed]
             for run, found in zip(parent.runs, counterparts, strict=True)
         ]
-        name = site.node.name or "?"
-        child = Part(name, f"{parent.path}/{name}", parent.section, runs, parent.labels, site, depth=parent.depth + 1)
+        name = placed.node.name or "?"
+        child = Part(name, f"{parent.path}/{name}", parent.section, runs, parent.labels, placed, depth=parent.depth + 1)
         parent.children.append(child)
         _add_children(child, counterparts)
 

@@ -29,7 +29,7 @@ HEAVY = MULTIPLYING | MIXTURE | {"attention", "attention_grad"}
 
 
 def normalised(name: str) -> str:
-    """Upstream's short name: `aclnnAdd_AddAiCore_Add` is `Add`, `hcom_allReduce__1_2_1` is `hcom_allReduce`."""
+    """perf-breakdown's short name: `aclnnAdd_AddAiCore_Add` is `Add`, `hcom_allReduce__1_2_1` is `hcom_allReduce`."""
     if "/" in name or "_" not in name:
         return name or "Unknown"
     pieces = name.split("_")
@@ -53,7 +53,7 @@ def is_listed(name: str) -> bool:
 
 @lru_cache(maxsize=2**17)
 def is_relative(name: str) -> bool:
-    """Not on upstream's list, but of the same nature as a kernel that is."""
+    """Not on perf-breakdown's list, but of the same nature as a kernel that is."""
     return not is_listed(name) and re.search(NAMES.relatives, name, re.IGNORECASE) is not None
 
 

@@ -1,44 +1,44 @@
-"""A config that upstream's scripts accept, and an account of what that took."""
+"""A config that perf-breakdown's scripts accept, and an account of what that took."""
 
 from typing import NamedTuple
 
 from ascmodel.i18n import tr
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.config import UNKNOWN, at, completed, copied, outline
-from ascmodel.profile.schema import fit
+from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.parts.fitting import fit
 from ascmodel.profile.setup import Config
 
 
-class Export(NamedTuple):
+class ExportedConfig(NamedTuple):
     config: Config
     dropped: list[str]
     """JSON paths."""
     needs: list[str]
-    """What upstream will ask for and only the user can supply."""
+    """What perf-breakdown will ask for and only the user can supply."""
 
     def account(self) -> list[tuple[str, list[str]]]:
         """Both lists under their headings, where they are not empty."""
         sections = (
-            (tr("Left out, because upstream's schema forbids it:"), self.dropped),
-            (tr("Upstream will also ask for what only you can supply:"), self.needs),
+            (tr("Left out, because perf-breakdown's schema forbids it:"), self.dropped),
+            (tr("perf-breakdown will also ask for what only you can supply:"), self.needs),
         )
         return [(title, lines) for title, lines in sections if lines]
 
 
-def for_upstream(breakdown: Breakdown) -> Export:
+def for_perf_breakdown(breakdown: Breakdown) -> ExportedConfig:
     config = completed(copied(breakdown.config))
     replaced = _fill_in(config, breakdown)
     fitted = fit(config)
-    return Export(fitted.config, replaced + fitted.dropped, open_facts(fitted.config))
+    return ExportedConfig(fitted.config, replaced + fitted.dropped, open_facts(fitted.config))
 
 
 def _fill_in(config: Config, breakdown: Breakdown) -> list[str]:
     """Supply the required keys that follow from the rest, so that no kernel loses its owner over one."""
     view, ops = breakdown.outline, breakdown.step.ops
-    for site in view.sites():
-        node = at(config, site.address)
-        node["name"] = site.node.name or (site.address[-1] if isinstance(site.address[-1], str) else "unnamed")
-        for entry, annotation in zip(node.get("kernels") or (), site.node.kernels, strict=True):
+    for placed in view.placed_nodes():
+        node = at(config, placed.address)
+        node["name"] = placed.node.name or (placed.address[-1] if isinstance(placed.address[-1], str) else "unnamed")
+        for entry, annotation in zip(node.get("kernels") or (), placed.node.kernels, strict=True):
             if not annotation.name and annotation.index is not None and 0 <= annotation.index < len(ops):
                 entry["name"] = ops[annotation.index]
     for number, (entry, instance) in enumerate(

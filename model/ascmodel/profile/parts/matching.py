@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 
-from ascmodel.profile.kinds import family
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.kinds import family
+from ascmodel.profile.kernels.step import ProfileStep
 
 _LONGEST_ALIGNED = 600
 _INTERCHANGEABLE = ("norm", "matmul", "attention")
@@ -15,8 +15,8 @@ def role(kind: str) -> str:
     return name if (name := family(kind)) in _INTERCHANGEABLE else kind
 
 
-class _Side:
-    def __init__(self, step: Step, kernels: Sequence[int]) -> None:
+class _Unpaired:
+    def __init__(self, step: ProfileStep, kernels: Sequence[int]) -> None:
         self.kinds = [step.kinds[kernel] for kernel in kernels]
         self.signatures = [step.signatures[kernel] for kernel in kernels]
         self.streams = [step.streams[kernel] for kernel in kernels]
@@ -33,7 +33,7 @@ class _Side:
         return groups
 
 
-_Key = Callable[[_Side, int], Hashable]
+_Key = Callable[[_Unpaired, int], Hashable]
 _STRICT_TO_LOOSE: tuple[_Key, ...] = (
     # A stream is known by what runs on it, since its number may change from layer to layer.
     lambda side, at: (side.signatures[at], side.lanes[side.streams[at]]),
@@ -44,9 +44,11 @@ _STRICT_TO_LOOSE: tuple[_Key, ...] = (
 )
 
 
-def pair_positions(step: Step, kernels: Sequence[int], other_step: Step, others: Sequence[int]) -> dict[int, int]:
+def pair_positions(
+    step: ProfileStep, kernels: Sequence[int], other_step: ProfileStep, others: Sequence[int]
+) -> dict[int, int]:
     """For each position in `kernels` that has one, the position of its counterpart in `others`."""
-    left, right = _Side(step, kernels), _Side(other_step, others)
+    left, right = _Unpaired(step, kernels), _Unpaired(other_step, others)
     if (left.signatures, left.streams) == (right.signatures, right.streams):
         return {position: position for position in left.open}
     pairs: dict[int, int] = {}
@@ -85,7 +87,7 @@ def pair_positions(step: Step, kernels: Sequence[int], other_step: Step, others:
 class Matcher:
     """Matches runs of a layer against its representative. Runs that look alike are worked out once."""
 
-    def __init__(self, step: Step, model: Sequence[int]) -> None:
+    def __init__(self, step: ProfileStep, model: Sequence[int]) -> None:
         self._step = step
         self.model = self._counted(model)
         self._known: dict[Hashable, list[int | None]] = {}

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ascmodel.profile.matching import Matcher, role
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.matching import Matcher, role
 
 _TOLERANCE = 0.2
 _SHIFTS_TRIED = 32
@@ -14,7 +14,7 @@ _SHIFTS_TRIED = 32
 class RepeatFinder:
     """Hands out the kernels that nobody owns yet, one run of `model` at a time."""
 
-    def __init__(self, step: Step, model: Sequence[int], taken: set[int]) -> None:
+    def __init__(self, step: ProfileStep, model: Sequence[int], taken: set[int]) -> None:
         self._step = step
         self._taken = taken
         self._wanted = set(model)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark
-from ascmodel.profile.breakdown import Part, Section
-from ascmodel.profile.step import Step
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.breakdown import Part, PartKind
 
 DIAGNOSES = {
     "NO_OPS": mark("It has no kernels."),
@@ -56,7 +56,7 @@ class Spread(NamedTuple):
 class Diagnosis(NamedTuple):
     code: str
     level: str = "info"
-    """Upstream's: info, medium or high."""
+    """perf-breakdown's: info, medium or high."""
 
 
 class Figures(NamedTuple):
@@ -82,7 +82,7 @@ def _counted(column: pl.Expr) -> pl.Expr:
     return pl.when(pl.col("duplicate_of").is_null()).then(column).otherwise(0)
 
 
-def time_runs(step: Step, runs: Sequence[Sequence[int]]) -> list[Times]:
+def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
     """The times of each ascending list of kernels."""
     kernels = pl.Series(list(chain.from_iterable(runs)), dtype=pl.UInt32)
     lengths = pl.Series([len(run) for run in runs], dtype=pl.UInt32)
@@ -111,14 +111,14 @@ def time_runs(step: Step, runs: Sequence[Sequence[int]]) -> list[Times]:
     return times
 
 
-def idle_gaps(step: Step) -> list[int]:
+def idle_gaps(step: ProfileStep) -> list[int]:
     """For each kernel of a step whose times are all known, how long the whole device had been idle when it began."""
     reached = (pl.col("start") + pl.col("duration")).cum_max().shift()
     rows = step.table.select("start", "duration").with_row_index().sort("start", maintain_order=True)
     return rows.select("index", (pl.col("start") - reached).clip(0).fill_null(0)).sort("index")["start"].to_list()
 
 
-def measure(step: Step, parts: Sequence[Part]) -> tuple[Times, list[Figures]]:
+def measure(step: ProfileStep, parts: Sequence[Part]) -> tuple[Times, list[Figures]]:
     """The times of the whole step, and the figures of each part."""
     timed = iter(time_runs(step, [range(len(step)), *(run for part in parts for run in part.runs)]))
     whole = next(timed)
@@ -129,7 +129,7 @@ def _figures(part: Part, runs: list[Times], whole: Times) -> Figures:
     columns = zip(Times(0, 0, 0, 0, 0), *runs, strict=True)
     times = Times._make(None if None in column else sum(column) for column in columns)
     share = times.wall / whole.wall if times.wall is not None and whole.wall else None
-    repeats = part.site is not None or part.section is Section.LAYER
+    repeats = part.placed is not None or part.section is PartKind.LAYER
     return Figures(times, share, _spread(runs) if repeats else None, diagnose(times))
 
 
@@ -148,7 +148,7 @@ def _spread(runs: list[Times]) -> Spread | None:
 
 
 def diagnose(times: Times) -> list[Diagnosis]:
-    """Upstream's diagnoses, with its thresholds."""
+    """perf-breakdown's diagnoses, with its thresholds."""
     count, wall, busy, work, cost = times
     if not count:
         return [Diagnosis("NO_OPS")]
@@ -172,7 +172,7 @@ def diagnose(times: Times) -> list[Diagnosis]:
     return found or [Diagnosis("CLEAN_SEQUENTIAL" if is_clean else "NORMAL")]
 
 
-def total_by_kind(step: Step) -> list[KindTotal]:
+def total_by_kind(step: ProfileStep) -> list[KindTotal]:
     """The longest first. A collective counts once."""
     table = (
         step.table.filter(pl.col("duplicate_of").is_null())

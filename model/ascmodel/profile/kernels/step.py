@@ -1,4 +1,4 @@
-"""The kernels of one step. A kernel's index is its row in the step, as upstream counts."""
+"""The kernels of one step. A kernel's index is its row in the step, as perf-breakdown counts."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from ascmodel.profile.kinds import kind_of
+from ascmodel.profile.kernels.kinds import kind_of
 
 Shape = tuple[int, ...]
 
 
-class Step:
+class ProfileStep:
     """`table` has the columns line, name, op, type, kind, core, stream, inputs, outputs, communication and
     duplicate_of, and start, duration and wait in nanoseconds. What the file does not say is null."""
 
@@ -30,7 +30,7 @@ class Step:
 
     @cached_property
     def ops(self) -> list[str]:
-        """Upstream's normalised names."""
+        """perf-breakdown's normalised names."""
         return _shared(self.table["op"])
 
     @cached_property

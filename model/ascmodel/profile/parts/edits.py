@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.profile.breakdown import Breakdown
 from ascmodel.profile.config import (
     Address,
     at,
@@ -19,9 +18,10 @@ from ascmodel.profile.config import (
     outline,
     representative,
 )
-from ascmodel.profile.repeats import RepeatFinder
+from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.parts.repeats import RepeatFinder
 from ascmodel.profile.setup import Config
-from ascmodel.profile.step import Step
 
 
 def assign(breakdown: Breakdown, kernels: Collection[int], address: Address) -> Config:
@@ -232,7 +232,7 @@ def _release(config: Config, kernels: set[int]) -> list[Config]:
     for entry, instance in zip(config.get("trace_instances") or (), view.trace_instances, strict=True):
         if not kernels.isdisjoint(instance.kernels):
             _restate(entry, set(instance.kernels) - kernels)
-    nodes = [at(config, site.address) for site in view.sites()]
+    nodes = [at(config, placed.address) for placed in view.placed_nodes()]
     for holder in [*nodes, *(config.get("excluded_profiler_ops") or ()), *(config.get("unmapped_ops") or ())]:
         if not kernels.isdisjoint(holder.get("op_indices") or ()):
             holder["op_indices"] = [kernel for kernel in holder["op_indices"] if kernel not in kernels]
@@ -243,7 +243,7 @@ def _release(config: Config, kernels: set[int]) -> list[Config]:
     return annotations
 
 
-def _tidied(config: Config, step: Step) -> Config:
+def _tidied(config: Config, step: ProfileStep) -> Config:
     """Emptied nodes stay, for the user to fill or remove; emptied exclusions go. The indices are now this step's."""
     if str(config.get("representative_step", step.id)) != step.id:
         config["representative_step"] = step.id

@@ -1,4 +1,4 @@
-"""What upstream wants to know about the model and no capture can tell, as the text that a user types."""
+"""What perf-breakdown wants to know about the model and no capture can tell, as the text that a user types."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.profile.config import MAX_LAYERS, UNKNOWN, completed, consecutive, copied, outline
-from ascmodel.profile.schema import REFERENCE
+from ascmodel.profile.parts.schema import REFERENCE
 from ascmodel.profile.setup import Config
 
 

@@ -1,0 +1,1 @@
+"""The kernels of a step, and what their names say about them."""
