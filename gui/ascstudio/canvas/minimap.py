@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QWidget
 
 from ascmodel.i18n import tr
-from ascstudio.canvas.camera import Camera
-from ascstudio.canvas.scene import rect_of
+from ascstudio.canvas.geometry.camera import Camera
+from ascstudio.canvas.geometry.scene import rect_of
 from ascstudio.canvas.surface import Surface
 from ascstudio.theme import faded
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QVBoxLayout, QW
 from ascmodel.document.search import ranked
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascstudio.canvas.colours import group_colour
+from ascstudio.canvas.drawing.colours import group_colour
 from ascstudio.theme import theme
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.rows import RowList, write

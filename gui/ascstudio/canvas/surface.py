@@ -13,15 +13,15 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.layout.layers import in_rows, missing_positions
 from ascmodel.layout.shapes import Box, around, touching
-from ascstudio.canvas.camera import PADDING, Camera
-from ascstudio.canvas.cards import HINTS, Stamps
-from ascstudio.canvas.colours import paper
-from ascstudio.canvas.faces import axis_roles
-from ascstudio.canvas.flash import Flash
-from ascstudio.canvas.fonts import font
-from ascstudio.canvas.picture import FULL_ZOOM, TEXT_ZOOM, Mark, Picture, bleed
-from ascstudio.canvas.scene import WRAPPED, Scene
-from ascstudio.canvas.tiles import Layer
+from ascstudio.canvas.drawing.card_text import axis_roles
+from ascstudio.canvas.drawing.cards import HINTS, Stamps
+from ascstudio.canvas.drawing.colours import paper
+from ascstudio.canvas.drawing.flash import Flash
+from ascstudio.canvas.drawing.picture import FULL_ZOOM, TEXT_ZOOM, Mark, Picture, bleed
+from ascstudio.canvas.drawing.tiles import Layer
+from ascstudio.canvas.geometry.camera import PADDING, Camera
+from ascstudio.canvas.geometry.fonts import font
+from ascstudio.canvas.geometry.scene import WRAPPED, Scene
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.theme import mix, theme
@@ -40,11 +40,14 @@ class Overlay(Protocol):
 class Surface(QWidget):
     view_changed = Signal()
     content_changed = Signal()
+    entered = Signal(int)
+    """The id of a node that wraps a graph, which the user wants to open."""
+    text_pasted = Signal(str)
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.session = session
-        self.read_only = False
+        self.read_only = self.wheel_scrolls = False
         self.keeps_viewport = False
         """While set, the camera stays put when another graph comes into view."""
         self.camera = Camera()
@@ -283,9 +286,9 @@ class Surface(QWidget):
         else:
             is_read = self.camera.zoom >= TEXT_ZOOM and change.alters_graph
             seen = touching(self.scene.boxes, self.camera.seen(self.size())) if is_read else ()
-            before = {key: picture.faces.known[key] for key in seen if key in picture.faces.known}
+            before = {key: picture.texts.known[key] for key in seen if key in picture.texts.known}
             areas = self.scene.update(edit, change.touched)
-            picture.faces.forget(None if edit.header else change.touched)
+            picture.texts.forget(None if edit.header else change.touched)
             self.flash.show(picture, before, self.camera.zoom < FULL_ZOOM)
             self.repaint_scene(None if edit.header or self.scene.folded else areas)
         if edit.nodes or edit.header:

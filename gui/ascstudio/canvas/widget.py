@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QHelpEvent, QInputDevice, QKeyEvent, QKeySequence, QNativeGestureEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer
+from PySide6.QtGui import QHelpEvent, QInputDevice, QKeyEvent, QKeySequence, QNativeGestureEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from ascmodel.document import authoring, notes
@@ -16,12 +16,12 @@ from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascstudio.actions import Action
-from ascstudio.canvas.commands import Commands
-from ascstudio.canvas.editor import Editor
-from ascstudio.canvas.gestures import Band, Gesture, Knife, Move, Pan, Wiring
-from ascstudio.canvas.hits import Hit, Hover, describe, hit_at, wire_at
+from ascstudio.canvas.drawing.picture import Picture
+from ascstudio.canvas.editing.actions import CanvasActions
+from ascstudio.canvas.editing.editor import CanvasEditor
+from ascstudio.canvas.editing.gestures import Band, Gesture, Knife, Move, Pan, WireDrag
+from ascstudio.canvas.editing.hits import Hit, Hover, describe, hit_at, wire_at
 from ascstudio.canvas.minimap import Minimap
-from ascstudio.canvas.picture import Picture
 from ascstudio.canvas.surface import Surface
 from ascstudio.session import Session
 from ascstudio.widgets.labels import tooltip
@@ -52,17 +52,12 @@ _CONTEXT_MENUS = {
 
 
 class Canvas(Surface):
-    entered = Signal(int)
-    """The id of a node that wraps a graph, which the user wants to open."""
-    text_pasted = Signal(str)
-
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent)
-        self.wheel_scrolls = False
-        self.editor, self.minimap, self.hover = Editor(self), Minimap(self), Hover(self)
+        self.editor, self.minimap, self.hover = CanvasEditor(self), Minimap(self), Hover(self)
         self.gesture: Gesture | None = None
         self.overlays = [self.hover]
-        self._commands = Commands(self).table()
+        self._commands = CanvasActions(self.editor, self.minimap, self.escape).table()
         self._pressed_at = QPointF()
         self._begin: Callable[[], Gesture] | None = None
         """Starts the gesture once the pointer has moved far enough to be a drag."""
@@ -90,26 +85,11 @@ class Canvas(Surface):
 
     def export_image(self, path: str | os.PathLike[str]) -> None:
         """As .svg, .png or .pdf. Raises `InputError`."""
-        from ascstudio.canvas.export import export_image
+        from ascstudio.canvas.drawing.export import export_image
 
         picture = Picture(self.scene, self.picture.colours)
         picture.marks = self.picture.marks
         export_image(picture, path)
-
-    def paste(self) -> None:
-        from ascmodel.storage.fragments import is_fragment
-
-        text = QGuiApplication.clipboard().text()
-        if is_fragment(text):
-            self.editor.paste(text)
-        elif text.strip():
-            self.text_pasted.emit(text)
-
-    def rename(self) -> None:
-        if self.editor.node is not None:
-            self.editor.rename(self.editor.node)
-        else:
-            self.editor.edit_note(min(self.comments or self.editor.frames))
 
     def escape(self) -> None:
         if self.gesture:
@@ -179,7 +159,7 @@ class Canvas(Surface):
         elif hit.on_toggle and hit.note is not None:
             self._click = partial(editor.do, notes.toggle_frame, self.session.graph, hit.note)
         elif (hit.inlet or hit.outlet) and not self.read_only:
-            self._begin = partial(Wiring, editor, point, hit.outlet, hit.inlet)
+            self._begin = partial(WireDrag, editor, point, hit.outlet, hit.inlet)
             self._click = partial(self.select, self._keys(hit))
         elif keys := self._keys(hit):
             if keys <= self.selection:

@@ -22,9 +22,9 @@ def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ..
     from PySide6.QtGui import QGuiApplication
 
     from ascmodel.layout.layers import missing_positions
-    from ascstudio.canvas.export import export_image
-    from ascstudio.canvas.picture import Picture
-    from ascstudio.canvas.scene import Scene
+    from ascstudio.canvas.drawing.export import export_image
+    from ascstudio.canvas.drawing.picture import Picture
+    from ascstudio.canvas.geometry.scene import Scene
     from ascstudio.theme import DARK, LIGHT
 
     # Qt's offscreen platform finds no fonts on Windows, where a desktop is always there.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from ascmodel import AscGraphBuilder, Document
 from ascmodel.formats import ascg
 from ascmodel.ir.dtypes import FLOAT32
-from ascstudio.canvas.camera import Camera
+from ascstudio.canvas.geometry.camera import Camera
 from ascstudio.canvas.popups import Picker
 
 

@@ -18,9 +18,9 @@ from ascmodel.layout.layers import lay_out, missing_positions
 from ascmodel.layout.shapes import touching
 from ascmodel.storage.documents import examples
 from ascmodel.symbols import parse
-from ascstudio.canvas.cards import Stamps
-from ascstudio.canvas.faces import Faces
-from ascstudio.canvas.scene import Scene, rect_of
+from ascstudio.canvas.drawing.card_text import CardTexts
+from ascstudio.canvas.drawing.cards import Stamps
+from ascstudio.canvas.geometry.scene import Scene, rect_of
 from ascstudio.cli import main
 from ascstudio.theme import theme
 
@@ -47,20 +47,20 @@ def test_laid_out_wires_run_down_and_through_no_node(qapp, seed):
 
 @pytest.mark.parametrize("compact", [False, True])
 def test_a_card_looks_the_same_whatever_was_stamped_before(qapp, compact):
-    def stamped(stamps, face):
+    def stamped(stamps, card):
         image = QImage(260, 110, QImage.Format.Format_RGB32)
         image.fill(0)
         with QPainter(image) as painter:
-            stamps.stamp(painter, 10, 10, face, theme(), compact)
+            stamps.stamp(painter, 10, 10, card, theme(), compact)
         return image
 
     shared = Stamps()
     for example in examples().values():
         graph = load(example).graphs[0]
         graph.positions = lay_out(graph)
-        faces = Faces(Scene(Analysis(graph)))
+        texts = CardTexts(Scene(Analysis(graph)))
         for key in graph.nodes:
-            assert stamped(shared, faces[key]) == stamped(Stamps(), faces[key])
+            assert stamped(shared, texts[key]) == stamped(Stamps(), texts[key])
 
 
 def test_layout_survives_cycles():
@@ -138,14 +138,14 @@ def test_changed_values_light_up_and_fade(hand, qtbot):
     assert not hand.canvas.flash.rects
     hand.session.apply(axes.resize_axis(hand.session.analysis, 1, parse("4*s1")))
     assert hand.canvas.flash.rects
-    assert hand.canvas.picture.faces[0].table.columns[1][1][:2] == ("4*s1", "512")
+    assert hand.canvas.picture.texts[0].table.columns[1][1][:2] == ("4*s1", "512")
     qtbot.waitUntil(lambda: not hand.canvas.flash.rects)
 
 
 def test_a_fused_graph_shows_no_views_and_is_entered(open_canvas, qtbot):
     outer = Graph(Header(fused=True), {0: Node("body", "AscBackend", inner=1)})
     hand = open_canvas(Document([outer, tangle(0, 3)]))
-    assert hand.canvas.picture.faces[0].table is None
+    assert hand.canvas.picture.texts[0].table is None
     with qtbot.waitSignal(hand.canvas.entered) as signal:
         hand.double_click("body")
     assert signal.args == [0]

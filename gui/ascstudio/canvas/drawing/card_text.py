@@ -11,7 +11,7 @@ from ascmodel.ir.view import NO_PIN, Pin, View
 from ascmodel.ops.derivation import FAMILIES
 from ascmodel.ops.reporting import listed
 from ascmodel.symbols import ZERO, Expr
-from ascstudio.canvas.scene import Scene
+from ascstudio.canvas.geometry.scene import Scene
 from ascstudio.theme import SEVERITY_SIGNS
 
 _ROLES = {
@@ -32,7 +32,7 @@ _BRIEFS = {
 _MOST_LISTED = 8
 
 
-class Cell(NamedTuple):
+class Word(NamedTuple):
     text: str
     number: str = ""
     """At the sample sizes."""
@@ -40,19 +40,19 @@ class Cell(NamedTuple):
     is_pinned: bool = False
 
 
-class Table(NamedTuple):
-    dtype: Cell
-    columns: tuple[tuple[Cell, Cell, Cell], ...]
+class ViewTable(NamedTuple):
+    dtype: Word
+    columns: tuple[tuple[Word, Word, Word], ...]
     """Axis, repeat and stride."""
 
 
-class Face(NamedTuple):
-    """All of a card but the name. Equal faces share one picture."""
+class CardText(NamedTuple):
+    """All of a card but the name. Equal texts share one picture."""
 
     op: str
     group: str
-    intent: tuple[Cell, ...]
-    table: Table | None
+    intent: tuple[Word, ...]
+    table: ViewTable | None
     remark: str
     wired: tuple[bool, ...]
     has_spare_input: bool
@@ -60,17 +60,17 @@ class Face(NamedTuple):
     is_pinned: bool
 
 
-class Faces:
+class CardTexts:
     """Made on demand, so that only the nodes in view cost anything."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self.known: dict[int, Face] = {}
-        self._tables: dict[tuple[View, Pin], Table] = {}
+        self.known: dict[int, CardText] = {}
+        self._tables: dict[tuple[View, Pin], ViewTable] = {}
 
-    def __getitem__(self, node_id: int) -> Face:
+    def __getitem__(self, node_id: int) -> CardText:
         if node_id not in self.known:
-            self.known[node_id] = self._face(node_id)
+            self.known[node_id] = self._text(node_id)
         return self.known[node_id]
 
     def forget(self, node_ids: Iterable[int] | None = None) -> None:
@@ -79,7 +79,7 @@ class Faces:
         for node_id in node_ids or ():
             self.known.pop(node_id, None)
 
-    def _face(self, node_id: int) -> Face:
+    def _text(self, node_id: int) -> CardText:
         analysis = self._scene.analysis
         node, header, spec = analysis.graph.nodes[node_id], analysis.graph.header, analysis.spec(node_id)
         inputs, outputs = self._scene.ports[node_id]
@@ -87,7 +87,7 @@ class Faces:
         if views and not header.fused:
             key = views[0], node.pin(0)
             table = self._tables.get(key) or self._tables.setdefault(key, _table(header, *key))
-        return Face(
+        return CardText(
             node.op,
             spec.group,
             tuple(_intent(analysis, node_id)),
@@ -100,41 +100,41 @@ class Faces:
         )
 
 
-def _table(header: Header, view: View, pin: Pin = NO_PIN) -> Table:
-    def cell(values: tuple[Expr, ...], pinned: tuple[Expr | None, ...] | None, index: int) -> Cell:
+def _table(header: Header, view: View, pin: Pin = NO_PIN) -> ViewTable:
+    def cell(values: tuple[Expr, ...], pinned: tuple[Expr | None, ...] | None, index: int) -> Word:
         if index >= len(values):
-            return Cell("?")
+            return Word("?")
         value = values[index]
         number = value.evaluate(header.samples) if header.samples and value.symbols else None
         is_pinned = bool(pinned and any(pinned[index : index + 1]))
-        return Cell(value.text, "" if number is None else str(number), is_pinned=is_pinned)
+        return Word(value.text, "" if number is None else str(number), is_pinned=is_pinned)
 
-    axes = [Cell(header.axis_name(axis), axis=axis, is_pinned=pin.axes is not None) for axis in view.axes]
+    axes = [Word(header.axis_name(axis), axis=axis, is_pinned=pin.axes is not None) for axis in view.axes]
     columns = (
         (
-            axes[i] if i < len(axes) else Cell("?"),
+            axes[i] if i < len(axes) else Word("?"),
             cell(view.repeats, pin.repeats, i),
             cell(view.strides, pin.strides, i),
         )
         for i in range(max(len(axes), len(view.repeats), len(view.strides)))
     )
-    return Table(Cell(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
+    return ViewTable(Word(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
 
 
-def _intent(analysis: Analysis, node_id: int) -> Iterator[Cell]:
+def _intent(analysis: Analysis, node_id: int) -> Iterator[Word]:
     node, family = analysis.graph.nodes[node_id], analysis.spec(node_id).family
     if family in _ROLES:
         axes = FAMILIES[family].chosen(analysis.context(node_id))
-        yield from (Cell(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
+        yield from (Word(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
     elif node.op == "Scalar":
-        yield Cell(str(node.attrs.get("value", "")))
+        yield Word(str(node.attrs.get("value", "")))
     elif node.op == "Cast" and node.params.dtype is not None:
-        yield Cell(f"→ {short_name(node.params.dtype)}")
+        yield Word(f"→ {short_name(node.params.dtype)}")
     elif family in ("load", "store"):
         if "offset" in node.attrs and (offset := analysis.context(node_id).offset) is not ZERO:
-            yield Cell(f"+{offset}")
+            yield Word(f"+{offset}")
     elif node.attrs:
-        yield from (Cell(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)
+        yield from (Word(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)
 
 
 def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:
@@ -158,7 +158,7 @@ def describe_node(analysis: Analysis, node_id: int) -> list[str]:
         lines += describe_view(analysis, node_id, port)
     if node.is_pinned:
         lines.append(tr("Underlined values are pinned by hand. Release them in the inspector."))
-    return lines + describe_problems(analysis, node_id)
+    return lines + describe_findings(analysis, node_id)
 
 
 def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
@@ -177,6 +177,6 @@ def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
     ]
 
 
-def describe_problems(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
-    problems = [problem for problem in analysis.findings_of(node_id) if port in (None, problem.place.port)]
-    return [f"{SEVERITY_SIGNS[problem.severity]} {problem.message}" for problem in problems[:_MOST_LISTED]]
+def describe_findings(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
+    findings = [finding for finding in analysis.findings_of(node_id) if port in (None, finding.place.port)]
+    return [f"{SEVERITY_SIGNS[finding.severity]} {finding.message}" for finding in findings[:_MOST_LISTED]]

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from ascmodel.findings import RANKS, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.layout.shapes import WIDTH, Box, touching
-from ascstudio.canvas import typesetting as type_
-from ascstudio.canvas.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
-from ascstudio.canvas.colours import group_colour, paper
-from ascstudio.canvas.faces import Faces
-from ascstudio.canvas.fonts import fitted, font, width
-from ascstudio.canvas.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
+from ascstudio.canvas.drawing import typesetting as type_
+from ascstudio.canvas.drawing.card_text import CardTexts
+from ascstudio.canvas.drawing.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
+from ascstudio.canvas.drawing.colours import group_colour, paper
+from ascstudio.canvas.geometry.fonts import fitted, font, width
+from ascstudio.canvas.geometry.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
 from ascstudio.theme import Theme, faded, mix
 from ascstudio.widgets.icons import chevron
 
@@ -41,7 +41,7 @@ class Picture:
     def __init__(self, scene: Scene, colours: Theme, stamps: Stamps | None = None) -> None:
         """With no `stamps`, cards are drawn as vectors."""
         self.scene, self.colours, self._stamps = scene, colours, stamps
-        self.faces = Faces(scene)
+        self.texts = CardTexts(scene)
         self.selection: Set[int] = frozenset()
         """Nodes and comments."""
         self.marks: Mapping[int, Mark] = {}
@@ -86,13 +86,13 @@ class Picture:
         styles: defaultdict[str | Severity, list[Wire]] = defaultdict(list)
         if not (selection or lit is not None or analysis.flagged):
             styles["plain"] = wires
-        faults = {key: self._port_faults(key) for key in analysis.flagged.intersection(w.target for w in wires)}
+        flagged = {key: self._port_severities(key) for key in analysis.flagged.intersection(w.target for w in wires)}
         for wire in () if styles else wires:
             source, target = wire.source[0], wire.target
             if lit is not None and not (source in lit and target in lit):
                 styles["dim"].append(wire)
-            elif target in faults and wire.port in faults[target]:
-                styles[faults[target][wire.port]].append(wire)
+            elif target in flagged and wire.port in flagged[target]:
+                styles[flagged[target][wire.port]].append(wire)
             else:
                 styles["chosen" if source in selection or target in selection else "plain"].append(wire)
         is_straight = zoom < _CURVED_ZOOM and len(self.scene.boxes) > _ALWAYS_CURVED
@@ -143,18 +143,18 @@ class Picture:
         )
         ink = mix(colours.text, colours.muted, 0.4)
         for key in sorted(nodes, key=self.selection.__contains__):
-            face, (x, y), box = self.faces[key], graph.positions[key], self.scene.boxes[key]
+            card, (x, y), box = self.texts[key], graph.positions[key], self.scene.boxes[key]
             x -= WIDTH / 2
             if lit is not None or self.marks:
                 is_dim = lit is not None and key not in lit
                 painter.setOpacity(_DIM if is_dim else 0.6 if self.marks.get(key) == "removed" else 1.0)
             if self._stamps and box[2] - box[0] <= WIDTH + 1:
-                self._stamps.stamp(painter, x, y, face, colours, compact)
+                self._stamps.stamp(painter, x, y, card, colours, compact)
             else:
                 painter.translate(x, y)
-                draw_card(painter, face, colours, compact)
+                draw_card(painter, card, colours, compact)
                 painter.translate(-x, -y)
-            setting = type_.typeset(face, compact)
+            setting = type_.typeset(card, compact)
             if zoom * size > 4.5 and setting.name_room > 2 * size:
                 name = fitted(graph.nodes[key].name, setting.name_room, size, keep_end="/" in graph.nodes[key].name)
                 painter.setFont(font(size))
@@ -245,9 +245,9 @@ class Picture:
 
     def _worst(self, node_ids: set[int]) -> Severity | None:
         analysis = self.scene.analysis
-        severities = (problem.severity for key in node_ids & analysis.flagged for problem in analysis.findings_of(key))
+        severities = (finding.severity for key in node_ids & analysis.flagged for finding in analysis.findings_of(key))
         return min(severities, key=RANKS.__getitem__, default=None)
 
-    def _port_faults(self, node_id: int) -> dict[int | None, Severity]:
-        problems = sorted(self.scene.analysis.findings_of(node_id), key=lambda problem: -RANKS[problem.severity])
-        return {problem.place.port: problem.severity for problem in problems}
+    def _port_severities(self, node_id: int) -> dict[int | None, Severity]:
+        findings = sorted(self.scene.analysis.findings_of(node_id), key=lambda finding: -RANKS[finding.severity])
+        return {finding.place.port: finding.severity for finding in findings}

@@ -12,7 +12,7 @@ from ascmodel.ir.graph import Edit, Note, Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.routes import Lane, Router
 from ascmodel.layout.shapes import HEIGHT, WIDTH, Box, around, card_box, half_width, port_offset, touching
-from ascstudio.canvas.fonts import font
+from ascstudio.canvas.geometry.fonts import font
 
 FRAME_MARGIN, FRAME_TITLE, COMMENT_MARGIN = 14.0, 20.0, 10.0
 WRAPPED = Qt.TextFlag.TextWordWrap.value

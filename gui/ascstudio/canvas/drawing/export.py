@@ -11,9 +11,9 @@ from ascmodel.errors import InputError
 from ascmodel.files import write_atomically
 from ascmodel.i18n import tr
 from ascmodel.layout.shapes import around
-from ascstudio.canvas.colours import paper
-from ascstudio.canvas.picture import Picture
-from ascstudio.canvas.scene import rect_of
+from ascstudio.canvas.drawing.colours import paper
+from ascstudio.canvas.drawing.picture import Picture
+from ascstudio.canvas.geometry.scene import rect_of
 
 _MOST_PIXELS, _LONGEST_PNG, _LONGEST_PDF = 64e6, 32_000, 14_000
 

@@ -1,12 +1,12 @@
 """Moving the selection by key: along wires where there are any, else to the nearest node that way."""
 
 from ascmodel.layout.shapes import HEIGHT
-from ascstudio.canvas.editor import Editor
-from ascstudio.canvas.hits import distance
+from ascstudio.canvas.editing.editor import CanvasEditor
+from ascstudio.canvas.editing.hits import distance
 
 
-class Navigator:
-    def __init__(self, editor: Editor) -> None:
+class KeyWalk:
+    def __init__(self, editor: CanvasEditor) -> None:
         self._editor, self._surface = editor, editor.surface
         self._last: int | None = None
 

@@ -9,11 +9,11 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.shapes import HEIGHT, Box, around, snapped, touching
-from ascstudio.canvas.cards import NO_BRUSH, draw_tag
-from ascstudio.canvas.editor import Editor
-from ascstudio.canvas.fonts import width
-from ascstudio.canvas.hits import distance, draw_chosen_wire, draw_port_ring, hit_at, wire_at
-from ascstudio.canvas.scene import Wire, box_of, curve, rect_of
+from ascstudio.canvas.drawing.cards import NO_BRUSH, draw_tag
+from ascstudio.canvas.editing.editor import CanvasEditor
+from ascstudio.canvas.editing.hits import distance, draw_chosen_wire, draw_port_ring, hit_at, wire_at
+from ascstudio.canvas.geometry.fonts import width
+from ascstudio.canvas.geometry.scene import Wire, box_of, curve, rect_of
 from ascstudio.theme import faded
 
 _MOST_CURVED = 200
@@ -24,7 +24,7 @@ class Gesture:
 
     scrolls_at_edges = True
 
-    def __init__(self, editor: Editor, start: QPointF) -> None:
+    def __init__(self, editor: CanvasEditor, start: QPointF) -> None:
         self.editor, self.surface, self.scene = editor, editor.surface, editor.surface.scene
         self.colours = editor.surface.picture.colours
         self.start = self.point = start
@@ -52,7 +52,7 @@ class Pan(Gesture):
 
 
 class Band(Gesture):
-    def __init__(self, editor: Editor, start: QPointF) -> None:
+    def __init__(self, editor: CanvasEditor, start: QPointF) -> None:
         super().__init__(editor, start)
         self._inside: list[int] = []
 
@@ -82,7 +82,7 @@ class Band(Gesture):
 class Move(Gesture):
     """Drags the selection by `lead`, the position that snaps. A lone node without wires drops into a wire."""
 
-    def __init__(self, editor: Editor, start: QPointF, lead: Point) -> None:
+    def __init__(self, editor: CanvasEditor, start: QPointF, lead: Point) -> None:
         super().__init__(editor, start)
         self._lead, self._keys, self._by = lead, self.surface.selection, (0.0, 0.0)
         keys, scene = self._keys, self.scene
@@ -147,10 +147,10 @@ class Move(Gesture):
         return around([(left + dx, top + dy, right + dx, bottom + dy), *wires])
 
 
-class Wiring(Gesture):
+class WireDrag(Gesture):
     """From an output, from a loose input, or, picking a wire up by its end, from a wired input."""
 
-    def __init__(self, editor: Editor, start: QPointF, source: Source | None, inlet: Inlet | None) -> None:
+    def __init__(self, editor: CanvasEditor, start: QPointF, source: Source | None, inlet: Inlet | None) -> None:
         super().__init__(editor, start)
         held = self.scene.wire(inlet) if inlet else None
         self._lifted = held
@@ -213,7 +213,7 @@ class Wiring(Gesture):
 
 
 class Knife(Gesture):
-    def __init__(self, editor: Editor, start: QPointF) -> None:
+    def __init__(self, editor: CanvasEditor, start: QPointF) -> None:
         super().__init__(editor, start)
         self._crossed: list[Wire] = []
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
 from ascmodel.findings import Severity
 from ascmodel.layout.shapes import HEIGHT, WIDTH, half_width, port_offset
-from ascstudio.canvas.colours import group_colour
-from ascstudio.canvas.faces import Face
-from ascstudio.canvas.fonts import fitted, font, width
-from ascstudio.canvas.typesetting import HEADER, PAD, Run, typeset
+from ascstudio.canvas.drawing.card_text import CardText
+from ascstudio.canvas.drawing.colours import group_colour
+from ascstudio.canvas.drawing.typesetting import HEADER, PAD, PlacedText, typeset
+from ascstudio.canvas.geometry.fonts import fitted, font, width
 from ascstudio.theme import Theme, mix
 
 RADIUS = 7.0
@@ -21,23 +21,23 @@ _BLEED = 8.0
 _MOST_PIXELS = 6_000_000
 
 
-def draw_card(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
+def draw_card(painter: QPainter, card: CardText, colours: Theme, compact: bool) -> None:
     """With its top left corner at the origin, and without the name."""
-    for _, draw in _coats(face):
-        draw(painter, face, colours, compact)
+    for _, draw in _coats(card):
+        draw(painter, card, colours, compact)
 
 
-def _coats(face: Face) -> list[tuple[Hashable, Callable[[QPainter, Face, Theme, bool], None]]]:
+def _coats(card: CardText) -> list[tuple[Hashable, Callable[[QPainter, CardText, Theme, bool], None]]]:
     """From the bottom up. Cards with equal keys look the same up to that coat."""
-    return [(face.group, _draw_blank), ((face.group, face.table, face.remark), _draw_body), (face, _draw_rest)]
+    return [(card.group, _draw_blank), ((card.group, card.table, card.remark), _draw_body), (card, _draw_rest)]
 
 
 def _edge(group: str, colours: Theme) -> QColor:
     return mix(colours.border, group_colour(group, colours).name(), 0.45)
 
 
-def _draw_blank(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
-    body, tint = QRectF(0, 0, WIDTH, HEIGHT), mix(colours.button, group_colour(face.group, colours).name(), 0.13)
+def _draw_blank(painter: QPainter, card: CardText, colours: Theme, compact: bool) -> None:
+    body, tint = QRectF(0, 0, WIDTH, HEIGHT), mix(colours.button, group_colour(card.group, colours).name(), 0.13)
     painter.setPen(NO_PEN)
     painter.setBrush(QColor(0, 0, 0, 70 if colours.name == "dark" else 16))
     painter.drawRoundedRect(body.adjusted(-0.5, 1, 0.5, 2.5), RADIUS + 1, RADIUS + 1)
@@ -48,22 +48,22 @@ def _draw_blank(painter: QPainter, face: Face, colours: Theme, compact: bool) ->
         painter.drawRoundedRect(body.adjusted(0, HEADER, 0, 0), RADIUS, RADIUS)
         painter.drawRect(QRectF(0, HEADER, WIDTH, RADIUS))
     painter.setBrush(NO_BRUSH)
-    painter.setPen(QPen(_edge(face.group, colours), 2 if compact else 1))
+    painter.setPen(QPen(_edge(card.group, colours), 2 if compact else 1))
     painter.drawRoundedRect(body, RADIUS, RADIUS)
 
 
-def _draw_body(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
-    _draw_runs(painter, typeset(face, compact).body, face.group, colours)
+def _draw_body(painter: QPainter, card: CardText, colours: Theme, compact: bool) -> None:
+    _draw_runs(painter, typeset(card, compact).body, card.group, colours)
 
 
-def _draw_rest(painter: QPainter, face: Face, colours: Theme, compact: bool) -> None:
-    _draw_runs(painter, typeset(face, compact).title, face.group, colours)
-    if face.is_pinned and not compact:
+def _draw_rest(painter: QPainter, card: CardText, colours: Theme, compact: bool) -> None:
+    _draw_runs(painter, typeset(card, compact).title, card.group, colours)
+    if card.is_pinned and not compact:
         _draw_pin(painter, QPointF(WIDTH - PAD - 2, 9.5), QColor(colours.text))
-    _draw_ports(painter, face, colours)
+    _draw_ports(painter, card, colours)
 
 
-def _draw_runs(painter: QPainter, runs: Iterable[Run], group: str, colours: Theme) -> None:
+def _draw_runs(painter: QPainter, runs: Iterable[PlacedText], group: str, colours: Theme) -> None:
     accent = group_colour(group, colours)
     for run in runs:
         if isinstance(run.ink, int):
@@ -76,19 +76,19 @@ def _draw_runs(painter: QPainter, runs: Iterable[Run], group: str, colours: Them
             painter.drawLine(QLineF(run.x, run.y + 2, run.end, run.y + 2))
 
 
-def _draw_ports(painter: QPainter, face: Face, colours: Theme) -> None:
+def _draw_ports(painter: QPainter, card: CardText, colours: Theme) -> None:
     ink = QColor(colours.muted)
-    for y, wired in ((0.0, face.wired), (HEIGHT, (True,) * face.outputs)):
+    for y, wired in ((0.0, card.wired), (HEIGHT, (True,) * card.outputs)):
         if (half := half_width(len(wired))) > WIDTH / 2:
-            painter.setPen(QPen(_edge(face.group, colours), 3))
+            painter.setPen(QPen(_edge(card.group, colours), 3))
             painter.drawLine(QLineF(WIDTH / 2 - half + 8, y, WIDTH / 2 + half - 8, y))
         painter.setPen(QPen(ink, 1.2))
         for index, is_wired in enumerate(wired):
             radius = 2.8 if is_wired else 3.8
             painter.setBrush(ink if is_wired else QColor(colours.button))
             painter.drawEllipse(QPointF(WIDTH / 2 + port_offset(index, len(wired)), y), radius, radius)
-    if face.has_spare_input:
-        x = WIDTH / 2 + port_offset(len(face.wired), len(face.wired))
+    if card.has_spare_input:
+        x = WIDTH / 2 + port_offset(len(card.wired), len(card.wired))
         painter.setBrush(QColor(colours.button))
         painter.setPen(QPen(ink, 0.9))
         painter.drawEllipse(QPointF(x, 0), 5, 5)
@@ -142,32 +142,32 @@ class Stamps:
         self._made: dict[Hashable, QPixmap] = {}
         """By the key of the topmost coat."""
 
-    def stamp(self, painter: QPainter, x: float, y: float, face: Face, colours: Theme, compact: bool) -> None:
+    def stamp(self, painter: QPainter, x: float, y: float, card: CardText, colours: Theme, compact: bool) -> None:
         """The painter must be in device pixels, but for a scale and a shift."""
         transform = painter.worldTransform()
         scale = transform.m11()
         bleed, style = ceil(_BLEED * scale), (scale, colours.name, compact)
         if style != self._style or len(self._made) * WIDTH * HEIGHT * scale**2 > _MOST_PIXELS:
             self._style, self._made = style, {}
-        pixmap = self._made.get(face) or self._make(face, colours, compact, scale, bleed)
+        pixmap = self._made.get(card) or self._make(card, colours, compact, scale, bleed)
         painter.setWorldMatrixEnabled(False)
         painter.drawPixmap(
             int(x * scale // 1 + transform.dx()) - bleed, int(y * scale // 1 + transform.dy()) - bleed, pixmap
         )
         painter.setWorldMatrixEnabled(True)
 
-    def _make(self, face: Face, colours: Theme, compact: bool, scale: float, bleed: int) -> QPixmap:
+    def _make(self, card: CardText, colours: Theme, compact: bool, scale: float, bleed: int) -> QPixmap:
         below: QPixmap | None = None
-        for key, draw in _coats(face):
+        for key, draw in _coats(card):
             if key not in self._made:
                 self._made[key] = below.copy() if below else _clear_card(scale, bleed)
                 with QPainter(self._made[key]) as painter:
                     painter.setRenderHints(HINTS)
                     painter.translate(bleed + 0.5, bleed + 0.5)
                     painter.scale(scale, scale)
-                    draw(painter, face, colours, compact)
+                    draw(painter, card, colours, compact)
             below = self._made[key]
-        return self._made[face]
+        return self._made[card]
 
 
 def _clear_card(scale: float, bleed: int) -> QPixmap:

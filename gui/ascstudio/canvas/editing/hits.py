@@ -9,10 +9,10 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.shapes import WIDTH, Box, touching
-from ascstudio.canvas.cards import NO_BRUSH
-from ascstudio.canvas.faces import describe_node, describe_problems, describe_view
-from ascstudio.canvas.picture import TEXT_ZOOM
-from ascstudio.canvas.scene import FRAME_TITLE, Scene, Wire, box_of, rect_of, spot
+from ascstudio.canvas.drawing.card_text import describe_findings, describe_node, describe_view
+from ascstudio.canvas.drawing.cards import NO_BRUSH
+from ascstudio.canvas.drawing.picture import TEXT_ZOOM
+from ascstudio.canvas.geometry.scene import FRAME_TITLE, Scene, Wire, box_of, rect_of, spot
 from ascstudio.canvas.surface import Surface
 from ascstudio.theme import faded
 
@@ -71,7 +71,7 @@ def describe(scene: Scene, hit: Hit) -> list[str]:
         names = {"port": analysis.spec(inlet.node).input(inlet.port).name, "name": nodes[inlet.node].name}
         if wire := scene.wire(inlet):
             title = tr("From {source} to input {port} of {name}", source=nodes[wire.source.node].name, **names)
-            return [title, *describe_view(analysis, *wire.source), *describe_problems(analysis, *inlet)]
+            return [title, *describe_view(analysis, *wire.source), *describe_findings(analysis, *inlet)]
         return [tr("Input {port} of {name}. Drag from it to wire it.", **names)]
     if hit.outlet:
         port = analysis.spec(hit.outlet.node).output(hit.outlet.port).name

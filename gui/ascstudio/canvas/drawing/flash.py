@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from ascmodel.layout.shapes import WIDTH
-from ascstudio.canvas.cards import NO_PEN
-from ascstudio.canvas.faces import Face
-from ascstudio.canvas.picture import Picture
-from ascstudio.canvas.typesetting import typeset
+from ascstudio.canvas.drawing.card_text import CardText
+from ascstudio.canvas.drawing.cards import NO_PEN
+from ascstudio.canvas.drawing.picture import Picture
+from ascstudio.canvas.drawing.typesetting import typeset
 from ascstudio.theme import faded
 
 _MILLISECONDS = 900
@@ -23,10 +23,10 @@ class Flash(QTimer):
         self._widget, self._clock = widget, QElapsedTimer()
         self.timeout.connect(self._fade)
 
-    def show(self, picture: Picture, before: Mapping[int, Face], compact: bool) -> None:
+    def show(self, picture: Picture, before: Mapping[int, CardText], compact: bool) -> None:
         self.rects = []
         for key, old in before.items():
-            if key in picture.scene.boxes and (new := picture.faces[key]) != old:
+            if key in picture.scene.boxes and (new := picture.texts[key]) != old:
                 x, y = picture.scene.graph.positions[key]
                 known = {(run.slot, run.text) for run in typeset(old, compact).runs}
                 self.rects += [

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.document import arrange, authoring, notes
@@ -10,11 +9,10 @@ from ascmodel.document.pieces import PIECES
 from ascmodel.i18n import mark, tr
 from ascmodel.layout.shapes import GRID
 from ascstudio.actions import Action
-from ascstudio.canvas.camera import Camera
-from ascstudio.canvas.navigation import Navigator
-
-if TYPE_CHECKING:
-    from ascstudio.canvas.widget import Canvas
+from ascstudio.canvas.editing.editor import CanvasEditor
+from ascstudio.canvas.editing.navigation import KeyWalk
+from ascstudio.canvas.geometry.camera import Camera
+from ascstudio.canvas.minimap import Minimap
 
 Test = Callable[[], object]
 
@@ -26,10 +24,11 @@ _DIRECTIONS = {
 }
 
 
-class Commands:
-    def __init__(self, canvas: "Canvas") -> None:
-        self.canvas, self.editor, self.session = canvas, canvas.editor, canvas.session
-        self._navigator = Navigator(canvas.editor)
+class CanvasActions:
+    def __init__(self, editor: CanvasEditor, minimap: Minimap, escape: Test) -> None:
+        self.canvas, self.editor, self.session = editor.surface, editor, editor.session
+        self._minimap, self._escape = minimap, escape
+        self._walk = KeyWalk(editor)
 
     def table(self) -> list[Action]:
         return [*self._edit(), *self._insert(), *self._arrange(), *self._view(), *self._go()]
@@ -79,7 +78,7 @@ class Commands:
         action, on_node, canvas, editor = self._action, self._on_node, self.canvas, self.editor
         yield action("edit.clipboard.cut", tr("Cut"), editor.cut, "Ctrl+X", self._any)
         yield action("edit.clipboard.copy", tr("Copy"), editor.copy, "Ctrl+C", self._any)
-        yield action("edit.clipboard.paste", tr("Paste"), canvas.paste, "Ctrl+V")
+        yield action("edit.clipboard.paste", tr("Paste"), editor.paste, "Ctrl+V")
         yield action("edit.clipboard.duplicate", tr("Duplicate"), editor.duplicate, "Ctrl+D", self._any)
         yield action(
             "edit.remove.delete",
@@ -95,7 +94,7 @@ class Commands:
         yield action(
             "edit.node.rename",
             tr("Rename"),
-            canvas.rename,
+            editor.rename_selected,
             "F2",
             lambda: editor.node is not None or editor.frames or canvas.comments,
         )
@@ -130,7 +129,7 @@ class Commands:
             lambda: canvas.select([*canvas.scene.reach, *canvas.scene.notes]),
             "Ctrl+A",
         )
-        yield action("edit.select.select_none", tr("Select none"), canvas.escape, "Esc")
+        yield action("edit.select.select_none", tr("Select none"), self._escape, "Esc")
 
     def _change_ports(self, node: int, *, more: bool) -> None:
         self.editor.do(authoring.change_ports, self.editor.analysis, node, more=more)
@@ -209,7 +208,7 @@ class Commands:
         yield action("view.zoom.fit", tr("Fit the graph"), canvas.fit, "F Home")
         yield action("view.zoom.fit_selection", tr("Fit the selection"), fit_selection, "Shift+F", self._nodes)
         yield action(
-            "view.canvas.minimap", tr("Minimap"), canvas.minimap.toggle, "M", checked=lambda: canvas.minimap.is_wanted
+            "view.canvas.minimap", tr("Minimap"), self._minimap.toggle, "M", checked=lambda: self._minimap.is_wanted
         )
         yield action(
             "view.canvas.wheel",
@@ -219,14 +218,16 @@ class Commands:
         )
 
     def _go(self) -> Iterator[Action]:
-        action, canvas, session, navigator = self._action, self.canvas, self.session, self._navigator
+        action, canvas, session, walk = self._action, self.canvas, self.session, self._walk
 
         def trace(follow: Callable[[Wiring, frozenset[int]], set[int]]) -> None:
             canvas.trace(follow(session.analysis.wiring, session.selection))
 
-        yield action("go.trace.upstream", tr("Highlight upstream"), partial(trace, Wiring.upstream), "U", self._nodes)
         yield action(
-            "go.trace.downstream", tr("Highlight downstream"), partial(trace, Wiring.downstream), "D", self._nodes
+            "go.trace.upstream", tr("Highlight what feeds it"), partial(trace, Wiring.upstream), "U", self._nodes
+        )
+        yield action(
+            "go.trace.downstream", tr("Highlight what it feeds"), partial(trace, Wiring.downstream), "D", self._nodes
         )
         yield self._on_node(
             "go.trace.enter",
@@ -238,20 +239,20 @@ class Commands:
         yield action(
             "go.wire.source",
             tr("Jump to the wire's start"),
-            partial(navigator.jump, to_source=True),
+            partial(walk.jump, to_source=True),
             "PgUp",
             lambda: canvas.chosen_wire,
         )
         yield action(
             "go.wire.target",
             tr("Jump to the wire's end"),
-            partial(navigator.jump, to_source=False),
+            partial(walk.jump, to_source=False),
             "PgDown",
             lambda: canvas.chosen_wire,
         )
         for key, (dx, dy, title, _, _) in _DIRECTIONS.items():
-            yield action(f"go.step.{key.lower()}", tr(title), partial(navigator.step, dx, dy), key)
+            yield action(f"go.step.{key.lower()}", tr(title), partial(walk.step, dx, dy), key)
         for key, (dx, dy, _, title, _) in _DIRECTIONS.items():
             yield action(
-                f"go.extend.also_{key.lower()}", tr(title), partial(navigator.step, dx, dy, extend=True), f"Shift+{key}"
+                f"go.extend.also_{key.lower()}", tr(title), partial(walk.step, dx, dy, extend=True), f"Shift+{key}"
             )

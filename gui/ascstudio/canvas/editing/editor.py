@@ -26,7 +26,7 @@ _PICKER_SIZE, _NARROWEST_PICKER = (320, 290), 220
 P = ParamSpec("P")
 
 
-class Editor:
+class CanvasEditor:
     def __init__(self, surface: Surface) -> None:
         self.surface, self.session = surface, surface.session
         self.snaps = True
@@ -170,10 +170,14 @@ class Editor:
         self.copy()
         self.delete()
 
-    def paste(self, text: str) -> None:
+    def paste(self) -> None:
         from ascmodel.storage import fragments
 
-        session = self.session
+        session, text = self.session, QGuiApplication.clipboard().text()
+        if not fragments.is_fragment(text):
+            if text.strip():
+                self.surface.text_pasted.emit(text)
+            return
         try:
             pasted = fragments.paste(session.document, session.index, text, self.spot())
         except InputError as error:
@@ -192,6 +196,12 @@ class Editor:
         from ascmodel.storage import fragments
 
         self.do(fragments.duplicate, self.analysis, self.surface.selection)
+
+    def rename_selected(self) -> None:
+        if self.node is not None:
+            self.rename(self.node)
+        else:
+            self.edit_note(min(self.surface.comments or self.frames))
 
     def rename(self, node: int) -> None:
         name = self.session.graph.nodes[node].name

@@ -1,0 +1,1 @@
+"""What cards say, and the painting of cards and wires."""

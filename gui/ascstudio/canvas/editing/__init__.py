@@ -1,0 +1,1 @@
+"""Gestures, keys and actions, turned into edits."""

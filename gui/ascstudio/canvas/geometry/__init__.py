@@ -1,0 +1,1 @@
+"""Where things lie on the canvas, and which part is in view."""
