@@ -4,7 +4,7 @@ set -eu
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 . "$ROOT/packaging/setup.sh"
 
-set_up --group app
+set_up app
 cd "$ROOT"
 .venv/bin/pyinstaller --noconfirm --log-level WARN packaging/ascstudio.spec
 sh packaging/smoke.sh "$ROOT/dist/ascstudio/ascstudio" "$ROOT/resources/ascresources/examples"

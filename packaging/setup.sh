@@ -17,9 +17,18 @@ find_python() {
     fail "Python 3.11 or newer is needed, and none is on the PATH."
 }
 
+# Qt's oldest wheels for Linux need glibc 2.31 on aarch64 and 2.28 on x86-64.
+qt_runs_here() {
+    "$PYTHON" -c 'import platform, sys
+name, version = platform.libc_ver()
+oldest = [2, 31] if platform.machine() == "aarch64" else [2, 28]
+sys.exit(name == "glibc" and [int(part) for part in version.split(".")] < oldest)'
+}
+
 install_system_packages() {
     command -v apt-get >/dev/null || return 0
-    wanted=$QT_LIBRARIES
+    wanted=
+    if qt_runs_here; then wanted=$QT_LIBRARIES; fi
     command -v uv >/dev/null || "$PYTHON" -c 'import ensurepip' 2>/dev/null || wanted="$wanted python3-venv"
     missing=
     for package in $wanted; do
@@ -50,14 +59,26 @@ find_uv() {
     "$ROOT/.tools/bin/python" -m pip install --quiet uv >&2
 }
 
-# Arguments go to `uv sync`. Once it has succeeded it is skipped, so later starts are quick and work offline.
+# `uv sync` would pick the newest versions, whether or not they have wheels for this system.
+install() {
+    "$UV" pip install --python "$ROOT/.venv" --compile-bytecode --only-binary :all: "$@"
+}
+
+# The argument, if any, is a dependency group to add. After one success it is skipped, so later starts work offline.
 set_up() {
     stamp=$ROOT/.venv/set-up-$({ echo "$ROOT $*"; cat "$ROOT/pyproject.toml"; } | cksum | cut -d ' ' -f 1)
     [ -e "$stamp" ] && return
     find_python
     install_system_packages
     find_uv
-    UV_PROJECT_ENVIRONMENT=$ROOT/.venv "$UV" sync --project "$ROOT" --python "$(command -v "$PYTHON")" --inexact "$@"
+    [ -x "$ROOT/.venv/bin/python" ] || "$UV" venv --quiet --allow-existing --python "$(command -v "$PYTHON")" "$ROOT/.venv"
+    if qt_runs_here; then
+        install --editable "$ROOT" ${1:+--group "$ROOT/pyproject.toml:$1"}
+    else
+        echo "This system is too old for Qt. Setting up the command line, without the window and render." >&2
+        "$PYTHON" "$ROOT/packaging/without_qt.py" | install --requirements -
+        install --no-deps --editable "$ROOT"
+    fi
     "$ROOT/.venv/bin/python" -m compileall -q "$ROOT/model" "$ROOT/gui"
     touch "$stamp"
 }

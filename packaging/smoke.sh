@@ -1,5 +1,5 @@
 #!/bin/sh
-# Do each job once with an installed copy, in an empty folder: smoke.sh PROGRAM EXAMPLES
+# Do each job once with an installed copy, in an empty folder: smoke.sh PROGRAM EXAMPLES [--without-qt]
 set -eu
 PROGRAM=$1 EXAMPLES=$2
 WORK=$(mktemp -d)
@@ -11,10 +11,17 @@ for suffix in pbtxt pb py cpp; do
 done
 "$PROGRAM" check softmax.pbtxt softmax.pb softmax.py
 "$PROGRAM" diff softmax.pb softmax.py
-"$PROGRAM" render softmax.pbtxt softmax.png
+if [ $# -gt 2 ]; then
+    "$PROGRAM" render softmax.pbtxt softmax.png 2>&1 | grep -q 'Qt is not installed'
+    "$PROGRAM" softmax.pbtxt 2>&1 | grep -q 'Qt is not installed'
+else
+    "$PROGRAM" render softmax.pbtxt softmax.png
+    test -s softmax.png
+fi
 "$PROGRAM" run softmax.py --size n=100 --out golden.npz >/dev/null
 "$PROGRAM" rule "$EXAMPLES/rule_pool.json" >/dev/null
 "$PROGRAM" options --level O1 >/dev/null
 "$PROGRAM" profile report "$EXAMPLES/profile-synthetic.csv" --out report.html >/dev/null
-test -s softmax.png && test -s golden.npz && test -s report.html
+test -s golden.npz
+test -s report.html
 echo "$PROGRAM works."

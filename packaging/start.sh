@@ -4,5 +4,5 @@ set -eu
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 . "$ROOT/packaging/setup.sh"
 
-set_up --no-dev
+set_up
 exec "$ROOT/.venv/bin/ascstudio" "$@"

@@ -4,6 +4,6 @@ set -eu
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 . "$ROOT/packaging/setup.sh"
 
-set_up
+set_up dev
 cd "$ROOT"
 exec .venv/bin/python -m pytest -q -n auto --maxprocesses 4 "$@"

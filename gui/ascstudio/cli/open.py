@@ -9,6 +9,7 @@ import click
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascstudio.cli.qt import importing_qt, missing_library
 from ascstudio.startup import begin_start
 
 
@@ -18,12 +19,12 @@ from ascstudio.startup import begin_start
 def command(files: tuple[Path, ...], keep_open: bool) -> None:
     """Open the window on graphs, dump folders, option files, rules or profiles."""
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    if sys.platform not in ("win32", "darwin") and not has_display:
-        raise InputError(_no_display())
-    try:
+    with importing_qt():
+        import PySide6  # noqa: F401
+
+        if sys.platform not in ("win32", "darwin") and not has_display:
+            raise InputError(_no_display())
         begin_start()
-    except ImportError as error:
-        raise InputError(_missing_library(error)) from error
     _explain_failed_start()
     from ascstudio.app import run
 
@@ -39,14 +40,6 @@ def _no_display() -> str:
     )
 
 
-def _missing_library(cause: object) -> str:
-    return tr(
-        "The window needs a library that is missing: {cause}. Install the package that has it. On Debian and Ubuntu, "
-        "sh packaging/start.sh installs all that Qt needs.",
-        cause=cause,
-    )
-
-
 def _explain_failed_start() -> None:
     """Qt aborts when it cannot start its platform plugin, after warnings that often blame the wrong library."""
     from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -59,7 +52,7 @@ def _explain_failed_start() -> None:
             if plugin.exists():
                 ctypes.CDLL(str(plugin))
         except OSError as error:
-            return _missing_library(error)
+            return missing_library(error)
         names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
         tried = " ".join(f"{name}={os.environ[name]}" for name in names if os.environ.get(name))
         return f"{_no_display()} {tr('This did not work: {settings}', settings=tried)}"
