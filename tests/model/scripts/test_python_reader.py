@@ -6,8 +6,9 @@ import textwrap
 import pytest
 
 from ascmodel.errors import InputError
+from ascmodel.evaluator import syntax, values
 from ascmodel.formats.dispatch import loads
-from ascmodel.formats.python_reader import is_script, read, syntax, values
+from ascmodel.formats.python_reader import is_script, read
 from ascmodel.ir.dtypes import BOOL, FLOAT16, UINT8
 from ascmodel.symbols import parse
 from tests.model.scripts.comparing import ours

@@ -1,14 +1,13 @@
 """Python scripts that build graphs, evaluated over their syntax tree and never executed. See docs/scripts.md."""
 
-import gc
 import re
 
 from ascmodel.document.document import Document
+from ascmodel.evaluator.syntax import statements
+from ascmodel.evaluator.values import Budget
 from ascmodel.formats.python_reader.assembly import assemble
 from ascmodel.formats.python_reader.binding import Recording
-from ascmodel.formats.python_reader.statements import Interpreter
-from ascmodel.formats.python_reader.syntax import statements
-from ascmodel.formats.python_reader.values import Budget
+from ascmodel.formats.python_reader.script import ScriptEvaluator
 from ascmodel.progress import Progress, unwatched
 
 __all__ = ["is_script", "read"]
@@ -30,11 +29,5 @@ def is_script(text: str) -> bool:
 
 def read(text: str, progress: Progress = unwatched) -> Document:
     recording = Recording(Budget(len(text)))
-    was_collecting = gc.isenabled()
-    gc.disable()  # a third of the time would go on scanning syntax trees, which hold no cycles
-    try:
-        Interpreter(recording).run_script(statements(text, progress))
-        return assemble(recording)
-    finally:
-        if was_collecting:
-            gc.enable()
+    ScriptEvaluator(recording).run_script(statements(text, progress))
+    return assemble(recording)

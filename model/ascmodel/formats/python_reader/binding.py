@@ -1,16 +1,16 @@
 """Stand-ins for the objects of the toolchain's binding. They record what a script says of its graphs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formats.python_reader.sizes import as_size, named_size
-from ascmodel.formats.python_reader.values import Budget, Builtin, LimitError, Thing, Unknown, expect
+from ascmodel.evaluator.reading import Reading
+from ascmodel.evaluator.sizes import as_size, named_size
+from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, expect
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32, UINT8
 from ascmodel.ir.node import AttrValue
@@ -22,7 +22,6 @@ MAX_AXES = 1024
 MAX_OUTPUTS = 4096
 MAX_TEXT = 10_000
 
-_MOST_NOTICES = 20
 _ATTR_KINDS: dict[str, tuple[Any, type]] = {
     "int": (int, int),
     "bool": (int, bool),
@@ -32,24 +31,13 @@ _ATTR_KINDS: dict[str, tuple[Any, type]] = {
 
 
 @dataclass
-class Recording:
-    budget: Budget
+class Recording(Reading):
     graphs: list["ScriptGraph"] = field(default_factory=list)
     ops: list["Op"] = field(default_factory=list)
     soc: str | None = None
-    line: int = 0
-    """Of the statement being evaluated."""
-    notices: dict[str, Finding] = field(default_factory=dict)
     undefined: dict[str, int] = field(default_factory=dict)
     """Names that were taken as size symbols, and the line of each one's first use."""
-    _counts: Counter[str] = field(default_factory=Counter)
     clock: Iterator[int] = field(default_factory=count)
-
-    def notice(self, code: str, severity: Severity, message: str, line: int | None = None) -> None:
-        """Each message is given once, at its first line."""
-        if message not in self.notices and self._counts[code] < _MOST_NOTICES:
-            self._counts[code] += 1
-            self.notices[message] = Finding(code, severity, message, Place(line=line or self.line))
 
     def listed(self, value: Any) -> list[Any]:
         """A list with an entry for each axis."""

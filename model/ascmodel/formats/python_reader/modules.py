@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from ascmodel.errors import InputError
+from ascmodel.evaluator.sizes import SIZE_FUNCTIONS, SIZE_TYPE, as_size
+from ascmodel.evaluator.values import Builtin, Module, Unknown, expect
 from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph
-from ascmodel.formats.python_reader.sizes import SIZE_FUNCTIONS, as_size, size_expr
-from ascmodel.formats.python_reader.values import Builtin, Module, Unknown, expect
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.ops.catalogue import spec_of
@@ -33,7 +33,7 @@ def toolchain_modules(recording: Recording) -> dict[str, Module]:
     ascir = {
         "HintGraph": Builtin(partial(ScriptGraph, recording, False), is_graph_part=True),
         "FusedGraph": Builtin(partial(ScriptGraph, recording, True), is_graph_part=True),
-        "SizeExpr": Builtin(size_expr),
+        **SIZE_TYPE,
         "ops": Module("ascir.ops", {}, lambda op: Builtin(partial(Op, recording, op), is_graph_part=True)),
         "dtypes": Module("ascir.dtypes", {}, parse_dtype),
         "utils": Module("ascir.utils", utils, _harmless),

@@ -10,9 +10,9 @@ from string import Formatter
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.formats.python_reader.objects import Object
-from ascmodel.formats.python_reader.sizes import as_size
-from ascmodel.formats.python_reader.values import Budget, Builtin, Module, Unknown, check_bits, check_count, expect
+from ascmodel.evaluator.objects import Object
+from ascmodel.evaluator.sizes import as_size
+from ascmodel.evaluator.values import Budget, Builtin, Module, Unknown, check_bits, check_count, expect
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr, maximum, minimum
 

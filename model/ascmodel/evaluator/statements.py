@@ -1,16 +1,15 @@
 """The effect of a script's statements."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ascmodel.errors import InputError
+from ascmodel.evaluator.expressions import Evaluator
+from ascmodel.evaluator.objects import Function, Object, Scope
+from ascmodel.evaluator.values import LimitError, Module, Unknown, check_count, expect
 from ascmodel.findings import Severity
-from ascmodel.formats.python_reader.expressions import Evaluator
-from ascmodel.formats.python_reader.objects import Function, Object, Scope
-from ascmodel.formats.python_reader.syntax import too_deep
-from ascmodel.formats.python_reader.values import LimitError, Module, Unknown, check_count, expect
 from ascmodel.i18n import tr
 
 MAX_CALL_DEPTH = 40
@@ -26,21 +25,13 @@ class Jump:
     value: Any = None
 
 
-class Interpreter(Evaluator):
+class StatementEvaluator(Evaluator):
     _depth = 0
 
-    def run_script(self, script: Iterable[ast.stmt]) -> None:
-        try:
-            self.run(script)
-            if not self.recording.graphs:
-                self._run_uncalled()
-        except RecursionError:
-            raise too_deep(self.recording.line) from None
-
     def run(self, block: Iterable[ast.stmt]) -> Jump | None:
-        recording = self.recording
+        reading = self.reading
         for statement in block:
-            recording.line = statement.lineno
+            reading.line = statement.lineno
             try:
                 jump: Jump | None = self.visit(statement)
             except InputError as error:
@@ -58,47 +49,15 @@ class Interpreter(Evaluator):
         if self._depth >= MAX_CALL_DEPTH:
             raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
         self.budget.spend(len(scope.names))
-        caller = self.recording.line
+        caller = self.reading.line
         self._depth += 1
         try:
             with self.inside(scope):
                 jump = self.run(function.body)
         finally:
             self._depth -= 1
-        self.recording.line = caller
+        self.reading.line = caller
         return jump and jump.value
-
-    def _run_uncalled(self) -> None:
-        """A library or a test file only defines its builders. One that fails is reported, and the others stay."""
-        recording, failures = self.recording, []
-        callable_as_is = list(self._functions())
-        for function in list(filter(self._makes_graph, callable_as_is)) or callable_as_is:
-            graphs, ops = len(recording.graphs), len(recording.ops)
-            try:
-                self.call(function, [], {})
-            except LimitError:
-                raise
-            except InputError as error:
-                del recording.graphs[graphs:], recording.ops[ops:]
-                failures.append(error)
-                message = tr("{name} was left out. {reason}", name=function.name, reason=error.message)
-                recording.notice("script-left-out", Severity.WARNING, message, error.line)
-        if failures and not recording.graphs:
-            raise failures[0]
-
-    def _functions(self) -> Iterator[Function]:
-        for value in self.globals.names.values():
-            found = [value]
-            if isinstance(value, Object) and not value.of_class:
-                found = list(map(Object(value.name, of_class=value).get, value.members))
-            for function in found:
-                if isinstance(function, Function) and not function.needs_arguments:
-                    yield function
-
-    def _makes_graph(self, function: Function) -> bool:
-        parts = [part for statement in function.body for part in ast.walk(statement)]
-        self.budget.spend(len(parts) // 4)
-        return any(getattr(part, "attr", getattr(part, "id", "")) in ("HintGraph", "FusedGraph") for part in parts)
 
     def assign(self, target: ast.expr, value: Any) -> None:
         if type(target) is ast.Attribute:
@@ -106,11 +65,11 @@ class Interpreter(Evaluator):
         elif isinstance(target, ast.Name):
             self.scope.bind(target.id, self.doubt or value)
         elif isinstance(target, ast.Subscript):
-            self._assign_item(self.defined(target.value), self.key(target.slice), value)
+            self.assign_item(self.defined(target.value), self.key(target.slice), value)
         else:
             self._unpack(expect(target, ast.Tuple | ast.List, "name").elts, value)
 
-    def _assign_item(self, owner: Any, key: Any, value: Any) -> None:
+    def assign_item(self, owner: Any, key: Any, value: Any) -> None:
         if type(owner) is Unknown:
             self.hand_over(owner, value)
             return
@@ -260,20 +219,20 @@ class Interpreter(Evaluator):
     def on_Import(self, node: ast.Import) -> None:
         for alias in node.names:
             path = alias.name if alias.asname else alias.name.partition(".")[0]
-            self.scope.bind(alias.asname or path, self._module(path))
+            self.scope.bind(alias.asname or path, self.module(path))
 
     def on_ImportFrom(self, node: ast.ImportFrom) -> None:
         path = node.module or ""
         for alias in node.names:
             if alias.name != "*":
-                self.scope.bind(alias.asname or alias.name, self._module(f"{path}.{alias.name}"))
-            elif isinstance(module := self._module(path), Module):
+                self.scope.bind(alias.asname or alias.name, self.module(f"{path}.{alias.name}"))
+            elif isinstance(module := self.module(path), Module):
                 self.scope.names.update(module.members)
                 self.wildcard = module.others or self.wildcard
             else:
                 self.wildcard = self.wildcard or Unknown
 
-    def _module(self, path: str) -> Any:
+    def module(self, path: str) -> Any:
         """The toolchain's modules are known under any package, since installations differ."""
         parts = path.split(".")
         self.budget.spend(len(parts))
@@ -285,5 +244,5 @@ class Interpreter(Evaluator):
                 return found
         if parts[0] not in _NO_MESSAGE_MODULES:
             message = tr("{name} was not imported: scripts are read, never run.", name=parts[0] or path)
-            self.recording.notice("script-skipped", Severity.INFO, message)
+            self.reading.notice("script-skipped", Severity.INFO, message)
         return Unknown(path)

@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
-from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph, Section
-from ascmodel.formats.python_reader.library import OPERATORS, SEQUENCES, Library
-from ascmodel.formats.python_reader.modules import toolchain_modules
-from ascmodel.formats.python_reader.objects import Function, Object, Scope
-from ascmodel.formats.python_reader.sizes import SIZE_FUNCTIONS, named_size, restored
-from ascmodel.formats.python_reader.values import (
+from ascmodel.evaluator.library import OPERATORS, SEQUENCES, Library
+from ascmodel.evaluator.objects import Function, Object, Scope
+from ascmodel.evaluator.reading import Reading
+from ascmodel.evaluator.sizes import SIZE_TYPE, restored
+from ascmodel.evaluator.values import (
     Builtin,
     LimitError,
     Thing,
@@ -24,6 +22,7 @@ from ascmodel.formats.python_reader.values import (
     expect,
     kind_of,
 )
+from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
 
@@ -32,21 +31,19 @@ _GRAPH_FIELDS = ("axis", "size", "strides", "dtype", "offset")
 
 
 class Evaluator(ABC):
-    def __init__(self, recording: Recording) -> None:
-        self.recording, self.budget = recording, recording.budget
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.budget = reading, reading.budget
         self.library = Library(self.budget, lambda function, *values: self.call(function, list(values), {}))
-        toolchain = toolchain_modules(recording)
-        self.modules = toolchain | self.library.modules
+        self.modules = dict(self.library.modules)
         self.library.names.update(
             getattr=Builtin(self._attribute_or, is_cheap=True),
             setattr=Builtin(self.set_attribute, is_cheap=True),
             hasattr=Builtin(self._has_attribute, is_cheap=True),
             isinstance=Builtin(self._is_instance, is_cheap=True),
         )
-        # A pasted fragment has no imports, so the toolchain's names are always there.
-        self.globals = self.scope = Scope(
-            Scope(names={**self.library.names, **SIZE_FUNCTIONS, **toolchain["autofuse"].members})
-        )
+        self.given = Scope(names=dict(self.library.names))
+        """The names that need no import."""
+        self.globals = self.scope = Scope(self.given)
         self.doubt: Unknown | None = None
         """Set inside a branch or loop that may or may not run."""
         self.wildcard: Callable[[str], Any] | None = None
@@ -58,6 +55,14 @@ class Evaluator(ABC):
 
     @abstractmethod
     def run_function(self, function: Function, scope: Scope) -> Any: ...
+
+    @abstractmethod
+    def undefined(self, name: str) -> Any:
+        """The value of a name that nothing defines."""
+
+    @abstractmethod
+    def release(self, part: Thing, foreign: Unknown) -> None:
+        """Foreign code gets hold of a part of a graph. Raises if that matters."""
 
     def visit(self, node: ast.AST) -> Any:
         self.budget.spend(1)
@@ -97,7 +102,7 @@ class Evaluator(ABC):
             if not function.harmless:
                 self.hand_over(function, *values, *named.values())
                 message = tr("The call of {name} was skipped: scripts are read, never run.", name=function.origin)
-                self.recording.notice("script-skipped", Severity.WARNING, message)
+                self.reading.notice("script-skipped", Severity.WARNING, message)
             return function
         if isinstance(function, Object) and not function.of_class:
             instance = Object(function.name, of_class=function)
@@ -132,15 +137,7 @@ class Evaluator(ABC):
             elif isinstance(value, Object):
                 pending += value.members.values()
             elif isinstance(value, Thing) and value.is_graph_part:
-                owner = value.op if isinstance(value, Output | Section) else value
-                graph = owner.graph if isinstance(owner, Op) else owner
-                if not (isinstance(graph, ScriptGraph) and graph.scheduled_at):
-                    message = tr(
-                        "The graph is handed to {name}, which is not defined in this script, and scripts are never "
-                        "run. Paste its definition in, or remove the call.",
-                        name=foreign.origin,
-                    )
-                    raise InputError(message)
+                self.release(value, foreign)
 
     def on_Constant(self, node: ast.Constant) -> Any:
         if type(node.value) is int:
@@ -155,9 +152,7 @@ class Evaluator(ABC):
             return Unknown(name)
         if self.wildcard:
             return self.wildcard(name)
-        # The dumper declares only registered symbols, and most graphs register none.
-        self.recording.undefined.setdefault(name, self.recording.line)
-        return named_size(name)
+        return self.undefined(name)
 
     def defined(self, node: ast.expr) -> Any:
         """The value of something that a size symbol cannot stand in for."""
@@ -190,7 +185,7 @@ class Evaluator(ABC):
 
     def _is_instance(self, value: Any, kinds: Any) -> Any:
         """Classes are compared by name, since `list` and `ascir.SizeExpr` are functions here."""
-        names = self.library.names | dict(self.modules["ascir"].members)
+        names = self.library.names | SIZE_TYPE
         own = value.of_class if isinstance(value, Object) else names.get(kind_of(value))
         kinds = kinds if isinstance(kinds, tuple) else (kinds,)
         return self.budget.weigh(kinds) or own in kinds
@@ -269,10 +264,11 @@ class Evaluator(ABC):
 
     def on_Subscript(self, node: ast.Subscript) -> Any:
         owner, key = self.defined(node.value), self.key(node.slice)
+        return self.item(owner, key)
+
+    def item(self, owner: Any, key: Any) -> Any:
         if type(owner) is Unknown or type(key) is Unknown:
             return owner if type(owner) is Unknown else key
-        if isinstance(owner, Output) and not owner.op.is_known:
-            return owner.op.output(owner.port + expect(key, int, "int"))
         value = expect(owner, (*SEQUENCES, dict), "list")[key]
         self.budget.spend(len(value) // 8 if isinstance(key, slice) else 0)
         return value

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ascmodel.formats.python_reader.values import Builtin, expect
+from ascmodel.evaluator.values import Builtin, expect
 from ascmodel.symbols import ONE, Expr, Kind, ceiling, floor, is_name, maximum, product, symbol
 from ascmodel.symbols.expr import build, leaf, number
 from ascmodel.symbols.kinds import FUNCTIONS
@@ -24,6 +24,9 @@ def named_size(name: str) -> Expr:
 def size_expr(value: Any = 1) -> Expr:
     """`ascir.SizeExpr`. Its early versions took a list of factors."""
     return product(map(as_size, value)) if isinstance(value, list) else as_size(value)
+
+
+SIZE_TYPE = {"SizeExpr": Builtin(size_expr)}
 
 
 def _apply(kind: Kind, *operands: Expr) -> Expr:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.formats.python_reader.values import Thing
+from ascmodel.evaluator.values import Thing
 from ascmodel.i18n import tr
 
 
