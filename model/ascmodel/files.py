@@ -1,16 +1,19 @@
 """Reading within a size limit, and writing so that a failure leaves the old file whole."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from ascmodel.binary_files import explain_binary
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 
 MAX_FILE_BYTES = 256 * 2**20
+HEAD_BYTES = 2**16
 
 
 @contextmanager
@@ -32,7 +35,32 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
     return data
 
 
+def head_bytes(path: str | os.PathLike[str]) -> bytes:
+    with blamed_on(path), Path(path).open("rb") as stream:
+        return stream.read(HEAD_BYTES)
+
+
+def readable(text: str) -> str:
+    """Python keeps the bytes of a file name that are not UTF-8 as half characters, which no encoding can write."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def stored_path(path: str) -> str:
+    """A path as text that JSON can hold, whatever its bytes. No path has a null character, so that marks them."""
+    return re.sub("[\ud800-\udfff]", lambda half: f"\0{ord(half[0]):x}", path)
+
+
+def restored_path(text: str) -> str:
+    return re.sub("\0(d[89a-f][0-9a-f]{2})", lambda code: chr(int(code[1], 16)), text)
+
+
+def encode(content: bytes | str) -> bytes:
+    return readable(content).encode() if isinstance(content, str) else content
+
+
 def decode(data: bytes) -> str:
+    if sentence := explain_binary(data):
+        raise InputError(sentence)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -57,8 +85,9 @@ def refuse_to_overwrite(output: Path, *inputs: str | Path | None) -> None:
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:
+    """For the program's own files. What a user names goes through `overwriting.write_output`."""
     with replacing(path) as stream:
-        stream.write(data.encode() if isinstance(data, str) else data)
+        stream.write(encode(data))
 
 
 @contextmanager

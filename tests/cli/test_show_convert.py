@@ -77,7 +77,7 @@ def test_a_file_that_holds_more_than_its_graph_is_not_overwritten(tmp_path, suff
     save(chain(), path := tmp_path / f"chain{suffix}")
     path.write_text(text := path.read_text() + "# Tuned by hand.\n")
     result = run("convert", path, path)
-    assert (result.exit_code, path.read_text()) == (2, text) and "another place" in result.stderr
+    assert (result.exit_code, path.read_text()) == (2, text) and "--force" in result.stderr
 
 
 def test_an_error_cannot_steer_the_terminal(tmp_path):

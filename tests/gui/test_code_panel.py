@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication
 
 from ascmodel import AscGraphBuilder
 from ascmodel.document.axes import resize_axis
-from ascmodel.formats import python_writer, source_views
+from ascmodel.formats import python_writer
 from ascmodel.ir.draft import Draft
 from ascmodel.symbols import parse
 from ascstudio.panels import code, code_view
@@ -87,7 +87,8 @@ def test_a_loss_is_listed_and_leads_to_its_node(qtbot, session, panel):
 
 def test_it_does_no_work_while_hidden(qtbot, session, panel, monkeypatch):
     written = []
-    monkeypatch.setitem(source_views.VIEWS, ".py", lambda *given: written.append(1) or python_writer.generate(*given))
+    generate = python_writer.generate
+    monkeypatch.setattr(python_writer, "generate", lambda *given: written.append(1) or generate(*given))
     panel.hide()
     resize(session)
     qtbot.wait(200)

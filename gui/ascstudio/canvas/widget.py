@@ -89,7 +89,7 @@ class Canvas(Surface):
 
         picture = Picture(self.scene, self.picture.colours)
         picture.marks = self.picture.marks
-        export_image(picture, path)
+        export_image(picture, path, force=True)  # the dialog has asked
 
     def escape(self) -> None:
         if self.gesture:

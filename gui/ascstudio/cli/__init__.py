@@ -1,14 +1,41 @@
 """The `ascstudio` command. Each subcommand is a module, imported only when it is run."""
 
 import sys
-from importlib import import_module
 
 import click
 
 from ascmodel.errors import InputError
-from ascstudio.cli.output import print_error
+from ascstudio.cli.output import print_error, tolerate_encodings
 
 COMMANDS = ("open", "show", "check", "convert", "render", "diff", "run", "cost", "rule", "options", "profile")
+
+
+def _command(name: str) -> click.Command | None:
+    command: click.Command | None = None
+    match name:
+        case "open":
+            from ascstudio.cli.open import command
+        case "show":
+            from ascstudio.cli.show import command
+        case "check":
+            from ascstudio.cli.check import command
+        case "convert":
+            from ascstudio.cli.convert import command
+        case "render":
+            from ascstudio.cli.render import command
+        case "diff":
+            from ascstudio.cli.diff import command
+        case "run":
+            from ascstudio.cli.run import command
+        case "cost":
+            from ascstudio.cli.cost import command
+        case "rule":
+            from ascstudio.cli.rule import command
+        case "options":
+            from ascstudio.cli.options import command
+        case "profile":
+            from ascstudio.cli.profile import command
+    return command
 
 
 class LazyGroup(click.Group):
@@ -16,9 +43,10 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return _command(cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        tolerate_encodings()
         names_a_command = bool(args) and (args[0] in COMMANDS or args[0].startswith("-"))
         return super().parse_args(ctx, args if names_a_command else ["open", *args])
 

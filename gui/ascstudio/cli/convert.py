@@ -4,11 +4,8 @@ from pathlib import Path
 
 import click
 
-from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, is_among
-from ascmodel.i18n import tr
 from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
-from ascstudio.cli.output import print_findings
+from ascstudio.cli.output import exit_on_errors, force_option, print_findings
 
 
 @click.command("convert")
@@ -16,16 +13,15 @@ from ascstudio.cli.output import print_findings
 @click.argument("out", type=click.Path(path_type=Path))
 @graph_option
 @set_option
-def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ...]) -> None:
+@force_option
+def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], force: bool) -> None:
     """Write a graph file in another format.
 
     The suffix of OUT chooses it: .ascg, .pbtxt, .pb, .py or .cpp. What the format loses is printed.
+    A graph with errors is written too, and the exit status is then 1.
     """
-    from ascmodel.formats.dispatch import is_rewritable, save
+    from ascmodel.formats.dispatch import save
 
-    document = open_document(file, assignments)
-    with blamed_on(out):
-        drops_graphs = graph is not None and len(document.graphs) > 1
-        if is_among(out, [file]) and (drops_graphs or not is_rewritable(file)):
-            raise InputError(tr("This is the input, and part of it would be lost. Write to another place."))
-    print_findings(save(document, out, graph), err=True)
+    findings = save(open_document(file, assignments), out, graph, force=force)
+    print_findings(findings, err=True)
+    exit_on_errors(findings)

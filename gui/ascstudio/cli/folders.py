@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from click import echo, format_filename
+from click import echo
 
 from ascmodel.formats.dump_folder import Branch, Stage, read_folder
 from ascstudio.cli.output import print_json, print_table
@@ -23,15 +23,13 @@ def show_folder(folder: Path, as_json: bool) -> None:
 
 
 def _as_json(entry: Branch | Stage) -> dict[str, object]:
-    """A name need not be UTF-8, and JSON must be."""
-    name = format_filename(entry.name)
     if isinstance(entry, Branch):
         result = {"result": entry.result} if entry.result else {}
-        return {"kind": entry.kind, "name": name, **result, "entries": list(map(_as_json, entry.entries))}
+        return {"kind": entry.kind, "name": entry.name, **result, "entries": list(map(_as_json, entry.entries))}
     return {
         "kind": "stage",
-        "name": name,
-        "graph": format_filename(entry.graph),
-        "files": list(map(format_filename, entry.files)),
-        "before": entry.before and format_filename(entry.before.files[0]),
+        "name": entry.name,
+        "graph": entry.graph,
+        "files": list(map(str, entry.files)),
+        "before": entry.before and str(entry.before.files[0]),
     }

@@ -1,5 +1,8 @@
 """What every command prints: JSON for programs, tables and findings for people."""
 
+import codecs
+import io
+import json
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -7,15 +10,38 @@ import click
 import msgspec
 
 from ascmodel.errors import InputError
+from ascmodel.files import readable
 from ascmodel.findings import Finding, Severity, has_errors
+from ascmodel.overwriting import OverwriteError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+force_option = click.option("--force", is_flag=True, help="Replace the target, whatever it holds.")
 
+_PLAIN = {"µ": "u", "×": "x", "→": "->", "…": "...", "·": ".", "≤": "<=", "≥": ">=", "“": '"', "”": '"'}
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 
 
+def tolerate_encodings() -> None:
+    """A pipe on Chinese Windows is GBK, which has no micro sign."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        return "".join(_PLAIN.get(each) or ascii(each)[1:-1] for each in lacking), error.end
+
+    codecs.register_error("ascstudio.plain", spell)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="ascstudio.plain")
+
+
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value), indent=1))
+    """Always in UTF-8."""
+    try:
+        data = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a file name
+        data = msgspec.json.encode(json.loads(readable(json.dumps(msgspec.to_builtins(value), ensure_ascii=False))))
+    click.echo(msgspec.json.format(data, indent=1))
 
 
 def printable(value: object) -> str:
@@ -25,7 +51,8 @@ def printable(value: object) -> str:
 
 
 def print_error(error: InputError) -> None:
-    click.echo(f"ascstudio: {printable(error)}", err=True)
+    advice = " Choose another name, or add --force to replace it." if isinstance(error, OverwriteError) else ""
+    click.echo(f"ascstudio: {printable(error)}{advice}", err=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ascstudio.cli.graphs import file_argument, graph_option, open_graph, set_option
+from ascstudio.cli.output import force_option
 
 
 @click.command("render")
@@ -15,7 +16,10 @@ from ascstudio.cli.graphs import file_argument, graph_option, open_graph, set_op
 @set_option
 @click.option("--dark", is_flag=True, help="Use the dark colours.")
 @click.option("--lay-out", is_flag=True, help="Ignore the positions that the file holds.")
-def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], dark: bool, lay_out: bool) -> None:
+@force_option
+def command(
+    file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], dark: bool, lay_out: bool, force: bool
+) -> None:
     """Draw a graph as .svg, .png or .pdf. No display is needed."""
     document, index = open_graph(file, assignments, graph)
 
@@ -35,4 +39,4 @@ def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ..
     if lay_out:
         positions.clear()
     positions.update(missing_positions(document.graphs[index]))
-    export_image(Picture(Scene(document.analysis(index)), DARK if dark else LIGHT), out)
+    export_image(Picture(Scene(document.analysis(index)), DARK if dark else LIGHT), out, force=force)

@@ -12,6 +12,7 @@ from ascstudio.cli.graphs import file_argument, graph_option, set_option
 from ascstudio.cli.output import (
     exit_on_errors,
     finding_json,
+    force_option,
     json_option,
     print_findings,
     print_json,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 @click.option("--out", type=click.Path(path_type=Path), help="An .npz file, or a folder for raw .bin files.")
 @set_option
 @graph_option
+@force_option
 @json_option
 def command(
     file: Path,
@@ -49,6 +51,7 @@ def command(
     out: Path | None,
     assignments: tuple[str, ...],
     graph: str | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Run a graph on the CPU, and write its inputs and outputs as golden data."""
@@ -66,7 +69,7 @@ def command(
     with blamed_on(file):
         result = run_plan(Plan(program, sizes_for(stated | given, program)), Inputs(files.arrays, fill, seed))
     if out and result.is_complete:
-        write_golden(result, out, [file, *files.paths])
+        write_golden(result, out, [file, *files.paths], force=force)
     manifest = describe(result)
     findings = [found.in_file(str(file)) for found in result.findings]
     if as_json:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, 
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, worst_first
-from ascmodel.formats.dispatch import FORMATS
+from ascmodel.formats.known import EXPORTS
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import snapshot
 from ascstudio.panels.code_view import MOST_LINES, CodeView
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 LIVE_NODES = 300
 """A larger graph is written on another thread, and after an edit only on request: threads share the interpreter."""
 
-_SUFFIXES = (".py", ".cpp", ".pbtxt")
+_VIEWS = [(each.title, each.view) for each in EXPORTS if each.view]
 _PAUSE_MS = 120
 _LOSS_LINES = 5
 
@@ -47,8 +47,7 @@ class CodePanel(QWidget):
     def _build(self) -> None:
         self.language = QComboBox()
         self.language.setAccessibleName(tr("Language"))
-        for suffix in _SUFFIXES:
-            self.language.addItem(tr(FORMATS[suffix].title), suffix)
+        self.language.addItems([tr(title) for title, _ in _VIEWS])
         self.language.currentIndexChanged.connect(self._start_over)
         self.refresh_button, self.copy_button = QPushButton(tr("Refresh")), QPushButton(tr("Copy"))
         self.refresh_button.clicked.connect(self.refresh)
@@ -72,9 +71,7 @@ class CodePanel(QWidget):
             column.addWidget(widget, widget is self.view)
 
     def refresh(self) -> None:
-        from ascmodel.formats.source_views import VIEWS
-
-        write, document, index = VIEWS[self.language.currentData()], self._session.document, self._session.index
+        write, document, index = _VIEWS[self.language.currentIndex()][1], self._session.document, self._session.index
         self.refresh_button.hide()
         if self.code:
             return

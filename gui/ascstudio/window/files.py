@@ -12,6 +12,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import dispatch
+from ascmodel.formats.own import DOCUMENT
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import first_to_show, new_document, snapshot
@@ -130,7 +131,7 @@ class Files(QObject):
             self.save_to(Path(origin.path), then)
 
     def save_as(self, then: Then = bool) -> None:
-        suggestion, kind = self._suggestion(SUFFIX), tr(dispatch.DOCUMENT.title)
+        suggestion, kind = self._suggestion(SUFFIX), tr(DOCUMENT.title)
         dialogs.choose_target(self._window, tr("Save as"), kind, suggestion, partial(self.save_to, then=then))
 
     def save_to(self, path: Path, then: Then = bool) -> None:
@@ -139,7 +140,7 @@ class Files(QObject):
             self.export_to(path)
             return
         try:
-            dispatch.save(self.session.document, path)
+            dispatch.save(self.session.document, path, force=True)  # the dialog has asked
             self.name, self.origin = path.name, Origin.of(path)
         except InputError as error:
             lead = tr("The document was not saved. It is still open, and the old file is unchanged.")
@@ -169,7 +170,7 @@ class Files(QObject):
 
         self.tasks.run(
             tr("Exporting {name}", name=path.name),
-            partial(dispatch.export, source, path, index),
+            partial(dispatch.export, source, path, index, force=True),
             done,
             partial(self.report, tr("Nothing was exported.")),
             slow=slow,

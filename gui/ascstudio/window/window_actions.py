@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ascmodel.formats.dispatch import EXPORTS
+from ascmodel.formats.known import EXPORTS
 from ascmodel.i18n import mark, tr
 from ascmodel.storage.documents import examples
 from ascstudio.actions import Action

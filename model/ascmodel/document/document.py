@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, cast
 
 from ascmodel.analysis.analysis import Analysis
@@ -30,6 +31,8 @@ class Document:
     """What the reader had to say about the file. They are not saved."""
     is_script: bool = field(default=False, compare=False)
     """It was read from a script, which holds no schedule. This is not saved either."""
+    path: Path | None = field(default=None, compare=False)
+    """The file that it was read from or last saved as, which is not saved in it."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def analysis(self, index: int = 0) -> Analysis:

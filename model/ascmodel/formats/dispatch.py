@@ -3,45 +3,22 @@
 import os
 import re
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, cast
 
 from ascmodel.document import selection
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, decode, read_bytes, write_atomically
+from ascmodel.files import blamed_on, encode, is_among, read_bytes
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import ascg
-from ascmodel.i18n import mark, tr
+from ascmodel.formats.format import Content, Format, Written
+from ascmodel.formats.known import EXPORTS, FORMATS
+from ascmodel.formats.own import DOCUMENT
+from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
+from ascmodel.overwriting import write_output
 from ascmodel.progress import Progress, portion, unwatched
 
-
-class Format(NamedTuple):
-    suffix: str
-    title: str
-    """Pass it through `tr` to show it."""
-    writer: str = ""
-    """The module whose `write(document, index)` exports a graph."""
-    holds_fused: bool = False
-    holds_soc: bool = False
-    is_text: bool = True
-
-
-DOCUMENT = Format(".ascg", mark("Asc Studio document"), holds_fused=True, holds_soc=True)
-EXPORTS = (
-    Format(".pbtxt", mark("AscGraphDef text"), "graphdef.writer"),
-    Format(".pb", mark("AscGraphDef binary"), "graphdef.binary", is_text=False),
-    Format(".py", mark("Python script"), "python_writer", holds_fused=True, holds_soc=True),
-    Format(".cpp", mark("C++ builder chain"), "cpp_writer"),
-)
-FORMATS = {each.suffix: each for each in (DOCUMENT, *EXPORTS)}
-
-# A tag of the first three fields, and soon after it a byte that no text has.
-_BINARY = re.compile(rb"[\x0a\x12\x1a].{0,80}?(?<!\x1b)[\x00-\x08\x10-\x1a]|\x1a", re.DOTALL)
-_FENCED = re.compile(r"\s*+```\w*+(\n.*\n)```\s*+", re.DOTALL)
-"""As it is copied out of a chat or a ticket."""
 _PARSING = 0.7
 """The share of a read that goes on the text, before the graph is lifted."""
 
@@ -51,102 +28,128 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Docu
     with blamed_on(path):
         if Path(path).is_dir():
             raise InputError(tr("This is a folder. Name a file in it, or open the folder in the window."))
-        data = read_bytes(path)
-        if not _BINARY.match(data):
-            read = loads(decode(data), progress)
-            read.profile = read.profile.read_from(Path(path).absolute().parent)
-            return read
-        report = progress or unwatched
-        report(0.0)
-        document: Document = _module("graphdef.binary").read(data)
-        report(1.0)
-        return document
-
-
-def loads(text: str, progress: Progress | None = None) -> Document:
-    report = progress or unwatched
-    report(0.0)
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    fenced = _FENCED.fullmatch(text)
-    document = _read(fenced[1] if fenced else text, portion(report, 0, _PARSING))
-    report(1.0)
+        document = _read(Content(read_bytes(path)), progress or unwatched)
+    document.path = Path(path).absolute()
+    document.profile = document.profile.read_from(document.path.parent)
     return document
 
 
-def save(source: Document | Graph, path: str | os.PathLike[str], graph: str | None = None) -> list[Finding]:
-    """Write the format that the suffix names, or nothing at all. Returns what the file loses or changes."""
+def loads(text: str, progress: Progress | None = None) -> Document:
+    return _read(Content(text), progress or unwatched)
+
+
+def save(
+    source: Document | Graph,
+    path: str | os.PathLike[str],
+    graph: str | None = None,
+    *,
+    style: str | None = None,
+    force: bool = False,
+) -> list[Finding]:
+    """Write the format that the suffix names, or nothing at all. Returns what `export` does."""
     document = source if isinstance(source, Document) else Document([source])
     with blamed_on(path):
-        target = format_of(Path(path).suffix)
-    if target is DOCUMENT and graph is None:
-        profile = document.profile.saved_in(Path(path).absolute().parent)
-        write_atomically(path, ascg.write(replace(document, profile=profile)))
-        return []
-    content, findings = _export(document, target, selection.choose_graph(document, graph, whole=target.holds_fused))
-    write_atomically(path, content)
-    return findings
+        target = format_of(Path(path).suffix, style)
+    if target is not DOCUMENT or graph is not None:
+        index = selection.choose_graph(document, graph, whole=target.holds_fused)
+        return export(document, path, index, style=style, force=force)
+    place = Path(path).absolute()
+    text = ascg.write(replace(document, profile=document.profile.saved_in(place.parent)))
+    write_output(path, text, lambda old: _is_own_file(document, old), force=force)
+    document.path = place
+    return []
 
 
 def export(
-    document: Document, path: str | os.PathLike[str], index: int, progress: Progress = unwatched
+    document: Document,
+    path: str | os.PathLike[str],
+    index: int,
+    progress: Progress = unwatched,
+    *,
+    style: str | None = None,
+    force: bool = False,
 ) -> list[Finding]:
-    """`save` for the graph at a position, since names may repeat. `progress` may cancel before anything is written."""
+    """`save` for the graph at a position, since names may repeat. `progress` may cancel before anything is written.
+
+    A graph with errors is still written, since a bug report needs it. Returns its errors and what the file loses.
+    """
     with blamed_on(path):
-        content, findings = _export(document, format_of(Path(path).suffix), index)
+        target = format_of(Path(path).suffix, style)
+        profile = document.profile.saved_in(Path(path).absolute().parent)
+        content, losses = _written(
+            replace(document, profile=profile) if target is DOCUMENT else document, target, index
+        )
+    checked = [] if target is DOCUMENT else _taken(document, target, index)
+    errors = [found for at in checked for found in document.analysis(at).findings() if found.severity is Severity.ERROR]
     progress(1.0)
-    write_atomically(path, content)
-    return findings
+
+    def is_ours(old: Path) -> bool:
+        if target is DOCUMENT:
+            return _is_own_file(document, old) and len(_taken(document, target, index)) == len(document.graphs)
+        return _is_rewritable(old, target) if is_among(old, [document.path]) else target.is_ours(old)
+
+    write_output(path, content, is_ours, force=force)
+    return errors + losses
 
 
-def dumps(document: Document, suffix: str, index: int = 0) -> tuple[str, list[Finding]]:
-    """The text that `export` would write."""
-    content, findings = _export(document, format_of(suffix), index)
+def dumps(document: Document, suffix: str, index: int = 0, *, style: str | None = None) -> tuple[str, list[Finding]]:
+    """The text that `export` would write, and what it loses."""
+    content, findings = _written(document, format_of(suffix, style), index)
     if isinstance(content, bytes):
         raise InputError(tr("A {suffix} file is binary, so it cannot be shown as text.", suffix=suffix))
     return content, findings
 
 
-def is_rewritable(path: str | os.PathLike[str]) -> bool:
-    """Whether saving the file's document over it would lose nothing. A script or a dump holds more than its graph."""
-    document, data, target = load(path), read_bytes(path), format_of(Path(path).suffix)
-    if target is DOCUMENT:
-        return not _BINARY.match(data) and ascg.is_ascg(decode(data))
-    content, _ = _export(document, target, 0)
-    return data == (content.encode() if isinstance(content, str) else content)
+def format_of(suffix: str, style: str | None = None) -> Format:
+    writable = (DOCUMENT, *EXPORTS)
+    if not (candidates := [each for each in writable if each.suffix == suffix.lower()]):
+        suffixes = " ".join(dict.fromkeys(each.suffix for each in writable))
+        raise InputError(tr("The suffix chooses the format. Use one of: {suffixes}.", suffixes=suffixes))
+    for each in candidates:
+        if not style or style == each.style:
+            return each
+    raise InputError(tr("A {suffix} file has no style called {style}.", suffix=suffix, style=style))
 
 
-def format_of(suffix: str) -> Format:
-    if suffix.lower() not in FORMATS:
-        raise InputError(tr("The suffix chooses the format. Use one of: {suffixes}.", suffixes=" ".join(FORMATS)))
-    return FORMATS[suffix.lower()]
+def _is_own_file(document: Document, path: Path) -> bool:
+    return is_among(path, [document.path]) and _recognised(Content(read_bytes(path))) is DOCUMENT
 
 
-def _export(document: Document, target: Format, index: int) -> tuple[str | bytes, list[Finding]]:
+def _is_rewritable(path: Path, target: Format) -> bool:
+    """Whether the file holds nothing but its graph. A script or a dump often holds more."""
+    return read_bytes(path) == encode(_written(load(path), target, 0)[0])
+
+
+def _taken(document: Document, target: Format, index: int) -> list[int]:
     # A script rebuilds the whole fused graph around an inner one.
     outermost = selection.entry_of(document, index) if target.holds_fused and target is not DOCUMENT else index
     takes_inner = target.holds_fused or document.graphs[index].header.fused
-    taken = selection.with_inner(document, outermost) if takes_inner else [index]
+    return selection.with_inner(document, outermost) if takes_inner else [index]
+
+
+def _written(document: Document, target: Format, index: int) -> Written:
+    taken = _taken(document, target, index)
     lost = list(selection.graphs_left_out(document, taken))
-    if target is DOCUMENT:
+    if target.write is None:
         return ascg.write(selection.narrowed(document, taken)), lost
-    content, findings = _module(target.writer).write(document, index)
+    content, findings = target.write(document, index)
     if document.soc and not target.holds_soc:
         lost.append(Finding("soc-lost", Severity.INFO, tr("The choice of SoC is not written.")))
     return content, [*findings, *lost, *selection.sections_left_out(document, taken)]
 
 
-def _read(text: str, progress: Progress) -> Document:
-    if ascg.is_ascg(text):
-        return ascg.read(text)
-    for name, recognise in _module("recognition").READERS:
-        if recognise(text):
-            return cast(Document, _module(name).read(text, progress))
-    if re.match(r'\s*graph\("', text):
-        sentence = tr("A ge_readable listing has no shapes or strides. Open the ge_proto_*.txt file beside it.")
-        raise InputError(sentence)
-    if (scripts := _module("python_reader")).is_script(text):
-        return cast(Document, scripts.read(text, progress))
-    raise _foreign(text)
+def _recognised(content: Content) -> Format | None:
+    return next((each for each in FORMATS if each.recognise and each.recognise(content)), None)
+
+
+def _read(content: Content, progress: Progress) -> Document:
+    progress(0.0)
+    found = _recognised(content)
+    if not (found and found.read):
+        raise _foreign(content.text)
+    document = found.read(content, portion(progress, 0, _PARSING))
+    progress(1.0)
+    return document
 
 
 def _foreign(text: str) -> InputError:
@@ -158,10 +161,6 @@ def _foreign(text: str) -> InputError:
     return InputError(
         tr(
             "This is not a graph file, or it is cut short. Asc Studio reads .ascg, AscGraphDef, pyautofuse scripts, "
-            "text dumps, ONNX text, ge_proto text and the JSON envelope."
+            "C++ that builds graphs, text dumps, ONNX text, ge_proto text and the JSON envelope."
         )
     )
-
-
-def _module(name: str) -> Any:
-    return import_module(f"{__package__}.{name}")

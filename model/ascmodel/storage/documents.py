@@ -1,5 +1,6 @@
 """Documents to start from, and copies of them."""
 
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,5 +30,4 @@ def first_to_show(document: Document) -> int:
 
 def snapshot(document: Document) -> Document:
     """A copy that later edits leave alone, for work on another thread. All that it shares is immutable."""
-    graphs = [graph.snapshot() for graph in document.graphs]
-    return Document(graphs, document.soc, document.rules, document.options, document.profile)
+    return replace(document, graphs=[graph.snapshot() for graph in document.graphs], notices=[])

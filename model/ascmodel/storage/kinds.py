@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on
+from ascmodel.files import HEAD_BYTES, head_bytes
 from ascmodel.formats import ascg
 from ascmodel.profile.capture_names import BEST_FIRST
 
 SUFFIX = ".ascg"
-HEAD_BYTES = 2**16
 Kind = Literal["graph", "options", "rules", "profile"]
 _PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
 _PROFILER_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_")
@@ -60,8 +59,7 @@ def kind_of_text(text: str) -> Kind:
 
 
 def head_of(path: Path) -> str:
-    with blamed_on(path), path.open(encoding="utf-8-sig", errors="replace") as stream:
-        return stream.read(HEAD_BYTES)
+    return head_bytes(path).decode("utf-8-sig", "replace")
 
 
 def _holds_capture(folder: Path, levels: int) -> bool:

@@ -25,7 +25,7 @@ def test_content_decides_and_not_the_name(suffix, tmp_path):
     [
         (b"", "empty"),
         (b"name,size\na,1\n", "not a graph file"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "picture"),
         (b"\xef\xbb\xbfa\n\xff", "a.txt:2: This is not UTF-8"),
         (b"\x0a\x04\x08\x01", "cut short"),
         (b'graph("g"):\n  %x : Node', "ge_proto"),
@@ -115,5 +115,5 @@ def test_fused_graphs(tmp_path):
     with pytest.raises(InputError, match="outer is a fused graph"):
         save(one, tmp_path / "a.pbtxt", graph="outer")
     for name, names in ((None, ["outer", "a", "b"]), ("outer", ["outer", "a", "b"]), ("b", ["b"])):
-        save(two, tmp_path / "a.ascg", graph=name)
+        save(two, tmp_path / "a.ascg", graph=name, force=True)
         assert [graph.name for graph in load(tmp_path / "a.ascg").graphs] == names

@@ -78,7 +78,7 @@ def test_unknown_ops_and_fields_come_back(tmp_path):
     document, _ = through(loads(text), tmp_path, ".ascg")
     assert dumps(document, ".pbtxt") == (text, [])
     assert node_of(document, "n1").kept["ir_def.input_names"] == ("x1", "other")
-    binary, (lost,) = through(document, tmp_path, ".pb")
+    binary, (*_, lost) = through(document, tmp_path, ".pb")
     assert lost.code == "fields-lost" and "dt, note, owner, role, stage" in lost.message
     assert node_of(binary, "n1").kept["ir_def.input_names"] == ("x1", "other")
 

@@ -106,7 +106,7 @@ class ValuesPanel(QWidget):
             run, sources = self.inspection.run, self._files_read
             self.tasks.run(
                 tr("Saving…"),
-                lambda progress: write_golden(run, path, sources),
+                lambda progress: write_golden(run, path, sources, force=path.is_file()),
                 lambda _: self.status.tell(tr("Saved the inputs and outputs to {path}.", path=path), "good"),
                 lambda error: self.status.tell(describe(error), "error"),
             )

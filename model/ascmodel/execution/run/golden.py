@@ -2,11 +2,11 @@
 
 import zlib
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tokenize import TokenError
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
@@ -21,6 +21,7 @@ from ascmodel.files import blamed_on, is_among, read_bytes, read_text, replacing
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES
 from ascmodel.ops.values import DTYPES, Array, is_bfloat16, numpy_dtype
+from ascmodel.overwriting import SIGNATURE, check_target
 
 MANIFEST = "manifest.json"
 _ARRAY_SUFFIXES = (".npy", ".bin")
@@ -62,7 +63,7 @@ def describe(run: Run) -> Manifest:
     return Manifest(program.name, dict(run.plan.sizes), inputs, outputs)
 
 
-def write_golden(run: Run, path: Path, sources: Iterable[Path] = ()) -> None:
+def write_golden(run: Run, path: Path, sources: Iterable[Path] = (), *, force: bool = False) -> None:
     """An `.npz` file, or else a folder. `sources` are the files that were read, which are never overwritten."""
     arrays = run.inputs | run.outputs
     with blamed_on(path):
@@ -71,12 +72,11 @@ def write_golden(run: Run, path: Path, sources: Iterable[Path] = ()) -> None:
         if is_among(path, sources):
             raise InputError(tr("The inputs were read from here. Write to another place."))
         if path.suffix.lower() == ".npz":
-            with replacing(path) as stream:
-                np.savez(stream, allow_pickle=False, **{name: _portable(array) for name, array in arrays.items()})
+            _write_archive(run.plan.program.name, arrays, path, force)
         elif path.suffix.lower() in _ARRAY_SUFFIXES or path.is_file():
             raise InputError(tr("Golden data is written to an .npz file or to a folder."))
         else:
-            _write_folder(describe(run), arrays, path)
+            _write_folder(describe(run), arrays, path, force)
 
 
 def read_inputs(sources: Iterable[str | Path]) -> InputFiles:
@@ -113,20 +113,43 @@ def _portable(array: Array) -> Array:
     return array.view(np.uint8) if array.dtype == bool else array
 
 
-def _write_folder(manifest: Manifest, arrays: dict[str, Array], folder: Path) -> None:
+def _write_archive(graph: str, arrays: dict[str, Array], path: Path, force: bool) -> None:
+    """As `np.savez` does, with a comment that tells whose golden data it is."""
+    comment = f"{SIGNATURE}: golden data of {graph[:1000]}".encode()
+
+    def is_ours(old: Path) -> bool:
+        try:
+            with ZipFile(old) as archive:
+                return archive.comment == comment
+        except _DAMAGE:
+            return False
+
+    check_target(path, is_ours, force=force)
+    with replacing(path) as stream, ZipFile(stream, "w") as archive:
+        archive.comment = comment
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, _portable(array), allow_pickle=False)
+
+
+def _write_folder(manifest: Manifest, arrays: dict[str, Array], folder: Path, force: bool) -> None:
     """No old file is replaced until all the new ones are written."""
-    if (folder / MANIFEST).exists():
-        _read_manifest(folder)
-    elif clash := next((name for name in arrays if (folder / f"{name}.bin").exists()), None):
-        raise InputError(
-            tr("It holds a {name}.bin that is not part of golden data. Write to another folder.", name=clash)
-        )
+    check_target(folder / MANIFEST, lambda _: _read_manifest(folder).graph == manifest.graph, force=force)
+    earlier: set[Path] = set()
+    with suppress(InputError):
+        old = _read_manifest(folder)
+        earlier = {folder / Path(f"{entry.name}.bin").name for entry in (*old.inputs, *old.outputs)}
+    files = {folder / f"{name}.bin" for name in arrays}
+    for file in sorted(files - earlier):
+        check_target(file, force=force)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as drafts:
         for entry in (*manifest.inputs, *manifest.outputs):
             entry.file = f"{entry.name}.bin"
             drafts.enter_context(replacing(folder / entry.file)).write(arrays[entry.name].view(np.uint8).data)
     write_atomically(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
+    for stale in earlier - files:
+        stale.unlink(missing_ok=True)
 
 
 def _read_manifest(folder: Path) -> Manifest:

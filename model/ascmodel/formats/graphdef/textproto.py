@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from ascmodel.errors import InputError
+from ascmodel.formats.graphdef import GAP
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress, unwatched
 
@@ -16,7 +17,6 @@ _Step: TypeAlias = tuple[str, str] | str | None
 
 MAX_DEPTH = 64
 
-GAP = r"(?>(?:[\s\xa0]++|#[^\n]*+)*)"
 _STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'"""
 _SCALAR = rf"(?:{_STRING})(?>(?:{GAP}(?:{_STRING}))*)|[-+.\w]++"
 _LIST = rf"\[{GAP}(?>(?:(?:{_SCALAR}){GAP},?{GAP})*)\]"

@@ -1,16 +1,14 @@
-"""A graph in each form that the code pane shows, with the lines of each node."""
+"""AscGraphDef text for the Code panel, with the lines of each node."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 from ascmodel.document.document import Document
-from ascmodel.formats import cpp_writer, python_writer
 from ascmodel.formats.graphdef import writer
 from ascmodel.formats.graphdef.textproto import quote
 from ascmodel.formats.source.code import Code
 
 
-def _graphdef(document: Document, index: int) -> Code:
+def generate(document: Document, index: int) -> Code:
     text, findings = writer.write(document, index)
     code = Code(text.removesuffix("\n").split("\n"), findings)
     ids = {f"    name: {quote(node.name)}": node_id for node_id, node in document.graphs[index].nodes.items()}
@@ -20,11 +18,3 @@ def _graphdef(document: Document, index: int) -> Code:
         if named is not None and code.lines[start] == "asc_node {":
             code.spans[index, named] = range(start, stop)
     return code
-
-
-VIEWS: dict[str, Callable[[Document, int], Code]] = {
-    ".py": python_writer.generate,
-    ".cpp": cpp_writer.generate,
-    ".pbtxt": _graphdef,
-}
-"""By the suffix of the format."""
