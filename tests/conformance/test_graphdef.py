@@ -19,9 +19,9 @@ def name_of(folder):
     return f"{folder.parent.name}/{folder.name}"
 
 
-def run(*args):
+def run(*args, status=0):
     result = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
+    assert result.exit_code == status, result.stderr
     return result
 
 
@@ -41,12 +41,14 @@ def test_graph_agrees_and_comes_back_unchanged(folder, tmp_path):
         with pytest.raises(ascmodel.InputError, match="several nodes are called"):
             ascmodel.save(ascmodel.load(tmp_path / "a.ascg"), tmp_path / "a.pbtxt")
         return
-    assert run("convert", tmp_path / "a.ascg", tmp_path / "a.pbtxt").stderr == ""
+    errors = [found for found in ascmodel.load(tmp_path / "a.ascg").analysis().findings() if found.severity == "error"]
+    result = run("convert", tmp_path / "a.ascg", tmp_path / "a.pbtxt", status=int(bool(errors)))
+    assert len(result.stderr.splitlines()) == len(errors)
     assert (tmp_path / "a.pbtxt").read_bytes() == (folder / "graph.pbtxt").read_bytes()
     if (folder / "graph.pb").exists():
         document = ascmodel.load(folder / "graph.pb")
         assert listing(document.analysis()) == expected
-        assert ascmodel.save(document, tmp_path / "a.pb") == []
+        assert ascmodel.save(document, tmp_path / "a.pb") == errors
         written, original = (tmp_path / "a.pb").read_bytes(), (folder / "graph.pb").read_bytes()
         if INDEX[name_of(folder)]["attr_order_unstable"]:
             assert sorted(written) == sorted(original)
