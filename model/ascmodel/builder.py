@@ -146,7 +146,7 @@ class AscGraphBuilder:
 
     @_call
     def reduce(self, op: str, name: str, input: str, reduce_axes: Sequence[int]) -> Self:
-        if op not in CATALOGUE or CATALOGUE[op].family != "reduce":
+        if op not in CATALOGUE or not CATALOGUE[op].family.reduces:
             raise InputError(f"{op} is not a reduction.")
         return self._add(op, name, [input], Params(axes=self._axes_at(input, reduce_axes)))
 

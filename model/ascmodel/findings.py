@@ -40,10 +40,11 @@ class Fix(Struct, frozen=True):
 
     `graph`: the graph, and returns an `Edit`.
     `options`, `profile`, `rules`: that section's value, and returns the new one.
+    `document`: the document, and returns a `DocumentEdit`.
     `text`: a text that was checked outside any document, and returns the new one.
     `node`: a `Draft` to fill in and a node's id. An `Analysis` turns it into a `graph` fix before anyone sees it.
     """
-    section: Literal["graph", "options", "profile", "rules", "text", "node"]
+    section: Literal["graph", "options", "profile", "rules", "document", "text", "node"]
     graph: int = 0
     """For a `graph` fix, the position of the graph in its document."""
 

@@ -60,7 +60,7 @@ def command(
     from ascmodel.execution.run.interpreter import run_plan
     from ascmodel.execution.run.plan import Plan
     from ascmodel.execution.sizes import parse_sizes, sizes_for
-    from ascmodel.ops.values import NOT_RUNNABLE
+    from ascmodel.ops.reporting import NOT_RUNNABLE
 
     given = parse_sizes(sizes)
     program = open_program(file, assignments, graph)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ascmodel.document.search import find_ops
 from ascmodel.i18n import tr
-from ascmodel.ops.catalogue import GROUPS, SOCS, OpSpec
+from ascmodel.ops.catalogue import GROUPS, SOCS
+from ascmodel.ops.family import OpSpec
 from ascstudio.canvas import OP_MIME, group_colour
 from ascstudio.session import Session
 from ascstudio.theme import theme

@@ -16,9 +16,9 @@ from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import OpSpec, spec_of
+from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.checks.node import check_size
-from ascmodel.ops.family import NodeContext
+from ascmodel.ops.family import NodeContext, OpSpec
 from ascmodel.ops.reporting import node_fix
 from ascmodel.symbols import Expr
 

@@ -17,7 +17,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.checks.node import check_node
 from ascmodel.ops.derivation import apply_pins, derive
-from ascmodel.ops.family import NodeContext, Tensor
+from ascmodel.ops.family import Family, NodeContext, Tensor
 from ascmodel.ops.reporting import shape_error
 from ascmodel.symbols import Expr
 
@@ -53,7 +53,7 @@ class Inference:
         self._intents: dict[int, int] = {}
         self._intent_numbers: dict[Hashable, int] = {}
         self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
-        self._tensors: dict[tuple[View, str, Aspect], Tensor] = {}
+        self._tensors: dict[tuple[View, Family, Aspect], Tensor] = {}
 
     def context(self, node_id: int) -> NodeContext:
         node = self.graph.nodes[node_id]
@@ -123,16 +123,18 @@ class Inference:
         starved = tuple(port for port, source in enumerate(context.node.inputs) if source and not context.inputs[port])
         return Result(derived, views, offset, tensors, shown, starved)
 
-    def _tensor(self, view: View, family: str, spoiled: Aspect) -> Tensor:
+    def _tensor(self, view: View, family: Family, spoiled: Aspect) -> Tensor:
         return self._tensors.setdefault((view, family, spoiled), Tensor(view, family, spoiled))
 
 
 def _without_cascade(context: NodeContext, findings: list[Finding]) -> tuple[tuple[Finding, ...], Aspect]:
     """The findings that no earlier mistake explains, and what stays spoiled below the node."""
-    loose = len(context.spec.inputs) - len(context.inputs) if context.spec.family != "opaque" else 0
-    inputs = [*context.inputs, *[None] * loose] if context.connected or context.spec.family != "workspace" else []
+    loose = len(context.spec.inputs) - len(context.inputs) if context.family.is_known else 0
+    inputs = (
+        [*context.inputs, *[None] * loose] if context.connected or not context.spec.family.input_is_optional else []
+    )
     arriving = [
-        tensor.spoiled if tensor else Aspect.ALL for tensor in inputs if not (tensor and tensor.family == "scalar")
+        tensor.spoiled if tensor else Aspect.ALL for tensor in inputs if not (tensor and tensor.family.is_scalar)
     ]
     explained = reduce(or_, arriving, Aspect.NONE)
     # A result is sound again where a spoiled input meets a sound one and agrees with it.

@@ -18,8 +18,8 @@ from ascmodel.ir.node import Node
 from ascmodel.ir.view import NO_PIN, Pin, View
 from ascmodel.ops.access import generalise, lift_offset
 from ascmodel.ops.catalogue import spec_of
-from ascmodel.ops.derivation import apply_pins, derive, family_of, overlay
-from ascmodel.ops.family import NodeContext, Tensor
+from ascmodel.ops.derivation import apply_pins, derive, overlay
+from ascmodel.ops.family import Family, NodeContext, Tensor
 from ascmodel.symbols import Expr
 
 
@@ -33,7 +33,7 @@ def lift(spelled: Graph) -> Graph:
     wiring = Wiring(spelled.nodes)
     nodes = dict(spelled.nodes)
     outputs: dict[int, tuple[Tensor, ...]] = {}
-    tensors: dict[tuple[View, str], Tensor] = {}
+    tensors: dict[tuple[View, Family], Tensor] = {}
     memo: dict[Hashable, tuple[Node, tuple[Tensor, ...]]] = {}
     for node_id in wiring.order():
         node = nodes[node_id]
@@ -88,7 +88,7 @@ def lift_node(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
 def _explain(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
     header, node = context.header, context.node
     stated = apply_pins(context, derive(context)[: len(node.pins) or None])
-    params = family_of(context).lift(context, stated)
+    params = context.family.lift(context, stated)
     if replace(node.pin(0), dtype=None) == NO_PIN:
         params = replace(node.params, dtype=params.dtype)
     offset, attrs = node.attrs.get("offset"), node.attrs
@@ -99,7 +99,7 @@ def _explain(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
     derived = derive(context)
     pins = [_residue(header, view, node.pin(port)) for port, view in enumerate(derived)]
     counts_outputs = len(pins) > len(
-        family_of(context).derive(NodeContext(replace(node, pins=()), context.spec, header, context.inputs))
+        context.family.derive(NodeContext(replace(node, pins=()), context.spec, header, context.inputs))
     )
     while pins and pins[-1] == NO_PIN and not counts_outputs:
         pins.pop()

@@ -14,11 +14,10 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import ROW, Edit, Point
 from ascmodel.ir.node import Access, Node, Params, Source
 from ascmodel.layout.shapes import HEIGHT, free_spot
-from ascmodel.ops.catalogue import CATALOGUE, OpSpec, spec_of
+from ascmodel.ops.catalogue import CATALOGUE, spec_of
+from ascmodel.ops.family import OpSpec
 
 _COMMON = "Data Load Add Mul Sub Div Exp Sum Max Broadcast Cast Store Output Scalar Transpose Concat Split"
-_USUALLY_AFTER = {"data": ("Load", "Gather"), "workspace": ("Load",), "store": ("Output",), "reduce": ("Broadcast",)}
-_USUALLY_BEFORE = {"load": ("Data",), "gather": ("Data",), "output": ("Store",), "workspace": ("Store",)}
 
 
 class Inlet(NamedTuple):
@@ -50,11 +49,12 @@ def fitting_ops(analysis: Analysis, source: Source | None = None, inlet: Inlet |
     usual: list[str] = []
     if source:
         specs = [spec for spec in specs if _fitting_port(analysis, spec, source) is not None]
-        usual += _USUALLY_AFTER.get(analysis.spec(source.node).family, ())
+        family = analysis.spec(source.node).family
+        usual += family.usually_read_by
     if inlet:
-        specs = [spec for spec in specs if spec.family != "output"]
-        usual += _USUALLY_BEFORE.get(analysis.spec(inlet.node).family, ())
-    on_chip = source and analysis.spec(source.node).family not in ("data", "workspace", "store")
+        specs = [spec for spec in specs if not spec.family.is_output]
+        usual += analysis.spec(inlet.node).family.usually_fed_by
+    on_chip = source and not (family.is_buffer or family.is_store)
     common = [op for op in _COMMON.split() if not (on_chip and op in ("Load", "Output"))]
     rank = {op: index for index, op in enumerate(dict.fromkeys([*usual, *common]))}
     return sorted(specs, key=lambda spec: (rank.get(spec.name, len(rank)), spec.name))
@@ -89,11 +89,11 @@ def data_for(analysis: Analysis, inlet: Inlet) -> Node:
 
 
 def reads_buffers(spec: OpSpec) -> bool:
-    return _USUALLY_BEFORE.get(spec.family) == ("Data",)
+    return spec.family.reads_buffer
 
 
 def can_pass_through(spec: OpSpec) -> bool:
-    return bool(spec.inputs) and spec.family != "output"
+    return bool(spec.inputs) and not spec.family.is_output
 
 
 def can_splice(analysis: Analysis, node_id: int) -> bool:
@@ -134,7 +134,7 @@ def replace_op(analysis: Analysis, node_id: int, op: str) -> Edit:
     name = draft.claim_name(fresh.name) if is_unnamed else old.name
     inputs = (*old.inputs, *[None] * count)[:count]
     draft.nodes[node_id] = replace(fresh, name=name, inputs=inputs, attrs=attrs, loops=old.loops)
-    outputs = 0 if spec.family == "output" else len(fresh.params.sizes) if op == "Split" else len(spec.outputs)
+    outputs = 0 if spec.family.is_output else len(fresh.params.sizes) if op == "Split" else len(spec.outputs)
     for inlet, source in wires_from(analysis, node_id):
         if source.port >= outputs:
             draft.wire(*inlet, None)
@@ -166,7 +166,7 @@ def cut_wires(analysis: Analysis, inlets: Iterable[Inlet]) -> Edit:
 
 def has_variable_ports(analysis: Analysis, node_id: int) -> bool:
     spec = analysis.spec(node_id)
-    return spec.has_dynamic_inputs or spec.family == "split"
+    return spec.has_dynamic_inputs or spec.family.has_pieces
 
 
 def change_ports(analysis: Analysis, node_id: int, *, more: bool) -> Edit:
@@ -198,7 +198,7 @@ def possible_sources(analysis: Analysis, node_id: int) -> list[Source]:
     x, y = graph.positions[node_id]
     keys = graph.positions.keys() & graph.nodes.keys() - analysis.wiring.downstream([node_id])
     nearest = sorted(keys, key=lambda key: (abs(graph.positions[key][0] - x) + abs(graph.positions[key][1] - y), key))
-    readable = (key for key in nearest if analysis.spec(key).family != "output")
+    readable = (key for key in nearest if not analysis.spec(key).family.is_output)
     return [Source(key, port) for key in readable for port in range(len(analysis.views(key)))]
 
 

@@ -17,7 +17,6 @@ from ascmodel.ir.node import Leftover, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.ir.view import Pin
 from ascmodel.ops.checks.leftovers import literals, scalar_power
-from ascmodel.ops.derivation import FAMILIES
 from ascmodel.ops.families.reduce import unit_axes
 from ascmodel.symbols import ONE, Expr, ceiling, is_name, parse, product, symbol
 
@@ -225,16 +224,16 @@ def _mark_leftovers(analysis: Analysis, draft: Draft, leftover: Leftover) -> Non
 
 
 def _is_reduced(analysis: Analysis, axis: int) -> bool:
-    reductions = (node_id for node_id in analysis.graph.nodes if analysis.spec(node_id).family == "reduce")
-    return any(axis in FAMILIES["reduce"].chosen(analysis.context(node_id)) for node_id in reductions)
+    reductions = (node_id for node_id in analysis.graph.nodes if analysis.spec(node_id).family.reduces)
+    return any(axis in analysis.spec(node_id).family.chosen(analysis.context(node_id)) for node_id in reductions)
 
 
 def _is_guessed_reduction(analysis: Analysis, node_id: int, axis: int) -> bool:
     """Whether it reduces only one of several axes of size 1, of which this is one."""
-    if analysis.spec(node_id).family != "reduce":
+    if not analysis.spec(node_id).family.reduces:
         return False
     context = analysis.context(node_id)
-    unseen, reduced = unit_axes(context), FAMILIES["reduce"].chosen(context)
+    unseen, reduced = unit_axes(context), context.family.chosen(context)
     return axis in unseen and len(unseen) > 1 and reduced == unseen[-1:]
 
 

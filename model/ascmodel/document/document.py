@@ -102,5 +102,7 @@ class Document:
         """Apply the fix of any of `findings()`."""
         if fix.section == "graph":
             self.apply(fix.apply(self.graphs[fix.graph]), fix.graph)
+        elif fix.section == "document":
+            self.change(fix.apply(self))
         elif fix.section != "text" and fix.section != "node":
             self.swap(fix.section, fix.apply(getattr(self, fix.section)))

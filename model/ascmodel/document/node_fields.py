@@ -17,7 +17,6 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
-from ascmodel.ops.derivation import family_of
 from ascmodel.ops.families.buffers import scalar_value
 from ascmodel.symbols import Expr, as_expr
 
@@ -31,7 +30,7 @@ class NodeForm:
     def __init__(self, analysis: Analysis, node_id: int) -> None:
         self.analysis, self.node_id = analysis, node_id
         self.context = analysis.context(node_id)
-        self.node, self.header, self.family = self.context.node, self.context.header, family_of(self.context)
+        self.node, self.header, self.family = self.context.node, self.context.header, self.context.family
 
     def update(self, label: str, **fields: Any) -> Edit:
         title = tr("Change {field} of {name}", field=label, name=self.node.name)
@@ -91,7 +90,7 @@ class NodeForm:
             )
         if meaning == "broadcast":
             yield from (self._target(chosen, axis) for axis in chosen)
-        if self.context.spec.family == "split":
+        if self.context.spec.family.has_pieces:
             pieces = (formula_text(self.header, size) if size else SHARE for size in params.sizes)
             hint = tr("A size for each output, with commas. A * takes an equal share of the rest.")
             yield Field(tr("Pieces"), ", ".join(pieces), self._write_pieces, hint=hint)
@@ -101,7 +100,7 @@ class NodeForm:
 
     def _choose_axes(self, label: str, text: str) -> Edit:
         ids = tuple(map(int, split_list(text)))
-        if self.family.parameter == "broadcast":
+        if self.family.expands:
             return self._expand(label, ids, self._targets())
         return self.set_params(label, axes=ids)
 
@@ -126,7 +125,7 @@ class NodeForm:
 
     def _counts(self) -> Iterator[Field]:
         spec = self.context.spec
-        if spec.has_dynamic_inputs or (spec.family == "output" and len(self.node.inputs) > 1):
+        if spec.has_dynamic_inputs or (spec.family.is_output and len(self.node.inputs) > 1):
             resize = partial(nodes.set_input_count, self.analysis, self.node_id)
             yield Field(tr("Inputs"), str(len(self.node.inputs)), lambda text: resize(read_whole(text)))
         if spec.has_dynamic_outputs:
@@ -136,7 +135,7 @@ class NodeForm:
         count, label = read_whole(text), tr("Outputs")
         if not 0 < count <= nodes.MAX_PORTS:
             raise InputError(tr("A node has from 1 to {most} outputs.", most=nodes.MAX_PORTS))
-        if self.context.spec.family == "split":
+        if self.context.spec.family.has_pieces:
             return self.set_params(label, sizes=(*self.node.params.sizes, *[None] * count)[:count])
         return self.update(label, pins=(*self.node.pins, *[NO_PIN] * count)[:count])
 

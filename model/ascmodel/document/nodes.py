@@ -30,11 +30,9 @@ _STARTING_ATTRS: dict[str, dict[str, AttrValue]] = {
 def new_node(analysis: Analysis, op: str) -> Node:
     """An unconnected node of this op, with a free index and the usual parameters."""
     spec = spec_of(op, analysis.rules)
-    attrs = dict(_STARTING_ATTRS.get(op, {}))
+    attrs = spec.family.starting_attrs(spec) | _STARTING_ATTRS.get(op, {})
     if op in SIDES:
         attrs["index"] = analysis.next_index(SIDES[op])
-    elif spec.family == "matmul":
-        attrs = dict.fromkeys(spec.attrs, 0)
     params = {"Cast": Params(dtype=FLOAT16), "Split": Params(sizes=(None, None))}.get(op, Params())
     return Node(op.lower(), op, (None,) * (2 if op == "Concat" else len(spec.inputs)), attrs, params)
 
@@ -51,7 +49,7 @@ def refusal(analysis: Analysis, source: Source, node_id: int) -> str | None:
         return tr("A node cannot feed itself.")
     if not analysis.spec(node_id).inputs:
         return tr("{op} has no inputs.", op=consumer.op)
-    if analysis.spec(source.node).family == "output":
+    if analysis.spec(source.node).family.is_output:
         return tr("An Output ends the graph. To read the value again, use a Workspace.")
     level = analysis.wiring.level
     may_return = level[node_id] < level[source.node] or analysis.wiring.cycle_of

@@ -93,7 +93,7 @@ def insert_piece(
             node = data_for(analysis, inlet)
         elif op == "Scalar":
             node = replace(node, attrs={"value": EPSILON}, params=Params(dtype=view.dtype if view else FLOAT32))
-        elif spec_of(op).family in ("reduce", "broadcast"):
+        elif spec_of(op).family.reduces or spec_of(op).family.expands:
             node = replace(node, params=Params(axes=along))
         made[name] = last = Source(draft.add(node))
     shape = lay_out(Graph(nodes={key: draft[key] for key in draft.nodes}))

@@ -7,7 +7,8 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name, enum_name, short_name
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import CATALOGUE, GROUPS, OpSpec, spec_of
+from ascmodel.ops.catalogue import CATALOGUE, GROUPS, spec_of
+from ascmodel.ops.family import OpSpec
 from ascmodel.ops.reporting import listed
 from ascmodel.symbols import ONE
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel.document.fields import Field, axes_field, formula_field
 from ascmodel.document.node_fields import NodeForm
-from ascmodel.i18n import mark, tr
+from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES, NAMES, dtype_name
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Access, PerAxis
@@ -21,12 +21,6 @@ Column = Literal["repeats", "strides"]
 
 _COMMON = "float32 float16 bfloat16 int32 int64 int16 int8 uint8 uint16 uint32 uint64 bool"
 _DTYPES = tuple((str(code), NAMES[code]) for code in dict.fromkeys((*map(CODES.__getitem__, _COMMON.split()), *NAMES)))
-_FOLLOWS = {
-    "load": mark("Follow the buffer"),
-    "store": mark("Follow the input"),
-    "output": mark("Follow the Store"),
-    "workspace": mark("Follow the Store"),
-}
 _PRESETS = {"follow": None, "loops": Access(), "empty": Access(axes=())}
 
 
@@ -89,9 +83,10 @@ class ViewForm:
 
     def _mode(self) -> Field:
         form, label = self._form, tr("Access")
-        family = form.context.spec.family
-        titles = {"follow": tr(_FOLLOWS.get(family, mark("Follow the loops")))}
-        if family in ("load", "output", "workspace") or self._access == Access():
+        family = self._accessor
+        assert family
+        titles = {"follow": tr(family.follows)}
+        if family.is_load or family.is_result or self._access == Access():
             titles["loops"] = tr("Follow the loops")
         titles |= {"empty": tr("Empty"), "given": tr("As given below")}
 
@@ -156,7 +151,7 @@ class ViewForm:
 
     def _buffer_extent(self, axis: int) -> Expr | None:
         context = self._form.context
-        extent = context.view().extents.get(axis) if context.spec.family == "load" and context.connected else None
+        extent = context.view().extents.get(axis) if context.spec.family.is_load and context.connected else None
         return extent and generalise(self._header, extent, axis)
 
     def _repin(self, label: str, **fields: Any) -> Edit:
@@ -164,7 +159,9 @@ class ViewForm:
         pins = [node.pin(port) for port in range(max(len(node.pins), self._port + 1))]
         pins[self._port] = replace(self._pin, **fields)
         # Pins beyond the op's own outputs stand for outputs, so those stay even when empty.
-        counts_outputs = len(pins) > len(self._form.context.spec.outputs) and self._form.context.spec.family != "split"
+        counts_outputs = (
+            len(pins) > len(self._form.context.spec.outputs) and not self._form.context.spec.family.has_pieces
+        )
         while pins and pins[-1] == NO_PIN and not counts_outputs:
             pins.pop()
         return self._form.update(label, pins=tuple(pins))

@@ -12,7 +12,6 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.families.cube import is_transposed
 from ascmodel.symbols import ONE, ZERO, Expr, at_most, is_one, maximum, product, total
 from ascmodel.symbols.expr import number
 
@@ -20,9 +19,6 @@ Sizes = Mapping[str, int]
 
 ALIGNMENT = 32
 _MOST_PROOFS = 8
-_COPIES = ("Nop", "Pad", "RemovePad", "Ub2ub")
-_NO_WORK = ("data", "scalar", "output", "workspace", "load", "store", "broadcast")
-_OF_UNKNOWN_COST = ("opaque", "custom")
 
 TITLES = {
     "bytes_read": mark("Bytes read"),
@@ -65,20 +61,22 @@ class Cost:
         tests = (("strided-load", _strided), ("unaligned-load", _unaligned))
         explain = cache(lambda view, offset: [(code, test(view, offset, sizes)) for code, test in tests])
         for step in self.program.needed:
-            if step.family == "load":
+            if step.family.is_load:
                 reasons = explain(step.views[0], step.context.offset)
-                yield from ((step, step.finding(code, Severity.INFO, reason)) for code, reason in reasons if reason)
-            elif step.family in _OF_UNKNOWN_COST and step.context.node.inner is None:
+                yield from (
+                    (step, step.placed(Finding(code, Severity.INFO, reason))) for code, reason in reasons if reason
+                )
+            elif step.context.node.inner is None and _operations(step) is None:
                 message = tr("What {op} does is not known, so its work is not counted.", op=step.op)
-                yield step, step.finding("cost-unknown", Severity.WARNING, message)
+                yield step, step.placed(Finding("cost-unknown", Severity.WARNING, message))
 
 
 def cost_of(program: Program) -> Cost:
     steps = [step for step in program.needed if not step.context.header.fused]
     read, written = _traffic(steps)
     all_read, all_written = (_sum(part for parts in side.values() for part in parts) for side in (read, written))
-    operations, moved = _sum(map(_operations, steps)), all_read + all_written
-    loads = Counter((step.views[0], step.context.offset) for step in steps if step.family == "load")
+    operations, moved = _sum(filter(None, map(_operations, steps))), all_read + all_written
+    loads = Counter((step.views[0], step.context.offset) for step in steps if step.family.is_load)
     totals = {
         "bytes_read": _measure(all_read),
         "bytes_written": _measure(all_written),
@@ -137,37 +135,25 @@ def _traffic(steps: Sequence[Step]) -> tuple[defaultdict[Buffer, list[Expr]], de
     written: defaultdict[Buffer, list[Expr]] = defaultdict(list)
     for step in steps:
         own = step.views[0]
-        if step.family == "store":
+        if step.family.is_store:
             written[step.buffers[0]].append(_bytes(own))
         elif step.op == "ScalarData":
             read[step.buffers[0]].append(_element_bytes(own.dtype))
-        elif step.family not in ("data", "output", "workspace"):
+        elif not step.family.is_buffer:
             # A Load, and a Gather from its table, read as much as they yield. Any other input is read whole.
             for port, wire in enumerate(step.inputs):
-                if wire and wire.buffer and wire.step.family != "scalar":
-                    picks = port == 0 and step.family in ("load", "gather", "indirect")
+                if wire and wire.buffer and not wire.step.family.is_scalar:
+                    picks = port == 0 and step.family.reads_buffer
                     read[wire.buffer].append(_bytes(own if picks else wire.view))
     return read, written
 
 
-def _operations(step: Step) -> Expr:
-    result, source = step.views[0].repeats, step.context.view().repeats
-    match step.family:
-        case "elementwise" if step.op not in _COPIES:
-            return product(result)
-        case "reduce":
-            return product(source)
-        case "softmax":
-            return product((5, *source))
-        case "matmul" if len(source) > 1:
-            return product((2, *result, source[-2 if is_transposed(step.context, 0) else -1]))
-        case "conv":
-            return product((2, *result, *step.context.view(1).repeats[1:]))
-    return ZERO
+def _operations(step: Step) -> Expr | None:
+    return step.family.operations(step.context, step.views)
 
 
 def _is_on_chip(wire: Wire) -> bool:
-    return not wire.buffer and wire.step.family != "scalar"
+    return not wire.buffer and not wire.step.family.is_scalar
 
 
 def _peak_live(steps: Sequence[Step]) -> Expr:
@@ -203,14 +189,14 @@ def _saved_by_fusion(steps: Sequence[Step]) -> Expr:
     stored = set()
     for step in steps:
         sources = {origins.get(wire, wire) for wire in step.wires}
-        if step.family == "broadcast" and sources:
+        if step.family.expands and sources:
             origins[Wire(step, 0)] = sources.pop()
-        elif step.family == "store":
+        elif step.family.is_store:
             stored |= sources
-        elif step.family not in _NO_WORK:
+        elif not (step.family.is_buffer or step.family.is_scalar or step.family.is_load or step.family.expands):
             reads.update(filter(_is_on_chip, sources))
     # A loaded tensor is read once anyway, and a stored one is written anyway.
-    trips = {wire: count + (-1 if wire.step.family == "load" else wire not in stored) for wire, count in reads.items()}
+    trips = {wire: count + (-1 if wire.step.family.is_load else wire not in stored) for wire, count in reads.items()}
     return _sum(_bytes(wire.view) * count for wire, count in trips.items())
 
 

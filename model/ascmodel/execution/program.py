@@ -11,15 +11,17 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ascmodel.analysis.buffers import SIDES, buffer_of
 from ascmodel.document.document import Document
 from ascmodel.document.selection import choose_graph
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Place, Severity
+from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.family import NodeContext
+from ascmodel.ops.family import Family, NodeContext
 from ascmodel.traversal import reachable, sorted_along
 
 MAX_STEPS = 500_000
@@ -53,7 +55,7 @@ class Buffer:
 
     @property
     def stores(self) -> list["Step"]:
-        return [step for step, _ in self.holders if step.family == "store"]
+        return [step for step, _ in self.holders if step.family.is_store]
 
     @property
     def dtype(self) -> int:
@@ -93,15 +95,15 @@ class Step:
         return self.context.node.op
 
     @property
-    def family(self) -> str:
+    def family(self) -> Family:
         return self.context.spec.family
 
     @property
     def wires(self) -> list[Wire]:
         return [wire for wire in self.inputs if wire]
 
-    def finding(self, code: str, severity: Severity, message: str) -> Finding:
-        return Finding(code, severity, message, Place(graph=self.context.header.name, node=self.name))
+    def placed(self, finding: Finding) -> Finding:
+        return replace(finding, place=Place(graph=self.context.header.name, node=self.name), fix=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +130,7 @@ class Program:
         steps = [step for step in self.steps if not step.context.header.fused]
         views = {view for step in steps for view in step.views}
         used = {size for view in views for size in (*view.repeats, *view.strides)}
-        used.update(step.context.offset for step in steps if step.family in ("load", "store"))
+        used.update(step.context.offset for step in steps if step.family.has_offset)
         used.update(size for step in steps if step.op == "IndexExpr" for size in step.context.header.size_vars)
         return sorted({name for size in used for name in size.symbols})
 
@@ -139,7 +141,7 @@ def program_of(document: Document, index: int | None = None) -> Program:
     own = linker.unfold(choose_graph(document, whole=True) if index is None else index, ())
     inputs, outputs = linker.assign_buffers(own)
     steps, earlier = _ordered(linker.steps)
-    ends = (step for step in steps if step.family in ("output", "workspace"))
+    ends = (step for step in steps if step.family.is_result)
     needed = set(reachable(ends, earlier.__getitem__))
     headers = [document.graphs[graph].header for graph in linker.graphs]
     samples = {name: value for header in reversed(headers) for name, value in header.samples.items()}
@@ -162,7 +164,7 @@ def outputs_of(step: Step) -> list[Wire]:
 
 
 def _denotes_memory(step: Step) -> bool:
-    return step.family in ("data", "store", "output", "workspace") or step.op in ("ScalarData", *WRAPPERS)
+    return step.family.is_buffer or step.family.is_store or step.op in ("ScalarData", *WRAPPERS)
 
 
 class _Linker:
@@ -192,7 +194,7 @@ class _Linker:
         ports = {node_id: outputs_of(step) for node_id, step in own.items()}
         for node_id, step in own.items():
             step.inputs = analysis.wiring.inputs(node_id, step.context.node, ports)
-            if step.family in ("output", "workspace") and step.op != "NetOutput":
+            if step.family.is_result and step.op != "NetOutput":
                 for wire in step.wires:
                     self._join(Wire(step, 0), wire)
             if (key := buffer_of(step.context.node)) and key[1] is not None:
@@ -214,10 +216,10 @@ class _Linker:
                 buffers.update(dict.fromkeys(same, Buffer(kind, name)))
         for wire in held:
             wire.step.buffers += (buffers[wire],)
-        for wire in sorted(held, key=lambda wire: (wire.step.family != "store", not _is_inner(wire))):
+        for wire in sorted(held, key=lambda wire: (not wire.step.family.is_store, not _is_inner(wire))):
             buffers[wire].holders.append(wire)
         for step in self.steps:
-            if step.family in ("load", "gather", "indirect") or step.op == "ScalarData":
+            if step.family.reads_buffer or step.op == "ScalarData":
                 for buffer in dict.fromkeys(step.buffers or filter(None, (wire.buffer for wire in step.wires))):
                     buffer.readers.append(step)
         inputs, outputs = ({name: buffers[wire] for kind, name, wire in named if kind == side} for side in ends)

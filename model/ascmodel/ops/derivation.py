@@ -4,51 +4,13 @@ from collections.abc import Sequence
 
 from ascmodel.ir.header import Header
 from ascmodel.ir.view import NO_PIN, Pin, View
-from ascmodel.ops.families import (
-    broadcast,
-    buffers,
-    concat,
-    cube,
-    custom,
-    elementwise,
-    gather,
-    memory,
-    reduce,
-    transpose,
-)
-from ascmodel.ops.family import Family, NodeContext
+from ascmodel.ops.family import NodeContext
 from ascmodel.symbols import Expr, contiguous_strides
-
-FAMILIES: dict[str, Family] = {
-    "data": buffers.Data(),
-    "scalar": buffers.Scalar(),
-    "output": buffers.Output(),
-    "workspace": buffers.Workspace(),
-    "load": memory.Load(),
-    "store": memory.Store(),
-    "elementwise": elementwise.Elementwise(),
-    "broadcast": broadcast.Broadcast(),
-    "reduce": reduce.Reduce(),
-    "softmax": reduce.Softmax(),
-    "transpose": transpose.Transpose(),
-    "concat": concat.Concat(),
-    "split": concat.Split(),
-    "gather": gather.Gather(),
-    "indirect": gather.IndirectLoad(),
-    "matmul": cube.MatMul(),
-    "conv": cube.Conv(),
-    "custom": custom.Custom(),
-    "opaque": Family(),
-}
-
-
-def family_of(context: NodeContext) -> Family:
-    return FAMILIES[context.spec.family]
 
 
 def derive(context: NodeContext) -> list[View]:
     """The views before pins. A file may state more outputs than the op has; these copy the last."""
-    views = family_of(context).derive(context)
+    views = context.family.derive(context)
     return views + views[-1:] * (len(context.node.pins) - len(views))
 
 

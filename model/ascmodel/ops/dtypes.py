@@ -1,23 +1,16 @@
-"""Dtypes: what an op's outputs get, and whether a SoC takes the combination."""
+"""The dtypes that an op's outputs get."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from ascmodel.findings import Aspect, Finding, Fix, Place, Severity
-from ascmodel.i18n import tr
-from ascmodel.ir.draft import Draft
-from ascmodel.ir.dtypes import FLOAT32, INT64, UINT8, dtype_name
+from ascmodel.ir.dtypes import FLOAT32, UINT8
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import CATALOGUE, SOCS
-from ascmodel.ops.family import NodeContext, Tensor
-from ascmodel.ops.reporting import insert, node_fix, set_params
+from ascmodel.ops.family import NodeContext
 
 
 def bound_types(context: NodeContext) -> dict[str, int]:
     """Each type variable's dtype, from its first input. A tensor outranks a Scalar."""
     bound: dict[str, int] = {}
-    for port, tensor in sorted(context.connected, key=lambda item: item[1].family == "scalar"):
+    for port, tensor in sorted(context.connected, key=lambda item: item[1].family.is_scalar):
         bound.setdefault(context.spec.input(port).type_var, tensor.view.dtype)
     bound.pop("", None)
     return bound
@@ -51,89 +44,3 @@ def lift_dtype(context: NodeContext, stated: Sequence[View]) -> int | None:
         context.spec.output(port).type_var, {}
     )
     return stated[port].dtype if possible else None
-
-
-def check_types(context: NodeContext, views: Sequence[View], soc: str | None) -> Iterator[Finding]:
-    spec = context.spec
-    if not spec.rows(soc):
-        lack = tr("{op} does not exist on {soc}.", op=spec.name, soc=_soc_name(soc))
-        yield Finding("op-unsupported", Severity.ERROR, f"{lack} {tr('Use another op, or choose another SoC.')}")
-        return
-    bound = bound_types(context)
-    # Where inputs disagree, the dtype that the output states is taken as meant.
-    stated = spec.output(0).type_var, views[0].dtype
-    if stated[0] in bound and any((spec.input(port).type_var, t.view.dtype) == stated for port, t in context.connected):
-        bound[stated[0]] = stated[1]
-    for port, tensor in context.connected:
-        wanted = bound.get(spec.input(port).type_var, tensor.view.dtype)
-        if tensor.view.dtype != wanted:
-            yield _mismatch(context, port, tensor, wanted, soc)
-            return
-    # An Output takes what it is given, and the kernel broadcasts int64 whatever the table says.
-    if spec.family == "output" or (spec.name == "Broadcast" and views[0].dtype == INT64):
-        return
-    for port, view in enumerate(views):
-        bound.setdefault(spec.output(port).type_var, view.dtype)
-    if not spec.takes(bound, soc):
-        yield _unsupported(context, bound, soc)
-
-
-def _mismatch(context: NodeContext, port: int, tensor: Tensor, wanted: int, soc: str | None) -> Finding:
-    message = tr(
-        "Input {port} is {given}, but the op needs all of these inputs to be {wanted}. Cast it.",
-        port=context.spec.input(port).name,
-        given=dtype_name(tensor.view.dtype),
-        wanted=dtype_name(wanted),
-    )
-    fix = insert("Cast", port, dtype=wanted) if _can_cast(tensor.view.dtype, wanted, soc) else None
-    return Finding("dtype-mismatch", Severity.ERROR, message, Place(port=port), fix, Aspect.DTYPE)
-
-
-def _can_cast(given: int, wanted: int, soc: str | None) -> bool:
-    cast = CATALOGUE["Cast"]
-    return cast.takes({cast.input(0).type_var: given, cast.output(0).type_var: wanted}, soc)
-
-
-def _unsupported(context: NodeContext, bound: dict[str, int], soc: str | None) -> Finding:
-    spec = context.spec
-    culprit = next((var for var, code in bound.items() if not spec.takes({var: code}, soc)), list(bound)[-1])
-    choices = spec.choices(culprit, bound, soc) or spec.choices(culprit, {}, soc)
-    ports = [port for port, _ in context.connected if spec.input(port).type_var == culprit]
-    name = spec.input(ports[0]).name if ports else next(port.name for port in spec.outputs if port.type_var == culprit)
-    values = {"op": spec.name, "soc": _soc_name(soc), "port": name, "dtype": dtype_name(bound[culprit])}
-    values["choices"] = ", ".join(map(dtype_name, choices))
-    if spec.family in ("gather", "indirect") and ports == [1]:
-        code, message = "gather-index", tr("Its indices are {dtype}, but they must be one of: {choices}.", **values)
-        fix = None
-    elif not ports and context.connected:
-        code = "dtype-unsupported"
-        fix = _give(UINT8 if UINT8 in choices else choices[0]) if spec.group == "compare" else None
-        values["given"] = dtype_name(context.connected[0][1].view.dtype)
-        message = tr("On {soc}, {op} cannot give {dtype} from {given}. It can give: {choices}.", **values)
-    else:
-        code = "dtype-unsupported"
-        message = tr("On {soc}, {op} does not take {dtype} as {port}. Use one of: {choices}.", **values)
-        castable = [choice for choice in choices if _can_cast(bound[culprit], choice, soc)]
-        can_fix = castable and spec.group not in ("memory", "buffer")
-        fix = _cast_inputs(ports, FLOAT32 if FLOAT32 in castable else castable[0]) if can_fix else None
-    return Finding(code, Severity.ERROR, message, Place(port=ports[0] if ports else None), fix, Aspect.DTYPE)
-
-
-def _give(dtype: int) -> Fix:
-    chosen = set_params(tr("Give {dtype}", dtype=dtype_name(dtype)), dtype=dtype)
-
-    def act(draft: Draft, node_id: int) -> None:
-        chosen.apply(draft, node_id)
-        draft.update(node_id, pins=tuple(replace(pin, dtype=None) for pin in draft[node_id].pins))
-
-    return node_fix(chosen.title, act)
-
-
-def _cast_inputs(ports: list[int], dtype: int) -> Fix | None:
-    casts = [insert("Cast", port, dtype=dtype) for port in ports]
-    title = tr("Cast to {dtype}", dtype=dtype_name(dtype))
-    return node_fix(title, lambda draft, node_id: [cast.apply(draft, node_id) for cast in casts]) if casts else None
-
-
-def _soc_name(soc: str | None) -> str:
-    return f"{soc} ({SOCS[soc]})" if soc else tr("either SoC")

@@ -11,6 +11,25 @@ from ascmodel.ir.draft import Draft
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.symbols import Expr, Verdict, assignments, compare, witness
 
+NOT_RUNNABLE = "not-runnable"
+
+
+class NoValue(Exception):
+    """Stops the evaluation of a node. The finding says why."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.finding = Finding(code, Severity.ERROR, message)
+
+
+def unknown_meaning(op: str) -> NoValue:
+    return NoValue(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=op))
+
+
+def mismatch(given: tuple[int, ...], wanted: tuple[int, ...]) -> NoValue:
+    message = tr("At these sizes it gets {given} where it needs {wanted}.", given=listed(given), wanted=listed(wanted))
+    return NoValue("run-shape", message)
+
 
 def node_fix(title: str, act: Callable[[Draft, int], object]) -> Fix:
     return Fix(title, act, "node")

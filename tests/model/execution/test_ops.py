@@ -9,7 +9,8 @@ import pytest
 from ascmodel import AscGraphBuilder
 from ascmodel.execution.run import run
 from ascmodel.ops.catalogue import CATALOGUE
-from ascmodel.ops.elementwise_values import FORMULAS
+from ascmodel.ops.families import FAMILIES
+from ascmodel.ops.values.formulas import FORMULAS
 from tests.model.execution.graphs import changed, finished, loaded
 
 RANDOM = np.random.default_rng(1)
@@ -150,7 +151,10 @@ def test_elementwise_with_attributes(op, operands, attrs, expected):
 
 def test_every_elementwise_op_is_tested_or_refused():
     assert {case[0] for case in (*WORKED, *WITH_ATTRIBUTES)} | {"Frexp"} == set(FORMULAS)
-    assert {op for op, spec in CATALOGUE.items() if spec.family == "elementwise"} - set(FORMULAS) == {"Cast", "Nop"}
+    assert {op for op, spec in CATALOGUE.items() if spec.family is FAMILIES["elementwise"]} - set(FORMULAS) == {
+        "Cast",
+        "Nop",
+    }
 
 
 @pytest.mark.parametrize("op", sorted(FORMULAS))

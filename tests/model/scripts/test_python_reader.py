@@ -1,5 +1,4 @@
 import ast
-import gc
 import random
 import textwrap
 
@@ -260,4 +259,3 @@ def test_a_long_script_reports_progress_and_can_be_cancelled():
 
     with pytest.raises(KeyboardInterrupt):
         loads(text + "never reached (", cancel)
-    assert gc.isenabled()

@@ -8,19 +8,11 @@ from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import dtype_name, short_name
 from ascmodel.ir.header import Header
 from ascmodel.ir.view import NO_PIN, Pin, View
-from ascmodel.ops.derivation import FAMILIES
 from ascmodel.ops.reporting import listed
 from ascmodel.symbols import ZERO, Expr
 from ascstudio.canvas.geometry.scene import Scene
 from ascstudio.theme import SEVERITY_SIGNS
 
-_ROLES = {
-    "reduce": mark("reduces {axis}"),
-    "broadcast": mark("broadcasts {axis}"),
-    "transpose": mark("moves {axis}"),
-    "concat": mark("joins along {axis}"),
-    "split": mark("splits along {axis}"),
-}
 _BRIEFS = {
     "index": "#{value}",
     "expr": "#{value}",
@@ -123,14 +115,14 @@ def _table(header: Header, view: View, pin: Pin = NO_PIN) -> ViewTable:
 
 def _intent(analysis: Analysis, node_id: int) -> Iterator[Word]:
     node, family = analysis.graph.nodes[node_id], analysis.spec(node_id).family
-    if family in _ROLES:
-        axes = FAMILIES[family].chosen(analysis.context(node_id))
+    if family.role:
+        axes = family.chosen(analysis.context(node_id))
         yield from (Word(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
     elif node.op == "Scalar":
         yield Word(str(node.attrs.get("value", "")))
     elif node.op == "Cast" and node.params.dtype is not None:
         yield Word(f"→ {short_name(node.params.dtype)}")
-    elif family in ("load", "store"):
+    elif family.has_offset:
         if "offset" in node.attrs and (offset := analysis.context(node_id).offset) is not ZERO:
             yield Word(f"+{offset}")
     elif node.attrs:
@@ -141,13 +133,8 @@ def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:
     """The nodes that do something to the axis, and what."""
     roles, name = {}, analysis.graph.header.axis_name(axis)
     for node_id in analysis.graph.nodes:
-        if (family := analysis.spec(node_id).family) in _ROLES:
-            context = analysis.context(node_id)
-            chosen = FAMILIES[family].chosen(context)
-            if family == "transpose":
-                chosen = tuple(new for new, old in zip(chosen, context.shaped().axes, strict=False) if new != old)
-            if axis in chosen:
-                roles[node_id] = tr(_ROLES[family], axis=name)
+        if (family := analysis.spec(node_id).family).role and axis in family.role_axes(analysis.context(node_id)):
+            roles[node_id] = tr(family.role, axis=name)
     return roles
 
 

@@ -17,7 +17,8 @@ from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.layers import lay_out
 from ascmodel.layout.shapes import HEIGHT, WIDTH, free_spot, snapped
-from ascmodel.ops.catalogue import GROUPS, OpSpec
+from ascmodel.ops.catalogue import GROUPS
+from ascmodel.ops.family import OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface
 

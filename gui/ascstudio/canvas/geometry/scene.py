@@ -184,7 +184,7 @@ class Scene:
         if node is None:
             return 0, 0
         spec = self.analysis.spec(key)
-        return max(len(node.inputs), len(spec.inputs)), 0 if spec.family == "output" else len(self.analysis.views(key))
+        return max(len(node.inputs), len(spec.inputs)), 0 if spec.family.is_output else len(self.analysis.views(key))
 
     def _place(self, keys: Set[int]) -> None:
         nodes, positions, boxes, folded = self.graph.nodes, self.graph.positions, self.boxes, self.folded

@@ -48,7 +48,6 @@ _OPERANDS: dict[str, dict[int, Domain]] = {
     "Prod": {0: Domain(0.8, 1.2)},
     "Zeta": {0: Domain(1.5, 8), 1: POSITIVE},
 }
-_MOVERS = ("load", "store", "broadcast", "transpose", "concat", "split")
 _KEEP_SIGN = ("Add", "Mul", "Div", "TrueDiv", "Sum", "Mean", "Max", "Min", "Maximum", "Minimum", "Relu")
 
 
@@ -67,14 +66,14 @@ def _needs(plan: Plan, step: Step, result: Domain | None) -> Iterator[tuple[Wire
         return
     wires = step.wires
     yield from ((wires[port], domain) for port, domain in _OPERANDS.get(step.op, {}).items())
-    if step.family in ("gather", "indirect"):
+    if (port := step.family.index_port) is not None:
         if (table := plan.layout(wires[0])) and table.shape:
-            yield wires[1], Domain(0, table.shape[step.context.whole("axis") % len(table.shape)] - 1, whole=True)
+            yield wires[port], Domain(0, table.shape[step.context.whole("axis") % len(table.shape)] - 1, whole=True)
         wires = wires[:1]
     elif step.context.spec.group == "cast":
         if dtype_name(step.views[0].dtype).startswith("uint"):
             yield wires[0], Domain(0, 20)
-    elif step.family not in _MOVERS:
+    elif not step.family.moves_values:
         is_square = step.op == "Mul" and wires[0] == wires[1]
         if result != POSITIVE or step.op not in _KEEP_SIGN or is_square:
             return

@@ -15,7 +15,7 @@ from ascmodel.execution.run.plan import Plan
 from ascmodel.execution.sizes import sizes_for
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
-from ascmodel.ops.values import Array, is_float
+from ascmodel.ops.values.arrays import Array, is_float
 
 TOLERANCES = {"bfloat16": 3e-2, "float16": 4e-3, "float32": 2e-5, "float64": 1e-12}
 

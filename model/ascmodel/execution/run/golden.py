@@ -20,7 +20,7 @@ from ascmodel.execution.run.plan import require_memory
 from ascmodel.files import blamed_on, is_among, read_bytes, read_text, replacing, write_atomically
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES
-from ascmodel.ops.values import DTYPES, Array, is_bfloat16, numpy_dtype
+from ascmodel.ops.values.arrays import DTYPES, Array, is_bfloat16, numpy_dtype
 from ascmodel.overwriting import SIGNATURE, check_target
 
 MANIFEST = "manifest.json"

@@ -16,7 +16,7 @@ from ascmodel.execution.run.plan import Plan
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16
 from ascmodel.ops.reporting import listed
-from ascmodel.ops.values import Array, DType, first_position, is_float, numpy_dtype, widened
+from ascmodel.ops.values.arrays import Array, DType, first_position, is_float, numpy_dtype, widened
 from ascmodel.symbols import assignments
 
 Given: TypeAlias = Array | bytes

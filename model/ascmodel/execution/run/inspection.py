@@ -72,10 +72,11 @@ def inspect(plan: Plan, inputs: Inputs, progress: Progress = unwatched) -> Inspe
     for step in steps:
         findings = machine.findings.get(step, [])
         sources = [
-            wire.buffer if wire.buffer and step.family not in ("store", "scalar") else wire for wire in outputs_of(step)
+            wire.buffer if wire.buffer and not (step.family.is_store or step.family.is_scalar) else wire
+            for wire in outputs_of(step)
         ]
         found = (
-            [] if step in plan.faults else [(port, sheets[key]) for port, key in enumerate(sources) if key in sheets]
+            [] if step in plan.refused else [(port, sheets[key]) for port, key in enumerate(sources) if key in sheets]
         )
         rows += [Row(step, port, sheet, findings) for port, sheet in found] or [Row(step, 0, None, findings)]
     return Inspection(run, rows)
@@ -88,7 +89,7 @@ def _in_memory(buffer: Buffer, machine: Machine, twin: Machine) -> Sheet:
 
 def _pitch(plan: Plan, buffer: Buffer) -> int | None:
     """The distance between a buffer's rows: the second least stride of the first view that has two."""
-    for wire in (*buffer.holders, *(Wire(step, 0) for step in buffer.readers if step.family == "load")):
+    for wire in (*buffer.holders, *(Wire(step, 0) for step in buffer.readers if step.family.is_load)):
         if layout := plan.layout(wire):
             strides = [abs(stride) for n, stride in zip(layout.shape, layout.strides, strict=True) if n > 1 and stride]
             if len(strides) > 1:

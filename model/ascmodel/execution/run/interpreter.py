@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
@@ -15,8 +16,11 @@ from ascmodel.execution.sizes import sizes_for
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.evaluation import evaluate
-from ascmodel.ops.values import NOT_RUNNABLE, Array, Call, DType, Fault, Layout, Memory, Region, Value, is_float
+from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
+from ascmodel.ops.values.arrays import Array, DType, is_float
+from ascmodel.ops.values.call import Call
+from ascmodel.ops.values.evaluation import evaluate
+from ascmodel.ops.values.layout import Layout, Memory, Region, Value
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Machine:
             if buffer.kind == "out" and not buffer.stores and buffer not in self.spoiled:
                 self.spoiled.add(buffer)
                 message = tr("No Store writes {buffer}.", buffer=buffer.name)
-                self._report(buffer.node, Severity.ERROR, Fault("missing-store", message))
+                self._report(buffer.node, Finding("missing-store", Severity.ERROR, message))
         sound = {name: buffer for name, buffer in program.outputs.items() if buffer not in self.spoiled}
         unwritten = {name: self._count_unwritten(buffer) for name, buffer in sound.items()}
         findings = [finding for found in self.findings.values() for finding in found]
@@ -105,13 +109,13 @@ class Machine:
         return Run(self.plan, inputs, outputs, unwritten, findings)
 
     def _take(self, step: Step) -> list[Value]:
-        try:
-            if step in self.plan.faults:
-                raise self.plan.faults[step]
-            if all(wire in self._values and wire.buffer not in self.spoiled for wire in step.wires):
+        if step in self.plan.refused:
+            self._report(step, self.plan.refused[step])
+        elif all(wire in self._values and wire.buffer not in self.spoiled for wire in step.wires):
+            try:
                 return self._evaluate(step)
-        except Fault as fault:
-            self._report(step, Severity.ERROR, fault)
+            except NoValue as error:
+                self._report(step, error.finding)
         self.spoiled.update(buffer for buffer in step.buffers if buffer.kind != "in")
         return []
 
@@ -119,26 +123,25 @@ class Machine:
         layouts = [layout._replace(dtype=self._dtype(layout.dtype)) for layout in self.plan.layouts[step]]
         memories = [self.memories[buffer] for buffer in step.buffers]
         values: list[Value] = []
-        if step.family not in ("data", "output", "workspace") and step.op not in WRAPPERS and layouts:
-            operands = [] if step.family == "scalar" else [self._values[wire] for wire in step.wires]
+        if not step.family.is_buffer and step.op not in WRAPPERS and layouts:
+            operands = [] if step.family.is_scalar else [self._values[wire] for wire in step.wires]
             memory = memories[0] if memories else None
-            call = Call(step.context, operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
-            values = evaluate(call)
-            overlaps = (Fault(finding.code, finding.message) for finding in step.findings if finding.code in OVERLAPS)
-            for warning in (*call.warnings, *overlaps):
-                self._report(step, Severity.WARNING, warning)
+            call = Call(operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
+            values = evaluate(step.context, call)
+            for warning in (*call.warnings, *(finding for finding in step.findings if finding.code in OVERLAPS)):
+                self._report(step, replace(warning, severity=Severity.WARNING))
         elif not step.buffers:
-            raise Fault(
+            raise NoValue(
                 NOT_RUNNABLE, tr("A fused graph holds only buffers and wrapped graphs, not a {op}.", op=step.op)
             )
         passed: Sequence[Value | Region] = values
-        if memories and step.family != "scalar":
+        if memories and not step.family.is_scalar:
             passed = [Region(m, layouts[0] if layouts else Layout(m.dtype, (), (), ())) for m in memories]
         self._values.update(zip(outputs_of(step), passed, strict=False))
         return values
 
-    def _report(self, step: Step, severity: Severity, fault: Fault) -> None:
-        self.findings.setdefault(step, []).append(step.finding(fault.code, severity, fault.message))
+    def _report(self, step: Step, finding: Finding) -> None:
+        self.findings.setdefault(step, []).append(step.placed(finding))
 
     def _dtype(self, dtype: DType) -> DType:
         return np.dtype(np.float64) if self._exact and is_float(dtype) else dtype
@@ -162,5 +165,5 @@ class Machine:
                 buffer=buffer.name,
                 index=written.argmin(),
             )
-            self._report(buffer.node, Severity.WARNING, Fault("unwritten", message))
+            self._report(buffer.node, Finding("unwritten", Severity.WARNING, message))
         return count

@@ -10,12 +10,14 @@ import psutil
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
 from ascmodel.execution.sizes import require_sizes, spell_bytes
-from ascmodel.findings import Severity
+from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import UINT8
 from ascmodel.ir.header import AxisKind
 from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.values import DTYPES, NOT_RUNNABLE, DType, Fault, Layout, numpy_dtype
+from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
+from ascmodel.ops.values.arrays import DTYPES, DType, numpy_dtype
+from ascmodel.ops.values.layout import Layout
 from ascmodel.symbols import ZERO
 
 OVERLAPS = ("store-overlap", "stores-overlap")
@@ -34,18 +36,18 @@ class Plan:
         require_sizes(sizes, program)
         self.program, self.sizes = program, sizes
         self.layouts: dict[Step, list[Layout]] = {}
-        self.faults: dict[Step, Fault] = {}
+        self.refused: dict[Step, Finding] = {}
         """The steps that are known beforehand to have no value."""
         layout_of = cache(lambda view, offset: Layout.of(view, sizes, offset))
         for step in program.steps:
             try:
-                _refuse_faulty(step)
-                offset = step.context.offset if step.family in ("load", "store") else ZERO
+                _refuse_wrong(step)
+                offset = step.context.offset if step.family.has_offset else ZERO
                 # The views of an outer graph mean nothing, and an Output's own view addresses nothing.
                 views = () if step.context.header.fused or step.op == "Output" else step.views
                 self.layouts[step] = [layout_of(view, offset) for view in views]
-            except Fault as fault:
-                self.faults[step] = fault
+            except NoValue as error:
+                self.refused[step] = error.finding
         self.lengths = {buffer: self._length(buffer) for buffer in program.buffers}
 
     def layout(self, wire: Wire) -> Layout | None:
@@ -57,26 +59,26 @@ class Plan:
 
     def declared(self, buffer: Buffer) -> list[Layout]:
         """The shapes that an input's Data nodes state."""
-        layouts = (self.layout(wire) for wire in buffer.holders if wire.step.family == "data")
+        layouts = (self.layout(wire) for wire in buffer.holders if wire.step.family.is_input)
         return [layout for layout in layouts if layout and layout.shape]
 
     def outline(self, buffer: Buffer) -> Layout | None:
         """The one view that says how a buffer is arranged: its Data's, else that of its only Store or Load."""
-        users = buffer.stores or [step for step in buffer.readers if step.family == "load"]
+        users = buffer.stores or [step for step in buffer.readers if step.family.is_load]
         layouts: set[Layout | None] = {*self.declared(buffer)} or {self.layout(Wire(step, 0)) for step in users}
         return layouts.pop() if len(layouts) == 1 else None
 
     def reach(self, buffer: Buffer) -> int:
         """How many elements its readers need."""
-        loads = (self.layout(Wire(step, 0)) for step in buffer.readers if step.family == "load")
+        loads = (self.layout(Wire(step, 0)) for step in buffer.readers if step.family.is_load)
         return max([1, *(layout.end for layout in loads if layout)])
 
     def peak_bytes(self, steps: Sequence[Step], *, keeping: bool, least_itemsize: int = 1) -> int:
         """An estimate, from above, of the memory that running the steps takes."""
 
         def weight(wire: Wire) -> int:
-            layout = self.layout(wire)
-            is_view = wire.step.family in ("load", "broadcast", "scalar") or wire.step.buffers
+            layout, family = self.layout(wire), wire.step.family
+            is_view = family.is_load or family.expands or family.is_scalar or wire.step.buffers
             return 0 if layout is None or is_view else layout.size * max(layout.dtype.itemsize, least_itemsize)
 
         live = peak = 0
@@ -125,13 +127,13 @@ def _refuse_scheduled(program: Program) -> None:
             raise InputError(message)
 
 
-def _refuse_faulty(step: Step) -> None:
+def _refuse_wrong(step: Step) -> None:
     for finding in step.findings:
         if finding.severity is Severity.ERROR and finding.code not in _STILL_MEANINGFUL:
-            raise Fault(finding.code, finding.message)
+            raise NoValue(finding.code, finding.message)
     if step.op in WRAPPERS and step.context.node.inner is None:
-        raise Fault(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
+        raise NoValue(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
     spec = step.context.spec
-    lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family != "opaque"
-    if lacks_ports or (None in step.inputs and step.family != "workspace"):
-        raise Fault("unconnected-input", tr("One of its inputs is loose, or part of a cycle."))
+    lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family.is_known
+    if lacks_ports or (None in step.inputs and not step.family.input_is_optional):
+        raise NoValue("unconnected-input", tr("One of its inputs is loose, or part of a cycle."))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ascmodel.execution.run.equivalence import abs_error
-from ascmodel.ops.values import Array, compact, first_position, widened
+from ascmodel.ops.values.arrays import Array, compact, first_position, widened
 
 
 class Summary(NamedTuple):

@@ -114,7 +114,7 @@ class _Listing:
         if last and "axis" in last.tensors[-1] and "strides" not in last.tensors[-1]:
             raise cut_short(line)
         read = {name for entry in self.entries for name, _ in entry.wires}
-        if last and last.name not in read and spec_of(last.op).family not in ("output", "workspace"):
+        if last and last.name not in read and not spec_of(last.op).family.is_result:
             if not ends_a_line:
                 raise cut_short(line)
             sentence = tr("The text ends with a node that nothing reads. Check that it was copied to its end.")

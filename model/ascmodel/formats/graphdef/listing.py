@@ -13,7 +13,7 @@ from ascmodel.ir.dtypes import enum_name
 from ascmodel.ir.header import Axis
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import OpSpec
+from ascmodel.ops.family import OpSpec
 from ascmodel.symbols import Expr
 
 

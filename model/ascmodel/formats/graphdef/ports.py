@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ops.catalogue import OpSpec
+from ascmodel.ops.family import OpSpec
 
 Side = Literal["input", "output"]
 

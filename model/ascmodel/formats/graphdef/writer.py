@@ -23,7 +23,8 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import Pin
-from ascmodel.ops.catalogue import CATALOGUE, OpSpec, spec_of
+from ascmodel.ops.catalogue import CATALOGUE, spec_of
+from ascmodel.ops.family import OpSpec
 
 
 def write(document: Document, index: int) -> tuple[str, list[Finding]]:

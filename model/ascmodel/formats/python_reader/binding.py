@@ -237,7 +237,7 @@ class Op(GraphPart):
 
     def set(self, name: str, value: Any) -> None:
         port = self._input_port(name, value)
-        if isinstance(value, list | tuple) and (self.spec.has_dynamic_inputs or self.spec.family == "output"):
+        if isinstance(value, list | tuple) and (self.spec.has_dynamic_inputs or self.spec.family.is_output):
             self.recording.budget.spend(len(value))
             sources = value
         else:

@@ -47,7 +47,7 @@ def check_leftover(context: NodeContext) -> Iterator[Finding]:
     node, leftover = context.node, context.node.leftover
     if leftover is None or (new := context.header.size(leftover.axis)) is leftover.old_size:
         return
-    if context.spec.family == "reduce" and leftover.old_size is ONE:
+    if context.family.reduces and leftover.old_size is ONE:
         message = tr(
             "{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. "
             "Check the reduced axes.",

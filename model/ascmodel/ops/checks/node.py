@@ -11,10 +11,9 @@ from ascmodel.ir.header import AxisKind
 from ascmodel.ir.rewrite import map_exprs
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
+from ascmodel.ops.checks.dtypes import check_types
 from ascmodel.ops.checks.leftovers import check_leftover
 from ascmodel.ops.checks.pins import check_pins
-from ascmodel.ops.derivation import family_of
-from ascmodel.ops.dtypes import check_types
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import insert, node_fix, release, shape_error
 from ascmodel.symbols import ZERO, Expr, at_most, is_whole, parse
@@ -41,7 +40,7 @@ def check_node(
         # The scheduler has rewritten an impl graph's views for the hardware; the rules for authors no longer apply.
         yield from _check_repeats(context, views)
         yield from _check_steps(context, views[0])
-        yield from family_of(context).check(context, views)
+        yield from context.family.check(context, views)
         yield from check_pins(context, derived, views)
 
 
@@ -92,10 +91,10 @@ def _respell(draft: Draft, node_id: int) -> None:
 
 def _check_wiring(context: NodeContext) -> Iterator[Finding]:
     spec, sources = context.spec, context.node.inputs
-    optional = spec.family == "workspace" or (spec.family == "opaque" and spec.has_dynamic_inputs)
+    optional = spec.family.input_is_optional or (not spec.family.is_known and spec.has_dynamic_inputs)
     expected = max(len(sources), 0 if optional else len(spec.inputs))
     loose = [port for port in range(expected) if port >= len(sources) or sources[port] is None]
-    if loose and spec.family != "workspace":
+    if loose and not spec.family.input_is_optional:
         ports = ", ".join(spec.input(port).name for port in loose)
         yield Finding(
             "unconnected-input",
@@ -103,16 +102,16 @@ def _check_wiring(context: NodeContext) -> Iterator[Finding]:
             tr("Nothing feeds {ports}. Wire it.", ports=ports),
             Place(port=loose[0]),
         )
-    if len(sources) > len(spec.inputs) and not spec.has_dynamic_inputs and spec.family not in ("output", "workspace"):
+    if len(sources) > len(spec.inputs) and not spec.has_dynamic_inputs and not spec.family.is_result:
         message = tr(
             "It has {count} inputs, but the op takes {most}. Cut the extra wires.",
             count=len(sources),
             most=len(spec.inputs),
         )
         yield Finding("surplus-input", Severity.ERROR, message, Place(port=len(spec.inputs)))
-    if family_of(context).on_chip and spec.family != "opaque" and not context.header.fused:
+    if context.family.on_chip and spec.family.is_known and not context.header.fused:
         for port, tensor in context.connected:
-            if tensor.is_buffer or (tensor.family == "store" and spec.family != "store"):
+            if tensor.is_buffer or (tensor.family.is_store and not spec.family.is_store):
                 message = tr(
                     "Input {port} comes straight from memory. Put a Load before it.", port=spec.input(port).name
                 )
@@ -138,7 +137,7 @@ def _check_lists(context: NodeContext, port: int, view: View) -> Iterator[Findin
         harmless = context.spec.group == "buffer"
         severity = Severity.INFO if harmless else Severity.ERROR
         yield Finding("list-lengths", severity, message, Place(), release(port, field) if field else None, Aspect.SHAPE)
-    elif context.spec.family != "gather":
+    elif not context.family.may_repeat_axes:
         for axes in (view.axes, context.node.loops or ()):
             if len(set(axes)) < len(axes):
                 message = tr("An axis occurs twice in {axes}. Name each axis once.", axes=context.names(axes))
@@ -164,7 +163,7 @@ def _check_repeats(context: NodeContext, views: Sequence[View]) -> Iterator[Find
 def _check_steps(context: NodeContext, view: View) -> Iterator[Finding]:
     """Addresses are whole. A repeat that may not be has its own finding, and explains theirs."""
     access = context.params.access
-    given = dict(access.strides) if access and context.spec.family in ("data", "load", "store") else {}
+    given = dict(access.strides) if access and (context.family.is_input or context.family.has_offset) else {}
     if (given or context.offset is not ZERO) and all(map(is_whole, view.repeats)):
         for axis, stride in zip(view.axes, view.strides, strict=True):
             if axis in given and stride.valid:

@@ -6,7 +6,6 @@ from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import UNDEFINED, dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.derivation import family_of
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import listed, release, shape_error, unequal
 from ascmodel.symbols import ZERO, Verdict, compare, contiguous_strides, is_one
@@ -32,19 +31,19 @@ def check_pins(context: NodeContext, derived: Sequence[View], views: Sequence[Vi
 
 
 def _describe(context: NodeContext, field: str, pinned: str, derived: str) -> tuple[str, str]:
-    code, reason = family_of(context).explain_pin(context, field) or (f"pin-{field}", "")
+    code, reason = context.family.explain_pin(context, field) or (f"pin-{field}", "")
     return code, f"{tr(_SENTENCES[field], pinned=pinned, derived=derived)} {reason}".strip()
 
 
 def _check_dtype(context: NodeContext, port: int, wanted: View, view: View) -> Iterator[Finding]:
-    if view.dtype != wanted.dtype and "dtype" not in family_of(context).believes:
+    if view.dtype != wanted.dtype and "dtype" not in context.family.believes:
         code, message = _describe(context, "dtype", dtype_name(view.dtype), dtype_name(wanted.dtype))
         severity = Severity.INFO if view.dtype == UNDEFINED and context.spec.group == "buffer" else Severity.ERROR
         yield Finding(code, severity, message, Place(), release(port, "dtype"), Aspect.DTYPE)
 
 
 def _check_axes(context: NodeContext, port: int, wanted: View, view: View) -> Iterator[Finding]:
-    if view.axes == wanted.axes or "axes" in family_of(context).believes:
+    if view.axes == wanted.axes or "axes" in context.family.believes:
         return
     code, message = _describe(context, "axes", context.names(view.axes), context.names(wanted.axes))
     # Axes of repeat 1 may come, go and move freely.
@@ -54,7 +53,7 @@ def _check_axes(context: NodeContext, port: int, wanted: View, view: View) -> It
 
 
 def _check_repeats(context: NodeContext, port: int, wanted: View, view: View) -> Iterator[Finding]:
-    if view.repeats == wanted.repeats or "repeats" in family_of(context).believes:
+    if view.repeats == wanted.repeats or "repeats" in context.family.believes:
         return
     code, message = _describe(context, "repeats", listed(view.repeats), listed(wanted.repeats))
     fix = release(port, "repeats", "strides")
@@ -73,11 +72,9 @@ def _check_strides(context: NodeContext, port: int, wanted: View, view: View) ->
     """On chip the scheduler lays tensors out anew, and reads from a stride only whether it is 0."""
     derived = wanted.strides if view.repeats == wanted.repeats else contiguous_strides(view.repeats)
     differing = [pair for pair in zip(view.strides, derived, strict=False) if compare(*pair) is not Verdict.EQUAL]
-    if differing and "strides" not in family_of(context).believes:
+    if differing and "strides" not in context.family.believes:
         code, message = _describe(context, "strides", listed(view.strides), listed(derived))
         arrives_still = any(ZERO in tensor.view.strides for _, tensor in context.connected)
-        drops_axis = (
-            any(pinned is ZERO for pinned, _ in differing) and not arrives_still and context.spec.family != "reduce"
-        )
+        drops_axis = any(pinned is ZERO for pinned, _ in differing) and not arrives_still and not context.family.reduces
         severity = Severity.WARNING if drops_axis else Severity.INFO
         yield Finding(code, severity, message, Place(), release(port, "strides"), Aspect.SHAPE)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Finding, Fix
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import generalise
@@ -12,9 +13,15 @@ from ascmodel.ops.family import KnownFamily, NodeContext
 from ascmodel.ops.reporting import insert, unequal
 from ascmodel.symbols import ONE, ZERO, Expr, Verdict, compare, is_one
 
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
+
 
 class Broadcast(KnownFamily):
+    moves_values = expands = True
     parameter = "broadcast"
+    role = mark("broadcasts {axis}")
 
     def derive(self, context: NodeContext) -> list[View]:
         source, targets = _source(context), _targets(context)
@@ -46,6 +53,9 @@ class Broadcast(KnownFamily):
                     wanted=targets[axis],
                 )
                 yield from (finding.at(0) for finding in unequal("broadcast-source", repeat, ONE, message))
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        return [call.rearranged()]
 
 
 def broadcast_to(context: NodeContext, port: int, targets: Mapping[int, Expr]) -> Fix:

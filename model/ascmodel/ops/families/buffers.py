@@ -1,23 +1,30 @@
 """Data, Scalar, Workspace and Output: the memory outside the kernel."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Aspect, Finding, Place, Severity
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.node import Access, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
 from ascmodel.ops.family import KnownFamily, NodeContext
-from ascmodel.ops.reporting import insert, listed, set_params
+from ascmodel.ops.reporting import NoValue, insert, listed, set_params
 from ascmodel.symbols import ONE, at_most, product
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class Accessor(KnownFamily):
     """An op whose view is an `Access`, or, without one, what it follows."""
 
     on_chip = False
+    follows = mark("Follow the loops")
+    """What the inspector calls having no access."""
 
     def dtype(self, context: NodeContext) -> int:
         return context.view().dtype
@@ -40,7 +47,9 @@ class Accessor(KnownFamily):
         return Params(access=lift_access(context.header, view, self.base(context)))
 
 
-class Data(Accessor):
+class Leaf(Accessor):
+    """An op without inputs, whose dtype is chosen."""
+
     def dtype(self, context: NodeContext) -> int:
         return FLOAT32 if context.params.dtype is None else context.params.dtype
 
@@ -48,7 +57,14 @@ class Data(Accessor):
         return Params(dtype=stated[0].dtype, access=super().lift(context, stated).access)
 
 
-class Scalar(Data):
+class Data(Leaf):
+    is_buffer = is_input = True
+    usually_read_by = ("Load", "Gather")
+
+
+class Scalar(Leaf):
+    is_scalar = True
+
     def base(self, context: NodeContext) -> View:
         access = context.params.access or Access()
         axes = context.loops if access.axes is None else access.axes
@@ -60,14 +76,27 @@ class Scalar(Data):
             message = tr("Its value, {value}, is not a number. Enter one.", value=repr(value or ""))
             yield Finding("scalar-value", Severity.WARNING if value else Severity.ERROR, message)
 
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        from ascmodel.ops.values.casts import converted
+
+        if call.memory:
+            return [call.memory.read(call.layout._replace(axes=(), shape=(), strides=()))]
+        return [converted(np.asarray(_constant(context, call.sizes)), call.layout.dtype)]
+
 
 class Output(Accessor):
+    is_buffer = is_result = is_output = True
+    follows = mark("Follow the Store")
+    usually_fed_by = ("Store",)
+
     def followed(self, context: NodeContext) -> View:
         return context.view()
 
     def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
         for port, tensor in context.connected:
-            if tensor.family not in ("store", "workspace", "opaque"):
+            if tensor.family.is_known and not (tensor.family.is_store or isinstance(tensor.family, Workspace)):
                 message = tr("It is fed without a Store, so nothing writes it to memory. Put a Store before it.")
                 yield Finding("missing-store", Severity.ERROR, message, Place(port=port), insert("Store", port))
             elif context.params.access and _is_too_small(context, views[0], tensor.view):
@@ -86,6 +115,10 @@ class Output(Accessor):
 class Workspace(Output):
     """With no input, it is the reading side of a workspace that another node of the same name fills."""
 
+    is_output = False
+    input_is_optional = True
+    usually_read_by = ("Load",)
+
     def dtype(self, context: NodeContext) -> int:
         return super().dtype(context) if context.connected or context.params.dtype is None else context.params.dtype
 
@@ -100,6 +133,23 @@ def _is_too_small(context: NodeContext, buffer: View, stored: View) -> bool:
     """An empty view and the loop shape are habits of the toolchain, and say nothing of the buffer's size."""
     is_stated = buffer.repeats not in ((), context.loop_view(buffer.dtype).repeats)
     return is_stated and at_most(product(stored.repeats), product(buffer.repeats)) is False
+
+
+def _constant(context: NodeContext, sizes: Mapping[str, int]) -> float:
+    from ascmodel.ops.values.layout import whole
+
+    if context.node.op == "IndexExpr":
+        number, declared = int(context.number("expr")), context.header.size_vars
+        if not 0 <= number < len(declared):
+            raise NoValue("run-attribute", tr("The graph declares no size variable number {number}.", number=number))
+        value: float | None = whole(declared[number], sizes)
+    else:
+        text = str(context.node.attrs.get("value")).strip()
+        # A float cannot hold every 64-bit integer.
+        value = int(text) if text.removeprefix("-").isdecimal() and 2 < len(text) < 22 else scalar_value(text)
+    if value is None:
+        raise NoValue("scalar-value", tr("Its value is not a number."))
+    return value if -(2**63) <= value < 2**64 else float(value)
 
 
 def scalar_value(text: object) -> float | None:

@@ -1,23 +1,35 @@
 """Concat and Split: joining and cutting along one axis."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ascmodel.findings import Finding, Severity
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import generalise
 from ascmodel.ops.dtypes import output_dtype
 from ascmodel.ops.families.transpose import axis_order
 from ascmodel.ops.family import KnownFamily, NodeContext
-from ascmodel.ops.reporting import listed, set_params, shape_error, unequal
+from ascmodel.ops.reporting import (
+    listed,
+    mismatch,
+    set_params,
+    shape_error,
+    unequal,
+)
 from ascmodel.symbols import ONE, Expr, Verdict, at_most, compare, is_one, is_whole, total
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class AlongOneAxis(KnownFamily):
+    moves_values = True
     parameter = "along"
 
     def first(self, context: NodeContext) -> View:
@@ -48,6 +60,7 @@ class AlongOneAxis(KnownFamily):
 
 
 class Concat(AlongOneAxis):
+    role = mark("joins along {axis}")
     believes = ("axes",)
 
     def derive(self, context: NodeContext) -> list[View]:
@@ -75,8 +88,23 @@ class Concat(AlongOneAxis):
         reason = tr("The inputs of a Concat add up along one axis, and the other axes keep their repeats.")
         return ("concat-sum", reason) if field == "repeats" else None
 
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        dim, shape = self.dim(context), call.layout.shape or (1,)
+        pieces = []
+        for port in range(len(call.inputs)):
+            array, tensor = call.value(port).array, context.tensor(port)
+            wanted = _resized(shape, dim, array.shape[dim] if dim < array.ndim else 1)
+            if array.shape != wanted and not (tensor and tensor.is_scalar and array.size == 1):
+                raise mismatch(array.shape, wanted)
+            pieces.append(array if array.shape == wanted else np.broadcast_to(array.reshape(()), wanted))
+        return [call.exactly(np.concatenate(pieces, dim))]
+
 
 class Split(AlongOneAxis):
+    has_pieces = True
+    role = mark("splits along {axis}")
     believes = ("axes",)
 
     def pieces(self, context: NodeContext) -> list[Expr]:
@@ -116,6 +144,21 @@ class Split(AlongOneAxis):
 
     def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return ("split-shape", tr("A Split cuts along one axis only.")) if field == "repeats" else None
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        dim, array = self.dim(context), call.value().array
+        lengths = [layout.shape[dim] if dim < len(layout.shape) else 1 for layout in call.layouts]
+        whole = sum(lengths)
+        for layout in call.layouts:
+            if array.shape != (wanted := _resized(layout.shape, dim, whole)):
+                raise mismatch(array.shape, wanted)
+        return np.split(array, list(accumulate(lengths[:-1])), dim)
+
+
+def _resized(shape: tuple[int, ...], dim: int, length: int) -> tuple[int, ...]:
+    return (*shape[:dim], length, *shape[dim + 1 :])
 
 
 def _misfit(context: NodeContext, port: int, first: View, dim: int) -> Finding | None:

@@ -2,19 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.ir.node import Params
+from ascmodel.ir.node import AttrValue, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.dtypes import lift_dtype, output_dtype
-from ascmodel.ops.family import KnownFamily, NodeContext
-from ascmodel.ops.reporting import listed, shape_error, unequal
-from ascmodel.symbols import ONE, Expr, is_one
+from ascmodel.ops.family import KnownFamily, NodeContext, OpSpec
+from ascmodel.ops.reporting import listed, mismatch, shape_error, unequal, unknown_meaning
+from ascmodel.symbols import ONE, Expr, is_one, product
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class MatMul(KnownFamily):
-    believes: tuple[str, ...] = ("axes",)
+    """As the MatMulV3 and BatchMatMulV3 operators, to which the toolchain hands these."""
+
+    believes = ("axes",)
+
+    def starting_attrs(self, spec: OpSpec) -> dict[str, AttrValue]:
+        return dict.fromkeys(spec.attrs, 0)
 
     def derive(self, context: NodeContext) -> list[View]:
         left, right = _matrix(context, 0), _matrix(context, 1)
@@ -45,9 +55,30 @@ class MatMul(KnownFamily):
         for first, second in ((left[-1], right[-2]), *batch):
             yield from (finding.at(1) for finding in unequal("matmul-shape", first, second, message))
 
+    def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
+        left = _matrix(context, 0)
+        return product((2, *views[0].repeats, left[-1][1])) if len(left) > 1 else None
 
-class Conv(MatMul):
-    """The shape follows the usual meaning of the attributes. That was not checked upstream, so pins are believed."""
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        from ascmodel.ops.values.arrays import widened
+
+        if "Offset" in context.node.op or context.whole("offset_x"):
+            raise unknown_meaning(context.node.op)
+        matrices = (np.atleast_2d(widened(call.value(port).array)) for port in (0, 1))
+        left, right = (each.mT if _is_transposed(context, port) else each for port, each in enumerate(matrices))
+        try:
+            result = left @ right
+            if len(call.inputs) > 2:
+                result += widened(call.value(2).array)
+        except ValueError:
+            raise mismatch(left.shape, right.shape) from None
+        return [call.exactly(np.maximum(result, 0) if context.whole("has_relu") else result)]
+
+
+class Conv(KnownFamily):
+    """The shape follows the usual meaning of the attributes. Nothing confirms that, so pins are believed."""
 
     believes = ("axes", "repeats", "strides")
 
@@ -67,18 +98,21 @@ class Conv(MatMul):
                 repeats[dim] = (repeats[dim] + padding - window) // max(strides[dim], 1) + ONE
         return [View.contiguous(output_dtype(context), image.axes, tuple(repeats))]
 
-    def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
-        return iter(())
+    def lift(self, context: NodeContext, stated: Sequence[View]) -> Params:
+        return Params(dtype=lift_dtype(context, stated))
+
+    def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
+        return product((2, *views[0].repeats, *context.view(1).repeats[1:]))
 
 
-def is_transposed(context: NodeContext, port: int) -> bool:
+def _is_transposed(context: NodeContext, port: int) -> bool:
     return bool(context.whole(f"transpose_x{port + 1}") or context.whole(f"adj_x{port + 1}"))
 
 
 def _matrix(context: NodeContext, port: int) -> list[tuple[int, Expr]]:
     view = context.shaped(port)
     dims = list(zip(view.axes, view.repeats, strict=False))
-    return [*dims[:-2], *dims[:-3:-1]] if is_transposed(context, port) else dims
+    return [*dims[:-2], *dims[:-3:-1]] if _is_transposed(context, port) else dims
 
 
 def _ints(context: NodeContext, attr: str, default: int) -> list[int]:

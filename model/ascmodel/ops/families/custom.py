@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ascmodel.findings import Aspect, Finding
+from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.family import KnownFamily, NodeContext
+from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
 from ascmodel.symbols import Expr
 
 if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
     from ascmodel.rules import Outcome, Rule
 
 
@@ -27,6 +31,10 @@ class Custom(KnownFamily):
     def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
         for finding in dict.fromkeys((*_rule(context).findings, *_outcome(context).findings)):
             yield Finding(finding.code, finding.severity, finding.message, rests_on=Aspect.SHAPE)
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        message = tr("{op} is a custom op. Its rule gives shapes, not values, so it cannot be run.", op=context.node.op)
+        raise NoValue(NOT_RUNNABLE, message)
 
 
 def _rule(context: NodeContext) -> "Rule":

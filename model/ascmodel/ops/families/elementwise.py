@@ -1,6 +1,7 @@
 """Ops that work element by element: arithmetic, functions, comparisons, selection and casts."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,8 +14,12 @@ from ascmodel.ops.dtypes import lift_dtype, output_dtype
 from ascmodel.ops.families.broadcast import broadcast_to
 from ascmodel.ops.families.transpose import axis_order
 from ascmodel.ops.family import KnownFamily, NodeContext, Tensor
-from ascmodel.ops.reporting import listed, unequal
-from ascmodel.symbols import Expr, is_one
+from ascmodel.ops.reporting import listed, unequal, unknown_meaning
+from ascmodel.symbols import ZERO, Expr, is_one, product
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class Elementwise(KnownFamily):
@@ -43,7 +48,7 @@ class Elementwise(KnownFamily):
                 if finding := _disagreement(context, port, tensor.view, joined):
                     yield finding
         for port, tensor in context.connected:
-            if tensor.family == "scalar" and port < context.spec.tensor_inputs:
+            if tensor.family.is_scalar and port < context.spec.tensor_inputs:
                 message = tr(
                     "The kernel takes no Scalar as {port}. The optimiser adds a Broadcast in some cases only.",
                     port=context.spec.input(port).name,
@@ -60,6 +65,26 @@ class Elementwise(KnownFamily):
         if field == "repeats":
             return "output-shape", tr("An elementwise op keeps the shape of its inputs.")
         return ("axis-order", tr("Only a Transpose reorders axes.")) if field == "axes" else None
+
+    def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
+        return ZERO if context.node.op in ("Nop", "Pad", "RemovePad", "Ub2ub") else product(views[0].repeats)
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        from ascmodel.ops.values.arrays import widened
+        from ascmodel.ops.values.casts import cast, converted
+        from ascmodel.ops.values.formulas import FORMULAS
+
+        op = context.node.op
+        operands = [call.value(port).onto(call.layout) for port in range(len(call.inputs))]
+        if op == "Cast":
+            return [cast(call, operands[0])]
+        if op not in FORMULAS:
+            raise unknown_meaning(op)
+        results = FORMULAS[op](*map(widened, operands), *map(context.number, context.spec.attrs))
+        pairs = zip(results if isinstance(results, tuple) else [results], call.layouts, strict=False)
+        return [converted(np.asarray(result), layout.dtype) for result, layout in pairs]
 
 
 def _operands(context: NodeContext) -> list[tuple[int, Tensor]]:

@@ -1,16 +1,24 @@
 """Gather and IndirectLoad, which read their Data directly, at the places that an index tensor names."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Aspect, Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.family import KnownFamily, NodeContext
-from ascmodel.ops.reporting import listed, shape_error
+from ascmodel.ops.reporting import NoValue, listed, mismatch, shape_error
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class Gather(KnownFamily):
+    reads_buffer = moves_values = may_repeat_axes = True
+    index_port = 1
     on_chip = False
+    usually_fed_by: tuple[str, ...] = ("Data",)
     believes = ("axes",)
 
     def derive(self, context: NodeContext) -> list[View]:
@@ -43,8 +51,14 @@ class Gather(KnownFamily):
             else None
         )
 
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        table, indices, dim = _operands(context, call)
+        return [call.exactly(table.take(indices, dim)[...])]
+
 
 class IndirectLoad(Gather):
+    may_repeat_axes = False
+
     def derive(self, context: NodeContext) -> list[View]:
         index = context.shaped(1)
         return [View.contiguous(context.view(0).dtype, index.axes, index.repeats)]
@@ -62,3 +76,34 @@ class IndirectLoad(Gather):
 
     def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return None
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        table, indices, dim = _operands(context, call)
+        corner = tuple(slice(None if other == dim else n) for other, n in enumerate(indices.shape))
+        if table.ndim != indices.ndim or np.delete(np.less(table.shape, indices.shape), dim).any():
+            raise mismatch(table.shape, indices.shape)
+        return [call.exactly(np.take_along_axis(table[corner], indices, dim))]
+
+
+def _operands(context: NodeContext, call: "Call") -> "tuple[Array, Array, int]":
+    from ascmodel.ops.values.arrays import first_position
+
+    table, indices = call.value(0).array, call.value(1).array
+    if not table.ndim:
+        raise NoValue("run-shape", tr("Its table has no shape. Give the Data its axes."))
+    dim = context.whole("axis") % table.ndim
+    rows = table.shape[dim]
+    lowest = -rows if context.whole("negative_index_support") else 0
+    if (outside := (indices < lowest) | (indices >= rows)).any():
+        position = first_position(outside)
+        message = tr(
+            "Element {position} of its indices is {index}, but the table takes {lowest} to {highest}.",
+            position=listed(position),
+            index=indices[position],
+            lowest=lowest,
+            highest=rows - 1,
+        )
+        raise NoValue("out-of-bounds", message)
+    return table, indices.astype("intp", copy=False), dim

@@ -1,11 +1,12 @@
 """Load and Store: the only ops whose strides are addresses."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ascmodel.findings import Aspect, Finding, Place, Severity
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import walk
@@ -13,11 +14,26 @@ from ascmodel.ops.addresses import Walk, overlaps_itself, trials
 from ascmodel.ops.families.broadcast import broadcast_to
 from ascmodel.ops.families.buffers import Accessor
 from ascmodel.ops.family import NodeContext
-from ascmodel.ops.reporting import listed, set_params, shape_error, unequal
+from ascmodel.ops.reporting import (
+    NOT_RUNNABLE,
+    NoValue,
+    listed,
+    set_params,
+    shape_error,
+    unequal,
+)
 from ascmodel.symbols import ZERO, Expr, assignments, at_most, contiguous_strides, counterexample, is_one
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class Load(Accessor):
+    is_load = reads_buffer = moves_values = True
+    follows = mark("Follow the buffer")
+    usually_fed_by = ("Data",)
+
     def followed(self, context: NodeContext) -> View:
         return context.shaped()
 
@@ -34,18 +50,39 @@ class Load(Accessor):
         source, view = context.tensor(0), views[0]
         if source is None:
             return
-        if not source.is_buffer and source.family not in ("store", "scalar"):
+        if not (source.is_buffer or source.family.is_store or source.family.is_scalar):
             message = tr("It reads a value that is already on chip. Wire it to a Data or a Workspace, or remove it.")
             yield Finding("load-source", Severity.WARNING, message, Place(port=0))
             return
         yield from _check_start(context, view)
-        has_end = source.family == "data" and source.view.repeats and source.view.is_parallel
+        has_end = source.family.is_input and source.view.repeats and source.view.is_parallel
         if has_end and (view != source.view or context.offset is not ZERO):
             yield from _check_end(context, view, source.view)
 
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        from ascmodel.ops.values.layout import Region
+
+        source = call.inputs[0]
+        if not isinstance(source, Region):
+            if source.array.size > 1 and any(source.array.strides):
+                raise NoValue(NOT_RUNNABLE, tr("It reads a value that is already on chip, which has no addresses."))
+            return [call.rearranged()]
+        memory = source.memory
+        array = memory.read(call.layout)
+        if memory.written is not None and (count := array.size - np.count_nonzero(call.layout.window(memory.written))):
+            message = tr(
+                "It reads {count} elements of {buffer} that no Store wrote, as 0.", count=count, buffer=memory.name
+            )
+            call.warn("reads-unwritten", message)
+        return [array]
+
 
 class Store(Accessor):
-    on_chip = True
+    is_store = on_chip = moves_values = True
+    follows = mark("Follow the input")
+    usually_read_by = ("Output",)
 
     def base(self, context: NodeContext) -> View:
         view = context.shaped()
@@ -56,6 +93,12 @@ class Store(Accessor):
         if context.params.access or context.node.pins:
             yield from _check_extents(context, views[0])
             yield from _check_overlap(context, views[0])
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        assert call.memory
+        array = call.rearranged()
+        call.memory.write(call.layout, array)
+        return [array]
 
 
 def _check_start(context: NodeContext, view: View) -> Iterator[Finding]:

@@ -2,19 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Aspect, Finding, Place, Severity
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.dtypes import output_dtype
 from ascmodel.ops.family import KnownFamily, NodeContext
-from ascmodel.ops.reporting import release, shape_error, unequal
-from ascmodel.symbols import ONE, ZERO, is_one
+from ascmodel.ops.reporting import (
+    release,
+    shape_error,
+    unequal,
+)
+from ascmodel.symbols import ONE, ZERO, Expr, is_one, product
+
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
 
 
 class Reduce(KnownFamily):
+    reduces = True
     parameter = "reduced"
+    role = mark("reduces {axis}")
+    usually_read_by = ("Broadcast",)
 
     def chosen(self, context: NodeContext) -> tuple[int, ...]:
         return context.shaped().axes[-1:] if context.params.axes is None else context.params.axes
@@ -42,6 +54,18 @@ class Reduce(KnownFamily):
         if not reduced:
             message = tr("It reduces no axis. Choose the axes to reduce.")
             yield Finding("reduces-nothing", Severity.WARNING, message, rests_on=Aspect.SHAPE)
+
+    def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
+        return product(context.view().repeats)
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        from ascmodel.ops.values.layout import Value
+        from ascmodel.ops.values.reductions import reduced
+
+        array, axes = call.value()
+        # The toolchain does not reduce an axis that arrives with stride 0.
+        dims = tuple(axes.index(axis) for axis in set(self.chosen(context)) - context.view().still_axes if axis in axes)
+        return [Value(reduced(context.node.op, array, dims, call), axes).onto(call.layout)]
 
 
 def unit_axes(context: NodeContext) -> tuple[int, ...]:
@@ -73,12 +97,7 @@ def _check_axis(context: NodeContext, axis: int, result: View) -> Iterator[Findi
         )
         yield Finding("reduce-stride", Severity.ERROR, message, fix=release(0, "strides"))
     arrives_still = axis in source.still_axes and not is_one(given)
-    if (
-        arrives_still
-        and context.node.op in ("Sum", "Prod")
-        and (tensor := context.tensor(0))
-        and tensor.family == "load"
-    ):
+    if arrives_still and context.node.op in ("Sum", "Prod") and (tensor := context.tensor(0)) and tensor.family.is_load:
         message = tr(
             "{axis} arrives with stride 0, so the toolchain does not reduce it. Load one element and broadcast it.",
             axis=name,
@@ -90,3 +109,17 @@ class Softmax(KnownFamily):
     def derive(self, context: NodeContext) -> list[View]:
         source = context.shaped()
         return [View.contiguous(source.dtype, source.axes, source.repeats)]
+
+    def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
+        return product((5, *context.view().repeats))
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        import numpy as np
+
+        from ascmodel.ops.values.arrays import widened
+
+        array = np.atleast_1d(widened(np.broadcast_to(call.rearranged(), call.layout.shape)))
+        powers = array - array.max(-1, keepdims=True, initial=-np.inf)
+        np.exp(powers, out=powers)
+        powers /= powers.sum(-1, keepdims=True)
+        return [powers.reshape(call.layout.shape)]

@@ -1,18 +1,25 @@
 """Transpose: the axes change places and take their repeats along."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ascmodel.findings import Finding
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.node import Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import reordered
 from ascmodel.ops.family import KnownFamily, NodeContext
 from ascmodel.ops.reporting import insert, node_fix, shape_error, unequal
 
+if TYPE_CHECKING:
+    from ascmodel.ops.values.arrays import Array
+    from ascmodel.ops.values.call import Call
+
 
 class Transpose(KnownFamily):
+    moves_values = True
     parameter = "order"
+    role = mark("moves {axis}")
 
     def chosen(self, context: NodeContext) -> tuple[int, ...]:
         """The order asked for, fitted to the axes that the input has now. By default the last two swap."""
@@ -20,6 +27,9 @@ class Transpose(KnownFamily):
         if wanted is None:
             return (*axes[:-2], *axes[:-3:-1])
         return reordered(axes, wanted)
+
+    def role_axes(self, context: NodeContext) -> tuple[int, ...]:
+        return tuple(new for new, old in zip(self.chosen(context), context.shaped().axes, strict=False) if new != old)
 
     def derive(self, context: NodeContext) -> list[View]:
         source, order = context.shaped(), self.chosen(context)
@@ -54,6 +64,9 @@ class Transpose(KnownFamily):
         if field == "repeats":
             return "transpose-repeats", tr("In a Transpose each axis takes its repeat along.")
         return ("transpose-axes", tr("A Transpose keeps each axis of its input once.")) if field == "axes" else None
+
+    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+        return [call.rearranged()]
 
 
 def axis_order(context: NodeContext, port: int, wanted: View) -> Finding:

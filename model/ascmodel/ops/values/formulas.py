@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ascmodel.i18n import tr
-from ascmodel.ops.cast_values import cast, converted
-from ascmodel.ops.values import Array, Call, is_float, refuse_undefined, unknown_meaning, widened
+from ascmodel.ops.values.arrays import Array, is_float, refuse_undefined
 
 Formula = Callable[..., Any]
 
@@ -136,15 +135,3 @@ FORMULAS: dict[str, Formula] = {
     "TruncDiv": _division(_trunc_div),
 }
 """Each takes the op's inputs, then its attributes."""
-
-
-def elementwise(call: Call) -> list[Array]:
-    op = call.context.node.op
-    operands = [call.value(port).onto(call.layout) for port in range(len(call.inputs))]
-    if op == "Cast":
-        return [cast(call, operands[0])]
-    if op not in FORMULAS:
-        raise unknown_meaning(call.context)
-    results = FORMULAS[op](*map(widened, operands), *map(call.number, call.context.spec.attrs))
-    pairs = zip(results if isinstance(results, tuple) else [results], call.layouts, strict=False)
-    return [converted(np.asarray(result), layout.dtype) for result, layout in pairs]

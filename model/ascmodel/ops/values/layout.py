@@ -1,82 +1,20 @@
-"""What the evaluation of a family is given: operands as arrays on axes, and the layouts of its results.
-
-Only a run imports this module and the `*_values` modules, since they load NumPy.
-"""
+"""Views at concrete sizes, and the arrays and buffers that they describe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from math import prod
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, INTEGERS, dtype_name
+from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.family import NodeContext
-from ascmodel.ops.reporting import listed
+from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue, listed, mismatch
+from ascmodel.ops.values.arrays import DTYPES, Array, DType, compact, numpy_dtype
 from ascmodel.symbols import ZERO, Expr
 
-Array: TypeAlias = NDArray[Any]
-DType: TypeAlias = np.dtype[Any]
-
-DTYPES = {*INTEGERS, BOOL, BFLOAT16, *(CODES[f"float{bits}"] for bits in (16, 32, 64))}
-"""Those that can be computed."""
 MAX_RANK = 32
-NOT_RUNNABLE = "not-runnable"
-
-
-class Fault(Exception):
-    """Why a node has no value."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code, self.message = code, message
-
-
-def unknown_meaning(context: NodeContext) -> Fault:
-    return Fault(NOT_RUNNABLE, tr("What {op} computes is not established, so it cannot be run.", op=context.node.op))
-
-
-@cache
-def numpy_dtype(code: int) -> DType:
-    if code != BFLOAT16:
-        return np.dtype(dtype_name(code))
-    import ml_dtypes  # takes longer to load than all the rest of a small run
-
-    return cast(DType, np.dtype(ml_dtypes.bfloat16))
-
-
-def is_bfloat16(dtype: DType) -> bool:
-    return bool(dtype.type.__name__ == "bfloat16")
-
-
-def is_float(dtype: DType) -> bool:
-    return dtype.kind == "f" or is_bfloat16(dtype)
-
-
-def widened(array: Array) -> Array:
-    """16-bit floats are computed in float32, and each node's result is rounded once."""
-    return array.astype(np.float32) if is_float(array.dtype) and array.itemsize < 4 else array
-
-
-def compact(array: Array) -> Array:
-    """Without the repetitions of a broadcast."""
-    return array[(*(slice(None) if stride else slice(1) for stride in array.strides), ...)]
-
-
-def first_position(mask: Array) -> tuple[int, ...]:
-    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
-
-
-def refuse_undefined(wrong: Array, array: Array, reason: str) -> None:
-    """For operands at which the toolchain's result is not established."""
-    if wrong.any():
-        position = first_position(wrong)
-        where = tr("Element {position} is {value}.", position=listed(position), value=array[position])
-        raise Fault("undefined-result", f"{reason} {where}")
 
 
 class Layout(NamedTuple):
@@ -91,14 +29,14 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, view: View, sizes: Mapping[str, int], offset: Expr = ZERO) -> "Layout":
         if view.dtype not in DTYPES:
-            raise Fault(NOT_RUNNABLE, tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(view.dtype)))
+            raise NoValue(NOT_RUNNABLE, tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(view.dtype)))
         if len(view.repeats) > MAX_RANK:
-            raise Fault(NOT_RUNNABLE, tr("It has more than {most} axes.", most=MAX_RANK))
+            raise NoValue(NOT_RUNNABLE, tr("It has more than {most} axes.", most=MAX_RANK))
         if not view.is_parallel:
             return cls(numpy_dtype(view.dtype), (), (), ())
         shape, strides = (tuple(whole(size, sizes) for size in part) for part in (view.repeats, view.strides))
         if min(shape, default=0) < 0:
-            raise Fault("run-size", tr("At these sizes its repeats are {repeats}.", repeats=listed(shape)))
+            raise NoValue("run-size", tr("At these sizes its repeats are {repeats}.", repeats=listed(shape)))
         return cls(numpy_dtype(view.dtype), view.axes, shape, strides, whole(offset, sizes))
 
     @property
@@ -133,7 +71,7 @@ def whole(size: Expr, sizes: Mapping[str, int]) -> int:
     value = size.evaluate(sizes)
     if value is None or value.denominator != 1:
         shown = tr("undefined") if value is None else value
-        raise Fault("run-size", tr("At these sizes {size} is {value}, not a whole number.", size=size, value=shown))
+        raise NoValue("run-size", tr("At these sizes {size} is {value}, not a whole number.", size=size, value=shown))
     return int(value)
 
 
@@ -159,11 +97,6 @@ class Value(NamedTuple):
         ):
             raise mismatch(self.array.shape, shape)
         return small
-
-
-def mismatch(given: tuple[int, ...], wanted: tuple[int, ...]) -> Fault:
-    message = tr("At these sizes it gets {given} where it needs {wanted}.", given=listed(given), wanted=listed(wanted))
-    return Fault("run-shape", message)
 
 
 class Memory:
@@ -204,7 +137,7 @@ class Memory:
             message = tr(
                 "It is {dtype}, but {buffer} holds {held}.", dtype=layout.dtype, buffer=self.name, held=self.dtype
             )
-            raise Fault("run-dtype", message)
+            raise NoValue("run-dtype", message)
         for position in (layout.corner(-1), layout.corner(1)) if layout.size else ():
             if not 0 <= layout.address(position) < self.length:
                 message = tr(
@@ -214,7 +147,7 @@ class Memory:
                     buffer=self.name,
                     length=self.length,
                 )
-                raise Fault("out-of-bounds", message)
+                raise NoValue("out-of-bounds", message)
 
 
 class Region(NamedTuple):
@@ -222,35 +155,3 @@ class Region(NamedTuple):
 
     memory: Memory
     layout: Layout
-
-
-@dataclass(slots=True)
-class Call:
-    context: NodeContext
-    inputs: list[Value | Region]
-    layouts: list[Layout]
-    memory: Memory | None
-    """The buffer of a Store or a ScalarData."""
-    sizes: Mapping[str, int]
-    soc: str | None
-    warnings: list[Fault] = field(default_factory=list)
-
-    @property
-    def layout(self) -> Layout:
-        return self.layouts[0]
-
-    def value(self, port: int = 0) -> Value:
-        given = self.inputs[port]
-        return Value(given.memory.read(given.layout), given.layout.axes) if isinstance(given, Region) else given
-
-    def number(self, attr: str) -> float:
-        value = self.context.node.attrs.get(attr)
-        if not isinstance(value, int | float):
-            raise Fault("run-attribute", tr("Its attribute {name} has no value. Give it one.", name=attr))
-        return value
-
-    def exactly(self, array: Array) -> Array:
-        """A result that must have the output's shape, axes of 1 aside."""
-        if array.squeeze().shape != tuple(n for n in self.layout.shape if n != 1):
-            raise mismatch(array.shape, self.layout.shape)
-        return array.reshape(self.layout.shape)

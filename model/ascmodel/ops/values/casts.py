@@ -3,7 +3,8 @@
 import numpy as np
 
 from ascmodel.i18n import tr
-from ascmodel.ops.values import Array, Call, DType, is_float, refuse_undefined, widened
+from ascmodel.ops.values.arrays import Array, DType, is_float, refuse_undefined, widened
+from ascmodel.ops.values.call import Call
 
 
 def converted(array: Array, dtype: DType) -> Array:

@@ -1,0 +1,1 @@
+"""What evaluators work with. Only a run imports these modules, since they load NumPy."""
