@@ -19,7 +19,10 @@ def test_a_missing_capture_is_a_finding(tmp_path):
 def test_one_call_applies_the_fixes_of_any_section():
     sound = AscGraphBuilder("sound").loops(["s0"]).data("x", 0).load("l", "x").store("s", "l").output("y", "s", 0)
     wrong = AscGraphBuilder("wrong").loops(["s0"]).data("x", 0).load("l", "x").output("y", "l", 0)
-    document = Document([*sound.build().graphs, *wrong.build().graphs], options=Settings(switch="AddNPass:OFF"))
+    document = Document(
+        [*sound.build().graphs, *wrong.build().graphs],
+        options=Settings().with_key("ge.optimizationSwitch", "AddNPass:OFF"),
+    )
     assert {finding.fix.section for finding in document.findings()} == {"graph", "options"}
     for finding in document.findings():
         document.apply_fix(finding.fix)
