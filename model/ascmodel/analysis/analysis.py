@@ -32,7 +32,7 @@ class Analysis:
         self, graph: Graph, soc: str | None = None, rules: Mapping[str, str] | None = None, index: int = 0
     ) -> None:
         """`index` is the position of the graph in its document, which fixes need."""
-        self.graph, self.soc, self.rules, self._index = graph, soc, rules or {}, index
+        self.graph, self.soc, self.rules, self.index = graph, soc, rules or {}, index
         self.wiring = Wiring(graph.nodes)
         self._inference = Inference(graph, self.wiring, soc, self.rules)
         self._buffers = BufferChecks(self._inference)
@@ -167,7 +167,7 @@ class Analysis:
     def _placed(self, finding: Finding, node_id: int | None) -> Finding:
         name, fix = None if node_id is None else self.graph.nodes[node_id].name, finding.fix
         if fix and fix.section == "node":
-            fix = None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self._index)
+            fix = None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)
         place = Place(graph=self.graph.name, node=name, port=finding.place.port)
         return Finding(finding.code, finding.severity, finding.message, place, fix)
 

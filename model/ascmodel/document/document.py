@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
-from ascmodel.ir.document_edit import DocumentEdit
+from ascmodel.ir.document_edit import DocumentEdit, widened
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.options.settings import Settings
 from ascmodel.profile.setup import ProfileSetup
 
-Section = Literal["soc", "rules", "options", "profile"]
+Section = Literal["soc", "device", "release", "rules", "options", "profile"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
 @dataclass
@@ -27,6 +28,10 @@ class Document:
     """Custom ops: name to the JSON text of its inference rule."""
     options: Settings = field(default_factory=Settings)
     profile: ProfileSetup = field(default_factory=ProfileSetup)
+    device: str | None = None
+    """A key of `DEVICES`. None takes the SoC's first."""
+    release: str | None = None
+    """A key of `RELEASES`. None is master."""
     notices: list[Finding] = field(default_factory=list, compare=False)
     """What the reader had to say about the file. They are not saved."""
     is_script: bool = field(default=False, compare=False)
@@ -61,6 +66,8 @@ class Document:
         # A new graph is copied, so that the edit can be applied to another copy of the document too.
         self.graphs = [self.graphs[each] if isinstance(each, int) else each.snapshot() for each in graphs]
         self._analyses = {places[old]: analysis for old, analysis in self._analyses.items() if old in places}
+        for index, analysis in self._analyses.items():
+            analysis.index = index
         return inverse
 
     def swap(self, section: Section, value: object) -> object:
@@ -98,11 +105,14 @@ class Document:
         """Of the file, the graphs, the options and the profile, whose capture is read for this."""
         return [*self.notices, *self.graph_findings(), *check_options(self.options), *check_profile(self.profile)]
 
-    def apply_fix(self, fix: Fix) -> None:
-        """Apply the fix of any of `findings()`."""
+    def edit_of(self, fix: Fix) -> DocumentEdit:
+        """The fix of any of `findings()` as an edit."""
         if fix.section == "graph":
-            self.apply(fix.apply(self.graphs[fix.graph]), fix.graph)
-        elif fix.section == "document":
-            self.change(fix.apply(self))
-        elif fix.section != "text" and fix.section != "node":
-            self.swap(fix.section, fix.apply(getattr(self, fix.section)))
+            return widened(fix.apply(self.graphs[fix.graph]), fix.graph)
+        if fix.section == "document":
+            return cast(DocumentEdit, fix.apply(self))
+        sections = {fix.section: fix.apply(getattr(self, fix.section))} if fix.section in SECTIONS else {}
+        return DocumentEdit(fix.title, sections=dict(sections.items()))
+
+    def apply_fix(self, fix: Fix) -> None:
+        self.change(self.edit_of(fix))

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 VERSION = 2
 
+_SETTINGS = ("soc", "device", "release", "rules", "options", "profile")
+
 T = TypeVar("T")
 
 
@@ -46,6 +48,8 @@ def read(text: str) -> "Document":
         rules=_section(sections, "rules", dict[str, str], {}),
         options=_section(sections, "options", Settings, Settings()),
         profile=_section(sections, "profile", ProfileSetup, ProfileSetup()),
+        device=_section(sections, "device", str | None, None),
+        release=_section(sections, "release", str | None, None),
     )
 
 
@@ -65,7 +69,7 @@ def write(document: "Document") -> str:
         fields["tiling_key"] = stored.tiling_key
         return _block("{}", (f'"{key}": {rows.get(key) or line(value)}' for key, value in fields.items()))
 
-    settings = {"soc": document.soc, "rules": document.rules, "options": document.options, "profile": document.profile}
+    settings = {key: getattr(document, key) for key in _SETTINGS}
     spread = {key: msgspec.json.format(encode(value), indent=1).decode() for key, value in settings.items()}
     parts = {
         "format": '"ascg"',
@@ -98,7 +102,7 @@ def _sections(text: str) -> dict[str, msgspec.Raw]:
             known=VERSION,
         )
         raise InputError(message)
-    if unknown := sections.keys() - {"format", "version", "soc", "rules", "options", "profile", "graphs"}:
+    if unknown := sections.keys() - {"format", "version", *_SETTINGS, "graphs"}:
         raise InputError(tr("The document has an unknown section, {name}.", name=min(unknown)))
     return sections
 

@@ -18,7 +18,7 @@ class DocumentEdit(Struct, frozen=True):
     graphs: tuple[int | Graph, ...] | None = None
     """The new list of graphs, where that changes: the position of one that stays, or a graph that is new."""
     sections: Mapping[str, object] = {}
-    """New values of `soc`, `rules`, `options` or `profile`."""
+    """New values of the document's sections, such as `soc` or `options`."""
 
     def __bool__(self) -> bool:
         return bool(any(self.edits.values()) or self.graphs is not None or self.sections)

@@ -78,6 +78,7 @@ class Graph:
 
     def apply(self, edit: Edit) -> Edit:
         self._reserve_ids()
+        self._next_id = max(self._next_id, max((*edit.nodes, *edit.notes), default=-1) + 1)
         old_header = edit.header and self.header
         self.header = edit.header or self.header
         return Edit(

@@ -1,0 +1,60 @@
+"""Fix all: every fix that a document's findings offer, as one edit."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ascmodel.document.document import Document
+from ascmodel.document.rehearsal import Rehearsal
+from ascmodel.findings import Finding, worst_first
+from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import DocumentEdit
+from ascmodel.progress import Progress, unwatched
+
+MAX_ROUNDS = 200
+
+_GUESSES = frozenset({"left-behind"})
+"""Only a person can tell whether the fix of these is what was meant."""
+
+
+class Fixed(NamedTuple):
+    edit: DocumentEdit
+    """Not yet applied."""
+    findings: list[Finding]
+    """Those whose fixes it holds, in the order in which they were applied."""
+
+
+def fix_all(
+    document: Document, wanted: Callable[[Finding], bool] = lambda _: True, progress: Progress = unwatched
+) -> Fixed:
+    """A fix may settle other findings or uncover new ones, so the document is checked again after each."""
+    rehearsal = Rehearsal(document)
+    copy = rehearsal.document
+    done: list[Finding] = []
+    tried: set[object] = set()
+
+    def fix_one(findings: Iterable[Finding]) -> bool:
+        for found in worst_first(findings):
+            key = found.code, found.place, found.message, found.fix
+            if found.fix and found.code not in _GUESSES and key not in tried and wanted(found):
+                tried.add(key)
+                if edit := copy.edit_of(found.fix):
+                    rehearsal.apply(edit)
+                    done.append(found)
+                    return True
+        return False
+
+    for _ in range(MAX_ROUNDS):
+        count = len(done)
+        for index in range(len(copy.graphs)):
+            # From the inputs down, since a fix near the top often settles what lies below.
+            for node_id in copy.analysis(index).wiring.order():
+                progress(index / len(copy.graphs))
+                while (
+                    index < len(copy.graphs)
+                    and node_id in copy.analysis(index).flagged
+                    and fix_one(copy.analysis(index).findings_of(node_id))
+                ):
+                    pass
+        if len(done) == count and not fix_one(copy.findings()):
+            break
+    return Fixed(rehearsal.edit(tr("Fix all")), done)
