@@ -29,7 +29,9 @@ class Rehearsal:
             for index, graph in zip(graphs, new.graphs, strict=True)
             if isinstance(index, int) and (edit := _difference(label, old.graphs[index], graph))
         }
-        sections = {name: getattr(new, name) for name in SECTIONS if getattr(new, name) != getattr(old, name)}
+        sections: dict[str, object] = {
+            name: getattr(new, name) for name in SECTIONS if getattr(new, name) != getattr(old, name)
+        }
         return DocumentEdit(label, edits, None if graphs == list(range(len(old.graphs))) else tuple(graphs), sections)
 
 
