@@ -1,6 +1,7 @@
 """The open document as the widgets share it: the graph in view, the selection and the undo history."""
 
 from collections.abc import Callable, Iterable, Set
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -10,11 +11,14 @@ from shiboken6 import isValid
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.document import Document, Section
+from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit, widened
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ops.catalogue import SOCS
+from ascmodel.storage.origin import Origin
 from ascstudio.binding import Binding
+from ascstudio.finding_index import FindingIndex
 
 
 class Change(Struct, frozen=True):
@@ -61,10 +65,23 @@ class Session(QObject):
     """An axis id, or None."""
     status = Signal(str)
     """A short, plain-text remark for the status bar."""
+    op_requested = Signal(str)
+    """An op to place on the canvas."""
+    panel_requested = Signal(str)
+    """The key of a panel to bring up."""
+    finding_requested = Signal(str, object)
+    """The key of a panel, and one of its findings to point at."""
+    path_requested = Signal(object)
+    """A file or folder to open, as File > Open would."""
+    document_requested = Signal(object, str)
+    """A new document and its name, to open as unsaved work."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document([Graph()])
+        self.name = tr("Untitled")
+        self.origin: Origin | None = None
+        self.findings = FindingIndex(self.document, self)
         self.index = 0
         self.selection: frozenset[int] = frozenset()
         self.history = history = QUndoStack(self)
@@ -81,10 +98,16 @@ class Session(QObject):
         """Ask each time: a change of SoC or of custom ops replaces it."""
         return self.document.analysis(self.index)
 
+    @property
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
+        return Path(self.origin.path).parent if self.origin else Path.cwd()
+
     def open(self, document: Document, index: int = 0) -> None:
         if not document.graphs:
             document.graphs.append(Graph())
         self.document = document
+        self.findings.start_over(document)
         self.history.clear()
         self.show_graph(index)
         for binding in self._bindings.values():
@@ -99,6 +122,10 @@ class Session(QObject):
         """One undo step; none if the edit is empty. An `Edit` is meant for the graph in view."""
         if edit:
             self.history.push(_Step(edit.label, widened(edit, self.index), self._change))
+
+    def apply_fix(self, fix: Fix) -> None:
+        """The fix of any of the document's findings, as one undo step."""
+        self.apply(self.document.edit_of(fix))
 
     def select(self, node_ids: Iterable[int]) -> None:
         selection = frozenset(node_ids)
@@ -116,6 +143,15 @@ class Session(QObject):
             self.show_graph(index)
         self.reveal({node_id} & self.graph.nodes.keys())
 
+    def reveal_finding(self, finding: Finding, index: int | None = None) -> None:
+        """Go to the graph and the node that a finding names."""
+        if index is None:
+            named = [at for at, graph in enumerate(self.document.graphs) if graph.name == finding.place.graph]
+            index = named[0] if named and self.index not in named else self.index
+        if index != self.index:
+            self.show_graph(index)
+        self.reveal(key for key, node in self.graph.nodes.items() if node.name == finding.place.node)
+
     def binding(self, section: Section) -> Binding[Any]:
         if section not in self._bindings:
 
@@ -132,12 +168,13 @@ class Session(QObject):
         """Compute all views and findings afresh, as after a change of language or a fault."""
         selection = self.selection
         self.document.swap("soc", self.document.soc)
+        self.findings.start_over(self.document)
         self.show_graph(self.index)
         self.select(selection & self.graph.nodes.keys())
 
     def drop_listeners(self) -> None:
         """Let the session outlive its window."""
-        for sender in (self, self.history, *self._bindings.values()):
+        for sender in (self, self.history, self.findings, *self._bindings.values()):
             meta = sender.metaObject()
             for method in map(meta.method, range(meta.methodOffset(), meta.methodCount())):
                 if method.methodType() == QMetaMethod.MethodType.Signal:
@@ -148,6 +185,7 @@ class Session(QObject):
         if edit.edits and self.index not in edit.edits and edit.graphs is None:
             self.show_graph(next(iter(edit.edits)))
         inverse, touched = self.document.change(edit)
+        self.findings.follow(edit, touched)
         if edit.graphs is not None:
             place = edit.moved(self.index)
             self.show_graph(min(self.index, len(self.document.graphs) - 1) if place is None else place)

@@ -29,9 +29,11 @@ class Cancelled(BaseException):
 class _Task:
     """The worker touches no Qt object: the bar polls it, so either may outlive the other."""
 
+    label: str
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
+    writes: bool
     fraction: float | None = None
     cancelled: bool = False
     finished: bool = False
@@ -56,22 +58,22 @@ _running: dict[_Task, Thread] = {}
 
 
 @atexit.register
-def _stop_all() -> None:
-    """Native code must not run on while the interpreter is torn down."""
+def stop_all() -> None:
+    """Native code must not run on while the interpreter is torn down. Writes finish."""
     for task, thread in list(_running.items()):
-        task.cancelled = True
-        thread.join(timeout=5)
+        task.cancelled |= not task.writes
+        thread.join(timeout=None if task.writes else 5)
 
 
 class TaskBar(QWidget):
-    """Runs one task at a time. It is hidden when idle, and stays hidden for work that ends at once."""
+    """Runs one task at a time, beside any writes. It is hidden when idle, and for work that ends at once."""
 
     cancelled = Signal()
     """The user pressed Cancel. Neither callback of the task will run."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._task: _Task | None = None
+        self._tasks: list[_Task] = []
         self.label = QLabel(textFormat=Qt.TextFormat.PlainText)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.label.setMinimumWidth(140)
@@ -92,7 +94,7 @@ class TaskBar(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self._task is not None
+        return bool(self._tasks)
 
     def run(
         self,
@@ -102,12 +104,15 @@ class TaskBar(QWidget):
         failed: Callable[[InputError], object],
         *,
         slow: bool = True,
+        writes: bool = False,
     ) -> None:
-        """Do `work` on a thread if it is slow, else at once. It supersedes any earlier task.
+        """Do `work` on a thread if it is slow, else at once. The callbacks run on the GUI thread.
 
-        The callbacks run on the GUI thread.
+        It supersedes any earlier task. But work that `writes` a file neither supersedes nor is superseded: only the
+        user cancels it, and the window waits for it before it closes.
         """
-        self.cancel()
+        if not writes:
+            self.cancel()
         if not slow:
             try:
                 result = work(unwatched)
@@ -116,42 +121,62 @@ class TaskBar(QWidget):
             else:
                 done(result)
             return
-        self._task = task = _Task(work, done, failed)
-        self.label.setText(label)
-        self.bar.setRange(0, 0)
+        self._tasks.append(task := _Task(label, work, done, failed, writes))
         _running[task] = thread = Thread(target=task.run, name=label, daemon=True)
         thread.start()
-        self._poller.start()
-        self._revealer.start()
+        self._show_state()
 
     def wait_briefly(self) -> None:
-        """Deliver the result now if it comes before the bar would show. Otherwise the task runs on."""
-        if self._task and (thread := _running.get(self._task)):
-            thread.join(SHOW_AFTER_MS / 1000)
+        for task in self._tasks:
+            if thread := _running.get(task):
+                thread.join(SHOW_AFTER_MS / 1000)
         self._poll()
 
+    def finish_writes(self) -> bool:
+        """Wait for the files that are being written. Returns whether all went well."""
+        writes = [task for task in self._tasks if task.writes]
+        for thread in filter(None, map(_running.get, writes)):
+            thread.join()
+        self._deliver(writes)
+        return all(task.error is None for task in writes)
+
     def cancel(self) -> None:
-        if self._task:
-            self._task.cancelled = True
-        self._task = None
-        self._poller.stop()
-        self._revealer.stop()
-        self.hide()
+        self._drop([task for task in self._tasks if not task.writes])
 
     def _cancel_by_user(self) -> None:
-        self.cancel()
+        self._drop(self._tasks[-1:])
         self.cancelled.emit()
 
+    def _drop(self, tasks: list[_Task]) -> None:
+        for task in tasks:
+            task.cancelled = True
+            self._tasks.remove(task)
+        if tasks:
+            self._show_state()
+
+    def _show_state(self) -> None:
+        if self._tasks:
+            self.label.setText(self._tasks[-1].label)
+            self.bar.setRange(0, 0)
+            self._poller.start()
+            self._revealer.start()
+        else:
+            self._poller.stop()
+            self._revealer.stop()
+            self.hide()
+
     def _poll(self) -> None:
-        task = self._task
-        if task and task.finished:
-            self.cancel()
+        self._deliver([task for task in self._tasks if task.finished])
+        if self._tasks and (fraction := self._tasks[-1].fraction) is not None:
+            self.bar.setRange(0, STEPS)
+            self.bar.setValue(round(fraction * STEPS))
+
+    def _deliver(self, tasks: list[_Task]) -> None:
+        for task in filter(lambda task: not task.cancelled, tasks):
+            self._drop([task])
             if task.error is None:
                 task.done(task.result)
             elif isinstance(task.error, InputError):
                 task.failed(task.error)
             else:
                 sys.excepthook(type(task.error), task.error, task.error.__traceback__)
-        elif task and task.fraction is not None:
-            self.bar.setRange(0, STEPS)
-            self.bar.setValue(round(task.fraction * STEPS))

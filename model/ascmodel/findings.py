@@ -81,6 +81,8 @@ class Finding(Struct, frozen=True):
     rests_on: Aspect = Aspect.NONE
     spreads: bool = True
     """False where the node's own view stays reliable."""
+    other_fix: Fix | None = None
+    """A second way out, which only the user may choose."""
 
     @property
     def spoils(self) -> Aspect:

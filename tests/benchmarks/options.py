@@ -21,7 +21,7 @@ from ascmodel.options.registry import shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascstudio.binding import Binding
-from ascstudio.panels.options import OptionsPanel
+from ascstudio.panels.options.panel import OptionsPanel
 from ascstudio.theme import apply_theme
 
 FRAME_MS = 1000 / 60

@@ -17,8 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from ascmodel.profile.setup import ProfileSetup
 from ascstudio.binding import Binding
-from ascstudio.panels.profile import ProfilePanel
-from ascstudio.panels.profile.panel import EXAMPLE
+from ascstudio.panels.profile.panel import EXAMPLE, ProfilePanel
 from tests.benchmarks.profile_report import CASES, tile
 
 

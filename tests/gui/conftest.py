@@ -1,7 +1,31 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QFileDialog
 
 from ascstudio.binding import Binding
+
+
+@pytest.fixture
+def answer_file_dialogs(monkeypatch):
+    """Give it a path, and each file dialog is accepted with that path as soon as it opens."""
+
+    def answer(path):
+        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+        monkeypatch.setattr(QFileDialog, "open", lambda dialog: dialog.done(QFileDialog.DialogCode.Accepted))
+        return path
+
+    return answer
+
+
+@pytest.fixture
+def click_fix(qtbot):
+    """Click a link in a list of findings."""
+
+    def click(findings, row=0, link=0):
+        qtbot.mouseClick(findings.viewport(), Qt.MouseButton.LeftButton, pos=findings.links(row)[link].area.center())
+
+    return click
 
 
 @pytest.fixture

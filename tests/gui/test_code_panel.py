@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from ascmodel import AscGraphBuilder
@@ -7,8 +7,9 @@ from ascmodel.document.axes import resize_axis
 from ascmodel.formats import python_writer
 from ascmodel.ir.draft import Draft
 from ascmodel.symbols import parse
-from ascstudio.panels import code, code_view
-from ascstudio.panels.code import CodePanel
+from ascstudio.panels.code import panel as code
+from ascstudio.panels.code import view as code_view
+from ascstudio.panels.code.panel import CodePanel
 from ascstudio.session import Session
 
 
@@ -81,7 +82,7 @@ def test_a_refusal_replaces_the_code_until_it_is_mended(qtbot, session, panel):
 def test_a_loss_is_listed_and_leads_to_its_node(qtbot, session, panel):
     session.open(chain(second_index=0))
     qtbot.waitUntil(panel.losses.isVisible)
-    qtbot.mouseClick(panel.losses.cards[0], Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(panel.losses.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 8))
     assert session.selection == {session.graph.find("<b>z</b>")}
 
 

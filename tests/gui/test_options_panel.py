@@ -3,10 +3,10 @@ from importlib.resources import files
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
-from ascstudio.panels.options import OptionsPanel
+from ascstudio.panels.options.panel import OptionsPanel
 from ascstudio.panels.options.row_model import Column
 
 EXAMPLES = files("ascresources") / "examples"
@@ -43,7 +43,7 @@ def click_segment(qtbot, table, name, segment):
     qtbot.mouseClick(table.viewport(), LEFT, pos=table.segments(table.currentIndex().row())[segment].center())
 
 
-def test_paste_mend_and_copy(qtbot, panel, binding):
+def test_paste_fix_and_copy(qtbot, click_fix, panel, binding):
     QGuiApplication.clipboard().setText('atc --model=m.onnx --optimization_switch="AddNPass:off; PrunePass:off"')
     with qtbot.waitSignal(panel.findings_changed):
         qtbot.mouseClick(panel.paste_button, LEFT)
@@ -51,7 +51,7 @@ def test_paste_mend_and_copy(qtbot, panel, binding):
     assert cell(panel.passes.table, "PrunePass", Column.STATE) == "on"
     assert [mark.cursor.selectedText() for mark in panel.switch.extraSelections()] == [" PrunePass:off"]
 
-    qtbot.mouseClick(panel.problems.cards[0].button, LEFT)
+    click_fix(panel.problems)
     assert panel.findings == []
     assert cell(panel.passes.table, "PrunePass", Column.STATE) == "off"
 
@@ -64,10 +64,10 @@ def test_paste_mend_and_copy(qtbot, panel, binding):
     assert (binding.value, panel.switch.text) == (Settings(), "")
 
 
-def test_mend_all_is_one_undo_step(qtbot, panel, binding):
+def test_fix_all_is_one_undo_step(qtbot, panel, binding):
     panel.import_file(EXAMPLES / "options-atc.sh")
     assert len(panel.findings) == 3
-    qtbot.mouseClick(panel.mend_button, LEFT)
+    qtbot.mouseClick(panel.fix_button, LEFT)
     assert (panel.findings, binding.history.count()) == ([], 2)
 
 
@@ -169,11 +169,11 @@ def test_a_large_import_runs_in_the_background(qtbot, panel):
 def test_a_faulty_draft_of_the_file_is_explained_and_not_applied(qtbot, panel, binding):
     panel.tabs.setCurrentWidget(panel.sources)
     qtbot.keyClicks(panel.sources.file, "ALL:of")
-    panel.sources.file.flush()
+    panel.sources.file.commit_text()
     assert "Line 1" in panel.sources.file_error.text()
     assert binding.value == Settings()
     qtbot.keyClicks(panel.sources.file, "f")
-    panel.sources.file.flush()
+    panel.sources.file.commit_text()
     assert (binding.value.fusion_file, panel.sources.file_error.text()) == ("ALL:off", "")
 
 
@@ -227,9 +227,8 @@ def test_nothing_runs_when_the_engine_refuses(panel, binding):
     assert panel.level.currentIndex() == -1
 
 
-def test_an_export_is_saved_as_it_is_shown(qtbot, panel, monkeypatch, tmp_path):
-    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: dialog.defaultSuffix() == "sh")
-    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "atc.sh")])
+def test_an_export_is_saved_as_it_is_shown(qtbot, panel, answer_file_dialogs, tmp_path):
+    answer_file_dialogs(tmp_path / "atc.sh")
     panel.import_text("atc --model=m.onnx --oo_level=O1")
     panel.tabs.setCurrentWidget(panel.export)
     qtbot.mouseClick(panel.export.save_button, LEFT)

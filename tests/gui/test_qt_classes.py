@@ -8,9 +8,9 @@ import os, sys
 from PySide6 import QtCore, QtGui, QtWidgets
 from ascmodel.formats.dispatch import load
 from ascmodel.storage.documents import examples
-from ascstudio.panels.cost import CostPanel
-from ascstudio.panels.profile import ProfilePanel
-from ascstudio.panels.values import ValuesPanel
+from ascstudio.panels.cost.panel import CostPanel
+from ascstudio.panels.profile.panel import ProfilePanel
+from ascstudio.panels.values.panel import ValuesPanel
 from ascstudio.session import Session
 
 class Watcher:

@@ -1,9 +1,9 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 
 from ascmodel.rules import write_rule
-from ascstudio.panels.rule_editor import RuleEditor
+from ascstudio.panels.rule_editor.editor import RuleEditor
 
 HALVE = write_rule([["s0"]], [["s0//2"]], [1])
 
@@ -41,7 +41,7 @@ def test_a_new_op_is_named_saved_and_undone(qtbot, editor, binding):
     qtbot.keyClicks(editor.name, "Add")
     assert "already" in editor.name_problem.text() and not editor.save_button.isEnabled()
     qtbot.keyClicks(editor.name, "Bias")
-    assert editor.unsaved_ops() == ["AddBias"]
+    assert [each.key for each in editor.pending_texts()] == ["AddBias"]
     click(qtbot, editor.save_button)
     assert list(binding.value) == listed(editor) == ["Halve", "AddBias"]
     assert before == {"Halve": HALVE} and editor.name.isReadOnly() and binding.history.count() == 1
@@ -60,17 +60,15 @@ def test_the_try_out_is_live_and_explains_a_bad_shape(qtbot, editor):
     assert table.item(1, 0).text() == "[2]"
 
 
-def test_a_fault_is_marked_and_mended(qtbot, editor):
+def test_a_mistake_is_marked_and_fixed(qtbot, click_fix, editor):
     editor.rule.replace_text(HALVE.replace("{", '{"😀": 0,', 1))
     retype(qtbot, editor, "Floor(Div(s0, 2))", "s0%4")
     assert [mark.cursor.selectedText() for mark in editor.rule.edit.extraSelections()] == ["%", '"😀"']
     problems = editor.rule.problems
-    qtbot.mouseClick(
-        problems.viewport(), Qt.MouseButton.LeftButton, pos=problems.visualItemRect(problems.item(0)).center()
-    )
+    qtbot.mouseClick(problems.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 8))
     assert editor.rule.edit.textCursor().selectedText() == "%"
-    click(qtbot, editor.rule.fix_button)
-    assert "Mod(s0, 4)" in editor.rule.text and not editor.rule.fix_button.isVisible()
+    click_fix(problems)
+    assert "Mod(s0, 4)" in editor.rule.text and not any(row.fix for row in problems.rows)
 
 
 def test_typing_survives_a_change_of_op_and_of_document(qtbot, editor, binding):
@@ -81,7 +79,7 @@ def test_typing_survives_a_change_of_op_and_of_document(qtbot, editor, binding):
     editor.ops.setCurrentRow(0)
     assert "Div(s0, 3)" in editor.rule.text and binding.value["Halve"] == HALVE
     click(qtbot, editor.revert_button)
-    assert editor.rule.text == HALVE and editor.unsaved_ops() == ["CustomOp"]
+    assert editor.rule.text == HALVE and [each.key for each in editor.pending_texts()] == ["CustomOp"]
 
 
 def test_delete_is_one_undo_step(qtbot, editor, binding):

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from ascmodel.ir.graph import Edit
-from ascstudio.panels.cost import CostPanel
-from ascstudio.panels.values import ValuesPanel
+from ascstudio.panels.cost.panel import CostPanel
+from ascstudio.panels.values.panel import ValuesPanel
 from ascstudio.session import Session
 from tests.model.execution.graphs import finished, fused, loaded, softmax
 

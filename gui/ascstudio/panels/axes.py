@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox
 
 from ascmodel.document import axes, fields
 from ascmodel.errors import InputError
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import Axis
 from ascmodel.ir.rewrite import exprs_in
+from ascstudio.panels import Panel
 from ascstudio.session import Change, Session
 from ascstudio.widgets.entry import Entry
 from ascstudio.widgets.icons import IconButton
@@ -147,3 +148,6 @@ class AxesPanel(Page):
         header = self._session.graph.header
         used = exprs_in((*change.edit.nodes.values(), *change.inverse.nodes.values()))
         return any(value.symbols.difference(header.symbols, header.stand_ins) for value in used)
+
+
+AXES = Panel("axes", mark("Axes and symbols"), "lower right", AxesPanel, keys="Ctrl+3", lines=15)

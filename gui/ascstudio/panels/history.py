@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QUndoView
 
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
+from ascstudio.panels import Panel
 from ascstudio.session import Session
 
 
@@ -12,3 +13,6 @@ class HistoryPanel(QUndoView):
         self.setEmptyLabel(tr("As it was opened"))
         self.setUniformItemSizes(True)
         self.setStyleSheet("QUndoView::item { padding: 4px 5px; }")
+
+
+HISTORY = Panel("history", mark("History"), "bottom", HistoryPanel)

@@ -1,16 +1,15 @@
 """The ops that can be placed, by group or by search."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QMimeData, QModelIndex, QPoint, QRect, Qt
 from PySide6.QtGui import QDrag, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ascmodel.document.search import find_ops
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.ops.catalogue import GROUPS, SOCS
 from ascmodel.ops.family import OpSpec
 from ascstudio.canvas import OP_MIME, group_colour
+from ascstudio.panels import Panel
 from ascstudio.session import Session
 from ascstudio.theme import theme
 from ascstudio.widgets.pool import column, draw_dot
@@ -73,9 +72,9 @@ class OpList(RowList[OpSpec | str]):
 
 
 class OpPalette(QWidget):
-    def __init__(self, session: Session, place: Callable[[str], object]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._place = session, place
+        self._session = session
         self._soc: str | None = None
         self.ops = OpList(session)
         self.search = SearchBox(tr("Search ops"), self.ops)
@@ -112,7 +111,7 @@ class OpPalette(QWidget):
             self.refresh()
             self.ops.go_to(self.ops.rows.index(row))
         else:
-            self._place(row.name)
+            self._session.op_requested.emit(row.name)
 
     def _fold_if_group(self, index: QModelIndex) -> None:
         if isinstance(row := self.ops.rows[index.row()], str):
@@ -121,3 +120,6 @@ class OpPalette(QWidget):
     def _place_if_op(self, index: QModelIndex) -> None:
         if isinstance(row := self.ops.rows[index.row()], OpSpec):
             self._choose(row)
+
+
+OPS = Panel("ops", mark("Ops"), "left", OpPalette, keys="Ctrl+1")

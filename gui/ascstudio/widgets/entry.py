@@ -12,18 +12,20 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy
 from ascmodel.document.fields import Field
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.storage.recovery import PendingText
 from ascmodel.symbols import warm_up
 from ascstudio.session import Session
 from ascstudio.theme import theme
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import tooltip
+from ascstudio.widgets.pending import HasPendingText
 
 BUTTON_ROOM = 17
 MAX_TIP = 2000
 _Key = Qt.Key
 
 
-class Entry(QLineEdit):
+class Entry(QLineEdit, HasPendingText):
     complained = Signal(str)
     """Why the text cannot be taken; empty once it can."""
 
@@ -53,7 +55,7 @@ class Entry(QLineEdit):
         self._set_note(field.preview(field.text) if field.preview and field.text else "")
         self._complain("")
 
-    def commit(self) -> None:
+    def commit_text(self) -> None:
         field, text = self.field, self.text()
         if field.write is None or not self.isModified():
             return
@@ -65,6 +67,13 @@ class Entry(QLineEdit):
         self.show_field(field)
         if edit:
             self._session.apply(edit)
+
+    def pending_texts(self) -> list[PendingText]:
+        is_pending = self.isModified() and self.text() != self.field.text and not self.isHidden()
+        return [PendingText(self.field.label, self.text())] if is_pending else []
+
+    def show_text_of(self, pending: PendingText) -> None:
+        self.setFocus()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -85,7 +94,7 @@ class Entry(QLineEdit):
                 return
             popup.hide()
         if is_enter:
-            self.commit()
+            self.commit_text()
             if not self._complaint:
                 self.selectAll()
         elif event.key() == _Key.Key_Escape:
@@ -95,7 +104,7 @@ class Entry(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self.commit()
+            self.commit_text()
         super().focusOutEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

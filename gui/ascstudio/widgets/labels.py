@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QSizePolicy, QWidget
 
 from ascmodel.errors import InputError
@@ -46,13 +46,11 @@ class Note(QWidget):
             self.update()
         self.setVisible(bool(text))
 
-    def _wrapping(self, width: int) -> int:
-        fits = self.fontMetrics().boundingRect(0, 0, width, 0, _WORD_WRAP, self._text).width() <= width
-        return _WORD_WRAP if fits else Qt.TextFlag.TextWrapAnywhere.value
-
     def heightForWidth(self, width: int) -> int:
         area = QRect(0, 0, width, 0).marginsRemoved(self.contentsMargins())
-        text = self.fontMetrics().boundingRect(0, 0, area.width(), 0, self._wrapping(area.width()), self._text)
+        text = self.fontMetrics().boundingRect(
+            0, 0, area.width(), 0, wrapping(self.fontMetrics(), area.width(), self._text), self._text
+        )
         return text.marginsAdded(self.contentsMargins()).height()
 
     def sizeHint(self) -> QSize:
@@ -61,7 +59,9 @@ class Note(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, area = QPainter(self), self.contentsRect()
         painter.setPen(QColor(getattr(theme(), self.tone)))
-        painter.drawText(area, self._alignment.value | self._wrapping(area.width()), self._text)
+        painter.drawText(
+            area, self._alignment.value | wrapping(self.fontMetrics(), area.width(), self._text), self._text
+        )
 
 
 class Sign(Note):
@@ -74,6 +74,12 @@ class Sign(Note):
 
     def show_severity(self, severity: Severity) -> None:
         self.tell(SEVERITY_SIGNS[severity], "accent" if severity is Severity.INFO else severity)
+
+
+def wrapping(metrics: QFontMetrics, width: int, text: str) -> int:
+    """The flag that breaks lines between words, or anywhere if a word is too long."""
+    fits = metrics.boundingRect(0, 0, width, 0, _WORD_WRAP, text).width() <= width
+    return _WORD_WRAP if fits else Qt.TextFlag.TextWrapAnywhere.value
 
 
 def heading(text: str) -> QLabel:

@@ -35,6 +35,8 @@ class Pool(QWidget, Generic[W]):
         if count != len(self.rows):
             for position in range(min(count, len(self.rows)), max(count, len(self.rows))):
                 self._made[position].setVisible(position < count)
+            for entry in (entry for row in self.rows[count:] for entry in row.findChildren(Entry)):
+                entry.setModified(False)  # what it was about is no longer shown
             self.rows = self._made[:count]
             self.setVisible(count > 0)
         return self.rows

@@ -74,12 +74,12 @@ class RowList(QTableView, Generic[T]):
         self.setCurrentIndex(self._model.index(position))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width, height = self.viewport().width(), self.verticalHeader().defaultSectionSize()
+        width = self.viewport().width()
         first, last = max(self.rowAt(event.rect().top()), 0), self.rowAt(event.rect().bottom())
         current = self.currentIndex().row()
         with QPainter(self.viewport()) as painter:
             for position in range(first, last + 1 if last >= 0 else len(self.rows)):
-                area = QRect(0, self.rowViewportPosition(position), width, height)
+                area = QRect(0, self.rowViewportPosition(position), width, self.rowHeight(position))
                 if position == current:
                     painter.fillRect(area, QColor(theme().selection))
                 painter.setFont(self.font())

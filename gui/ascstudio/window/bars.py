@@ -78,7 +78,7 @@ class ToolBar(QToolBar):
 class StatusBar(QStatusBar):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._ledger = window.session, window.ledger
+        self._session, self._ledger = window.session, window.session.findings
         self.remark = QLabel(textFormat=Qt.TextFormat.PlainText, indent=6)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._eraser = QTimer(self, singleShot=True, interval=REMARK_MS)

@@ -9,7 +9,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ascmodel.i18n import tr
-from ascstudio.window.dialogs import show_text
+from ascstudio.widgets.dialogs import show_text
 
 
 def versions() -> str:

@@ -20,8 +20,8 @@ from ascmodel.storage.kinds import SUFFIX
 from ascmodel.storage.origin import Origin, suggested_path
 from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import describe
-from ascstudio.window import dialogs
 from ascstudio.window.notices import Notices
 from ascstudio.window.preferences import Preferences
 
@@ -132,7 +132,9 @@ class Files(QObject):
 
     def save_as(self, then: Then = bool) -> None:
         suggestion, kind = self._suggestion(SUFFIX), tr(DOCUMENT.title)
-        dialogs.choose_target(self._window, tr("Save as"), kind, suggestion, partial(self.save_to, then=then))
+        dialogs.choose_target(
+            self._window, tr("Save as"), suggestion, partial(self.save_to, then=then), f"{kind} (*{SUFFIX})"
+        )
 
     def save_to(self, path: Path, then: Then = bool) -> None:
         """Under any other suffix this is an export, and the document still counts as unsaved."""
@@ -154,7 +156,7 @@ class Files(QObject):
         then()
 
     def ask_export(self, suffix: str, kind: str, write: Callable[[Path], object]) -> None:
-        dialogs.choose_target(self._window, tr("Export"), kind, self._suggestion(suffix), write)
+        dialogs.choose_target(self._window, tr("Export"), self._suggestion(suffix), write, f"{kind} (*{suffix})")
 
     def export_to(self, path: Path) -> None:
         document, index = self.session.document, self.session.index

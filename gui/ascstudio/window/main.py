@@ -3,9 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
@@ -13,15 +11,14 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QVBoxLayout, 
 
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
-from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import new_document
 from ascmodel.storage.kinds import graphs_and_others, kind_of, kind_of_text
 from ascstudio.actions import Action
 from ascstudio.canvas import Canvas
-from ascstudio.panels.problems.ledger import Ledger, Outside
+from ascstudio.panels.registry import PANELS
 from ascstudio.session import Session
-from ascstudio.window import dialogs
+from ascstudio.widgets import dialogs
 from ascstudio.window.autosave import Autosave
 from ascstudio.window.bars import StatusBar, ToolBar
 from ascstudio.window.docks import Area, Docks
@@ -55,7 +52,6 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.session, self.preferences, self.notices)
         folder = self.preferences.folder
         self.autosave = Autosave(folder / "recovery", self.files, self.notices) if folder else None
-        self.ledger = Ledger(self.session, self)
         self.canvas = Canvas(self.session)
         self.stack = QStackedWidget()
         self.stack.addWidget(self.canvas)
@@ -71,7 +67,7 @@ class MainWindow(QMainWindow):
         self._restore_layout()
         self.canvas.text_pasted.connect(self.open_text)
         self.files.state_changed.connect(self._show_title)
-        self.session.binding("options").changed.connect(self._check_sections)
+        self.session.op_requested.connect(self._place)
         self.session.binding("profile").changed.connect(self._check_sections)
         self._check_sections()
         self._show_title()
@@ -156,12 +152,6 @@ class MainWindow(QMainWindow):
         panel.activateWindow()
         panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
-    def go_to_next_problem(self) -> None:
-        self.docks.bring_up("problems").go_to_next()
-
-    def mend_problem(self) -> None:
-        self.docks["problems"].panel.mend_at_hand()
-
     def reset_panels(self) -> None:
         self.docks.restore(self._usual_layout)
         self._size_docks()
@@ -217,29 +207,19 @@ class MainWindow(QMainWindow):
         return centre
 
     def _add_docks(self) -> None:
-        session, binding = self.session, self.session.binding
-        left, right, bottom = Area.LeftDockWidgetArea, Area.RightDockWidgetArea, Area.BottomDockWidgetArea
-        panels: list[tuple[str, str, Area | str, str, tuple[object, ...]]] = [
-            ("ops", tr("Ops"), left, "op_palette.OpPalette", (session, self._place)),
-            ("inspector", tr("Inspector"), right, "inspector.Inspector", (session,)),
-            ("axes", tr("Axes and symbols"), right, "axes.AxesPanel", (session,)),
-            ("code", tr("Code"), "inspector", "code.CodePanel", (session,)),
-            ("options", tr("Options"), "inspector", "options.OptionsPanel", (binding("options"),)),
-            ("profile", tr("Profile"), "inspector", "profile.ProfilePanel", (binding("profile"),)),
-            ("problems", tr("Problems"), bottom, "problems.panel.ProblemsPanel", (self.ledger,)),
-            ("values", tr("Values"), "problems", "values.ValuesPanel", (session,)),
-            ("cost", tr("Cost"), "problems", "cost.CostPanel", (session,)),
-            ("rules", tr("Custom ops"), "problems", "rule_editor.RuleEditor", (binding("rules"),)),
-            ("history", tr("History"), "problems", "history.HistoryPanel", (session,)),
-        ]
-        self.docks.add("graphs", tr("Graphs"), self.navigator.build_panel, left).hide()
-        for key, title, place, name, arguments in panels:
-            self.docks.add(key, title, partial(_build_panel, name, *arguments), place)
+        first: dict[str, str] = {}
+        for key, panel in PANELS.items():
+            area = {"left": Area.LeftDockWidgetArea, "right": Area.RightDockWidgetArea}.get(
+                panel.slot.split()[-1], Area.BottomDockWidgetArea
+            )
+            build = self.navigator.build_panel if key == "graphs" else partial(panel.build, self.session)
+            dock = self.docks.add(key, tr(panel.title), build, first.get(panel.slot, area))
+            first.setdefault(panel.slot, key)
+            if panel.is_hidden:
+                dock.hide()
         for key in ("inspector", "problems"):
             self.docks[key].raise_()
-        for key in ("options", "profile"):
-            self.docks[key].built.connect(partial(self._list_findings, key))
-        self.docks.give_way(self.docks["axes"], to=(self.docks["options"], self.docks["profile"]))
+        self.docks.give_way(self.docks["axes"], to=tuple(self.docks[key] for key in PANELS if PANELS[key].is_tall))
 
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()
@@ -258,7 +238,7 @@ class MainWindow(QMainWindow):
         docks, em = self.docks, self.fontMetrics().height()
         self.resizeDocks([docks["ops"], docks["inspector"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
         for key, dock in docks.all.items():
-            dock.own_height = {"values": 17, "cost": 17, "rules": 17, "axes": 15}.get(key, 0) * em
+            dock.own_height = PANELS[key].lines * em
         heights = [self.height() - 25 * em, docks["axes"].own_height, 9 * em]
         self.resizeDocks([docks["inspector"], docks["axes"], docks["problems"]], heights, Qt.Orientation.Vertical)
 
@@ -271,28 +251,13 @@ class MainWindow(QMainWindow):
         self.setWindowModified(not self.session.history.isClean())
 
     def _check_sections(self) -> None:
-        """Settings and profiles are checked by their panels, so those must exist once there is something to check."""
-        for key in ("options", "profile"):
-            value = getattr(self.session.document, key)
-            if value != type(value)():
+        for key, panel in PANELS.items():
+            if panel.is_needed(self.session.document):
                 self.docks[key].build()
-
-    def _list_findings(self, key: str, panel: Any) -> None:
-        def reveal(finding: Finding) -> None:
-            self.docks.bring_up(key).reveal(finding)
-
-        def mend_options(finding: Finding) -> None:
-            if finding.fix:
-                binding = self.session.binding("options")
-                binding.edit(finding.fix.title, finding.fix.apply(binding.value))
-
-        source = Outside(self.docks[key].windowTitle(), reveal, mend_options if key == "options" else panel.apply_fix)
-        panel.findings_changed.connect(lambda: self.ledger.list_outside(source, panel.findings))
-        self.ledger.list_outside(source, panel.findings)
 
     def _rule_drafts(self) -> list[str]:
         dock = self.docks["rules"]
-        return list(dock.panel.unsaved_ops()) if dock.is_built else []
+        return [each.title for each in dock.panel.pending_texts()] if dock.is_built else []
 
     def _settle_rule_drafts(self, then: Callable[[], object]) -> None:
         if names := self._rule_drafts():
@@ -300,9 +265,3 @@ class MainWindow(QMainWindow):
             dialogs.ask(self, question, {tr("Show them"): partial(self.go_to_panel, "rules"), tr("Discard"): then})
         else:
             then()
-
-
-def _build_panel(name: str, *arguments: object) -> QWidget:
-    module, _, kind = f"ascstudio.panels.{name}".rpartition(".")
-    panel: QWidget = getattr(import_module(module), kind)(*arguments)
-    return panel

@@ -16,7 +16,7 @@ from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import snapshot
 from ascstudio.actions import Action
-from ascstudio.window import dialogs
+from ascstudio.widgets import dialogs
 
 if TYPE_CHECKING:
     from ascmodel.formats.dump_folder import Stage
@@ -98,13 +98,13 @@ class Navigator(QObject):
         yield Action(
             "compare.folder",
             tr("Open dump folder…"),
-            lambda: dialogs.choose_folder(window, files.folder, self.open_folder),
+            lambda: dialogs.choose_folder(window, tr("Open"), files.folder, self.open_folder),
             "tools/compare",
         )
         yield Action(
             "compare.file",
             tr("Compare with file…"),
-            lambda: dialogs.choose_file(window, files.folder, self.compare_with),
+            lambda: dialogs.choose_file(window, tr("Open"), files.folder, self.compare_with),
             "tools/compare",
             ("Ctrl+Shift+D",),
         )

@@ -68,6 +68,6 @@ class Notices(QWidget):
         run()
 
     def _show_all(self, lead: str, messages: list[str]) -> None:
-        from ascstudio.window.dialogs import show_text
+        from ascstudio.widgets.dialogs import show_text
 
         show_text(self, lead, "\n".join(messages))

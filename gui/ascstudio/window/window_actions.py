@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ascmodel.formats.known import EXPORTS
 from ascmodel.i18n import mark, tr
 from ascmodel.storage.documents import examples
 from ascstudio.actions import Action
+from ascstudio.panels.registry import PANELS
 from ascstudio.session import soc_titles
 from ascstudio.theme import THEMES
-from ascstudio.window import dialogs
+from ascstudio.widgets import dialogs
 from ascstudio.window.menus import full_title
 
 if TYPE_CHECKING:
     from ascstudio.window.main import MainWindow
 
 IMAGES = {".svg": mark("SVG image"), ".png": mark("PNG image"), ".pdf": mark("PDF page")}
-PANEL_KEYS = ("ops", "inspector", "axes", "code", "options", "profile", "problems", "values", "cost")
-"""These come up on Ctrl+1 to Ctrl+9."""
 
 
 def window_actions(window: "MainWindow") -> Iterator[Action]:
@@ -33,7 +32,7 @@ def _file_actions(window: "MainWindow") -> Iterator[Action]:
     files = window.files
 
     def browse(*, folder: bool) -> None:
-        (dialogs.choose_folder if folder else dialogs.choose_file)(window, files.folder, window.open_path)
+        (dialogs.choose_folder if folder else dialogs.choose_file)(window, tr("Open"), files.folder, window.open_path)
 
     yield Action("file.new", tr("New"), files.new, "file/open", ("Ctrl+N",))
     yield Action("file.window", tr("New window"), window.open_window, "file/open", ("Ctrl+Shift+N",))
@@ -59,15 +58,21 @@ def _edit_actions(window: "MainWindow") -> Iterator[Action]:
     yield Action("edit.undo", undo, history.undo, "edit/history", ("Ctrl+Z",), history.canUndo)
     yield Action("edit.redo", redo, history.redo, "edit/history", ("Ctrl+Shift+Z", "Ctrl+Y"), history.canRedo)
     yield Action("go.find", tr("Find a node…"), window.find_node, "go/find", ("Ctrl+F",))
-    yield Action("go.problem", tr("Next problem"), window.go_to_next_problem, "go/find", ("F8",))
-    yield Action("go.mend", tr("Mend the problem"), window.mend_problem, "go/find", ("Ctrl+.",))
     yield Action("go.canvas", tr("Canvas"), window.go_to_canvas, "go/find", ("F6",))
 
 
 def _view_actions(window: "MainWindow") -> Iterator[Action]:
     preferences = window.preferences
     for key, dock in window.docks.all.items():
-        keys = (f"Ctrl+{PANEL_KEYS.index(key) + 1}",) if key in PANEL_KEYS else ()
+        keys = tuple(PANELS[key].keys.split())
+        for each in PANELS[key].actions:
+
+            def act(key: str = key, each: Any = each) -> None:
+                each.run(window.docks.bring_up(key))
+
+            yield Action(
+                f"{key}.{each.name}", tr(each.title), act, each.menu or f"tools/{key}", tuple(each.keys.split())
+            )
         yield Action(f"panel.{key}", dock.windowTitle(), partial(window.go_to_panel, key), "view/panels", keys)
     yield Action("view.reset", tr("Reset the panels"), window.reset_panels, "view/window")
     choices = {

@@ -39,9 +39,6 @@ class NodeForm:
     def set_params(self, label: str, **fields: Any) -> Edit:
         return self.update(label, params=replace(self.node.params, **fields))
 
-    def dismiss_leftover(self) -> Edit:
-        return nodes.update(self.analysis, self.node_id, tr("Dismiss a warning"), leftover=None)
-
     def main_fields(self) -> list[Field]:
         name = Field(tr("Name"), self.node.name, partial(nodes.rename, self.analysis, self.node_id))
         attrs = [self._attribute(key) for key in {**self.context.spec.attrs, **self.node.attrs} if self._is_shown(key)]

@@ -17,6 +17,18 @@ from ascmodel.storage.origin import Origin
 SUFFIX = ".unsaved"
 
 
+class PendingText(msgspec.Struct, frozen=True):
+    """Text that is typed but not in the document."""
+
+    title: str
+    """What the user calls it."""
+    text: str
+    key: str = ""
+    """Tells a widget whether the text is its own."""
+    panel: str = ""
+    """The window fills this in."""
+
+
 class Copy(msgspec.Struct, frozen=True):
     name: str
     origin: Origin | None

@@ -114,6 +114,6 @@ def test_dropped_files_go_to_their_panels(user):
     nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
     assert user.session.graph.name == "add" and user.session.document.options.switch
-    assert user.panel("rules").unsaved_ops() == ["RulePool"]
+    assert [each.key for each in user.panel("rules").pending_texts()] == ["RulePool"]
     user.window.close()
     assert "RulePool" in user.dialog().text()

@@ -25,7 +25,7 @@ class Monkey:
         self.window, self.canvas, self.random = window, window.canvas, random.Random(seed)
 
     def step(self):
-        moves = {self.act: 10, self.click: 5, self.drag: 4, self.double_click: 1, self.use_field: 4, self.mend: 1}
+        moves = {self.act: 10, self.click: 5, self.drag: 4, self.double_click: 1, self.use_field: 4, self.fix: 1}
         self.random.choices(list(moves), list(moves.values()))[0]()
         for popup in self.canvas.findChildren(Popup):
             if popup.isVisible():
@@ -39,7 +39,7 @@ class Monkey:
         actions = [
             action
             for action in self.window.action_table()
-            if (action.on_canvas or action.menu in ("edit/history", "tools/soc") or action.id == "go.problem")
+            if (action.on_canvas or action.menu in ("edit/history", "tools/soc") or action.id == "problems.next")
             and (action.enabled is None or action.enabled())
         ]
         perform(self.random.choice(actions))
@@ -93,8 +93,8 @@ class Monkey:
             QTest.keyClick(field, Qt.Key.Key_Return)
         self.window.go_to_canvas()
 
-    def mend(self):
-        self.window.go_to_next_problem()
+    def fix(self):
+        self.window.docks.bring_up("problems").go_to_next()
         panel = self.window.docks["problems"].panel
         QTest.keyClick(panel.focusProxy() or panel, Qt.Key.Key_Space)
 

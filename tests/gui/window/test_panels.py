@@ -67,9 +67,9 @@ def test_pin_and_release_by_click(user):
     user.click(repeat.button)
     assert user.node("exp").is_pinned
     user.edit("64")
-    assert user.window.ledger.count(Severity.WARNING) > 0
+    assert user.session.findings.count(Severity.WARNING) > 0
     user.click(repeat.button)
-    assert not user.node("exp").is_pinned and not user.window.ledger.keys
+    assert not user.node("exp").is_pinned and not user.session.findings.keys
 
 
 def test_a_chip_changes_the_reduced_axes(user):
@@ -77,16 +77,16 @@ def test_a_chip_changes_the_reduced_axes(user):
     assert user.node("row_max").params.axes == (0, 1)
 
 
-def test_a_left_behind_warning_can_be_dismissed(user):
+def test_a_left_behind_warning_can_be_dismissed(user, click_fix):
     user.edit("64")
     user.type(user.select("load").row("offset").editor, "64")
     user.edit("32")
-    card = next(card for card in user.panel("inspector").findings.rows if card.toolTip() == "left-behind")
-    user.click(card.buttons[1])
+    findings = user.panel("inspector").findings
+    click_fix(findings, [row.code for row in findings.rows].index("left-behind"), 1)
     assert user.node("load").leftover is None
 
 
-def test_a_problem_jumps_to_its_node_and_mends_in_one_step(user):
+def test_a_problem_jumps_to_its_node_and_fixes_in_one_step(user):
     session, graph = user.session, user.session.graph
     session.apply(nodes.connect(session.analysis, Source(graph.find("x")), graph.find("row_max"), 0))
     panel = user.panel("problems")
@@ -105,7 +105,7 @@ def test_f8_steps_through_the_problems(user):
 
 
 def test_the_list_of_problems_follows_random_edits(user):
-    session, ledger, chance = user.session, user.window.ledger, random.Random(1)
+    session, findings, chance = user.session, user.session.findings, random.Random(1)
     for _ in range(60):
         ids = list(session.graph.nodes)
         if chance.random() < 0.3 or not ids:
@@ -114,16 +114,16 @@ def test_the_list_of_problems_follows_random_edits(user):
             session.apply(nodes.delete(session.analysis, [chance.choice(ids)]))
         else:
             session.apply(authoring.add_wired(session.analysis, chance.choice(["Add", "Data", "Sum"]), (0, 0)))
-        assert ledger.keys == sorted(ledger.keys)
-        assert Counter(map(ledger.finding, ledger.keys)) == Counter(session.analysis.findings())
+        assert findings.keys == sorted(findings.keys)
+        assert Counter(map(findings.__getitem__, findings.keys)) == Counter(session.analysis.findings())
 
 
-def test_option_findings_join_the_list_and_are_mended_from_it(user):
+def test_option_findings_join_the_list_and_are_fixed_from_it(user):
     user.window.canvas.text_pasted.emit("MatMulBiasAddFusionPass: off")
-    ledger = user.window.ledger
-    key = next(key for key in ledger.keys if ledger.finding(key).fix)
-    assert ledger.place(key).startswith("Options")
-    ledger.mend(key)
+    findings = user.session.findings
+    key = next(key for key in findings.keys if findings[key].fix)
+    assert user.panel("problems").place(key).startswith("Options")
+    user.session.apply_fix(findings[key].fix)
     assert user.session.document.options.switch == "MatMulBiasAddFusionPass:off"
 
 
@@ -198,19 +198,19 @@ def test_tab_goes_through_the_inspector_as_it_is_laid_out(user):
 
 def test_the_inspector_lists_errors_first(user):
     user.window.canvas.place("Exp")
-    assert "Nothing feeds" in user.panel("inspector").findings.rows[0].message.text()
+    assert "Nothing feeds" in user.panel("inspector").findings.rows[0].message
 
 
-def test_a_key_mends_the_selected_node(user):
-    session, said = user.session, []
-    session.status.connect(said.append)
+def test_a_key_fixes_the_selected_node(user):
+    session, told = user.session, []
+    session.status.connect(told.append)
     session.apply(nodes.delete(session.analysis, {session.graph.find("max_wide")}, reconnect=True))
     user.select("x")
     user.keys(Key.Key_Period)
-    assert session.history.count() == 1 and said
+    assert session.history.count() == 1 and told
     user.keys(Key.Key_F8, Modifier.NoModifier)
     user.keys(Key.Key_Period)
-    assert session.history.count() == 2 and not user.window.ledger.keys
+    assert session.history.count() == 2 and not user.session.findings.keys
 
 
 def test_bottom_tabs_keep_their_heights(user):

@@ -8,18 +8,33 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
+from ascmodel.document import nodes
 from ascmodel.document.fields import Field, graph_fields
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.view_fields import ViewForm
-from ascmodel.findings import worst_first
+from ascmodel.findings import Finding, Fix, worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
-from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow, FindingCard
+from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow
 from ascstudio.session import Change, Session, soc_titles
+from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
 
 MAX_FINDINGS, MAX_TALLIED = 6, 24
+
+
+class _NodeFindings(FindingsList):
+    def __init__(self, session: Session) -> None:
+        super().__init__(fits=True)
+        self._session = session
+
+    def fixes(self, row: Finding) -> Sequence[Fix]:
+        def keep(graph: object) -> Edit:
+            return nodes.update(self._session.analysis, min(self._session.selection), title, leftover=None)
+
+        title = tr("Keep it as it is")
+        return [*super().fixes(row), *[Fix(title, keep, "graph", self._session.index)] * (row.code == "left-behind")]
 
 
 class Inspector(Page):
@@ -28,7 +43,8 @@ class Inspector(Page):
         self._session = session
         self._node_id: int | None = None
         self.title, self.subtitle = Caption(bold=True), Caption(right=True)
-        self.findings = Pool(partial(FindingCard, session))
+        self.findings = _NodeFindings(session)
+        self.findings.fix_chosen.connect(session.apply_fix)
         self.main, self.output, self.schedule = (Pool(partial(FieldRow, session)) for _ in range(3))
         self.axes = Pool(partial(AxisRow, session))
         self.port = QSpinBox(prefix=tr("Output "))
@@ -95,7 +111,7 @@ class Inspector(Page):
             self.title.tell(tr("Graph"))
             self.subtitle.tell(tr("fused") if session.graph.header.fused else "")
             self.advice.tell(tr("Select a node to edit its parameters, repeats and strides."))
-        self.findings.take(0)
+        self.findings.show_findings([])
         _fill(self.main, fields)
         self._show_output(None)
         self._show_schedule([], "")
@@ -109,9 +125,7 @@ class Inspector(Page):
         self.title.tell(spec.name)
         self.subtitle.tell(spec.hint)
         self.advice.tell("")
-        findings = worst_first(form.analysis.findings_of(form.node_id))[:MAX_FINDINGS]
-        for card, finding in zip(self.findings.take(len(findings)), findings, strict=True):
-            card.show_finding(finding, form.dismiss_leftover)
+        self.findings.show_findings(worst_first(form.analysis.findings_of(form.node_id))[:MAX_FINDINGS])
         _fill(self.main, form.main_fields())
         count = 0 if form.header.fused else len(form.analysis.views(form.node_id))
         self.port.setMaximum(max(count - 1, 0))

@@ -1,20 +1,16 @@
-"""The inspector's rows: a labelled field, an axis of a view, and a finding."""
+"""The inspector's rows: a labelled field, and an axis of a view."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from ascmodel.document.fields import Field
-from ascmodel.findings import Finding
-from ascmodel.i18n import tr
-from ascmodel.ir.graph import Edit
 from ascstudio.session import Session
 from ascstudio.widgets.entry import Entry, dress_release_button
 from ascstudio.widgets.icons import IconButton
-from ascstudio.widgets.labels import Note, Sign, mnemonic_free, set_button_text, tooltip
+from ascstudio.widgets.labels import mnemonic_free, tooltip
 from ascstudio.widgets.pool import SPACING, Caption, Row
 
 CHIPS_IN_A_LINE = 5
@@ -145,40 +141,3 @@ class AxisRow(Row):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._session.axis_hovered.emit(None)
-
-
-class FindingCard(QFrame):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._session = session
-        self._edits: list[Callable[[], Edit]] = []
-        self.sign, self.message = Sign(), Note(tone="text")
-        self.sign.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.buttons = [QPushButton(), QPushButton()]
-        grid = QGridLayout(self)
-        grid.setContentsMargins(8, 6, 8, 6)
-        grid.setSpacing(SPACING)
-        grid.addWidget(self.sign, 0, 0)
-        grid.addWidget(self.message, 0, 1, 1, 3)
-        grid.setColumnStretch(3, 1)
-        for position, button in enumerate(self.buttons):
-            button.clicked.connect(partial(self._apply, position))
-            grid.addWidget(button, 1, 1 + position)
-
-    def show_finding(self, finding: Finding, dismiss: Callable[[], Edit]) -> None:
-        self.sign.show_severity(finding.severity)
-        self.message.tell(finding.message)
-        self.setToolTip(finding.code)
-        offers: dict[str, Callable[[], Edit]] = {}
-        if fix := finding.fix:
-            offers[fix.title] = partial(fix.apply, self._session.graph)
-        if finding.code == "left-behind":
-            offers[tr("Dismiss")] = dismiss
-        self._edits = list(offers.values())
-        for button, title in zip(self.buttons, (*offers, "", ""), strict=False):
-            set_button_text(button, title, 200)
-            button.setVisible(bool(title))
-
-    def _apply(self, position: int) -> None:
-        self._session.apply(self._edits[position]())

@@ -1,5 +1,33 @@
 """The Options panel: levels, pass switches, and the reason for every result."""
 
-from ascstudio.panels.options.panel import OptionsPanel
+from typing import TYPE_CHECKING
 
-__all__ = ["OptionsPanel"]
+from ascmodel.i18n import mark
+from ascstudio.panels import Panel, PanelAction
+from ascstudio.session import Session
+
+if TYPE_CHECKING:
+    from ascstudio.panels.options.panel import OptionsPanel
+
+
+def _build(session: Session) -> "OptionsPanel":
+    from ascstudio.panels.options.panel import OptionsPanel
+
+    return OptionsPanel(session.binding("options"))
+
+
+OPTIONS: Panel["OptionsPanel"] = Panel(
+    "options",
+    mark("Options"),
+    "right",
+    _build,
+    keys="Ctrl+5",
+    actions=(
+        PanelAction("import", mark("Import a file…"), lambda panel: panel.choose_file()),
+        PanelAction("fix", mark("Fix all"), lambda panel: panel.fix_all()),
+    ),
+    is_tall=True,
+    opens={"options": lambda panel, path: panel.import_file(path)},
+    pastes={"options": lambda panel, text: panel.import_text(text)},
+    reveal=lambda panel, finding: panel.reveal(finding),
+)

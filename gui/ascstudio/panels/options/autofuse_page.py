@@ -21,7 +21,8 @@ class AutofusePage(Page):
         self.table = RowTable(state)
         self.details = Note()
         self.texts = {
-            name: MarkedText(tr("Such as {example}", example=example), lines=2) for name, example in _EXAMPLES.items()
+            name: MarkedText(name, tr("Such as {example}", example=example), lines=2)
+            for name, example in _EXAMPLES.items()
         }
         self.column.addWidget(self.table, 1)
         self.column.addWidget(self.details)
@@ -35,8 +36,8 @@ class AutofusePage(Page):
         settings = self.state.settings
         self.table.show_sheet(Sheet(flag_rows(settings)))
         for name, text in self.texts.items():
-            faults = (finding for finding in self.state.findings if finding.place.node == name and finding.place.span)
-            text.show_text(variable_text(settings, name), faults)
+            findings = (finding for finding in self.state.findings if finding.place.node == name and finding.place.span)
+            text.show_text(variable_text(settings, name), findings)
 
     def _describe(self) -> None:
         row = self.table.current

@@ -14,9 +14,9 @@ from ascmodel.options.settings import FrontEnd
 from ascstudio.panels.options.marked_text import CodeText
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
+from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe
-from ascstudio.widgets.save_dialog import ask_target
 
 
 class ExportPage(Page):
@@ -59,14 +59,15 @@ class ExportPage(Page):
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._export.text.rstrip("\n"))
         if has_errors(self.state.findings):
-            self.status.tell(tr("Copied, with the errors that are not yet mended."), "error")
+            self.status.tell(tr("Copied, with the errors that are not yet fixed."), "error")
         else:
             self.status.tell(tr("Copied."), "good")
 
     def _save(self) -> None:
-        path = ask_target(self, tr("Save the export"), Path(FORMS[self.form.currentData()].file_name), "")
-        if not path:
-            return
+        suggestion = Path(FORMS[self.form.currentData()].file_name)
+        dialogs.choose_target(self, tr("Save the export"), suggestion, self.save_to)
+
+    def save_to(self, path: Path) -> None:
         try:
             write_atomically(path, self._export.text)
             self.status.tell(tr("Saved as {path}.", path=path), "good")

@@ -1,4 +1,4 @@
-"""A raw text of the settings, editable, with its faults underlined."""
+"""A raw text of the settings, editable, with its mistakes underlined."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -18,7 +18,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place
 from ascmodel.options.limits import check_size
+from ascmodel.storage.recovery import PendingText
 from ascstudio.widgets.labels import tooltip
+from ascstudio.widgets.pending import HasPendingText, give_focus
 from ascstudio.widgets.text_edits import fixed_font, qt_length, underline
 
 PAUSE_MS = 450
@@ -34,18 +36,19 @@ class CodeText(QPlainTextEdit):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
 
 
-class MarkedText(CodeText):
+class MarkedText(CodeText, HasPendingText):
     edited = Signal(str)
     """After a pause in typing, or when the user moves on."""
 
-    def __init__(self, placeholder: str, lines: int | None = None) -> None:
+    def __init__(self, title: str, placeholder: str, lines: int | None = None) -> None:
         """With `lines` it has that height, and holds one logical line that Enter commits."""
         super().__init__()
+        self.setAccessibleName(title)
         self.setPlaceholderText(placeholder)
         self.setUndoRedoEnabled(False)
         self.takes_paste: Callable[[str], bool] = lambda text: False
         self._one_line = lines is not None
-        self._stored = ""
+        self._stored, self._is_new = "", True
         self._marks: list[tuple[QTextCursor, Finding]] = []
         self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._commit)
@@ -59,10 +62,10 @@ class MarkedText(CodeText):
         return self.document().toRawText().replace("\u2029", "\n")
 
     def show_text(self, text: str, findings: Iterable[Finding]) -> None:
-        if text not in (self._stored, self.text):
+        if text not in (self._stored, self.text) and not (self._is_new and self.document().isModified()):
             self.setPlainText(text)
             self._pause.stop()
-        self._stored = text
+        self._stored, self._is_new = text, False
         self._marks = [(self._cursor(finding.place), finding) for finding in islice(findings, MAX_MARKS)]
         self._underline()
 
@@ -70,10 +73,24 @@ class MarkedText(CodeText):
         self.setTextCursor(self._cursor(place))
         self.setFocus()
 
-    def flush(self) -> None:
+    def commit_text(self) -> None:
         if self._pause.isActive():
             self._pause.stop()
             self._commit()
+
+    def pending_texts(self) -> list[PendingText]:
+        """Text stays pending if the settings refuse it."""
+        is_pending = self.document().isModified() and self.text.split() != self._stored.split()
+        return [PendingText(self.accessibleName(), self.text, self.objectName())] if is_pending else []
+
+    def restore_text(self, pending: PendingText) -> bool:
+        if is_own := bool(pending.key) and pending.key == self.objectName():
+            self.selectAll()
+            self.insertPlainText(pending.text)
+        return is_own
+
+    def show_text_of(self, pending: PendingText) -> None:
+        give_focus(self)
 
     def _commit(self) -> None:
         self.edited.emit(self.text)
@@ -97,7 +114,7 @@ class MarkedText(CodeText):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             # Saving must see what was just typed, and undo belongs to the document.
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-                self.flush()
+                self.commit_text()
             if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
                 event.ignore()
                 return False
@@ -120,12 +137,12 @@ class MarkedText(CodeText):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._one_line and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.flush()
+            self.commit_text()
         else:
             super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.flush()
+        self.commit_text()
         super().focusOutEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:

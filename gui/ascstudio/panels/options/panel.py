@@ -9,7 +9,6 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QFileDialog,
     QLabel,
     QMenu,
     QPushButton,
@@ -20,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding
+from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.options import importing
 from ascmodel.options.autofuse import VARIABLES
@@ -37,6 +36,7 @@ from ascstudio.panels.options.passes_page import PassesPage
 from ascstudio.panels.options.sources_page import SourcesPage
 from ascstudio.panels.options.state import State
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe, heading
 
@@ -46,7 +46,7 @@ PASSES_HEIGHT = 245
 PROBLEMS_IN_VIEW = 2
 LINES_PER_PROBLEM = 6
 QUICK_BYTES = 8 * 2**10
-QUICK_MENDS = 20
+QUICK_FIXES = 20
 
 
 class OptionsPanel(QWidget):
@@ -143,7 +143,7 @@ class OptionsPanel(QWidget):
         self.paste_button.clicked.connect(lambda: self.import_text(QGuiApplication.clipboard().text()))
         self.import_button = QPushButton(tr("File"))
         menu = QMenu(self.import_button)
-        menu.addAction(tr("Import a file…"), self._choose_file)
+        menu.addAction(tr("Import a file…"), self.choose_file)
         menu.addSeparator()
         self._forget = menu.addAction(tr("Forget the fusion result"), self._forget_result)
         menu.addAction(tr("Reset all settings"), self._reset)
@@ -152,23 +152,23 @@ class OptionsPanel(QWidget):
 
     def _make_switch_section(self) -> QWidget:
         self._switch_title = heading(tr("Switch string"))
-        self.switch = MarkedText(tr("PassA:off;PassB:on, or paste an atc command"), lines=3)
+        self.switch = MarkedText(tr("Switch string"), tr("PassA:off;PassB:on, or paste an atc command"), lines=3)
         self.switch.edited.connect(self._set_switch)
         self.switch.takes_paste = self._import_if_command
         self._problems_title = heading("")
-        self.mend_button = QPushButton()
-        self.mend_button.setToolTip(tr("Mend every slip whose meaning is clear, as one undo step"))
-        self.mend_button.clicked.connect(self._mend_all)
+        self.fix_button = QPushButton()
+        self.fix_button.setToolTip(tr("Fix every mistake whose meaning is clear, as one undo step"))
+        self.fix_button.clicked.connect(self.fix_all)
         self.problems = FindingsList()
         self.problems.chosen.connect(self.reveal)
-        self.problems.fix_chosen.connect(self._mend)
+        self.problems.fix_chosen.connect(self._fix)
         section = QWidget()
         column = QVBoxLayout(section)
         column.setContentsMargins(0, SPACING, 0, 0)
         column.setSpacing(SPACING)
         column.addWidget(self._switch_title)
         column.addWidget(self.switch)
-        add_row(column, self._problems_title, None, self.mend_button)
+        add_row(column, self._problems_title, None, self.fix_button)
         column.addWidget(self.problems, 1)
         column.addStretch()
         self._arrangement: tuple[int, ...] = ()
@@ -207,8 +207,8 @@ class OptionsPanel(QWidget):
         self._problems_title.setText(tr("Problems ({count})", count=len(findings)) if findings else tr("No problems"))
         self.problems.show_findings(findings)
         slips = sum(map(is_slip, findings))
-        self.mend_button.setText(tr("Mend all") if slips == len(findings) else tr("Mend {count} of them", count=slips))
-        self.mend_button.setVisible(slips > 0)
+        self.fix_button.setText(tr("Fix all") if slips == len(findings) else tr("Fix {count} of them", count=slips))
+        self.fix_button.setVisible(slips > 0)
         before, self.findings = self.findings, findings
         self._arrange()
         if findings != before:
@@ -244,10 +244,10 @@ class OptionsPanel(QWidget):
             self.import_text(text)
         return is_command
 
-    def _choose_file(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, tr("Import options, a fusion switch file or a fusion result"))
-        if path:
-            self.import_file(path)
+    def choose_file(self) -> None:
+        dialogs.choose_file(
+            self, tr("Import options, a fusion switch file or a fusion result"), Path(), self.import_file
+        )
 
     def _forget_result(self) -> None:
         self.state.edit(tr("Forget the fusion result"), replace(self.state.settings, fusion_result={}))
@@ -255,12 +255,11 @@ class OptionsPanel(QWidget):
     def _reset(self) -> None:
         self.state.edit(tr("Reset all settings"), Settings(added_passes=self.state.settings.added_passes))
 
-    def _mend(self, finding: Finding) -> None:
-        if finding.fix:
-            self.state.edit(finding.fix.title, finding.fix.apply(self.state.settings))
+    def _fix(self, fix: Fix) -> None:
+        self.state.edit(fix.title, fix.apply(self.state.settings))
 
-    def _mend_all(self) -> None:
-        slow = len(self.findings) > QUICK_MENDS
+    def fix_all(self) -> None:
+        slow = len(self.findings) > QUICK_FIXES
         self.state.run(
-            tr("Mend the settings"), lambda settings, progress: (mend_slips(settings, progress), ""), slow=slow
+            tr("Fix the settings"), lambda settings, progress: (mend_slips(settings, progress), ""), slow=slow
         )

@@ -20,15 +20,17 @@ from ascmodel.i18n import tr
 from ascmodel.options.edits import with_file_text
 from ascmodel.options.registry import shipped_registry
 from ascmodel.options.settings import CONTROL_KEYS, Scope
+from ascmodel.storage.recovery import PendingText
 from ascstudio.panels.options.marked_text import MarkedText
 from ascstudio.panels.options.pages import Page, add_row
 from ascstudio.panels.options.state import State
 from ascstudio.widgets.labels import Note, describe, heading, tooltip
+from ascstudio.widgets.pending import HasPendingText, give_focus
 
 VALUE = 2
 
 
-class SourcesPage(Page):
+class SourcesPage(Page, HasPendingText):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._listed: list[tuple[Scope, str, str]] = []
@@ -58,7 +60,10 @@ class SourcesPage(Page):
         self.add_button.setEnabled(False)
         self.remove_button = QPushButton(tr("Remove"))
         self.remove_button.setEnabled(False)
-        self.file = MarkedText(tr("None. Import a file, or type JSON or Name:off lines here."))
+        self.file = MarkedText(
+            tr("Fusion switch file"), tr("None. Import a file, or type JSON or Name:off lines here.")
+        )
+        self.file.setObjectName("fusion file")
         self.file_error = Note(tone="error")
 
         add_row(self.column, heading(tr("Option keys")), None, self.remove_button)
@@ -102,6 +107,24 @@ class SourcesPage(Page):
             self.file.reveal(finding.place)
         elif rows:
             self.keys.setCurrentCell(rows[-1] if finding.code.startswith("hidden") else rows[0], VALUE)
+
+    def commit_text(self) -> None:
+        if editor := self.keys.indexWidget(self.keys.currentIndex()):
+            self.keys.commitData(editor)
+
+    def pending_texts(self) -> list[PendingText]:
+        key, value = self.key.text(), self.value.text()
+        return [PendingText(tr("Option keys"), f"{key}={value}", "key")] if key.strip() else []
+
+    def restore_text(self, pending: PendingText) -> bool:
+        if pending.key == "key":
+            key, _, value = pending.text.partition("=")
+            self.key.setText(key)
+            self.value.setText(value)
+        return pending.key == "key"
+
+    def show_text_of(self, pending: PendingText) -> None:
+        give_focus(self.value)
 
     def _new_item(self, row: int, column: int) -> QTableWidgetItem:
         item = QTableWidgetItem()

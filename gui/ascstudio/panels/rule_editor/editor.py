@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
-    QFileDialog,
     QGridLayout,
     QHBoxLayout,
     QLabel,
@@ -28,15 +27,17 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
+from ascmodel.storage.recovery import PendingText
 from ascstudio.binding import Binding
 from ascstudio.panels.rule_editor.rule_text import RuleText
 from ascstudio.panels.rule_editor.try_out import TryOut
+from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import Note
-from ascstudio.widgets.save_dialog import ask_target
+from ascstudio.widgets.pending import HasPendingText
 
 
 @dataclass(eq=False)
-class _Draft:
+class _RuleDraft:
     name: str
     text: str
     saved: str | None = None
@@ -48,13 +49,13 @@ class _Draft:
         return self.text != self.saved
 
 
-class RuleEditor(QWidget):
+class RuleEditor(QWidget, HasPendingText):
     """Edits op name -> rule text. What is typed is kept as a draft per op until it is saved."""
 
     def __init__(self, binding: Binding[dict[str, str]], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._binding = binding
-        self._drafts: list[_Draft] = []
+        self._drafts: list[_RuleDraft] = []
         self._stacked = QStackedWidget()
         empty = Note(
             tr("A custom op takes its output shapes and dtypes from a JSON rule.\nChoose New, or import a rule file.")
@@ -76,9 +77,9 @@ class RuleEditor(QWidget):
         self.ops = QListWidget()
         self.ops.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.ops.currentRowChanged.connect(self._show_current)
-        self.new_button = _button(tr("New"), self._add_example)
+        self.new_button = _button(tr("New"), self.add_example)
         self.delete_button = _button(tr("Delete"), self._delete)
-        self.import_button = _button(tr("Import…"), self._ask_import)
+        self.import_button = _button(tr("Import…"), self.choose_file)
         self.export_button = _button(tr("Export…"), self._ask_export)
         self.file_problem = Note(tone="error")
         side = QWidget()
@@ -117,9 +118,20 @@ class RuleEditor(QWidget):
         layout.addWidget(self._halves, 1)
         return form
 
-    def unsaved_ops(self) -> list[str]:
-        """The ops whose text is not in the document yet, for a prompt before closing."""
-        return [draft.name for draft in self._drafts if draft.unsaved]
+    def pending_texts(self) -> list[PendingText]:
+        drafts = (draft for draft in self._drafts if draft.unsaved)
+        return [PendingText(tr("Custom op {name}", name=draft.name), draft.text, draft.name) for draft in drafts]
+
+    def restore_text(self, pending: PendingText) -> bool:
+        draft = next((draft for draft in self._drafts if draft.name == pending.key and not draft.unsaved), None)
+        if draft is None:
+            self._drafts.append(draft := _RuleDraft(pending.key, ""))
+        draft.text = pending.text
+        self._list(draft)
+        return True
+
+    def show_text_of(self, pending: PendingText) -> None:
+        self._list(next((draft for draft in self._drafts if draft.name == pending.key), None))
 
     def import_file(self, path: str | Path) -> None:
         try:
@@ -149,7 +161,7 @@ class RuleEditor(QWidget):
         super().resizeEvent(event)
 
     @property
-    def _current(self) -> _Draft | None:
+    def _current(self) -> _RuleDraft | None:
         row = self.ops.currentRow()
         return self._drafts[row] if 0 <= row < len(self._drafts) else None
 
@@ -166,10 +178,10 @@ class RuleEditor(QWidget):
             draft.saved = stored
             kept.append(draft)
         listed = {draft.name for draft in kept if draft.saved is not None}
-        self._drafts = kept + [_Draft(name, text, text) for name, text in rules.items() if name not in listed]
+        self._drafts = kept + [_RuleDraft(name, text, text) for name, text in rules.items() if name not in listed]
         self._list(current)
 
-    def _list(self, current: _Draft | None) -> None:
+    def _list(self, current: _RuleDraft | None) -> None:
         row = self._drafts.index(current) if current in self._drafts else max(self.ops.currentRow(), 0)
         with QSignalBlocker(self.ops):
             self.ops.clear()
@@ -210,16 +222,16 @@ class RuleEditor(QWidget):
         rule = read_rule(self.rule.text)
         self.rule.show_findings(rule.findings + self.try_out.run(rule))
 
-    def _taken_names(self, asking: _Draft | None) -> list[str]:
+    def _taken_names(self, asking: _RuleDraft | None) -> list[str]:
         return [*CATALOGUE, *(draft.name for draft in self._drafts if draft is not asking)]
 
-    def _add_example(self) -> None:
+    def add_example(self) -> None:
         self._add("", write_rule([["s0", "s1"], ["s1", "s2"]], [["s0", "s2"]], [FLOAT32]))
 
     def _add(self, stem: str, text: str) -> None:
         names = (f"{stem or 'CustomOp'}{number if number > 1 else ''}" for number in count(1))
         self._drafts.append(
-            _Draft(next(name for name in names if not op_name_problem(name, self._taken_names(None))), text)
+            _RuleDraft(next(name for name in names if not op_name_problem(name, self._taken_names(None))), text)
         )
         self._list(self._drafts[-1])
         self.name.setFocus()
@@ -244,20 +256,15 @@ class RuleEditor(QWidget):
                 rules = {name: text for name, text in self._binding.value.items() if name != draft.name}
                 self._binding.edit(tr("Delete custom op {name}", name=draft.name), rules)
 
-    def _ask_import(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, tr("Import a rule"), "", _file_filter())[0]:
-            self.import_file(path)
+    def choose_file(self) -> None:
+        dialogs.choose_file(self, tr("Import a rule"), Path(), self.import_file, tr("Inference rules (*.json)"))
 
     def _ask_export(self) -> None:
-        if path := ask_target(self, tr("Export the rule"), Path(f"{self.name.text()}.json"), _file_filter()):
-            self.export_file(path)
+        suggestion, kinds = Path(f"{self.name.text()}.json"), tr("Inference rules (*.json)")
+        dialogs.choose_target(self, tr("Export the rule"), suggestion, self.export_file, kinds)
 
 
-def _file_filter() -> str:
-    return f"{tr('Inference rules')} (*.json);;{tr('All files')} (*)"
-
-
-def _caption(draft: _Draft) -> str:
+def _caption(draft: _RuleDraft) -> str:
     return f"{draft.name} •" if draft.unsaved else draft.name
 
 

@@ -67,20 +67,20 @@ class TryOut(QWidget):
             for row in range(len(self.inputs), self.table.rowCount()):
                 self._fill(row, ("?", "?", "?"))
             return ()
-        tensors, faults = [], {}
+        tensors, mistakes = [], {}
         for index, sample in enumerate(rule.sample_inputs):
             try:
                 tensors.append(parse_tensor(self.typed.get(index, "").strip() or sample))
             except InputError as error:
-                faults[index] = error.message
-        outcome = Outcome(None) if faults else rule.run(tensors)
+                mistakes[index] = error.message
+        outcome = Outcome(None) if mistakes else rule.run(tensors)
         outputs = rule.describe(outcome)[:_MAX_ROWS]
         self._make_rows(min(rule.input_count, _MAX_ROWS), len(outputs))
         for index, cell in enumerate(self.inputs):
             cell.field.setPlaceholderText(rule.sample_inputs[index])
             if cell.field.text() != self.typed.get(index, ""):
                 cell.field.setText(self.typed.get(index, ""))
-            cell.complaint.tell(faults.get(index, ""))
+            cell.complaint.tell(mistakes.get(index, ""))
         for row, texts in enumerate(outputs, len(self.inputs)):
             self._fill(row, texts)
         self._fit_rows()

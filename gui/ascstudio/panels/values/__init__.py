@@ -1,5 +1,21 @@
 """The Values panel: run the graph, and look at what each node computed."""
 
+from ascmodel.i18n import mark
+from ascstudio.panels import Panel, PanelAction
 from ascstudio.panels.values.panel import ValuesPanel
+from ascstudio.session import Session
 
-__all__ = ["ValuesPanel"]
+
+def _build(session: Session) -> "ValuesPanel":
+    return ValuesPanel(session)
+
+
+VALUES: Panel["ValuesPanel"] = Panel(
+    "values",
+    mark("Values"),
+    "bottom",
+    _build,
+    keys="Ctrl+8",
+    actions=(PanelAction("run", mark("Run"), lambda panel: panel.run(), "F5"),),
+    lines=17,
+)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QFileDialog,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -26,9 +25,9 @@ from ascmodel.progress import Progress
 from ascstudio.panels.program_source import ProgramSource
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import Note, describe, tooltip
 from ascstudio.widgets.qt_classes import build_qt_classes
-from ascstudio.widgets.save_dialog import ask_target
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
@@ -109,6 +108,7 @@ class ValuesPanel(QWidget):
                 lambda progress: write_golden(run, path, sources, force=path.is_file()),
                 lambda _: self.status.tell(tr("Saved the inputs and outputs to {path}.", path=path), "good"),
                 lambda error: self.status.tell(describe(error), "error"),
+                writes=True,
             )
 
     def _build(self) -> None:
@@ -208,15 +208,20 @@ class ValuesPanel(QWidget):
             self._offer.request(0)
 
     def _on_source_chosen(self, index: int) -> None:
+        def run_on(paths: list[Path]) -> None:
+            self.use_files([str(path) for path in paths])
+            self.run()
+
         if index == _FILES:
+            self.use_files(self._files)
             kinds = tr("Arrays (*.npz *.npy *.bin)")
-            self.use_files(QFileDialog.getOpenFileNames(self, tr("Choose the inputs"), "", kinds)[0] or self._files)
-        self.run()
+            dialogs.choose_files(self, tr("Choose the inputs"), self._session.folder, run_on, kinds)
+        else:
+            self.run()
 
     def _choose_npz(self) -> None:
-        if path := ask_target(self, tr("Save golden data"), Path("golden.npz"), "NumPy (*.npz)"):
-            self.save_golden(path)
+        suggestion = self._session.folder / "golden.npz"
+        dialogs.choose_target(self, tr("Save golden data"), suggestion, self.save_golden, "NumPy (*.npz)")
 
     def _choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, tr("Save golden data")):
-            self.save_golden(Path(folder))
+        dialogs.choose_folder(self, tr("Save golden data"), self._session.folder, self.save_golden)

@@ -66,7 +66,8 @@ def check_leftover(context: NodeContext) -> Iterator[Finding]:
         new=new,
         literals=node.attrs["value"] if power else ", ".join(str(context.header.resolve(value)) for value in stale),
     )
-    yield Finding("left-behind", Severity.WARNING, message, fix=_fix(node, leftover, new, power, stale))
+    fix, keep = _fix(node, leftover, new, power, stale), _update(tr("Keep it as it is"))
+    yield Finding("left-behind", Severity.WARNING, message, fix=fix, other_fix=None if fix == keep else keep)
 
 
 def _fix(node: Node, leftover: Leftover, new: Expr, power: int | None, stale: list[Expr]) -> Fix:

@@ -12,7 +12,7 @@ from ascmodel.findings import Finding, worst_first
 from ascmodel.formats.known import EXPORTS
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import snapshot
-from ascstudio.panels.code_view import MOST_LINES, CodeView
+from ascstudio.panels.code.view import MOST_LINES, CodeView
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.findings_list import FindingsList

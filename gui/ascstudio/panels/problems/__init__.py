@@ -1,1 +1,0 @@
-"""One list for the findings of the graph, the file, the options and the profile."""
