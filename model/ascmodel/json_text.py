@@ -1,14 +1,17 @@
-"""Places in JSON text: the line of a fault, and of every key."""
+"""JSON text: what is wrong with it and where, and the line of every key."""
 
 import json
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 
+T = TypeVar("T")
 KeyPath = tuple[str, ...]
 
 MAX_DEPTH = 32
@@ -27,14 +30,38 @@ def decode_value(
         if text.find("\\u", start, end) >= 0:
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
-        raise InputError(
-            tr("This is not valid JSON: {cause}.", cause=error.msg), None, error.lineno, error.colno
-        ) from None
+        raise InputError(explain(error), None, error.lineno, error.colno) from None
     except RecursionError:
         raise InputError(tr("The JSON is nested too deeply."), line=1) from None
     except ValueError:
-        raise InputError(tr("The JSON holds a broken character code or an endless number."), line=1) from None
+        raise InputError(tr("The JSON holds a broken character code or a number that is too long."), line=1) from None
     return value, _skip_blanks(text, end)
+
+
+def decode_json(text: str, decoder: msgspec.json.Decoder[T]) -> T:
+    """msgspec is the quicker reader, but only Python's own says where text goes wrong."""
+    try:
+        return decoder.decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        _, end = decode_value(text)
+        if end < len(text):
+            raise InputError(tr("More text follows the end of the JSON."), line=line_at(text, end)) from None
+        offset = re.search(r"\(byte (\d+)\)", str(error))
+        line = offset and text.encode().count(b"\n", 0, int(offset[1])) + 1
+        raise InputError(tr("This is not valid JSON: {cause}.", cause=error), line=line) from None
+
+
+def explain(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not before and not after:
+        return tr("The JSON is empty.")
+    if not after or error.msg.startswith("Unterminated"):
+        return tr("The JSON is cut short: a bracket or a quote is not closed.")
+    if re.match(r",\s*[\]}]", after) or (before.endswith(",") and after[0] in "]}"):
+        return tr("JSON allows no comma before a closing bracket.")
+    if after[0] in "'“”‘’，：［］｛｝":
+        return tr('JSON needs plain ASCII punctuation and straight "double quotes", not {text}', text=after[0])
+    return tr("This is not valid JSON from column {column} on: {text}", column=error.colno, text=after[:20])
 
 
 def _skip_blanks(text: str, start: int) -> int:
@@ -44,12 +71,6 @@ def _skip_blanks(text: str, start: int) -> int:
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
-
-
-def failing_line(data: bytes, error: Exception) -> int:
-    """Where msgspec gave up. It names no place in text that is cut short."""
-    offset = re.search(r"\(byte (\d+)\)", str(error))
-    return data.count(b"\n", 0, int(offset[1]) if offset else len(data)) + 1
 
 
 class JsonText:

@@ -47,7 +47,7 @@ def test_unusable_input_exits_2(tmp_path):
     (tmp_path / "cut.json").write_text(EXAMPLE.read_text()[:60])
     (tmp_path / "binary.json").write_bytes(bytes(range(256)))
     for args, hint in [
-        ([tmp_path / "cut.json"], "ends too early"),
+        ([tmp_path / "cut.json"], "cut short"),
         ([tmp_path / "binary.json"], "UTF-8"),
         ([tmp_path / "absent.json"], "absent.json"),
         ([EXAMPLE, "--input", "4x3"], "--input '4x3'"),

@@ -16,7 +16,6 @@ from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.checks.node import check_size
 from ascmodel.ops.family import NodeContext, OpSpec
 from ascmodel.ops.reporting import node_fix
@@ -67,7 +66,7 @@ class Analysis:
         return self._inference.results[node_id].offset is not None
 
     def spec(self, node_id: int) -> OpSpec:
-        return spec_of(self.graph.nodes[node_id].op, self.rules)
+        return self._inference.spec(self.graph.nodes[node_id].op)
 
     def context(self, node_id: int) -> NodeContext:
         return self._inference.context(node_id)
@@ -156,11 +155,13 @@ class Analysis:
                 tr("Rename it"), lambda draft, key: draft.update(key, name=draft.claim_name(draft[key].name))
             )
             yield Finding("duplicate-name", Severity.ERROR, message, fix=fix)
-        if not self.wiring.consumers[node_id] and node.op not in _MAY_STAND_ALONE:
+        if not self.wiring.consumers[node_id] and not node.precedes and node.op not in _MAY_STAND_ALONE:
             yield _unused(node)
 
     def _unplaced(self, node_id: int) -> list[Finding]:
         """Nodes that look alike share these, so they name no node."""
+        if self.graph.header.engine:
+            return []
         own = self._inference.results[node_id].findings
         return [*self._check_place(node_id), *own, *self._buffers.findings.get(node_id, ())]
 

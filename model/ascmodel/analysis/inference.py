@@ -14,10 +14,10 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import spec_of
+from ascmodel.ops.catalogue import engine_spec, spec_of
 from ascmodel.ops.checks.node import check_node
 from ascmodel.ops.derivation import apply_pins, derive
-from ascmodel.ops.family import Family, NodeContext, Tensor
+from ascmodel.ops.family import Family, NodeContext, OpSpec, Tensor
 from ascmodel.ops.reporting import shape_error
 from ascmodel.symbols import Expr
 
@@ -55,10 +55,13 @@ class Inference:
         self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
         self._tensors: dict[tuple[View, Family, Aspect], Tensor] = {}
 
+    def spec(self, op: str) -> OpSpec:
+        return engine_spec(op) if self.graph.header.engine else spec_of(op, self.rules)
+
     def context(self, node_id: int) -> NodeContext:
         node = self.graph.nodes[node_id]
         inputs = self.wiring.inputs(node_id, node, self._outputs)
-        return NodeContext(node, spec_of(node.op, self.rules), self.graph.header, inputs)
+        return NodeContext(node, self.spec(node.op), self.graph.header, inputs)
 
     def note_edit(self, node_ids: Iterable[int]) -> None:
         numbers = self._intent_numbers

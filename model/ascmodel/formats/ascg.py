@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import msgspec
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, read_text
+from ascmodel.files import blamed_on, read_text, restored_path, stored_path
 from ascmodel.i18n import tr
-from ascmodel.json_text import failing_line
+from ascmodel.json_text import decode_json
 
 if TYPE_CHECKING:
     from ascmodel.document.document import Document
@@ -47,7 +47,7 @@ def read(text: str) -> "Document":
         soc=_section(sections, "soc", Literal["v1", "v2"] | None, None),
         rules=_section(sections, "rules", dict[str, str], {}),
         options=_section(sections, "options", Settings, Settings()),
-        profile=_section(sections, "profile", ProfileSetup, ProfileSetup()),
+        profile=_section(sections, "profile", ProfileSetup, ProfileSetup()).respelled(restored_path),
         device=_section(sections, "device", str | None, None),
         release=_section(sections, "release", str | None, None),
     )
@@ -70,6 +70,7 @@ def write(document: "Document") -> str:
         return _block("{}", (f'"{key}": {rows.get(key) or line(value)}' for key, value in fields.items()))
 
     settings = {key: getattr(document, key) for key in _SETTINGS}
+    settings["profile"] = document.profile.respelled(stored_path)
     spread = {key: msgspec.json.format(encode(value), indent=1).decode() for key, value in settings.items()}
     parts = {
         "format": '"ascg"',
@@ -86,12 +87,7 @@ def _block(brackets: str, items: Iterable[str]) -> str:
 
 
 def _sections(text: str) -> dict[str, msgspec.Raw]:
-    data = text.encode()
-    try:
-        sections = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-    except (msgspec.DecodeError, RecursionError) as error:
-        line = failing_line(data, error)
-        raise InputError(tr("The document is damaged or cut short: {reason}.", reason=error), line=line) from error
+    sections = decode_json(text, msgspec.json.Decoder(dict[str, msgspec.Raw]))
     if _section(sections, "format", str, "") != "ascg":
         raise InputError(tr("This is not an Asc Studio document."))
     if (version := _section(sections, "version", int, VERSION)) > VERSION:

@@ -46,6 +46,7 @@ class StoredNode(Stored):
     kept: dict[str, Any] = {}
     inner: Count | None = None
     leftover: Leftover | None = None
+    precedes: tuple[str, ...] = ()
     at: tuple[Coordinate, Coordinate] | None = None
 
 
@@ -59,6 +60,7 @@ class StoredNote(Stored):
 class StoredGraph(Stored):
     name: str
     fused: bool = False
+    engine: bool = False
     graph_type: int = 0
     tiling_key: int = -1
     size_vars: tuple[Expr, ...] = ()
@@ -85,6 +87,7 @@ def store(graph: Graph) -> StoredGraph:
     return StoredGraph(
         name=header.name,
         fused=header.fused,
+        engine=header.engine,
         graph_type=header.graph_type,
         tiling_key=header.tiling_key,
         size_vars=header.size_vars,
@@ -108,6 +111,7 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
         size_vars=stored.size_vars,
         samples=stored.samples,
         fused=stored.fused,
+        engine=stored.engine,
         graph_type=stored.graph_type,
         tiling_key=stored.tiling_key,
         kept=_restore_values(stored.kept),
@@ -162,6 +166,7 @@ def _store_node(node: Node, key: str, keys: Mapping[int, str], position: Point |
         kept=_store_values(node.kept),
         inner=node.inner,
         leftover=node.leftover,
+        precedes=tuple(keys[later] for later in node.precedes if later in keys),
         at=position and _rounded(position),
     )
 
@@ -178,6 +183,7 @@ def _restore_node(node: StoredNode, ids: Mapping[str, int]) -> Node:
         kept=_restore_values(node.kept),
         inner=node.inner,
         leftover=node.leftover,
+        precedes=tuple(ids[later] for later in node.precedes),
     )
 
 

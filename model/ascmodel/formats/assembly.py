@@ -1,5 +1,6 @@
 """What the readers of the toolchain's files share: nodes that are wired by name become lifted graphs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
@@ -25,6 +26,8 @@ class StatedNode(NamedTuple):
     node: Node
     """With its views as pins, and without its inputs."""
     wires: Sequence[Wire]
+    waits_for: Sequence[str] = ()
+    """The nodes from which a control edge comes."""
 
 
 class Assembly:
@@ -57,8 +60,12 @@ class Assembly:
 
     def _wired(self, header: Header, stated: Sequence[StatedNode]) -> Iterator[Node]:
         """A name means the nearest earlier node that has it, or else the first."""
-        ids = {node.name: node_id for node_id, (node, _) in reversed(list(enumerate(stated)))}
-        for node_id, (node, wires) in enumerate(stated):
+        ids = {node.name: node_id for node_id, (node, *_) in reversed(list(enumerate(stated)))}
+        later: defaultdict[int | None, list[int]] = defaultdict(list)
+        for node_id, each in enumerate(stated):
+            for name in each.waits_for:
+                later[ids.get(name)].append(node_id)
+        for node_id, (node, wires, _) in enumerate(stated):
             inputs = []
             for port, (name, output) in enumerate(wires):
                 inputs.append(Source(ids[name], output) if name and name in ids and output >= 0 else None)
@@ -70,12 +77,12 @@ class Assembly:
                     )
                     self.warn("missing-source", sentence, Place(graph=header.name, node=node.name, port=port))
             ids[node.name] = node_id
-            yield replace(node, inputs=tuple(inputs))
+            yield replace(node, inputs=tuple(inputs), precedes=tuple(later.get(node_id, ())))
 
 
 def with_inferred_type(header: Header, stated: Sequence[StatedNode]) -> Header:
     """For a dump that does not state its graph's type: only scheduling sets a loop axis or vectorises."""
-    scheduled = any(path.endswith(("loop_axis", "vectorized_axis")) for node, _ in stated for path in node.kept)
+    scheduled = any(path.endswith(("loop_axis", "vectorized_axis")) for node, *_ in stated for path in node.kept)
     return replace(header, graph_type=1) if scheduled else header
 
 

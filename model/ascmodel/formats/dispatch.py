@@ -132,7 +132,12 @@ def _written(document: Document, target: Format, index: int) -> Written:
     lost = list(selection.graphs_left_out(document, taken))
     if target.write is None:
         return ascg.write(selection.narrowed(document, taken)), lost
+    if engine := next((graph for at in taken if (graph := document.graphs[at]).header.engine), None):
+        message = tr("{name} is a graph of the graph engine, not an Asc graph. Save it as .ascg.", name=engine.name)
+        raise InputError(message)
     content, findings = target.write(document, index)
+    if any(node.precedes for at in taken for node in document.graphs[at].nodes.values()):
+        lost.append(Finding("control-edges-lost", Severity.WARNING, tr("Control edges are not written.")))
     if document.soc and not target.holds_soc:
         lost.append(Finding("soc-lost", Severity.INFO, tr("The choice of SoC is not written.")))
     return content, [*findings, *lost, *selection.sections_left_out(document, taken)]

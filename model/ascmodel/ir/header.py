@@ -48,6 +48,8 @@ class Header(Struct, frozen=True, dict=True):
     samples: Mapping[str, int] = {}
     fused: bool = False
     """An outer graph, whose nodes wrap other graphs and have no views of their own."""
+    engine: bool = False
+    """A graph of the graph engine. It counts as fused too, and no rule of Asc graphs applies to it."""
     graph_type: int = 0
     """0 for a hint graph, 1 for an impl graph."""
     tiling_key: int = -1

@@ -68,6 +68,8 @@ class Node(Struct, frozen=True, gc=False):
     inner: int | None = None
     """In a fused graph: the position, in the document, of the graph that this node wraps."""
     leftover: Leftover | None = None
+    precedes: tuple[int, ...] = ()
+    """Control edges: the nodes that wait for this one, though they read nothing of it. Some may have been deleted."""
 
     def pin(self, port: int) -> Pin:
         return self.pins[port] if port < len(self.pins) else NO_PIN

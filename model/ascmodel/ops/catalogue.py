@@ -40,6 +40,11 @@ def spec_of(op: str, rules: Mapping[str, str] | None = None) -> OpSpec:
     return CATALOGUE.get(op) or _spec_outside_catalogue(op, rules.get(op) if rules else None)
 
 
+def engine_spec(op: str) -> OpSpec:
+    """The graph engine has ops of its own, though some have the same names as ours."""
+    return spec_of(op) if op in ("Data", "Output") else _spec_outside_catalogue(op, None)
+
+
 @lru_cache(maxsize=4096)
 def _spec_outside_catalogue(op: str, rule_text: str | None) -> OpSpec:
     if rule_text is None:

@@ -7,21 +7,14 @@ from typing import Any
 import msgspec
 
 from ascmodel.errors import InputError
-from ascmodel.files import read_text, write_atomically
+from ascmodel.files import blamed_on, read_text, write_atomically
 from ascmodel.i18n import tr
-from ascmodel.json_text import failing_line
+from ascmodel.json_text import decode_json
 
 
 def read_json(path: str | Path, floats_as_text: bool = False) -> dict[str, Any]:
-    data = read_text(path).encode()
-    try:
-        document = msgspec.json.Decoder(float_hook=str if floats_as_text else None).decode(data)
-    except msgspec.DecodeError as error:
-        reason = str(error).removeprefix("JSON is malformed: ").partition(" (byte")[0]
-        message = tr("This is not valid JSON: {cause}.", cause=reason)
-        raise InputError(message, path, failing_line(data, error)) from error
-    except RecursionError as error:
-        raise InputError(tr("The JSON is nested too deeply."), path) from error
+    with blamed_on(path):
+        document = decode_json(read_text(path), msgspec.json.Decoder(float_hook=str if floats_as_text else None))
     if not isinstance(document, dict):
         raise InputError(tr("The file must hold one JSON object."), path)
     return document

@@ -35,6 +35,8 @@ class ProfileSetup(msgspec.Struct, frozen=True, omit_defaults=True):
     def read_from(self, folder: Path) -> Self:
         return self._with_paths(lambda path: str(folder / path))
 
+    def respelled(self, spell: Callable[[str], str]) -> Self:
+        return msgspec.structs.replace(self, **{name: spell(path) for name in _PATHS if (path := getattr(self, name))})
+
     def _with_paths(self, spell: Callable[[Path], str]) -> Self:
-        paths = {name: getattr(self, name) for name in _PATHS}
-        return msgspec.structs.replace(self, **{name: spell(Path(path)) for name, path in paths.items() if path})
+        return self.respelled(lambda path: spell(Path(path)))

@@ -9,7 +9,7 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import tr
-from ascmodel.json_text import MAX_DEPTH, OPEN_STRING, line_at
+from ascmodel.json_text import MAX_DEPTH, OPEN_STRING, explain, line_at
 
 MAX_RULE_LENGTH = 200_000
 _MAX_FINDINGS_PER_CODE = 20
@@ -71,7 +71,7 @@ def read_json(report: Report) -> Item | None:
         report.error("json_syntax", error.message, (0, 1))
     except json.JSONDecodeError as error:
         start = min(error.pos, max(0, len(text.rstrip()) - 1))
-        report.error("json_syntax", _explain(error), (start, min(start + 1, len(text))))
+        report.error("json_syntax", explain(error), (start, min(start + 1, len(text))))
     return None
 
 
@@ -81,19 +81,6 @@ def _check_nesting(text: str) -> None:
         depth += (token in "[{") - (token in "]}")
         if depth > MAX_DEPTH:
             raise InputError(tr("The JSON is nested deeper than the limit of {limit} levels.", limit=MAX_DEPTH))
-
-
-def _explain(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if not before and not after:
-        return tr("The rule is empty.")
-    if not after or error.msg.startswith("Unterminated"):
-        return tr("The JSON ends too early: a bracket or a quote is not closed.")
-    if re.match(r",\s*[\]}]", after) or (before.endswith(",") and after[0] in "]}"):
-        return tr("JSON allows no comma before a closing bracket.")
-    if after[0] in "'“”‘’，：［］｛｝":
-        return tr('JSON needs plain ASCII punctuation and straight "double quotes", not {text}', text=after[0])
-    return tr("This is not valid JSON from column {column} on: {text}", column=error.colno, text=after[:20])
 
 
 def _locate(report: Report) -> Item | None:

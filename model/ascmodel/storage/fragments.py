@@ -164,7 +164,8 @@ def _implant(draft: Draft, part: Graph, position: Point) -> None:
     ids = {key: graph.new_id() for key in sorted(part.nodes)}
     for key, node in part.nodes.items():
         inputs = tuple(source and Source(ids.get(source.node, source.node), source.port) for source in node.inputs)
-        draft.nodes[ids[key]] = replace(node, inputs=inputs)
+        precedes = tuple(ids[later] for later in node.precedes if later in ids)
+        draft.nodes[ids[key]] = replace(node, inputs=inputs, precedes=precedes)
         draft.positions[ids[key]] = points.get(key)
     for note in part.notes.values():
         at = note.position if note.members else (note.position[0] + by[0], note.position[1] + by[1])

@@ -20,6 +20,9 @@ _PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structur
 _JSON = re.compile(r"(?>(?:(?://|#|```).*+\s++)*)\{")
 _RULE_KEYS = re.compile(r'"shape"\s*:\s*\{|"dtype"\s*:\s*\[')
 _GRAPH_SIGNS = re.compile(r"\bascir|\basc_node\b|\bir_version\b|\bAscGraph\b|\bGraph:|\bgraph\s*\{")
+_GRAPH_START = re.compile(r"\s*(?:asc_graph_attr \{|ir_version: |graph \{)")
+_CAPTURE_TITLES = (r"name\W*[,;\t|]", r"start[ _]?time\W{0,3}[uµμ]s", r"duration\W{0,3}[uµμ]s")
+_TITLE_LINES = 50
 _OPTION_SIGNS = re.compile(r"\batc[\s\\]+--|AUTOFUSE_\w*FLAGS|\bge\.\w|\btorchair\b|\bnpu_(?:bridge|device)\b")
 _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECASE | re.MULTILINE)
 
@@ -28,6 +31,8 @@ def kind_of(path: Path) -> Kind:
     """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
     if path.is_dir():
         return "profile" if _holds_capture(path, levels=2) else "graph"
+    if path.exists() and (kind := _plain_kind(head_of(path))):
+        return kind
     if _PROFILE_NAME.search(path.name):
         return "profile"
     if path.suffix.lower() in (SUFFIX, ".pbtxt", ".pb"):
@@ -50,12 +55,22 @@ def graphs_and_others(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
 
 def kind_of_text(text: str) -> Kind:
     head = text[:HEAD_BYTES].lstrip("\ufeff \t\r\n")
-    if ascg.is_ascg(head) or "compute_graph" in head:
+    if kind := _plain_kind(head):
+        return kind
+    if "compute_graph" in head:
         return "graph"
     if _JSON.match(head):
         return "profile" if _PROFILE_KEYS.search(head) else "rules" if _RULE_KEYS.search(head) else "options"
     is_options = not _GRAPH_SIGNS.search(head) and (_OPTION_SIGNS.search(head) or _SWITCHES.match(head))
     return "options" if is_options else "graph"
+
+
+def _plain_kind(head: str) -> Kind | None:
+    """Where the content leaves no doubt, so that the name does not matter."""
+    if ascg.is_ascg(head) or _GRAPH_START.match(head):
+        return "graph"
+    lines = (line.lower() for line in head.splitlines()[:_TITLE_LINES] if not line.startswith(("{", " ", "#")))
+    return "profile" if any(all(re.search(title, line) for title in _CAPTURE_TITLES) for line in lines) else None
 
 
 def head_of(path: Path) -> str:

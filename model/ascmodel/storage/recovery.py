@@ -2,14 +2,17 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, read_bytes, write_atomically
+from ascmodel.files import blamed_on, read_bytes, restored_path, stored_path, write_atomically
 from ascmodel.formats import ascg
 from ascmodel.i18n import tr
 from ascmodel.storage.origin import Origin
@@ -38,6 +41,11 @@ class Copy(msgspec.Struct, frozen=True):
     def document(self) -> Document:
         return ascg.read(bytes(self.text).decode())
 
+    def respelled(self, spell: Callable[[str], str]) -> Self:
+        """With other spellings of its file names."""
+        origin = self.origin and replace(self.origin, path=spell(self.origin.path))
+        return replace(self, name=spell(self.name), origin=origin)
+
 
 def new_slot(folder: Path) -> Path:
     """A free path in the folder, which only its owner may look into."""
@@ -52,12 +60,13 @@ def slots(folder: Path) -> list[Path]:
 
 
 def keep(slot: Path, document: Document, name: str, origin: Origin | None) -> None:
-    write_atomically(slot, msgspec.json.encode(Copy(name, origin, time.time(), msgspec.Raw(ascg.write(document)))))
+    copy = Copy(name, origin, time.time(), msgspec.Raw(ascg.write(document)))
+    write_atomically(slot, msgspec.json.encode(copy.respelled(stored_path)))
 
 
 def read(slot: Path) -> Copy:
     try:
-        return msgspec.json.decode(read_bytes(slot), type=Copy)
+        return msgspec.json.decode(read_bytes(slot), type=Copy).respelled(restored_path)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(tr("This copy of unsaved work is damaged."), slot) from error
 

@@ -104,7 +104,7 @@ def test_onnx_without_attributes_is_wiring_only():
     text = 'ir_version: 6 graph { node { name: "a" op_type: "ge:Data" } node { input: "a:0" input: "a:-1" '
     document = loads(text + 'name: "b" op_type: "ge:Output" } name: "g" }')
     assert [node.inputs for node in document.graphs[0].nodes.values()] == [(), ((0, 0),)]
-    assert len(document.notices) == 2
+    assert len(document.notices) == 1 and document.graphs[0].nodes[0].precedes == (1,)
     with pytest.raises(InputError):
         dumps(document, ".pbtxt")
 

@@ -61,7 +61,7 @@ def test_resizing_an_axis_changes_one_line_of_the_file():
     ("damage", "words"),
     [
         (lambda text: text.replace('"version": 2', '"version": 3'), "newer Asc Studio"),
-        (lambda text: text[: len(text) // 2], r"g.ascg:\d+: .*cut short"),
+        (lambda text: text[: len(text) // 2], r"g.ascg:\d+:.*cut short"),
         (lambda text: text.replace('"size": "64"', '"size": "64 +"'), r"graphs\[0\].axes\[1\].size"),
         (lambda text: text.replace('["n1"]', '["nope"]'), "nope"),
         (lambda text: text.replace('"inputs"', '"imputs"'), "imputs"),
@@ -87,7 +87,7 @@ for _ in sys.stdin:
     print(os.getpid(), flush=True)
     for _ in range(2000):
         for document in documents:
-            ascmodel.save(document, sys.argv[1])
+            ascmodel.save(document, sys.argv[1], force=True)
     os._exit(0)
 """
 

@@ -194,7 +194,7 @@ def test_the_fix_for_missing_shapes_clears_every_such_finding(capture):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"stages": {\n"a": }}', "2: This is not valid JSON"),
+        ('{"stages": {\n"a": }}', "2:6: This is not valid JSON"),
         ('{"stages": {"a": {"op_indices": ["1"]}}}', "op_indices"),
         ('{"schema_version": 2, "trace_instances": [{"op_range": [0, 99999999999999999999999]}]}', "limit"),
         ('{"stages": ' + "[" * 5000 + "]" * 5000 + "}", "nested"),

@@ -190,3 +190,9 @@ def test_losses_are_reported(writer):
     document = changed(chain(), "sum", kept={"sched.loop_axis": 0}, attrs={"colour": 1})
     document.graphs[0].header = replace(document.graphs[0].header, graph_type=1)
     assert {found.code for found in writer.write(document, 0)[1]} == {"schedule-lost", "fields-lost", "attribute-lost"}
+
+
+@pytest.mark.parametrize(("name", "spelled"), [("bfloat16", "DT_BF16"), ("float64", "DT_DOUBLE"), ("bool", "DT_BOOL")])
+def test_cpp_spells_dtypes_as_the_enum_does(name, spelled):
+    document = AscGraphBuilder().loops([4]).data("x", dtype=name).build()
+    assert f"ge::{spelled})" in cpp_writer.write(document, 0)[0]

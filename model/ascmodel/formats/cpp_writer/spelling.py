@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ascmodel.formats.source.code import quoted
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
-from ascmodel.ir.dtypes import NAMES, enum_name
+from ascmodel.ir.dtypes import BFLOAT16, CODES, NAMES, enum_name
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, Kind
 
@@ -65,4 +65,6 @@ def text(value: str) -> str:
 
 
 def dtype(code: int) -> str:
-    return f"ge::{enum_name(code)}" if code in NAMES else f"static_cast<ge::DataType>({code})"
+    if code not in NAMES or code == CODES["hifloat4"]:  # which only the newest headers have
+        return f"static_cast<ge::DataType>({code})"
+    return "ge::DT_BF16" if code == BFLOAT16 else f"ge::{enum_name(code)}"

@@ -8,6 +8,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.dumps import ge_proto
 from ascmodel.i18n import tr
+from ascmodel.json_text import explain
 from ascmodel.progress import Progress
 
 
@@ -34,5 +35,7 @@ def _unwrap(text: str) -> object:
             text = f'"{text}"'
         value = json.loads(text, strict=False)
         return json.loads(value, strict=False) if isinstance(value, str) else value
+    except json.JSONDecodeError as error:
+        raise InputError(explain(error)) from error
     except (ValueError, RecursionError) as error:
         raise InputError(tr("The JSON is damaged or cut short: {reason}.", reason=error)) from error

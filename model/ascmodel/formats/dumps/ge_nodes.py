@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,11 +16,12 @@ from ascmodel.formats.graphdef.textproto import Message, Parser, blocks
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis
 from ascmodel.ir.node import Node
-from ascmodel.ops.catalogue import WRAPPERS, spec_of
+from ascmodel.ops.catalogue import WRAPPERS, engine_spec, spec_of
 from ascmodel.symbols import ONE, ZERO, Expr, at_most, ceiling, symbol
 
 _MAX_AXIS_ID = 4096
 _CONTROL_EDGE = -1
+_BUFFERS = ("Data", "Output", "NetOutput", "Workspace")
 _RIVALS = 8
 """How many of an axis's most frequent repeats are compared to find its size."""
 
@@ -37,28 +40,39 @@ class Op(NamedTuple):
     """The `ir_def` fields, where the dump has them."""
 
 
-class DumpedGraph(NamedTuple):
+@dataclass
+class DumpedGraph:
     name: str
     ops: Sequence[Op]
     groups: Message = ()
+
+    @cached_property
+    def is_engines(self) -> bool:
+        """Whether it is an ordinary graph of the graph engine, and neither an Asc graph nor a fused one."""
+        plain = [op for op in self.ops if not (op.type in WRAPPERS or _group(op.groups, "asc_node_attr_group"))]
+        return any(op.type not in _BUFFERS for op in plain) or 0 < len(plain) == len(self.ops)
 
 
 def assemble(graphs: Sequence[DumpedGraph], parser: Parser) -> Assembly:
     assembly = Assembly()
     places = [assembly.reserve() for _ in graphs]
     bodies = {graph.name: place for graph, place in zip(graphs[1:], places[1:], strict=True)}
-    nodes = [[_stated(op, assembly, parser, bodies) for op in graph.ops] for graph in graphs]
+    nodes = [[_stated(op, assembly, parser, bodies, graph.is_engines) for op in graph.ops] for graph in graphs]
     rebuilt: tuple[Axis, ...] | None = None
     for graph, stated, place in zip(graphs, nodes, places, strict=True):
         table = _group(graph.groups, "asc_graph_attr_group")
         header = reader.read_header(graph.name, flatten((("asc_graph_attr", table),), "AscGraphDef") if table else {})
         header = with_inferred_type(header, stated)
-        if graph.ops and not any(op.ascgraph or _group(op.groups, "asc_node_attr_group") for op in graph.ops):
-            header = replace(header, fused=True)
-            assembly.lacks(tr("The dump has no ASCIR attributes, as with DUMP_GE_GRAPH=3. Only the wiring is shown."))
+        if graph.is_engines:
+            header = replace(header, fused=True, engine=True)
+            sentence = tr(
+                "The dump has no ASCIR attributes: it is an ordinary graph of the graph engine, or was made with "
+                "DUMP_GE_GRAPH=3. Only the wiring is shown, and it is not checked."
+            )
+            assembly.lacks(sentence)
         elif not header.axes and not any(op.type in WRAPPERS for op in graph.ops):
             if rebuilt is None:
-                rebuilt = _rebuild_axes(node for each in nodes for node, _ in each)
+                rebuilt = _rebuild_axes(node for each in nodes for node, *_ in each)
             header = replace(header, axes=tuple(map(_rounded_up, rebuilt)) if header.graph_type else rebuilt)
             if rebuilt:
                 sentence = tr(
@@ -70,15 +84,15 @@ def assemble(graphs: Sequence[DumpedGraph], parser: Parser) -> Assembly:
     return assembly
 
 
-def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int]) -> StatedNode:
+def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int], is_engines: bool) -> StatedNode:
     with at_node(op.name):
         wires = list(map(split_wire, op.inputs))
         data_wires = [wire for wire in wires if wire[1] != _CONTROL_EDGE]
-        if len(data_wires) < len(wires):
-            assembly.lacks(tr("Control edges are not shown."))
-        spec = spec_of(op.type)
+        spec = engine_spec(op.type) if is_engines else spec_of(op.type)
         if not spec.inputs:  # The engine's own Data has an input that is never connected.
             data_wires = [wire for wire in data_wires if wire[0]]
+        while is_engines and data_wires and not data_wires[-1][0]:  # an optional input that is absent
+            data_wires.pop()
         fields = flatten(_group(op.groups, "asc_node_attr_group") or (), "NodeAttr")
         fields.update(op.ports)
         drop_usual_ports(spec, fields, "input", len(data_wires))
@@ -94,7 +108,7 @@ def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int]) 
         elif op.type == "VectorFunc":
             body = node.attrs.get("sub_graph_name") or op.name.replace("_VfNode_", "_VfSubgraph_")
             node = replace(node, inner=bodies.get(str(body)))
-        return StatedNode(node, data_wires)
+        return StatedNode(node, data_wires, [name for name, port in wires if port == _CONTROL_EDGE])
 
 
 def split_wire(text: str) -> Wire:
