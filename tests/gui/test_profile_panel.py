@@ -278,3 +278,39 @@ def test_a_wide_panel_shows_the_tree_beside_the_tabs(ui, qtbot):
     ui.panel.resize(380, 660)
     qtbot.waitUntil(lambda: ui.results.tabs.count() == 5)
     assert ui.panel.width() == 380
+
+
+def choose(ui, path, title):
+    """From the menu of the tree as it is on screen, which may be out of date."""
+    menu = ui.results.breakdown.menu_for(ui.state.review.analysis, ui.part(path))
+    next(action for action in menu.actions() if action.text() == title).trigger()
+
+
+def test_an_edit_chosen_in_a_stale_tree_acts_on_the_part_that_was_chosen(ui):
+    for name in ("norm", "qkv"):
+        choose(ui, f"dense_layer/attention/{name}", "Remove")
+    ui.state.select([0])
+    choose(ui, "dense_layer/attention/output", "Edit…")
+    ui.submit("out")
+    assert [part.name for part in ui.settle().part("dense_layer/attention").children] == ["core", "out"]
+
+
+def test_an_edit_of_a_part_that_has_gone_changes_nothing(ui):
+    ui.state.select(ui.part("dense_layer/attention/core").runs[0])
+    for title in ("Remove", "Assign the selected kernels here"):
+        choose(ui, "dense_layer/attention/output", title)
+    assert "no longer in the config" in ui.settle().panel.message.text() and ui.history.count() == 2
+
+
+def test_model_facts_outlive_the_removal_of_a_layer(ui):
+    choose(ui, "dense_layer", "Remove")
+    ui.panel.toolbar.commands["Model facts…"].trigger()
+    ui.submit("toy", "7", "", "0-2", "", "3-6")
+    (group,) = ui.settle().state.binding.value.config["architecture"]["layer_groups"]
+    assert (group["type"], group["model_layer_indices"]) == ("moe_layer", [3, 4, 5, 6])
+
+
+def test_kernels_chosen_in_one_step_are_not_assigned_in_another(ui):
+    ui.state.select([0])
+    ui.state.set("Choose a step", step="2")
+    assert "Another step" in ui.assign("head").panel.message.text() and ui.state.binding.value.config is None

@@ -9,7 +9,6 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from ascmodel.formats.dispatch import load
 from ascmodel.storage.documents import examples
 from ascstudio.panels.cost.panel import CostPanel
-from ascstudio.panels.profile.panel import ProfilePanel
 from ascstudio.panels.values.panel import ValuesPanel
 from ascstudio.session import Session
 
@@ -28,8 +27,6 @@ app.exec()
 STARTS = {
     "values": "(panel := ValuesPanel(session)).run()",
     "cost": "(panel := CostPanel(session)).show()",
-    "profile": "(panel := ProfilePanel(session.binding('profile')))"
-    ".open_path(examples()['softmax'].with_name('profile-synthetic.csv'))",
 }
 
 

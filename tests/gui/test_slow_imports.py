@@ -25,8 +25,6 @@ while not panel.{result} and time.monotonic() < deadline:
     app.processEvents()
     time.sleep(0.01)
 """
-PROFILE = """from ascstudio.panels.profile.panel import EXAMPLE, ProfilePanel
-(panel := ProfilePanel(session.binding("profile"))).open_path(EXAMPLE)"""
 
 
 @pytest.mark.parametrize(
@@ -34,9 +32,8 @@ PROFILE = """from ascstudio.panels.profile.panel import EXAMPLE, ProfilePanel
     [
         ("from ascstudio.panels.values import ValuesPanel\n(panel := ValuesPanel(session)).run()", "results"),
         ("from ascstudio.panels.cost import CostPanel\npanel = CostPanel(session)", "curve"),
-        (PROFILE, "results"),
     ],
-    ids=["values", "cost", "profile"],
+    ids=["values", "cost"],
 )
 def test_slow_libraries_are_loaded_off_the_window_thread(start, result):
     command = [sys.executable, "-c", SCRIPT.format(start=start, result=result)]

@@ -34,6 +34,11 @@ class Review(NamedTuple):
     findings: list[Finding]
     comparison: StepComparison | None
 
+    @property
+    def step_key(self) -> tuple[object, ...]:
+        """Equal while an index means the same kernel."""
+        return self.analysis.capture.path, self.analysis.step.id, len(self.analysis.step)
+
     def kernels_of(self, finding: Finding) -> Sequence[int]:
         """Those that the finding lists, or else the one on its line, or else those of its node."""
         place, table = finding.place, self.analysis.step.table

@@ -19,11 +19,10 @@ def menu_text(text: str) -> str:
 
 
 def assign(state: ProfileState, part: Part) -> None:
-    if placed := part.placed:
-        state.edit(
-            tr("Assign to {name}", name=part.name),
-            partial(edits.assign, kernels=state.selection, address=placed.address),
-        )
+    kernels = state.selection
+    state.edit(
+        tr("Assign to {name}", name=part.name), lambda current: edits.assign(current, kernels, current.address_of(part))
+    )
 
 
 class SelectionBar(QWidget):

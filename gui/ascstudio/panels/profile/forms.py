@@ -45,6 +45,7 @@ class EditForm(QDialog):
         self.setMinimumWidth(440)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._fields, self._change = state, fields, change
+        self._seen = state.review
         self.editors = [_editor(field) for field in fields]
         self.errors = [Note(tone="error") for _ in fields]
         self._layout = QFormLayout(self)
@@ -74,7 +75,11 @@ class EditForm(QDialog):
                 self._blame(position, error.message)
         if not any(note.text() for note in self.errors):
             self._state.edit(
-                self.windowTitle(), lambda breakdown: self._change(breakdown, *values), self._on_done, self._on_failed
+                self.windowTitle(),
+                lambda breakdown: self._change(breakdown, *values),
+                self._on_done,
+                self._on_failed,
+                self._seen,
             )
 
     def _on_done(self) -> None:
@@ -104,11 +109,11 @@ def _editor(field: FormField) -> QComboBox | QLineEdit:
 
 def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> None:
     kernels = state.selection
-    places: list[tuple[str, Address]] = [
+    places: list[tuple[str, Address | Part]] = [
         (tr("(a new stage)"), ("stages",)),
         (tr("(a new runtime entry)"), ("runtime_auxiliary",)),
     ]
-    places += [(part.path, part.placed.address) for part in breakdown.parts if part.placed]
+    places += [(part.path, part) for part in breakdown.parts if part.placed]
     owners = [breakdown.parts[owner].path.split("/") for owner in {breakdown.owners[kernel] for kernel in kernels}]
     shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*owners, strict=False)))
     EditForm(
@@ -117,7 +122,9 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
         tr("Assign to a new part"),
         tr("A part inside a layer is made in every run of that layer."),
         [FormField(tr("Name")), FormField(tr("Inside"), shared, choices=places)],
-        lambda current, name, place: edits.assign_to_new(current, kernels, place, name),
+        lambda current, name, place: edits.assign_to_new(
+            current, kernels, current.address_of(place) if isinstance(place, Part) else place, name
+        ),
     )
 
 
@@ -162,7 +169,7 @@ def ask_description(state: ProfileState, parent: QWidget, part: Part) -> None:
             tr("Edit a part"),
             part.path,
             fields,
-            lambda current, *texts: edits.describe_node(current, placed.address, *texts),
+            lambda current, *texts: edits.describe_node(current, current.address_of(part), *texts),
         )
 
 

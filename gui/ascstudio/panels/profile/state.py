@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,6 @@ from ascmodel.progress import Progress
 from ascstudio.binding import Binding
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
-from ascstudio.widgets.qt_classes import build_qt_classes
 
 if TYPE_CHECKING:
     from ascmodel.profile.parts.breakdown import Breakdown
@@ -83,11 +81,18 @@ class ProfileState(QObject):
         change: ConfigChange,
         done: Callable[[], object] = lambda: None,
         failed: Callable[[InputError], object] | None = None,
+        seen: "Review | None" = None,
     ) -> None:
-        """Change the config as one undo step. The change sees the breakdown that follows from all earlier edits."""
+        """Change the config as one undo step. The change sees the breakdown that follows from all earlier edits.
+
+        `seen` is the review in which the user chose what to change; by default, the one on screen.
+        """
+        seen = seen or self.review
 
         def start() -> None:
-            if review := self.review:
+            if not (review := self.review) or not seen or review.step_key != seen.step_key:
+                (failed or self.complain)(InputError(tr("Another step is shown now, so nothing was changed.")))
+            else:
                 self.run(
                     label, lambda _: change(review.analysis.breakdown), lambda config: keep(review, config), failed
                 )
@@ -146,14 +151,12 @@ class ProfileState(QObject):
         def work(progress: Progress) -> "Review | None":
             from ascmodel.profile.review import review
 
-            import_module("ascstudio.panels.profile.results")  # pyqtgraph is slow to load
             return review(setup, self._captures, progress)
 
         def failed(error: InputError) -> None:
             self._show(None)
             self.complain(error)
 
-        build_qt_classes()
         self.run(tr("Analysing {name}…", name=Path(setup.capture).name), work, self._show, failed)
         self._is_reviewing = True
 

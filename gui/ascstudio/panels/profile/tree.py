@@ -179,14 +179,15 @@ class BreakdownTree(QWidget):
     def menu_for(self, analysis: StepAnalysis, part: Part) -> QMenu:
         menu, state = QMenu(self), self._state
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if placed := part.placed:
+        if part.placed:
             menu.addAction(tr("Assign the selected kernels here"), partial(assign, state, part)).setEnabled(
                 bool(state.selection)
             )
             menu.addAction(tr("Edit…"), partial(ask_description, state, self, part))
             label = tr("Remove {name}", name=part.name)
             menu.addAction(
-                tr("Remove"), partial(state.edit, label, lambda current: edits.remove_node(current, placed.address))
+                tr("Remove"),
+                partial(state.edit, label, lambda current: edits.remove_node(current, current.address_of(part))),
             )
             menu.addSeparator()
         spread = analysis.figures[part].spread

@@ -1,14 +1,25 @@
 """A config laid over a step: the tree of model parts, each with its kernels in every run."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
 
+from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.config import Instance, KernelList, PlacedNode, consecutive, generation, outline, representative
+from ascmodel.profile.config import (
+    Address,
+    Instance,
+    KernelList,
+    PlacedNode,
+    consecutive,
+    generation,
+    outline,
+    representative,
+)
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.matching import Matcher
 from ascmodel.profile.setup import Config
@@ -38,6 +49,8 @@ class Part:
     placed: PlacedNode | None = None
     children: list["Part"] = field(default_factory=list)
     depth: int = 1
+    has_namesake: bool = False
+    """Whether another part has the same path, which a config from elsewhere may allow."""
 
     @property
     def kernels(self) -> list[int]:
@@ -65,6 +78,9 @@ class Breakdown:
         """For each layer type and instance, the representative's kernel for each of the instance's."""
         self.roots = self._roots()
         self.parts = [part for root in self.roots for part in root.walk()]
+        paths = Counter(part.path for part in self.parts)
+        for part in self.parts:
+            part.has_namesake = paths[part.path] > 1
 
     @cached_property
     def owners(self) -> list[int]:
@@ -74,6 +90,18 @@ class Breakdown:
             for kernel in part.kernels:
                 owners[kernel] = position
         return owners
+
+    def address_of(self, part: Part) -> Address:
+        """Where this config holds a part that may come from an earlier one. Positions shift with every edit."""
+        kernels = set(part.kernels)
+        found = [other for other in self.parts if (other.path, other.section) == (part.path, part.section)]
+        if part in found:
+            found = [part]
+        elif part.has_namesake or len(found) > 1:
+            found = [other for other in found if not kernels.isdisjoint(other.kernels)]
+        if len(found) != 1 or not found[0].placed:
+            raise InputError(tr("{name} is no longer in the config, so nothing was changed.", name=part.path))
+        return found[0].placed.address
 
     def _roots(self) -> list[Part]:
         view = self.outline

@@ -44,7 +44,12 @@ def with_model_facts(config: Config, facts: ModelFacts) -> Config:
     result["model_name"] = facts.name.strip() or UNKNOWN
     architecture["num_main_layers"] = parse_count(facts.layer_count)
     architecture["source_of_truth"] = parse_references(facts.sources)
-    for entry, group in zip(architecture["layer_groups"], facts.groups, strict=True):
+    unused = list(facts.groups)
+    for entry in architecture["layer_groups"]:
+        # The groups may have changed since the facts were asked for.
+        if not (group := next((group for group in unused if group.type == (entry.get("type") or "")), None)):
+            continue
+        unused.remove(group)
         stated = {"model_layer_indices": parse_layers(group.layers), "source_ref": parse_reference(group.source)}
         for key in ("model_layer_range", *stated):
             entry.pop(key, None)
