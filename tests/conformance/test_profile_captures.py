@@ -13,6 +13,7 @@ from tests.conformance.data import CONFORMANCE
 CAPTURES = CONFORMANCE / "profile" / "captures"
 FINDINGS = {
     "short_row": [("short-row", 17)],
+    "quoted_time": [("reordered", None)],
     "mixed_header": [("short-row", 17)],
     "spreadsheet_saved": [("rounded-starts", 2)],
 }

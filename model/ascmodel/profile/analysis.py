@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ascmodel.profile.capture import Capture
+from ascmodel.profile.config import outline
 from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part
 from ascmodel.profile.setup import Config
 from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
@@ -48,7 +50,13 @@ class StepAnalysis:
 def choose_step(capture: Capture, config: Config | None = None, step: str | int | None = None) -> ProfileStep:
     """The step asked for, or else the one that the config was written for, or else the representative one."""
     named = (config or {}).get("representative_step")
-    return capture.step(named if step is None and capture.has_step(named) else step)
+    id = named if step is None and capture.has_step(named) else step
+    if config and capture.was_reordered:
+        # A config may have been written for the rows as the file has them.
+        view = outline(config)
+        if misnamed(view, capture.step(id, in_file_order=True)) < misnamed(view, capture.step(id)):
+            return capture.step(id, in_file_order=True)
+    return capture.step(id)
 
 
 def analyse(

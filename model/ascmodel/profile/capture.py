@@ -1,6 +1,5 @@
 """A profiler capture: its steps, and the one that represents it."""
 
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -8,20 +7,19 @@ from typing import NamedTuple
 import polars as pl
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.kernels.collectives import duplicates, is_communication
-from ascmodel.profile.kernels.kinds import normalised
+from ascmodel.profile.jobs.discovery import WHOLE_CAPTURE, find_ranks, rank_to_show
 from ascmodel.profile.kernels.step import ProfileStep
-from ascmodel.profile.readers.cells import FileFindings, tidy, without_ruined_starts
-from ascmodel.profile.readers.folders import capture_files
-from ascmodel.profile.readers.raw_ops import read_raw_ops
-from ascmodel.profile.readers.table import read_table
+from ascmodel.profile.readers.archives import CaptureSource, source_of
+from ascmodel.profile.readers.cells import NUMBERS, TENSORS, tidy
+from ascmodel.profile.readers.folders import capture_files, database_beside
+from ascmodel.profile.readers.log import FileFindings
+from ascmodel.profile.readers.rows import CaptureRows, is_database, read_rows
+from ascmodel.profile.units import natural
 from ascmodel.progress import Progress, portion, unwatched
 
-WHOLE_CAPTURE = "all"
-"""The id of the only step of a capture that names none."""
+_OPTIONAL = {**dict.fromkeys(TENSORS, pl.String), **dict.fromkeys(NUMBERS, pl.Float32), "launched": pl.Int64}
 
 
 class StepSummary(NamedTuple):
@@ -33,109 +31,112 @@ class StepSummary(NamedTuple):
 
 
 class Capture:
-    def __init__(self, path: Path, files: list[Path], rows: pl.DataFrame, findings: list[Finding]) -> None:
-        self.path = path
-        self.files = files
-        self.findings = findings
-        self.steps = _summarise(rows)
+    def __init__(self, source: CaptureSource, files: list[Path], rows: CaptureRows, rank: int | None = None) -> None:
+        self.source, self.path, self.rank = source, source.path, rank
+        self.real_files = files
+        self.files = [source.archive] if source.archive else files
+        """What the user has on disk."""
+        self.findings: list[Finding] = []
+        self.devices, self.device, self.was_reordered = rows.devices, rows.device, rows.was_reordered
+        self.steps = _summarise(rows.table)
         self.representative = _representative(self.steps)
-        self._rows = rows
-        self._latest: ProfileStep | None = None
+        self._rows = rows.table
+        self._latest: tuple[tuple[str, bool], ProfileStep] | None = None
 
-    def step(self, id: str | int | None = None) -> ProfileStep:
-        """The step with this id, or the representative one."""
+    @property
+    def name(self) -> str:
+        name = self.path.absolute().name
+        return name if self.rank is None else tr("{name}, rank {rank}", name=name, rank=self.rank)
+
+    def step(self, id: str | int | None = None, in_file_order: bool = False) -> ProfileStep:
+        """The step with this id, or the representative one. The id "all" gives the whole capture."""
         wanted = self.representative if id is None else str(id)
         if not self.has_step(wanted):
             ids = [step.id for step in self.steps]
             known = ", ".join(ids if len(ids) <= 12 else [*ids[:6], "…", ids[-1]])
             raise InputError(tr("There is no step {step}. The steps are: {known}", step=id, known=known), self.path)
-        step = self._latest
-        if not step or step.id != wanted:
-            rows = self._rows.filter(pl.col("step") == wanted)
-            primary = pl.col("row").search_sorted(pl.col("primary").fill_null(0))
-            rows = rows.with_columns(duplicate_of=pl.when(pl.col("primary").is_not_null()).then(primary))
-            self._latest = step = ProfileStep(
-                wanted, rows.drop("step", "row", "primary").with_columns(tidy("inputs", "outputs"))
-            )
-        return step
+        latest = self._latest
+        if not latest or latest[0] != (wanted, in_file_order):
+            rows = self._rows if wanted == WHOLE_CAPTURE else self._rows.filter(pl.col("step") == wanted)
+            step = ProfileStep(wanted, self._completed(rows.sort("position") if in_file_order else rows))
+            self._latest = latest = (wanted, in_file_order), step
+        return latest[1]
 
     def has_step(self, id: object) -> bool:
-        return any(step.id == str(id) for step in self.steps)
+        return id == WHOLE_CAPTURE or any(step.id == str(id) for step in self.steps)
+
+    def _completed(self, rows: pl.DataFrame) -> pl.DataFrame:
+        first = self.real_files[0]
+        with self.source.blamed():
+            rows = _with_database_details(rows, first)
+        rows = rows.with_columns(
+            pl.lit(None, dtype).alias(name) for name, dtype in _OPTIONAL.items() if name not in rows
+        )
+        primary = rows["primary"]
+        if primary.count():
+            primary = primary.replace_strict(rows["position"], pl.int_range(rows.height, eager=True), default=None)
+        return rows.with_columns(*tidy(*TENSORS), duplicate_of=primary).drop("step", "position", "primary")
 
 
-def read_capture(path: str | Path, progress: Progress = unwatched) -> Capture:
-    """Read a `kernel_details.csv`, an `op_summary*.csv`, a `raw_ops*.json` or a profiler's output folder."""
-    path = Path(path)
-    overall = FileFindings(path)
-    tables, findings = [], []
-    with blamed_on(path):
-        files = capture_files(path, overall)
-        for number, file in enumerate(files):
-            log = FileFindings(file)
-            watch = portion(progress, 0.8 * number / len(files), 0.8 * (number + 1) / len(files))
-            with blamed_on(file):
-                is_json = file.suffix.lower() == ".json"
-                rows = read_raw_ops(file, log) if is_json else read_table(file, log, watch)
-            tables.append(without_ruined_starts(rows, log))
-            findings += log.finish()
-        rows = _in_steps(pl.concat(tables), overall)
-        if rows.is_empty():
-            reason = f" {findings[0].message}" if findings else ""
-            raise InputError(tr("The file has a header but no kernels.") + reason)
-    progress(0.85)
-    rows = _with_names(rows)
-    progress(0.95)
-    capture = Capture(path, files, _with_primaries(rows), findings)
+def _with_database_details(rows: pl.DataFrame, file: Path) -> pl.DataFrame:
+    """They only add to the rows, so a database that has gone or is damaged takes nothing away."""
+    database = file if file.is_file() and is_database(file) else database_beside(file)
+    if not database:
+        return rows
+    from ascmodel.profile.readers.database import with_details
+
+    try:
+        return with_details(database, rows)
+    except InputError:
+        if database == file:
+            raise
+        return rows
+
+
+def read_capture(
+    path: str | Path, progress: Progress = unwatched, *, device: str | int | None = None, rank: int | None = None
+) -> Capture:
+    """Read a table, a database, a `raw_ops*.json`, a profiler's output folder, a job folder, or an archive of one.
+
+    Of several devices or ranks the first is read, unless another is asked for.
+    """
+    source = source_of(path, portion(progress, 0, 0.2))
+    log = FileFindings(source.path)
+    with source.blamed():
+        shown = rank_to_show(find_ranks(source.real, log), rank, log)
+        files = capture_files(shown.folder if shown else source.real, log)
+        rows = read_rows(files, log, portion(progress, 0.2, 0.95), None if device is None else str(device))
+    capture = Capture(source, files, rows._replace(table=_in_steps(rows.table, log)), shown and shown.rank)
     if len({step.content for step in capture.steps}) > 1:
         message = tr(
             "The steps differ in their kernels. Step {step} is of the commonest kind.", step=capture.representative
         )
-        overall.add("steps-differ", message, severity=Severity.INFO)
-    findings += overall.finish()
+        log.note("steps-differ", message)
+    capture.findings = source.placed(rows.findings + log.finish())
     return capture
 
 
-def _mapped(column: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Convert each distinct value once: a million rows hold a few hundred."""
-    distinct = column.unique()
-    converted = convert(distinct)
-    return column if converted.equals(distinct) else column.replace_strict(distinct, converted, return_dtype=pl.String)
-
-
-def _tidied(values: pl.Series) -> pl.Series:
-    return values.to_frame().select(tidy(values.name)).to_series()
-
-
 def _in_steps(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
-    steps = _mapped(rows["step"], lambda ids: _tidied(ids).str.replace(r"^(\d+)\.0+$", "${1}"))
-    if not steps.count():
+    if rows["step"].count():
+        return rows
+    from ascmodel.profile.kernels.passes import pass_starts
+
+    if not (starts := pass_starts(rows)):
         return rows.with_columns(step=pl.lit(WHOLE_CAPTURE))
-    if steps.has_nulls():
-        message = tr("{count} rows lie outside every step and are in no total.", count=steps.null_count())
-        log.add("outside-steps", message, rows["line"].filter(steps.is_null())[0], Severity.INFO)
-    return rows.with_columns(steps).drop_nulls("step")
-
-
-def _with_names(rows: pl.DataFrame) -> pl.DataFrame:
-    names = _mapped(rows["name"], lambda names: names.fill_null("").str.strip_chars())
-    ops = _mapped(names, lambda names: pl.Series([normalised(name) for name in names], dtype=pl.String))
-    columns = [_mapped(rows[column], _tidied) for column in ("type", "core", "stream")]
-    return rows.with_columns(names, *columns, op=ops).with_columns(communication=is_communication())
-
-
-def _with_primaries(rows: pl.DataFrame) -> pl.DataFrame:
-    primaries = duplicates(rows)
-    column = pl.repeat(None, rows.height, dtype=pl.UInt32, eager=True)
-    if primaries:
-        column = column.scatter(*zip(*sorted(primaries.items()), strict=True))
-    return rows.with_row_index("row").with_columns(primary=column)
+    message = tr(
+        "The file names no steps, but it holds {count} passes through the model. Each is taken as a step. "
+        "The step “all” is the whole file.",
+        count=len(starts) + 1,
+    )
+    log.note("passes", message)
+    return rows.with_columns(step=(pl.Series(starts).search_sorted(rows["start"], side="right") + 1).cast(pl.String))
 
 
 def _summarise(rows: pl.DataFrame) -> list[StepSummary]:
     counted = pl.when(pl.col("primary").is_null()).then("duration")
-    table = rows.select("step", counted, pl.col("op").hash() // 2**24).group_by("step")
+    table = rows.select("step", counted, pl.col("op").hash() // 2**24).drop_nulls("step").group_by("step")
     steps = [StepSummary(*row) for row in table.agg(pl.len(), pl.sum("duration"), pl.sum("op")).iter_rows()]
-    return sorted(steps, key=lambda step: (len(step.id) if step.id.isdecimal() else 99, step.id))
+    return sorted(steps, key=lambda step: natural(step.id))
 
 
 def _representative(steps: list[StepSummary]) -> str:

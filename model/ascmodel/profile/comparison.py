@@ -9,6 +9,7 @@ from ascmodel.profile.analysis import StepAnalysis, analyse
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.detect.layers import find_layers
 from ascmodel.profile.kernels.step import ProfileStep
+from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.matching import pair_positions
 from ascmodel.profile.setup import Config
 from ascmodel.profile.timing.metrics import idle_gaps, time_runs
@@ -124,7 +125,7 @@ def compare_analyses(old: StepAnalysis, new: StepAnalysis) -> StepComparison:
     total = TimeChange("", *(side.pop("") for side in costs))
     kinds = [{kind: TimeSpent(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
     is_alike = _likeness(old.step, new.step) >= _LEAST_LIKENESS
-    name = old.capture.path.absolute().name
+    name = old.capture.name
     return StepComparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
 
 
@@ -167,9 +168,7 @@ def misfit(analysis: StepAnalysis) -> int:
     ]
     dangling = sum(len(kernels) - len(step.existing(kernels)) for kernels in listed)
     unmatched = sum(list(run.values()).count(None) for runs in analysis.breakdown.counterparts.values() for run in runs)
-    entries = [entry for placed in view.placed_nodes() for entry in placed.node.kernels if entry.name]
-    misnamed = sum(entry.name != step.ops[at] for entry in entries for at in step.existing([entry.index or 0]))
-    return dangling + unmatched + misnamed + len(analysis.coverage.uncovered)
+    return dangling + unmatched + misnamed(view, step) + len(analysis.coverage.uncovered)
 
 
 def _carried(parts: dict[str, list[int]], source: ProfileStep, target: ProfileStep) -> dict[str, list[int]]:

@@ -22,3 +22,8 @@ def percent(share: float | None, signed: bool = False) -> str:
 
 def microseconds(nanoseconds: float | None) -> float | None:
     return None if nanoseconds is None else nanoseconds / 1000
+
+
+def natural(id: str) -> tuple[int, str]:
+    """A key that sorts the ids of steps and devices as people do: 9 before 10."""
+    return len(id) if id.isdecimal() else 99, id

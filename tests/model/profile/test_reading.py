@@ -53,7 +53,6 @@ def read(tmp_path, data, name="kernel_details.csv"):
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace(ROWS[1], f"{HEADER}\n{ROWS[1]}"),
         CLEAN.replace("\n1,", "\n1.0,", 1),
-        "\n".join([HEADER, *reversed(ROWS)]),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -178,12 +177,12 @@ def test_slices_of_the_newest_export_are_read_in_order(tmp_path):
     assert ("missing-slice", None) in faults(read_capture(tmp_path))
 
 
-def test_a_folder_of_several_ranks_asks_which(tmp_path):
-    for rank in ("rank0", "rank1"):
+def test_a_folder_of_several_captures_asks_which(tmp_path):
+    for rank in ("run0", "run1"):
         (tmp_path / rank).mkdir()
         read(tmp_path / rank, CLEAN)
-    assert totals(read_capture(tmp_path / "rank1")) == TOTALS
-    with pytest.raises(InputError, match=r"several captures.*rank0.*rank1"):
+    assert totals(read_capture(tmp_path / "run1")) == TOTALS
+    with pytest.raises(InputError, match=r"several captures.*run0.*run1"):
         read_capture(tmp_path)
 
 

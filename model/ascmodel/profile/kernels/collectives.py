@@ -9,9 +9,9 @@ _ROUNDING_NS = 1000
 _CONCURRENT = 16
 
 
-class _Row(NamedTuple):
+class _CommunicationRow(NamedTuple):
     row: int
-    step: str
+    step: str | None
     op: str
     type: str | None
     stream: str | None
@@ -23,23 +23,49 @@ class _Row(NamedTuple):
         return self.stream is None and self.op != _CARRIER
 
 
-def is_communication() -> pl.Expr:
+def _is_communication() -> pl.Expr:
     """Files without a core column still tell by the name."""
     named = pl.col("op").str.contains(f"^[Hh]com|^{_CARRIER}$")
     return pl.when(pl.col("core").is_null()).then(named).otherwise(pl.col("core").is_in(["COMMUNICATION", "HCCL"]))
 
 
-def duplicates(rows: pl.DataFrame) -> dict[int, int]:
-    """For each row that repeats a collective, the row that stands for it."""
-    table = rows.with_row_index("row").filter("communication").select(_Row._fields)
+def with_primaries(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `communication`, and `primary`: for a row that repeats a collective, the position of the one that counts."""
+    rows = rows.with_columns(communication=_is_communication())
+    primaries = _duplicates(rows) | _ai_cpu_carriers(rows)
+    if not primaries:
+        return rows.with_columns(primary=pl.lit(None, pl.UInt32))
+    primary = pl.col("position").replace_strict(primaries, default=None, return_dtype=pl.UInt32)
+    return rows.with_columns(primary=primary).with_columns(pl.col("communication") | pl.col("primary").is_not_null())
+
+
+def _ai_cpu_carriers(rows: pl.DataFrame) -> dict[int, int]:
+    """A kernel such as allreduceAicpuKernel that runs inside a collective is that collective's own work."""
+    if not (is_carrier := rows["name"].str.ends_with("AicpuKernel")).any():
+        return {}
+    timed = rows.with_columns(end=pl.col("start") + pl.col("duration"), is_carrier=is_carrier).drop_nulls("end")
+    collectives = (
+        timed.filter("communication", ~pl.col("is_carrier"), pl.col("op") != _CARRIER)
+        .select("position", start=pl.col("start") - _ROUNDING_NS, reach=pl.col("end") + _ROUNDING_NS)
+        .sort("start")
+        .filter(pl.col("reach") == pl.col("reach").cum_max())
+    )
+    carriers = timed.filter("is_carrier").select("position", "start", "end").sort("start")
+    inside = carriers.join_asof(collectives, on="start").filter(pl.col("end") <= pl.col("reach"))
+    return dict(inside.select("position", "position_right").iter_rows())
+
+
+def _duplicates(rows: pl.DataFrame) -> dict[int, int]:
+    table = rows.rename({"position": "row"}).select("communication", *_CommunicationRow._fields)
+    table = table.filter("communication").drop("communication")
     primaries: dict[int, int] = {}
     for step in table.partition_by("step") if table["stream"].count() or _CARRIER in table["op"] else ():
-        members = [_Row(*values) for values in step.iter_rows()]
+        members = [_CommunicationRow(*values) for values in step.iter_rows()]
         primaries |= _untimed_fragments(members) | _twins_and_fragments(members)
     return primaries
 
 
-def _twins_and_fragments(members: list[_Row]) -> dict[int, int]:
+def _twins_and_fragments(members: list[_CommunicationRow]) -> dict[int, int]:
     timed = [
         (row.start, row.start + row.duration, row)
         for row in members
@@ -49,7 +75,7 @@ def _twins_and_fragments(members: list[_Row]) -> dict[int, int]:
     timed.sort(key=lambda item: (item[0] - _ROUNDING_NS * item[2].is_summary, item[2].op == _CARRIER))
     primaries = {}
     first_with_times: dict[tuple[int, int], int] = {}
-    summaries: list[tuple[int, _Row]] = []
+    summaries: list[tuple[int, _CommunicationRow]] = []
     for start, end, row in timed:
         if row.is_summary:
             first_with_times.setdefault((start, end), row.row)
@@ -68,10 +94,10 @@ def _twins_and_fragments(members: list[_Row]) -> dict[int, int]:
     return primaries
 
 
-def _untimed_fragments(members: list[_Row]) -> dict[int, int]:
+def _untimed_fragments(members: list[_CommunicationRow]) -> dict[int, int]:
     """Without start times, a carrier belongs to the next summary if as long as it, and else to the last of its type."""
     primaries = {}
-    latest: dict[str | None, _Row] = {}
+    latest: dict[str | None, _CommunicationRow] = {}
     for row, following in zip(members, [*members[1:], members[-1]], strict=True):
         if row.is_summary:
             latest[row.type] = row

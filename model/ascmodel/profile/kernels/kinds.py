@@ -47,6 +47,10 @@ def kind_of(op: str, stated: str | None) -> str:
     return re.sub(r"(?<=[A-Za-z])(?:(?<=V)(\d)|(?<!V))\d+$", r"\1", op.rpartition("/")[2]) or op
 
 
+def is_backward(kind: str) -> bool:
+    return re.search("Grad(?![a-z])|_grad|(?i:backward|backprop|_bwd)", kind) is not None
+
+
 def is_listed(name: str) -> bool:
     return name in NAMES.listed or name.startswith(NAMES.listed_prefixes)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
@@ -11,15 +12,19 @@ from ascmodel.profile.kernels.kinds import kind_of
 Shape = tuple[int, ...]
 
 
+def with_kinds(rows: pl.DataFrame) -> pl.DataFrame:
+    pairs = rows.select("op", "type").unique()
+    kinds = pairs.with_columns(kind=pl.Series([kind_of(*pair) for pair in pairs.iter_rows()], dtype=pl.String))
+    return rows.join(kinds, on=["op", "type"], how="left", nulls_equal=True, maintain_order="left")
+
+
 class ProfileStep:
-    """`table` has the columns line, name, op, type, kind, core, stream, inputs, outputs, communication and
-    duplicate_of, and start, duration and wait in nanoseconds. What the file does not say is null."""
+    """`table` has the columns line, name, op, type, kind, core, stream, communication and duplicate_of; start,
+    duration, wait and launched in nanoseconds; and the readers' `TENSORS` and `NUMBERS`. What is not known is null."""
 
     def __init__(self, id: str, rows: pl.DataFrame) -> None:
         self.id = id
-        pairs = rows.select("op", "type").unique()
-        kinds = pairs.with_columns(kind=pl.Series([kind_of(*pair) for pair in pairs.iter_rows()], dtype=pl.String))
-        self.table = rows.join(kinds, on=["op", "type"], how="left", nulls_equal=True, maintain_order="left").rechunk()
+        self.table = with_kinds(rows).rechunk()
 
     def __len__(self) -> int:
         return self.table.height
@@ -100,4 +105,13 @@ def _parse_shapes(text: str | None) -> list[Shape]:
         tuple(map(int, sizes))
         for sizes in tensors
         if all(size.removeprefix("-").isdecimal() and len(size) < 20 for size in sizes)
+    ]
+
+
+def parse_tensors(shapes: str | None, dtypes: str | None) -> list[tuple[Shape, str]]:
+    """Every slot with its data type. A scalar, an unused slot and an unknown shape all have no sizes."""
+    slots, names = (shapes or "").split(";"), (dtypes or "").split(";")
+    return [
+        (next(iter(_parse_shapes(slot)), ()), name.strip().upper().removeprefix("DT_"))
+        for slot, name in zip_longest(slots, names, fillvalue="")
     ]

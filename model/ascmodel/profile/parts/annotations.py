@@ -46,6 +46,12 @@ def gaps(view: Outline, step: ProfileStep) -> Iterator[MissingShape]:
                 yield MissingShape(placed, kernel, name, None)
 
 
+def misnamed(view: Outline, step: ProfileStep) -> int:
+    """How many entries name another kernel than the one at their index."""
+    entries = [entry for placed in view.placed_nodes() for entry in placed.node.kernels if entry.name]
+    return sum(entry.name != step.ops[at] for entry in entries for at in step.existing([entry.index or 0]))
+
+
 def _telling_name(op: str, kind: str) -> str:
     names = (op.rpartition("/")[2], kind)
     return next((name for test in (is_listed, is_relative) for name in names if test(name)), "")

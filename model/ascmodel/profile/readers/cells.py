@@ -1,48 +1,26 @@
 """From cells of text to typed rows. What cannot be read becomes null and a finding, never zero."""
 
-from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
-
 import polars as pl
 
-from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import mark, tr
+from ascmodel.profile.readers.log import FileFindings
 
 MAX_ROWS = 10_000_000
-TEXTS = ("step", "name", "type", "core", "stream", "inputs", "outputs")
+TEXTS = ("step", "inference", "device", "name", "type", "core", "stream")
+TENSORS = ("inputs", "outputs", "input_types", "output_types", "input_formats", "output_formats")
+COUNTERS = (
+    *("aic_time", "aic_total_cycles", "aic_mac_ratio", "aic_mte2_ratio", "aic_fixpipe_ratio", "aic_scalar_ratio"),
+    *("aiv_time", "aiv_vec_ratio", "aiv_mte2_ratio", "aiv_mte3_ratio", "aiv_scalar_ratio"),
+)
+"""Of the matrix cores (aic) and the vector cores (aiv). Times are microseconds."""
+NUMBERS = ("blocks", *COUNTERS)
 TIMES = {
     "start": mark("The start time “{value}” is not a number. Wall and busy times that need it are withheld."),
     "duration": mark("The duration “{value}” is not a number of zero or more. Times that need it are withheld."),
     "wait": mark("The wait time “{value}” is not a number. Total costs that need it are withheld."),
 }
 _LONGEST_NS = {"start": 4 * 10**18, "duration": 10**15, "wait": 4 * 10**18}
-_FINDINGS_PER_CODE = 20
 _ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
-
-
-class FileFindings:
-    """The findings of one file. Past the first few of a kind, they are only counted."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._listed: list[Finding] = []
-        self._counts: Counter[str] = Counter()
-
-    def add(self, code: str, message: str, line: int | None = None, severity: Severity = Severity.WARNING) -> None:
-        self._listed.append(Finding(f"capture.{code}", severity, message, Place(str(self.path), line)))
-
-    def add_rows(self, code: str, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], str]) -> None:
-        for row in rows.head(max(0, _FINDINGS_PER_CODE - self._counts[code])).iter_rows(named=True):
-            self.add(code, describe(row), row["line"])
-        self._counts[code] += rows.height
-
-    def finish(self) -> list[Finding]:
-        for code, count in self._counts.items():
-            if count > _FINDINGS_PER_CODE:
-                self.add(code, tr("{count} more rows have the same finding.", count=count - _FINDINGS_PER_CODE))
-        return self._listed
 
 
 def tidy(*columns: str) -> list[pl.Expr]:
@@ -62,12 +40,19 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
     return cells.select(
         "line",
         *(column if column in cells else pl.lit(None, pl.String).alias(column) for column in TEXTS),
+        *(column for column in TENSORS if column in cells),
+        *(_number(column, decimal_comma) for column in NUMBERS if column in cells),
         *(
             pl.when(~pl.col("garbled")).then(times.get(column, pl.lit(None, pl.Int64))).alias(column)
             for column in TIMES
         ),
         rounded=rounded,
     )
+
+
+def _number(column: str, decimal_comma: bool) -> pl.Expr:
+    cell = pl.col(column).str.strip_chars().str.replace(",", ".", literal=True) if decimal_comma else pl.col(column)
+    return cell.cast(pl.Float32, strict=False)
 
 
 def _nanoseconds(cells: pl.DataFrame, column: str, log: FileFindings) -> pl.Series:

@@ -2,25 +2,26 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
 from ascmodel.i18n import tr
-from ascmodel.profile.capture_names import BEST_FIRST
-from ascmodel.profile.readers.cells import FileFindings
+from ascmodel.profile.capture_names import BEST_FIRST, DATABASES, SUMMARIES, is_named
+from ascmodel.profile.readers.log import FileFindings
 
-_MAX_FOLDERS = 5000
-_SLICE = re.compile(r"(.*)_slice_?(\d+)(.*)\.csv", re.IGNORECASE)
+_MAX_FOLDERS = 50_000
+RAW_FOLDERS = ("sqlite", "FRAMEWORK", "__MACOSX")
+"""They hold what an export is made from, in files of like names."""
+_SLICE = re.compile(r"(.*)_slice_?(\d+)(.*)\.csv(?:\.gz)?", re.IGNORECASE)
 
 
-def files_below(folder: Path) -> Iterator[Path]:
+def files_below(folder: Path, skipped: Container[str] = ()) -> Iterator[Path]:
     """Files at any depth, hidden folders aside. The search gives up in a tree far larger than a project."""
     for parent, folders, names in islice(os.walk(folder), _MAX_FOLDERS):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in skipped)
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
@@ -30,7 +31,7 @@ def capture_files(path: Path, log: FileFindings) -> list[Path]:
 
 
 def _choose_in(folder: Path, log: FileFindings) -> Path:
-    files = list(files_below(folder))
+    files = list(files_below(folder, RAW_FOLDERS))
     for pattern in BEST_FIRST:
         found = [file for file in files if fnmatch(file.name.lower(), pattern)]
         exports = [file for file in found if not (match := _SLICE.fullmatch(file.name)) or int(match[2]) == 0] or found
@@ -41,9 +42,22 @@ def _choose_in(folder: Path, log: FileFindings) -> Path:
             newest = max(exports, key=lambda file: re.findall(r"\d{8,}", file.name))
             if len(exports) > 1:
                 message = tr("The folder holds several exports. The newest was read: {name}", name=newest.name)
-                log.add("several-exports", message, severity=Severity.INFO)
+                log.note("several-exports", message)
             return newest
-    raise InputError(tr("This folder holds no kernel_details.csv, op_summary*.csv or raw_ops*.json."))
+    if any(is_named(file.name, SUMMARIES) for file in files):
+        raise InputError(
+            tr("This folder holds the profiler's totals but no kernels. Bring its kernel_details.csv too.")
+        )
+    raise InputError(
+        tr("This folder holds no kernel_details.csv, op_summary*.csv, raw_ops*.json or profiler database.")
+    )
+
+
+def database_beside(table: Path) -> Path | None:
+    """The database that the profiler wrote with this table. It knows when each kernel was launched."""
+    folders = [table.parent, *([table.parent.parent] if table.parent.name == "mindstudio_profiler_output" else ())]
+    found = (file for folder in folders for file in folder.glob("*.db") if is_named(file.name, DATABASES))
+    return max(found, default=None)
 
 
 def _with_sibling_slices(path: Path, log: FileFindings) -> list[Path]:
@@ -62,5 +76,5 @@ def _with_sibling_slices(path: Path, log: FileFindings) -> list[Path]:
         absent = next(number for number in range(len(slices)) if number not in slices)
         log.add("missing-slice", tr("Slice {number} is missing, so its kernels are in no total.", number=absent))
     if len(slices) > 1:
-        log.add("slices", tr("{count} slices were read as one capture.", count=len(slices)), severity=Severity.INFO)
+        log.note("slices", tr("{count} slices were read as one capture.", count=len(slices)))
     return [slices[number] for number in sorted(slices)]

@@ -6,10 +6,10 @@ from typing import Any
 import polars as pl
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.json_files import read_json
-from ascmodel.profile.readers.cells import MAX_ROWS, TIMES, FileFindings, typed
+from ascmodel.profile.readers.cells import MAX_ROWS, TIMES, typed
+from ascmodel.profile.readers.log import FileFindings
 
 _KEYS = {
     "name": ("original_name", "name", "normalized_name"),
@@ -21,6 +21,8 @@ _KEYS = {
     "wait": ("wait_time_us",),
     "inputs": ("input_shapes",),
     "outputs": ("output_shapes",),
+    "input_types": ("input_data_types",),
+    "output_types": ("output_data_types",),
 }
 
 
@@ -33,7 +35,7 @@ def read_raw_ops(path: Path, log: FileFindings) -> pl.DataFrame:
     columns = {column: _column(operators, keys) for column, keys in _KEYS.items()}
     cells = pl.DataFrame([cells.alias(name) for name, cells in columns.items() if name not in TIMES or cells.count()])
     if "duration" not in cells:
-        log.add("no-times", tr("This file holds no times, so only coverage can be shown."), severity=Severity.INFO)
+        log.note("no-times", tr("This file holds no times, so only coverage can be shown."))
     step = document.get("step_id")
     cells = cells.with_columns(
         step=pl.lit(None if step is None else str(step), pl.String), line=pl.lit(None, pl.Int32), garbled=False

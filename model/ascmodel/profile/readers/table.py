@@ -1,17 +1,21 @@
 """`kernel_details.csv` and `op_summary*.csv`, read piece by piece so that the work can be watched and cancelled."""
 
 import csv
+import gzip
 import re
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
 
 import polars as pl
 
 from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
-from ascmodel.profile.readers.cells import MAX_ROWS, FileFindings, typed
+from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, NUMBERS, TENSORS, typed
+from ascmodel.profile.readers.log import FileFindings
 from ascmodel.progress import Progress
 
 MAX_BYTES = 8 * 2**30
@@ -20,6 +24,8 @@ _HEADER_BYTES = 2**16
 _TITLE_LINES = 50
 _COLUMNS = {
     "stepid": "step",
+    "inferid": "inference",
+    "deviceid": "device",
     "name": "name",
     "opname": "name",
     "type": "type",
@@ -35,6 +41,17 @@ _COLUMNS = {
     "taskwaittimeus": "wait",
     "inputshapes": "inputs",
     "outputshapes": "outputs",
+    "inputdatatypes": "input_types",
+    "outputdatatypes": "output_types",
+    "inputformats": "input_formats",
+    "outputformats": "output_formats",
+    "blockdim": "blocks",
+    "blocknum": "blocks",
+    "aicoretimeus": "aic_time",
+    "aivtimeus": "aiv_time",
+    **{counter.replace("_", ""): counter for counter in COUNTERS},
+    # Chips with one kind of core name no core.
+    **{counter[4:].replace("_", ""): counter for counter in reversed(COUNTERS) if not counter.endswith("time")},
 }
 _REQUIRED = {"name": "Name", "start": "Start Time(us)", "duration": "Duration(us)"}
 
@@ -47,27 +64,45 @@ class _Header:
     positions: dict[str, int]
 
 
-def read_table(path: Path, log: FileFindings, progress: Progress) -> pl.DataFrame:
+def read_table(path: Path, log: FileFindings, progress: Progress, times_only: bool = False) -> pl.DataFrame:
+    """The file may be compressed with gzip."""
     size = path.stat().st_size
+    _limit_size(size)
+    with path.open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        try:
+            return _read_pieces(stream, log, lambda: progress(min(1.0, file.tell() / max(size, 1))), times_only)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(tr("The archive is damaged or incomplete: {cause}", cause=error)) from error
+
+
+def _limit_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(tr("The file is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
-    pieces = []
-    with path.open("rb") as stream:
-        header = _find_header(stream)
-        line = header.line + 1
-        while data := stream.read(_PIECE_BYTES) + stream.readline(_HEADER_BYTES):
-            cells = _parse(data, header, line)
-            line += cells.height
-            if line > MAX_ROWS:
-                raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
-            pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ","))
-            progress(min(1.0, stream.tell() / max(size, 1)))
+
+
+def _read_pieces(
+    stream: BufferedIOBase, log: FileFindings, tick: Callable[[], object], times_only: bool
+) -> pl.DataFrame:
+    header = _find_header(stream)
+    if times_only:
+        kept = {column: at for column, at in header.positions.items() if column not in (*NUMBERS, *TENSORS)}
+        header = replace(header, positions=kept)
+    pieces, line = [], header.line + 1
+    while data := stream.read(_PIECE_BYTES) + stream.readline(_HEADER_BYTES):
+        _limit_size(stream.tell())
+        cells = _parse(data, header, line)
+        line += cells.height
+        if line > MAX_ROWS:
+            raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
+        pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ","))
+        tick()
     if not pieces:
         raise InputError(tr("The file has a header but no kernels."))
     return pl.concat(pieces)
 
 
-def _find_header(stream: BinaryIO) -> _Header:
+def _find_header(stream: BufferedIOBase) -> _Header:
     nearest = _Header(1, ",", [], {})
     for line in range(1, _TITLE_LINES + 1):
         try:
@@ -123,7 +158,9 @@ def _explain(data: bytes, first_line: int) -> InputError:
 def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFindings) -> pl.DataFrame:
     """Leave out empty rows, repeated headers and short rows. A long row keeps its place, as it does perf-breakdown."""
     width = len(header.titles)
-    filled = pl.any_horizontal(pl.col(list(header.positions)).str.strip_chars().ne("")).fill_null(False)
+    filled = pl.any_horizontal(
+        pl.col(list(header.positions.keys() - {*NUMBERS, *TENSORS})).str.strip_chars().ne("")
+    ).fill_null(False)
     is_header = pl.col("duration").eq_missing(header.titles[header.positions["duration"]])
     if cells["last"].has_nulls() or cells["name"].has_nulls():
         lines = re.sub(rb'"[^"]*"', b"", data).split(b"\n")
