@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 from ascmodel.rules import read_rule
 from ascstudio.app import Studio
 from ascstudio.canvas.drawing.card_text import ViewTable, Word
-from ascstudio.canvas.drawing.typesetting import _set_table
+from ascstudio.canvas.drawing.typesetting import _set_body
 from ascstudio.widgets.labels import Note
 from ascstudio.window.preferences import Preferences
 
@@ -107,7 +107,7 @@ def test_cached_text_changes_language(studio):
     card = ViewTable(Word("f32"), ())
     for language, texts in (("en", ("The rule is empty.", "no axes")), ("zh_CN", ("规则为空。", "无轴"))):
         switch(studio, language)
-        assert (read_rule("").findings[0].message, _set_table(card)[-1].text) == texts
+        assert (read_rule("").findings[0].message, _set_body(card)[-1].text) == texts
 
 
 def test_the_undo_button_names_no_step_after_a_change_of_language(studio):

@@ -4,32 +4,36 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Point
+from ascmodel.ir.graph import Graph, Point
 from ascmodel.layout.layers import in_rows, missing_positions
 from ascmodel.layout.shapes import Box, around, touching
-from ascstudio.canvas.drawing.card_text import axis_roles
+from ascstudio.canvas.drawing.callout import draw_callout
+from ascstudio.canvas.drawing.card_text import CardTexts
 from ascstudio.canvas.drawing.cards import HINTS, Stamps
 from ascstudio.canvas.drawing.colours import paper
+from ascstudio.canvas.drawing.descriptions import axis_roles
 from ascstudio.canvas.drawing.flash import Flash
+from ascstudio.canvas.drawing.paper import draw_dots, draw_invitation
 from ascstudio.canvas.drawing.picture import FULL_ZOOM, TEXT_ZOOM, Mark, Picture, bleed
+from ascstudio.canvas.drawing.sizing import MOST_READ_NODES, best_style, grown, sized_style
 from ascstudio.canvas.drawing.tiles import Layer
 from ascstudio.canvas.geometry.camera import PADDING, Camera
-from ascstudio.canvas.geometry.fonts import font
-from ascstudio.canvas.geometry.scene import WRAPPED, Scene
+from ascstudio.canvas.geometry.folding import with_neighbours
+from ascstudio.canvas.geometry.scene import Scene, middle_of
+from ascstudio.canvas.geometry.style import CardStyle
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
-from ascstudio.theme import mix, theme
+from ascstudio.theme import theme
 
 LAID_OUT_AT_ONCE = 3000
-_READABLE_ZOOM, _MOST_READ_NODES = 1.0, 150
-_DOT_PITCH = 36
-_MOST_PATCHES = 40
+_MOST_PATCHES, _MOST_OPENED = 40, 8
 
 
 class Overlay(Protocol):
@@ -51,11 +55,16 @@ class Surface(QWidget):
         self.keeps_viewport = False
         """While set, the camera stays put when another graph comes into view."""
         self.camera = Camera()
-        self.picture = Picture(Scene(session.analysis), theme())
+        self.chosen_style: CardStyle | None = None
+        """Its density and direction hold for every graph. With None, each graph gets what fits."""
+        self.covered = QSize(0, 0)
+        """The strip at the right or the bottom that the minimap takes."""
+        self.picture = Picture(Scene(Analysis(Graph())), CardTexts(session.analysis), theme())
         self.comments: frozenset[int] = frozenset()
         """Selected, as `session.selection` holds only nodes."""
         self.chosen_wire: Inlet | None = None
         self.overlays: list[Overlay] = []
+        self.is_in_gesture = False
         self.moving: Set[int] = frozenset()
         self.moved_by = QPointF()
         self.flash, self.tasks = Flash(self), TaskBar(self)
@@ -63,7 +72,7 @@ class Surface(QWidget):
         self._moved = Layer(self._draw_moving)
         self._moving_box: Box = (0, 0, 0, 0)
         self._is_unframed = True
-        self._cameras: dict[int, Camera] = {}
+        self._framings: dict[int, tuple[Camera, CardStyle]] = {}
         self._document = session.document
         self._traced: Mapping[int, str] | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -86,8 +95,12 @@ class Surface(QWidget):
         return self.session.selection | self.comments if self.comments else self.session.selection
 
     @property
+    def room(self) -> QSize:
+        return self.size() - self.covered
+
+    @property
     def middle(self) -> QPointF:
-        return QRectF(self.rect()).center()
+        return QRectF(QPointF(), self.room).center()
 
     def select(self, keys: Iterable[int], wire: Inlet | None = None) -> None:
         """Nodes and comments, or one wire."""
@@ -99,22 +112,30 @@ class Surface(QWidget):
 
     def look(self, camera: Camera) -> None:
         self.camera, self._is_unframed = camera, False
-        self._cameras[self.session.index] = camera
+        self._framings[self.session.index] = camera, self.scene.style
         self.view_changed.emit()
         self.update()
 
+    def choose_style(self, style: CardStyle | None) -> None:
+        self.chosen_style = style
+        self._restyle()
+        self.look(self._opening_camera())
+        self.reveal(self.session.selection)
+
     def fit(self) -> None:
+        self._restyle()
         self.look(Camera.fitting(self.scene.bounds, self.size()))
 
     def reveal(self, keys: Collection[int]) -> None:
         """Bring nodes into view at a zoom at which they can be read, moving no more than that takes."""
         if box := self.scene.extent(keys):
-            best = Camera.fitting(box, self.size(), max(self.camera.zoom, 1.0))
+            best = Camera.fitting(box, self.room, max(self.camera.zoom, 1.0))
             is_near = FULL_ZOOM <= self.camera.zoom <= best.zoom and touching({0: box}, self.camera.seen(self.size()))
-            self.look(self.camera.showing(box, self.size()) if is_near else best)
+            self.look(self.camera.showing(box, self.room) if is_near else best)
 
     def set_marks(self, marks: Mapping[int, Mark]) -> None:
         self.picture.marks = dict(marks)
+        self.scene.open(self._opened())
         self.repaint_scene()
 
     def trace(self, node_ids: Iterable[int] | None) -> None:
@@ -154,7 +175,8 @@ class Surface(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.tasks.setGeometry(12, 12, min(self.width() - 24, 420), self.tasks.sizeHint().height())
         if self._is_unframed:
-            self._frame()
+            self._restyle()
+            self.camera = self._opening_camera()
         self.view_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -177,9 +199,17 @@ class Surface(QWidget):
             painter.setRenderHints(HINTS)
             for overlay in (self.flash, *self.overlays):
                 overlay.draw(painter)
+            painter.resetTransform()
             if self._is_empty:
-                painter.resetTransform()
-                self._draw_invitation(painter)
+                draw_invitation(painter, QRectF(self.rect()), self.picture.colours, with_hints=not self.read_only)
+            elif (node_id := self._called_out) is not None:
+                draw_callout(painter, self.picture, node_id, camera, QRectF(QPointF(), self.room))
+
+    @property
+    def _called_out(self) -> int | None:
+        selection = self.session.selection
+        is_shown = self.scene.style.compact and len(selection) == 1 and not self.is_in_gesture
+        return min(selection) if is_shown and min(selection) in self.scene.boxes else None
 
     def _paint_still(self, painter: QPainter, area: QRect, origin: QPoint, scale: float) -> None:
         if self.camera.zoom < FULL_ZOOM or self._is_empty:
@@ -197,39 +227,17 @@ class Surface(QWidget):
 
     def _draw_still(self, painter: QPainter, area: Box) -> None:
         if self.camera.zoom >= FULL_ZOOM:
-            left, top, right, bottom = (int(edge // _DOT_PITCH) * _DOT_PITCH for edge in area)
-            row = QPolygonF([QPointF(x, top) for x in range(left, right + 1, _DOT_PITCH)])
-            pen = QPen(mix(self._paper().name(), self.picture.colours.muted, 0.4), round(self.devicePixelRatioF()))
-            pen.setCosmetic(True)
-            painter.setPen(pen)
-            for _ in range(top, bottom + 1, _DOT_PITCH):
-                painter.drawPoints(row)
-                row.translate(0, _DOT_PITCH)
+            draw_dots(painter, area, self.picture.colours, round(self.devicePixelRatioF()))
         self.picture.draw(painter, area, self.camera.zoom, self.moving)
 
     def _draw_moving(self, painter: QPainter, area: Box) -> None:
         self.picture.draw(painter, area, self.camera.zoom, self.moving, still=False)
 
-    def _draw_invitation(self, painter: QPainter) -> None:
-        room, flags = QRectF(self.rect()).adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignHCenter.value | WRAPPED
-        painter.setPen(QColor(self.picture.colours.text))
-        painter.setFont(font(17, True))
-        painter.drawText(room.translated(0, room.height() / 2 - 60), flags, tr("This graph is empty"))
-        if not self.read_only:
-            hints = [
-                tr("Press Tab or double-click to add an op, or drag one from the list of ops."),
-                tr("Press I for a Data and its Load, and O for a Store and its Output."),
-                tr("To open a graph, drop its file here or paste its text."),
-            ]
-            painter.setPen(QColor(self.picture.colours.muted))
-            painter.setFont(font(13))
-            painter.drawText(room.translated(0, room.height() / 2 - 22), flags, "\n\n".join(hints))
-
     def _on_graph_replaced(self) -> None:
         session, graph = self.session, self.session.graph
         self.tasks.cancel()
         if session.document is not self._document:
-            self._document, self._cameras = session.document, {}
+            self._document, self._framings = session.document, {}
         self.comments, self.chosen_wire, self._traced, self.picture.marks = frozenset(), None, None, {}
         if len(graph.nodes) - len(graph.positions) > LAID_OUT_AT_ONCE:
             work = partial(missing_positions, graph.snapshot())
@@ -245,12 +253,15 @@ class Surface(QWidget):
         """Positions that were missing are no edit: they go straight into the graph."""
         graph = self.session.graph
         graph.positions.update({key: at for key, at in positions.items() if key not in graph.positions})
-        self._rebuild()
-        if not self.keeps_viewport or self._is_unframed:
-            self._is_unframed = self.session.index not in self._cameras
-            self.camera = self._cameras.get(self.session.index, self.camera)
-            if self._is_unframed:
-                self._frame()
+        if self.keeps_viewport and not self._is_unframed:
+            self._rebuild(self._sized(self.scene.style))
+        elif framing := self._framings.get(self.session.index):
+            self.camera, self._is_unframed = framing[0], False
+            self._rebuild(self._sized(self.chosen_style or framing[1]))
+        else:
+            self._is_unframed = True
+            self._rebuild(self._fitting_style())
+            self.camera = self._opening_camera()
         self.content_changed.emit()
 
     def _place_in_rows(self) -> None:
@@ -259,42 +270,81 @@ class Surface(QWidget):
         if missing := graph.nodes.keys() - graph.positions.keys():
             self._show_graph(in_rows(missing))
 
-    def _rebuild(self) -> None:
-        old, self.picture = self.picture, Picture(Scene(self.session.analysis), theme(), Stamps())
+    def _texts(self, compact: bool) -> CardTexts:
+        known, document = self.picture.texts, self.session.document
+        if known.compact == compact and known.analysis is self.scene.analysis is self.session.analysis:
+            return known
+        return CardTexts(self.session.analysis, compact, document)
+
+    def _sized(self, style: CardStyle) -> CardStyle:
+        return sized_style(self._texts(style.compact), style.sideways)
+
+    def _fitting_style(self) -> CardStyle:
+        if self.chosen_style:
+            return self._sized(self.chosen_style)
+        return best_style(self._texts(False), self._texts(True), self.size())
+
+    def _restyle(self) -> None:
+        if (style := self._fitting_style()) != self.scene.style:
+            self._rebuild(style)
+            self.content_changed.emit()
+
+    def _rebuild(self, style: CardStyle) -> None:
+        texts, scene = self._texts(style.compact), Scene(self.session.analysis, style, self._opened())
+        old, self.picture = self.picture, Picture(scene, texts, theme(), Stamps())
         self.picture.selection, self.picture.marks = self.selection, old.marks
         self.moving, self.flash.rects = frozenset(), []
         self.repaint_scene()
 
-    def _frame(self) -> None:
+    def _opened(self) -> Set[int]:
+        """A few selected nodes show what is folded into them, and so does a node that a comparison marks."""
+        selection = self.session.selection
+        return self.picture.marks.keys() | (selection if len(selection) <= _MOST_OPENED else frozenset())
+
+    def _opening_camera(self) -> Camera:
         """The whole graph where that is legible, or where it is too large to read through; else its beginning."""
-        scene = self.scene
-        self.camera = Camera.fitting(scene.bounds, self.size())
-        if self.camera.zoom < FULL_ZOOM + 0.1 and 0 < len(scene.boxes) <= _MOST_READ_NODES:
-            left, top, right, _ = scene.bounds
-            zoom = max(FULL_ZOOM + 0.1, min(_READABLE_ZOOM, (self.width() - 2 * PADDING) / (right - left)))
-            first = min(scene.boxes.values(), key=lambda box: box[1])
-            across = Camera.centred(QPointF((left + right) / 2, 0), zoom, self.size())
-            self.camera = Camera(zoom, across.x, PADDING - top * zoom).showing(first, self.size())
+        scene, least = self.scene, FULL_ZOOM + 0.1
+        camera = Camera.fitting(scene.bounds, self.size())
+        if camera.zoom >= least or not 0 < len(scene.boxes) <= MOST_READ_NODES:
+            return camera
+        turn_box = scene.style.turn_box
+        left, top, right, _ = turn_box(scene.bounds)
+        camera = Camera.fitting(turn_box((left, top, right, top)), self.size(), padding=3 * PADDING)
+        camera = camera.zoomed(max(least / camera.zoom, 1.0), self.middle)
+        x, y = scene.style.turn((scene.style.turn((camera.x, camera.y))[0], PADDING - top * camera.zoom))
+        first = min(scene.boxes.values(), key=lambda box: turn_box(box)[1])
+        return Camera(camera.zoom, x, y).showing(first, self.room)
 
     def _on_graph_changed(self, change: Change) -> None:
-        graph, edit, picture = self.session.graph, change.edit, self.picture
+        graph, edit = self.session.graph, change.edit
         self.comments, self.chosen_wire = self.comments.intersection(graph.notes), None
         if any(node and key not in graph.positions for key, node in edit.nodes.items()) and not self.tasks.busy:
             graph.positions.update(missing_positions(graph))
         if self.session.analysis is not self.scene.analysis:
-            self._rebuild()
+            self._rebuild(self._sized(self.scene.style))
         else:
-            is_read = self.camera.zoom >= TEXT_ZOOM and change.alters_graph
-            seen = touching(self.scene.boxes, self.camera.seen(self.size())) if is_read else ()
-            before = {key: picture.texts.known[key] for key in seen if key in picture.texts.known}
-            areas = self.scene.update(edit, change.touched)
-            picture.texts.forget(None if edit.header else change.touched)
-            self.flash.show(picture, before, self.camera.zoom < FULL_ZOOM)
-            self.repaint_scene(None if edit.header or self.scene.folded else areas)
+            self._follow_edit(change)
         if edit.nodes or edit.header:
             self.trace(None)
         self._show_selection()
         self.content_changed.emit()
+
+    def _follow_edit(self, change: Change) -> None:
+        scene, texts, edit, zoom = self.scene, self.picture.texts, change.edit, self.camera.zoom
+        is_all = bool(edit.header or scene.graph.header.fused)
+        seen = touching(scene.boxes, self.camera.seen(self.size())) if zoom >= TEXT_ZOOM and change.alters_graph else ()
+        before = {key: texts.known[key] for key in seen if key in texts.known}
+        texts.forget(None if is_all else change.touched)
+        changed = scene.graph.nodes.keys() if is_all else with_neighbours(scene.analysis, change.touched)
+        if (style := grown(scene.style, texts, changed)) != scene.style:
+            # The middle of the view stays on the same part of the graph.
+            middle = scene.style.position_at(self.camera.to_scene(self.middle).toTuple())
+            self._rebuild(style)
+            self.camera = Camera.centred(QPointF(*middle_of(style.card(middle))), zoom, self.room)
+        else:
+            areas = scene.update(edit, change.touched)
+            self.repaint_scene(None if is_all or scene.collapsed else areas)
+        self.flash.show(self.picture, before, zoom)
 
     def _on_selection_changed(self) -> None:
         self.comments, self.chosen_wire = frozenset(), None
@@ -303,6 +353,7 @@ class Surface(QWidget):
     def _show_selection(self) -> None:
         old, self.picture.selection = self.picture.selection, self.selection
         if old is not self.picture.selection:
+            self.repaint_scene(self.scene.open(self._opened()))
             self.repaint_scene(self._areas_of(self.picture.selection ^ old))
         self.update()
 

@@ -87,7 +87,7 @@ class Canvas(Surface):
         """As .svg, .png or .pdf. Raises `InputError`."""
         from ascstudio.canvas.drawing.export import export_image
 
-        picture = Picture(self.scene, self.picture.colours)
+        picture = Picture(self.scene, self.picture.texts, self.picture.colours)
         picture.marks = self.picture.marks
         export_image(picture, path, force=True)  # the dialog has asked
 
@@ -181,7 +181,7 @@ class Canvas(Surface):
         if self._begin and (at - self._pressed_at).manhattanLength() >= _DRAG_PIXELS:
             self.hover.show(Hit())
             self.gesture, self._begin, self._click = self._begin(), None, None
-            self.overlays = [self.gesture]
+            self.overlays, self.is_in_gesture = [self.gesture], True
             self._scroller.start()
         if self.gesture:
             self.gesture.move(self.camera.to_scene(at))
@@ -289,7 +289,7 @@ class Canvas(Surface):
 
     def _end_gesture(self) -> Gesture | None:
         gesture, self.gesture, self._begin, self._click = self.gesture, None, None, None
-        self.overlays = [self.hover]
+        self.overlays, self.is_in_gesture = [self.hover], False
         self._scroller.stop()
         self.update()
         return gesture

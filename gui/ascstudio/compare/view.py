@@ -12,7 +12,7 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.dump_folder import Stage
 from ascmodel.i18n import tr
-from ascmodel.layout.shapes import card_box, touching
+from ascmodel.layout.shapes import touching
 from ascmodel.progress import Progress
 from ascstudio.canvas import Canvas
 from ascstudio.compare.changes import ChangeList
@@ -142,7 +142,7 @@ class CompareView(QWidget):
         canvas.set_marks(union.marks)
 
     def _would_show(self, union: Union) -> bool:
-        boxes = {node_id: card_box(point) for node_id, point in union.graphs[0].positions.items()}
+        boxes = {node_id: self.canvas.scene.style.card(point) for node_id, point in union.graphs[0].positions.items()}
         return bool(touching(boxes, self.canvas.camera.seen(self.canvas.size())))
 
     def _fail(self, error: InputError) -> None:

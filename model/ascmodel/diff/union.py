@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.graphs import Entry, GraphDiff, Status
-from ascmodel.diff.placement import place
 from ascmodel.document.document import Document
 from ascmodel.findings import Finding
 from ascmodel.ir.graph import Graph, Point
@@ -16,9 +15,11 @@ from ascmodel.ir.header import Header
 from ascmodel.ir.node import Source
 from ascmodel.ir.rewrite import map_axes, map_exprs
 from ascmodel.ir.view import View
+from ascmodel.layout.layers import lay_out
+from ascmodel.layout.shapes import shifted
 
 Places = dict[Hashable, Point]
-"""Where nodes were last drawn, by name. Comparisons that share one keep their common nodes in place."""
+"""Where nodes were last drawn, by name. Comparisons that share one keep their first common node in place."""
 
 
 class _Picture(Analysis):
@@ -56,7 +57,7 @@ class Union(Document):
             )
         graph = Graph(header, nodes)
         self.keeps_places = False
-        """False where it was laid out afresh, as it is when most of its nodes had no place yet."""
+        """False where most of its nodes had no place yet."""
         graph.positions = self._positions(diff, graph, places)
         super().__init__([graph], new.soc, new.rules)
         self._analyses[0] = _Picture(graph, new, lost_views)
@@ -77,14 +78,17 @@ class Union(Document):
             sources = filter(None, map(self._moved, diff.old.graph.nodes[change.old].inputs))
             if lost := tuple(source for source in sources if source.node not in diff.new.graph.nodes):
                 nodes[change.new] = replace(nodes[change.new], inputs=nodes[change.new].inputs + lost)
+        positions = lay_out(Graph(graph.header, nodes))
         if places is None:
-            return place(Graph(graph.header, nodes), None)
+            return positions
         names = [*((self.old_ids[key], name) for key, name in _names(diff.old.graph)), *_names(diff.new.graph)]
         known = {node_id: places[name] for node_id, name in names if name in places}
-        self.keeps_places = 2 * len(known) >= len(nodes)
-        if not self.keeps_places:
-            places.clear()
-        positions = place(Graph(graph.header, nodes), known if self.keeps_places else {})
+        self.keeps_places = 2 * len(known) >= len(nodes) > 0
+        if self.keeps_places:
+            anchor = min(known, key=lambda key: known[key][::-1])
+            (x, y), (new_x, new_y) = known[anchor], positions[anchor]
+            positions = shifted(positions, (x - new_x, y - new_y))
+        places.clear()
         places.update({name: positions[node_id] for node_id, name in names})
         return positions
 

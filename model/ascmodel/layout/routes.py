@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import TypeAlias
 
 from ascmodel.ir.graph import COLUMN, Point
-from ascmodel.layout.shapes import HEIGHT, Box
+from ascmodel.layout.shapes import Box
 
 Lane: TypeAlias = tuple[float, float, float]
 """A vertical stretch of wire: x, top and bottom."""
@@ -21,7 +21,9 @@ _WIDEST = 400_000.0
 class Router:
     """Each row of nodes is a bit mask of the narrow slots that its cards, and the lanes given so far, block."""
 
-    def __init__(self, boxes: Collection[Box]) -> None:
+    def __init__(self, boxes: Collection[Box], height: float) -> None:
+        """`height` is that of a row."""
+        self._height = height
         self._left = min((box[0] for box in boxes), default=0.0) // _SLOT * _SLOT - _ROOM
         rows: defaultdict[float, int] = defaultdict(int)
         for left, top, right, _ in boxes:
@@ -34,7 +36,7 @@ class Router:
 
     def route(self, source: Hashable, start: Point, end: Point) -> tuple[Lane, ...]:
         """No lanes where a plain curve meets nothing. Wires from one source may share a lane."""
-        row, stop = bisect_left(self._tops, start[1]), bisect_right(self._tops, end[1] - HEIGHT)
+        row, stop = bisect_left(self._tops, start[1]), bisect_right(self._tops, end[1] - self._height)
         if not all(0 < x - self._left < _WIDEST for x in (start[0], end[0])):
             return ()
         here, goal, own = self._slot(start[0]), self._slot(end[0]), self._own[source]
@@ -49,7 +51,7 @@ class Router:
                 mask |= self._blocked[row] & ~own.get(row, 0)
                 if row == first or mask >> slot & 1:
                     better, detour = _best_slot(mask, here, goal)
-                    can_turn = row > first and self._tops[row] > self._tops[row - 1] + HEIGHT
+                    can_turn = row > first and self._tops[row] > self._tops[row - 1] + self._height
                     if can_turn and detour * _SLOT > COLUMN:
                         break
                     slot = better
@@ -57,7 +59,9 @@ class Router:
             for passed in range(first, row):
                 self._blocked[passed] |= 1 << slot
                 own[passed] = own.get(passed, 0) | 1 << slot
-            lanes.append((exact.get(slot, self._left + slot * _SLOT), self._tops[first], self._tops[row - 1] + HEIGHT))
+            lanes.append(
+                (exact.get(slot, self._left + slot * _SLOT), self._tops[first], self._tops[row - 1] + self._height)
+            )
             here = slot
         return tuple(lanes)
 

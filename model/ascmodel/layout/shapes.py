@@ -1,4 +1,4 @@
-"""The room that a node takes. All cards are one size; only a long row of ports reaches past it."""
+"""The room that a node takes among stored positions. Only a long row of ports reaches past a card."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -12,6 +12,8 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 WIDTH, HEIGHT = 224.0, 72.0
 GRID = 12.0
+MANY_PORTS = 13
+"""From this many on, a row of ports is longer than its card."""
 _CLEAR_X, _CLEAR_Y = WIDTH + GRID, HEIGHT + GRID
 
 
@@ -22,11 +24,7 @@ def port_offset(index: int, ports: int) -> float:
 
 
 def half_width(ports: int) -> float:
-    return WIDTH / 2 if ports < 13 else port_offset(ports, ports) + 16
-
-
-def card_box(position: Point, half: float = WIDTH / 2) -> Box:
-    return position[0] - half, position[1], position[0] + half, position[1] + HEIGHT
+    return WIDTH / 2 if ports < MANY_PORTS else port_offset(ports, ports) + 16
 
 
 def around(boxes: Iterable[Box], margin: float = 0.0) -> Box:

@@ -20,6 +20,7 @@ from ascmodel.storage.documents import examples
 from ascmodel.symbols import parse
 from ascstudio.canvas.drawing.card_text import CardTexts
 from ascstudio.canvas.drawing.cards import Stamps
+from ascstudio.canvas.drawing.typesetting import CardShape
 from ascstudio.canvas.geometry.scene import Scene, rect_of
 from ascstudio.cli import main
 from ascstudio.theme import theme
@@ -39,26 +40,26 @@ def test_laid_out_wires_run_down_and_through_no_node(qapp, seed):
     graph = tangle(seed, 70)
     graph.positions = lay_out(graph)
     scene = Scene(Analysis(graph))
-    assert all(wire.y1 > wire.y0 for wires in scene.wires.values() for wire in wires)
+    assert all(wire.end[1] > wire.start[1] for wires in scene.wires.values() for wire in wires)
     for key, box in scene.boxes.items():
         assert touching(scene.boxes, box) == [key]
         assert not list(scene.wires_crossing(rect_of(box).adjusted(1, 1, -1, -1)))
 
 
-@pytest.mark.parametrize("compact", [False, True])
-def test_a_card_looks_the_same_whatever_was_stamped_before(qapp, compact):
+@pytest.mark.parametrize("detail", ["full", "far", "line"])
+def test_a_card_looks_the_same_whatever_was_stamped_before(qapp, detail):
     def stamped(stamps, card):
         image = QImage(260, 110, QImage.Format.Format_RGB32)
         image.fill(0)
         with QPainter(image) as painter:
-            stamps.stamp(painter, 10, 10, card, theme(), compact)
+            stamps.stamp(painter, 10, 10, card, CardShape(224, 24 if detail == "line" else 72, detail), theme())
         return image
 
     shared = Stamps()
     for example in examples().values():
         graph = load(example).graphs[0]
         graph.positions = lay_out(graph)
-        texts = CardTexts(Scene(Analysis(graph)))
+        texts = CardTexts(Analysis(graph), detail == "line")
         for key in graph.nodes:
             assert stamped(shared, texts[key]) == stamped(Stamps(), texts[key])
 
@@ -90,9 +91,10 @@ def test_a_large_graph_is_laid_out_in_the_background(open_canvas, qtbot):
     assert len(hand.canvas.scene.boxes) == 3600
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_use_keeps_the_scene_current_and_undoes_fully(open_canvas, seed):
     hand, rng = open_canvas("gather_split"), random.Random(seed)
+    hand.press(*["K"] * (seed % 2))
     canvas, history, graph = hand.canvas, hand.session.history, hand.graph
     start = dict(graph.nodes), dict(graph.positions), dict(graph.notes)
     for _ in range(120):
@@ -107,7 +109,7 @@ def test_random_use_keeps_the_scene_current_and_undoes_fully(open_canvas, seed):
             canvas.editor.close_popups()
         if rng.random() < 0.15:
             history.undo()
-        fresh = Scene(hand.session.analysis)
+        fresh = Scene(hand.session.analysis, canvas.scene.style, canvas.scene.opened)
         assert (fresh.boxes, fresh.ports, fresh.notes) == (canvas.scene.boxes, canvas.scene.ports, canvas.scene.notes)
         assert {k: [w.path for w in v] for k, v in fresh.wires.items()} == {
             k: [w.path for w in v] for k, v in canvas.scene.wires.items()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ascmodel import AscGraphBuilder, Document, load, save
 from ascmodel.diff import compare_documents, diff_graphs
 from ascmodel.diff.union import Union
-from ascmodel.ir.graph import Graph
+from ascmodel.ir.graph import ROW, Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.rewrite import map_axes
@@ -190,14 +190,17 @@ def test_the_union_shows_a_removed_node_as_it_was():
     assert places["abs"][1] < places["exp"][1] < places["store"][1]
 
 
-def test_nodes_stay_in_place_from_stage_to_stage_and_back():
-    stages = [chain("Abs"), chain("Neg", "Abs"), chain("Neg", "Abs", "Exp", "Relu", "Sqrt"), chain("Exp")]
-    steps = list(zip([stages[0], *stages], stages, strict=False))
-    memory, seen = {}, {}
-    for old, new in steps + steps[::-1]:
-        for name, point in places_by_name(Union(diff(old, new), memory)).items():
-            assert seen.setdefault(name, point) == point
-    assert seen["neg"][0] == seen["load"][0] and seen["load"][1] < seen["neg"][1] < seen["abs"][1]
+def test_nodes_that_stay_close_ranks_under_the_first():
+    stages = [chain("Abs"), chain("Neg", "Abs", "Exp", "Relu", "Sqrt"), chain("Exp"), chain("Exp")]
+    memory = {}
+    seen = [
+        places_by_name(Union(diff(old, new), memory)) for old, new in zip([stages[0], *stages], stages, strict=False)
+    ]
+    assert len({places["load"] for places in seen[2:]}) == 1
+    for places in seen:
+        rows = sorted({y for _, y in places.values()})
+        assert rows == [rows[0] + ROW * step for step in range(len(rows))]
+    assert len(seen[-1]) == len(rows) == 5
 
 
 @pytest.mark.parametrize("name", ["graph.py", "graph.txt"])

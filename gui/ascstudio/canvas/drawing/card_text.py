@@ -1,17 +1,22 @@
-"""What a node says on its card, in its tooltip, and about an axis."""
+"""What a node says on its card."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.document.authoring import input_count
+from ascmodel.document.document import Document
 from ascmodel.i18n import mark, tr
-from ascmodel.ir.dtypes import dtype_name, short_name
+from ascmodel.ir.dtypes import short_name
+from ascmodel.ir.graph import COLUMN, ROW, Graph
 from ascmodel.ir.header import Header
+from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import NO_PIN, Pin, View
-from ascmodel.ops.reporting import listed
+from ascmodel.layout.layers import lay_out
 from ascmodel.symbols import ZERO, Expr
-from ascstudio.canvas.geometry.scene import Scene
-from ascstudio.theme import SEVERITY_SIGNS
+from ascstudio.canvas.geometry.folding import guests_of, with_neighbours
 
 _BRIEFS = {
     "index": "#{value}",
@@ -21,7 +26,7 @@ _BRIEFS = {
     "negative_slope": "{value}",
     "n": "n {value}",
 }
-_MOST_LISTED = 8
+_MOST_PORT_LINES, _MOST_PICTURED_NODES = 8, 200
 
 
 class Word(NamedTuple):
@@ -36,27 +41,49 @@ class ViewTable(NamedTuple):
     dtype: Word
     columns: tuple[tuple[Word, Word, Word], ...]
     """Axis, repeat and stride."""
+    is_borrowed: bool = False
+    """It is how a Load or Store sees a buffer whose own view is empty."""
+
+    @property
+    def shape(self) -> str:
+        return f"{self.dtype.text} [{', '.join(repeat.text for _, repeat, _ in self.columns)}]"
+
+
+class InnerGraph(NamedTuple):
+    ports: tuple[tuple[str, str], ...]
+    """Each with its dtype and shape."""
+    nodes: tuple[tuple[float, float, str], ...]
+    """Column, row and group."""
+    wires: tuple[tuple[int, int], ...]
 
 
 class CardText(NamedTuple):
-    """All of a card but the name. Equal texts share one picture."""
+    """All of a card but the name. Equal cards share one picture."""
 
     op: str
     group: str
     intent: tuple[Word, ...]
-    table: ViewTable | None
-    remark: str
-    wired: tuple[bool, ...]
+    body: ViewTable | InnerGraph | None
+    wired: tuple[bool | None, ...]
+    """None for an input whose source is folded into the card."""
     has_spare_input: bool
     outputs: int
     is_pinned: bool
+
+    @property
+    def table(self) -> ViewTable | None:
+        return self.body if isinstance(self.body, ViewTable) else None
+
+    @property
+    def inner(self) -> InnerGraph | None:
+        return self.body if isinstance(self.body, InnerGraph) else None
 
 
 class CardTexts:
     """Made on demand, so that only the nodes in view cost anything."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, analysis: Analysis, compact: bool = False, document: Document | None = None) -> None:
+        self.analysis, self.compact, self.document = analysis, compact, document
         self.known: dict[int, CardText] = {}
         self._tables: dict[tuple[View, Pin], ViewTable] = {}
 
@@ -65,35 +92,119 @@ class CardTexts:
             self.known[node_id] = self._text(node_id)
         return self.known[node_id]
 
+    def name(self, node_id: int) -> str:
+        """A compact Load or Store goes by its buffer's name. A compact card leaves out one that only repeats the op."""
+        if self.compact and self.analysis.spec(node_id).family.has_offset:
+            buffers = (key for key in guests_of(self.analysis, node_id) if self.analysis.spec(key).family.is_buffer)
+            node_id = next(buffers, node_id)
+        node = self.analysis.graph.nodes[node_id]
+        name = node.name.removeprefix(self._prefix)
+        return "" if self.compact and name.rstrip("0123456789_").lower() == node.op.lower() else name
+
     def forget(self, node_ids: Iterable[int] | None = None) -> None:
-        if node_ids is None:
+        """A card also speaks of its neighbours, and one in a fused graph of other graphs."""
+        if node_ids is None or self.analysis.graph.header.fused:
             self.known, self._tables = {}, {}
-        for node_id in node_ids or ():
-            self.known.pop(node_id, None)
+        elif self.known:
+            for node_id in with_neighbours(self.analysis, node_ids := set(node_ids)) | node_ids:
+                self.known.pop(node_id, None)
+
+    @cached_property
+    def _prefix(self) -> str:
+        """The folder that all names with a slash lie in, such as `graph_hint/`."""
+        folders = {node.name.rpartition("/")[0] for node in self.analysis.graph.nodes.values() if "/" in node.name}
+        levels = takewhile(lambda names: len(set(names)) == 1, zip(*(it.split("/") for it in folders), strict=False))
+        return "".join(f"{names[0]}/" for names in levels)
 
     def _text(self, node_id: int) -> CardText:
-        analysis = self._scene.analysis
-        node, header, spec = analysis.graph.nodes[node_id], analysis.graph.header, analysis.spec(node_id)
-        inputs, outputs = self._scene.ports[node_id]
-        views, table = analysis.views(node_id), None
-        if views and not header.fused:
-            key = views[0], node.pin(0)
-            table = self._tables.get(key) or self._tables.setdefault(key, _table(header, *key))
+        analysis = self.analysis
+        node, spec, is_fused = analysis.graph.nodes[node_id], analysis.spec(node_id), analysis.graph.header.fused
+        intent, body = _intent(analysis, node_id), self._inner_graph(node) if is_fused else self._table(node_id)
+        guests = set(guests_of(analysis, node_id)) if self.compact else set()
+        wired = (None if source and source.node in guests else bool(source) for source in node.inputs)
+        if self.compact and not is_fused:
+            intent = (*intent, *_guest_words(analysis, node_id, guests))
+            body = body if self._changes_shape(node_id) else None
         return CardText(
             node.op,
             spec.group,
-            tuple(_intent(analysis, node_id)),
-            table,
-            "" if node.inner is None else tr("Double-click to open"),
-            (*map(bool, node.inputs), *[False] * (inputs - len(node.inputs))),
+            tuple(intent),
+            body,
+            (*wired, *[False] * (input_count(analysis, node_id) - len(node.inputs))),
             spec.has_dynamic_inputs,
-            outputs,
-            node.is_pinned and not header.fused,
+            0 if spec.family.is_output else len(analysis.views(node_id)),
+            node.is_pinned and not is_fused,
         )
 
+    def _table(self, node_id: int) -> ViewTable | None:
+        if not (views := self.analysis.views(node_id)):
+            return None
+        header = self.analysis.graph.header
+        if not views[0].repeats and (seen := _seen_as(self.analysis, node_id)):
+            return view_table(header, seen)._replace(dtype=Word(short_name(views[0].dtype)), is_borrowed=True)
+        key = views[0], self.analysis.graph.nodes[node_id].pin(0)
+        return self._tables.get(key) or self._tables.setdefault(key, view_table(header, *key))
 
-def _table(header: Header, view: View, pin: Pin = NO_PIN) -> ViewTable:
-    def cell(values: tuple[Expr, ...], pinned: tuple[Expr | None, ...] | None, index: int) -> Word:
+    def _changes_shape(self, node_id: int) -> bool:
+        analysis, own = self.analysis, self.analysis.views(node_id)
+        if analysis.spec(node_id).family.is_scalar or not own:
+            return False
+        shaped = (key for key in analysis.wiring.producers(node_id) if not analysis.spec(key).family.is_scalar)
+        above = {(view.dtype, view.repeats) for key in shaped for view in analysis.views(key)}
+        return analysis.spec(node_id).family.has_offset or above != {(own[0].dtype, own[0].repeats)}
+
+    def _inner_graph(self, node: Node) -> InnerGraph | None:
+        if self.document is None or node.inner is None or node.inner >= len(self.document.graphs):
+            return None
+        inner = self.document.analysis(node.inner)
+        texts, ports = CardTexts(inner), []
+        for key, member in inner.graph.ordered():
+            family, index = inner.spec(key).family, member.attrs.get("index")
+            if (family.is_input or family.is_output) and isinstance(index, int) and (table := texts._table(key)):
+                ports.append((family.is_output, index, table.shape))
+        lines = [
+            (tr("out {index}", index=index) if is_output else tr("in {index}", index=index), shape)
+            for is_output, index, shape in sorted(set(ports))
+        ]
+        if len(lines) > _MOST_PORT_LINES:
+            lines[_MOST_PORT_LINES - 2 : -1] = [("…", "")]
+        members = inner.graph.ordered()[:_MOST_PICTURED_NODES]
+        return InnerGraph(tuple(lines), *_sketch(tuple((key, inner.spec(key).group, it.inputs) for key, it in members)))
+
+
+@lru_cache(maxsize=256)
+def _sketch(
+    members: tuple[tuple[int, str, tuple[Source | None, ...]], ...],
+) -> tuple[tuple[tuple[float, float, str], ...], tuple[tuple[int, int], ...]]:
+    places = lay_out(Graph(nodes={key: Node("", "", inputs) for key, _, inputs in members}))
+    order = {key: index for index, (key, _, _) in enumerate(members)}
+    wires = ((order[it.node], order[key]) for key, _, inputs in members for it in inputs if it and it.node in order)
+    return tuple((places[key][0] / COLUMN, places[key][1] / ROW, group) for key, group, _ in members), tuple(wires)
+
+
+def _seen_as(analysis: Analysis, node_id: int) -> View | None:
+    """The view of the Store that fills a buffer, or of the first Load that reads it."""
+    if not analysis.spec(node_id).family.is_buffer:
+        return None
+    for key in (*sorted(analysis.wiring.producers(node_id)), *sorted(analysis.wiring.consumers[node_id])):
+        if analysis.spec(key).family.has_offset and (views := analysis.views(key)) and views[0].repeats:
+            return views[0]
+    return None
+
+
+def _guest_words(analysis: Analysis, node_id: int, guests: Set[int]) -> Iterator[Word]:
+    """A dot stands for an input that is wired, so that `x - 1` and `1 - x` differ."""
+    sources = analysis.graph.nodes[node_id].inputs
+    if len(sources) > 1 and any(analysis.spec(key).family.is_scalar for key in guests):
+        words = (_intent(analysis, it.node) if it and it.node in guests else () for it in sources)
+        values = (its[0].text if its else "·" for its in words)
+        yield Word(f"({', '.join(values)})")
+    else:
+        yield from (word for key in sorted(guests) for word in _intent(analysis, key))
+
+
+def view_table(header: Header, view: View, pin: Pin = NO_PIN) -> ViewTable:
+    def word(values: tuple[Expr, ...], pinned: tuple[Expr | None, ...] | None, index: int) -> Word:
         if index >= len(values):
             return Word("?")
         value = values[index]
@@ -105,65 +216,24 @@ def _table(header: Header, view: View, pin: Pin = NO_PIN) -> ViewTable:
     columns = (
         (
             axes[i] if i < len(axes) else Word("?"),
-            cell(view.repeats, pin.repeats, i),
-            cell(view.strides, pin.strides, i),
+            word(view.repeats, pin.repeats, i),
+            word(view.strides, pin.strides, i),
         )
         for i in range(max(len(axes), len(view.repeats), len(view.strides)))
     )
     return ViewTable(Word(short_name(view.dtype), is_pinned=pin.dtype is not None), tuple(columns))
 
 
-def _intent(analysis: Analysis, node_id: int) -> Iterator[Word]:
+def _intent(analysis: Analysis, node_id: int) -> tuple[Word, ...]:
     node, family = analysis.graph.nodes[node_id], analysis.spec(node_id).family
     if family.role:
         axes = family.chosen(analysis.context(node_id))
-        yield from (Word(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
-    elif node.op == "Scalar":
-        yield Word(str(node.attrs.get("value", "")))
-    elif node.op == "Cast" and node.params.dtype is not None:
-        yield Word(f"→ {short_name(node.params.dtype)}")
-    elif family.has_offset:
-        if "offset" in node.attrs and (offset := analysis.context(node_id).offset) is not ZERO:
-            yield Word(f"+{offset}")
-    elif node.attrs:
-        yield from (Word(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)
-
-
-def axis_roles(analysis: Analysis, axis: int) -> dict[int, str]:
-    """The nodes that do something to the axis, and what."""
-    roles, name = {}, analysis.graph.header.axis_name(axis)
-    for node_id in analysis.graph.nodes:
-        if (family := analysis.spec(node_id).family).role and axis in family.role_axes(analysis.context(node_id)):
-            roles[node_id] = tr(family.role, axis=name)
-    return roles
-
-
-def describe_node(analysis: Analysis, node_id: int) -> list[str]:
-    node, hint = analysis.graph.nodes[node_id], analysis.spec(node_id).hint
-    lines = [f"{node.op}  {node.name}", hint]
-    for port in range(min(len(analysis.views(node_id)), _MOST_LISTED)):
-        lines += describe_view(analysis, node_id, port)
-    if node.is_pinned:
-        lines.append(tr("Underlined values are pinned by hand. Release them in the inspector."))
-    return lines + describe_findings(analysis, node_id)
-
-
-def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
-    header, views = analysis.graph.header, analysis.views(node_id)
-    if header.fused or port >= len(views):
-        return []
-    columns = _table(header, views[port]).columns
-    axes, repeats, strides = (
-        listed([f"{cell.text} = {cell.number}" if cell.number else cell.text for cell in (c[row] for c in columns)])
-        for row in range(3)
-    )
-    return [
-        tr("{dtype} on the axes {axes}", dtype=dtype_name(views[port].dtype), axes=axes),
-        tr("Repeats {values}", values=repeats),
-        tr("Strides {values}", values=strides),
-    ]
-
-
-def describe_findings(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
-    findings = [finding for finding in analysis.findings_of(node_id) if port in (None, finding.place.port)]
-    return [f"{SEVERITY_SIGNS[finding.severity]} {finding.message}" for finding in findings[:_MOST_LISTED]]
+        return tuple(Word(analysis.graph.header.axis_name(axis), axis=axis) for axis in axes)
+    if node.op == "Scalar":
+        return (Word(str(analysis.attrs(node_id).get("value", ""))),)
+    if node.op == "Cast" and node.params.dtype is not None:
+        return (Word(f"→ {short_name(node.params.dtype)}"),)
+    if family.has_offset:
+        offset = analysis.context(node_id).offset if "offset" in node.attrs else ZERO
+        return () if offset is ZERO else (Word(f"+{offset}"),)
+    return tuple(Word(tr(_BRIEFS[key], value=value)) for key, value in node.attrs.items() if key in _BRIEFS)

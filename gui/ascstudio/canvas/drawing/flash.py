@@ -6,7 +6,6 @@ from PySide6.QtCore import QElapsedTimer, QRectF, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from ascmodel.layout.shapes import WIDTH
 from ascstudio.canvas.drawing.card_text import CardText
 from ascstudio.canvas.drawing.cards import NO_PEN
 from ascstudio.canvas.drawing.picture import Picture
@@ -23,16 +22,17 @@ class Flash(QTimer):
         self._widget, self._clock = widget, QElapsedTimer()
         self.timeout.connect(self._fade)
 
-    def show(self, picture: Picture, before: Mapping[int, CardText], compact: bool) -> None:
+    def show(self, picture: Picture, before: Mapping[int, CardText], zoom: float) -> None:
         self.rects = []
         for key, old in before.items():
             if key in picture.scene.boxes and (new := picture.texts[key]) != old:
-                x, y = picture.scene.graph.positions[key]
-                known = {(run.slot, run.text) for run in typeset(old, compact).runs}
+                box = picture.scene.card(key)
+                (x, y), shape = box[:2], picture.shape(box, zoom)
+                known = {(part.slot, part.text) for part in typeset(old, shape).parts}
                 self.rects += [
-                    QRectF(x - WIDTH / 2 + run.x - 2, y + run.y - run.size, run.end - run.x + 4, run.size + 3.5)
-                    for run in typeset(new, compact).runs
-                    if run.slot and (run.slot, run.text) not in known
+                    QRectF(x + part.x - 2, y + part.y - part.size, part.end - part.x + 4, part.size + 3.5)
+                    for part in typeset(new, shape).parts
+                    if part.slot and (part.slot, part.text) not in known
                 ]
         if self.rects:
             self._clock.start()

@@ -9,13 +9,25 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from ascmodel.findings import RANKS, Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.layout.shapes import WIDTH, Box, touching
-from ascstudio.canvas.drawing import typesetting as type_
+from ascmodel.layout.shapes import MANY_PORTS, Box, touching
 from ascstudio.canvas.drawing.card_text import CardTexts
-from ascstudio.canvas.drawing.cards import HINTS, NO_BRUSH, NO_PEN, RADIUS, Stamps, draw_badge, draw_card, draw_tag
+from ascstudio.canvas.drawing.cards import (
+    HINTS,
+    NO_BRUSH,
+    NO_PEN,
+    RADIUS,
+    Stamps,
+    draw_badge,
+    draw_card,
+    draw_name,
+    draw_tag,
+)
 from ascstudio.canvas.drawing.colours import group_colour, paper
-from ascstudio.canvas.geometry.fonts import fitted, font, width
-from ascstudio.canvas.geometry.scene import COMMENT_MARGIN, WRAPPED, Scene, Wire, rect_of
+from ascstudio.canvas.drawing.typesetting import CardShape, Detail
+from ascstudio.canvas.geometry.fonts import fitted, font
+from ascstudio.canvas.geometry.scene import COMMENT_MARGIN, WRAPPED, Scene, rect_of
+from ascstudio.canvas.geometry.style import LINE_HEIGHT
+from ascstudio.canvas.geometry.wires import Wire
 from ascstudio.theme import Theme, faded, mix
 from ascstudio.widgets.icons import chevron
 
@@ -38,10 +50,9 @@ def bleed(zoom: float) -> float:
 
 
 class Picture:
-    def __init__(self, scene: Scene, colours: Theme, stamps: Stamps | None = None) -> None:
+    def __init__(self, scene: Scene, texts: CardTexts, colours: Theme, stamps: Stamps | None = None) -> None:
         """With no `stamps`, cards are drawn as vectors."""
-        self.scene, self.colours, self._stamps = scene, colours, stamps
-        self.texts = CardTexts(scene)
+        self.scene, self.texts, self.colours, self._stamps = scene, texts, colours, stamps
         self.selection: Set[int] = frozenset()
         """Nodes and comments."""
         self.marks: Mapping[int, Mark] = {}
@@ -75,6 +86,12 @@ class Picture:
         for key in notes:
             self._draw_note(painter, key, zoom)
         self._draw_signs(painter, nodes, zoom)
+
+    def shape(self, card: Box, zoom: float) -> CardShape:
+        style = self.scene.style
+        is_line = style.compact or card[3] - card[1] < LINE_HEIGHT + 1
+        detail: Detail = "line" if is_line else "far" if zoom < FULL_ZOOM else "full"
+        return CardShape(style.width, LINE_HEIGHT if is_line else style.height, detail, style.sideways)
 
     def wire_pen(self, painter: QPainter, colour: QColor | str, weight: float = 1.3) -> QPen:
         """Qt draws one-pixel lines many times faster than others."""
@@ -137,45 +154,43 @@ class Picture:
         painter.setRenderHints(HINTS)
 
     def _draw_cards(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
-        graph, colours, lit, compact = self.scene.graph, self.colours, self.lit, zoom < FULL_ZOOM
-        size, line = (
-            (type_.COMPACT_NAME_SIZE, type_.COMPACT_TITLE_LINE) if compact else (type_.NAME_SIZE, type_.TITLE_LINE)
-        )
-        ink = mix(colours.text, colours.muted, 0.4)
+        scene, colours, lit, stamps = self.scene, self.colours, self.lit, self._stamps
         for key in sorted(nodes, key=self.selection.__contains__):
-            card, (x, y), box = self.texts[key], graph.positions[key], self.scene.boxes[key]
-            x -= WIDTH / 2
+            card, box = self.texts[key], scene.card(key)
+            (x, y), shape = box[:2], self.shape(box, zoom)
             if lit is not None or self.marks:
                 is_dim = lit is not None and key not in lit
                 painter.setOpacity(_DIM if is_dim else 0.6 if self.marks.get(key) == "removed" else 1.0)
-            if self._stamps and box[2] - box[0] <= WIDTH + 1:
-                self._stamps.stamp(painter, x, y, card, colours, compact)
+            if stamps and max(scene.ports[key]) < MANY_PORTS:
+                stamps.stamp(painter, x, y, card, shape, colours)
             else:
                 painter.translate(x, y)
-                draw_card(painter, card, colours, compact)
+                draw_card(painter, card, shape, colours)
                 painter.translate(-x, -y)
-            setting = type_.typeset(card, compact)
-            if zoom * size > 4.5 and setting.name_room > 2 * size:
-                name = fitted(graph.nodes[key].name, setting.name_room, size, keep_end="/" in graph.nodes[key].name)
-                painter.setFont(font(size))
-                painter.setPen(ink)
-                painter.drawText(QPointF(x + setting.name_end - width(name, size), y + line), name)
+            if zoom > (0.28 if shape.detail == "far" else 0.41):
+                draw_name(painter, QPointF(x, y), card, shape, self.texts.name(key), colours)
         painter.setOpacity(1.0)
 
     def _draw_signs(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
-        boxes, colours, analysis = self.scene.boxes, self.colours, self.scene.analysis
+        boxes, colours, analysis, is_compact = (
+            self.scene.boxes,
+            self.colours,
+            self.scene.analysis,
+            self.scene.style.compact,
+        )
         if chosen := [rect_of(boxes[key]) for key in nodes if key in self.selection]:
             self.outline(painter, chosen, QColor(colours.accent), zoom)
-        size = 10 if zoom >= FULL_ZOOM else 16
+        size = 8 if is_compact else 10 if zoom >= FULL_ZOOM else 16
+        lift = -3 if is_compact else 2  # between compact cards there is little room
         for key in filter(self.marks.__contains__, nodes if self.marks else ()):
             tone, text = _MARKS[self.marks[key]]
             colour = QColor(getattr(colours, tone))
-            self.outline(painter, [rect_of(boxes[key]).adjusted(-2, -2, 2, 2)], colour, zoom)
+            self.outline(painter, [rect_of(boxes[key]).adjusted(-1, -1, 1, 1)], colour, zoom)
             if zoom >= TEXT_ZOOM:
-                draw_tag(painter, QPointF(boxes[key][0] - 3, boxes[key][1] - 2), tr(text), colour, colours, size)
+                draw_tag(painter, QPointF(boxes[key][0] - 3, boxes[key][1] - lift), tr(text), colour, colours, size)
         if self.lit and self.lit_axis is not None and zoom >= TEXT_ZOOM:
             for key in filter(self.lit.get, nodes):
-                at = QPointF(boxes[key][0], boxes[key][1] - 2)
+                at = QPointF(boxes[key][0], boxes[key][1] - lift)
                 draw_tag(painter, at, self.lit[key], colours.nth(self.lit_axis), colours, size)
         flagged = analysis.flagged.intersection(nodes)
         if zoom < TEXT_ZOOM and len(analysis.flagged) > _ALWAYS_CURVED:
@@ -185,8 +200,8 @@ class Picture:
         else:
             for key in sorted(flagged):
                 if worst := self._worst({key}):
-                    corner = QPointF((boxes[key][0] + boxes[key][2] + WIDTH) / 2 - 2, boxes[key][1])
-                    draw_badge(painter, corner, worst, colours, max(8.0, 5.5 / zoom))
+                    corner = rect_of(self.scene.card(key)).topRight() - QPointF(2, 0)
+                    draw_badge(painter, corner, worst, colours, max(6.5 if is_compact else 8.0, 5.5 / zoom))
 
     def outline(self, painter: QPainter, rects: list[QRectF], colour: QColor, zoom: float) -> None:
         painter.setBrush(NO_BRUSH)
@@ -225,14 +240,15 @@ class Picture:
             painter.drawText(rect.adjusted(COMMENT_MARGIN, COMMENT_MARGIN, -COMMENT_MARGIN, 0), WRAPPED, text)
             return
         x, y = rect.x() + 13, rect.y() + 13
-        size = 12 if zoom >= FULL_ZOOM else type_.COMPACT_NAME_SIZE + 4
+        size = 12 if zoom >= FULL_ZOOM or self.scene.style.compact else 20
         painter.setFont(font(size, True))
         painter.drawText(QPointF(x + 10, y + size * 0.375), fitted(note.text, rect.width() - 34, size, True))
         painter.setPen(QPen(QColor(colours.muted), 1.6, c=Qt.PenCapStyle.RoundCap))
         painter.drawPolyline(chevron(QPointF(x, y), is_folded=note.collapsed))
         if note.collapsed:
-            painter.setFont(font(11))
-            painter.drawText(QPointF(x + 10, y + 32), tr("Nodes inside: {count}", count=len(note.members)))
+            if not self.scene.style.compact:
+                painter.setFont(font(11))
+                painter.drawText(QPointF(x + 10, y + 32), tr("Nodes inside: {count}", count=len(note.members)))
             if worst := self._worst(set(note.members)):
                 draw_badge(painter, rect.topRight(), worst, colours, 8.0)
 

@@ -1,18 +1,30 @@
-"""Where each piece of text goes on a card. The origin is the card's top left corner."""
+"""Where each piece of text goes on a card, and how large a card must be. The origin is its top left corner."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ascmodel.i18n import language_cache, tr
-from ascmodel.layout.shapes import WIDTH
-from ascstudio.canvas.drawing.card_text import CardText, ViewTable, Word
+from ascmodel.layout.shapes import HEIGHT
+from ascstudio.canvas.drawing.card_text import CardText, InnerGraph, ViewTable, Word
 from ascstudio.canvas.geometry.fonts import fitted, width
 
 HEADER, PAD = 23.0, 9.0
-TITLE_LINE, COMPACT_TITLE_LINE = 16.5, 29.0
-NAME_SIZE, COMPACT_NAME_SIZE = 11, 16
-_LINES = (36.0, 50.0, 64.0)
-_GAP = 7.0
+BODY_WIDTH = 64.0
+"""Of the picture of an inner graph."""
+_LINE_PITCH, _FIRST_LINE = 14.0, 36.0
+_GAP, _WIDEST_WORD, _NAME_ROOM = 9.0, 900.0, 80.0
+
+Detail = Literal["full", "far", "line"]
+"""`far` is a full card at low zoom: the op and the shape, in large type."""
+_TITLES: dict[Detail, tuple[int, int, float]] = {"full": (12, 11, 16.5), "far": (21, 16, 29.0), "line": (13, 11, 16.5)}
+"""The size of the op, the size of the rest, and the base line."""
+
+
+class CardShape(NamedTuple):
+    width: float
+    height: float
+    detail: Detail
+    sideways: bool = False
 
 
 class PlacedText(NamedTuple):
@@ -35,94 +47,105 @@ class PlacedText(NamedTuple):
 class Typesetting(NamedTuple):
     title: tuple[PlacedText, ...]
     body: tuple[PlacedText, ...]
-    """Depends on the card's table and remark alone."""
-    name_room: float
+    """Depends on the card's `body` alone."""
     name_end: float
+    name_size: int
 
     @property
-    def runs(self) -> tuple[PlacedText, ...]:
+    def parts(self) -> tuple[PlacedText, ...]:
         return self.title + self.body
 
+    def name(self, name: str) -> PlacedText | None:
+        room, size = self.name_end - self.title[-1].end - 8, self.name_size
+        if not name or room < min(2 * size, width(name[:3], size)):
+            return None
+        text = fitted(name, room, size, keep_end="/" in name)
+        return PlacedText(self.name_end - width(text, size), self.title[0].y, text, size)
+
 
 @language_cache(maxsize=4096)
-def typeset(card: CardText, compact: bool) -> Typesetting:
-    """A compact card is for low zoom: the op and the shape, in large type."""
-    size, small, line = (21, 17, COMPACT_TITLE_LINE) if compact else (12, 11, TITLE_LINE)
-    name_end = WIDTH - PAD - 13 * (card.is_pinned and not compact)
-    runs = [
-        PlacedText(PAD, line, fitted(card.op, name_end - PAD - 40 * (not compact), size, True), size, "group", True)
-    ]
-    for index, cell in enumerate(card.intent):
-        x = runs[-1].end + 5
-        text = fitted(cell.text, name_end - x - 44 * (not compact), small, cell.axis is not None)
+def typeset(card: CardText, shape: CardShape) -> Typesetting:
+    (size, small, line), end = _TITLES[shape.detail], shape.width - PAD
+    body: tuple[PlacedText, ...] = ()
+    if shape.detail == "line" and card.table:
+        text = _cut(card.table.shape, 11)
+        body = (PlacedText(end - width(text, 11), line, text, 11, slot=(0, 0)),)
+        end = body[0].x - _GAP
+    elif shape.detail == "far" and card.table:
+        body = (PlacedText(PAD, 56, fitted(card.table.shape, end - PAD, 18), 18, slot=(0, 0)),)
+    elif shape.detail != "line":
+        body = _set_body(card.body)
+    end -= 13 * (card.is_pinned and shape.detail != "far")
+    title = [PlacedText(PAD, line, fitted(card.op, end - PAD, size, True), size, "group", True)]
+    for index, word in enumerate(card.intent):
+        x, is_axis = title[-1].end + 5, word.axis is not None
+        text = fitted(word.text, end - x, small, is_axis)
         if text:
-            ink = "text" if cell.axis is None else cell.axis
-            runs.append(PlacedText(x, line, text, small, ink, cell.axis is not None, slot=(-1, index)))
-        if text != cell.text:
+            title.append(PlacedText(x, line, text, small, _ink(word), is_axis, slot=(-1, index)))
+        if text != word.text:
             break
-    body: tuple[PlacedText, ...]
-    if card.table is None:
-        body = (PlacedText(PAD, 56 if compact else 51, fitted(card.remark, WIDTH - 2 * PAD, small), small, "muted"),)
-    elif compact:
-        shape = f"{card.table.dtype.text} [{', '.join(column[1].text for column in card.table.columns)}]"
-        body = (PlacedText(PAD, 56, fitted(shape, WIDTH - 2 * PAD, 18), 18, slot=(0, 0)),)
-    else:
-        body = _set_table(card.table)
-    return Typesetting(tuple(runs), body, name_end - runs[-1].end - 8, name_end)
+    return Typesetting(tuple(title), body, end, small)
 
 
 @language_cache(maxsize=4096)
-def _set_table(table: ViewTable) -> tuple[PlacedText, ...]:
-    """The roomiest form that fits: type shrinks first, then sample numbers go, and only then is text cut."""
-    dtype = PlacedText(
-        PAD, _LINES[0], fitted(table.dtype.text, 90, 11, True), 11, "text", True, table.dtype.is_pinned, (0, -1)
+def needed_size(card: CardText, detail: Detail, name: str) -> tuple[float, float]:
+    """With nothing cut but a long name."""
+    size, small, _ = _TITLES[detail]
+    words = sum(width(_cut(word.text, small), small, word.axis is not None) + 5 for word in card.intent[:12])
+    title = (
+        2 * PAD
+        + width(_cut(card.op, size), size, True)
+        + words
+        + min(width(name[:40], small) + 9, _NAME_ROOM)
+        + 13 * card.is_pinned
     )
-    if not table.columns:
-        return dtype, PlacedText(PAD, _LINES[1] + 3, tr("no axes"), 11, "muted")
-    labels = [
-        PlacedText(PAD, y, text, 9, "muted") for y, text in zip(_LINES[1:], (tr("repeats"), tr("strides")), strict=True)
-    ]
-    left = max(run.end for run in (dtype, *labels)) + _GAP
-    room = WIDTH - PAD + 3 - left
-    forms = [(size, rows) for rows in ((1, 2), (1,)) for size in (11, 10, 9)] + [(8, (1,)), (9, ()), (8, ())]
-    for size, numbered in forms:
-        rows = [
-            [cell._replace(number="") if r not in numbered else cell for r, cell in enumerate(c)] for c in table.columns
-        ]
-        widths = [max(_width(cell, size) for cell in column) for column in rows]
-        gap = (room - sum(widths)) / len(widths)
-        if gap >= size / 2:
-            break
-    else:
-        gap = 4.0
-        widths = _capped(widths, room - gap * len(widths))
-    runs = [dtype, *labels]
-    for index, (column, span) in enumerate(zip(rows, widths, strict=True)):
-        runs += _set_column(column, index, left, span, size)
-        left += span + min(gap, 36.0)
-    return tuple(run for run in runs if run.text and run.x < WIDTH - PAD)
+    if detail == "line":
+        return title + (width(_cut(card.table.shape, 11), 11) + _GAP if card.table else 0), 0.0
+    body = _set_body(card.body)
+    right = max((part.end for part in body), default=0) + PAD + (BODY_WIDTH + _GAP) * bool(card.inner)
+    return max(title, right), max(HEIGHT + 24 * bool(card.inner), *(part.y + 8 for part in body), 0)
 
 
-def _set_column(column: Sequence[Word], index: int, x: float, span: float, size: int) -> Iterator[PlacedText]:
-    for row, cell in enumerate(column):
-        bold, ink = cell.axis is not None, "text" if cell.axis is None else cell.axis
-        run = PlacedText(
-            x, _LINES[row], fitted(cell.text, span, size, bold), size, ink, bold, cell.is_pinned, (row, index)
-        )
-        yield run
-        if cell.number:
-            yield PlacedText(run.end + 1, run.y, f"={cell.number}", size - 1, "muted", slot=(row + 3, index))
+@language_cache(maxsize=4096)
+def _set_body(body: ViewTable | InnerGraph | None) -> tuple[PlacedText, ...]:
+    if isinstance(body, InnerGraph):
+        return _set_rows([(Word(name), Word(shape)) for name, shape in body.ports])
+    if body is None:
+        return ()
+    dtype = PlacedText(PAD, _FIRST_LINE, _cut(body.dtype.text, 11), 11, "text", True, body.dtype.is_pinned, (0, -1))
+    if not body.columns:
+        return dtype, PlacedText(PAD, 53, tr("no axes"), 11, "muted")
+    labels = (tr("read as"), tr("strides")) if body.is_borrowed else (tr("repeats"), tr("strides"))
+    parts = [dtype, *(PlacedText(PAD, _line(row), text, 9, "muted") for row, text in enumerate(labels, 1))]
+    for index, column in enumerate(body.columns):
+        left = max(part.end for part in parts) + _GAP
+        parts += _set_column(column, index, max(left, 52.0 + 40 * index) if index < 4 else left)
+    return tuple(parts)
 
 
-def _width(cell: Word, size: int) -> float:
-    number = width(f"={cell.number}", size - 1) + 1 if cell.number else 0
-    return width(cell.text[:200], size, cell.axis is not None) + number
+def _set_rows(rows: Sequence[tuple[Word, Word]]) -> tuple[PlacedText, ...]:
+    names = [PlacedText(PAD, _line(row), name.text, 9, "muted") for row, (name, _) in enumerate(rows)]
+    left = max((part.end for part in names), default=PAD) + 6
+    shapes = (PlacedText(left, _line(row), _cut(it.text, 11), 11, slot=(row, 0)) for row, (_, it) in enumerate(rows))
+    return *names, *shapes
 
 
-def _capped(widths: list[float], room: float) -> list[float]:
-    """Cut the widest until all fit."""
-    for index, span in enumerate(sorted(widths)):
-        if span > (cap := room / (len(widths) - index)):
-            return [min(each, max(cap, 12.0)) for each in widths]
-        room -= span
-    return widths
+def _set_column(column: Sequence[Word], index: int, x: float) -> Iterator[PlacedText]:
+    for row, word in enumerate(column):
+        text, is_axis = _cut(word.text, 11), word.axis is not None
+        part = PlacedText(x, _line(row), text, 11, _ink(word), is_axis, word.is_pinned, (row, index))
+        yield part
+        if word.number:
+            yield PlacedText(part.end + 1, part.y, f"={word.number}", 10, "muted", slot=(row + 3, index))
+
+
+def _line(row: int) -> float:
+    return _FIRST_LINE + row * _LINE_PITCH
+
+
+def _ink(word: Word) -> str | int:
+    return "text" if word.axis is None else word.axis
+
+
+def _cut(text: str, size: int) -> str:
+    return fitted(text, _WIDEST_WORD, size)

@@ -12,13 +12,14 @@ from ascstudio.actions import Action
 from ascstudio.canvas.editing.editor import CanvasEditor
 from ascstudio.canvas.editing.navigation import KeyWalk
 from ascstudio.canvas.geometry.camera import Camera
+from ascstudio.canvas.geometry.style import CardStyle
 from ascstudio.canvas.minimap import Minimap
 
 Test = Callable[[], object]
 
 _DIRECTIONS = {
-    "Up": (0, -1, mark("Go to the input"), mark("Also select the input"), mark("Nudge up")),
-    "Down": (0, 1, mark("Go to the reader"), mark("Also select the reader"), mark("Nudge down")),
+    "Up": (0, -1, mark("Go up"), mark("Also select above"), mark("Nudge up")),
+    "Down": (0, 1, mark("Go down"), mark("Also select below"), mark("Nudge down")),
     "Left": (-1, 0, mark("Go left"), mark("Also select to the left"), mark("Nudge left")),
     "Right": (1, 0, mark("Go right"), mark("Also select to the right"), mark("Nudge right")),
 }
@@ -126,7 +127,7 @@ class CanvasActions:
         yield action(
             "edit.select.select_all",
             tr("Select all"),
-            lambda: canvas.select([*canvas.scene.reach, *canvas.scene.notes]),
+            lambda: canvas.select([*canvas.scene.reach, *canvas.scene.folded, *canvas.scene.notes]),
             "Ctrl+A",
         )
         yield action("edit.select.select_none", tr("Select none"), self._escape, "Esc")
@@ -147,10 +148,17 @@ class CanvasActions:
         action, editor, session = self._action, self.editor, self.session
 
         def align(in_column: bool) -> None:
-            editor.do(arrange.align, session.graph, session.selection, in_column=in_column)
+            editor.do(
+                arrange.align, session.graph, session.selection, in_column=in_column != self.canvas.scene.style.sideways
+            )
 
         def nudge(dx: int, dy: int) -> None:
-            editor.do(arrange.shift, session.graph, self.canvas.selection, (dx * GRID, dy * GRID))
+            editor.do(
+                arrange.shift,
+                session.graph,
+                self.canvas.selection,
+                self.canvas.scene.style.turn((dx * GRID, dy * GRID)),
+            )
 
         yield action("arrange.layout.all", tr("Lay out all"), editor.lay_out, "L", lambda: session.graph.nodes)
         yield action(
@@ -200,8 +208,32 @@ class CanvasActions:
 
         def fit_selection() -> None:
             if box := canvas.scene.extent(canvas.selection):
-                canvas.look(Camera.fitting(box, canvas.size(), 1.25))
+                canvas.look(Camera.fitting(box, canvas.room, 1.25))
 
+        def restyle(*, compact: bool = False, sideways: bool = False) -> None:
+            style = canvas.scene.style
+            canvas.choose_style(CardStyle(style.compact != compact, style.sideways != sideways))
+
+        yield action(
+            "view.cards.compact",
+            tr("Compact cards"),
+            partial(restyle, compact=True),
+            "K",
+            checked=lambda: canvas.scene.style.compact,
+        )
+        yield action(
+            "view.cards.sideways",
+            tr("Flow from left to right"),
+            partial(restyle, sideways=True),
+            "T",
+            checked=lambda: canvas.scene.style.sideways,
+        )
+        yield action(
+            "view.cards.fitting",
+            tr("Choose both to fit the window"),
+            lambda: canvas.choose_style(None if canvas.chosen_style else canvas.scene.style),
+            checked=lambda: canvas.chosen_style is None,
+        )
         yield action("view.zoom.zoom_in", tr("Zoom in"), partial(zoom, 1.25), "Ctrl+= Ctrl++ = +")
         yield action("view.zoom.zoom_out", tr("Zoom out"), partial(zoom, 0.8), "Ctrl+- -")
         yield action("view.zoom.actual_size", tr("Actual size"), lambda: zoom(1 / canvas.camera.zoom), "Ctrl+0 1")

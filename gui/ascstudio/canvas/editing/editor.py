@@ -16,7 +16,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.layers import lay_out
-from ascmodel.layout.shapes import HEIGHT, WIDTH, free_spot, snapped
+from ascmodel.layout.shapes import HEIGHT, free_spot, snapped
 from ascmodel.ops.catalogue import GROUPS
 from ascmodel.ops.family import OpSpec
 from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
@@ -64,18 +64,18 @@ class CanvasEditor:
     def keep_in_view(self, keys: Collection[int]) -> None:
         surface = self.surface
         if box := surface.scene.extent(keys):
-            surface.look(surface.camera.showing(box, surface.size()))
+            surface.look(surface.camera.showing(box, surface.room))
 
     def spot(self, at: QPointF | None = None) -> Point:
         """Where a card goes to lie under a point of the widget: by default the pointer, else the middle."""
         at = next(point for point in (at, self.pointer, self.surface.middle) if point is not None)
         point = self.surface.camera.to_scene(at)
-        position = point.x(), point.y() - HEIGHT / 2
+        position = self.surface.scene.style.position_at((point.x(), point.y()))
         return snapped(position) if self.snaps else position
 
     def follow_on(self) -> tuple[Point, Source | None]:
         """Under the selected node and fed by its first unread output; with none, at the pointer."""
-        if (node := self.node) is None or node in self.surface.scene.folded:
+        if (node := self.node) is None or node in self.surface.scene.collapsed:
             return self.spot(), None
         read = {source for _, source in authoring.wires_from(self.analysis, node)}
         outlets = sorted(self.surface.scene.outlets(node), key=read.__contains__)
@@ -118,7 +118,8 @@ class CanvasEditor:
 
     def search_into(self, wire: Inlet) -> None:
         if drawn := self.surface.scene.wire(wire):
-            position = snapped((drawn.x1, (drawn.y0 + drawn.y1 - HEIGHT) / 2))
+            start, end = map(drawn.style.position_at, (drawn.start, drawn.end))
+            position = snapped((end[0], (start[1] + end[1]) / 2))
             specs = authoring.fitting_ops(self.analysis, drawn.source, wire)
             choices = _op_choices(specs, lambda op: self.do(authoring.splice, self.analysis, op, wire, position))
             self._pick(tr("Insert on the wire"), choices, position)
@@ -253,22 +254,23 @@ class CanvasEditor:
             corner, (width, height) = self._corner(position), _PICKER_SIZE
             if corner.y() + height > self.surface.height():
                 # It will be pushed up, where it would cover the node that it is about.
-                left, right = corner.x() - 12, corner.x() + round(COLUMN * self.surface.camera.zoom)
+                left, right = corner.x() - 12, corner.x() + round(self._card_width()) + 40
                 width = min(width, max(left, self.surface.width() - right, _NARROWEST_PICKER))
                 corner.setX(right if right + width <= self.surface.width() else left - width)
             Picker(self.surface, prompt, choices).open_at(corner, width, height)
 
     def _enter(self, key: int, text: str, commit: Callable[[str], object], lines: bool = False) -> None:
         if not self.surface.read_only:
-            left, top, right, _ = self.surface.scene.box(key)
-            middle = (left + right) / 2 if key in self.surface.scene.boxes else left + WIDTH / 2
+            scene = self.surface.scene
+            card = self.surface.camera.rect_in_view(scene.card(key) if key in scene.boxes else scene.box(key))
             entry = TextEntry(self.surface, text, commit, lines=lines)
-            entry.open_at(
-                self._corner((middle, top - 6)), max(240, round(WIDTH * self.surface.camera.zoom)), 110 * lines
-            )
+            entry.open_at(card.topLeft().toPoint() - QPoint(0, 6), max(240, round(self._card_width())), 110 * lines)
+
+    def _card_width(self) -> float:
+        return self.surface.scene.style.width * self.surface.camera.zoom
 
     def _corner(self, position: Point) -> QPoint:
-        return self.surface.camera.to_view(QPointF(position[0] - WIDTH / 2, position[1])).toPoint()
+        return self.surface.camera.rect_in_view(self.surface.scene.style.card(position)).topLeft().toPoint()
 
     def _below(self, node: int) -> Point:
         x, y = self.session.graph.positions[node]

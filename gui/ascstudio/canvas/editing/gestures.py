@@ -13,7 +13,8 @@ from ascstudio.canvas.drawing.cards import NO_BRUSH, draw_tag
 from ascstudio.canvas.editing.editor import CanvasEditor
 from ascstudio.canvas.editing.hits import distance, draw_chosen_wire, draw_port_ring, hit_at, wire_at
 from ascstudio.canvas.geometry.fonts import width
-from ascstudio.canvas.geometry.scene import Wire, box_of, curve, rect_of
+from ascstudio.canvas.geometry.scene import box_of, middle_of, rect_of
+from ascstudio.canvas.geometry.wires import Wire, curve
 from ascstudio.theme import faded
 
 _MOST_CURVED = 200
@@ -65,7 +66,7 @@ class Band(Gesture):
         for key in touching(self.scene.notes, box_of(self._rect)):
             note = self.scene.graph.notes[key]
             keys.update(note.members if note.collapsed else (key,))
-        self.surface.select(keys)
+        self.surface.select(self.scene.with_folded(keys))
 
     def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -98,13 +99,13 @@ class Move(Gesture):
         self.surface.lift(keys)
 
     def move(self, point: QPointF) -> None:
-        before, (x, y) = self._area(), self._lead
-        at = x + point.x() - self.start.x(), y + point.y() - self.start.y()
-        at = snapped(at) if self.editor.snaps else at
+        before, (x, y), style = self._area(), self._lead, self.scene.style
+        dx, dy = style.stored_shift((point.x() - self.start.x(), point.y() - self.start.y()))
+        at = snapped((x + dx, y + dy)) if self.editor.snaps else (x + dx, y + dy)
         self._by = at[0] - x, at[1] - y
-        self.surface.moved_by = QPointF(*self._by)
+        self.surface.moved_by = QPointF(*style.scene_shift(self._by))
         if self._loose is not None:
-            self._wire = wire_at(self.scene, QPointF(at[0], at[1] + HEIGHT / 2), HEIGHT / 2)
+            self._wire = wire_at(self.scene, QPointF(*middle_of(style.card(at))), style.height / 2)
         if before and (after := self._area()):
             self.surface.update_area(around([before, after]))
         else:
@@ -127,23 +128,23 @@ class Move(Gesture):
         if len(self._stretched) > _MOST_CURVED:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QPen(QColor(self.colours.accent), 0))
-            painter.drawLines([QLineF(*self._ends(wire)) for wire in self._stretched])
+            painter.drawLines([QLineF(*start, *end) for start, end in map(self._ends, self._stretched)])
         else:
             painter.setPen(self.surface.picture.wire_pen(painter, self.colours.accent, 1.8))
             for wire in self._stretched:
-                painter.drawPath(curve(*self._ends(wire)))
+                painter.drawPath(curve(wire.style, *self._ends(wire)))
 
-    def _ends(self, wire: Wire) -> Box:
-        dx, dy = self._by
+    def _ends(self, wire: Wire) -> tuple[Point, Point]:
+        dx, dy = self.scene.style.scene_shift(self._by)
         if wire.target in self._keys:
-            return wire.x0, wire.y0, wire.x1 + dx, wire.y1 + dy
-        return wire.x0 + dx, wire.y0 + dy, wire.x1, wire.y1
+            return wire.start, (wire.end[0] + dx, wire.end[1] + dy)
+        return (wire.start[0] + dx, wire.start[1] + dy), wire.end
 
     def _area(self) -> Box | None:
         if self._reach is None:
             return None
-        (dx, dy), (left, top, right, bottom) = self._by, self._reach
-        wires = (box_of(curve(*self._ends(wire)).controlPointRect()) for wire in self._stretched)
+        (dx, dy), (left, top, right, bottom) = self.scene.style.scene_shift(self._by), self._reach
+        wires = (box_of(curve(wire.style, *self._ends(wire)).controlPointRect()) for wire in self._stretched)
         return around([(left + dx, top + dy, right + dx, bottom + dy), *wires])
 
 
@@ -182,7 +183,8 @@ class WireDrag(Gesture):
         elif source and inlet:
             editor.do(nodes.connect, editor.analysis, source, *inlet)
         else:
-            editor.search(snapped((self.point.x(), self.point.y() - (0 if source else HEIGHT))), source, inlet)
+            x, y = self.scene.style.position_at((self.point.x(), self.point.y()))
+            editor.search(snapped((x, y + (HEIGHT if source else -HEIGHT) / 2)), source, inlet)
 
     def draw(self, painter: QPainter) -> None:
         colours, loose = self.colours, (self.point.x(), self.point.y())
@@ -193,7 +195,7 @@ class WireDrag(Gesture):
         colour = colours.error if self.reason else colours.accent
         painter.setPen(QPen(QColor(colour), 2, Qt.PenStyle.DashLine if self.reason else Qt.PenStyle.SolidLine))
         painter.setBrush(NO_BRUSH)
-        painter.drawPath(curve(*start, *end))
+        painter.drawPath(curve(self.scene.style, start, end))
         draw_port_ring(painter, end if self._is_forward else start, colour)
         if remark := self.reason or (tr("Release to cut the wire") if self._lifted and not self.inlet else ""):
             at = self.surface.camera.to_view(self.point) + QPointF(14, 38)

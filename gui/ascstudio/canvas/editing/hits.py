@@ -8,11 +8,12 @@ from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
-from ascmodel.layout.shapes import WIDTH, Box, touching
-from ascstudio.canvas.drawing.card_text import describe_findings, describe_node, describe_view
+from ascmodel.layout.shapes import Box, touching
 from ascstudio.canvas.drawing.cards import NO_BRUSH
+from ascstudio.canvas.drawing.descriptions import describe_findings, describe_node, describe_view
 from ascstudio.canvas.drawing.picture import TEXT_ZOOM
-from ascstudio.canvas.geometry.scene import FRAME_TITLE, Scene, Wire, box_of, rect_of, spot
+from ascstudio.canvas.geometry.scene import FRAME_TITLE, Scene, box_of, rect_of, spot
+from ascstudio.canvas.geometry.wires import Wire
 from ascstudio.canvas.surface import Surface
 from ascstudio.theme import faded
 
@@ -28,7 +29,7 @@ class Hit(Struct, frozen=True):
 
 
 def hit_at(scene: Scene, point: QPointF, zoom: float) -> Hit:
-    radius = min(max(9.0, 7 / zoom), 16.0)
+    radius = 6.0 if scene.style.compact else min(max(9.0, 7 / zoom), 16.0)
     near = sorted(touching(scene.boxes, spot(point, radius)), reverse=True)
     notes = touching(scene.notes, spot(point))
     for key in notes:
@@ -41,8 +42,7 @@ def hit_at(scene: Scene, point: QPointF, zoom: float) -> Hit:
         if at and hit and distance(at, point) <= radius:
             return hit
     for key in near:
-        left, top, right, bottom = scene.boxes[key]
-        if top <= point.y() <= bottom and abs(point.x() - (left + right) / 2) <= WIDTH / 2 + 4:
+        if rect_of(scene.card(key)).adjusted(-2, -2, 2, 2).contains(point):
             return Hit(key)
     for key in notes:
         if point.y() < scene.notes[key][1] + FRAME_TITLE + 6:

@@ -1,8 +1,10 @@
 """Moving the selection by key: along wires where there are any, else to the nearest node that way."""
 
+from ascmodel.ir.graph import Point
 from ascmodel.layout.shapes import HEIGHT
 from ascstudio.canvas.editing.editor import CanvasEditor
 from ascstudio.canvas.editing.hits import distance
+from ascstudio.canvas.geometry.scene import middle_of
 
 
 class KeyWalk:
@@ -14,13 +16,14 @@ class KeyWalk:
         surface, scene = self._surface, self._surface.scene
         selection = surface.session.selection & scene.reach.keys()
         if selection:
+            dx, dy = (dy, dx) if scene.style.sideways else (dx, dy)
             target = self._next(self._last if self._last in selection else min(selection), dx, dy)
         else:
             middle = surface.camera.to_scene(surface.middle)
-            target = min(scene.boxes, key=lambda key: distance(scene.graph.positions[key], middle), default=None)
+            target = min(scene.boxes, key=lambda key: distance(middle_of(scene.boxes[key]), middle), default=None)
         if target is not None:
             self._last = target
-            keys = scene.graph.notes[scene.folded[target]].members if target in scene.folded else (target,)
+            keys = scene.graph.notes[scene.collapsed[target]].members if target in scene.collapsed else (target,)
             surface.select({*keys, *(selection if extend else ())})
             self._editor.keep_in_view([target])
 
@@ -32,10 +35,14 @@ class KeyWalk:
 
     def _next(self, key: int, dx: int, dy: int) -> int | None:
         scene = self._surface.scene
-        wiring, (x, y) = scene.analysis.wiring, scene.box(key)[:2]
-        group = set(scene.graph.notes[scene.folded[key]].members) if key in scene.folded else {key}
+
+        def place(node_id: int) -> Point:
+            return scene.style.position_at(middle_of(scene.box(node_id)))
+
+        wiring, (x, y) = scene.analysis.wiring, place(key)
+        group = set(scene.graph.notes[scene.collapsed[key]].members) if key in scene.collapsed else {key}
         wired = set().union(*(wiring.consumers[k] if dy > 0 else wiring.producers(k) for k in group if dy)) - group
-        offsets = {k: (scene.box(k)[0] - x, scene.box(k)[1] - y) for k in wired & scene.reach.keys() or scene.reach}
+        offsets = {k: (place(k)[0] - x, place(k)[1] - y) for k in wired & scene.reach.keys() or scene.reach}
         if not wired:
             offsets = {k: (a, b) for k, (a, b) in offsets.items() if a * dx + b * dy > HEIGHT / 2}
         across, down = (1, 6) if dx else (1, 3)

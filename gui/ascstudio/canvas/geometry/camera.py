@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from ascmodel.layout.shapes import Box
 
 MIN_ZOOM, MAX_ZOOM = 0.0002, 4.0
-PADDING = 28.0
+PADDING = 16.0
 
 
 class Camera(Struct, frozen=True):
