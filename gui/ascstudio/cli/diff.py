@@ -98,7 +98,7 @@ def _print_values(outcome: "ValueComparison") -> None:
     rows = (
         (
             output.name,
-            "agrees" if output.agrees else "differs",
+            "agrees" if output.agrees else "all NaN" if output.is_all_nan else "differs",
             " / ".join(dict.fromkeys("-" if length is None else str(length) for length in output.lengths)),
             "-" if output.differing is None else output.differing,
             "-" if output.max_abs_error is None else f"{output.max_abs_error:.3g}",
@@ -107,5 +107,8 @@ def _print_values(outcome: "ValueComparison") -> None:
     )
     print_table(("Output", "Values", "Elements", "Differing", "Largest error"), rows)
     print_sizes(outcome.sizes)
+    if not outcome.agrees and all(output.agrees or output.is_all_nan for output in outcome.outputs):
+        click.echo("Nothing is proved: on random inputs both give only NaN. The Values panel shows where it begins.")
+        return
     verdict = "the same" if outcome.agrees else "different"
     click.echo(f"The two compute {verdict} values, within a tolerance of {outcome.tolerance:g}.")

@@ -15,6 +15,7 @@ from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue, Source
 from ascmodel.ir.view import View
+from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import ZERO, Expr, Verdict, compare
 
 _FLOAT32_STEP = 2.0**-23
@@ -54,7 +55,7 @@ class Fields:
                 field = f"input {self._new.spec(new_id).input(port).name}"
                 yield FieldChange(field, _source_text(self._old, was), _source_text(self._new, now))
         if (old.attrs and new.attrs) or (self._has_views and (old.attrs or new.attrs)):
-            yield from self._of_attrs(self._old.attrs(old_id), self._new.attrs(new_id))
+            yield from self._of_attrs(*self._attrs(old_id, new_id))
         if not self._has_views:
             return
         yield from self._view_changes(self._old.views(old_id), self._new.views(new_id))
@@ -89,10 +90,21 @@ class Fields:
             *_of_values("size", old.size, new.size),
             *self._unless(has_script, origin),
         ]
+        is_half = old.kind not in (AxisKind.ORIGINAL, AxisKind.MERGED)
+        partner = (self._of_axes if is_half else _of_values)("split_pair_other_id", old.partner, new.partner)
+        changes += self._unless(has_script or has_listing, partner)
         for field in _AXIS_DETAILS:
             details = _of_values(field, getattr(old, field), getattr(new, field))
             changes += self._unless(has_script or has_listing, details)
         return (change._replace(field=f"axis {new.name} {change.field}") for change in changes)
+
+    def _attrs(self, old_id: int, new_id: int) -> list[Mapping[str, AttrValue]]:
+        """An IndexExpr is compared by the size that it names, where both sides say which that is."""
+        sides = (self._old, old_id), (self._new, new_id)
+        sizes = [named_size(side.graph.nodes[node_id], side.graph.header) for side, node_id in sides]
+        attrs = [side.attrs(node_id) for side, node_id in sides]
+        named = [{**own, "expr": size} for own, size in zip(attrs, sizes, strict=True) if size]
+        return [*named] if len(named) == 2 else attrs
 
     def _of_attrs(self, olds: Mapping[str, AttrValue], news: Mapping[str, AttrValue]) -> Iterator[FieldChange]:
         for name in sorted({*olds, *news}):

@@ -17,6 +17,7 @@ from ascmodel.ir.node import Leftover, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.ir.view import Pin
 from ascmodel.ops.checks.leftovers import literals, scalar_power
+from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.families.reduce import unit_axes
 from ascmodel.symbols import ONE, Expr, ceiling, is_name, parse, product, symbol
 
@@ -155,13 +156,19 @@ def substitute_symbol(analysis: Analysis, name: str, value: Expr) -> Edit:
 
 def remove_symbol(analysis: Analysis, name: str) -> Edit:
     graph, header = analysis.graph, analysis.graph.header
+    named = {node_id: size for node_id, node in graph.nodes.items() if (size := named_size(node, header))}
     parts: list[Axis | Node] = [*header.axes, *graph.nodes.values()]
     users = [user.name for user in parts if any(name in e.symbols for e in exprs_in(user))]
+    users += [graph.nodes[node_id].name for node_id, size in named.items() if name in size.symbols]
     if users:
         raise InputError(tr("{name} is still used by {users}.", name=name, users=", ".join(users[:5])))
     size_vars = tuple(entry for entry in header.size_vars if name not in entry.symbols)
     samples = {key: sample for key, sample in header.samples.items() if key != name}
-    return Edit(tr("Remove symbol {name}", name=name), replace(header, size_vars=size_vars, samples=samples))
+    draft = start(analysis)
+    draft.header = replace(header, size_vars=size_vars, samples=samples)
+    for node_id, size in named.items():
+        draft.update(node_id, attrs={**draft[node_id].attrs, "expr": size_vars.index(size)})
+    return draft.edit(tr("Remove symbol {name}", name=name))
 
 
 def set_sample(analysis: Analysis, name: str, value: int | None) -> Edit:

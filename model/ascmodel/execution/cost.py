@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
-from ascmodel.findings import Finding, Severity
+from ascmodel.findings import Finding, Severity, has_errors
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.view import View
@@ -60,7 +60,16 @@ class Cost:
         """The slow loads, and the ops that the counts leave out."""
         tests = (("strided-load", _strided), ("unaligned-load", _unaligned))
         explain = cache(lambda view, offset: [(code, test(view, offset, sizes)) for code, test in tests])
+        if self.program.steps and not self.program.needed:
+            message = tr("No node reaches an Output or a Workspace, so nothing is counted.")
+            yield (
+                self.program.steps[-1],
+                self.program.steps[-1].placed(Finding("cost-empty", Severity.WARNING, message)),
+            )
         for step in self.program.needed:
+            if has_errors(step.findings):
+                message = tr("It has an error, so the counts may be wrong.")
+                yield step, step.placed(Finding("cost-unreliable", Severity.WARNING, message))
             if step.family.is_load:
                 reasons = explain(step.views[0], step.context.offset)
                 yield from (

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import product
 from typing import NamedTuple
 
+import networkx as nx
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import SIDES, buffer_of
@@ -21,8 +21,8 @@ from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
+from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext
-from ascmodel.traversal import reachable, sorted_along
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -131,7 +131,7 @@ class Program:
         views = {view for step in steps for view in step.views}
         used = {size for view in views for size in (*view.repeats, *view.strides)}
         used.update(step.context.offset for step in steps if step.family.has_offset)
-        used.update(size for step in steps if step.op == "IndexExpr" for size in step.context.header.size_vars)
+        used.update(filter(None, (named_size(step.context.node, step.context.header) for step in steps)))
         return sorted({name for size in used for name in size.symbols})
 
 
@@ -140,9 +140,11 @@ def program_of(document: Document, index: int | None = None) -> Program:
     linker = _Linker(document)
     own = linker.unfold(choose_graph(document, whole=True) if index is None else index, ())
     inputs, outputs = linker.assign_buffers(own)
-    steps, earlier = _ordered(linker.steps)
-    ends = (step for step in steps if step.family.is_result)
-    needed = set(reachable(ends, earlier.__getitem__))
+    waits = _waits(linker.steps)
+    rank = {step: position for position, step in enumerate(linker.steps)}
+    steps = list(nx.lexicographical_topological_sort(waits, rank.__getitem__))
+    ends = [step for step in steps if step.family.is_result]
+    needed = set().union(*nx.bfs_layers(waits.reverse(copy=False), ends))
     headers = [document.graphs[graph].header for graph in linker.graphs]
     samples = {name: value for header in reversed(headers) for name, value in header.samples.items()}
     declared = frozenset(name for header in headers for name in header.symbols)
@@ -174,7 +176,7 @@ class _Linker:
         self._document = document
         self.steps: list[Step] = []
         self.graphs: dict[int, None] = {}
-        self._same: defaultdict[object, list[object]] = defaultdict(list)
+        self._same: nx.Graph[object] = nx.Graph()
 
     def unfold(self, index: int, around: tuple[int, ...]) -> list[Step]:
         """Returns the steps of the graph itself."""
@@ -212,7 +214,7 @@ class _Linker:
         buffers: dict[object, Buffer] = {}
         for kind, name, wire in (*named, *workspaces, *nameless):
             if wire not in buffers:
-                same: list[object] = reachable([wire], self._same.__getitem__)
+                same = nx.node_connected_component(self._same, wire) if wire in self._same else {wire}
                 buffers.update(dict.fromkeys(same, Buffer(kind, name)))
         for wire in held:
             wire.step.buffers += (buffers[wire],)
@@ -238,8 +240,7 @@ class _Linker:
 
     def _join(self, wire: Wire, other: object) -> None:
         if not isinstance(other, Wire) or _denotes_memory(other.step):
-            self._same[wire].append(other)
-            self._same[other].append(wire)
+            self._same.add_edge(wire, other)
 
 
 def _is_inner(wire: Wire) -> bool:
@@ -256,24 +257,16 @@ def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, Wire]]:
             yield from ((port, wire) for port, wire in enumerate(step.inputs) if wire and _denotes_memory(wire.step))
 
 
-def _ordered(steps: list[Step]) -> tuple[list[Step], dict[Step, set[Step]]]:
-    """Returns the order, and what each step waits for: its inputs, and the Stores that fill what it reads."""
-    earlier = {step: {wire.step for wire in step.wires} for step in steps}
-    for buffer in dict.fromkeys(buffer for step in steps for buffer in step.buffers):
-        stores = buffer.stores
-        for reader in buffer.readers:
-            earlier[reader].update(stores)
-    while True:
-        try:
-            TopologicalSorter(earlier).prepare()
-            break
-        except CycleError as error:
-            # Wires form no cycle here, so a buffer is used again: this Store comes after the read.
-            store, reader = next(
-                (first, then)
-                for first, then in pairwise(error.args[1])
-                if all(wire.step is not first for wire in then.wires)
-            )
-            earlier[reader].discard(store)
-    edges = ((first, step) for step in steps for first in earlier[step])
-    return sorted_along(edges, {step: index for index, step in enumerate(steps)}), earlier
+def _waits(steps: list[Step]) -> "nx.DiGraph[Step]":
+    """An edge to each step from its inputs, and from the Stores that fill what it reads."""
+    waits: nx.DiGraph[Step] = nx.DiGraph()
+    waits.add_nodes_from(steps)
+    waits.add_edges_from((wire.step, step) for step in steps for wire in step.wires)
+    buffers = dict.fromkeys(buffer for step in steps for buffer in step.buffers)
+    fills = [edge for buffer in buffers for edge in product(buffer.stores, buffer.readers) if edge not in waits.edges]
+    waits.add_edges_from(fills)
+    while fills and not nx.is_directed_acyclic_graph(waits):
+        # Wires form no cycle here, so a buffer is used again: this Store comes after the read.
+        cycle = nx.find_cycle(waits)
+        waits.remove_edge(*next(edge for edge in cycle if all(wire.step is not edge[0] for wire in edge[1].wires)))
+    return waits

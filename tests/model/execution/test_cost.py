@@ -1,8 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder
 from ascmodel.execution.cost import cost_of, sweep
 from ascmodel.execution.program import program_of
+from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.ops.family import KnownFamily
 from tests.model.execution.graphs import finished, fused, loaded, softmax
 
 
@@ -66,3 +69,28 @@ def test_slow_loads(shape, strides, offset, codes):
 def test_a_sweep_shows_alignment_coming_and_going():
     unaligned = cost_of(program_of(softmax())).totals["unaligned_loads"]
     assert [size for size, count in sweep(unaligned, {"s0": 2}, "s1", 20).items() if not count] == [1, 8, 16]
+
+
+@pytest.mark.parametrize(("transposed", "shape"), [(0, [2, 3]), (1, [3, 2])])
+def test_a_matmul_does_two_operations_for_each_product(transposed, shape):
+    builder = AscGraphBuilder().loops([2, 3, 5])
+    builder.data("a", axes=[1, 0] if transposed else [0, 1], shape=shape).data("b", axes=[1, 2], shape=[3, 5])
+    builder.load("la", "a").load("lb", "b").op("MatMul", "it", ["la", "lb"], attrs={"transpose_x1": transposed})
+    assert totals(finished(builder, "it"))["operations"] == 2 * 2 * 3 * 5
+
+
+def codes(document):
+    return [found.code for _, found in cost_of(program_of(document)).findings({})]
+
+
+def test_a_family_without_a_cost_is_reported(monkeypatch):
+    class Novel(KnownFamily):
+        pass
+
+    monkeypatch.setitem(CATALOGUE, "Exp", replace(CATALOGUE["Exp"], family=Novel()))
+    assert codes(finished(loaded([8]).exp("it", "l0"), "it")) == ["cost-unknown"]
+
+
+def test_counts_of_an_unfinished_or_wrong_graph_come_with_a_warning():
+    assert codes(loaded([8]).exp("it", "l0").build()) == ["cost-empty"]
+    assert codes(finished(loaded([8], "float32", "float16").add("it", "l0", "l1"), "it")) == ["cost-unreliable"]

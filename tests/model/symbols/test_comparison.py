@@ -121,3 +121,21 @@ def test_values_spellings_and_proofs_hold_on_random_expressions():
             assert ordered in (None, left <= right), (a, b)
             assert whole in (None, left.denominator == 1), a
     assert decided > 150
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("2", "a"),
+        ("a + b", "a*b"),
+        ("2*b", "a*b + 1"),
+        ("2*b*c", "a*b*c + b + c"),
+        ("3*b", "a*a*b + 2"),
+        ("9*a + a*b", "2*a + 6*a*b**2 + 2"),
+        ("5*a*b + 1", "7*b + 3*a*b**2 + 3"),
+        ("b + c", "a*(b + c)//2 + 1"),
+    ],
+)
+def test_what_holds_only_from_2_on_is_not_proved(a, b):
+    """A symbol may be 1."""
+    assert at_most(parse(a), parse(b)) is None

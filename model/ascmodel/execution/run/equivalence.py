@@ -1,7 +1,9 @@
 """Whether two graphs compute the same thing on the same inputs."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from ascmodel.errors import InputError
 from ascmodel.execution.program import program_of
 from ascmodel.execution.run.domains import Domain, domains
 from ascmodel.execution.run.inputs import Inputs
-from ascmodel.execution.run.interpreter import Run, run_plan, within_memory
+from ascmodel.execution.run.interpreter import Machine, Run, run_plan, within_memory
 from ascmodel.execution.run.plan import Plan
 from ascmodel.execution.sizes import sizes_for
 from ascmodel.findings import Severity
@@ -18,6 +20,9 @@ from ascmodel.i18n import tr
 from ascmodel.ops.values.arrays import Array, is_float
 
 TOLERANCES = {"bfloat16": 3e-2, "float16": 4e-3, "float32": 2e-5, "float64": 1e-12}
+_INPUT_MAGNITUDE = 1.0
+
+Outputs = Mapping[str, Array]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class OutputDistance:
     max_abs_error: float | None = None
     """Infinite where only one of the two is NaN or Inf."""
     first_index: int | None = None
+    is_all_nan: bool = False
+    """Both give nothing but NaN. That proves nothing, so it does not count as agreeing."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class ValueComparison:
     outputs: tuple[OutputDistance, ...]
     sizes: Mapping[str, int]
     tolerance: float
-    """Relative to an element's magnitude plus its output's mean magnitude. Integers must be equal."""
+    """Relative to an element's magnitude plus its output's usual magnitude. Integers must be equal."""
 
     @property
     def agrees(self) -> bool:
@@ -59,7 +66,8 @@ def compare_values(
         used = {layout.dtype.name for plan in plans for step in plan.program.needed for layout in plan.layouts[step]}
         tolerance = max((TOLERANCES[name] for name in used & TOLERANCES.keys()), default=0.0)
         names = dict.fromkeys(name for run in runs for name in run.outputs)
-        outputs = (_distance(name, runs[0].outputs.get(name), runs[1].outputs.get(name), tolerance) for name in names)
+        exact = cache(lambda: [_in_float64(run) for run in runs])
+        outputs = (_distance(name, [run.outputs for run in runs], exact, tolerance) for name in names)
         return ValueComparison(tuple(outputs), sizes, tolerance)
 
 
@@ -101,14 +109,34 @@ def _completed(plan: Plan, shared: Mapping[str, Array]) -> Run:
     return run
 
 
-def _distance(name: str, first: Array | None, second: Array | None, tolerance: float) -> OutputDistance:
+def _in_float64(run: Run) -> Outputs:
+    program = run.plan.program
+    machine = Machine(run.plan, {program.inputs[name]: array for name, array in run.inputs.items()}, exact=True)
+    deque(machine.advance(program.needed), maxlen=0)
+    return machine.outcome().outputs
+
+
+def _beyond(first: Array, second: Array, tolerance: float, most_usual: float) -> Array:
+    """A sum near 0 carries the rounding of its larger terms, so the median magnitude adds to each element's own."""
+    magnitude = np.nan_to_num(np.abs(first.astype(np.float64)), posinf=0, copy=False)
+    usual = float(np.median(magnitude[magnitude > 0])) if magnitude.any() else 0.0
+    return np.asarray(abs_error(first, second) > tolerance * (magnitude + min(usual, most_usual)))
+
+
+def _distance(name: str, sides: list[Outputs], exact: Callable[[], list[Outputs]], tolerance: float) -> OutputDistance:
+    first, second = (side.get(name) for side in sides)
     lengths = None if first is None else first.size, None if second is None else second.size
     if first is None or second is None or first.size != second.size:
         return OutputDistance(name, False, lengths)
     error = abs_error(first, second)
     if is_float(first.dtype) or is_float(second.dtype):
-        magnitude = np.nan_to_num(np.abs(first.astype(np.float64)), posinf=0, copy=False)
-        wrong = error > tolerance * (magnitude + magnitude.sum() / max(first.size, 1))
+        if first.size and np.isnan(first).all() and np.isnan(second).all():
+            return OutputDistance(name, False, lengths, is_all_nan=True)
+        wrong = _beyond(first, second, tolerance, _INPUT_MAGNITUDE)
+        # Large terms excuse more, but a mask of -1e9 must not: so only what float64 shows to be rounding.
+        if wrong.any() and (loose := _beyond(first, second, tolerance, np.inf)).sum() < wrong.sum():
+            twins = [side[name] for side in exact() if name in side]
+            wrong = loose | (wrong & _beyond(twins[0], twins[1], tolerance, _INPUT_MAGNITUDE)) if twins[1:] else wrong
     else:
         wrong = first != second
     count = int(np.count_nonzero(wrong))

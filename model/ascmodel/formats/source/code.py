@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 
@@ -18,7 +19,6 @@ from ascmodel.ir.node import AttrValue, Node, kept_kind
 from ascmodel.ir.rewrite import exprs_in
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, as_expr
-from ascmodel.traversal import sorted_along
 
 _ATTR_TYPES: dict[str, tuple[tuple[type, ...], Callable[..., AttrValue]]] = {
     "int": ((int,), int),
@@ -164,6 +164,8 @@ def loose_input(node: Node) -> InputError:
 
 def writing_order(graph: Graph) -> list[int]:
     """The file's order, but with every node after its inputs, and Data and Outputs by index where the wires allow."""
+    import networkx as nx
+
     wires = [(source.node, node_id) for node_id, node in graph.nodes.items() for source in node.inputs if source]
     ranks = {node_id: node_id for node_id in graph.nodes}
     turns: list[tuple[int, int]] = []
@@ -173,13 +175,11 @@ def writing_order(graph: Graph) -> list[int]:
         ranks.update(zip(by_index, places, strict=True))
         turns += pairwise(by_index)
     for edges in (wires + turns, wires):
-        if len(order := sorted_along(edges, ranks)) == len(ranks):
-            return order
-    stuck, seen = ranks.keys() - set(order), set()
-    node_id = min(stuck)
-    while node_id not in seen:
-        seen.add(node_id)
-        node_id = next(source.node for source in graph.nodes[node_id].inputs if source and source.node in stuck)
+        waits: nx.DiGraph[int] = nx.DiGraph(edges)
+        waits.add_nodes_from(ranks)
+        with suppress(nx.NetworkXUnfeasible):
+            return list(nx.lexicographical_topological_sort(waits, ranks.__getitem__))
+    node_id = min(first for first, _ in nx.find_cycle(waits))
     with at_node(graph.nodes[node_id].name):
         raise InputError(tr("It feeds itself, and code can only read what is already built. Cut one wire."))
 

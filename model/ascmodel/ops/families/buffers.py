@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import FLOAT32
-from ascmodel.ir.node import Access, Params
+from ascmodel.ir.header import Header
+from ascmodel.ir.node import Access, Node, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
 from ascmodel.ops.family import KnownFamily, NodeContext
 from ascmodel.ops.reporting import NoValue, insert, listed, set_params
-from ascmodel.symbols import ONE, at_most, product
+from ascmodel.symbols import ONE, Expr, at_most, product
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
@@ -139,10 +140,10 @@ def _constant(context: NodeContext, sizes: Mapping[str, int]) -> float:
     from ascmodel.ops.values.layout import whole
 
     if context.node.op == "IndexExpr":
-        number, declared = int(context.number("expr")), context.header.size_vars
-        if not 0 <= number < len(declared):
-            raise NoValue("run-attribute", tr("The graph declares no size variable number {number}.", number=number))
-        value: float | None = whole(declared[number], sizes)
+        if (size := named_size(context.node, context.header)) is None:
+            message = tr("The graph declares no size variable number {number}.", number=context.number("expr"))
+            raise NoValue("run-attribute", message)
+        value: float | None = whole(size, sizes)
     else:
         text = str(context.node.attrs.get("value")).strip()
         # A float cannot hold every 64-bit integer.
@@ -150,6 +151,12 @@ def _constant(context: NodeContext, sizes: Mapping[str, int]) -> float:
     if value is None:
         raise NoValue("scalar-value", tr("Its value is not a number."))
     return value if -(2**63) <= value < 2**64 else float(value)
+
+
+def named_size(node: Node, header: Header) -> Expr | None:
+    """What an IndexExpr stands for. It holds a position among the graph's size variables."""
+    number = node.attrs.get("expr") if node.op == "IndexExpr" else None
+    return header.size_vars[number] if isinstance(number, int) and 0 <= number < len(header.size_vars) else None
 
 
 def scalar_value(text: object) -> float | None:

@@ -14,7 +14,7 @@ from ascmodel.ops.dtypes import lift_dtype, output_dtype
 from ascmodel.ops.families.broadcast import broadcast_to
 from ascmodel.ops.families.transpose import axis_order
 from ascmodel.ops.family import KnownFamily, NodeContext, Tensor
-from ascmodel.ops.reporting import listed, unequal, unknown_meaning
+from ascmodel.ops.reporting import listed, unequal
 from ascmodel.symbols import ZERO, Expr, is_one, product
 
 if TYPE_CHECKING:
@@ -70,21 +70,9 @@ class Elementwise(KnownFamily):
         return ZERO if context.node.op in ("Nop", "Pad", "RemovePad", "Ub2ub") else product(views[0].repeats)
 
     def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
-        import numpy as np
+        from ascmodel.ops.values.elementwise import elementwise
 
-        from ascmodel.ops.values.arrays import widened
-        from ascmodel.ops.values.casts import cast, converted
-        from ascmodel.ops.values.formulas import FORMULAS
-
-        op = context.node.op
-        operands = [call.value(port).onto(call.layout) for port in range(len(call.inputs))]
-        if op == "Cast":
-            return [cast(call, operands[0])]
-        if op not in FORMULAS:
-            raise unknown_meaning(op)
-        results = FORMULAS[op](*map(widened, operands), *map(context.number, context.spec.attrs))
-        pairs = zip(results if isinstance(results, tuple) else [results], call.layouts, strict=False)
-        return [converted(np.asarray(result), layout.dtype) for result, layout in pairs]
+        return elementwise(context, call)
 
 
 def _operands(context: NodeContext) -> list[tuple[int, Tensor]]:

@@ -52,7 +52,8 @@ class Gather(KnownFamily):
         )
 
     def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
-        table, indices, dim = _operands(context, call)
+        wraps = bool(context.whole("negative_index_support")) and call.soc != "v1"
+        table, indices, dim = _operands(context, call, wraps=wraps)
         return [call.exactly(table.take(indices, dim)[...])]
 
 
@@ -80,14 +81,14 @@ class IndirectLoad(Gather):
     def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
         import numpy as np
 
-        table, indices, dim = _operands(context, call)
+        table, indices, dim = _operands(context, call, wraps=False)  # its kernel ignores the flag
         corner = tuple(slice(None if other == dim else n) for other, n in enumerate(indices.shape))
         if table.ndim != indices.ndim or np.delete(np.less(table.shape, indices.shape), dim).any():
             raise mismatch(table.shape, indices.shape)
         return [call.exactly(np.take_along_axis(table[corner], indices, dim))]
 
 
-def _operands(context: NodeContext, call: "Call") -> "tuple[Array, Array, int]":
+def _operands(context: NodeContext, call: "Call", *, wraps: bool) -> "tuple[Array, Array, int]":
     from ascmodel.ops.values.arrays import first_position
 
     table, indices = call.value(0).array, call.value(1).array
@@ -95,7 +96,7 @@ def _operands(context: NodeContext, call: "Call") -> "tuple[Array, Array, int]":
         raise NoValue("run-shape", tr("Its table has no shape. Give the Data its axes."))
     dim = context.whole("axis") % table.ndim
     rows = table.shape[dim]
-    lowest = -rows if context.whole("negative_index_support") else 0
+    lowest = -rows if wraps else 0
     if (outside := (indices < lowest) | (indices >= rows)).any():
         position = first_position(outside)
         message = tr(

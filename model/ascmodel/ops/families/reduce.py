@@ -65,7 +65,7 @@ class Reduce(KnownFamily):
         array, axes = call.value()
         # The toolchain does not reduce an axis that arrives with stride 0.
         dims = tuple(axes.index(axis) for axis in set(self.chosen(context)) - context.view().still_axes if axis in axes)
-        return [Value(reduced(context.node.op, array, dims, call), axes).onto(call.layout)]
+        return [Value(reduced(context.node.op, array, dims), axes).onto(call.layout)]
 
 
 def unit_axes(context: NodeContext) -> tuple[int, ...]:

@@ -23,10 +23,15 @@ def converted(array: Array, dtype: DType) -> Array:
     return array.astype(dtype, copy=False)
 
 
-def cast(call: Call, array: Array) -> Array:
-    result = converted(array, call.layout.dtype)
-    if call.soc == "v2" and array.dtype == np.int32 and result.dtype == np.float32:
-        # That SoC rounds this one conversion towards zero.
-        overshoots = np.abs(result.astype(np.float64)) > np.abs(array.astype(np.float64))
-        return np.where(overshoots, np.nextafter(result, np.float32(0)), result)
-    return result
+def cast(call: Call, array: Array, soc: str) -> Array:
+    dtype = call.layout.dtype
+    if {array.dtype.kind, dtype.kind} == {"i", "u"} and array.itemsize == dtype.itemsize:
+        return array.view(dtype)  # the bits are copied
+    result = converted(array, dtype)
+    if soc != "v2" or array.dtype != np.int32 or dtype.kind != "f" or dtype.itemsize > 4:
+        return result
+    overshoots = np.abs(result.astype(np.float64)) > np.abs(array.astype(np.float64))
+    if dtype == np.float32 and call.soc and overshoots.any():
+        message = tr("It rounds towards 0. If the compiler puts it in a vector function, it rounds to nearest.")
+        call.warn("cast-rounding", message)
+    return np.where(overshoots, np.nextafter(result, dtype.type(0)), result)

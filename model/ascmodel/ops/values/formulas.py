@@ -37,8 +37,31 @@ def _floor_div(x: Array, y: Array) -> Any:
     return np.floor(x / y) if is_float(x.dtype) else x // y
 
 
+def _exact_floor_div(x: Array, y: Array) -> Any:
+    """One less where the quotient was rounded up to a whole number: 1 // 0.1 is 9."""
+    whole = _floor_div(x, y)
+    return whole - ((whole.astype(np.float64) * y - x) * y > 0) if is_float(x.dtype) else whole
+
+
 def _trunc_div(x: Array, y: Array) -> Any:
-    return np.trunc(x / y) if is_float(x.dtype) else (x - np.fmod(x, y)) // y
+    return np.where(y == 0, 0, np.trunc(x / y)) if is_float(x.dtype) else (x - np.fmod(x, y)) // y
+
+
+def _remainder(x: Array, y: Array) -> Any:
+    return x - y * _floor_div(x, y).astype(np.float64 if is_float(x.dtype) else x.dtype)
+
+
+def _remainder_in_floats(x: Array, y: Array) -> Any:
+    if not is_float(x.dtype):
+        return np.rint(_remainder_in_floats(x.astype(np.float32), y.astype(np.float32)))
+    return x - y * np.floor(x / y)
+
+
+def _atan2(x: Array, y: Array) -> Any:
+    """The kernel takes x first, unlike C and NumPy. It does not tell -0 from 0."""
+    at_origin = (x == 0) & (y == 0)
+    refuse_undefined(at_origin, np.broadcast_to(x, at_origin.shape), tr("The kernel gives no angle where both are 0."))
+    return np.arctan2(y + 0, x)
 
 
 def _shift(formula: Formula) -> Formula:
@@ -58,9 +81,9 @@ def _power(x: Array, y: Array) -> Any:
 
 def _polynomial(name: str) -> Formula:
     def formula(x: Array, order: Array) -> Any:
-        refuse_undefined((order < 0) | (order > MAX_ORDER), order, _order_reason())
+        refuse_undefined(order > MAX_ORDER, order, _order_reason())
         refuse_undefined(order != order.flat[:1], order, tr("The kernel takes one order for all elements."))
-        return _special(name)(order.astype(np.int64), x.astype(np.float64))
+        return np.where(order < 0, 0, _special(name)(order.astype(np.int64), x.astype(np.float64)))
 
     return formula
 
@@ -79,7 +102,7 @@ def _chebyshev(scale: int, shift: int) -> Formula:
 
 
 def _order_reason() -> str:
-    return tr("The order of a polynomial must be from 0 to {most}.", most=MAX_ORDER)
+    return tr("The order of a polynomial must be at most {most}.", most=MAX_ORDER)
 
 
 _NAMED_ALIKE = (
@@ -88,7 +111,7 @@ _NAMED_ALIKE = (
 )
 _NUMPY = {
     **{op: op.lower() for op in _NAMED_ALIKE.split()},
-    **{op: f"arc{op[1:]}" for op in ("Acos", "Acosh", "Asin", "Asinh", "Atan", "Atan2", "Atanh")},
+    **{op: f"arc{op[1:]}" for op in ("Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh")},
     **{f"Bitwise{op}": f"bitwise_{op.lower()}" for op in ("And", "Not", "Or", "Xor")},
     **{f"Logical{op}": f"logical_{op.lower()}" for op in ("And", "Not", "Or", "Xor")},
     **{"Eq": "equal", "Ne": "not_equal", "Lt": "less", "Le": "less_equal", "Gt": "greater", "Ge": "greater_equal"},
@@ -108,9 +131,10 @@ FORMULAS: dict[str, Formula] = {
     **{op: getattr(np, name) for op, name in _NUMPY.items()},
     **{op: _special(name) for op, name in _SCIPY.items()},
     "AiryAi": lambda x: _special("airy")(x)[0],
+    "Atan2": _atan2,
     "Axpy": lambda x, y, alpha: x + x.dtype.type(alpha) * y,
     "ClipByValue": lambda x, low, high: np.maximum(np.minimum(x, high), low),
-    "FloorDiv": _division(_floor_div),
+    "FloorDiv": _division(_exact_floor_div),
     "Fma": lambda x, y, z: x * y + z,
     "Fmod": _division(np.fmod),
     "Gelu": lambda x: x / (1 + np.exp(-1.595769121 * (x + 0.044715 * x * x * x))),
@@ -124,7 +148,7 @@ FORMULAS: dict[str, Formula] = {
     "RShift": _shift(np.right_shift),
     "Reciprocal": lambda x: 1 / x,
     "Relu": lambda x: np.maximum(x, 0),
-    "Remainder": _division(lambda x, y: x - y * _floor_div(x, y)),
+    "Remainder": _division(_remainder),
     "Rsqrt": lambda x: 1 / np.sqrt(x),
     "ShiftedChebyshevPolynomialT": _chebyshev(2, -1),
     "ShiftedChebyshevPolynomialU": _chebyshev(4, -2),
@@ -135,3 +159,17 @@ FORMULAS: dict[str, Formula] = {
     "TruncDiv": _division(_trunc_div),
 }
 """Each takes the op's inputs, then its attributes."""
+
+V1_FORMULAS: dict[str, Formula] = {
+    "FloorDiv": _division(_floor_div),
+    "LogicalAnd": lambda x, y: x.astype(np.float16) * y.astype(np.float16),
+    "LogicalNot": lambda x: 1 - np.minimum(np.abs(x.astype(np.float16)), 1),
+    "LogicalOr": lambda x, y: np.maximum(x.astype(np.float16), y.astype(np.float16)),
+    "MaskedFill": lambda x, mask, value: np.where(mask == 1, value, x),
+    "Remainder": _division(_remainder_in_floats),
+    **dict.fromkeys(("Select", "Where"), lambda mask, x, y: np.where(mask == 1, x, y)),
+}
+"""Where the kernels of SoC v1 compute something else."""
+
+NOT_WIDENED = ("FloorDiv", "Remainder", "TruncDiv")
+"""These round a float16 quotient before they make it whole, which can change it by 1."""

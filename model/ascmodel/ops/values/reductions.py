@@ -7,13 +7,12 @@ import numpy as np
 from ascmodel.i18n import tr
 from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue, unknown_meaning
 from ascmodel.ops.values.arrays import Array, is_float, widened
-from ascmodel.ops.values.call import Call
 
 _EXTREMES: dict[str, Any] = {"Max": np.max, "Min": np.min, "Any": np.max, "All": np.min}
 _ACCUMULATIONS: dict[str, Any] = {"Sum": np.sum, "Prod": np.prod, "Mean": np.mean}
 
 
-def reduced(op: str, array: Array, dims: tuple[int, ...], call: Call) -> Array:
+def reduced(op: str, array: Array, dims: tuple[int, ...]) -> Array:
     if op not in (*_EXTREMES, *_ACCUMULATIONS, "ArgMax"):
         raise unknown_meaning(op)
     if not array.size and op not in ("Sum", "Prod"):
@@ -23,19 +22,14 @@ def reduced(op: str, array: Array, dims: tuple[int, ...], call: Call) -> Array:
         return np.asarray(_ACCUMULATIONS[op](array, dims, dtype=wide, keepdims=True))
     if op in _EXTREMES:
         return np.asarray(_EXTREMES[op](widened(array), dims, keepdims=True))
-    return _argmax(call, widened(array), dims)
+    return _argmax(array.astype(np.float32) if array.dtype == np.int32 else widened(array), dims)
 
 
-def _argmax(call: Call, array: Array, dims: tuple[int, ...]) -> Array:
+def _argmax(array: Array, dims: tuple[int, ...]) -> Array:
+    """The first of equal maxima. The kernel compares int32 as float32, so large neighbours tie."""
     long = [dim for dim in dims if array.shape[dim] > 1]
     if len(long) > 1:
         raise NoValue(NOT_RUNNABLE, tr("How ArgMax numbers positions over several axes is not established."))
     if not long:
         return np.zeros(array.shape, np.int64)
-    highest = array.max(long[0], keepdims=True)
-    if np.count_nonzero(array == highest) > highest.size:
-        call.warn(
-            "argmax-tie",
-            tr("A maximum occurs more than once. The first position is given; the kernel may give another."),
-        )
     return np.asarray(array.argmax(long[0], keepdims=True))
