@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from functools import partial
 from typing import Protocol
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -22,7 +23,7 @@ from ascstudio.canvas.drawing.descriptions import axis_roles
 from ascstudio.canvas.drawing.flash import Flash
 from ascstudio.canvas.drawing.paper import draw_dots, draw_invitation
 from ascstudio.canvas.drawing.picture import FULL_ZOOM, TEXT_ZOOM, Mark, Picture, bleed
-from ascstudio.canvas.drawing.sizing import MOST_READ_NODES, best_style, grown, sized_style
+from ascstudio.canvas.drawing.sizing import MOST_READ_NODES, READABLE_ZOOM, best_style, grown, sized_style
 from ascstudio.canvas.drawing.tiles import Layer
 from ascstudio.canvas.geometry.camera import PADDING, Camera
 from ascstudio.canvas.geometry.folding import with_neighbours
@@ -277,7 +278,7 @@ class Surface(QWidget):
         return CardTexts(self.session.analysis, compact, document)
 
     def _sized(self, style: CardStyle) -> CardStyle:
-        return sized_style(self._texts(style.compact), style.sideways)
+        return replace(sized_style(self._texts(style.compact), style.sideways), spacing=style.spacing)
 
     def _fitting_style(self) -> CardStyle:
         if self.chosen_style:
@@ -303,14 +304,14 @@ class Surface(QWidget):
 
     def _opening_camera(self) -> Camera:
         """The whole graph where that is legible, or where it is too large to read through; else its beginning."""
-        scene, least = self.scene, FULL_ZOOM + 0.1
+        scene = self.scene
         camera = Camera.fitting(scene.bounds, self.size())
-        if camera.zoom >= least or not 0 < len(scene.boxes) <= MOST_READ_NODES:
+        if camera.zoom >= FULL_ZOOM + 0.1 or not 0 < len(scene.boxes) <= MOST_READ_NODES:
             return camera
         turn_box = scene.style.turn_box
         left, top, right, _ = turn_box(scene.bounds)
         camera = Camera.fitting(turn_box((left, top, right, top)), self.size(), padding=3 * PADDING)
-        camera = camera.zoomed(max(least / camera.zoom, 1.0), self.middle)
+        camera = camera.zoomed(max(READABLE_ZOOM / camera.zoom, 1.0), self.middle)
         x, y = scene.style.turn((scene.style.turn((camera.x, camera.y))[0], PADDING - top * camera.zoom))
         first = min(scene.boxes.values(), key=lambda box: turn_box(box)[1])
         return Camera(camera.zoom, x, y).showing(first, self.room)

@@ -28,6 +28,9 @@ def lay_out(graph: Graph, node_ids: Collection[int] | None = None, progress: Pro
     for node_id, key in leader.items():
         node = nodes[node_id]
         feeds[key] += [leader[source[0]] for source in node.inputs if source and source[0] in leader]
+        for waiter in node.precedes:
+            if waiter in leader:
+                feeds[leader[waiter]].append(key)
         half = half_width(max(len(node.inputs), len(node.params.sizes), len(node.pins)))
         if half > WIDTH / 2:
             widths[key] = ceil((2 * half + COLUMN - WIDTH) / COLUMN) * COLUMN

@@ -148,3 +148,14 @@ def test_the_card_of_an_inner_graph_shows_its_ports_and_its_body(open_canvas):
     inner = hand.canvas.picture.texts[0].inner
     assert inner.ports == (("in 0", "f32 [4, 8]"), ("out 0", "f32 [4, 1]"))
     assert (len(inner.nodes), len(inner.wires)) == (7, 6)
+
+
+def test_a_control_edge_orders_the_layout_and_follows_its_nodes(open_canvas):
+    nodes = {0: Node("late", "NoOp"), 1: Node("early", "NoOp", precedes=(0, 99))}
+    hand = open_canvas(Document([Graph(Header(fused=True, engine=True), nodes)]))
+    (edge,) = hand.canvas.scene.control_edges
+    assert edge.start[1] < edge.end[1]
+    hand.drag(hand.body("late"), hand.body("late") + QPoint(240, 0))
+    assert hand.canvas.scene.control_edges[0].end[0] > edge.end[0] + 220
+    hand.press("Del")
+    assert hand.canvas.scene.control_edges == []

@@ -131,7 +131,7 @@ class CardTexts:
             tuple(intent),
             body,
             (*wired, *[False] * (input_count(analysis, node_id) - len(node.inputs))),
-            spec.has_dynamic_inputs,
+            spec.has_dynamic_inputs and not analysis.graph.header.engine,
             0 if spec.family.is_output else len(analysis.views(node_id)),
             node.is_pinned and not is_fused,
         )

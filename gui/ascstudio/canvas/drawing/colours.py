@@ -13,7 +13,7 @@ def group_colour(group: str, colours: Theme | None = None) -> QColor:
         return colours.nth(_SERIES[group])
     if group == "custom":
         return mix(colours.series[0], colours.series[3], 0.5)
-    return QColor(colours.muted if group == "buffer" else colours.faint)
+    return QColor(colours.muted)
 
 
 def paper(colours: Theme) -> QColor:

@@ -78,6 +78,8 @@ class Picture:
         for key in notes:
             if self._is_open_frame(key):
                 self._draw_frame(painter, key)
+        if still:
+            self._draw_control_edges(painter, rect_of(area))
         self.draw_wires(painter, wires, zoom)
         if zoom < TEXT_ZOOM:
             self.draw_blocks(painter, nodes, zoom)
@@ -152,6 +154,13 @@ class Picture:
             painter.setBrush(mix(paper(self.colours).name(), group_colour(group, self.colours).name(), share))
             painter.drawRects(rects)
         painter.setRenderHints(HINTS)
+
+    def _draw_control_edges(self, painter: QPainter, area: QRectF) -> None:
+        pen = self.wire_pen(painter, self.colours.faint)
+        pen.setDashPattern([2, 3])
+        for edge in self.scene.control_edges:
+            if edge.path.controlPointRect().adjusted(-1, -1, 1, 1).intersects(area):
+                painter.strokePath(edge.path, pen)
 
     def _draw_cards(self, painter: QPainter, nodes: list[int], zoom: float) -> None:
         scene, colours, lit, stamps = self.scene, self.colours, self.lit, self._stamps

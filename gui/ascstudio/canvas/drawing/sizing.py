@@ -16,7 +16,8 @@ from ascstudio.canvas.geometry.style import LINE_HEIGHT, CardStyle
 MOST_READ_NODES = 150
 """Nobody reads a larger graph at a glance."""
 _NARROWEST_LINE, _STEP, _WIDEST = 144.0, 24.0, 2400.0
-_READABLE_ZOOM = 0.8
+READABLE_ZOOM = 0.8
+_SPACINGS = (28.0, 20.0, 12.0, 6.0)
 _TURN_GAIN = 1.25
 
 
@@ -45,7 +46,9 @@ def _unlike(texts: CardTexts, node_ids: Set[int]) -> Collection[int]:
 
 def best_style(full: CardTexts, compact: CardTexts, room: QSize) -> CardStyle:
     """The most detail that is readable with the whole graph in view; else what comes nearest to readable."""
-    graph, plain = full.analysis.graph, sized_style(full, False)
+    graph = full.analysis.graph
+    has_only_lines = graph.header.fused and all(node.inner is None for node in graph.nodes.values())
+    plain = replace(sized_style(compact, False), spacing=_SPACINGS[1]) if has_only_lines else sized_style(full, False)
     if len(graph.nodes) > MOST_READ_NODES or len(graph.positions) < len(graph.nodes) or graph.notes:
         return plain  # notes were placed between full cards
 
@@ -55,9 +58,11 @@ def best_style(full: CardTexts, compact: CardTexts, room: QSize) -> CardStyle:
 
     def best_way(style: CardStyle) -> CardStyle:
         turned = replace(style, sideways=True)
-        is_better = zoom(style) < _READABLE_ZOOM and zoom(turned) > min(zoom(style) * _TURN_GAIN, _READABLE_ZOOM)
+        is_better = zoom(style) < READABLE_ZOOM and zoom(turned) > min(zoom(style) * _TURN_GAIN, READABLE_ZOOM)
         return turned if is_better else style
 
-    if zoom(plain := best_way(plain)) >= (0.65 if graph.header.fused else _READABLE_ZOOM):
+    if zoom(plain := best_way(plain)) >= READABLE_ZOOM or graph.header.fused:
         return plain
-    return best_way(sized_style(compact, False))
+    tight = best_way(sized_style(compact, False))
+    roomy = (replace(tight, spacing=spacing) for spacing in _SPACINGS)
+    return next((style for style in roomy if zoom(style) >= max(zoom(tight), READABLE_ZOOM)), tight)

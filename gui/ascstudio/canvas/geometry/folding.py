@@ -10,6 +10,8 @@ _NONE: Set[int] = frozenset()
 def hosts_of(analysis: Analysis, node_id: int) -> Set[int]:
     """The nodes whose cards can stand for this one."""
     op, readers = analysis.graph.nodes[node_id].op, analysis.wiring.consumers[node_id]
+    if analysis.graph.header.fused:
+        return _NONE
     if op == "Scalar":
         return readers - {node_id}
     if op == "Data" and all(analysis.spec(reader).family.is_load for reader in readers):

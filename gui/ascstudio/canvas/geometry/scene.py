@@ -54,6 +54,8 @@ class Scene:
         self.ports: dict[int, tuple[int, int]] = {}
         self.wires: dict[int, list[Wire]] = {}
         """By the node that they enter."""
+        self.control_edges: list[Wire] = []
+        self._controllers = {key for key, node in self.graph.nodes.items() if node.precedes}
         self.reach: dict[int, Box] = {}
         """Around a node and the wires that enter it."""
         self.notes: dict[int, Box] = {}
@@ -67,6 +69,7 @@ class Scene:
         self._place_notes()
         self._place(self.graph.nodes.keys())
         self._route()
+        self._place_control_edges()
 
     @property
     def bounds(self) -> Box:
@@ -97,6 +100,7 @@ class Scene:
     def update(self, edit: Edit, touched: Set[int]) -> list[Box] | None:
         """Returns the areas to repaint, or None for all."""
         reshaped = {key for key in touched if key in self.boxes and self._count_ports(key) != self.ports[key]}
+        self._controllers.update(key for key, node in edit.nodes.items() if node and node.precedes)
         return self._rearrange(reshaped.union(edit.nodes, edit.positions), touched, notes_changed=bool(edit.notes))
 
     def open(self, node_ids: Set[int]) -> list[Box] | None:
@@ -164,7 +168,8 @@ class Scene:
             areas = [self.reach[key] for key in moved if key in self.reach]
             self._place(moved)
             areas += self._route()
-        if notes_changed or len(moved) + len(touched) > _MOST_PATCHES:
+            self._place_control_edges()
+        if notes_changed or (moved and self._controllers) or len(moved) + len(touched) > _MOST_PATCHES:
             return None
         return areas + [self.reach[key] for key in moved.union(touched) if key in self.reach]
 
@@ -238,6 +243,17 @@ class Scene:
                 self.reach[wire.target] = around([self.reach[wire.target], box_of(wire.path.controlPointRect())])
                 areas.append(self.reach[wire.target])
         return areas
+
+    def _place_control_edges(self) -> None:
+        """They carry no data, so they join cards beside the ports."""
+        style, nodes, boxes = self.style, self.graph.nodes, self.boxes
+
+        def end(key: int, edge: int) -> Point:
+            box = style.turn_box(self.card(key))
+            return style.turn((box[2] - (box[2] - box[0]) / 12, box[edge]))
+
+        pairs = ((key, waiter) for key in sorted(self._controllers & boxes.keys()) for waiter in nodes[key].precedes)
+        self.control_edges = [Wire(Source(a), b, 0, end(a, 3), end(b, 1), style) for a, b in pairs if b in boxes]
 
     def _place_notes(self) -> None:
         self.notes, self.collapsed = {}, {}

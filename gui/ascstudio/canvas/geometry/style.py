@@ -19,6 +19,8 @@ class CardStyle(Struct, frozen=True, dict=True):
     sideways: bool = False
     width: float = WIDTH
     height: float = HEIGHT
+    spacing: float = 0.0
+    """Added between rows, where the window has room for it."""
 
     def turn(self, point: Point) -> Point:
         return (point[1], point[0]) if self.sideways else point
@@ -37,7 +39,7 @@ class CardStyle(Struct, frozen=True, dict=True):
         (across, along), (beside, between) = self.span, _GAPS[self.compact, self.sideways]
         return (
             max((across + beside) / COLUMN, across / (WIDTH + GRID)),
-            max((along + between) / ROW, along / (HEIGHT + GRID)),
+            max((along + between + self.spacing) / ROW, along / (HEIGHT + GRID)),
         )
 
     def card(self, position: Point) -> Box:
