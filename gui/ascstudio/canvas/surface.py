@@ -23,9 +23,9 @@ from ascstudio.canvas.drawing.descriptions import axis_roles
 from ascstudio.canvas.drawing.flash import Flash
 from ascstudio.canvas.drawing.paper import draw_dots, draw_invitation
 from ascstudio.canvas.drawing.picture import FULL_ZOOM, TEXT_ZOOM, Mark, Picture, bleed
-from ascstudio.canvas.drawing.sizing import MOST_READ_NODES, READABLE_ZOOM, best_style, grown, sized_style
+from ascstudio.canvas.drawing.sizing import best_style, grown, opening_camera, sized_style
 from ascstudio.canvas.drawing.tiles import Layer
-from ascstudio.canvas.geometry.camera import PADDING, Camera
+from ascstudio.canvas.geometry.camera import Camera
 from ascstudio.canvas.geometry.folding import with_neighbours
 from ascstudio.canvas.geometry.scene import Scene, middle_of
 from ascstudio.canvas.geometry.style import CardStyle
@@ -120,7 +120,7 @@ class Surface(QWidget):
     def choose_style(self, style: CardStyle | None) -> None:
         self.chosen_style = style
         self._restyle()
-        self.look(self._opening_camera())
+        self.look(opening_camera(self.scene, self.size()))
         self.reveal(self.session.selection)
 
     def fit(self) -> None:
@@ -177,7 +177,7 @@ class Surface(QWidget):
         self.tasks.setGeometry(12, 12, min(self.width() - 24, 420), self.tasks.sizeHint().height())
         if self._is_unframed:
             self._restyle()
-            self.camera = self._opening_camera()
+            self.camera = opening_camera(self.scene, self.size())
         self.view_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -262,7 +262,7 @@ class Surface(QWidget):
         else:
             self._is_unframed = True
             self._rebuild(self._fitting_style())
-            self.camera = self._opening_camera()
+            self.camera = opening_camera(self.scene, self.size())
         self.content_changed.emit()
 
     def _place_in_rows(self) -> None:
@@ -301,20 +301,6 @@ class Surface(QWidget):
         """A few selected nodes show what is folded into them, and so does a node that a comparison marks."""
         selection = self.session.selection
         return self.picture.marks.keys() | (selection if len(selection) <= _MOST_OPENED else frozenset())
-
-    def _opening_camera(self) -> Camera:
-        """The whole graph where that is legible, or where it is too large to read through; else its beginning."""
-        scene = self.scene
-        camera = Camera.fitting(scene.bounds, self.size())
-        if camera.zoom >= FULL_ZOOM + 0.1 or not 0 < len(scene.boxes) <= MOST_READ_NODES:
-            return camera
-        turn_box = scene.style.turn_box
-        left, top, right, _ = turn_box(scene.bounds)
-        camera = Camera.fitting(turn_box((left, top, right, top)), self.size(), padding=3 * PADDING)
-        camera = camera.zoomed(max(READABLE_ZOOM / camera.zoom, 1.0), self.middle)
-        x, y = scene.style.turn((scene.style.turn((camera.x, camera.y))[0], PADDING - top * camera.zoom))
-        first = min(scene.boxes.values(), key=lambda box: turn_box(box)[1])
-        return Camera(camera.zoom, x, y).showing(first, self.room)
 
     def _on_graph_changed(self, change: Change) -> None:
         graph, edit = self.session.graph, change.edit
