@@ -85,11 +85,11 @@ class Analysis:
         return self._flagged
 
     def findings_of(self, node_id: int) -> list[Finding]:
-        return [self._placed(finding, node_id) for finding in self._unplaced(node_id)]
+        return [self.placed(finding, node_id) for finding in self._unplaced(node_id)]
 
     def graph_findings(self) -> list[Finding]:
         """Those that belong to no node."""
-        return [self._placed(finding, None) for finding in _check_axes(self.graph.header)]
+        return [self.placed(finding, None) for finding in _check_axes(self.graph.header)]
 
     def findings(self) -> list[Finding]:
         return self.graph_findings() + [
@@ -165,7 +165,8 @@ class Analysis:
         own = self._inference.results[node_id].findings
         return [*self._check_place(node_id), *own, *self._buffers.findings.get(node_id, ())]
 
-    def _placed(self, finding: Finding, node_id: int | None) -> Finding:
+    def placed(self, finding: Finding, node_id: int | None) -> Finding:
+        """The finding with its graph and node named, and its fix tied to them."""
         name, fix = None if node_id is None else self.graph.nodes[node_id].name, finding.fix
         if fix and fix.section == "node":
             fix = None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)

@@ -1,6 +1,5 @@
 """What a graph moves and computes, counted from its views. These are counts, not predicted times."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
 from ascmodel.findings import Finding, Severity, has_errors
 from ascmodel.i18n import mark, tr
-from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.dtypes import dtype_bits
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, at_most, is_one, maximum, product, total
 from ascmodel.symbols.expr import number
@@ -127,9 +126,7 @@ def _sum(parts: Iterable[Expr]) -> Expr:
 
 @cache
 def _element_bytes(dtype: int) -> Expr:
-    """From the width in the dtype's name. One without a width, such as bool, takes a byte."""
-    bits = re.search(r"[a-z](\d+)", dtype_name(dtype))
-    return ONE * int(bits[1]) / 8 if bits else ONE
+    return ONE * dtype_bits(dtype) / 8
 
 
 @lru_cache(maxsize=4096)

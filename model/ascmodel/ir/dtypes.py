@@ -1,5 +1,8 @@
 """Element types, by the number that the runtime gives them."""
 
+import re
+from functools import lru_cache
+
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 
@@ -33,6 +36,13 @@ _SPELLINGS = {
 def dtype_name(code: int) -> str:
     """`float32`. A code from a newer toolchain is spelled as its number."""
     return NAMES.get(code, str(code))
+
+
+@lru_cache(maxsize=256)
+def dtype_bits(code: int) -> int:
+    """From the width in the dtype's name. One without a width, such as bool, takes a byte."""
+    bits = re.search(r"[a-z](\d+)", dtype_name(code))
+    return int(bits[1]) if bits else 8
 
 
 def short_name(code: int) -> str:
