@@ -1,12 +1,12 @@
 """The field-by-field list of a comparison."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from ascmodel.diff import FieldChange, GraphDiff
+from ascmodel.diff import FieldChange
 from ascmodel.diff.graphs import Entry
 from ascmodel.i18n import mark, tr
 from ascstudio.theme import theme
@@ -29,8 +29,8 @@ class Line(NamedTuple):
     has_new: bool = True
 
 
-def lines_of(diff: GraphDiff) -> Iterator[Line]:
-    for entry in diff.entries():
+def lines_of(entries: Iterable[Entry]) -> Iterator[Line]:
+    for entry in entries:
         yield Line(entry)
         for change in entry.fields:
             if change.old and change.new and len(change.old) + len(change.new) > _ONE_LINE:

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ascmodel.diff import GraphDiff, compare_documents
+from ascmodel.diff.digest import Digest, digest
 from ascmodel.diff.gaps import Form
 from ascmodel.diff.union import Places, Union
 from ascmodel.document.document import Document
@@ -16,7 +17,6 @@ from ascmodel.findings import Severity
 from ascmodel.formats.dump_folder import Stage, read_folder
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
-from ascstudio.compare.changes import Line, lines_of
 from ascstudio.widgets.labels import describe
 
 CACHED_STAGES = 8
@@ -31,7 +31,7 @@ class Side(Struct, frozen=True):
 class Page(Struct, frozen=True):
     diff: GraphDiff
     union: Union
-    lines: list[Line]
+    digest: Digest
 
 
 class Shown(Struct, frozen=True):
@@ -59,7 +59,7 @@ def compare(
     pages = []
     for position, diff in enumerate(comparison.diffs):
         progress(position / len(comparison.diffs))
-        pages.append(Page(diff, Union(diff, places_of(position)), list(lines_of(diff))))
+        pages.append(Page(diff, Union(diff, places_of(position)), digest(diff)))
     notices = (notice for side in (base, new) for notice in side.document.notices)
     warnings = dict.fromkeys(notice.message for notice in notices if notice.severity is not Severity.INFO)
     # Made-up axes must not pass for the compiler's.

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from ascmodel.diff.union import Union
 from ascmodel.document.document import Document
@@ -15,7 +15,7 @@ from ascmodel.i18n import tr
 from ascmodel.layout.shapes import touching
 from ascmodel.progress import Progress
 from ascstudio.canvas import Canvas
-from ascstudio.compare.changes import ChangeList
+from ascstudio.compare.changes import ChangeList, lines_of
 from ascstudio.compare.pages import Page, Shown, Side, Stepper, compare
 from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
@@ -45,6 +45,7 @@ class CompareView(QWidget):
         self.title, self.subtitle, self.summary = Note(" ", "text"), Note(" "), Note(tone="text")
         self.caveats = Note()
         self.graphs = QComboBox()
+        self.each_node = QCheckBox(tr("List these for each node"), visible=False)
         self.edit_button, self.swap_button = QPushButton(tr("Open in the editor")), QPushButton(tr("Swap sides"))
         self._arrows = [
             IconButton(glyph, tip, partial(self.step_requested.emit, by), 18)
@@ -54,6 +55,7 @@ class CompareView(QWidget):
         self.setFocusProxy(self.canvas)
         self.canvas.entered.connect(self._enter)
         self.graphs.activated.connect(self._turn_to)
+        self.each_node.toggled.connect(self._list_changes)
         self.edit_button.clicked.connect(lambda: self.edit_requested.emit(self.stage))
         self.swap_button.clicked.connect(self._swap)
         self.changes.selectionModel().currentChanged.connect(self._reveal_current)
@@ -114,14 +116,20 @@ class CompareView(QWidget):
         self.graphs.setCurrentIndex(position)
         self.page = page = self.shown.pages[position]
         is_compared = self.shown.old is not None
-        self.summary.tell(page.diff.summary() if is_compared and page.diff else "")
-        self.changes.empty_text = (
-            tr("No differences.") if is_compared else tr("Use the arrow keys to step through the stages.")
-        )
-        self.changes.show_rows(page.lines)
+        self.summary.tell("\n".join([page.diff.summary(), *page.digest.sentences]) if is_compared and page.diff else "")
+        self.each_node.setVisible(bool(page.digest.sentences))
+        nothing = tr("Nothing else differs.") if page.diff else tr("No differences.")
+        self.changes.empty_text = nothing if is_compared else tr("Use the arrow keys to step through the stages.")
         self._draw(page.union, (self.stage.origin, position) if self.stage else None)
+        self._list_changes()
         if self.stage is None:
             self.changes.go_to(0)
+
+    def _list_changes(self) -> None:
+        if page := self.page:
+            entries = list(page.diff.entries()) if self.each_node.isChecked() else page.digest.entries
+            self.changes.show_rows(list(lines_of(entries)))
+            self.canvas.set_marks({key: it.status for it in entries if (key := page.union.id_of(it)) is not None})
 
     def _enter(self, node_id: int) -> None:
         inner = self.session.graph.nodes[node_id].inner
@@ -139,7 +147,6 @@ class CompareView(QWidget):
         if canvas.keeps_viewport:
             canvas.look(canvas.camera)
         self.session.open(union)
-        canvas.set_marks(union.marks)
 
     def _would_show(self, union: Union) -> bool:
         boxes = {node_id: self.canvas.scene.style.card(point) for node_id, point in union.graphs[0].positions.items()}
@@ -152,6 +159,7 @@ class CompareView(QWidget):
         self.shown = self.page = self._framed = None
         self.summary.tell("")
         self.graphs.hide()
+        self.each_node.hide()
         self.caveats.tell(reason, "error")
         self.changes.empty_text = ""
         self.changes.show_rows([])
@@ -173,7 +181,7 @@ class CompareView(QWidget):
         if not self.page or len(self.session.selection) != 1:
             return
         (selected,), id_of, current = self.session.selection, self.page.union.id_of, self.changes.current
-        position = next((at for at, line in enumerate(self.page.lines) if id_of(line.entry) == selected), None)
+        position = next((at for at, line in enumerate(self.changes.rows) if id_of(line.entry) == selected), None)
         if position is not None and not (current and id_of(current.entry) == selected):
             self._is_following = True
             self.changes.go_to(position)
@@ -204,7 +212,8 @@ class CompareView(QWidget):
         column.setSpacing(4)
         for note in (self.summary, self.caveats, self.tasks):
             note.setContentsMargins(8, 2, 8, 2)
-        for part in (self.graphs, self.summary, self.caveats, self.changes, self.tasks):
+        self.each_node.setStyleSheet("margin-left: 8px")
+        for part in (self.graphs, self.summary, self.each_node, self.caveats, self.changes, self.tasks):
             column.addWidget(part, int(part is self.changes))
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.canvas)

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.diff.graphs import Entry, GraphDiff, Status
+from ascmodel.diff.graphs import Entry, GraphDiff
 from ascmodel.document.document import Document
 from ascmodel.findings import Finding
 from ascmodel.ir.graph import Graph, Point
@@ -61,9 +61,6 @@ class Union(Document):
         graph.positions = self._positions(diff, graph, places)
         super().__init__([graph], new.soc, new.rules)
         self._analyses[0] = _Picture(graph, new, lost_views)
-        self.marks: dict[int, Status] = {
-            node_id: entry.status for entry in diff.entries() if (node_id := self.id_of(entry)) is not None
-        }
 
     def id_of(self, entry: Entry) -> int | None:
         return self.old_ids[entry.node_id] if entry.status == "removed" and entry.node_id is not None else entry.node_id
