@@ -24,7 +24,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 
-from editors_ascstudio import AscStudioEditor, AscStudioWithExample
+from editors_ascstudio import AscStudioCompact, AscStudioEditor, AscStudioWithExample
 from editors_peers import FlowchartEditor, NodeGraphQtEditor, QtPyNodeEditor
 
 COLUMN_PITCH, ROW_PITCH = 260, 150
@@ -58,6 +58,7 @@ def layered_dag(size: int) -> Dag:
 
 EDITORS = {
     "ascstudio": AscStudioEditor,
+    "ascstudio-compact": AscStudioCompact,
     "nodegraphqt": NodeGraphQtEditor,
     "qtpynodeeditor": QtPyNodeEditor,
     "flowchart": FlowchartEditor,

@@ -105,7 +105,9 @@ class AscStudioEditor(Editor):
     def zoom_to(self, index):
         from PySide6.QtCore import QPointF
 
-        self.canvas.look(self.canvas.camera.centred(QPointF(*self.position(index)), 1.0, self.canvas.size()))
+        self.canvas.look(
+            self.canvas.camera.centred(QPointF(*self.canvas.scene.box(index)[:2]), 1.0, self.canvas.size())
+        )
 
     def pan(self, pixels):
         from PySide6.QtCore import QPointF
@@ -124,6 +126,12 @@ class AscStudioEditor(Editor):
     def layout(self):
         self.commands["arrange.all"]()
         self.wait(lambda: not self.canvas.tasks.busy)
+
+
+class AscStudioCompact(AscStudioEditor):
+    def __init__(self):
+        super().__init__()
+        self.commands["view.compact"]()
 
 
 class AscStudioWithExample(AscStudioEditor):
