@@ -17,11 +17,9 @@ REAL_IN_ACCEPTED_GRAPHS = {
     "concat-sum": "Concat without a dim takes the loop sizes",
     "dtype-mismatch": "a float32 Scalar or tensor beside an operand of another dtype",
     "dtype-unsupported": "mostly comparisons that keep their operand's dtype; upstream's graph check refuses them too",
-    "index-gap": "a lone Output numbered 5 or 8",
     "missing-load": "compute wired straight to Data",
     "missing-store": "an Output or Workspace wired straight to compute",
     "out-of-bounds": "a strided or offset Load of a Data that states only the loop shape",
-    "output-dtype": "an Output left at float32",
     "output-shape": "an Add that copies the shape of its single-element first input",
     "pin-dtype": "Gather always float32, Select with its condition's dtype",
     "scalar-value": "a Scalar with empty text",
@@ -36,7 +34,7 @@ REAL_IN_ACCEPTED_GRAPHS = {
 def alarms(path, soc=None):
     document = ascmodel.load(path)
     document.swap("soc", soc)
-    return [found for found in document.findings() if found.severity is not Severity.INFO]
+    return [found for found in document.analysis().findings() if found.severity is not Severity.INFO]
 
 
 @pytest.mark.parametrize("folder", FAULTS, ids=lambda folder: folder.name)

@@ -72,7 +72,9 @@ def test_an_inductor_script_agrees_with_the_toolchain(case, platform):
 @pytest.mark.parametrize("case", [case for case in CASES if CASES[case]["check"] in ("agrees", "program_agrees")])
 def test_a_sound_inductor_graph_raises_no_alarm_and_needs_no_pins(case):
     document = inductor(case)
-    alarms = {(found.code, found.severity) for found in document.findings() if found.severity is not Severity.INFO}
+    found_in_graphs = (found for index in range(len(document.graphs)) for found in document.analysis(index).findings())
+    findings = [*document.notices, *found_in_graphs]
+    alarms = {(found.code, found.severity) for found in findings if found.severity is not Severity.INFO}
     # The backend prints s // 2 as s / 2, which is right only for an even s.
     assert alarms <= {("fractional-size", Severity.WARNING)}
     pinned = [node.op for graph in document.graphs[:-1] for node in graph.nodes.values() if node.is_pinned]

@@ -110,7 +110,8 @@ class BufferChecks:
                 index=index,
                 wanted=wanted,
             )
-            yield min(self._members[side, index]), Finding("index-gap", Severity.ERROR, message, fix=fix)
+            # The compiler renumbers a single graph. In an inner graph, the gap misfits its wrapper's ports.
+            yield min(self._members[side, index]), Finding("index-gap", Severity.WARNING, message, fix=fix)
 
     def _check_shared(self, key: Key) -> Iterator[tuple[int, Finding]]:
         members, header = sorted(self._members[key]), self._inference.graph.header

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.compiling.forecast import Forecast, Setting, superseded, wrapping_of
+from ascmodel.compiling.verdict import CompileVerdict, verdict_of
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
@@ -39,6 +41,7 @@ class Document:
     path: Path | None = field(default=None, compare=False)
     """The file that it was read from or last saved as, which is not saved in it."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _forecasts: dict[int, Forecast] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def analysis(self, index: int = 0) -> Analysis:
         """The views and findings of a graph, computed on first use."""
@@ -98,8 +101,26 @@ class Document:
             index = wrapper[0]
             passed.add(index)
 
+    def forecast(self, index: int = 0) -> Forecast:
+        """What the compile rules say of a graph. After an edit this takes a pass over all of it."""
+        analysis = self.analysis(index)
+        setting = Setting(self.soc, self.device, self.release, wrapping_of(self.graphs, index))
+        if index not in self._forecasts or not self._forecasts[index].is_about(analysis, setting):
+            self._forecasts[index] = Forecast(analysis, setting)
+        return self._forecasts[index]
+
+    def verdict(self) -> CompileVerdict:
+        """Whether the toolchain will compile the document, foretold without it."""
+        return verdict_of([self.forecast(index) for index in range(len(self.graphs))])
+
     def graph_findings(self) -> list[Finding]:
-        return [found for index in range(len(self.graphs)) for found in self.analysis(index).findings()]
+        found = []
+        for index in range(len(self.graphs)):
+            analysis, foretold = self.analysis(index), self.forecast(index).findings
+            found += analysis.graph_findings()
+            for node_id in sorted(analysis.flagged.union(foretold)):
+                found += superseded(analysis.findings_of(node_id), foretold.get(node_id, ()))
+        return found
 
     def findings(self) -> list[Finding]:
         """Of the file, the graphs, the options and the profile, whose capture is read for this."""

@@ -46,7 +46,8 @@ def on_soc(document, soc):
 
 
 def alarms(document):
-    return [found for found in document.findings() if found.severity is not Severity.INFO]
+    analyses = map(document.analysis, range(len(document.graphs)))
+    return [found for each in analyses for found in each.findings() if found.severity is not Severity.INFO]
 
 
 def two_stores(offset, strides=(128, 1), loops=(32, 64)):
@@ -121,7 +122,7 @@ MISTAKES = [
     ("stores-overlap", ERROR, lambda: two_stores(0, ("2*k", 1), ("m", "k"))),
     ("missing-load", ERROR, lambda: finish(start().add("n", "la", "a"))),
     ("missing-store", ERROR, lambda: start().output("n", "la").build()),
-    ("output-dtype", ERROR, lambda: start().store("st", "la").output("n", "st", dtype="int32").build()),
+    ("output-dtype", WARNING, lambda: start().store("st", "la").output("n", "st", dtype="int32").build()),
     (
         "output-shape",
         WARNING,
@@ -131,8 +132,8 @@ MISTAKES = [
             params=Params(access=Access(extents=((1, as_expr(8)),))),
         ),
     ),
-    ("index-gap", ERROR, lambda: finish(start().data("n", 2).load("ln", "n").add("m", "la", "ln"), "m")),
-    ("index-gap", ERROR, lambda: start().store("st", "la").output("n", "st", 8).build()),
+    ("index-gap", WARNING, lambda: finish(start().data("n", 2).load("ln", "n").add("m", "la", "ln"), "m")),
+    ("index-gap", WARNING, lambda: start().store("st", "la").output("n", "st", 8).build()),
     ("missing-index", ERROR, lambda: changed(start().store("st", "la").output("n", "st").build(), "n", attrs={})),
     ("unknown-axis", ERROR, lambda: pinned(unary(), axes=(0, 2))),
     ("duplicate-axis", ERROR, lambda: pinned(unary(), axes=(0, 0))),

@@ -31,13 +31,20 @@ def check_types(context: NodeContext, views: Sequence[View], soc: str | None) ->
         if tensor.view.dtype != wanted:
             yield _mismatch(context, port, tensor, wanted, soc)
             return
-    # An Output takes what it is given, and the kernel broadcasts int64 whatever the table says.
-    if spec.family.is_output or (spec.name == "Broadcast" and views[0].dtype == INT64):
+    if spec.family.is_output or _escapes_the_table(context, views[0].dtype, soc):
         return
     for port, view in enumerate(views):
         bound.setdefault(spec.output(port).type_var, view.dtype)
     if not spec.takes(bound, soc):
         yield _unsupported(context, bound, soc)
+
+
+def _escapes_the_table(context: NodeContext, dtype: int, soc: str | None) -> bool:
+    """The kernel broadcasts int64 anyway. The compiler removes an idle Cast, and on v2 a Transpose of a Load."""
+    op, given = context.spec.name, context.tensor(0)
+    if op == "Transpose":
+        return soc != "v1" and given is not None and given.family.is_load
+    return dtype == INT64 if op == "Broadcast" else op == "Cast" and dtype == context.view().dtype
 
 
 def _mismatch(context: NodeContext, port: int, tensor: Tensor, wanted: int, soc: str | None) -> Finding:

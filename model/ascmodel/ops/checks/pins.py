@@ -39,6 +39,8 @@ def _check_dtype(context: NodeContext, port: int, wanted: View, view: View) -> I
     if view.dtype != wanted.dtype and "dtype" not in context.family.believes:
         code, message = _describe(context, "dtype", dtype_name(view.dtype), dtype_name(wanted.dtype))
         severity = Severity.INFO if view.dtype == UNDEFINED and context.spec.group == "buffer" else Severity.ERROR
+        if context.family.is_output and severity is Severity.ERROR:  # the compiler ignores an Output's own dtype
+            severity = Severity.WARNING
         yield Finding(code, severity, message, Place(), release(port, "dtype"), Aspect.DTYPE)
 
 

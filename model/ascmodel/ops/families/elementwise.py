@@ -47,19 +47,6 @@ class Elementwise(KnownFamily):
             for port, tensor in operands:
                 if finding := _disagreement(context, port, tensor.view, joined):
                     yield finding
-        for port, tensor in context.connected:
-            if tensor.family.is_scalar and port < context.spec.tensor_inputs:
-                message = tr(
-                    "The kernel takes no Scalar as {port}. The optimiser adds a Broadcast in some cases only.",
-                    port=context.spec.input(port).name,
-                )
-                yield Finding(
-                    "scalar-input",
-                    Severity.INFO,
-                    message,
-                    Place(port=port),
-                    broadcast_to(context, port, views[0].extents),
-                )
 
     def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         if field == "repeats":

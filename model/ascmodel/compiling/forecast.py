@@ -1,0 +1,160 @@
+"""The rules applied to one graph, for the SoCs that it may be compiled for."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.compiling.flow import UNMODELLED, Flow, flow_of, kind_of
+from ascmodel.compiling.rules import obstacles_of
+from ascmodel.compiling.rules.obstacle import Obstacle
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.compiling.support import lacking_in, lacking_on
+from ascmodel.devices import ARCHITECTURES, device_of, release_of
+from ascmodel.findings import Finding, Fix, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import DocumentEdit
+from ascmodel.ir.graph import Graph
+from ascmodel.ops.catalogue import SOCS
+
+_OF_DTYPES = ("op-unsupported", "dtype-unsupported")
+"""Errors that leave the graph's structure sound, so that the rules still apply."""
+
+
+class Setting(NamedTuple):
+    soc: str | None
+    device: str | None
+    release: str | None
+    wrapped_by: str
+    """`AscBackend`, or nothing, or `AscGraph` where there are several, which the compiler merges into one graph."""
+
+
+class HasGraphs(Protocol):
+    graphs: list[Graph]
+
+
+class Forecast:
+    """It stays true to the graph as it was when this was made."""
+
+    def __init__(self, analysis: Analysis, setting: Setting) -> None:
+        self._analysis, self.setting = analysis, setting
+        self._header, self._nodes = analysis.graph.header, dict(analysis.graph.nodes)
+        self.socs = [setting.soc] if setting.soc else list(ARCHITECTURES)
+        self.errors = _errors_of(analysis)
+        """Those of the analysis, which hold for every SoC in question."""
+        self.unknown = self._what_is_unknown()
+        """Why the rules cannot judge the graph, if they cannot."""
+        self._flow: Flow | None = None
+        self._obstacles: dict[str, list[Obstacle]] = {soc: [] for soc in self.socs}
+        self._lacking: dict[str, list[tuple[int, Finding]]] = {soc: [] for soc in self.socs}
+        is_hint = not (self._header.fused or self._header.graph_type)
+        if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
+            self._apply_rules(flow_of(analysis))
+
+    def is_about(self, analysis: Analysis, setting: Setting) -> bool:
+        graph = analysis.graph
+        is_same = (setting, graph.header, graph.nodes) == (self.setting, self._header, self._nodes)
+        return is_same and analysis is self._analysis and self.errors == _errors_of(analysis)
+
+    @property
+    def computes(self) -> bool:
+        return bool(self.unknown or (self._flow and self._flow.computing))
+
+    def fails_on(self, soc: str) -> bool:
+        is_blocked = any(each.severity is Severity.ERROR for each in self._obstacles[soc])
+        return bool(self.errors or self._lacking[soc]) or is_blocked
+
+    def cause_on(self, soc: str) -> str:
+        """The first reason why it fails, with the node's name."""
+        causes = [(found.place.node, found.message) for found in self.errors]
+        causes += [(self._nodes[key].name, found.message) for key, found in self._lacking[soc]]
+        blocking = (each for each in self._obstacles[soc] if each.severity is Severity.ERROR)
+        causes += [(self._nodes[each.node].name, each.cause) for each in blocking]
+        return next((f"{node}: {cause}" if node else cause for node, cause in causes), "")
+
+    @cached_property
+    def findings(self) -> dict[int, list[Finding]]:
+        """By node. An error where every SoC in question fails, and a warning where one does."""
+        worst = Severity.ERROR if all(map(self.fails_on, self.socs)) else Severity.WARNING
+        by_place: dict[tuple[int, str, int | None], dict[str, Obstacle]] = {}
+        for soc, obstacles in self._obstacles.items():
+            for each in obstacles:
+                by_place.setdefault((each.node, each.code, each.port), {})[soc] = each
+        found: dict[int, list[Finding]] = {}
+        for (key, *_), by_soc in by_place.items():
+            found.setdefault(key, []).append(self._finding(by_soc, worst))
+        for key, lack in (pair for pairs in self._lacking.values() for pair in pairs):
+            if all(lack.code != known.code for known in (*found.get(key, ()), *self._analysis.findings_of(key))):
+                fix = lack.fix if worst is Severity.ERROR else None
+                found.setdefault(key, []).append(self._analysis.placed(replace(lack, severity=worst, fix=fix), key))
+        return found
+
+    def _what_is_unknown(self) -> str:
+        if self._header.fused:
+            return ""
+        if self._header.graph_type:
+            return tr("the graph has been through the scheduler already")
+        if self.setting.wrapped_by == "AscGraph":
+            return tr("the compiler first merges the inner graphs")
+        ops = sorted(op for op in {node.op for node in self._nodes.values()} if kind_of(op) is UNMODELLED)
+        return tr("the rules do not cover {ops}", ops=", ".join(ops[:3])) if ops else ""
+
+    def _apply_rules(self, flow: Flow) -> None:
+        self._flow, setting = flow, self.setting
+        for soc in self.socs:
+            self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
+            if not self.unknown and flow.computing:
+                self._lacking[soc] += () if setting.soc else lacking_on(soc, self._analysis, flow)
+                plan = SchedulerPlan(flow, device_of(soc, setting.device), is_inner=bool(setting.wrapped_by))
+                self._obstacles[soc] = obstacles_of(plan)
+
+    def _finding(self, by_soc: dict[str, Obstacle], worst: Severity) -> Finding:
+        from ascmodel.compiling.node_fixes import fix_of_node
+        from ascmodel.compiling.restructuring.search import REWRITES
+
+        first = next(iter(by_soc.values()))
+        where = "" if len(by_soc) == len(self.socs) else tr("On {soc}:", soc=SOCS[next(iter(by_soc))])
+        figures = (each.figure for each in by_soc.values())
+        sentences = (where, first.cause, *figures, first.effect and tr(first.effect.value), first.advice)
+        severity = worst if first.severity is Severity.ERROR else first.severity
+        fix = self._restructuring if first.code in REWRITES else fix_of_node(self._analysis, first)
+        finding = Finding(first.code, severity, " ".join(filter(None, sentences)))
+        return self._analysis.placed(finding.at(first.port, fix), first.node)
+
+    @cached_property
+    def _restructuring(self) -> Fix | None:
+        from ascmodel.compiling.restructuring.edits import edit_for
+        from ascmodel.compiling.restructuring.search import restructure
+
+        socs = [soc for soc in self.socs if not self._lacking[soc]] or self.socs
+        devices, is_inner = [device_of(soc, self.setting.device) for soc in socs], bool(self.setting.wrapped_by)
+        found = self._flow and restructure(self._flow, devices, is_inner=is_inner)
+        if not (found and found.title):
+            return None
+
+        def apply(document: HasGraphs) -> DocumentEdit:
+            return edit_for(found, document.graphs, self._analysis.index, is_inner=is_inner)
+
+        return Fix(tr(found.title), apply, "document")
+
+
+def _errors_of(analysis: Analysis) -> list[Finding]:
+    return [found for found in analysis.findings() if found.severity is Severity.ERROR]
+
+
+def wrapping_of(graphs: Sequence[Graph], index: int) -> str:
+    """For `Setting.wrapped_by`."""
+    for graph in (graph for graph in graphs if graph.header.fused):
+        wrappers = [node for node in graph.nodes.values() if node.inner is not None]
+        for node in (node for node in wrappers if node.inner == index):
+            if node.op == "AscBackend" or len(wrappers) > 1:
+                return node.op
+    return ""
+
+
+def superseded(own: Sequence[Finding], foretold: Sequence[Finding]) -> list[Finding]:
+    """The findings of one node. One of the forecast takes the place of the analysis's with the same code and input."""
+    taken = {(found.code, found.place.port) for found in foretold}
+    return [*(found for found in own if (found.code, found.place.port) not in taken), *foretold]

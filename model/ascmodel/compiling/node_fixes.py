@@ -1,0 +1,36 @@
+"""Fixes for the findings that are about one node."""
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.compiling.names import unsafe_names
+from ascmodel.compiling.rules.obstacle import Obstacle
+from ascmodel.findings import Fix
+from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
+from ascmodel.ops.families.broadcast import broadcast_to
+from ascmodel.ops.reporting import node_fix
+
+
+def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
+    key, port, node = obstacle.node, obstacle.port, analysis.graph.nodes[obstacle.node]
+    if port is not None:
+        context = analysis.context(key)
+        given = {} if obstacle.code == "scalar-input" else context.view(port).extents
+        grown = {axis: size for axis, size in analysis.views(key)[0].extents.items() if given.get(axis) is not size}
+        return broadcast_to(context, port, grown)
+    if obstacle.code == "compile-name":
+        name = unsafe_names(analysis.graph.header, analysis.graph.nodes)[key]
+        return node_fix(tr("Rename it"), lambda draft, key: draft.update(key, name=name))
+    if obstacle.code == "compile-gather-attribute":
+        attrs = {**node.attrs, "negative_index_support": False}
+        return node_fix(tr("Say that no index is negative"), lambda draft, key: draft.update(key, attrs=attrs))
+    if obstacle.code == "compile-op" and node.op == "Square":
+        return node_fix(tr("Use Mul"), lambda draft, key: draft.update(key, op="Mul", inputs=node.inputs * 2))
+    return node_fix(tr("Delete it"), _bypass) if obstacle.code == "compile-op" else None
+
+
+def _bypass(draft: Draft, gone: int) -> None:
+    for key, node in draft.all_nodes().items():
+        for port, source in enumerate(node.inputs):
+            if source and source.node == gone:
+                draft.wire(key, port, draft[gone].inputs[0])
+    draft.remove({gone})

@@ -1,0 +1,1 @@
+"""Ways to build a graph differently that keep its values, and the search for those that make it compile."""

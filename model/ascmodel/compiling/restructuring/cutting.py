@@ -1,0 +1,177 @@
+"""Cutting a graph into several, each with at most one op that the compiler wants to itself."""
+
+from collections.abc import Hashable
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.buffers import buffer_of
+from ascmodel.compiling.flow import (
+    BROADCAST,
+    CONCAT,
+    DATA,
+    ELEMENTWISE,
+    GATHER,
+    LOAD,
+    MATMUL,
+    OUTPUT,
+    REDUCE,
+    SCALAR,
+    SOFTMAX,
+    SPLIT,
+    STORE,
+    TRANSPOSE,
+    WORKSPACE,
+    Flow,
+    Operation,
+    OpKind,
+    in_order,
+)
+from ascmodel.compiling.restructuring import rewrites
+from ascmodel.ir.node import Node, Source
+from ascmodel.ir.view import View
+from ascmodel.symbols import ONE
+from ascmodel.traversal import reachable
+
+_ANCHORS = (REDUCE, SOFTMAX, GATHER, MATMUL, CONCAT)
+_MOST_REPEATED = 12
+"""A value that takes more ops than this, and has several readers, is stored and not computed again."""
+
+
+class InnerFlow(NamedTuple):
+    flow: Flow
+    reads: list[Hashable]
+    """The buffer behind each of its inputs, as `buffer_of` names it."""
+    writes: list[Hashable]
+
+
+def cut(flow: Flow) -> list[InnerFlow] | None:
+    """The graphs, in an order in which they can run."""
+    stored = _through_memory(flow, _values_to_store(flow))
+    sliced = rewrites.splits_to_loads(stored) if stored.has(SPLIT) else stored
+    if sliced is None:
+        return None
+    flow = Flow(flow.header, sliced.ops)
+    inner = [_inner_flow(flow, ends) for ends in _ends_by_graph(flow)]
+    return _in_running_order(list(filter(None, inner))) if all(inner) else None
+
+
+def _values_to_store(flow: Flow) -> set[Source]:
+    values = {Source(_end_of(flow, key)) for kind in _ANCHORS for key in flow.of(kind)}
+    values = {value for value in values if any(flow[reader].kind is not STORE for reader in flow.readers[value.node])}
+    values.update(s for key in flow.of(MATMUL) for s in flow[key].inputs if flow[s.node].kind is not LOAD)
+    work: dict[int, int] = {}
+    for key, op in flow.ops.items():
+        work[key] = 1 + sum(work[source.node] for source in set(op.inputs) if source not in values)
+        is_shared = op.kind is ELEMENTWISE and len(op.views) == 1 and len(set(flow.readers[key])) > 1
+        if is_shared and work[key] > _MOST_REPEATED:
+            values.add(Source(key))
+    return values
+
+
+def _end_of(flow: Flow, anchor: int) -> int:
+    """A reduction takes along the ops that only scale its result, such as the division of a mean."""
+
+    def is_own_constant(key: int) -> bool:
+        source = flow.producers(key)[0] if flow[key].kind is BROADCAST else key
+        return flow[source].kind is SCALAR and len(flow.readers[source]) == len(flow.readers[key]) == 1
+
+    end = anchor
+    while flow[anchor].kind is REDUCE and len(flow.readers[end]) == 1:
+        reader = flow.readers[end][0]
+        is_plain = flow[reader].kind is ELEMENTWISE and len(flow[reader].views) == 1
+        if not (is_plain and all(key == end or is_own_constant(key) for key in flow.producers(reader))):
+            break
+        end = reader
+    return end
+
+
+def _through_memory(flow: Flow, values: set[Source]) -> Flow:
+    """Each value is stored into a Workspace, and all its readers but Stores load it from there."""
+    keys, ops = flow.new_keys(), dict[int, Operation]()
+    loads: dict[Source, Source] = {}
+    for key, op in flow.ops.items():
+        ops[key] = op if op.kind is STORE else op.rewired(lambda source: loads.get(source, source))
+        for value in (Source(key, port) for port in range(len(op.views)) if Source(key, port) in values):
+            view, last = op.views[value.port], value
+            views = (View.contiguous(view.dtype, view.axes, view.repeats),)
+            for kind, name in ((STORE, "store_{}"), (WORKSPACE, "{}_buffer"), (LOAD, "load_{}")):
+                node = Node(name.format(op.node.name + (f"_{value.port}" if value.port else "")), kind.name.title())
+                ops[new := next(keys)] = Operation(op.origin, node, kind, (last,), {}, op.loops, views)
+                last = Source(new)
+            loads[value] = last
+    return flow.having(ops)
+
+
+def _cone(flow: Flow, ends: list[int]) -> list[int]:
+    """What the buffers are computed from, as far back as the next buffers."""
+    starts = (source for end in ends for source in flow.producers(end))
+    return reachable(starts, lambda key: [] if flow[key].is_buffer else flow.producers(key))
+
+
+def _ends_by_graph(flow: Flow) -> list[list[int]]:
+    """The Outputs and Workspaces that one graph fills: those of one anchor, or one buffer."""
+    by_buffer: dict[Hashable, list[int]] = {}
+    for key in flow.of(OUTPUT) + flow.of(WORKSPACE):
+        if flow[key].inputs:
+            by_buffer.setdefault(buffer_of(flow[key].node), []).append(key)
+    by_anchor: dict[object, list[int]] = {}
+    for buffer, ends in by_buffer.items():
+        anchors = frozenset(key for key in _cone(flow, ends) if flow[key].kind in _ANCHORS)
+        by_anchor.setdefault(anchors or buffer, []).extend(ends)
+    return list(by_anchor.values())
+
+
+def _inner_flow(flow: Flow, ends: list[int]) -> InnerFlow | None:
+    cone = set(_cone(flow, ends))
+    reads: dict[Hashable, int] = {}
+    writes: dict[Hashable, int] = {}
+    ops = {}
+    for key, op in flow.ops.items():
+        if key in ends:
+            ops[key] = _as_argument(op, OUTPUT, writes)
+        elif key in cone:
+            is_read = op.kind in (DATA, WORKSPACE, OUTPUT) or op.node.op == "ScalarData"
+            ops[key] = (
+                _as_argument(replace(op, inputs=()), SCALAR if op.kind is SCALAR else DATA, reads) if is_read else op
+            )
+    tidy = _tidied(flow.having(ops))
+    return InnerFlow(tidy, list(reads), list(writes)) if tidy else None
+
+
+def _as_argument(op: Operation, kind: OpKind, indices: dict[Hashable, int]) -> Operation:
+    index = indices.setdefault(buffer_of(op.node), len(indices))
+    node = op.node if kind is op.kind else Node(op.node.name, kind.name.title())
+    return replace(op, node=node, kind=kind, attrs={"index": index})
+
+
+def _tidied(flow: Flow) -> Flow | None:
+    """On the loops that its anchor needs, and no others."""
+    anchors = [key for kind in _ANCHORS for key in flow.of(kind)]
+    loops = flow[(anchors or flow.of(STORE) or list(flow.ops))[0]].view.axes
+    flow = Flow(replace(flow.header, loops=loops), flow.ops)
+    if flow.has(MATMUL, GATHER):
+        return None if flow.has(TRANSPOSE) and flow.has(GATHER) else rewrites.loops_first(rewrites.fit_axes(flow))
+    ordered = rewrites.with_loops(flow, loops)
+    compact = ordered and (ordered if flow.has(SOFTMAX) else rewrites.drop_unit_axes(ordered))
+    if compact and len(compact.header.loops) == 1 and compact.has(SOFTMAX):
+        compact = rewrites.add_unit_axis(compact)
+    return compact and rewrites.loops_first(rewrites.fit_axes(_without_other_unit_axes(compact)))
+
+
+def _without_other_unit_axes(flow: Flow) -> Flow:
+    def compact(op: Operation) -> Operation:
+        axes = tuple(a for a, repeat in op.view.extents.items() if a in flow.header.loops or repeat is not ONE)
+        return replace(op, views=(in_order(op.view, axes),))
+
+    return flow.having({key: compact(op) if op.is_buffer else op for key, op in flow.ops.items()})
+
+
+def _in_running_order(inner: list[InnerFlow]) -> list[InnerFlow] | None:
+    writers = {buffer: position for position, each in enumerate(inner) for buffer in each.writes}
+    needs = {at: [writers[buffer] for buffer in each.reads if buffer in writers] for at, each in enumerate(inner)}
+    try:
+        return [inner[position] for position in TopologicalSorter(needs).static_order()]
+    except CycleError:  # a Workspace that is used twice
+        return None

@@ -1,0 +1,54 @@
+"""The ways in which a sound graph fails to compile. docs/compiling.md lists them."""
+
+from collections.abc import Callable, Iterator
+
+from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
+from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, transposes
+from ascmodel.compiling.rules.obstacle import Obstacle
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+
+_Check = Callable[[SchedulerPlan], Iterator[Obstacle]]
+
+_OF_ONE_OP: tuple[_Check, ...] = (
+    single_ops.scalar_input,
+    single_ops.missing_broadcast,
+    single_ops.missing_kernel,
+    single_ops.gather_attribute,
+    single_ops.scalar_argument_first,
+    single_ops.unsafe_name,
+)
+_REDUCING = (REDUCE, SOFTMAX)
+_OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
+    ((SPLIT,), single_ops.missing_split),
+    ((SPLIT,), joining.split_source),
+    ((SPLIT,), joining.unused_piece),
+    ((SPLIT,), joining.split_in_a_mix),
+    ((MATMUL,), loners.before_matmul),
+    ((MATMUL,), loners.after_matmul),
+    ((GATHER,), loners.second_gather),
+    ((GATHER,), loners.transposed_gather),
+    (_REDUCING, reductions.softmax_axis),
+    ((CONCAT,), joining.reduction_of_concat),
+    ((CONCAT,), joining.several_concats),
+    ((TRANSPOSE,), reductions.lost_transpose),
+    ((CONCAT,), joining.transpose_of_concat),
+    ((REDUCE,), reductions.total_reduction_axes),
+    ((GATHER,), loners.gather_leaves_no_tile),
+    ((TRANSPOSE,), transposes.idle_transpose),
+    ((TRANSPOSE,), transposes.symbolic_tail),
+    ((TRANSPOSE,), transposes.missing_order),
+    ((TRANSPOSE,), transposes.branch_before_transpose),
+    (_REDUCING, reductions.mixed_reductions),
+    (_REDUCING, reductions.no_outer_loop),
+    (_REDUCING, reductions.workspace_after_reduction),
+    (_REDUCING, reductions.row_order),
+    (_REDUCING, rows.row_length),
+)
+"""Each with the kinds of op that it is about. A rule may take it that the graph passes those before it."""
+
+
+def obstacles_of(plan: SchedulerPlan) -> list[Obstacle]:
+    """What is wrong with single ops, and the first thing that is wrong with the graph's structure."""
+    structural = (list(rule(plan)) for kinds, rule in _OF_THE_GRAPH if plan.flow.has(*kinds))
+    found = [*(each for rule in _OF_ONE_OP for each in rule(plan)), *next(filter(None, structural), ())]
+    return list({(each.code, each.node, each.port): each for each in found}.values())

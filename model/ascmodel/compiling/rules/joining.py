@@ -1,0 +1,93 @@
+"""Rules about Concat and Split."""
+
+from collections.abc import Iterator
+
+from ascmodel.compiling.flow import CONCAT, DATA, LOAD, REDUCE, SOFTMAX, SPLIT, STORE, TRANSPOSE, stride_on
+from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.lowering import tail_of
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.i18n import tr
+from ascmodel.symbols import ZERO
+
+
+def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.merged
+    concats = flow.of(CONCAT)
+    if len(concats) > 1:
+        fed = set(flow.after(reader for key in concats for reader in flow.readers[key]))
+        if odd := [key for key in concats if key in fed or flow.is_leading(key)]:
+            cause = tr("The compiler lowers only the first Concat of a graph.")
+            advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
+            yield Obstacle("compile-several-concats", flow[odd[-1]].origin, Effect.REFUSED, cause, advice)
+
+
+def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for concat in flow.of(CONCAT):
+        axis = flow[concat].view.axes[flow.along(concat)]
+        for key in flow.after([concat]):
+            op = flow[key]
+            covered = flow.changed_axes(key) if op.kind is REDUCE else op.view.axes[-1:] if op.kind is SOFTMAX else ()
+            if axis in covered:
+                cause = tr(
+                    "It reduces the axis that {name} joins, and the compiler reduces each part alone.",
+                    name=flow[concat].node.name,
+                )
+                advice = tr("Reduce the parts and combine the results, or give the Concat a graph of its own.")
+                yield Obstacle("compile-concat-reduce", op.origin, Effect.WRONG, cause, advice)
+                return
+
+
+def transpose_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """Each part is placed by the stride at the Concat's position, in place of any offset that was there."""
+    flow = plan.merged
+    for concat in flow.of(CONCAT)[:1]:
+        dim = flow.along(concat)
+        axis = flow[concat].view.axes[dim]
+        for op in (flow[key] for key in tail_of(flow, concat) if flow[key].kind in (LOAD, STORE)):
+            if op.view.strides[dim : dim + 1] != (stride_on(op.view, axis),):
+                cause = tr("A Transpose moves the axis that it joins, and the compiler keeps the parts' old offsets.")
+                advice = tr("Transpose the parts first, or store with strides.")
+                yield Obstacle("compile-concat-transpose", flow[concat].origin, Effect.WRONG, cause, advice)
+                return
+            if op.offset is not ZERO:
+                cause = tr("After a Concat, the compiler overwrites the offset of a Load or a Store.")
+                advice = tr("Give the Concat a graph of its own.")
+                yield Obstacle("compile-concat-offset", op.origin, Effect.WRONG, cause, advice)
+                return
+
+
+def split_source(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(SPLIT):
+        load = flow.producer(key)
+        if load.kind is not LOAD or flow[load.inputs[0].node].kind is not DATA:
+            cause = tr("The compiler can split only what a Load has just read from a Data.")
+            yield Obstacle("compile-split-source", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+        elif load.offset is not ZERO:
+            cause = tr("The compiler overwrites the offset of the Load before a Split.")
+            yield Obstacle("compile-split-source", flow[key].origin, Effect.WRONG, cause, _use_loads())
+
+
+def unused_piece(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(SPLIT):
+        read = {source.port for reader in flow.readers[key] for source in flow[reader].inputs if source.node == key}
+        if len(read) < len(flow[key].views):
+            cause = tr("The compiler needs a reader for every piece of a Split.")
+            yield Obstacle("compile-split-unused", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+
+
+def split_in_a_mix(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for position, key in enumerate(flow.of(SPLIT)):
+        if not flow.is_leading(key) and flow.has(REDUCE, SOFTMAX, TRANSPOSE):
+            cause = tr("The compiler cannot split an inner axis in a graph that has a reduction or a Transpose.")
+            yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+        elif position and any(map(flow.is_leading, flow.of(SPLIT))):
+            cause = tr("The compiler lowers only the first Split of a graph.")
+            yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+
+
+def _use_loads() -> str:
+    return tr("Read each piece with a Load that has an offset.")

@@ -1,0 +1,63 @@
+"""Rules about Gather and MatMul, which share a graph with little else."""
+
+from collections.abc import Iterator
+
+from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, GATHER, LOAD, MATMUL, STORE, TRANSPOSE
+from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.i18n import tr
+
+
+def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """v1 never tiles the first axis of a group that gathers from a table of two or more axes."""
+    for group in plan.groups if plan.soc == "v1" else ():
+        flow = group.flow
+        for key in flow.of(GATHER)[:1]:
+            if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
+                cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
+                yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+
+
+def second_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for flow in plan.flow.parts() if plan.soc == "v1" and len(plan.flow.of(GATHER)) > 1 else ():
+        for key in flow.of(GATHER)[1:2]:
+            cause = tr("The compiler can do only one Gather in a graph.")
+            yield Obstacle("compile-gather-mix", flow[key].origin, Effect.BROKEN, cause, _gather_alone())
+
+
+def transposed_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(GATHER):
+        if any(flow[later].kind is TRANSPOSE for later in flow.after([key])):
+            cause = tr("The compiler cannot transpose what a Gather reads.")
+            yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+
+
+def before_matmul(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(MATMUL):
+        for op in (flow[source] for source in flow.producers(key) if flow[source].kind is not LOAD):
+            cause = tr("A MatMul reads its inputs straight from memory, so the compiler leaves this op out.")
+            yield Obstacle("compile-matmul-mix", op.origin, Effect.WRONG, cause, _matmul_alone())
+
+
+def after_matmul(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    if not flow.has(MATMUL):
+        return
+    others = [op for op in flow.computing if op.kind not in (LOAD, STORE)]
+    others.remove(flow[flow.of(MATMUL)[0]])
+    if hard := [op for op in others if op.kind not in (ELEMENTWISE, BROADCAST, MATMUL)]:
+        cause = tr("The compiler cannot do this op in a graph that has a MatMul.")
+        yield Obstacle("compile-matmul-mix", hard[0].origin, Effect.REFUSED, cause, _matmul_alone())
+    elif others and plan.soc == "v1":
+        cause = tr("The compiler fuses nothing with a MatMul, and leaves this op out.")
+        yield Obstacle("compile-matmul-mix", others[-1].origin, Effect.WRONG, cause, _matmul_alone())
+
+
+def _gather_alone() -> str:
+    return tr("Give the Gather a graph of its own.")
+
+
+def _matmul_alone() -> str:
+    return tr("Give the MatMul a graph of its own.")

@@ -1,0 +1,131 @@
+"""Rules about reductions."""
+
+from collections.abc import Iterator
+
+from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
+from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.compiling.scheduler.passes import softmax_chains, total_reductions
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.i18n import tr
+from ascmodel.symbols import ONE
+
+
+def mixed_reductions(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for group in _tiling_rows(plan):
+        first, *others = (key for key, axes in group.reduced.items() if axes)
+        if odd := [key for key in others if group.reduced[key] != group.reduced[first]]:
+            cause = tr(
+                "It reduces other axes than {name}, and the compiler cannot tile one graph for both.",
+                name=group.flow[first].node.name,
+            )
+            advice = tr("Give each reduction a graph of its own, or put a loop that neither reduces first.")
+            yield Obstacle("compile-mixed-reductions", group.flow[odd[0]].origin, Effect.REFUSED, cause, advice)
+
+
+def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for group in _tiling_rows(plan):
+        flow, reductions = group.flow, [key for key, axes in group.reduced.items() if axes]
+        is_refused = _reads_scalar_late(flow)
+        if is_refused or len(reductions) > 1 or _spreading(group):
+            cause = tr(
+                "This graph needs whole rows on chip. The compiler can do that only if the first loop is not reduced, "
+                "and at most three loops remain after merging."
+            )
+            advice = tr("Loop over the kept axes first, or cut the graph after the reduction.")
+            effect = Effect.REFUSED if is_refused else Effect.BROKEN
+            yield Obstacle("compile-row-order", flow[reductions[0]].origin, effect, cause, advice)
+
+
+def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for group in _tiling_rows(plan):
+        flow = group.flow
+        between = set(flow.before(_spreading(group))).intersection(flow.after(flow.reductions))
+        for key in between.intersection(flow.of(WORKSPACE)):
+            cause = tr("A Workspace does not cut a graph, so the reduction is read back before it is complete.")
+            advice = tr("Delete the Workspace with its Store and Load, or use two graphs.")
+            yield Obstacle("compile-workspace", flow[key].origin, Effect.BROKEN, cause, advice)
+
+
+def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for group in plan.groups:
+        flow = group.flow
+        is_single = not group.has_whole_rows and all(op.view.is_single for op in flow.computing)
+        if flow.reductions and (is_single or not group.tiled_axes):
+            cause = tr("Once axes of size 1 are dropped, no loop is left to spread over the cores.")
+            advice = tr("Delete the axis of size 1, or put one first.")
+            yield Obstacle("compile-unit-axis", flow[flow.reductions[0]].origin, Effect.REFUSED, cause, advice)
+
+
+def lost_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    total = total_reductions(flow)
+    for key in flow.of(TRANSPOSE) if total else ():
+        if _long_axes(flow, key, given=True) != _long_axes(flow, key) and not _only_feeds(flow, key, total):
+            cause = tr("Beside a reduction over all axes, the compiler forgets the order that a Transpose gives.")
+            advice = tr("Load with strides in place of the Transpose.")
+            yield Obstacle("compile-transpose-lost", flow[key].origin, Effect.WRONG, cause, advice)
+
+
+def total_reduction_axes(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in total_reductions(flow)[:1]:
+        if flow[key].loops != tuple(range(len(flow[key].loops))):
+            cause = tr("For a reduction over all axes, the loops must be the graph's first axes, in their order.")
+            advice = tr("Put the axes in the order of the loops.")
+            yield Obstacle("compile-axis-order", flow[key].origin, Effect.WRONG, cause, advice)
+
+
+def softmax_axis(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for end, *_, largest in softmax_chains(flow) if plan.soc == "v2" else ():
+        if flow.changed_axes(largest) != _long_axes(flow, end)[-1:]:
+            cause = tr("The compiler takes this chain of ops for a softmax over the last axis, whatever it reduces.")
+            advice = tr("Use Div in place of TrueDiv, or make the reduced axis the last loop.")
+            yield Obstacle("compile-softmax-axis", flow[end].origin, Effect.WRONG, cause, advice)
+    for key in flow.of(SOFTMAX):
+        if flow[key].view.repeats[-1:] == (ONE,) and len(_long_axes(flow, key)) > 1:
+            cause = tr("The compiler drops a last axis of size 1, and takes the softmax over the axis before it.")
+            yield Obstacle("compile-softmax-axis", flow[key].origin, Effect.WRONG, cause, tr("Delete that axis."))
+
+
+def _tiling_rows(plan: SchedulerPlan) -> Iterator[TiledGroup]:
+    """The groups that see only a tile of each row at a time."""
+    return (group for group in plan.groups if not group.has_whole_rows and group.flow.has(REDUCE) and group.row_axes)
+
+
+def _spreading(group: TiledGroup) -> list[int]:
+    """What uses the result of a reduction along the reduced axes again."""
+    flow = group.flow
+    later = flow.after(key for key, axes in group.reduced.items() if axes)
+    dims = {dim for key in flow.reductions for dim in flow.changed_dims(key)}
+    wide = (key for key in later if flow[key].kind in (BROADCAST, ELEMENTWISE))
+    return [key for key in wide if any(r is not ONE for dim, r in enumerate(flow[key].view.repeats) if dim in dims)]
+
+
+def _reads_scalar_late(flow: Flow) -> bool:
+    """After a reduction, the scheduler finds no loop to run an op in that reads a Scalar with a view."""
+    read = (key for key in flow.of(SCALAR) if flow[key].view.axes)
+    readers = {reader for key in read for reader in flow.readers[key] if flow[reader].kind is ELEMENTWISE}
+    return not readers.isdisjoint(flow.after(flow.reductions))
+
+
+def _long_axes(flow: Flow, key: int, *, given: bool = False) -> list[int]:
+    view = flow.given(key) if given else flow[key].view
+    return [axis for axis, repeat in view.extents.items() if repeat is not ONE]
+
+
+def _only_feeds(flow: Flow, key: int, total: list[int]) -> bool:
+    """Whether the value meets no other tensor on its way into a reduction over all axes, where order is no matter."""
+    past = set(flow.after(total))
+    between = [other for other in flow.after(flow.readers[key]) if other not in past]
+    own = {key, *between}
+    return all(
+        flow[other].kind in (ELEMENTWISE, TRANSPOSE)
+        and all(source in own or not _varies(flow, source) for source in flow.producers(other))
+        for other in between
+    )
+
+
+def _varies(flow: Flow, key: int) -> bool:
+    return not (flow.given(key) if flow[key].kind is BROADCAST else flow[key].view).is_single

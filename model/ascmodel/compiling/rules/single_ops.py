@@ -1,0 +1,83 @@
+"""Rules that look at one op and its inputs."""
+
+from collections.abc import Iterator
+
+from ascmodel.compiling.flow import DATA, ELEMENTWISE, GATHER, SCALAR, SPLIT
+from ascmodel.compiling.names import unsafe_names
+from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.i18n import tr
+from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.symbols import ONE
+
+
+def scalar_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for scalar in (key for key in flow.of(SCALAR) if not (plan.is_inner and flow[key].node.op == "Scalar")):
+        for op in (flow[key] for key in dict.fromkeys(flow.readers[scalar]) if flow[key].kind is ELEMENTWISE):
+            spec = CATALOGUE[op.node.op]
+            for port in (port for port, source in enumerate(op.inputs[: spec.tensor_inputs]) if source.node == scalar):
+                cause = tr("The kernel of {op} takes no Scalar as {port}.", op=spec.name, port=spec.input(port).name)
+                is_crash = plan.soc == "v1" and spec.group == "compare" and len(spec.inputs) == 2
+                effect = Effect.CRASH if is_crash else Effect.REFUSED
+                yield Obstacle("scalar-input", op.origin, effect, cause, tr("Broadcast it first."), port)
+
+
+def missing_broadcast(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for op in (flow[key] for key in flow.of(ELEMENTWISE)) if plan.soc == "v2" else ():
+        for port, view in enumerate(map(flow.view_of, op.inputs) if len(op.inputs) > 1 else ()):
+            if view.repeats != op.view.repeats and not view.is_single and len(view.repeats) == len(op.view.repeats):
+                last = max((dim for dim, repeat in enumerate(op.view.repeats) if repeat is not ONE), default=0)
+                if view.repeats[last] is ONE:
+                    cause = tr(
+                        "Input {port} has repeat 1 on the last axis, and the compiler cannot broadcast that itself.",
+                        port=CATALOGUE[op.node.op].input(port).name,
+                    )
+                    yield Obstacle(
+                        "missing-broadcast", op.origin, Effect.BROKEN, cause, tr("Broadcast it first."), port
+                    )
+
+
+def missing_kernel(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for op in (plan.flow[key] for key in plan.flow.of(ELEMENTWISE)):
+        if op.node.op == "Pad":
+            cause = tr("Pad is for the compiler's own use, and cannot be in a graph that it is given.")
+            yield Obstacle("compile-op", op.origin, Effect.CRASH, cause, tr("Delete it."))
+        elif op.node.op == "Square":
+            cause = tr("The compiler has no kernel for Square.")
+            yield Obstacle("compile-op", op.origin, Effect.REFUSED, cause, tr("Multiply the value by itself."))
+        elif op.node.op.startswith("ShiftedChebyshev") and "n" not in op.attrs:
+            cause = tr("The compiler needs the degree of the polynomial.")
+            yield Obstacle("compile-degree", op.origin, Effect.REFUSED, cause, tr("Set n."))
+
+
+def missing_split(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for key in plan.flow.of(SPLIT) if plan.soc == "v1" else ():
+        advice = tr("Read each piece with a Load that has an offset.")
+        yield Obstacle("op-unsupported", plan.flow[key].origin, Effect.REFUSED, tr("This SoC has no Split."), advice)
+
+
+def gather_attribute(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for op in (plan.flow[key] for key in plan.flow.of(GATHER)) if plan.soc == "v2" else ():
+        if "negative_index_support" not in op.attrs:
+            cause = tr("The compiler must be told whether indices can be negative.")
+            advice = tr("Set negative_index_support.")
+            yield Obstacle("compile-gather-attribute", op.origin, Effect.REFUSED, cause, advice)
+
+
+def scalar_argument_first(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for op in (flow[key] for key in flow.of(SCALAR)) if not plan.is_inner else ():
+        if op.node.op == "ScalarData" and op.attrs.get("index") in range(len(flow.of(DATA))):
+            cause = tr("The compiler numbers the Data of a single graph from 0, so one of them takes this index too.")
+            advice = tr("Number each ScalarData after every Data, or put the graph into a fused kernel.")
+            yield Obstacle("compile-scalar-order", op.origin, Effect.BROKEN, cause, advice)
+
+
+def unsafe_name(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    buffers = {op.origin: op.node for op in flow.ops.values() if op.is_buffer}
+    for key, name in unsafe_names(flow.header, buffers).items():
+        cause = tr("The name {name} cannot be used in the kernel's C++.", name=buffers[key].name)
+        yield Obstacle("compile-name", key, Effect.NONE, cause, tr("An export calls it {name}.", name=name))

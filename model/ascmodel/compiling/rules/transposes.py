@@ -1,0 +1,70 @@
+"""Rules about a Transpose that the compiler tries to do on chip."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+
+from ascmodel.compiling.flow import ELEMENTWISE, Flow
+from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.groups import transposed_axes
+from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import dtype_bits
+
+_MISSING_ORDERS = frozenset(["1032", "1302", "1320", "2031", "2130", "3021", "3102", "3210"])
+"""The orders of four axes that v1 has no kernel for. It has none for five or more."""
+_TILES_IN_UB = 4
+
+
+def idle_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for flow, key in plan.transposing:
+        if flow.given(key).axes == flow[key].view.axes:
+            cause = tr("It moves only axes of size 1, which leaves the compiler nothing to tile.")
+            yield Obstacle("compile-transpose-idle", flow[key].origin, Effect.REFUSED, cause, tr("Delete it."))
+
+
+def symbolic_tail(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for flow, key in plan.transposing:
+        given = flow.given(key)
+        if given.axes[-1] == flow[key].view.axes[-1] and given.repeats[-1].symbols:
+            cause = tr(
+                "Its last axis stays last, and then the compiler needs a number for its size, not {size}.",
+                size=given.repeats[-1],
+            )
+            advice = tr("Make that size constant, or load with strides in place of the Transpose.")
+            yield Obstacle("compile-transpose-size", flow[key].origin, Effect.REFUSED, cause, advice)
+
+
+def missing_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for flow, key in plan.transposing if plan.soc == "v1" else ():
+        for order in _orders_in_ub(flow, key, plan.device.ub_bytes):
+            if len(order) > 4 or "".join(map(str, order)) in _MISSING_ORDERS:
+                cause = tr("The compiler has no kernel that puts axes in the order {order}.", order=order)
+                yield Obstacle("compile-transpose-order", flow[key].origin, Effect.REFUSED, cause, _use_strides())
+                break
+
+
+def branch_before_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for flow, key in plan.transposing if plan.soc == "v2" else ():
+        source = flow.producers(key)[0]
+        beside = [reader for reader in flow.readers[source] if reader != key]
+        sides = ([source], flow.readers[key], beside)
+        if all(any(flow[each].kind is ELEMENTWISE for each in side) for side in sides):
+            cause = tr("Its input is also read as it is, and the compiler fuses ops of both orders into one loop.")
+            yield Obstacle("compile-transpose-branch", flow[key].origin, Effect.BROKEN, cause, _use_strides())
+
+
+def _orders_in_ub(flow: Flow, key: int, ub_bytes: int) -> Iterator[list[int]]:
+    """The order that the kernel must make, for each choice of tiled axes whose smallest tile fits."""
+    given, made = flow.given(key), flow[key].view
+    inward, outward, tail = transposed_axes(flow, key)
+    for first, second in product(range(len(inward)), range(len(outward))):
+        whole = [*inward[first + 1 :], *outward[second + 1 :], *tail]
+        least = prod(given.extents[axis].integer or 1 for axis in whole) * dtype_bits(given.dtype) // 8
+        if least * _TILES_IN_UB <= ub_bytes:
+            inside = [axis for axis in given.axes if axis in (inward[first], outward[second], *whole)]
+            yield [inside.index(axis) for axis in made.axes if axis in inside]
+
+
+def _use_strides() -> str:
+    return tr("Load with strides in place of the Transpose.")

@@ -1,0 +1,1 @@
+"""A model of the toolchain's scheduler, as far as a verdict needs it."""

@@ -1,0 +1,82 @@
+"""The scheduler's way through one graph on one device. Each step is taken when a rule first asks for it."""
+
+from functools import cached_property
+
+from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
+from ascmodel.compiling.scheduler import lowering, passes
+from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.devices import Device
+
+_MOST_WHOLE_ROW_AXES = 3
+
+
+class SchedulerPlan:
+    def __init__(self, flow: Flow, device: Device, *, is_inner: bool = False) -> None:
+        self.flow, self.device, self.soc = flow, device, device.soc
+        self.is_inner = is_inner
+        """It is part of a fused kernel. There the compiler broadcasts Scalars itself, and computes in float32."""
+
+    @cached_property
+    def merged(self) -> Flow:
+        """After the graph passes, with its axes merged."""
+        flow = passes.add_outer_axis(self.flow)
+        if self.soc == "v2":
+            flow = passes.fuse_softmax(flow)
+            if flow.has(SPLIT) and flow.has(CONCAT) and flow.is_leading(flow.of(SPLIT)[0]):
+                flow = lowering.split_to_loads(flow, flow.of(SPLIT)[0])
+        return flow if flow.has(MATMUL) else self._compacted(flow)
+
+    @cached_property
+    def groups(self) -> list[TiledGroup]:
+        """Those of every alternative that the scheduler makes. If one cannot be tiled, the whole compile fails."""
+        flow, alternatives = self.merged, []
+        if flow.has(SPLIT) and flow.is_leading(flow.of(SPLIT)[0]):
+            alternatives.append(flow := lowering.split_to_loads(flow, flow.of(SPLIT)[0]))
+        elif flow.has(SPLIT):
+            alternatives.append(flow)
+        if flow.has(CONCAT):
+            concat, is_mixed = flow.of(CONCAT)[0], flow.has(TRANSPOSE, REDUCE, SOFTMAX)
+            if is_mixed or flow.is_leading(concat):
+                flow = lowering.concat_to_stores(flow, concat)
+            if not is_mixed:
+                alternatives.append(flow)
+        if flow.has(TRANSPOSE):
+            kept, flow = flow, lowering.fold_transposes(flow)
+            if not flow.reductions:
+                alternatives += [kept, flow] if len(kept.of(TRANSPOSE)) == 1 else [flow]
+        groups = self._reduction_groups(flow)
+        plain = alternatives or ([] if groups else [flow])
+        return groups + [TiledGroup(self._remerged(part)) for each in plain for part in each.parts()]
+
+    @cached_property
+    def has_only_whole_rows(self) -> bool:
+        """Whether no alternative tiles the reduced axes, so that a row must fit into UB."""
+        return all(group.has_whole_rows for group in self.groups)
+
+    @cached_property
+    def transposing(self) -> list[tuple[Flow, int]]:
+        """Each Transpose that stays in UB, with its group."""
+        return [(group.flow, key) for group in self.groups for key in group.flow.of(TRANSPOSE)]
+
+    def _reduction_groups(self, flow: Flow) -> list[TiledGroup]:
+        if not flow.reductions:
+            return []
+        if not lowering.needs_whole_rows(flow):
+            # Whole rows are tried here too, but only as an alternative that may be dropped.
+            return [TiledGroup(part) for part in lowering.cut_after(flow, flow.reductions[0]).parts()]
+        if all(_suits_whole_rows(flow, key) for key in flow.reductions):
+            return [TiledGroup(part, has_whole_rows=True) for part in flow.parts()]
+        return []
+
+    def _compacted(self, flow: Flow) -> Flow:
+        # On v2 a Gather counts as a Load.
+        keeps_axes = self.soc == "v1" and flow.has(GATHER)
+        return passes.merge_axes(flow if keeps_axes else passes.drop_still_axes(flow), self.soc)
+
+    def _remerged(self, flow: Flow) -> Flow:
+        is_final = flow.has(REDUCE, SOFTMAX, MATMUL) or (self.soc == "v1" and flow.has(GATHER))
+        return flow if is_final else self._compacted(flow)
+
+
+def _suits_whole_rows(flow: Flow, key: int) -> bool:
+    return len(flow[key].view.axes) <= _MOST_WHOLE_ROW_AXES and 0 not in flow.changed_dims(key)
