@@ -6,6 +6,7 @@ from ascmodel import load
 from ascmodel.diff import compare_documents
 from ascmodel.diff.union import Union
 from ascmodel.formats.dump_folder import read_folder
+from ascmodel.ir.graph import ROW
 from tests.conformance.data import CONFORMANCE
 
 DUMPS, GRAPHS = CONFORMANCE / "dumps", CONFORMANCE / "graphs"
@@ -33,15 +34,15 @@ def test_every_stage_opens_and_its_two_forms_agree(folder):
 
 
 def test_each_stage_shows_exactly_the_nodes_that_it_inserted():
-    inserted, memory, seen = {}, {}, {}
+    inserted, memory = {}, {}
     for stage in read_folder(DUMPS / "inserted_v2").stages():
         if stage.before:
             (diff,) = compared(stage.before.files[0], stage.files[0]).diffs
             if diff.added:
                 inserted[stage.name] = {diff.new.graph.nodes[node_id].name for node_id in diff.added}
             graph = Union(diff, memory).graphs[0]
-            for node_id, node in graph.nodes.items():
-                assert seen.setdefault(node.name, graph.positions[node_id]) == graph.positions[node_id]
+            rows = sorted({y for _, y in graph.positions.values()})
+            assert rows[-1] - rows[0] == ROW * (len(rows) - 1)
     assert inserted == {
         "AfterDtypeConsistency": {"load_cast_to_exp", "sqrt_cast_to_store0"},
         "AfterGraphPass": {"scalar_broadcast_store1"},

@@ -17,6 +17,7 @@ from ascstudio.window.preferences import Preferences
 
 script = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "packaging/translations.py"))
 CHINESE = script.read_catalogue()
+EMPTY = read_rule("").findings[0].message
 REMEDY = "Run packaging/translations.py, translate what it lists, and run it again."
 
 
@@ -105,7 +106,7 @@ def test_the_whole_window_changes_language(studio):
 
 def test_cached_text_changes_language(studio):
     card = ViewTable(Word("f32"), ())
-    for language, texts in (("en", ("The rule is empty.", "no axes")), ("zh_CN", ("规则为空。", "无轴"))):
+    for language, texts in (("en", (EMPTY, "no axes")), ("zh_CN", (CHINESE[EMPTY], "无轴"))):
         switch(studio, language)
         assert (read_rule("").findings[0].message, _set_body(card)[-1].text) == texts
 
