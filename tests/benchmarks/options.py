@@ -15,9 +15,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from ascmodel.options.engine.registry import shipped_registry
 from ascmodel.options.exporting import export
 from ascmodel.options.lint import lint
-from ascmodel.options.registry import shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascstudio.binding import Binding

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ascmodel.options.causes import Source
-from ascmodel.options.registry import Option, Pass, Registry, shipped_registry
+from ascmodel.options.engine.causes import CauseKind
+from ascmodel.options.engine.registry import Option, Pass, PassRegistry, shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
 from tests.conformance.data import CONFORMANCE
@@ -13,14 +13,14 @@ from tests.conformance.data import CONFORMANCE
 DATA = json.loads((CONFORMANCE / "options-cases.json").read_text(encoding="utf-8"))
 CHECKERS = {"switch": "|true|false", "digits": "[0-9]+", None: None}
 # Upstream logs one message for a blank line and a comment; we name the cause.
-FAULT_LABELS = {"line_blank": "line_without_colon"}
+LABELS = {"line_blank": "line_without_colon"}
 
 
 def registry_of(case):
     shipped = shipped_registry()
     forbidden = shipped.forbidden if case["forbidden"] == "upstream" else case["forbidden"]
     if case["registry"] == "upstream":
-        return Registry(shipped.options.values(), shipped.passes.values(), forbidden)
+        return PassRegistry(shipped.options.values(), shipped.passes.values(), forbidden)
     small = DATA["small_registry"]
     options = [
         Option(row["name"], row["min_level"], row["defaults"], checker=CHECKERS[row["checker"]])
@@ -30,7 +30,7 @@ def registry_of(case):
         Pass(row["name"], "engine", row.get("min_level", "O3"), options=tuple(row.get("bound_options", ())))
         for row in small["passes"]
     ]
-    return Registry(options, passes, forbidden)
+    return PassRegistry(options, passes, forbidden)
 
 
 def asked_fusion_passes():
@@ -49,7 +49,7 @@ def asked_fusion_passes():
 
 def logged(tokens):
     by_name = ("forbidden_name", "already_set")
-    return [{"text": token.name if token.fault in by_name else token.text, "why": token.fault} for token in tokens]
+    return [{"text": token.name if token.refusal in by_name else token.text, "why": token.refusal} for token in tokens]
 
 
 @pytest.mark.parametrize("case", DATA["cases"], ids=lambda case: case["id"])
@@ -69,16 +69,16 @@ def test_agrees_with_the_engine(case):
         for name in expected.get("pass_runs", ())
     }
     rejection = next(iter(result.table.rejections), None)
-    fault = result.file_error and result.file_error.fault
+    refusal = result.file_error and result.file_error.refusal
     answers = {
         "table": result.table.values,
         "error": rejection and {"code": "E10001", "parameter": rejection.parameter, "value": rejection.value},
         "ignored": logged(result.table.ignored),
         "ignored_on_refresh": logged(result.ignored_on_refresh),
         "pass_runs": {name: verdict.runs for name, verdict in asked.items()},
-        "pass_unknown": [name for name, verdict in asked.items() if verdict.causes[0].source is Source.UNREGISTERED],
+        "pass_unknown": [name for name, verdict in asked.items() if verdict.causes[0].kind is CauseKind.UNREGISTERED],
         "fusion_runs": {known.name: result.verdict(known).runs for known in asked_fusion_passes()},
-        "switch_file_error": FAULT_LABELS.get(fault, fault),
+        "switch_file_error": LABELS.get(refusal, refusal),
     }
     assert {key: answers[key] for key in expected} == expected
     assert result.stops == ("error" in expected or "switch_file_error" in expected)

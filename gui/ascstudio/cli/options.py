@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd, PassKind, Scope, Settings
+from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd, OptionScope, PassKind, Settings
 from ascstudio.cli.output import (
     exit_on_errors,
     finding_json,
@@ -103,14 +103,14 @@ def command(
     from ascmodel.options import importing
     from ascmodel.options.exporting import FORMS, export
     from ascmodel.options.limits import check_storable
-    from ascmodel.options.lint import is_slip, lint, mend_slips
+    from ascmodel.options.lint import fix_settings, is_mechanical, lint
     from ascmodel.options.resolution import Resolution
 
     if form is not None and form not in FORMS:
         raise InputError(tr("“{form}” is not one of the forms {forms}.", form=form, forms=", ".join(FORMS)))
     settings = _load(file) if file else Settings()
     controls = [(key, value) for key, value in ((LEVEL, level), (SWITCH, switch)) if value is not None]
-    keys: dict[Scope, list[tuple[str, str]]] = {
+    keys: dict[OptionScope, list[tuple[str, str]]] = {
         "graph": graph_keys + controls,
         "session": session_keys,
         "global": global_keys,
@@ -127,10 +127,10 @@ def command(
     check_storable(settings)
 
     if mend:
-        for slip in lint(Resolution(settings)):
-            if slip.fix and is_slip(slip):
-                click.echo(printable(f"{slip.place.node}: mended [{slip.code}] {slip.fix.title}"), err=True)
-        settings = mend_slips(settings)
+        for mistake in lint(Resolution(settings)):
+            if mistake.fix and is_mechanical(mistake):
+                click.echo(printable(f"{mistake.place.node}: mended [{mistake.code}] {mistake.fix.title}"), err=True)
+        settings = fix_settings(settings)
     resolution = Resolution(settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]
     exported = export(resolution, form) if form else None

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.options.fusion_file import Entry, FusionFile, parse_fusion_file, read_or_refuse
+from ascmodel.options.engine.fusion_file import FileEntry, FusionFile, parse_fusion_file, read_or_refuse
+from ascmodel.options.engine.registry import registry_for
+from ascmodel.options.engine.switch import append_item, meant_entries, replace_item
 from ascmodel.options.limits import check_size
-from ascmodel.options.registry import registry_for
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import CONTROL_KEYS, DISABLE_LIST, FUSION_FILE, SWITCH, PassKind, Settings
 from ascmodel.options.spelling import NAME, shown
-from ascmodel.options.switch import append_item, meant_entries, replace_item
 
 
 def with_file(settings: Settings, file: FusionFile) -> Settings:
@@ -64,7 +64,7 @@ def set_pass(settings: Settings, name: str, state: str | None) -> Settings:
     if name in file.by_name or name in file.exempt:
         cleared = with_file(cleared, file.without(name))
         if state and (known := Resolution(settings).passes.get(name)) and known.gate != "engine":
-            file = file.without(name).with_entries([Entry(name, state, known.gate)])
+            file = file.without(name).with_entries([FileEntry(name, state, known.gate)])
             in_file = with_file(set_in_switch(cleared, name, None), file)
             if Resolution(in_file).verdict(known).causes[0].is_direct:
                 return in_file

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.options.autofuse import VARIABLES, variable_text
-from ascmodel.options.causes import Source
 from ascmodel.options.edits import set_in_switch, with_file
-from ascmodel.options.front_ends import FRONT_ENDS, title
-from ascmodel.options.fusion_file import Entry
-from ascmodel.options.registry import DEFAULT_LEVEL, FUSION_LEVEL_OPTION, MARKER
+from ascmodel.options.engine.autofuse import VARIABLES, variable_text
+from ascmodel.options.engine.causes import CauseKind
+from ascmodel.options.engine.front_ends import FRONT_ENDS, title
+from ascmodel.options.engine.fusion_file import FileEntry
+from ascmodel.options.engine.registry import DEFAULT_LEVEL, FUSION_LEVEL_OPTION, MARKER
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import DISABLE_LIST, FUSION_FILE, LEVEL, SWITCH, FrontEnd, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, atc_flags, flag_of
@@ -25,20 +25,20 @@ from ascmodel.options.spelling import listed, shown
 DEFAULT_FILE_NAME = "fusion_switch.cfg"
 
 
-class Form(NamedTuple):
+class ExportForm(NamedTuple):
     title: str
     file_name: str
     front_end: FrontEnd | None = None
 
 
 FORMS = {
-    "atc": Form(mark("atc flags"), "atc.sh", "atc"),
-    "map": Form(mark("ge.* options map"), "ge_options.json", "api"),
-    "fusion": Form(mark("Fusion switch file"), DEFAULT_FILE_NAME),
-    "torchair": Form("torchair", "torchair_options.py", "torchair"),
-    "tensorflow": Form("TensorFlow 1", "tf1_options.py", "tensorflow"),
-    "tensorflow2": Form("TensorFlow 2", "tf2_options.py", "tensorflow2"),
-    "autofuse": Form(mark("Autofuse variables"), "autofuse.sh"),
+    "atc": ExportForm(mark("atc flags"), "atc.sh", "atc"),
+    "map": ExportForm(mark("ge.* options map"), "ge_options.json", "api"),
+    "fusion": ExportForm(mark("Fusion switch file"), DEFAULT_FILE_NAME),
+    "torchair": ExportForm("torchair", "torchair_options.py", "torchair"),
+    "tensorflow": ExportForm("TensorFlow 1", "tf1_options.py", "tensorflow"),
+    "tensorflow2": ExportForm("TensorFlow 2", "tf2_options.py", "tensorflow2"),
+    "autofuse": ExportForm(mark("Autofuse variables"), "autofuse.sh"),
 }
 
 
@@ -130,7 +130,7 @@ def _translated(resolution: Resolution, front_end: FrontEnd) -> tuple[Settings, 
         target = target.with_switch(target.switch + ";")
     marker = table.get(MARKER)
     appends = FRONT_ENDS[front_end].marker_separator is not None
-    if marker and not appends and table.causes[MARKER][0].source is Source.FRONT_END:
+    if marker and not appends and table.causes[MARKER][0].kind is CauseKind.FRONT_END:
         target = set_in_switch(target, MARKER, marker)
 
     notes = []
@@ -161,7 +161,7 @@ def _translated(resolution: Resolution, front_end: FrontEnd) -> tuple[Settings, 
             )
             notes.append(Finding("export-protected-off", Severity.WARNING, message))
     for key, causes in Resolution(target).table.keys.items():
-        if causes[0].source is Source.FRONT_END and causes[0].value != table.get(key) and not own:
+        if causes[0].kind is CauseKind.FRONT_END and causes[0].value != table.get(key) and not own:
             note = _lost if key in source.merged else _note
             notes.append(note(tr("{key} will differ. {why}", key=key, why=causes[0])))
     return target, notes
@@ -192,9 +192,9 @@ def _atc_notes(settings: Settings) -> Iterator[Finding]:
 def _export_fusion_file(resolution: Resolution) -> Export:
     source = resolution.settings
     named = {
-        name: Entry(name, _state(resolution, name), known.gate)
+        name: FileEntry(name, _state(resolution, name), known.gate)
         for name, known in resolution.passes.items()
-        if known.gate != "engine" and resolution.verdicts[name].causes[0].source in (Source.SWITCH, Source.REFRESH)
+        if known.gate != "engine" and resolution.verdicts[name].causes[0].kind in (CauseKind.SWITCH, CauseKind.REFRESH)
     }
     file = resolution.file
     kept = tuple(entry._replace(value=entry.state) for entry in file.entries if entry.name not in named)

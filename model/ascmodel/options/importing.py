@@ -12,10 +12,10 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, decode, read_bytes
 from ascmodel.i18n import tr
 from ascmodel.json_text import JsonText
-from ascmodel.options.autofuse import FLAGS, VARIABLES, with_variable
-from ascmodel.options.front_ends import title
-from ascmodel.options.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_fusion_file
-from ascmodel.options.fusion_result import looks_like_result, read_fusion_result
+from ascmodel.options.engine.autofuse import FLAGS, VARIABLES, with_variable
+from ascmodel.options.engine.front_ends import title
+from ascmodel.options.engine.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_fusion_file
+from ascmodel.options.engine.fusion_result import looks_like_result, read_fusion_result
 from ascmodel.options.limits import MAX_ENTRIES, MAX_RESULT_BYTES, check_size, check_storable
 from ascmodel.options.settings import FUSION_FILE, FrontEnd, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, flag_of, read_commands

@@ -3,33 +3,33 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ascmodel.options.causes import Cause, Source, Verdict
-from ascmodel.options.fusion_file import read_or_refuse
-from ascmodel.options.registry import (
+from ascmodel.options.engine.causes import Cause, CauseKind, PassVerdict
+from ascmodel.options.engine.fusion_file import read_or_refuse
+from ascmodel.options.engine.registry import (
     ALL,
     DISABLE_LIST_NAMES,
     FUSION_LEVEL_OPTION,
     MARKER,
     Pass,
-    Registry,
+    PassRegistry,
     registry_for,
 )
+from ascmodel.options.engine.switch import STATES
+from ascmodel.options.engine.table import OptionTable
 from ascmodel.options.settings import DISABLE_LIST, PassKind, Settings
 from ascmodel.options.spelling import NAME
-from ascmodel.options.switch import STATES
-from ascmodel.options.table import Table
 
-_PROTECTED = Cause(Source.PROTECTED, "on")
-_FUSION_DEFAULT = Cause(Source.FUSION_DEFAULT, "on")
+_PROTECTED = Cause(CauseKind.PROTECTED, "on")
+_FUSION_DEFAULT = Cause(CauseKind.FUSION_DEFAULT, "on")
 
 
 class Resolution:
-    """What the engine makes of some settings. Faulty settings never raise: see `stops`."""
+    """What the engine makes of some settings. Wrong settings never raise: see `stops`."""
 
-    def __init__(self, settings: Settings, refresh: Iterable[str] = (), registry: Registry | None = None) -> None:
+    def __init__(self, settings: Settings, refresh: Iterable[str] = (), registry: PassRegistry | None = None) -> None:
         self.settings = settings
         self.registry = registry or registry_for(settings)
-        self.table = Table(settings, self.registry)
+        self.table = OptionTable(settings, self.registry)
         self.ignored_on_refresh = [token for text in refresh for token in self.table.refresh(text)]
         self.file, self.file_error = read_or_refuse(settings.fusion_file)
         self.fusion_is_off = self.table.get(FUSION_LEVEL_OPTION) == "false"
@@ -55,47 +55,47 @@ class Resolution:
         )
 
     @cached_property
-    def verdicts(self) -> dict[str, Verdict]:
+    def verdicts(self) -> dict[str, PassVerdict]:
         return {name: self.verdict(known) for name, known in self.passes.items()}
 
-    def verdict(self, known: Pass) -> Verdict:
-        return Verdict(list(self._engine_gate(known) if known.gate == "engine" else self._fusion_gate(known)))
+    def verdict(self, known: Pass) -> PassVerdict:
+        return PassVerdict(list(self._engine_gate(known) if known.gate == "engine" else self._fusion_gate(known)))
 
     def _engine_gate(self, known: Pass) -> Iterator[Cause]:
         if known.name in self._disabled:
-            yield Cause(Source.DISABLE_LIST, "off")
+            yield Cause(CauseKind.DISABLE_LIST, "off")
         yield from self.table.causes.get(known.name, ())
         options = [self.registry.keys[name] for name in known.options or [known.name] if name in self.registry.keys]
         for name in reversed(known.options):
             if name in self.registry.keys:
                 yield from (cause._replace(option=name) for cause in self.table.causes.get(name, ()))
         if not options:
-            yield Cause(Source.UNREGISTERED, "off")
+            yield Cause(CauseKind.UNREGISTERED, "off")
         elif all(option.level > self.table.level for option in options):
-            yield Cause(Source.LEVEL_EXCLUDES, "off", self.table.level)
+            yield Cause(CauseKind.LEVEL_EXCLUDES, "off", self.table.level)
 
     def _fusion_gate(self, known: Pass) -> Iterator[Cause]:
         name, table = known.name, self.table
         if (causes := table.causes.get(name)) and causes[0].value in STATES:
             yield from [cause for cause in causes if cause.value in STATES]
         if known.exempt:
-            yield Cause(Source.EXEMPT, "on")
+            yield Cause(CauseKind.EXEMPT, "on")
         if name in self._exempt:
-            yield Cause(Source.FILE_EXEMPT, "on")
+            yield Cause(CauseKind.FILE_EXEMPT, "on")
         if known.protected and MARKER in table.causes:
             marker = table.causes[MARKER][0]
             yield marker._replace(
-                source=Source.FRONT_END_MARKER if marker.source is Source.FRONT_END else Source.MARKER
+                kind=CauseKind.FRONT_END_MARKER if marker.kind is CauseKind.FRONT_END else CauseKind.MARKER
             )
         if self.fusion_is_off:
-            yield Cause(Source.NO_FUSION if table.level == "O1" else Source.NO_FUSION_KEY, "off")
+            yield Cause(CauseKind.NO_FUSION if table.level == "O1" else CauseKind.NO_FUSION_KEY, "off")
         if known.protected:
             yield _PROTECTED
         if state := self.file.state(name, known.gate):
-            yield Cause(Source.FILE, state)
+            yield Cause(CauseKind.FILE, state)
         if known.installed:
-            yield Cause(Source.INSTALLED, known.installed)
+            yield Cause(CauseKind.INSTALLED, known.installed)
         if state := self.file.state(ALL, known.gate):
-            yield Cause(Source.FILE_ALL, state)
+            yield Cause(CauseKind.FILE_ALL, state)
         if not known.installed:
-            yield _FUSION_DEFAULT if known.listed else Cause(Source.ASSUMED, "on")
+            yield _FUSION_DEFAULT if known.listed else Cause(CauseKind.ASSUMED, "on")

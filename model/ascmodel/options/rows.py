@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ascmodel.i18n import mark, tr
-from ascmodel.options import autofuse
-from ascmodel.options.causes import SET_BY_USER, Cause, Source, Verdict, explain
 from ascmodel.options.edits import set_option, set_pass
-from ascmodel.options.front_ends import title
-from ascmodel.options.registry import (
+from ascmodel.options.engine import autofuse
+from ascmodel.options.engine.causes import SET_BY_USER, Cause, CauseKind, PassVerdict, explain
+from ascmodel.options.engine.front_ends import title
+from ascmodel.options.engine.registry import (
     COMPILE_STAT,
     CONSTANT_FOLDING,
     DEAD_CODE,
@@ -36,77 +36,77 @@ _MEANINGS = {
 }
 
 
-class Row(NamedTuple):
-    subject: Option | Pass | autofuse.Flag
+class OptionRow(NamedTuple):
+    item: Option | Pass | autofuse.AutofuseFlag
     causes: Sequence[Cause]
     """Strongest first."""
 
     @property
     def name(self) -> str:
-        return self.subject.name
+        return self.item.name
 
     @property
     def kind(self) -> str:
-        if not isinstance(self.subject, Pass):
+        if not isinstance(self.item, Pass):
             return tr("Option")
-        return tr(KIND_TITLES[self.subject.kind]) if self.subject.listed else tr("Unknown pass")
+        return tr(KIND_TITLES[self.item.kind]) if self.item.listed else tr("Unknown pass")
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return ("on", "off") if isinstance(self.subject, Pass) else self.subject.choices
+        return ("on", "off") if isinstance(self.item, Pass) else self.item.choices
 
     @property
     def is_switch(self) -> bool:
         """Its choices are the spellings of on and off, in that order."""
-        return isinstance(self.subject, Pass) or self.choices == autofuse.BOOLEAN
+        return isinstance(self.item, Pass) or self.choices == autofuse.BOOLEAN
 
     @property
     def setting(self) -> str | None:
         """What the user set for this very name, whether or not it decides."""
         cause = next((cause for cause in self.causes if cause.is_direct), None)
-        if cause and isinstance(self.subject, Pass):
+        if cause and isinstance(self.item, Pass):
             return "on" if cause.runs else "off"
         return cause.value if cause else None
 
     @property
     def state(self) -> str:
         """on or off for a pass; for an option, its value."""
-        if isinstance(self.subject, Pass):
+        if isinstance(self.item, Pass):
             return "on" if self.causes[0].runs else "off"
-        if self.causes[0].source is Source.LEVEL_EXCLUDES:
+        if self.causes[0].kind is CauseKind.LEVEL_EXCLUDES:
             return tr("absent")
         return self.causes[0].value or tr("empty")
 
     @property
     def is_on(self) -> bool | None:
-        if isinstance(self.subject, Option) and self.is_switch:
+        if isinstance(self.item, Option) and self.is_switch:
             return self.causes[0].value != "false"
         return meant_state(self.state) == "on" if self.is_switch else None
 
     @property
     def changed(self) -> bool:
-        return self.causes[0].source in SET_BY_USER or any(cause.is_direct for cause in self.causes)
+        return self.causes[0].kind in SET_BY_USER or any(cause.is_direct for cause in self.causes)
 
     @property
     def reason(self) -> str:
-        return Verdict(self.causes).reason if isinstance(self.subject, Pass) else explain(self.causes)
+        return PassVerdict(self.causes).reason if isinstance(self.item, Pass) else explain(self.causes)
 
     def choice_title(self, value: str) -> str:
         meaning = _MEANINGS.get(self.name, {}).get(value)
         return f"{value}: {tr(meaning)}" if meaning else value
 
     def about(self, resolution: Resolution) -> str:
-        subject = self.subject
-        if isinstance(subject, autofuse.Flag):
-            return tr(subject.help)
-        if isinstance(subject, Option):
+        item = self.item
+        if isinstance(item, autofuse.AutofuseFlag):
+            return tr(item.help)
+        if isinstance(item, Option):
             return tr(_OPTION_HELP.get(self.name, mark("An internal option. Only the value false disables it.")))
         facts = {
-            mark("It is not in the list of known passes."): not subject.listed,
+            mark("It is not in the list of known passes."): not item.listed,
             mark("You added this name."): self.name in resolution.settings.added_passes,
-            mark("Graphs may need it to compile or to give right results."): subject.needed_for_correctness,
-            mark("A fusion switch file cannot turn it off."): subject.protected or subject.exempt,
-            mark("The engine seems to call it without consulting its switch."): subject.bypassed,
+            mark("Graphs may need it to compile or to give right results."): item.needed_for_correctness,
+            mark("A fusion switch file cannot turn it off."): item.protected or item.exempt,
+            mark("The engine seems to call it without consulting its switch."): item.bypassed,
         }
         return " ".join(tr(fact) for fact, holds in facts.items() if holds)
 
@@ -114,22 +114,24 @@ class Row(NamedTuple):
         """None restores the default. A switch takes either spelling of on and off."""
         if self.is_switch and value is not None:
             value = self.choices[meant_state(value) != "on"]
-        if isinstance(self.subject, autofuse.Flag):
+        if isinstance(self.item, autofuse.AutofuseFlag):
             return autofuse.set_flag(settings, self.name, value)
-        return (set_pass if isinstance(self.subject, Pass) else set_option)(settings, self.name, value)
+        return (set_pass if isinstance(self.item, Pass) else set_option)(settings, self.name, value)
 
 
-def table_rows(resolution: Resolution) -> list[Row]:
+def table_rows(resolution: Resolution) -> list[OptionRow]:
     """The public options, the passes, and last the internal options."""
     table = resolution.table
     causes = table.causes | {parameter: table.keys[parameter] for parameter, _, _ in table.rejections}
-    absent = [Cause(Source.LEVEL_EXCLUDES, "", table.level)]
-    public: list[Row] = []
-    internal: list[Row] = []
+    absent = [Cause(CauseKind.LEVEL_EXCLUDES, "", table.level)]
+    public: list[OptionRow] = []
+    internal: list[OptionRow] = []
     for name, option in resolution.registry.options.items():
-        (public if option.flag else internal).append(Row(option, causes.get(name, absent)))
+        (public if option.flag else internal).append(OptionRow(option, causes.get(name, absent)))
     return (
-        public + [Row(resolution.passes[name], found.causes) for name, found in resolution.verdicts.items()] + internal
+        public
+        + [OptionRow(resolution.passes[name], found.causes) for name, found in resolution.verdicts.items()]
+        + internal
     )
 
 
@@ -145,8 +147,8 @@ def summary(resolution: Resolution) -> str:
     )
 
 
-def flag_rows(settings: Settings) -> list[Row]:
-    return [Row(flag, autofuse.flag_causes(settings, flag)) for flag in autofuse.FLAGS.values()]
+def flag_rows(settings: Settings) -> list[OptionRow]:
+    return [OptionRow(flag, autofuse.flag_causes(settings, flag)) for flag in autofuse.FLAGS.values()]
 
 
 def level_differences(settings: Settings) -> dict[str, tuple[str, str]]:
@@ -156,18 +158,18 @@ def level_differences(settings: Settings) -> dict[str, tuple[str, str]]:
     return {row.name: (row.state, states[row.name]) for row in low if states.get(row.name, row.state) != row.state}
 
 
-FILTERS: dict[str, tuple[str, Callable[[Row], bool]]] = {
+FILTERS: dict[str, tuple[str, Callable[[OptionRow], bool]]] = {
     "all": (mark("Everything"), lambda row: True),
-    "options": (mark("Options"), lambda row: isinstance(row.subject, Option)),
-    "engine": (mark("Engine passes"), lambda row: getattr(row.subject, "kind", "") == "engine"),
-    "graph": (mark("Graph fusion"), lambda row: getattr(row.subject, "kind", "") in ("graph", "fusion")),
-    "ub": (mark("UB fusion"), lambda row: getattr(row.subject, "kind", "") in ("ub", "fusion")),
-    "on": (mark("Running"), lambda row: isinstance(row.subject, Pass) and row.causes[0].runs),
-    "off": (mark("Not running"), lambda row: isinstance(row.subject, Pass) and not row.causes[0].runs),
+    "options": (mark("Options"), lambda row: isinstance(row.item, Option)),
+    "engine": (mark("Engine passes"), lambda row: getattr(row.item, "kind", "") == "engine"),
+    "graph": (mark("Graph fusion"), lambda row: getattr(row.item, "kind", "") in ("graph", "fusion")),
+    "ub": (mark("UB fusion"), lambda row: getattr(row.item, "kind", "") in ("ub", "fusion")),
+    "on": (mark("Running"), lambda row: isinstance(row.item, Pass) and row.causes[0].runs),
+    "off": (mark("Not running"), lambda row: isinstance(row.item, Pass) and not row.causes[0].runs),
 }
 
 
-def search(rows: Iterable[Row], query: str) -> list[Row]:
+def search(rows: Iterable[OptionRow], query: str) -> list[OptionRow]:
     """The rows whose name or group holds every word of the query, in any case."""
     words = query.lower().split()
     if not words:

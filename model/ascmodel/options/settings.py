@@ -8,7 +8,7 @@ from msgspec.structs import replace
 FrontEnd = Literal["api", "atc", "tensorflow", "tensorflow2", "torchair"]
 PassKind = Literal["engine", "graph", "ub", "fusion"]
 """A pass of kind "fusion" is a graph or a UB fusion pass; nothing says which."""
-Scope = Literal["graph", "session", "global"]
+OptionScope = Literal["graph", "session", "global"]
 
 LEVEL = "ge.oo.level"
 SWITCH = "ge.optimizationSwitch"
@@ -27,7 +27,7 @@ class Counts(Struct, frozen=True, omit_defaults=True):
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
-    """Faulty text is kept as it is, so that its real effect can be shown. Never change a dict in place."""
+    """Wrong text is kept as it is, so that its real effect can be shown. Never change a dict in place."""
 
     front_end: FrontEnd = "api"
     options: dict[str, str] = {}
@@ -47,7 +47,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     fusion_result: dict[str, Counts] = {}
 
     @property
-    def scopes(self) -> dict[Scope, dict[str, str]]:
+    def scopes(self) -> dict[OptionScope, dict[str, str]]:
         """Innermost first."""
         return {"graph": self.options, "session": self.session_options, "global": self.global_options}
 
@@ -59,7 +59,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     def switch(self) -> str:
         return self.merged.get(SWITCH, "")
 
-    def in_scope(self, scope: Scope, key: str, value: str | None) -> "Settings":
+    def in_scope(self, scope: OptionScope, key: str, value: str | None) -> "Settings":
         """With a key set in one scope, or removed from it."""
         keys = self.scopes[scope]
         keys = {name: text for name, text in keys.items() if name != key} if value is None else keys | {key: value}

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.json_text import line_at
-from ascmodel.options.autofuse import VARIABLES, with_variable
-from ascmodel.options.registry import shipped_registry
+from ascmodel.options.engine.autofuse import VARIABLES, with_variable
+from ascmodel.options.engine.registry import shipped_registry
 from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, Settings
 
 RAW_OPTIONS_FLAG = "--raw_ge_options"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.options.autofuse import VARIABLES
-from ascmodel.options.registry import COMPILE_STAT, CONSTANT_FOLDING, DEAD_CODE, TOPO_SORTING
+from ascmodel.options.engine.autofuse import VARIABLES
+from ascmodel.options.engine.registry import COMPILE_STAT, CONSTANT_FOLDING, DEAD_CODE, TOPO_SORTING
 from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd
 
 _TENSORFLOW = {

@@ -49,7 +49,7 @@ def listed(names: Sequence[str]) -> str:
 class Guess(NamedTuple):
     name: str
     sure: bool
-    """It differs by case or by one slip of the finger, so it is hardly another real name."""
+    """It differs by case or by one mistyped letter, so it is hardly another real name."""
 
 
 def _trigrams(name: str) -> set[str]:
@@ -60,9 +60,9 @@ def _trigrams(name: str) -> set[str]:
 def _likeness(typed: str, real: str) -> tuple[bool, float]:
     matcher = SequenceMatcher(None, typed, real, autojunk=False)
     matched = sum(block.size for block in matcher.get_matching_blocks())
-    one_slip = max(len(typed), len(real)) - matched <= 1 and len(real) > 5
+    one_typo = max(len(typed), len(real)) - matched <= 1 and len(real) > 5
     same_digits = re.findall(r"\d", typed) == re.findall(r"\d", real)
-    return typed == real or (one_slip and same_digits), matcher.ratio()
+    return typed == real or (one_typo and same_digits), matcher.ratio()
 
 
 class Speller:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ascmodel.options.importing import import_text
-from ascmodel.options.lint import lint, mend_slips
+from ascmodel.options.lint import fix_settings, lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import DISABLE_LIST, LEVEL, SWITCH, Settings
 
@@ -77,13 +77,13 @@ def test_clean_settings_have_no_findings(front_end):
         (Settings(front_end="atc", atc_arguments=("--oo-level=O1",)), "flag-misspelt", "PrunePass"),
     ],
 )
-def test_a_pass_meant_to_be_off_runs_until_the_mend(settings, code, name):
+def test_a_pass_meant_to_be_off_runs_until_the_fix(settings, code, name):
     (finding,) = findings(settings)
     assert finding.code == code
     assert runs(settings, name)
-    mended = finding.fix.apply(settings)
-    assert not runs(mended, name)
-    assert code not in codes(mended)
+    fixed = finding.fix.apply(settings)
+    assert not runs(fixed, name)
+    assert code not in codes(fixed)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_pass_meant_to_be_off_runs_until_the_mend(settings, code, name):
         (Settings(options={LEVEL: "O1"}), "protected-passes-off", PROTECTED),
     ],
 )
-def test_a_pass_is_off_until_the_mend(settings, code, name):
+def test_a_pass_is_off_until_the_fix(settings, code, name):
     (finding,) = findings(settings)
     assert finding.code == code
     assert not runs(settings, name)
@@ -121,9 +121,9 @@ def test_a_pass_is_off_until_the_mend(settings, code, name):
 def test_removing_a_dead_setting_changes_no_verdict(settings, code):
     (finding,) = findings(settings)
     assert finding.code == code
-    mended = finding.fix.apply(settings)
-    assert codes(mended) == []
-    assert [v.runs for v in Resolution(mended).verdicts.values()] == [
+    fixed = finding.fix.apply(settings)
+    assert codes(fixed) == []
+    assert [v.runs for v in Resolution(fixed).verdicts.values()] == [
         v.runs for v in Resolution(settings).verdicts.values()
     ]
 
@@ -139,19 +139,19 @@ def test_an_unknown_pass_is_kept_and_can_be_added():
     (finding,) = findings(settings)
     assert (finding.code, finding.severity) == ("unknown-pass", "warning")
     assert not runs(settings, "VendorXyzzy")
-    assert mend_slips(settings) == settings
+    assert fix_settings(settings) == settings
     assert codes(finding.fix.apply(settings)) == []
 
 
 def test_a_name_that_differs_in_a_digit_is_not_mended_unasked():
     settings = switch("TbeConv3DReluv2Pass:off")
     assert "TbeConv2DReluv2Pass" in findings(settings)[0].message
-    assert mend_slips(settings) == settings
+    assert fix_settings(settings) == settings
 
 
 def test_mending_follows_one_slip_to_the_next():
     settings = Settings(options={LEVEL: "o3", SWITCH: "addnpass：OFF， PrunePas = 0;;"})
-    assert mend_slips(settings).options == {LEVEL: "O3", SWITCH: "AddNPass:off;PrunePass:off;"}
+    assert fix_settings(settings).options == {LEVEL: "O3", SWITCH: "AddNPass:off;PrunePass:off;"}
 
 
 def test_a_rejected_level_does_not_hide_other_faults():
@@ -182,9 +182,9 @@ def test_an_unquoted_semicolon_loses_the_rest_of_the_command(gap):
     settings = import_text(Settings(), line).settings
     assert settings.options == {SWITCH: "AddNPass:off"}
     assert codes(settings) == ["shell-unquoted"]
-    mended = mend_slips(settings)
-    assert mended.options == {SWITCH: "AddNPass:off;PrunePass:off", "ge.oo.constantFolding": "false"}
-    assert mended.atc_arguments == ("--model=m", "--log=info")
+    fixed = fix_settings(settings)
+    assert fixed.options == {SWITCH: "AddNPass:off;PrunePass:off", "ge.oo.constantFolding": "false"}
+    assert fixed.atc_arguments == ("--model=m", "--log=info")
 
 
 def test_a_repeated_flag_is_merged():
@@ -197,7 +197,7 @@ def test_a_repeated_flag_is_merged():
 
 
 @pytest.mark.parametrize(
-    ("text", "code", "mended"),
+    ("text", "code", "fixed"),
     [
         ("--enable_autofuse=true --max_fusion_size=8", "autofuse-syntax", "--enable_autofuse=true;--max_fusion_size=8"),
         (
@@ -218,8 +218,8 @@ def test_a_repeated_flag_is_merged():
         ),
     ],
 )
-def test_autofuse_faults(text, code, mended):
+def test_autofuse_faults(text, code, fixed):
     settings = Settings(autofuse_flags=text)
     (finding,) = findings(settings)
     assert finding.code == code
-    assert finding.fix.apply(settings).autofuse_flags == mended
+    assert finding.fix.apply(settings).autofuse_flags == fixed

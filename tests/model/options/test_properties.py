@@ -14,7 +14,7 @@ from ascmodel.errors import InputError
 from ascmodel.options.edits import set_pass
 from ascmodel.options.exporting import DEFAULT_FILE_NAME, FORMS, export
 from ascmodel.options.importing import import_file, import_text
-from ascmodel.options.lint import is_slip, lint, mend_slips
+from ascmodel.options.lint import fix_settings, is_mechanical, lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.rows import table_rows
 from ascmodel.options.settings import DISABLE_LIST, LEVEL, SWITCH, FrontEnd, Settings
@@ -115,7 +115,7 @@ def test_every_mend_changes_something_and_mending_comes_to_an_end(settings):
     stored = msgspec.json.encode(settings)
     for finding in lint(Resolution(settings)):
         assert finding.fix is None or finding.fix.apply(settings) != settings, finding
-    assert not any(map(is_slip, lint(Resolution(mend_slips(settings)))))
+    assert not any(map(is_mechanical, lint(Resolution(fix_settings(settings)))))
     assert msgspec.json.decode(stored, type=Settings) == settings
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from ascmodel.errors import InputError
 from ascmodel.options.edits import add_pass, set_pass
-from ascmodel.options.registry import shipped_registry
+from ascmodel.options.engine.registry import shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.rows import flag_rows, level_differences, search, table_rows
 from ascmodel.options.settings import LEVEL, SWITCH, Settings

@@ -3,22 +3,22 @@
 from functools import partial
 
 from ascmodel.i18n import tr
-from ascmodel.options.autofuse import DFX, MAIN, variable_text, with_variable
+from ascmodel.options.engine.autofuse import DFX, MAIN, variable_text, with_variable
 from ascmodel.options.rows import flag_rows
 from ascstudio.panels.options.marked_text import MarkedText
-from ascstudio.panels.options.pages import Page
-from ascstudio.panels.options.row_model import Sheet
-from ascstudio.panels.options.row_table import RowTable
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.pages import OptionsPage
+from ascstudio.panels.options.row_model import OptionSheet
+from ascstudio.panels.options.row_table import OptionsView
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets.labels import Note, heading
 
 _EXAMPLES = {MAIN: "--enable_autofuse=true", DFX: "--codegen_compile_debug=true"}
 
 
-class AutofusePage(Page):
-    def __init__(self, state: State) -> None:
+class AutofusePage(OptionsPage):
+    def __init__(self, state: OptionsState) -> None:
         super().__init__(state)
-        self.table = RowTable(state)
+        self.table = OptionsView(state)
         self.details = Note()
         self.texts = {
             name: MarkedText(name, tr("Such as {example}", example=example), lines=2)
@@ -34,7 +34,7 @@ class AutofusePage(Page):
 
     def refresh(self) -> None:
         settings = self.state.settings
-        self.table.show_sheet(Sheet(flag_rows(settings)))
+        self.table.show_sheet(OptionSheet(flag_rows(settings)))
         for name, text in self.texts.items():
             findings = (finding for finding in self.state.findings if finding.place.node == name and finding.place.span)
             text.show_text(variable_text(settings, name), findings)

@@ -12,15 +12,15 @@ from ascmodel.i18n import tr
 from ascmodel.options.exporting import FORMS, Export, export, native_form
 from ascmodel.options.settings import FrontEnd
 from ascstudio.panels.options.marked_text import CodeText
-from ascstudio.panels.options.pages import Page, add_row
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.pages import OptionsPage, add_row
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe
 
 
-class ExportPage(Page):
-    def __init__(self, state: State) -> None:
+class ExportPage(OptionsPage):
+    def __init__(self, state: OptionsState) -> None:
         super().__init__(state)
         self._front_end: FrontEnd | None = None
         self._export = Export("", [])

@@ -3,15 +3,15 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.state import OptionsState
 
 SPACING = 6
 
 
-class Page(QWidget):
+class OptionsPage(QWidget):
     """It refreshes only while it can be seen."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: OptionsState) -> None:
         super().__init__()
         self.state = state
         self.column = QVBoxLayout(self)

@@ -22,10 +22,10 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.options import importing
-from ascmodel.options.autofuse import VARIABLES
-from ascmodel.options.front_ends import FRONT_ENDS, title
-from ascmodel.options.lint import is_slip, mend_slips
-from ascmodel.options.registry import DEFAULT_LEVEL, LEVELS
+from ascmodel.options.engine.autofuse import VARIABLES
+from ascmodel.options.engine.front_ends import FRONT_ENDS, title
+from ascmodel.options.engine.registry import DEFAULT_LEVEL, LEVELS
+from ascmodel.options.lint import fix_settings, is_mechanical
 from ascmodel.options.settings import LEVEL, Settings
 from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
@@ -34,7 +34,7 @@ from ascstudio.panels.options.marked_text import MarkedText
 from ascstudio.panels.options.pages import SPACING, add_row
 from ascstudio.panels.options.passes_page import PassesPage
 from ascstudio.panels.options.sources_page import SourcesPage
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
@@ -55,7 +55,7 @@ class OptionsPanel(QWidget):
     def __init__(self, binding: Binding[Settings], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.tasks = TaskBar()
-        self.state = State(binding, self.tasks, self)
+        self.state = OptionsState(binding, self.tasks, self)
         self.findings: list[Finding] = []
         self.failure = Note(tone="error")
         self.status = Note()
@@ -206,9 +206,11 @@ class OptionsPanel(QWidget):
         )
         self._problems_title.setText(tr("Problems ({count})", count=len(findings)) if findings else tr("No problems"))
         self.problems.show_findings(findings)
-        slips = sum(map(is_slip, findings))
-        self.fix_button.setText(tr("Fix all") if slips == len(findings) else tr("Fix {count} of them", count=slips))
-        self.fix_button.setVisible(slips > 0)
+        mistakes = sum(map(is_mechanical, findings))
+        self.fix_button.setText(
+            tr("Fix all") if mistakes == len(findings) else tr("Fix {count} of them", count=mistakes)
+        )
+        self.fix_button.setVisible(mistakes > 0)
         before, self.findings = self.findings, findings
         self._arrange()
         if findings != before:
@@ -261,5 +263,5 @@ class OptionsPanel(QWidget):
     def fix_all(self) -> None:
         slow = len(self.findings) > QUICK_FIXES
         self.state.run(
-            tr("Fix the settings"), lambda settings, progress: (mend_slips(settings, progress), ""), slow=slow
+            tr("Fix the settings"), lambda settings, progress: (fix_settings(settings, progress), ""), slow=slow
         )

@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButto
 
 from ascmodel.i18n import mark, tr
 from ascmodel.options.edits import add_pass, forget_pass
-from ascmodel.options.registry import KIND_TITLES, Pass
-from ascmodel.options.rows import FILTERS, Row, level_differences, search, summary, table_rows
+from ascmodel.options.engine.registry import KIND_TITLES, Pass
+from ascmodel.options.rows import FILTERS, OptionRow, level_differences, search, summary, table_rows
 from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import NAME
-from ascstudio.panels.options.pages import Page, add_row
-from ascstudio.panels.options.row_model import Column, Sheet
-from ascstudio.panels.options.row_table import RowTable
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.pages import OptionsPage, add_row
+from ascstudio.panels.options.row_model import OptionColumn, OptionSheet
+from ascstudio.panels.options.row_table import OptionsView
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets.labels import Note
 
 _VIEWS = {"levels": mark("O1 against O3"), "fired": mark("Fired on this model")}
 
 
-class PassesPage(Page):
-    def __init__(self, state: State) -> None:
+class PassesPage(OptionsPage):
+    def __init__(self, state: OptionsState) -> None:
         super().__init__(state)
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.filter = QComboBox(maxVisibleItems=len(FILTERS) + len(_VIEWS))
@@ -29,7 +29,7 @@ class PassesPage(Page):
             self.filter.addItem(tr(title), key)
         self.filter.setMinimumWidth(90)
         self.only_changed = QCheckBox(tr("Only changed"))
-        self.table = RowTable(state)
+        self.table = OptionsView(state)
         self.table.extend_menu = self._extend_menu
         self.add_button = QPushButton(tr("Add this name as"))
         self.add_button.setVisible(False)
@@ -47,14 +47,14 @@ class PassesPage(Page):
         resolution, view, query = self.state.resolution, self.filter.currentData(), self.search.text().strip()
         counts = resolution.settings.fusion_result
         levels = level_differences(resolution.settings) if view == "levels" else {}
-        faults = {finding.place.node: finding.severity for finding in reversed(self.state.findings)}
+        marks = {finding.place.node: finding.severity for finding in reversed(self.state.findings)}
         found = search(table_rows(resolution), query)
         if view in FILTERS:
             rows = list(filter(FILTERS[view][1], found))
         else:
             rows = [row for row in found if row.name in (levels if view == "levels" else counts)]
         if self.only_changed.isChecked():
-            rows = [row for row in rows if row.changed or row.name in faults]
+            rows = [row for row in rows if row.changed or row.name in marks]
         can_add = not found and NAME.fullmatch(query) is not None
         self.add_button.setVisible(can_add)
         if can_add:
@@ -65,7 +65,7 @@ class PassesPage(Page):
             self.table.empty_text = tr("Import the fusion_result.json of a compilation to see which passes fired.")
         else:
             self.table.empty_text = tr("No row matches. Clear the search or the filters.")
-        self.table.show_sheet(Sheet(rows, counts, levels, faults, resolution.stops))
+        self.table.show_sheet(OptionSheet(rows, counts, levels, marks, resolution.stops))
         self._describe()
 
     def show_view(self, view: str, *, only_changed: bool = False) -> None:
@@ -84,7 +84,7 @@ class PassesPage(Page):
         if row is None:
             self.details.tell(summary(resolution), "error" if resolution.stops else "muted")
         else:
-            why = self.table.sheet.text(row, Column.WHY)
+            why = self.table.sheet.text(row, OptionColumn.WHY)
             self.details.tell(f"{row.name} · {row.kind}\n{why} {row.about(resolution)}", "text")
 
     def _kinds_menu(self, menu: QMenu, name: str | None = None) -> QMenu:
@@ -92,11 +92,11 @@ class PassesPage(Page):
             menu.addAction(tr(title), partial(self._add, name, kind))
         return menu
 
-    def _extend_menu(self, menu: QMenu, row: Row) -> None:
+    def _extend_menu(self, menu: QMenu, row: OptionRow) -> None:
         if row.name in self.state.settings.added_passes:
             label = tr("Forget this name")
             menu.addAction(label, lambda: self.state.edit(label, forget_pass(self.state.settings, row.name)))
-        elif isinstance(row.subject, Pass) and not row.subject.listed:
+        elif isinstance(row.item, Pass) and not row.item.listed:
             self._kinds_menu(menu.addMenu(tr("Add this name as")), row.name)
 
     def _add(self, name: str | None, kind: PassKind) -> None:

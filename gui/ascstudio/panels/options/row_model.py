@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.options.rows import Row
+from ascmodel.options.rows import OptionRow
 from ascmodel.options.settings import Counts
 from ascstudio.widgets.labels import tooltip
 from ascstudio.widgets.rows import Index
@@ -16,7 +16,7 @@ from ascstudio.widgets.rows import Index
 _ROOT = QModelIndex()
 
 
-class Column(IntEnum):
+class OptionColumn(IntEnum):
     NAME = 0
     KIND = 1
     SETTING = 2
@@ -42,65 +42,67 @@ _TITLES = (
 
 
 @dataclass(frozen=True)
-class Sheet:
+class OptionSheet:
     """All that the table shows."""
 
-    rows: list[Row] = field(default_factory=list)
+    rows: list[OptionRow] = field(default_factory=list)
     counts: Mapping[str, Counts] = field(default_factory=dict)
     levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    faults: Mapping[str | None, Severity] = field(default_factory=dict)
+    marks: Mapping[str | None, Severity] = field(default_factory=dict)
     stopped: bool = False
 
-    def text(self, row: Row, column: int) -> str:
+    def text(self, row: OptionRow, column: int) -> str:
         match column:
-            case Column.NAME:
+            case OptionColumn.NAME:
                 return row.name
-            case Column.KIND:
+            case OptionColumn.KIND:
                 return row.kind
-            case Column.SETTING:
+            case OptionColumn.SETTING:
                 return tr("default") if row.setting is None else row.setting or tr("empty")
-            case Column.STATE:
+            case OptionColumn.STATE:
                 return "–" if self.stopped else _state_text(row.state)
-            case Column.AT_O1 | Column.AT_O3 if row.name in self.levels:
-                return _state_text(self.levels[row.name][column - Column.AT_O1])
-            case Column.MATCHED | Column.APPLIED if counts := self.counts.get(row.name):
-                return str(counts.matched if column == Column.MATCHED else counts.applied)
-            case Column.WHY:
+            case OptionColumn.AT_O1 | OptionColumn.AT_O3 if row.name in self.levels:
+                return _state_text(self.levels[row.name][column - OptionColumn.AT_O1])
+            case OptionColumn.MATCHED | OptionColumn.APPLIED if counts := self.counts.get(row.name):
+                return str(counts.matched if column == OptionColumn.MATCHED else counts.applied)
+            case OptionColumn.WHY:
                 return tr("The engine stops before any pass runs.") if self.stopped else row.reason
         return ""
 
-    def subtitle(self, row: Row) -> str:
+    def subtitle(self, row: OptionRow) -> str:
         """What the hidden columns would say, for a narrow table."""
         if row.name in self.levels:
-            return tr("O1: {low}, O3: {high}", low=self.text(row, Column.AT_O1), high=self.text(row, Column.AT_O3))
+            return tr(
+                "O1: {low}, O3: {high}", low=self.text(row, OptionColumn.AT_O1), high=self.text(row, OptionColumn.AT_O3)
+            )
         if counts := self.counts.get(row.name):
             fired = tr("Matched {matched}, applied {applied}.", matched=counts.matched, applied=counts.applied)
-            return f"{fired} {self.text(row, Column.WHY)}"
-        return self.text(row, Column.WHY)
+            return f"{fired} {self.text(row, OptionColumn.WHY)}"
+        return self.text(row, OptionColumn.WHY)
 
 
 def _state_text(state: str) -> str:
     return tr("on") if state == "on" else tr("off") if state == "off" else state
 
 
-class RowModel(QAbstractTableModel):
-    sheet = Sheet()
+class OptionModel(QAbstractTableModel):
+    sheet = OptionSheet()
 
-    def show(self, sheet: Sheet) -> bool:
+    def show(self, sheet: OptionSheet) -> bool:
         """Tell whether the rows are others than before, which loses the selection."""
         old = self.sheet
-        if [row.subject.name for row in sheet.rows] == [row.subject.name for row in old.rows]:
+        if [row.item.name for row in sheet.rows] == [row.item.name for row in old.rows]:
             self.sheet = sheet
             # Painting is the slow part of a toggle, so only the rows that differ are announced.
             same_frame = (sheet.counts, sheet.levels, sheet.stopped) == (old.counts, old.levels, old.stopped)
-            marked = {name for name, _ in sheet.faults.items() ^ old.faults.items()}
+            marked = {name for name, _ in sheet.marks.items() ^ old.marks.items()}
             differing = [
                 position
                 for position, (row, before) in enumerate(zip(sheet.rows, old.rows, strict=True))
-                if not same_frame or row != before or row.subject.name in marked
+                if not same_frame or row != before or row.item.name in marked
             ]
             if differing:
-                self.dataChanged.emit(self.index(differing[0], 0), self.index(differing[-1], len(Column) - 1))
+                self.dataChanged.emit(self.index(differing[0], 0), self.index(differing[-1], len(OptionColumn) - 1))
             return False
         self.beginResetModel()
         self.sheet = sheet
@@ -125,5 +127,5 @@ class RowModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         row = self.sheet.rows[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(row.name, self.sheet.text(row, Column.WHY))
+            return tooltip(row.name, self.sheet.text(row, OptionColumn.WHY))
         return self.sheet.text(row, index.column()) if role == Qt.ItemDataRole.DisplayRole else None

@@ -18,12 +18,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QMenu, QTableView, QWidgetAction
 
 from ascmodel.i18n import tr
-from ascmodel.options.rows import Row
+from ascmodel.options.rows import OptionRow
 from ascmodel.options.settings import Settings
 from ascmodel.progress import Progress
-from ascstudio.panels.options.row_model import Column, RowModel, Sheet
-from ascstudio.panels.options.row_painter import RowPainter, has_segments
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.row_model import OptionColumn, OptionModel, OptionSheet
+from ascstudio.panels.options.row_painter import OptionPainter, has_segments
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.theme import theme
 from ascstudio.widgets.rows import Index
 
@@ -33,18 +33,18 @@ _RESET_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _TOGGLE_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return)
 
 
-class RowTable(QTableView):
+class OptionsView(QTableView):
     current_changed = Signal()
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: OptionsState) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self._state = state
         self.empty_text = ""
-        self.extend_menu: Callable[[QMenu, Row], None] = lambda menu, row: None
-        self._widths: dict[Column, int] = {}
-        self._model = RowModel(self)
-        self._painter = RowPainter(self._model, self.font())
+        self.extend_menu: Callable[[QMenu, OptionRow], None] = lambda menu, row: None
+        self._widths: dict[OptionColumn, int] = {}
+        self._model = OptionModel(self)
+        self._painter = OptionPainter(self._model, self.font())
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,15 +58,15 @@ class RowTable(QTableView):
         self.selectionModel().currentRowChanged.connect(self.current_changed)
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> OptionSheet:
         return self._model.sheet
 
     @property
-    def current(self) -> Row | None:
+    def current(self) -> OptionRow | None:
         index = self.currentIndex()
         return self.sheet.rows[index.row()] if index.isValid() else None
 
-    def show_sheet(self, sheet: Sheet) -> None:
+    def show_sheet(self, sheet: OptionSheet) -> None:
         current = self.current
         if self._model.show(sheet) and current:
             self.select(current.name)
@@ -75,34 +75,36 @@ class RowTable(QTableView):
     def select(self, name: str | None) -> bool:
         position = next((index for index, row in enumerate(self.sheet.rows) if row.name == name), None)
         if position is not None:
-            self.setCurrentIndex(self._model.index(position, Column.NAME))
+            self.setCurrentIndex(self._model.index(position, OptionColumn.NAME))
         return position is not None
 
     def segments(self, position: int) -> list[QRect]:
         """Where default, on and off are drawn in a row."""
-        return self._painter.segments(self.visualRect(self._model.index(position, Column.SETTING)))
+        return self._painter.segments(self.visualRect(self._model.index(position, OptionColumn.SETTING)))
 
     def _arrange(self) -> None:
         wide, metrics = self.width() >= WIDE, self.fontMetrics()
         unit = metrics.horizontalAdvance("0")
-        widths = {Column.SETTING: self._painter.setting_width, Column.STATE: (12 if wide else 8) * unit}
+        widths = {OptionColumn.SETTING: self._painter.setting_width, OptionColumn.STATE: (12 if wide else 8) * unit}
         if wide:
-            widths[Column.KIND] = 14 * unit
-            widths |= dict.fromkeys((Column.AT_O1, Column.AT_O3) if self.sheet.levels else (), 8 * unit)
-            widths |= dict.fromkeys((Column.MATCHED, Column.APPLIED) if self.sheet.counts else (), 10 * unit)
+            widths[OptionColumn.KIND] = 14 * unit
+            widths |= dict.fromkeys((OptionColumn.AT_O1, OptionColumn.AT_O3) if self.sheet.levels else (), 8 * unit)
+            widths |= dict.fromkeys(
+                (OptionColumn.MATCHED, OptionColumn.APPLIED) if self.sheet.counts else (), 10 * unit
+            )
         rest = self.viewport().width() - sum(widths.values())
-        widths[Column.NAME] = min(rest * 4 // 9, 56 * unit) if wide else rest
-        widths[Column.WHY] = rest - widths[Column.NAME]
+        widths[OptionColumn.NAME] = min(rest * 4 // 9, 56 * unit) if wide else rest
+        widths[OptionColumn.WHY] = rest - widths[OptionColumn.NAME]
         if widths == self._widths:
             return
         self._widths = widths
         self._painter.two_lines = not wide
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 12 if wide else 2 * metrics.height() + 7)
-        for column in Column:
+        for column in OptionColumn:
             self.setColumnHidden(column, not widths.get(column))
             self.setColumnWidth(column, widths.get(column, 0))
 
-    def _set(self, rows: list[Row], value: str | None) -> None:
+    def _set(self, rows: list[OptionRow], value: str | None) -> None:
         def work(settings: Settings, progress: Progress) -> tuple[Settings, str]:
             for done, row in enumerate(rows):
                 progress(done / len(rows))
@@ -113,11 +115,11 @@ class RowTable(QTableView):
         label = tr("Reset {name}", name=name) if value is None else tr("Set {name} to {value}", name=name, value=value)
         self._state.run(label, work, slow=len(rows) > QUICK_ROWS)
 
-    def _selected(self) -> list[Row]:
+    def _selected(self) -> list[OptionRow]:
         positions = {index.row() for index in self.selectionModel().selectedIndexes()}
         return [self.sheet.rows[position] for position in sorted(positions)]
 
-    def _menu(self, rows: list[Row]) -> QMenu:
+    def _menu(self, rows: list[OptionRow]) -> QMenu:
         menu = QMenu(self)
         menu.aboutToHide.connect(menu.deleteLater)
         menu.addAction(tr("Default"), partial(self._set, rows, None))
@@ -128,7 +130,7 @@ class RowTable(QTableView):
                 menu.addAction(title, partial(self._set, switches, value))
         return menu
 
-    def _add_values(self, menu: QMenu, row: Row) -> None:
+    def _add_values(self, menu: QMenu, row: OptionRow) -> None:
         for value in row.choices:
             menu.addAction(row.choice_title(value), partial(self._set, [row], value))
         field = QLineEdit(row.setting or "", placeholderText=tr("Type a value, then Enter"))
@@ -140,12 +142,12 @@ class RowTable(QTableView):
         menu.addAction(action)
         field.setFocus()
 
-    def _choose(self, row: Row, position: int) -> None:
+    def _choose(self, row: OptionRow, position: int) -> None:
         self._menu([row]).popup(self.viewport().mapToGlobal(self.segments(position)[0].bottomLeft()))
 
     def _click(self, point: QPoint) -> bool:
         index = self.indexAt(point)
-        if index.column() != Column.SETTING:
+        if index.column() != OptionColumn.SETTING:
             return False
         row = self.sheet.rows[index.row()]
         hit = [box.left() <= point.x() <= box.right() for box in self.segments(index.row())]

@@ -18,22 +18,22 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.options.edits import with_file_text
-from ascmodel.options.registry import shipped_registry
-from ascmodel.options.settings import CONTROL_KEYS, Scope
+from ascmodel.options.engine.registry import shipped_registry
+from ascmodel.options.settings import CONTROL_KEYS, OptionScope
 from ascmodel.storage.recovery import PendingText
 from ascstudio.panels.options.marked_text import MarkedText
-from ascstudio.panels.options.pages import Page, add_row
-from ascstudio.panels.options.state import State
+from ascstudio.panels.options.pages import OptionsPage, add_row
+from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets.labels import Note, describe, heading, tooltip
 from ascstudio.widgets.pending import HasPendingText, give_focus
 
 VALUE = 2
 
 
-class SourcesPage(Page, HasPendingText):
-    def __init__(self, state: State) -> None:
+class SourcesPage(OptionsPage, HasPendingText):
+    def __init__(self, state: OptionsState) -> None:
         super().__init__(state)
-        self._listed: list[tuple[Scope, str, str]] = []
+        self._listed: list[tuple[OptionScope, str, str]] = []
         self.keys = QTableWidget(0, 3)
         self.keys.setShowGrid(False)
         self.keys.setWordWrap(False)
@@ -48,7 +48,7 @@ class SourcesPage(Page, HasPendingText):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.scope = QComboBox()
         self.scope.setToolTip(tr("The graph scope wins over the session, and the session over global."))
-        self.scope.addItems(get_args(Scope))
+        self.scope.addItems(get_args(OptionScope))
         self.key = QLineEdit(placeholderText=tr("Key"))
         completer = QCompleter([*CONTROL_KEYS, *shipped_registry().keys], self.key)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -133,11 +133,11 @@ class SourcesPage(Page, HasPendingText):
         self.keys.setItem(row, column, item)
         return item
 
-    def _set(self, scope: Scope, key: str, value: str | None) -> None:
+    def _set(self, scope: OptionScope, key: str, value: str | None) -> None:
         self.state.edit(tr("Edit {name}", name=key), self.state.settings.in_scope(scope, key, value))
 
     def _add(self) -> None:
-        self._set(get_args(Scope)[self.scope.currentIndex()], self.key.text().strip(), self.value.text())
+        self._set(get_args(OptionScope)[self.scope.currentIndex()], self.key.text().strip(), self.value.text())
         self.key.clear()
         self.value.clear()
 

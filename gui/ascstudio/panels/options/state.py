@@ -12,11 +12,11 @@ from ascmodel.progress import Progress, unwatched
 from ascstudio.binding import Binding
 from ascstudio.tasks import TaskBar
 
-Work = Callable[[Settings, Progress], tuple[Settings, str]]
+SettingsWork = Callable[[Settings, Progress], tuple[Settings, str]]
 """Gives new settings and a sentence on what was done."""
 
 
-class State(QObject):
+class OptionsState(QObject):
     changed = Signal()
     succeeded = Signal(object, str)
     """The settings from before `run`, and its sentence."""
@@ -37,7 +37,7 @@ class State(QObject):
     def edit(self, label: str, settings: Settings) -> None:
         self._binding.edit(label, settings)
 
-    def run(self, label: str, work: Work, *, slow: bool) -> None:
+    def run(self, label: str, work: SettingsWork, *, slow: bool) -> None:
         """Make an edit that may fail, in the background if it is slow."""
         before = self.settings
 

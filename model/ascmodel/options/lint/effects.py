@@ -5,30 +5,30 @@ from functools import partial
 
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
-from ascmodel.options.causes import SET_BY_USER, Cause, Source, Verdict
 from ascmodel.options.edits import set_in_switch, set_pass
-from ascmodel.options.lint.common import options_fix, warning
-from ascmodel.options.registry import MARKER, Pass
+from ascmodel.options.engine.causes import SET_BY_USER, Cause, CauseKind, PassVerdict
+from ascmodel.options.engine.registry import MARKER, Pass
+from ascmodel.options.engine.switch import tokens
+from ascmodel.options.lint.reporting import options_fix, warning
 from ascmodel.options.resolution import Resolution
-from ascmodel.options.settings import SWITCH, Scope, Settings
+from ascmodel.options.settings import SWITCH, OptionScope, Settings
 from ascmodel.options.spelling import listed, shown
-from ascmodel.options.switch import tokens
 
 
 def check_effects(resolution: Resolution) -> Iterator[Finding]:
     yield from _hidden_keys(resolution)
     entries = tokens(resolution.settings.switch, resolution.registry.forbidden)
-    spans = {token.name: token.span for token in entries if not token.fault}
-    swept: dict[Source, list[str]] = {}
+    spans = {token.name: token.span for token in entries if not token.refusal}
+    swept: dict[CauseKind, list[str]] = {}
     for name, verdict in resolution.verdicts.items():
         known, decider = resolution.passes[name], verdict.causes[0]
         if decider.is_direct:
             yield from _check_pass(known, verdict, spans.get(name))
         elif known.needed_for_correctness and not decider.runs:
-            swept.setdefault(decider.source, []).append(name)
+            swept.setdefault(decider.kind, []).append(name)
     yield from _swept_off(resolution, swept)
     marker = resolution.table.causes.get(MARKER, [])
-    if len(marker) > 1 and marker[0].source is Source.FRONT_END and marker[1].value == "off":
+    if len(marker) > 1 and marker[0].kind is CauseKind.FRONT_END and marker[1].value == "off":
         message = _hidden_message(MARKER, marker[1], marker[0])
         fix = options_fix(tr("Remove the hidden setting"), partial(set_in_switch, name=MARKER, state=None))
         yield warning("hidden-setting", message, Place(node=MARKER, span=spans.get(MARKER)), fix)
@@ -59,26 +59,24 @@ def _hidden_keys(resolution: Resolution) -> Iterator[Finding]:
                 fix = options_fix(tr("Merge the two strings"), partial(_merge_switches, scope))
                 yield warning("hidden-switch", message, Place(node=key), fix)
             else:
-                message = _hidden_message(key, Cause(Source.KEY, value, scope), winner)
+                message = _hidden_message(key, Cause(CauseKind.KEY, value, scope), winner)
                 fix = options_fix(
                     tr("Remove the hidden setting"), partial(Settings.in_scope, scope=scope, key=key, value=None)
                 )
                 yield warning("hidden-setting", message, Place(node=key), fix)
 
 
-def _merge_switches(outer: Scope, settings: Settings) -> Settings:
+def _merge_switches(outer: OptionScope, settings: Settings) -> Settings:
     text = ";".join(filter(None, (settings.scopes[outer].get(SWITCH, "").rstrip(";"), settings.switch)))
     return settings.in_scope(outer, SWITCH, None).with_switch(text)
 
 
-def _check_pass(known: Pass, verdict: Verdict, span: tuple[int, int] | None) -> Iterator[Finding]:
+def _check_pass(known: Pass, verdict: PassVerdict, span: tuple[int, int] | None) -> Iterator[Finding]:
     name, (decider, *others) = known.name, verdict.causes
     runs = decider.runs
     # The checks of the switch string and of the file report their own repeats and powerless entries.
-    rivals = [
-        cause for cause in others if cause.is_direct and cause.source is not decider.source and cause.runs != runs
-    ]
-    if rivals and decider.source is not Source.FILE_EXEMPT:
+    rivals = [cause for cause in others if cause.is_direct and cause.kind is not decider.kind and cause.runs != runs]
+    if rivals and decider.kind is not CauseKind.FILE_EXEMPT:
         fix = options_fix(tr("Remove the hidden setting"), partial(set_pass, name=name, state="on" if runs else "off"))
         yield warning("hidden-setting", _hidden_message(name, rivals[0], decider), Place(node=name, span=span), fix)
     if not runs and known.needed_for_correctness:
@@ -92,7 +90,7 @@ def _check_pass(known: Pass, verdict: Verdict, span: tuple[int, int] | None) -> 
         yield warning("switch-bypassed", message, Place(node=name, span=span))
 
 
-def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterator[Finding]:
+def _swept_off(resolution: Resolution, swept: dict[CauseKind, list[str]]) -> Iterator[Finding]:
     """One finding for all the passes that one setting turns off."""
     for source, names in swept.items():
         if source in SET_BY_USER:
@@ -103,7 +101,7 @@ def _swept_off(resolution: Resolution, swept: dict[Source, list[str]]) -> Iterat
                 why=resolution.verdicts[names[0]].causes[0],
             )
             yield warning("correctness-pass", message, Place(node=names[0]))
-        elif source is Source.NO_FUSION and (count := sum(resolution.passes[name].protected for name in names)):
+        elif source is CauseKind.NO_FUSION and (count := sum(resolution.passes[name].protected for name in names)):
             message = tr(
                 "Level O1 also turns off {count} protected fusion passes here. Under atc they stay on.", count=count
             )

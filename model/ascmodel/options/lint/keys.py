@@ -1,4 +1,4 @@
-"""Faults of option keys and their values."""
+"""Mistakes in option keys and their values."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,9 @@ from functools import cache, partial
 from ascmodel.findings import Finding, Fix, Place
 from ascmodel.i18n import tr
 from ascmodel.options.edits import drop_from_disable_list
-from ascmodel.options.lint.common import (
+from ascmodel.options.engine.registry import DISABLE_LIST_NAMES, LEVELS, MARKER, MULTI_STREAM, shipped_registry
+from ascmodel.options.engine.table import Rejection
+from ascmodel.options.lint.reporting import (
     change_to,
     error,
     move_to_switch,
@@ -17,12 +19,10 @@ from ascmodel.options.lint.common import (
     sentences,
     warning,
 )
-from ascmodel.options.registry import DISABLE_LIST_NAMES, LEVELS, MARKER, MULTI_STREAM, shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import CONTROL_KEYS, DISABLE_LIST, LEVEL, Settings
 from ascmodel.options.shell_words import atc_flags
 from ascmodel.options.spelling import NAME, Speller, meant_boolean, meant_state, plain, shown
-from ascmodel.options.table import Rejection
 
 _MULTI_STREAM_MODES = re.compile("|cv|(LoadBalance|MainStream):([1-9]|[1-5][0-9]|6[0-4])")
 

@@ -1,4 +1,4 @@
-"""Faults of a pasted command that arise before the engine sees any option."""
+"""Mistakes in a pasted command that arise before the engine sees any option."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
-from ascmodel.options.lint.common import change_to, error, options_fix, warning
+from ascmodel.options.lint.reporting import change_to, error, options_fix, warning
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, apply_words, atc_flags, flag_of

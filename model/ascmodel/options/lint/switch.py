@@ -1,4 +1,4 @@
-"""Faults of the switch string."""
+"""Mistakes in the switch string."""
 
 import re
 from collections.abc import Iterator
@@ -7,15 +7,15 @@ from functools import partial
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.options.edits import replace_in_switch, with_file
-from ascmodel.options.fusion_file import SECTIONS, Entry
-from ascmodel.options.lint.common import change_to, check_name, error, options_fix, outcome, removal, sentences
-from ascmodel.options.registry import ALL, MARKER, Option
+from ascmodel.options.engine.fusion_file import SECTIONS, FileEntry
+from ascmodel.options.engine.registry import ALL, MARKER, Option
+from ascmodel.options.engine.switch import QUOTES, STATES, SwitchEntry, append_item, joined, meant_entries, tokens
+from ascmodel.options.lint.reporting import change_to, check_name, error, options_fix, outcome, removal, sentences
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
 from ascmodel.options.spelling import meant_boolean, plain, shown
-from ascmodel.options.switch import QUOTES, STATES, Token, append_item, joined, meant_entries, tokens
 
-_SLIPS = (
+_MISTAKES = (
     ("switch-quotes", f"[{QUOTES}]", mark("Quotation marks are read as part of the text.")),
     ("switch-separator", r",|[:=]\s*+\w++\s++\w", mark("Only a semicolon separates entries.")),
     ("switch-separator", f"\\w{MARKER}", mark("A semicolon must come before forbidden_close_pass.")),
@@ -27,13 +27,13 @@ _SLIPS = (
 def check_switch(resolution: Resolution) -> Iterator[Finding]:
     settings = resolution.settings
     entries = tokens(settings.switch, resolution.registry.forbidden)
-    last = {token.name: token for token in entries if not token.fault}
+    last = {token.name: token for token in entries if not token.refusal}
     for token in entries:
         if token.name in resolution.registry.passes and last.get(token.name) is token:
             continue
         if not token.is_clean:
             yield _malformed(resolution, token)
-        elif not token.fault and last[token.name] is not token:
+        elif not token.refusal and last[token.name] is not token:
             yield _repeated(token, last[token.name])
         elif finding := _misnamed(resolution, token):
             yield finding
@@ -41,35 +41,35 @@ def check_switch(resolution: Resolution) -> Iterator[Finding]:
         yield _unclosed(settings, entries[-1])
 
 
-def _replacing(settings: Settings, token: Token, new: str = "") -> Settings:
+def _replacing(settings: Settings, token: SwitchEntry, new: str = "") -> Settings:
     return replace_in_switch(settings, token.text, new)
 
 
-def _malformed(resolution: Resolution, token: Token) -> Finding:
+def _malformed(resolution: Resolution, token: SwitchEntry) -> Finding:
     remove = removal(partial(_replacing, token=token))
     if not token.text.strip():
         place = Place(node=SWITCH, span=(token.start, token.span[1] + 1))
         return Finding("switch-empty", Severity.INFO, tr("The switch string has an empty entry."), place, remove)
     text = plain(token.text)
     meant = meant_entries(token.text)
-    slips = [(code, tr(why)) for code, pattern, why in _SLIPS if re.search(pattern, text)]
+    mistakes = [(code, tr(why)) for code, pattern, why in _MISTAKES if re.search(pattern, text)]
     if text != token.text:
-        slips.insert(0, ("switch-full-width", tr("It holds full-width or invisible characters.")))
+        mistakes.insert(0, ("switch-full-width", tr("It holds full-width or invisible characters.")))
     if any(value not in STATES for value in re.findall(r"[:=]\s*+(\w++)", text.replace(MARKER, f";{MARKER}"))):
-        slips.append(("switch-value", tr("The only values are on and off, in lower case.")))
-    if not slips or not meant:
-        slips.append(("switch-malformed", tr("Write Name:on or Name:off.")))
-    if token.fault:
+        mistakes.append(("switch-value", tr("The only values are on and off, in lower case.")))
+    if not mistakes or not meant:
+        mistakes.append(("switch-malformed", tr("Write Name:on or Name:off.")))
+    if token.refusal:
         fate = tr("The engine ignores “{entry}”.", entry=shown(token.text))
     else:
         fate = tr("The engine stores “{name}”, which names no pass.", name=shown(token.name))
     outcomes = [outcome(resolution, name, state) for name, state in meant[:3]]
-    message = sentences(fate, *(why for _, why in slips), *outcomes)
+    message = sentences(fate, *(why for _, why in mistakes), *outcomes)
     fix = change_to(joined(meant), partial(_replacing, token=token, new=joined(meant))) if meant else None
-    return error(slips[0][0], message, Place(node=meant[0][0] if meant else SWITCH, span=token.span), fix)
+    return error(mistakes[0][0], message, Place(node=meant[0][0] if meant else SWITCH, span=token.span), fix)
 
 
-def _repeated(token: Token, winner: Token) -> Finding:
+def _repeated(token: SwitchEntry, winner: SwitchEntry) -> Finding:
     message = tr(
         "{name} is set again later in the switch string, and “{entry}” wins.", name=token.name, entry=winner.text
     )
@@ -78,11 +78,11 @@ def _repeated(token: Token, winner: Token) -> Finding:
     return Finding("switch-repeated", severity, message, Place(node=token.name, span=token.span), fix)
 
 
-def _misnamed(resolution: Resolution, token: Token) -> Finding | None:
+def _misnamed(resolution: Resolution, token: SwitchEntry) -> Finding | None:
     name, registry = token.name, resolution.registry
     place = Place(node=name, span=token.span)
     option = registry.options.get(name)
-    if token.fault:
+    if token.refusal:
         message = tr(
             "The engine ignores “{entry}”: {name} is an option key, forbidden here.", entry=token.text, name=name
         )
@@ -117,7 +117,7 @@ def _misnamed(resolution: Resolution, token: Token) -> Finding | None:
     )
 
 
-def _as_key(token: Token, option: Option | None) -> Fix:
+def _as_key(token: SwitchEntry, option: Option | None) -> Fix:
     if not option or not option.is_boolean:
         return removal(partial(_replacing, token=token))
     value = meant_boolean(token.value)
@@ -125,14 +125,16 @@ def _as_key(token: Token, option: Option | None) -> Fix:
     return options_fix(title, lambda settings: _replacing(settings, token).with_key(token.name, value))
 
 
-def _all_to_file(token: Token, settings: Settings) -> Settings:
+def _all_to_file(token: SwitchEntry, settings: Settings) -> Settings:
     file = (
-        Resolution(settings).file.without(ALL).with_entries(Entry(ALL, token.value, kind) for kind in SECTIONS.values())
+        Resolution(settings)
+        .file.without(ALL)
+        .with_entries(FileEntry(ALL, token.value, kind) for kind in SECTIONS.values())
     )
     return with_file(_replacing(settings, token), file)
 
 
-def _unclosed(settings: Settings, last: Token) -> Finding:
+def _unclosed(settings: Settings, last: SwitchEntry) -> Finding:
     message = tr(
         "TensorFlow 2 appends forbidden_close_pass:on with no semicolon, which voids “{entry}” and the marker too.",
         entry=shown(last.text),

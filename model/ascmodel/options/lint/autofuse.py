@@ -1,4 +1,4 @@
-"""Faults of AUTOFUSE_FLAGS and AUTOFUSE_DFX_FLAGS."""
+"""Mistakes in AUTOFUSE_FLAGS and AUTOFUSE_DFX_FLAGS."""
 
 import re
 from collections.abc import Iterator
@@ -6,24 +6,24 @@ from functools import partial
 
 from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
-from ascmodel.options.autofuse import (
+from ascmodel.options.engine.autofuse import (
     BOOLEAN,
     FLAGS,
     MAIN,
     MASTER_SWITCH,
     VARIABLES,
-    Flag,
+    AutofuseFlag,
     flag_value,
     given_values,
     set_flag,
     variable_text,
     with_variable,
 )
-from ascmodel.options.lint.common import change_to, error, options_fix, removal, sentences, warning
+from ascmodel.options.engine.switch import QUOTES, items, replace_item
+from ascmodel.options.lint.reporting import change_to, error, options_fix, removal, sentences, warning
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
 from ascmodel.options.spelling import Speller, meant_boolean, plain, shown
-from ascmodel.options.switch import QUOTES, items, replace_item
 
 _WELL_FORMED = re.compile(r"--(\w+)=([^=]*)", re.ASCII)
 _LOOSE = re.compile(r"\s*+-*+\s*+(\w++)\s*+(?:[=:]([^=]*+))?")
@@ -90,14 +90,14 @@ def _check_item(variable: str, item: str, place: Place, is_last: bool) -> Findin
     return error("autofuse-value", _bad_value(flag, value), place, fix)
 
 
-def _meant_value(flag: Flag, value: str) -> str | None:
+def _meant_value(flag: AutofuseFlag, value: str) -> str | None:
     if flag.choices == BOOLEAN:
         return meant_boolean(value)
     spellings = {choice.lower(): choice for choice in flag.choices}
     return ",".join(spellings.get(part.lower(), part) for part in re.findall(r"[^\s,]+", plain(value)))
 
 
-def _bad_value(flag: Flag, value: str) -> str:
+def _bad_value(flag: AutofuseFlag, value: str) -> str:
     fields = {"name": flag.name, "value": shown(value), "choices": ", ".join(flag.choices), "maximum": flag.maximum}
     if flag.maximum is not None:
         return tr("{name} takes a whole number from 0 to {maximum}, not “{value}”.", **fields)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
 from ascstudio.panels.options.panel import OptionsPanel
-from ascstudio.panels.options.row_model import Column
+from ascstudio.panels.options.row_model import OptionColumn
 
 EXAMPLES = files("ascresources") / "examples"
 LEFT = Qt.MouseButton.LeftButton
@@ -48,12 +48,12 @@ def test_paste_fix_and_copy(qtbot, click_fix, panel, binding):
     with qtbot.waitSignal(panel.findings_changed):
         qtbot.mouseClick(panel.paste_button, LEFT)
     assert names(panel) == ["AddNPass", "PrunePass"]
-    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "on"
+    assert cell(panel.passes.table, "PrunePass", OptionColumn.STATE) == "on"
     assert [mark.cursor.selectedText() for mark in panel.switch.extraSelections()] == [" PrunePass:off"]
 
     click_fix(panel.problems)
     assert panel.findings == []
-    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "off"
+    assert cell(panel.passes.table, "PrunePass", OptionColumn.STATE) == "off"
 
     panel.tabs.setCurrentWidget(panel.export)
     qtbot.mouseClick(panel.export.copy_button, LEFT)
@@ -134,22 +134,25 @@ def test_a_command_pasted_into_the_switch_string_is_imported(panel, binding):
 
 def test_level_and_front_end(qtbot, panel, binding):
     qtbot.keyClick(panel.level, Qt.Key.Key_Up)
-    assert cell(panel.passes.table, "EinsumPass", Column.STATE) == "off"
+    assert cell(panel.passes.table, "EinsumPass", OptionColumn.STATE) == "off"
     qtbot.keyClick(panel.front_end, Qt.Key.Key_Down)
-    assert cell(panel.passes.table, "EinsumPass", Column.STATE) == "on"
+    assert cell(panel.passes.table, "EinsumPass", OptionColumn.STATE) == "on"
     assert binding.value == Settings("atc", {LEVEL: "O1"})
 
 
 def test_what_differs_between_the_levels(panel):
     panel.passes.show_view("levels")
     assert "InferShapePass" not in names(panel)
-    assert [cell(panel.passes.table, "PrunePass", column) for column in (Column.AT_O1, Column.AT_O3)] == ["off", "on"]
+    assert [cell(panel.passes.table, "PrunePass", column) for column in (OptionColumn.AT_O1, OptionColumn.AT_O3)] == [
+        "off",
+        "on",
+    ]
 
 
 def test_a_fusion_result_shows_what_fired(panel):
     panel.import_file(EXAMPLES / "options-fusion-result.json")
     assert len(names(panel)) == 3
-    assert cell(panel.passes.table, "AutomaticUbFusion", Column.MATCHED) == "17"
+    assert cell(panel.passes.table, "AutomaticUbFusion", OptionColumn.MATCHED) == "17"
 
 
 def test_a_malformed_file_changes_nothing(panel, binding, tmp_path):
@@ -223,7 +226,7 @@ def test_reveal_goes_to_each_kind_of_place(panel, binding):
 
 def test_nothing_runs_when_the_engine_refuses(panel, binding):
     binding.edit("", Settings(options={LEVEL: "O2"}))
-    assert cell(panel.passes.table, "PrunePass", Column.STATE) == "–"
+    assert cell(panel.passes.table, "PrunePass", OptionColumn.STATE) == "–"
     assert panel.level.currentIndex() == -1
 
 

@@ -1,26 +1,26 @@
-"""The switch string `A:on;B:off`: how the engine cuts it, and what a faulty entry was meant to say."""
+"""The switch string `A:on;B:off`: how the engine cuts it, and what a wrong entry was meant to say."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ascmodel.options.registry import MARKER
+from ascmodel.options.engine.registry import MARKER
 from ascmodel.options.spelling import NAME, meant_state, plain
 
 STATES = ("on", "off")
 QUOTES = "\"'“”‘’"
-Fault = Literal["no_colon", "bad_name_or_value", "forbidden_name", "already_set"]
+SkipReason = Literal["no_colon", "bad_name_or_value", "forbidden_name", "already_set"]
 
 _MEANT = re.compile(r"[\s,;]*+((?>(?:[\w.\-]++\s*+,\s*+)*)[\w.\-]++)\s*+[:=]\s*+(\w++)[\s,;.]*+")
 
 
-class Token(NamedTuple):
+class SwitchEntry(NamedTuple):
     text: str
     start: int
     name: str
     value: str
-    fault: Fault | None
+    refusal: SkipReason | None
     """Why the engine ignores it."""
 
     @property
@@ -42,24 +42,24 @@ def items(text: str) -> Iterator[tuple[int, str]]:
 
 
 @lru_cache(maxsize=4)
-def tokens(text: str, forbidden: frozenset[str] = frozenset()) -> tuple[Token, ...]:
+def tokens(text: str, forbidden: frozenset[str] = frozenset()) -> tuple[SwitchEntry, ...]:
     return tuple(_token(start, item, forbidden) for start, item in items(text))
 
 
-def _token(start: int, item: str, forbidden: frozenset[str]) -> Token:
+def _token(start: int, item: str, forbidden: frozenset[str]) -> SwitchEntry:
     name, colon, value = item.partition(":")
-    fault: Fault | None = None
+    refusal: SkipReason | None = None
     if not colon:
-        fault = "no_colon"
+        refusal = "no_colon"
     elif not name or value not in STATES:
-        fault = "bad_name_or_value"
+        refusal = "bad_name_or_value"
     elif name in forbidden:
-        fault = "forbidden_name"
-    return Token(item, start, name, value, fault)
+        refusal = "forbidden_name"
+    return SwitchEntry(item, start, name, value, refusal)
 
 
 def meant_entries(text: str) -> list[tuple[str, str]]:
-    """The names and states that one faulty entry spells, or nothing if that is not clear."""
+    """The names and states that one wrong entry spells, or nothing if that is not clear."""
     text = re.sub(f"[{QUOTES}]", "", plain(text)).replace(MARKER, f";{MARKER}")
     entries: list[tuple[str, str]] = []
     position = 0

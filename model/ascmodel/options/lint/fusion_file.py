@@ -1,4 +1,4 @@
-"""Faults of a fusion switch file that the engine accepts."""
+"""Mistakes in a fusion switch file that the engine accepts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,10 +6,11 @@ from functools import partial
 
 from ascmodel.findings import Finding, Place
 from ascmodel.i18n import mark, tr
-from ascmodel.options.causes import Source
 from ascmodel.options.edits import with_file
-from ascmodel.options.fusion_file import SECTIONS, Entry, parse_fusion_file
-from ascmodel.options.lint.common import (
+from ascmodel.options.engine.causes import CauseKind
+from ascmodel.options.engine.fusion_file import SECTIONS, FileEntry, parse_fusion_file
+from ascmodel.options.engine.registry import ALL, Pass
+from ascmodel.options.lint.reporting import (
     change_to,
     check_name,
     error,
@@ -20,7 +21,6 @@ from ascmodel.options.lint.common import (
     sentences,
     warning,
 )
-from ascmodel.options.registry import ALL, Pass
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import FUSION_FILE, Settings
 from ascmodel.options.spelling import plain, shown
@@ -31,21 +31,21 @@ _SKIPPED = {
     "file-trailing-text": mark("The engine ignores everything after the closing brace of the fusion switch file."),
 }
 _SECTION_NAMES = {kind: section for section, kind in SECTIONS.items()}
-_KEEPS_ON = (Source.PROTECTED, Source.EXEMPT, Source.FILE_EXEMPT, Source.MARKER, Source.FRONT_END_MARKER)
-_NO_FUSION = (Source.NO_FUSION, Source.NO_FUSION_KEY)
+_KEEPS_ON = (CauseKind.PROTECTED, CauseKind.EXEMPT, CauseKind.FILE_EXEMPT, CauseKind.MARKER, CauseKind.FRONT_END_MARKER)
+_NO_FUSION = (CauseKind.NO_FUSION, CauseKind.NO_FUSION_KEY)
 
 
 def check_file(resolution: Resolution) -> Iterator[Finding]:
     settings, file = resolution.settings, resolution.file
-    if fault := resolution.file_error:
-        yield error("file-refused", fault.message, Place(node=FUSION_FILE, line=fault.line))
+    if refusal := resolution.file_error:
+        yield error("file-refused", refusal.message, Place(node=FUSION_FILE, line=refusal.line))
     if settings.fusion_file is None and (path := settings.merged.get(FUSION_FILE)):
         message = tr(
             "The fusion switch file “{path}” is not loaded, so its effect is not shown. Import it.", path=shown(path)
         )
         yield warning("file-not-loaded", message, Place(node=FUSION_FILE))
     for code, text, line in file.skipped:
-        fix = options_fix(tr("Rewrite the file without the fault"), _rewritten)
+        fix = options_fix(tr("Rewrite the file without the mistake"), _rewritten)
         yield warning(code, tr(_SKIPPED[code], text=shown(text)), Place(node=FUSION_FILE, line=line), fix)
     for entry in file.entries:
         if finding := _check_entry(resolution, entry):
@@ -71,13 +71,13 @@ def _rename_exempt(old: str, settings: Settings, new: str) -> Settings:
     return with_file(settings, replace(file, exempt=tuple(new if name == old else name for name in file.exempt)))
 
 
-def _replacing(settings: Settings, old: Entry, new: Entry | None = None) -> Settings:
+def _replacing(settings: Settings, old: FileEntry, new: FileEntry | None = None) -> Settings:
     file = parse_fusion_file(settings.fusion_file)
     entries = (new if (entry.name, entry.kind) == (old.name, old.kind) else entry for entry in file.entries)
     return with_file(settings, replace(file, entries=tuple(filter(None, entries))))
 
 
-def _check_entry(resolution: Resolution, entry: Entry) -> Finding | None:
+def _check_entry(resolution: Resolution, entry: FileEntry) -> Finding | None:
     tidy = entry._replace(name=plain(entry.name).strip(), value=entry.value.strip())
     place = Place(node=tidy.name, line=entry.line)
     if tidy != entry:
@@ -111,7 +111,7 @@ def _check_entry(resolution: Resolution, entry: Entry) -> Finding | None:
     )
 
 
-def _not_fusion(resolution: Resolution, entry: Entry, place: Place) -> Finding:
+def _not_fusion(resolution: Resolution, entry: FileEntry, place: Place) -> Finding:
     message = tr("{name} is not a fusion pass, so the fusion switch file has no effect on it.", name=entry.name)
     message = sentences(message, outcome(resolution, entry.name, entry.state))
     return error(
@@ -119,7 +119,7 @@ def _not_fusion(resolution: Resolution, entry: Entry, place: Place) -> Finding:
     )
 
 
-def _misplaced(resolution: Resolution, entry: Entry, known: Pass, place: Place) -> Finding | None:
+def _misplaced(resolution: Resolution, entry: FileEntry, known: Pass, place: Place) -> Finding | None:
     if known.gate == "engine":
         return _not_fusion(resolution, entry, place)
     if entry.reaches(known.gate):
@@ -136,16 +136,16 @@ def _misplaced(resolution: Resolution, entry: Entry, known: Pass, place: Place) 
     return error("wrong-section", sentences(message, outcome(resolution, entry.name, entry.state)), place, fix)
 
 
-def _powerless(resolution: Resolution, entry: Entry, place: Place) -> Finding | None:
+def _powerless(resolution: Resolution, entry: FileEntry, place: Place) -> Finding | None:
     verdict = resolution.verdicts.get(entry.name)
     if verdict is None or verdict.runs == (entry.state == "on"):
         return None
     decider = verdict.causes[0]
     fix = move_to_switch(entry.name, entry.state, partial(_replacing, old=entry))
-    if decider.source in _NO_FUSION or (decider.source is Source.MARKER and not verdict.runs):
+    if decider.kind in _NO_FUSION or (decider.kind is CauseKind.MARKER and not verdict.runs):
         message = tr("The fusion switch file cannot turn {name} on. {why}", name=entry.name, why=decider)
-        return error("on-at-O1" if decider.source in _NO_FUSION else "hidden-setting", message, place, fix)
-    if decider.source in _KEEPS_ON and verdict.runs:
+        return error("on-at-O1" if decider.kind in _NO_FUSION else "hidden-setting", message, place, fix)
+    if decider.kind in _KEEPS_ON and verdict.runs:
         message = tr("The fusion switch file cannot turn {name} off. {why}", name=entry.name, why=decider)
         return error("protected-pass", message, place, fix)
     return None

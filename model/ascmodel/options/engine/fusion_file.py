@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from ascmodel.errors import InputError
 from ascmodel.i18n import mark, tr
 from ascmodel.json_text import JsonText
+from ascmodel.options.engine.switch import STATES
 from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import shown
-from ascmodel.options.switch import STATES
 
 SECTIONS: dict[str, PassKind] = {"GraphFusion": "graph", "UBFusion": "ub"}
 EXEMPT = "ExceptionalPassOfO1Level"
@@ -21,7 +21,7 @@ BOM = "\ufeff"
 _PRIORITY_FLOORS = {"Top": 0, "Main": 1000, "Down": 2000}
 _BLANKS = " \t\r\n\v\f"
 
-_FAULTS = {
+_REFUSALS = {
     "file_empty": mark("The fusion switch file is empty, which the engine refuses."),
     "json_not_object": mark("A fusion switch file must hold one JSON object."),
     "json_unknown_top_key": mark("“{name}” is not one of Switch, Priority and ExceptionalPassOfO1Level."),
@@ -41,12 +41,12 @@ _FAULTS = {
 
 
 class FusionFileError(InputError):
-    def __init__(self, fault: str, line: int | None, name: str = "", value: str = "") -> None:
-        super().__init__(tr(_FAULTS[fault], name=shown(name), value=shown(value)), line=line)
-        self.fault = fault
+    def __init__(self, refusal: str, line: int | None, name: str = "", value: str = "") -> None:
+        super().__init__(tr(_REFUSALS[refusal], name=shown(name), value=shown(value)), line=line)
+        self.refusal = refusal
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     name: str
     value: str
     kind: PassKind = "fusion"
@@ -62,7 +62,7 @@ class Entry(NamedTuple):
         return kind != "engine" and (self.kind == kind or "fusion" in (self.kind, kind))
 
 
-class Skipped(NamedTuple):
+class SkippedText(NamedTuple):
     """Text that the engine accepts and then never reads."""
 
     code: str
@@ -72,17 +72,17 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True)
 class FusionFile:
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[FileEntry, ...] = ()
     exempt: tuple[str, ...] = ()
     priority: dict[str, Any] = field(default_factory=dict)
     is_json: bool = True
-    skipped: tuple[Skipped, ...] = ()
-    unread: tuple[Entry, ...] = ()
+    skipped: tuple[SkippedText, ...] = ()
+    unread: tuple[FileEntry, ...] = ()
     """Entries under a key with stray spaces."""
 
     @cached_property
-    def by_name(self) -> dict[str, list[Entry]]:
-        names: dict[str, list[Entry]] = {}
+    def by_name(self) -> dict[str, list[FileEntry]]:
+        names: dict[str, list[FileEntry]] = {}
         # A pass of unknown kind in both sections is taken for a graph pass, whichever section comes first.
         for entry in sorted(self.entries, key=lambda entry: entry.kind == "ub"):
             names.setdefault(entry.name, []).append(entry)
@@ -98,7 +98,7 @@ class FusionFile:
         entries = tuple(entry for entry in self.entries if entry.name != name)
         return replace(self, entries=entries, exempt=tuple(other for other in self.exempt if other != name))
 
-    def with_entries(self, entries: Iterable[Entry]) -> "FusionFile":
+    def with_entries(self, entries: Iterable[FileEntry]) -> "FusionFile":
         return replace(self, entries=(*self.entries, *entries))
 
     def text(self) -> str:
@@ -133,14 +133,14 @@ def parse_fusion_file(text: str | None) -> FusionFile:
 
 
 def read_or_refuse(text: str | None) -> tuple[FusionFile, InputError | None]:
-    """For text that is already in the settings, where a fault must not raise."""
+    """For text that is already in the settings, where a mistake must not raise."""
     try:
         return parse_fusion_file(text), None
     except InputError as error:
         return FusionFile(), error
 
 
-def _line_entries(text: str) -> Iterator[Entry]:
+def _line_entries(text: str) -> Iterator[FileEntry]:
     seen = set()
     for number, line in enumerate(text.split("\n"), 1):
         if not line:
@@ -154,7 +154,7 @@ def _line_entries(text: str) -> Iterator[Entry]:
             raise FusionFileError("line_duplicate_name", number, name)
         if name:
             seen.add(name)
-            yield Entry(name, value, line=number)
+            yield FileEntry(name, value, line=number)
 
 
 def _members(document: JsonText, value: object, *path: str) -> Iterable[tuple[str, Any]]:
@@ -174,8 +174,8 @@ def _strings(document: JsonText, value: object, *path: str) -> Iterator[tuple[st
 
 
 def _from_json(document: JsonText) -> FusionFile:
-    entries: list[Entry] = []
-    unread: list[Entry] = []
+    entries: list[FileEntry] = []
+    unread: list[FileEntry] = []
     for key, body in _members(document, document.value):
         if key.strip(_BLANKS) not in TOP_KEYS:
             raise FusionFileError("json_unknown_top_key", document.line(key), key)
@@ -192,7 +192,9 @@ def _from_json(document: JsonText) -> FusionFile:
             for name, value, line in _strings(document, members, key, section):
                 if value.strip(_BLANKS) not in STATES:
                     raise FusionFileError("json_value_not_on_off", line, name, value)
-                (entries if key == "Switch" and section in SECTIONS else unread).append(Entry(name, value, kind, line))
+                (entries if key == "Switch" and section in SECTIONS else unread).append(
+                    FileEntry(name, value, kind, line)
+                )
     trimmed = {key.strip(_BLANKS): body for key, body in document.value.items()}
     exempt = tuple(document.value.get(EXEMPT, ()))
     return FusionFile(
@@ -213,11 +215,11 @@ def _check_priorities(document: JsonText, bands: object, *path: str) -> None:
                 raise FusionFileError("priority_out_of_range", line, name, f"{floor}-{floor + 999}")
 
 
-def _skipped(document: JsonText) -> Iterator[Skipped]:
+def _skipped(document: JsonText) -> Iterator[SkippedText]:
     for path, lines in document.lines.items():
         if len(path) <= 2 and path[-1] != path[-1].strip(_BLANKS):
-            yield Skipped("file-padded-key", path[-1], lines[-1])
+            yield SkippedText("file-padded-key", path[-1], lines[-1])
         if len(lines) > 1:
-            yield Skipped("file-repeated-key", path[-1], lines[0])
+            yield SkippedText("file-repeated-key", path[-1], lines[0])
     if line := document.trailing_line:
-        yield Skipped("file-trailing-text", "", line)
+        yield SkippedText("file-trailing-text", "", line)

@@ -3,23 +3,23 @@
 from typing import NamedTuple
 
 from ascmodel.i18n import mark, tr
-from ascmodel.options.causes import Cause, Source
-from ascmodel.options.registry import COMPILE_STAT, MARKER, TOPO_SORTING
+from ascmodel.options.engine.causes import Cause, CauseKind
+from ascmodel.options.engine.registry import COMPILE_STAT, MARKER, TOPO_SORTING
 from ascmodel.options.settings import LEVEL, FrontEnd, Settings
 
 
-class Habits(NamedTuple):
+class FrontEndTraits(NamedTuple):
     title: str
     marker_separator: str | None = None
     """What goes between the user's switch string and the marker, if the front end appends one."""
 
 
-FRONT_ENDS: dict[FrontEnd, Habits] = {
-    "api": Habits(mark("C++ API")),
-    "atc": Habits("atc", ";"),
-    "tensorflow": Habits("TensorFlow 1", ";"),
-    "tensorflow2": Habits("TensorFlow 2", ""),
-    "torchair": Habits("torchair"),
+FRONT_ENDS: dict[FrontEnd, FrontEndTraits] = {
+    "api": FrontEndTraits(mark("C++ API")),
+    "atc": FrontEndTraits("atc", ";"),
+    "tensorflow": FrontEndTraits("TensorFlow 1", ";"),
+    "tensorflow2": FrontEndTraits("TensorFlow 2", ""),
+    "torchair": FrontEndTraits("torchair"),
 }
 
 
@@ -37,10 +37,10 @@ def delivered_keys(settings: Settings) -> dict[str, list[Cause]]:
     keys: dict[str, list[Cause]] = {}
     for scope, options in settings.scopes.items():
         for key, value in options.items():
-            keys.setdefault(key, []).append(Cause(Source.KEY, value, scope))
+            keys.setdefault(key, []).append(Cause(CauseKind.KEY, value, scope))
     if settings.front_end == "torchair":
-        keys.setdefault(COMPILE_STAT, [Cause(Source.FRONT_END, "2", "torchair")])
+        keys.setdefault(COMPILE_STAT, [Cause(CauseKind.FRONT_END, "2", "torchair")])
         if settings.merged.get(LEVEL) == "O1":
-            keys.setdefault(TOPO_SORTING, []).insert(0, Cause(Source.FRONT_END, "3", "torchair"))
-        keys.setdefault(TOPO_SORTING, [Cause(Source.FRONT_END, "1", "torchair")])
+            keys.setdefault(TOPO_SORTING, []).insert(0, Cause(CauseKind.FRONT_END, "3", "torchair"))
+        keys.setdefault(TOPO_SORTING, [Cause(CauseKind.FRONT_END, "1", "torchair")])
     return keys

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from ascmodel.i18n import tr
-from ascmodel.options.causes import Cause, Source, explain
-from ascmodel.options.front_ends import appended_text, delivered_keys, title
-from ascmodel.options.registry import DEFAULT_LEVEL, LEVELS, MARKER, Option, Registry
+from ascmodel.options.engine.causes import Cause, CauseKind, explain
+from ascmodel.options.engine.front_ends import appended_text, delivered_keys, title
+from ascmodel.options.engine.registry import DEFAULT_LEVEL, LEVELS, MARKER, Option, PassRegistry
+from ascmodel.options.engine.switch import STATES, SwitchEntry, tokens
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
-from ascmodel.options.switch import STATES, Token, tokens
 
 
 class Rejection(NamedTuple):
@@ -19,14 +19,14 @@ class Rejection(NamedTuple):
     reason: str
 
 
-class Table:
-    """The engine stops at the first rejection. This goes on without the value, so that all faults show at once."""
+class OptionTable:
+    """The engine stops at the first rejection. This goes on without the value, so that all mistakes show at once."""
 
-    def __init__(self, settings: Settings, registry: Registry) -> None:
+    def __init__(self, settings: Settings, registry: PassRegistry) -> None:
         self.causes: dict[str, list[Cause]] = {}
         """Every value that each name was given, strongest first."""
         self.rejections: list[Rejection] = []
-        self.ignored: list[Token] = []
+        self.ignored: list[SwitchEntry] = []
         """What the engine logs and skips before it finishes or stops."""
         self.keys = delivered_keys(settings)
         self.level = self._checked_level()
@@ -34,15 +34,17 @@ class Table:
         for name, option in registry.keys.items():
             if option.level <= self.level:
                 value = option.defaults.get(self.level, "")
-                self.causes[name] = [Cause(Source.LEVEL_DEFAULT if value else Source.LEVEL_INCLUDES, value, self.level)]
+                self.causes[name] = [
+                    Cause(CauseKind.LEVEL_DEFAULT if value else CauseKind.LEVEL_INCLUDES, value, self.level)
+                ]
 
         typed = settings.switch
         switch = typed + appended_text(settings)
         self._refresh_overwrites = switch in (f"{MARKER}:on", f"{MARKER}:off") or not (switch or SWITCH in self.keys)
         front_end = title(settings.front_end)
         for token in tokens(switch, registry.forbidden):
-            if not token.fault:
-                source = Source.SWITCH if token.start < len(typed) else Source.FRONT_END
+            if not token.refusal:
+                source = CauseKind.SWITCH if token.start < len(typed) else CauseKind.FRONT_END
                 self._override(token.name, Cause(source, token.value, front_end))
             elif not self.rejections:
                 self.ignored.append(token)
@@ -63,17 +65,17 @@ class Table:
     def reasons(self) -> dict[str, str]:
         return {name: explain(causes) for name, causes in sorted(self.causes.items())}
 
-    def refresh(self, text: str) -> list[Token]:
+    def refresh(self, text: str) -> list[SwitchEntry]:
         """Apply the switches of a fusion configuration, as RefreshPassSwitch does, and return those ignored."""
         ignored = []
         for token in tokens(text):
-            if token.fault:
+            if token.refusal:
                 ignored.append(token)
             elif self.get(token.name) in STATES and not self._refresh_overwrites:
-                ignored.append(token._replace(fault="already_set"))
-                self.causes[token.name].insert(1, Cause(Source.REFRESH, token.value))
+                ignored.append(token._replace(refusal="already_set"))
+                self.causes[token.name].insert(1, Cause(CauseKind.REFRESH, token.value))
             else:
-                self._override(token.name, Cause(Source.REFRESH, token.value))
+                self._override(token.name, Cause(CauseKind.REFRESH, token.value))
         return ignored
 
     def _override(self, name: str, *causes: Cause) -> None:

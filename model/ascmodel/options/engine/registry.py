@@ -78,7 +78,7 @@ class Pass(Struct, frozen=True):
         return self.protected or self.exempt or self.risky
 
 
-class Registry:
+class PassRegistry:
     def __init__(
         self,
         options: Iterable[Option],
@@ -106,7 +106,7 @@ class Registry:
     def speller(self) -> Speller:
         return Speller([*self.passes, *self.options, *sorted(self.unlisted), MARKER, ALL])
 
-    def extended(self, kinds: Mapping[str, PassKind]) -> "Registry":
+    def extended(self, kinds: Mapping[str, PassKind]) -> "PassRegistry":
         """With more passes, and with a section for those that had none."""
         passes = dict(self.passes)
         for name, kind in kinds.items():
@@ -114,10 +114,10 @@ class Registry:
                 passes[name] = Pass(name, kind)
             elif name in passes and passes[name].kind == "fusion" and kind != "engine":
                 passes[name] = msgspec.structs.replace(passes[name], kind=kind)
-        return Registry(self.options.values(), passes.values(), self.forbidden, self.unlisted)
+        return PassRegistry(self.options.values(), passes.values(), self.forbidden, self.unlisted)
 
 
-class _Data(Struct):
+class _StoredRegistry(Struct):
     options: list[Option]
     passes: list[Pass]
     forbidden: list[str]
@@ -125,12 +125,12 @@ class _Data(Struct):
 
 
 @cache
-def shipped_registry() -> Registry:
-    data = msgspec.json.decode(files("ascresources").joinpath("options.json").read_bytes(), type=_Data)
-    return Registry(data.options, data.passes, data.forbidden, data.unlisted)
+def shipped_registry() -> PassRegistry:
+    data = msgspec.json.decode(files("ascresources").joinpath("options.json").read_bytes(), type=_StoredRegistry)
+    return PassRegistry(data.options, data.passes, data.forbidden, data.unlisted)
 
 
-def registry_for(settings: Settings) -> Registry:
+def registry_for(settings: Settings) -> PassRegistry:
     """The shipped registry, with the user's names and those seen in fusion_result.json."""
     kinds = {name: counts.kind for name, counts in settings.fusion_result.items()} | settings.added_passes
     return shipped_registry().extended(kinds) if kinds else shipped_registry()

@@ -1,16 +1,16 @@
-"""What the checks share: making findings and mends, and judging a name."""
+"""What the checks share: making findings and fixes, and judging a name."""
 
 from collections.abc import Callable
 
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.options.edits import add_pass, set_in_switch
-from ascmodel.options.registry import registry_for, shipped_registry
+from ascmodel.options.engine.registry import registry_for, shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import PassKind, Settings
 from ascmodel.options.spelling import NAME, shown
 
-Change = Callable[[Settings], Settings]
+SettingsChange = Callable[[Settings], Settings]
 
 
 def error(code: str, message: str, place: Place, fix: Fix | None = None) -> Finding:
@@ -21,19 +21,19 @@ def warning(code: str, message: str, place: Place, fix: Fix | None = None) -> Fi
     return Finding(code, Severity.WARNING, message, place, fix)
 
 
-def options_fix(title: str, change: Change) -> Fix:
+def options_fix(title: str, change: SettingsChange) -> Fix:
     return Fix(title, change, "options")
 
 
-def change_to(text: str, change: Change) -> Fix:
+def change_to(text: str, change: SettingsChange) -> Fix:
     return options_fix(tr("Change to {text}", text=shown(text)), change)
 
 
-def removal(change: Change) -> Fix:
+def removal(change: SettingsChange) -> Fix:
     return options_fix(tr("Remove it"), change)
 
 
-def move_to_switch(name: str, state: str, remove: Change) -> Fix:
+def move_to_switch(name: str, state: str, remove: SettingsChange) -> Fix:
     return options_fix(
         tr("Move it to the switch string"), lambda settings: set_in_switch(remove(settings), name, state)
     )

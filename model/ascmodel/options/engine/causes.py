@@ -8,7 +8,7 @@ from ascmodel.i18n import mark, tr
 from ascmodel.options.spelling import shown
 
 
-class Source(Enum):
+class CauseKind(Enum):
     """Each value is the sentence that explains it."""
 
     LEVEL_DEFAULT = mark("Level {detail} sets it to “{value}”.")
@@ -37,12 +37,19 @@ class Source(Enum):
     VARIABLE = mark("The variable {detail} sets it to “{value}”.")
 
 
-SET_BY_NAME = (Source.SWITCH, Source.KEY, Source.DISABLE_LIST, Source.FILE, Source.FILE_EXEMPT, Source.VARIABLE)
-SET_BY_USER = (*SET_BY_NAME, Source.REFRESH, Source.FILE_ALL, Source.MARKER, Source.NO_FUSION_KEY)
+SET_BY_NAME = (
+    CauseKind.SWITCH,
+    CauseKind.KEY,
+    CauseKind.DISABLE_LIST,
+    CauseKind.FILE,
+    CauseKind.FILE_EXEMPT,
+    CauseKind.VARIABLE,
+)
+SET_BY_USER = (*SET_BY_NAME, CauseKind.REFRESH, CauseKind.FILE_ALL, CauseKind.MARKER, CauseKind.NO_FUSION_KEY)
 
 
 class Cause(NamedTuple):
-    source: Source
+    kind: CauseKind
     value: str
     detail: str = ""
     """The level, scope, front end or variable that the sentence names."""
@@ -57,10 +64,10 @@ class Cause(NamedTuple):
     @property
     def is_direct(self) -> bool:
         """The user set this very name."""
-        return self.source in SET_BY_NAME and not self.option
+        return self.kind in SET_BY_NAME and not self.option
 
     def __str__(self) -> str:
-        sentence = tr(self.source.value, value=shown(self.value), detail=self.detail)
+        sentence = tr(self.kind.value, value=shown(self.value), detail=self.detail)
         return tr("It follows {option}. {why}", option=self.option, why=sentence) if self.option else sentence
 
 
@@ -72,7 +79,7 @@ def explain(causes: Sequence[Cause]) -> str:
     return tr("{why} Overridden: {others}", why=first, others=" ".join(map(str, rest)))
 
 
-class Verdict(NamedTuple):
+class PassVerdict(NamedTuple):
     causes: Sequence[Cause]
     """Strongest first."""
 

@@ -1,0 +1,1 @@
+"""What the graph engine knows, and how it reads each text that it is given."""
