@@ -174,5 +174,5 @@ def search(rows: Iterable[OptionRow], query: str) -> list[OptionRow]:
     words = query.lower().split()
     if not words:
         return list(rows)
-    texts = ((row, f"{row.name} {getattr(row.subject, 'group', '')}".lower()) for row in rows)
+    texts = ((row, f"{row.name} {getattr(row.item, 'group', '')}".lower()) for row in rows)
     return [row for row, text in texts if all(word in text for word in words)]
