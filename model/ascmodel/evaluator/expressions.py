@@ -31,9 +31,9 @@ _GRAPH_FIELDS = ("axis", "size", "strides", "dtype", "offset")
 
 
 class Evaluator(ABC):
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, library: type[Library] = Library) -> None:
         self.reading, self.budget = reading, reading.budget
-        self.library = Library(self.budget, lambda function, *values: self.call(function, list(values), {}))
+        self.library = library(self.budget, lambda function, *values: self.call(function, list(values), {}))
         self.modules = dict(self.library.modules)
         self.library.names.update(
             getattr=Builtin(self._attribute_or, is_cheap=True),

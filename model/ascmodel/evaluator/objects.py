@@ -22,6 +22,9 @@ class Scope:
             scope = scope.parent
         return scope
 
+    def visible(self) -> list[str]:
+        return [*self.names, *(self.parent.visible() if self.parent else ())]
+
     def bind(self, name: str, value: Any) -> None:
         self.shared.get(name, self).names[name] = value
 

@@ -25,6 +25,11 @@ class Jump:
     value: Any = None
 
 
+def python_failure(error: Exception, line: int | None = None) -> InputError:
+    message = tr("Python would fail here: {reason}.", reason=f"{type(error).__name__}: {error}"[:200])
+    return InputError(message, line=line)
+
+
 class StatementEvaluator(Evaluator):
     _depth = 0
 
@@ -39,8 +44,7 @@ class StatementEvaluator(Evaluator):
                     error.line, error.column = statement.lineno, None
                 raise
             except (TypeError, ValueError, LookupError, ArithmeticError) as error:
-                message = tr("Python would fail here: {reason}.", reason=f"{type(error).__name__}: {error}"[:200])
-                raise InputError(message, line=statement.lineno) from None
+                raise python_failure(error, statement.lineno) from None
             if jump:
                 return jump
         return None

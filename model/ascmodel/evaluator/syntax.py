@@ -27,7 +27,7 @@ def statements(text: str, progress: Progress = unwatched) -> Iterator[ast.stmt]:
     """Parsed a piece at a time, since a syntax tree takes a hundred times the memory of its text."""
     if len(text) > MAX_SCRIPT_MIB * 2**20:
         raise InputError(tr("The script is larger than the limit of {size} MiB.", size=MAX_SCRIPT_MIB))
-    text = _mended(text)
+    text = tidied(text)
     start = lines_before = 0
     while start < len(text):
         body, end = _next_piece(text, start, lines_before)
@@ -41,7 +41,7 @@ def too_deep(line: int | None = None) -> InputError:
     return InputError(tr("The script is nested too deeply."), line=line)
 
 
-def _mended(text: str) -> str:
+def tidied(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.lstrip("\n").startswith((" ", "\t")):  # pasted out of a function
         text = textwrap.dedent(text)

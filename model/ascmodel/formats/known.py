@@ -3,6 +3,7 @@
 
 from ascmodel.formats.dumps import ENVELOPE, GE_PROTO, GE_READABLE, ONNX_TEXT, TEXT_DUMP
 from ascmodel.formats.format import Format
+from ascmodel.formats.formula import FORMULA
 from ascmodel.formats.graphdef import GRAPHDEF_BINARY, GRAPHDEF_TEXT
 from ascmodel.formats.own import DOCUMENT
 from ascmodel.formats.source import CPP_CHAIN, PYTHON

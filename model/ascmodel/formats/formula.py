@@ -1,0 +1,26 @@
+"""A function in the spellings of NumPy or PyTorch, as a format."""
+
+import re
+
+from ascmodel.document.document import Document
+from ascmodel.formats.format import Content, Format
+from ascmodel.i18n import mark
+from ascmodel.progress import Progress
+
+_FUNCTION = re.compile(r"^[ \t]*+def \w+\s*\(", re.MULTILINE)
+_OF_TENSORS = re.compile(r"""\w:\s*["']?[\w.]*(?:float|int|bool|half|[fiu]p?\d)\d*\[|\b(?:np|torch|F)\.\w""")
+_OF_THE_BINDING = re.compile(r"^[^#\n]*(?:\bascir|autofuse\b|(?:Hint|Fused)Graph\()", re.MULTILINE)
+
+
+def is_formula(content: Content) -> bool:
+    head = content.text[: 2**18]
+    return bool(_FUNCTION.search(head) and _OF_TENSORS.search(head) and not _OF_THE_BINDING.search(content.text))
+
+
+def _read(content: Content, _: Progress) -> Document:
+    from ascmodel.formula.reader import read_formula
+
+    return read_formula(content.text)
+
+
+FORMULA = Format(title=mark("Formula"), recognise=is_formula, read=_read, turn=9)

@@ -1,0 +1,121 @@
+"""From a formula's text to its function, and from that to terms."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.objects import Function
+from ascmodel.evaluator.reading import Reading
+from ascmodel.evaluator.syntax import statements, tidied, too_deep
+from ascmodel.evaluator.values import Budget, LimitError, Unknown
+from ascmodel.formula.language.evaluator import FormulaEvaluator
+from ascmodel.formula.language.names import dialect_of, dtype_of
+from ascmodel.formula.language.values import SymbolicSize, Variable, plain
+from ascmodel.formula.terms.sizes import Dims, typical
+from ascmodel.formula.terms.term import Term
+from ascmodel.i18n import tr
+from ascmodel.symbols import parse, split_at_commas
+
+_ANNOTATION = re.compile(r"\s*([\w.]+)\s*\[(.*)\]\s*", re.DOTALL)
+
+
+class FormulaText:
+    """A text whose top level has been evaluated."""
+
+    def __init__(self, text: str) -> None:
+        self.script = list(statements(text))
+        self.evaluator = FormulaEvaluator(Reading(Budget(len(text))), tidied(text).split("\n"), dialect_of(self.script))
+
+    def entry(self) -> tuple[ast.FunctionDef, Function]:
+        """The last function that no other one calls, and of those one with annotated tensors if there is any."""
+        with self.evaluating():
+            for statement in self.script:
+                self._run_top_level(statement)
+        defined = [each for each in self.script if isinstance(each, ast.FunctionDef)]
+        if not defined:
+            raise InputError(tr('A formula is a function, such as def f(x: "float16[b, 4096]"): return x * 2'), line=1)
+        choices = [each for each in defined if any(map(_tensor_annotation, parameters_of(each)))] or defined
+        if len(choices) > 1:
+            bodies = (node for each in choices for statement in each.body for node in ast.walk(statement))
+            called = {node.id for node in bodies if isinstance(node, ast.Name)}
+            choices = [each for each in choices if each.name not in called] or choices
+        function = self.evaluator.globals.names[choices[-1].name]
+        if not isinstance(function, Function):
+            raise self.evaluator.placed(InputError(tr("{name} is not a function.", name=choices[-1].name)), choices[-1])
+        return choices[-1], function
+
+    def _run_top_level(self, statement: ast.stmt) -> None:
+        """Lines that try the function out may use anything. What they assign is then unknown."""
+        try:
+            self.evaluator.run([statement])
+        except LimitError:
+            raise
+        except InputError:
+            is_plain = isinstance(statement, ast.Assign) and all(type(each) is ast.Name for each in statement.targets)
+            if not is_plain and not isinstance(statement, ast.Expr):
+                raise
+            for target in getattr(statement, "targets", ()):
+                self.evaluator.assign(target, Unknown(target.id))
+
+    @contextmanager
+    def evaluating(self) -> Iterator[None]:
+        try:
+            yield
+        except RecursionError:
+            raise too_deep(self.evaluator.reading.line) from None
+
+    def results(self, node: ast.FunctionDef, function: Function, named: dict[str, Any]) -> list[Term]:
+        only_by_place = [named.pop(each.arg) for each in node.args.posonlyargs if each.arg in named]
+        with self.evaluating():
+            value = self.evaluator.call(function, only_by_place, named)
+        try:
+            return tensors_in(value)
+        except InputError as error:
+            raise self.evaluator.placed(error, node.body[-1]) from None
+
+    def declared(self, parameter: ast.arg) -> tuple[int, Dims] | None:
+        """The dtype and shape in a parameter's annotation."""
+        if not (found := _tensor_annotation(parameter)):
+            return None
+        try:
+            texts = [part for part in split_at_commas(found[2]) if part.strip() not in ("", "()")]
+            # A constant at the top of the file may be a size.
+            constants = {
+                name: parse(str(value)) for name, value in self.evaluator.globals.names.items() if type(value) is int
+            }
+            shape = tuple(parse(text).substitute(constants) for text in texts)
+            if any(typical(size) <= 0 or typical(size).denominator > 1 for size in shape):
+                raise InputError(tr("Each size must be a whole number, and 1 or more."))
+            return dtype_of(found[1]).code, shape
+        except InputError as error:
+            raise self.evaluator.placed(InputError(error.message), parameter.annotation or parameter) from None
+
+    def name_sizes(self, shapes: Sequence[Dims]) -> None:
+        """The symbols in the annotations may be used in the body."""
+        for name in {name for shape in shapes for size in shape for name in size.symbols}:
+            self.evaluator.given.names[name] = SymbolicSize(parse(name))
+
+
+def parameters_of(node: ast.FunctionDef) -> list[ast.arg]:
+    return [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
+
+
+def _tensor_annotation(parameter: ast.arg) -> re.Match[str] | None:
+    annotation = parameter.annotation
+    text = annotation.value if isinstance(annotation, ast.Constant) else annotation and ast.unparse(annotation)
+    found = _ANNOTATION.fullmatch(text) if isinstance(text, str) else None
+    return (
+        found if found and found[1].rpartition(".")[2].lower() not in ("optional", "list", "tuple", "union") else None
+    )
+
+
+def tensors_in(value: Any) -> list[Term]:
+    items = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+    for each in items:
+        plain(each)
+    if not items or not all(isinstance(each, Variable) for each in items):
+        raise InputError(tr("The function must return a tensor, or several."))
+    return [each.term for each in items]

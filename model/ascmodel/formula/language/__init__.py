@@ -1,0 +1,1 @@
+"""The functions and methods that a formula may call, in the spellings of NumPy and PyTorch."""

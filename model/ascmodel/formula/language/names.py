@@ -1,0 +1,199 @@
+"""Which function a name stands for, in each module and as a method, and how its arguments are passed."""
+
+import ast
+import math
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from enum import Enum
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.values import Builtin, Module
+from ascmodel.formula.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
+from ascmodel.formula.language.layers import LAYERS
+from ascmodel.formula.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
+from ascmodel.formula.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
+from ascmodel.formula.language.values import DTypeName, Variable, held, plain
+from ascmodel.formula.terms.arithmetic import compared
+from ascmodel.formula.terms.promotion import FLOATS, KNOWN_DTYPES, limits
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, INT64, dtype_name, parse_dtype
+
+COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS
+TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES
+NUMPY: Functions = COMMON | NUMPY_REDUCTIONS | NUMPY_SHAPES | {"equal": lambda x, other: compared("Eq", x, other)}
+CAST_METHODS = {
+    name: CODES[dtype]
+    for name, dtype in {
+        **{"float": "float32", "half": "float16", "bfloat16": "bfloat16", "double": "float64", "bool": "bool"},
+        **{"int": "int32", "long": "int64", "short": "int16", "char": "int8", "byte": "uint8"},
+    }.items()
+}
+
+_KEYWORDS = {
+    **dict.fromkeys(("axis", "axes", "dims"), "dim"),
+    **{"keepdims": "keepdim", "input": "x", "a_min": "min", "a_max": "max", "newshape": "shape", "shift": "shifts"},
+    **{"axis1": "dim0", "axis2": "dim1", "split_size": "split_size_or_sections"},
+}
+_WITHOUT_EFFECT = ("device", "non_blocking", "requires_grad")
+_NUMPY_METHODS = (
+    "all any argmax argmin astype clip copy dot flatten max mean min prod ravel repeat reshape round split squeeze std "
+    "sum swapaxes take transpose var"
+)
+_TORCH_METHODS = {*TORCH, *CAST_METHODS, "size", "dim", "numel"} - {*_NUMPY_METHODS.split()}
+_FLOAT_LIMITS = {
+    "float16": (2.0**-10, 2.0**-14, 65504.0),
+    "bfloat16": (2.0**-7, 2.0**-126, 3.3895313892515355e38),
+    "float32": (2.0**-23, 2.0**-126, 3.4028234663852886e38),
+}
+
+
+class Dialect(Enum):
+    """Whose meaning a method has. `x.var()` divides by n in NumPy, and by n - 1 in PyTorch."""
+
+    NUMPY = "np"
+    TORCH = "torch"
+
+
+_SIGNS = (
+    (Dialect.TORCH, ("torch.", "F.", "nn.", ".torch_method", "dim=", "keepdim=", "unbiased=")),
+    (Dialect.NUMPY, ("np.", "numpy.", ".astype", "ddof=")),
+    (Dialect.TORCH, ("import torch",)),
+    (Dialect.NUMPY, ("import numpy", "axis=", "keepdims=")),
+)
+
+
+def dialect_of(script: Iterable[ast.AST]) -> Dialect | None:
+    """From the surest sign in the text. PyTorch also takes NumPy's keywords and constants, so its signs come first."""
+    signs: set[str] = set()
+    for node in (each for statement in script for each in ast.walk(statement)):
+        if type(node) is ast.Attribute and type(node.value) is ast.Name:
+            signs.add(f"{node.value.id}.")
+        elif type(node) is ast.Import or type(node) is ast.ImportFrom:
+            modules = [node.module or ""] if type(node) is ast.ImportFrom else [alias.name for alias in node.names]
+            signs.update(f"import {module.partition('.')[0]}" for module in modules)
+        elif type(node) is ast.Call and type(method := node.func) is ast.Attribute:
+            signs.update(_signs_of_call(node, method))
+    return next((dialect for dialect, wanted in _SIGNS if not signs.isdisjoint(wanted)), None)
+
+
+def _signs_of_call(call: ast.Call, method: ast.Attribute) -> list[str]:
+    owner: ast.expr = method
+    while isinstance(owner, ast.Attribute):
+        owner = owner.value
+    if getattr(owner, "id", None) in ("np", "numpy", "math", "scipy", "special", "ml_dtypes"):
+        return []
+    name = "torch_method" if method.attr.removesuffix("_") in _TORCH_METHODS else method.attr
+    return [f".{name}", *(f"{keyword.arg}=" for keyword in call.keywords)]
+
+
+def dtype_of(value: Any) -> Any:
+    """A dtype that is given as text or as one of Python's types. Anything else is returned as it is."""
+    if isinstance(value, Builtin):
+        return DTypeName(value.act.dtype) if isinstance(value.act, Conversion) else value
+    if isinstance(value, str):
+        code = parse_dtype(value.rpartition(".")[2])
+        if code not in KNOWN_DTYPES:
+            raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(code)))
+        return DTypeName(code)
+    return value
+
+
+class Conversion:
+    """Python's `float`, `int` or `bool`, which NumPy also takes as dtypes."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind, self.dtype = kind, {float: FLOAT32, int: INT64, bool: BOOL}[kind]
+
+    def __call__(self, value: Any = 0) -> Any:
+        if isinstance(value, Variable) or self.kind is bool or isinstance(value, int | float | str):
+            return (
+                value if isinstance(value, Variable) and value.term.is_weak and self.kind is float else self.kind(value)
+            )
+        return value if self.kind is int else invoke("float", COMMON["mul"], [value, 1.0], {})
+
+
+def invoke(name: str, function: Callable[..., Any], values: list[Any], named: dict[str, Any]) -> Any:
+    if name in ON_NUMBERS and not named and values and all(type(each) in (int, float) for each in values):
+        return ON_NUMBERS[name](*values)
+    in_place = named.pop("inplace", False)
+    keywords = {
+        _KEYWORDS.get(key, key): plain(dtype_of(value) if key == "dtype" else value)
+        for key, value in named.items()
+        if key not in _WITHOUT_EFFECT
+    }
+    if name in ("astype", "to", "type"):
+        values = [values[0], *map(dtype_of, values[1:])] if values else values
+    if keywords.get("dtype") is not None and type(keywords["dtype"]) is not DTypeCode:
+        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
+    try:
+        result = function(*map(plain, values), **keywords)
+    except (TypeError, AttributeError) as error:
+        unknown = next((key for key in named if f"'{_KEYWORDS.get(key, key)}'" in str(error)), None)
+        if unknown and "unexpected" in str(error):
+            raise InputError(tr("A formula cannot give {keyword} to {name}.", keyword=unknown, name=name)) from None
+        raise InputError(tr("The arguments do not fit the parameters of {name}.", name=name)) from None
+    first = values[0] if values and isinstance(values[0], Variable) else None
+    if first is None:
+        return held(result)
+    if in_place:
+        first.update(result)
+    may_share = name in VIEWS or name in ("transpose", "split", "dropout")
+    if in_place or (may_share and result is first.term and name not in ("astype", "flatten")):
+        return first
+    is_copy = name in ("astype", "to", "type", "type_as") and named.get("copy", True)
+    return held(result, first.memory if may_share and not is_copy else None)
+
+
+def builtins_of(table: Functions) -> dict[str, Builtin]:
+    def builtin(name: str, function: Callable[..., Any]) -> Builtin:
+        return Builtin(lambda *values, **named: invoke(name, function, list(values), named), is_graph_part=True)
+
+    return {name: builtin(name, function) for name, function in table.items()}
+
+
+def unknown_name(name: str, known: Iterable[str]) -> InputError:
+    message = tr("{name} is not known in a formula.", name=name)
+    owner, dot, last = name.rpartition(".")
+    if nearest := get_close_matches(last, list(known), 1, 0.5):
+        message += " " + tr("The nearest known name is {name}.", name=f"{owner}{dot}{nearest[0]}")
+    return InputError(message)
+
+
+def _limits(dtype: DTypeName) -> Module:
+    if dtype.code not in FLOATS:
+        return Module("iinfo", dict(zip(("min", "max"), limits(dtype.code), strict=True)))
+    eps, tiny, most = _FLOAT_LIMITS[repr(dtype)]
+    return Module("finfo", {"eps": eps, "tiny": tiny, "smallest_normal": tiny, "max": most, "min": -most})
+
+
+DTYPES = {dtype_name(code): DTypeName(code) for code in KNOWN_DTYPES}
+FUNCTIONS = {Dialect.TORCH: builtins_of(TORCH), Dialect.NUMPY: builtins_of(NUMPY)}
+
+
+def _modules() -> dict[str, Module]:
+    numbers = {"pi": math.pi, "e": math.e, "inf": math.inf, "nan": math.nan}
+    shared: dict[str, Any] = {**numbers, **DTYPES, "newaxis": None, "bool_": DTYPES["bool"]}
+    shared |= {name: DTypeName(CAST_METHODS[name]) for name in ("half", "double", "long", "short")}
+    shared |= dict.fromkeys(("finfo", "iinfo"), Builtin(lambda dtype: _limits(dtype_of(dtype)), is_cheap=True))
+    shared["linalg"] = Module("linalg", builtins_of(LINALG))
+    functional, special = Module("F", FUNCTIONS[Dialect.TORCH]), Module("special", FUNCTIONS[Dialect.NUMPY])
+    torch = {"nn": Module("nn", {"functional": functional}), "special": special}
+    torch_types = {name: DTypeName(CAST_METHODS[name]) for name in ("float", "int")}
+    scalars = {name: FUNCTIONS[Dialect.NUMPY][name] for name in ON_NUMBERS if hasattr(math, name)}
+    return {
+        "numpy": Module("np", FUNCTIONS[Dialect.NUMPY] | shared),
+        "torch": Module("torch", FUNCTIONS[Dialect.TORCH] | shared | torch | torch_types),
+        "scipy": Module("scipy", {"special": special}),
+        "ml_dtypes": Module("ml_dtypes", DTYPES),
+        "math": Module("math", scalars | numbers),
+    }
+
+
+MODULES = _modules()
+SHORT_NAMES = {
+    "np": MODULES["numpy"],
+    "nn": MODULES["torch"].members["nn"],
+    "F": MODULES["torch"].members["nn"].members["functional"],
+    "special": MODULES["scipy"].members["special"],
+}

@@ -1,0 +1,246 @@
+"""What one graph computes. Each term is asked for its element at a position, which is handed down to the Loads.
+
+A term that cannot be computed on the graph's loops is loaded instead, from a buffer that another graph fills.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Hashable
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple, TypeAlias
+
+from ascmodel.errors import InputError
+from ascmodel.formula.lowering.dtypes import carrier, stored_as
+from ascmodel.formula.lowering.loops import LoopNest
+from ascmodel.formula.lowering.planned import PlannedNode, Planner
+from ascmodel.formula.lowering.substitutes import substitute
+from ascmodel.formula.terms.affine import Affine, Loop, Position, flattened, loops_of
+from ascmodel.formula.terms.sizes import is_equal, is_within
+from ascmodel.formula.terms.term import Term, TermKind
+from ascmodel.formula.terms.views import underlying
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL
+from ascmodel.symbols import ONE, ZERO, Expr
+
+Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode | None]
+"""Yields what it needs of its sources. A formula of thousands of lines is too deep for plain calls."""
+
+_MOST_POSITIONS = 32
+_FREE = (TermKind.ARGUMENT, TermKind.NODE, TermKind.CONSTANT, TermKind.VIEW, TermKind.MERGE)
+
+
+class Span(NamedTuple):
+    """A part of a formula's text. Lines count from 1, and columns from 0, in characters."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass
+class Labels:
+    names: dict[Term, str] = field(default_factory=dict)
+    spans: dict[Term, Span] = field(default_factory=dict)
+
+    def error(self, message: str, origin: Term | None) -> InputError:
+        span = self.spans.get(origin) if origin else None
+        return InputError(message, line=span and span.line, column=span and span.column + 1)
+
+
+class Body:
+    def __init__(
+        self, soc: str | None, labels: Labels, is_loaded: Callable[[Term], bool], splits: dict[Hashable, Expr]
+    ) -> None:
+        self.nest, self.planner, self.labels = LoopNest(splits), Planner(soc), labels
+        self.stores: list[tuple[Term, PlannedNode, Affine]] = []
+        self.root: Term | None = None
+        """It is computed here, though other graphs load it."""
+        self.computed: Counter[Term] = Counter()
+        self._is_loaded = is_loaded
+        self._values: dict[tuple[Term, Position], PlannedNode] = {}
+        self._has_gather = False
+
+    def store(self, value: Term, index: Position) -> None:
+        node = self.planner.spread(self.value(value, index), loops_of(index))
+        self.stores.append((value, node, flattened(index, value.shape)))
+
+    def value(self, wanted: Term, index: Position) -> PlannedNode:
+        spans, names = self.labels.spans, self.labels.names
+        stack = [(wanted, index, self._lower(wanted, index), wanted)]
+        answer: PlannedNode | None = None
+        while stack:
+            value, index, work, self.planner.origin = stack[-1]
+            try:
+                request = work.send(answer) if answer else next(work)
+            except StopIteration as done:
+                answer = self._values[value, index] = done.value or self.load(value, flattened(index, value.shape))
+                if value in names and not answer.name:
+                    answer.name = names[value]
+                stack.pop()
+                continue
+            if not (answer := self._values.get(request)):
+                origin = request[0] if request[0] in spans else stack[-1][3]
+                stack.append((*request, self._lower(*request), origin))
+        assert answer
+        return answer
+
+    def load(self, buffer: Term, address: Affine) -> PlannedNode:
+        return self.planner.node("Load", (), stored_as(buffer.dtype), loops_of([address]), (buffer, address))
+
+    def _lower(self, value: Term, index: Position) -> Lowering:
+        planner, dtype = self.planner, stored_as(value.dtype)
+        if value.kind not in _FREE:
+            self.computed[value] += 1
+        if value is not self.root and (self._is_loaded(value) or self.computed[value] > _MOST_POSITIONS):
+            return None
+        match value.kind:
+            case TermKind.CONSTANT:
+                return planner.node("Scalar", (), dtype, frozenset(), value.detail)
+            case TermKind.NODE:
+                return self._existing(value, index)
+            case TermKind.RANGE:
+                message = tr("No op counts, so a range can serve only as an index. Pass its values as an argument.")
+                raise self.labels.error(message, planner.origin)
+            case TermKind.VIEW:
+                return (yield value.sources[0], tuple(each.at(index) for each in value.detail))
+            case TermKind.CAST:
+                source = yield value.sources[0], index
+                return planner.cast(source, dtype, is_optional=value.detail)
+            case TermKind.MAP:
+                return (yield from self._map(value, index))
+            case TermKind.REDUCE:
+                return (yield from self._reduce(value, index))
+            case TermKind.MERGE:
+                return (yield from self._merge(value, index))
+            case TermKind.CONCAT:
+                return (yield from self._concat(value, index))
+            case TermKind.GATHER:
+                return self._gather(value, index)
+        return None
+
+    def _existing(self, value: Term, index: Position) -> PlannedNode | None:
+        source, axes, op = value.detail
+        if index != tuple(map(Affine.along, axes, value.shape)):
+            return None
+        return self.planner.node("Scalar" if op == "Scalar" else "", (), value.dtype, loops_of(index), source)
+
+    def _map(self, value: Term, index: Position) -> Lowering:
+        op, attrs = value.detail
+        if other := substitute(value, self.planner.soc):
+            return (yield other, index)
+        inputs = []
+        for source in value.sources:
+            inputs.append((yield source, index if source.shape else ()))
+        gives_truth = value.dtype == BOOL and op != "Where"
+        return self.planner.elementwise(op, inputs, stored_as(value.dtype), attrs, gives_truth)
+
+    def _reduce(self, value: Term, index: Position) -> Lowering:
+        (op, dims), source, planner = value.detail, value.sources[0], self.planner
+        position = self.nest.for_reduction(index, dims, source.shape, on_one_axis=op == "ArgMax")
+        if position is None:
+            return None
+        given = yield source, position
+        given = planner.spread(planner.cast(given, carrier(op, given.dtype, planner.soc)), loops_of(position))
+        dtype = value.dtype if op == "ArgMax" else given.dtype
+        result = planner.node(op, (given,), dtype, loops_of(index), self.nest.reduced)
+        return planner.cast(result, stored_as(value.dtype), is_optional=True)
+
+    def _merge(self, value: Term, index: Position) -> Lowering:
+        source = value.sources[0]
+        if not self._is_loaded(source):
+            position = [Affine()] * source.rank
+            for old, new in value.detail:
+                flat = flattened([index[dim] for dim in new], [value.shape[dim] for dim in new])
+                if not (walks := self.nest.unflattened(flat, [source.shape[dim] for dim in old])):
+                    break
+                for dim, walk in zip(old, walks, strict=True):
+                    position[dim] = walk
+            else:
+                return (yield source, tuple(position))
+        return self.load(source, flattened(index, value.shape))
+
+    def _concat(self, value: Term, index: Position) -> Lowering:
+        dim, planner = value.detail, self.planner
+        pieces = _pieces(value, index[dim])
+        others = loops_of((*index[:dim], *index[dim + 1 :]))
+        if len(pieces) == 1:
+            return (yield pieces[0][0], (*index[:dim], pieces[0][1], *index[dim + 1 :]))
+        loop = index[dim].unit_loop
+        if not pieces or not loop or not all(map(self.nest.is_whole, others)):
+            return None
+        if any(loop.axis == other.axis for other in others):
+            return None
+        inputs: list[PlannedNode] = []
+        for part, walk in pieces:
+            given = yield part, (*index[:dim], walk, *index[dim + 1 :])
+            given = planner.spread(given, others | loops_of([walk]))
+            inputs += given.inputs if given.op == "Concat" and given.detail == loop.axis else [given]
+        return planner.node("Concat", inputs, inputs[0].dtype, others | {loop}, loop.axis)
+
+    def _gather(self, value: Term, index: Position) -> PlannedNode | None:
+        """It reads whole buffers, and gives its result on all the loops."""
+        (op, dim, wraps), (table, indices), nest = value.detail, value.sources, self.nest
+        whole = [(size, walk) for size, walk in zip(value.shape, index, strict=True) if size is not ONE]
+        loops = nest.loops()
+        if self._has_gather or len(whole) != len(loops) or len(loops) != len(nest.order):
+            return None
+        if not all(
+            is_equal(size, loop.extent) and walk == Affine.along(*loop)
+            for (size, walk), loop in zip(whole, loops, strict=True)
+        ):
+            return None
+        self._has_gather = nest.is_closed = True
+        axes = [walk.unit_loop for walk in index]
+        end = dim + (indices.rank if op == "Gather" else 1)
+        if not any(axes[dim:end]):
+            axes[dim:end] = [Loop(nest.add(ONE, len(list(filter(None, axes[:dim])))), ONE)]
+            end = dim + 1
+        before, middle, after = (list(filter(None, run)) for run in (axes[:dim], axes[dim:end], axes[end:]))
+        if op == "Gather":
+            table_dims = [*before, (None, table.shape[dim]), *after]
+            index_dims, dim = middle, len(before)
+        else:
+            table_dims, index_dims, dim = _along_dims(table, axes, dim)
+        buffers = (underlying(table), tuple(table_dims)), (underlying(indices), tuple(index_dims))
+        if buffers[0][0] is buffers[1][0]:
+            raise self.labels.error(tr("One tensor cannot be both the table and the indices."), self.planner.origin)
+        attrs = (("axis", dim), ("negative_index_support", wraps))
+        return self.planner.node(op, (), stored_as(value.dtype), frozenset(loops), (buffers, attrs))
+
+
+def _along_dims(
+    table: Term, axes: list[Loop | None], dim: int
+) -> tuple[list[tuple[int | None, Expr]], list[Loop], int]:
+    """The table and the indices of an IndirectLoad, without the dims that are 1 in both."""
+    kept = [place for place, loop in enumerate(axes) if loop]
+    if any(size is not ONE and place not in kept for place, size in enumerate(table.shape)):
+        raise InputError(tr("The indices have size 1 in a dim where the tensor has more. Slice the tensor first."))
+    loops = list(filter(None, axes))
+    pairs = zip(kept, loops, strict=True)
+    dims = [(loop.axis if table.shape[at] is loop.extent else None, table.shape[at]) for at, loop in pairs]
+    return dims, loops, kept.index(dim)
+
+
+def _pieces(value: Term, walk: Affine) -> list[tuple[Term, Affine]]:
+    """The parts that a walk along the joined dim passes, each with the walk inside it. Empty if that is not known."""
+    dim, loop = value.detail, walk.unit_loop
+    lengths = [part.shape[dim] for part in value.sources]
+    if loop and walk.start is ZERO and loop.extent is value.shape[dim]:
+        return [(part, Affine.along(loop.axis, part.shape[dim])) for part in value.sources]
+    low, high = walk.reach()
+    pieces, end = [], high + ONE
+    for part, start, length in zip(value.sources, accumulate(lengths, initial=ZERO), lengths, strict=False):
+        if is_within(start, low) and is_within(end, start + length):
+            return [(part, walk.shifted(-start))]
+        if is_within(start + length, low) or is_within(end, start):
+            continue
+        first, last = _ordered(low, start), _ordered(end, start + length)
+        if not (loop and first and last and is_within(first[1], last[0])):
+            return []
+        pieces.append((part, Affine.along(loop.axis, last[0] - first[1], start=first[1] - start)))
+    return pieces
+
+
+def _ordered(a: Expr, b: Expr) -> tuple[Expr, Expr] | None:
+    return (a, b) if is_within(a, b) else (b, a) if is_within(b, a) else None

@@ -1,0 +1,79 @@
+"""Which dtype a mix of operands gives. No kernel has float64, so where NumPy promotes to it, this gives float32."""
+
+import math
+import struct
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import TypeAlias
+
+from ascmodel.errors import InputError
+from ascmodel.formula.terms.term import Term
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, FLOAT16, FLOAT32, INT64, INTEGERS, dtype_name
+from ascmodel.symbols import Expr
+
+Operand: TypeAlias = Term | bool | int | float | Expr
+
+INT32, FLOAT64 = CODES["int32"], CODES["float64"]
+HALVES = (FLOAT16, BFLOAT16)
+FLOATS = {BFLOAT16: 8, FLOAT16: 11, FLOAT32: 24, FLOAT64: 53}
+"""With their bits of precision."""
+KNOWN_DTYPES = {BOOL, *INTEGERS, *FLOATS}
+
+
+@cache
+def limits(dtype: int) -> tuple[int, int]:
+    """The range in which it holds every whole number."""
+    if dtype in FLOATS:
+        return -(2 ** FLOATS[dtype]), 2 ** FLOATS[dtype]
+    if dtype == BOOL:
+        return 0, 1
+    sign, _, bits = dtype_name(dtype).partition("int")
+    return (0, 2 ** int(bits) - 1) if sign else (-(2 ** (int(bits) - 1)), 2 ** (int(bits) - 1) - 1)
+
+
+def holds(wide: int, narrow: int) -> bool:
+    """Whether every value of `narrow` is one of `wide`."""
+    if wide == narrow or not {wide, narrow} <= KNOWN_DTYPES:
+        return wide == narrow
+    if narrow in FLOATS:
+        return FLOATS.get(wide, 0) > max(FLOATS[narrow], FLOATS[FLOAT16])
+    return limits(wide)[0] <= limits(narrow)[0] and limits(narrow)[1] <= limits(wide)[1]
+
+
+def rounded(value: float, dtype: int) -> float:
+    """A number as a 16-bit float holds it."""
+    if dtype not in HALVES or not math.isfinite(value):
+        return value
+    if dtype == BFLOAT16:
+        fraction, exponent = math.frexp(value)
+        return math.ldexp(round(fraction * 256), exponent - 8)
+    return struct.unpack("e", struct.pack("e", value))[0] if abs(value) < 65520 else math.copysign(math.inf, value)
+
+
+def promoted(operands: Sequence[Operand]) -> int:
+    """A Python number, and in PyTorch a tensor without dims, counts only if it is of a higher kind."""
+    is_numpy = any(isinstance(each, Term) and each.is_numpy for each in operands)
+    tiers: dict[int, list[int]] = {}
+    for each in operands:
+        if not isinstance(each, Term):
+            tiers.setdefault(2, []).append(BOOL if type(each) is bool else FLOAT32 if type(each) is float else INT64)
+        else:
+            tiers.setdefault(2 if each.is_weak else int(not each.shape and not is_numpy), []).append(each.dtype)
+    found = (reduce(lambda a, b: _pair(a, b, is_numpy), tiers[tier]) for tier in sorted(tiers))
+    return max(found, key=_kind)
+
+
+def _kind(dtype: int) -> int:
+    return 2 if dtype in FLOATS else int(dtype != BOOL)
+
+
+def _pair(a: int, b: int, is_numpy: bool) -> int:
+    low, high = sorted((a, b), key=_kind)
+    if _kind(low) < _kind(high):
+        return FLOAT32 if is_numpy and high in HALVES and not holds(high, low) else high
+    wider = (FLOAT32,) if a in FLOATS else (CODES["int16"], INT32, INT64)
+    found = next((each for each in (a, b, *wider) if holds(each, a) and holds(each, b)), None)
+    if found is None:
+        raise InputError(tr("No dtype holds both {a} and {b}. Cast one of them.", a=dtype_name(a), b=dtype_name(b)))
+    return found
