@@ -29,4 +29,9 @@ class Action(Struct, frozen=True):
 
     @property
     def keys_text(self) -> str:
-        return QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if self.keys else ""
+        return keys_text(self.keys[0]) if self.keys else ""
+
+
+def keys_text(keys: str) -> str:
+    """As this system writes them."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

@@ -126,12 +126,6 @@ class TaskBar(QWidget):
         thread.start()
         self._show_state()
 
-    def wait_briefly(self) -> None:
-        for task in self._tasks:
-            if thread := _running.get(task):
-                thread.join(SHOW_AFTER_MS / 1000)
-        self._poll()
-
     def finish_writes(self) -> bool:
         """Wait for the files that are being written. Returns whether all went well."""
         writes = [task for task in self._tasks if task.writes]

@@ -47,14 +47,20 @@ class AscStudioEditor(Editor):
         from PySide6.QtWidgets import QApplication
 
         from ascstudio.theme import apply_theme
-        from ascstudio.window import MainWindow
+        from ascstudio.window.main import MainWindow
 
         self.app = QApplication.instance()
         apply_theme(self.app, "light")
         self.view = MainWindow()
-        self.canvas, self.session = self.view.canvas, self.view.session
-        self.commands = {action.id: action.run for action in self.canvas.commands()}
         end_start()
+
+    @property
+    def canvas(self):
+        return self.view.tab.canvas
+
+    @property
+    def session(self):
+        return self.view.session
 
     def prepare(self, dag):
         from pathlib import Path
@@ -118,13 +124,13 @@ class AscStudioEditor(Editor):
         self.canvas.look(self.canvas.camera.zoomed(factor, self.canvas.middle))
 
     def select_all(self):
-        self.commands["edit.select_all"]()
+        self.view.menus.perform("edit.select_all")
 
     def undo(self):
         self.session.history.undo()
 
     def layout(self):
-        self.commands["arrange.all"]()
+        self.view.menus.perform("arrange.all")
         self.wait(lambda: not self.canvas.tasks.busy)
 
 

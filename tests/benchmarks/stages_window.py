@@ -18,13 +18,12 @@ COMPLETE_MS, USER_MS = 250, 1000
 def sample(way, paths):
     begin_start()
     from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QApplication
 
-    from ascstudio.app import Studio
+    from ascstudio.app import Application, Studio
     from ascstudio.canvas import Canvas
     from ascstudio.window.preferences import Preferences
 
-    app = QApplication(["ascstudio", "-style", "fusion"])
+    app = Application(["ascstudio", "-style", "fusion"])
     loop, paint, painted = QEventLoop(), Canvas.paintEvent, {}
 
     def note_paint(canvas, event):
@@ -50,8 +49,8 @@ def sample(way, paths):
     loop.exec()
     for path in paths:
         yield from timed(partial(window.open_path, path), time.process_time())
-    if window.navigator.is_comparing:
-        yield from timed(partial(window.navigator.step, 1), time.process_time())
+    if not window.has_document:
+        yield from timed(partial(window.tab.tree.step, 1), time.process_time())
 
 
 if __name__ == "__main__":

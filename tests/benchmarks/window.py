@@ -81,15 +81,15 @@ def time_edits(app, count):
     from ascmodel.ir.graph import Edit
     from ascmodel.ir.node import Params
     from ascmodel.symbols import parse
-    from ascstudio.window import MainWindow
+    from ascstudio.panels.registry import PANELS
+    from ascstudio.window.main import MainWindow
 
     window = MainWindow()
     window.resize(1366, 768)
     window.show()
-    session = window.session
-    window.files.show(chains(count), "chains")
+    session = window.show_document(chains(count), "chains").session
     for key in ("ops", "inspector", "axes", "problems"):
-        window.docks.bring_up(key)
+        window.bring_up(PANELS[key])
     session.reveal([4])
 
     def reduce_over(turn):

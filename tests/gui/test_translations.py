@@ -12,6 +12,7 @@ from ascmodel.rules import read_rule
 from ascstudio.app import Studio
 from ascstudio.canvas.drawing.card_text import ViewTable, Word
 from ascstudio.canvas.drawing.typesetting import _set_body
+from ascstudio.panels.registry import PANELS
 from ascstudio.widgets.labels import Note
 from ascstudio.window.preferences import Preferences
 
@@ -68,7 +69,7 @@ def test_no_text_is_assembled_before_translation_or_translated_on_import():
 
 @pytest.fixture
 def studio(qapp, monkeypatch):
-    # The look is the whole application's, and other tests share that.
+    # The theme is the whole application's, and other tests share that.
     monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
     preferences = Preferences()
     preferences.set("language", "en")
@@ -82,7 +83,7 @@ def studio(qapp, monkeypatch):
 
 def switch(studio, language):
     old = studio.windows[0]
-    old.prefer("language", language)
+    old.preferences.choose("language", language)
     QApplication.processEvents()
     assert studio.windows[0] is not old
     return studio.windows[0]
@@ -90,8 +91,8 @@ def switch(studio, language):
 
 def shown_texts(window):
     texts = {action.title for action in window.action_table()} | {menu.text() for menu in window.menuBar().actions()}
-    for key in window.docks.all:
-        window.docks.bring_up(key)
+    for record in PANELS.values():
+        window.bring_up(record)
     widgets = [*window.findChildren(QLabel), *window.findChildren(Note), *window.findChildren(QAbstractButton)]
     return texts | {text for widget in widgets for text in (widget.text(), widget.toolTip())}
 

@@ -23,7 +23,7 @@ from ascstudio.canvas.editing.gestures import Band, Gesture, Knife, Move, Pan, W
 from ascstudio.canvas.editing.hits import Hit, Hover, describe, hit_at, wire_at
 from ascstudio.canvas.minimap import Minimap
 from ascstudio.canvas.surface import Surface
-from ascstudio.session import Session
+from ascstudio.session import Change, Session
 from ascstudio.widgets.labels import tooltip
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Canvas(Surface):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(tr("Graph canvas"))
         session.graph_replaced.connect(self._interrupt)
-        session.graph_changed.connect(self._interrupt)
+        session.graph_changed.connect(self._follow)
 
     def commands(self) -> list[Action]:
         return list(self._commands)
@@ -294,10 +294,15 @@ class Canvas(Surface):
         self.update()
         return gesture
 
-    def _interrupt(self) -> None:
+    def _follow(self, change: Change) -> None:
+        """A layout may end while the user types."""
+        self._interrupt(keeps_popups=not (change.alters_graph or change.edit.notes))
+
+    def _interrupt(self, *, keeps_popups: bool = False) -> None:
         """The graph is no longer the one that a gesture or a popup began on."""
         self.hover.forget()
-        self.editor.close_popups()
+        if not keeps_popups:
+            self.editor.close_popups()
         if gesture := self._end_gesture():
             gesture.cancel()
 

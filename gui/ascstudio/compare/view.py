@@ -27,10 +27,9 @@ class CompareView(QWidget):
     step_requested = Signal(int)
     edit_requested = Signal(object)
     """The stage to take into the editor."""
-    close_requested = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, visible=False)
+    def __init__(self) -> None:
+        super().__init__()
         self.session = Session(self)
         self.canvas = Canvas(self.session)
         self.canvas.read_only = True
@@ -195,8 +194,6 @@ class CompareView(QWidget):
         titles.setSpacing(0)
         titles.addWidget(self.title)
         titles.addWidget(self.subtitle)
-        self.close_button = QPushButton(tr("Back to the document"))
-        self.close_button.clicked.connect(self.close_requested)
         self.graphs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.graphs.hide()
         bar = QHBoxLayout()
@@ -204,7 +201,7 @@ class CompareView(QWidget):
         for arrow in self._arrows:
             bar.addWidget(arrow)
         bar.addLayout(titles, 1)
-        for widget in (self.edit_button, self.swap_button, self.close_button):
+        for widget in (self.edit_button, self.swap_button):
             bar.addWidget(widget)
         side = QWidget()
         column = QVBoxLayout(side)

@@ -59,4 +59,4 @@ class Panel(Generic[W]):
     reveal: Callable[[W, Finding], object] | None = None
     """Points at a finding that is listed under its key. Without it, the finding's node is shown."""
     is_needed: Callable[[Document], bool] = lambda document: False
-    """Whether it is built even if it is not in view, because it has a check to run."""
+    """Whether it is built at once, as for a check that it runs. One that `is_hidden` is then shown too."""

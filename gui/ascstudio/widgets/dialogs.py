@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import cast
 
 from PySide6 import QtWidgets  # PySide builds a class when it is first named, which slows the start
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
+from ascmodel.files import readable
 from ascmodel.i18n import tr
 
 UsePath = Callable[[Path], object]
@@ -16,16 +18,13 @@ UsePath = Callable[[Path], object]
 
 def ask(parent: QtWidgets.QWidget, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
     """The first choice is the default, so it should lose nothing. Cancel is added."""
-    role = QtWidgets.QMessageBox.ButtonRole
-    box = QtWidgets.QMessageBox(QtWidgets.QMessageBox.Icon.NoIcon, "Asc Studio", question, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    runs = {
-        box.addButton(title, role.DestructiveRole if position else role.AcceptRole): run
-        for position, (title, run) in enumerate(choices.items())
-    }
-    box.setDefaultButton(next(iter(runs)))
-    box.setEscapeButton(box.addButton(tr("Cancel"), role.RejectRole))
-    box.finished.connect(lambda: next((run() for button, run in runs.items() if button is box.clickedButton()), None))
+    _open(_message_box(parent, question, choices))
+
+
+def confirm(parent: QtWidgets.QWidget, question: str, title: str, then: Callable[[], object]) -> None:
+    """For a step that loses something. Cancel is the default."""
+    box = _message_box(parent, question, {title: then})
+    box.setDefaultButton(cast(QtWidgets.QPushButton, box.escapeButton()))
     _open(box)
 
 
@@ -55,7 +54,7 @@ def choose_target(parent: QtWidgets.QWidget, title: str, suggestion: Path, then:
     dialog = _file_dialog(parent, title, suggestion.parent, kinds, lambda paths: then(paths[0]))
     dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.selectFile(suggestion.name)
+    dialog.selectFile(readable(suggestion.name).replace("\ufffd", "_"))
     _open(dialog)
 
 
@@ -78,6 +77,22 @@ def show_text(parent: QtWidgets.QWidget | None, lead: str, text: str) -> QtWidge
     return dialog
 
 
+def _message_box(
+    parent: QtWidgets.QWidget, question: str, choices: Mapping[str, Callable[[], object]]
+) -> QtWidgets.QMessageBox:
+    role = QtWidgets.QMessageBox.ButtonRole
+    box = QtWidgets.QMessageBox(QtWidgets.QMessageBox.Icon.NoIcon, "Asc Studio", readable(question), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    runs = {
+        box.addButton(title, role.DestructiveRole if position else role.AcceptRole): run
+        for position, (title, run) in enumerate(choices.items())
+    }
+    box.setDefaultButton(next(iter(runs)))
+    box.setEscapeButton(box.addButton(tr("Cancel"), role.RejectRole))
+    box.finished.connect(lambda: next((run() for button, run in runs.items() if button is box.clickedButton()), None))
+    return box
+
+
 def _or_all(kinds: str) -> str:
     return kinds and f"{kinds};;{tr('All files (*)')}"
 
@@ -85,6 +100,8 @@ def _or_all(kinds: str) -> str:
 def _file_dialog(
     parent: QtWidgets.QWidget, title: str, folder: Path, kinds: str, then: Callable[[list[Path]], object]
 ) -> QtWidgets.QFileDialog:
+    # Qt can neither enter nor name what is not UTF-8.
+    folder = next(each for each in (folder, *folder.parents) if readable(str(each)) == str(each))
     dialog = QtWidgets.QFileDialog(parent, title, str(folder), kinds)
     dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     dialog.resize(760, 480)

@@ -53,7 +53,7 @@ class FindingRows(RowList[T]):
 
     def show_findings(self, rows: Sequence[T]) -> None:
         """The current row and the scroll position stay."""
-        if rows or self.rows:
+        if rows or self.verticalHeader().count():
             scrolled = self.verticalScrollBar().value()
             self.show_rows(rows, self.currentIndex().row())
             self._measure()

@@ -1,19 +1,29 @@
 """The toolbar and the status bar."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QSizePolicy, QStatusBar, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QStatusBar,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
+from ascmodel.files import readable
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascstudio.panels.problems import PROBLEMS
 from ascstudio.session import soc_titles
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
-from ascstudio.window.menus import perform
-
-if TYPE_CHECKING:
-    from ascstudio.window.main import MainWindow
+from ascstudio.window.menus import Menus
+from ascstudio.window.workspace import Workspace
 
 ICON_SIZE = 19
 REMARK_MS = 6000
@@ -21,42 +31,46 @@ GROUPS = (
     {"file.new": "new", "file.open": "open", "file.save": "save"},
     {"edit.undo": "undo", "edit.redo": "redo"},
     {"arrange.all": "layout", "view.fit": "fit"},
-    {"go.find": "search", "tools.commands": "commands"},
+    {"go.find": "search", "tools.palette": "commands"},
 )
 
 
 class ToolBar(QToolBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Workspace, menus: Menus) -> None:
         super().__init__(tr("Toolbar"), movable=False)
         self.setObjectName("toolbar")
-        self._session = session = window.session
+        self._window = window
         self.toggleViewAction().setVisible(False)
         self.buttons: dict[str, IconButton] = {}
-        actions = {action.id: action for action in window.action_table()}
+        actions = {action.id: action for action in menus.table()}
         # In the menu these two name their step, which would go stale in a tooltip.
         titles = {"edit.undo": tr("Undo"), "edit.redo": tr("Redo")}
         self._exports = QMenu(self)
-        window.menus.attach(self._exports, "file/export")
+        menus.attach(self._exports, "file/export")
         for group in GROUPS:
             if group is not GROUPS[0]:
                 self.addSeparator()
             for key, glyph in group.items():
                 action = actions[key]
                 tip = f"{titles.get(key, action.title).rstrip('…')}  {action.keys_text}"
-                self.buttons[key] = self._add(IconButton(glyph, tip, partial(perform, action), ICON_SIZE))
+                self.buttons[key] = self._add(IconButton(glyph, tip, partial(menus.perform, key), ICON_SIZE))
             if group is GROUPS[0]:
                 self.buttons["export"] = self._add(IconButton("export", tr("Export"), self._offer_exports, ICON_SIZE))
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(spacer)
+        self.addSeparator()
+        tabs = QWidget()
+        tabs.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(tabs)
+        row.setContentsMargins(0, 0, 6, 0)
+        row.addWidget(window.tabs.bar)
+        row.addStretch()
+        self.addWidget(tabs)
         self.soc = QComboBox()
         self.soc.setToolTip(tr("The chip that ops and dtypes are checked against"))
         self.soc.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.soc.addItems(list(soc_titles().values()))
-        self.soc.activated.connect(lambda position: session.choose_soc(list(soc_titles())[position]))
+        self.soc.activated.connect(lambda position: window.session.choose_soc(list(soc_titles())[position]))
         self.addWidget(self.soc)
-        session.binding("soc").changed.connect(self._refresh)
-        session.history.indexChanged.connect(self._refresh)
+        window.state_changed.connect(self._refresh)
         self._refresh()
 
     def _add(self, button: IconButton) -> IconButton:
@@ -70,15 +84,18 @@ class ToolBar(QToolBar):
         self._exports.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _refresh(self) -> None:
-        self.buttons["edit.undo"].setEnabled(self._session.history.canUndo())
-        self.buttons["edit.redo"].setEnabled(self._session.history.canRedo())
-        self.soc.setCurrentIndex(list(soc_titles()).index(self._session.document.soc))
+        session, has_document = self._window.session, self._window.has_document
+        self.buttons["edit.undo"].setEnabled(session.history.canUndo())
+        self.buttons["edit.redo"].setEnabled(session.history.canRedo())
+        self.buttons["file.save"].setEnabled(has_document)
+        self.soc.setEnabled(has_document)
+        self.soc.setCurrentIndex(list(soc_titles()).index(session.document.soc))
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Workspace, tasks: TaskBar) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._ledger = window.session, window.session.findings
+        self._window = window
         self.remark = QLabel(textFormat=Qt.TextFormat.PlainText, indent=6)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._eraser = QTimer(self, singleShot=True, interval=REMARK_MS)
@@ -86,25 +103,28 @@ class StatusBar(QStatusBar):
         self.size_text = QLabel(margin=2)
         self.problems = QToolButton()
         self.problems.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.problems.clicked.connect(lambda: window.go_to_panel("problems"))
+        self.problems.clicked.connect(lambda: window.go_to_panel(PROBLEMS))
         self.addPermanentWidget(self.remark, 2)
-        self.addPermanentWidget(window.files.tasks, 2)
+        self.addPermanentWidget(tasks, 2)
         self.addPermanentWidget(self.size_text)
         self.addPermanentWidget(self.problems)
-        window.files.tasks.hide()
-        self._session.status.connect(self._say)
-        for signal in (self._session.graph_changed, self._session.selection_changed, self._ledger.changed):
-            signal.connect(self._refresh)
+        tasks.hide()
+        window.status.connect(self._say)
+        window.state_changed.connect(self._refresh)
         self._refresh()
 
     def _say(self, text: str) -> None:
-        self.remark.setText(" ".join(text.split()))
+        self.remark.setText(" ".join(readable(text).split()))
         self._eraser.start()
 
     def _refresh(self) -> None:
-        count, selected = len(self._session.graph.nodes), len(self._session.selection)
+        session = self._window.session
+        self.problems.setVisible(self._window.has_document)
+        count, selected = len(session.graph.nodes), len(session.selection)
         nodes = tr("Nodes: {count}", count=count)
         self.size_text.setText(tr("Selected: {part} of {count}", part=selected, count=count) if selected else nodes)
-        errors, warnings = self._ledger.count(Severity.ERROR), self._ledger.count(Severity.WARNING)
+        if not self._window.has_document:
+            return
+        errors, warnings = session.findings.count(Severity.ERROR), session.findings.count(Severity.WARNING)
         tally = tr("Errors: {errors}   Warnings: {warnings}", errors=errors, warnings=warnings)
         self.problems.setText(tally if errors or warnings else tr("No problems"))

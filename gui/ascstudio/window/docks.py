@@ -1,116 +1,35 @@
-"""Panels that dock, float and maximise. A panel is built, and its module imported, when it is first needed."""
+"""The docks around the centre: where they start, and how they float, fold and maximise."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QWidget
 from shiboken6 import isValid
 
 from ascmodel.i18n import tr
-from ascstudio.theme import theme
-from ascstudio.widgets.icons import IconButton
-from ascstudio.widgets.labels import heading
-from ascstudio.widgets.when_seen import WhenSeen
+from ascstudio.panels import Slot
+from ascstudio.panels.registry import PANELS
+from ascstudio.window.dock import Dock, DockButtons
 
 Area = Qt.DockWidgetArea
 
 _ANY_HEIGHT = 2**24 - 1
 FLOATING_SIZE = QSize(320, 320)
 _CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
-
-
-class Dock(QDockWidget):
-    built = Signal(QWidget)
-
-    def __init__(self, key: str, title: str, build: Callable[[], QWidget], docks: "Docks") -> None:
-        super().__init__(title)
-        self.setObjectName(key)
-        self._build: Callable[[], QWidget] | None = build
-        self._docks = docks
-        self.own_height = 0
-        """At the bottom, each tab keeps a height of its own: a list needs little, and an editor much."""
-        self._title_parts: list[QWidget] = []
-        title_bar = QWidget()
-        self._title_row = QHBoxLayout(title_bar)
-        self._title_row.setContentsMargins(0, 0, 0, 0)
-        self.setTitleBarWidget(title_bar)
-        self._placeholder = QWidget()
-        self.setWidget(self._placeholder)
-        WhenSeen(self._placeholder, self.build)
-
-    @property
-    def is_built(self) -> bool:
-        return self._build is None
-
-    @property
-    def panel(self) -> Any:
-        self.build()
-        return self.widget()
-
-    def build(self) -> None:
-        if build := self._build:
-            self._build = None
-            try:
-                self.setWidget(build())
-            except Exception:
-                self._build = build  # the placeholder must not pass for the panel
-                raise
-            self._placeholder.deleteLater()
-            self.built.emit(self.widget())
-
-    def bring_up(self) -> Any:
-        """Returns the panel. A hidden dock that is shown while still empty would get no room."""
-        self.build()
-        self.show()
-        self.raise_()
-        return self.panel
-
-    def show_title(self, shown: bool) -> None:
-        """The title bar has no height while a tab names the dock. Its parts are made when it first has."""
-        if shown and not self._title_parts:
-            self._title_parts = [heading(self.windowTitle()), _Buttons(lambda: self, self._docks)]
-            self._title_parts[0].setMinimumHeight(self.fontMetrics().height() + 10)
-            for part, stretch in zip(self._title_parts, (1, 0), strict=True):
-                self._title_row.addWidget(part, stretch)
-        for part in self._title_parts:
-            part.setVisible(shown)
-        self._title_row.setContentsMargins(8, int(shown), 2, 0)  # room for the rule above a lower dock
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(QColor(theme().faint if self.isFloating() else theme().border))
-            if self.isFloating():
-                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-            elif self._title_row.contentsMargins().top() and self.y() > self._docks.top:
-                painter.drawLine(0, 0, self.width(), 0)
-
-
-class _Buttons(QWidget):
-    def __init__(self, dock: Callable[[], Dock], docks: "Docks") -> None:
-        super().__init__(autoFillBackground=True)
-        self._maximise = IconButton("maximise", tr("Maximise or restore"), lambda: docks.toggle_maximised(dock()), 13)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        for button in (
-            IconButton("float", tr("Float or dock"), lambda: docks.toggle_floating(dock()), 13),
-            self._maximise,
-            IconButton("close", tr("Close"), lambda: docks.close(dock()), 13),
-        ):
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            row.addWidget(button)
-        docks.maximised_changed.connect(self._show_state)
-
-    def _show_state(self, is_maximised: bool) -> None:
-        self._maximise.glyph = "restore" if is_maximised else "maximise"
-        self._maximise.update()
+_AREAS: dict[Slot, Area] = {
+    "upper left": Area.LeftDockWidgetArea,
+    "left": Area.LeftDockWidgetArea,
+    "right": Area.RightDockWidgetArea,
+    "lower right": Area.RightDockWidgetArea,
+    "bottom": Area.BottomDockWidgetArea,
+}
 
 
 class Docks(QObject):
-    maximised_changed = Signal(bool)
+    maximised_changed = Signal(str)
+    """The key of the dock that now fills the window, or nothing."""
+    panel_needed = Signal(str)
+    """A dock has come into view, perhaps with no panel in it."""
 
     def __init__(self, window: QMainWindow, centre: QWidget) -> None:
         super().__init__(window)
@@ -125,61 +44,41 @@ class Docks(QObject):
         window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self._first: dict[Slot, Dock] = {}
+        for key in PANELS:
+            self._add(key)
+        for dock in self._first.values():
+            dock.raise_()
+        self._usual_layout = window.saveState()
+        self._tidier.timeout.connect(self._fold)
 
     def __getitem__(self, key: str) -> Dock:
         return self.all[key]
 
-    @property
-    def top(self) -> int:
-        return self._centre.y()
-
-    def add(self, key: str, title: str, build: Callable[[], QWidget], place: Area | str) -> Dock:
-        """`place` is an area, where it goes last, or the key of the dock that it shares tabs with."""
-        self.all[key] = dock = Dock(key, title, build, self)
-        if isinstance(place, str):
-            self._window.tabifyDockWidget(self.all[place], dock)
-        else:
-            self._window.addDockWidget(place, dock)
-        for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
-            signal.connect(self._tidy_soon)
-        dock.visibilityChanged.connect(partial(self._follow_tab, dock))
-        return dock
-
-    def bring_up(self, key: str) -> Any:
-        """Returns the panel."""
-        if self.all[key].isHidden():
+    def bring_up(self, key: str) -> None:
+        dock = self.all[key]
+        if dock.isHidden():
             self.unmaximise()
-        return self.all[key].bring_up()
+        dock.show()
+        dock.raise_()
 
-    def give_way(self, dock: Dock, *, to: tuple[Dock, ...]) -> None:
-        """Fold `dock` down to its title while one of the others is on top in its column."""
+    def unfold(self, key: str) -> None:
+        if not self.all[key].body.maximumHeight():
+            self.bring_up(self._first["right"].objectName())
 
-        def follow() -> None:
-            area = self._window.dockWidgetArea
-            rivals = (other for other in self._on_top.intersection(to) if not other.isFloating())
-            folds = not dock.isFloating() and any(area(other) == area(dock) for other in rivals)
-            if folds and dock.widget().maximumHeight():
-                dock.panel.setMaximumHeight(0)
-            elif not folds and not dock.widget().maximumHeight():
-                dock.widget().setMaximumHeight(_ANY_HEIGHT)
-                QTimer.singleShot(0, self, unfold)
-
-        def unfold() -> None:
-            # Qt shares a column out in proportion, so the docks above must be given their height too.
-            area = self._window.dockWidgetArea
-            above = [other for other in self._on_top - {dock} if area(other) == area(dock)]
-            heights = [other.height() + dock.height() - dock.own_height for other in above]
-            self._window.resizeDocks([*above, dock], [*heights, dock.own_height], Qt.Orientation.Vertical)
-
-        self._tidier.timeout.connect(follow)
+    def reset(self) -> None:
+        window, first, em = self._window, self._first, self._window.fontMetrics().height()
+        self.unmaximise()
+        window.restoreState(self._usual_layout)
+        window.resizeDocks([first["left"], first["right"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
+        for key, dock in self.all.items():
+            dock.own_height = PANELS[key].lines * em
+        heights = [window.height() - 25 * em, first["lower right"].own_height, 9 * em]
+        window.resizeDocks([first["right"], first["lower right"], first["bottom"]], heights, Qt.Orientation.Vertical)
+        self._tidy_soon()
 
     def state(self) -> QByteArray:
         return self._before_maximising or self._window.saveState()
-
-    def restore(self, state: QByteArray) -> None:
-        self.unmaximise()
-        self._window.restoreState(state)
-        self._tidy_soon()
 
     def toggle_floating(self, dock: Dock) -> None:
         self.unmaximise()
@@ -202,23 +101,28 @@ class Docks(QObject):
         else:
             self.maximise(dock)
 
-    def maximise(self, dock: Dock, *, beside_centre: bool = False) -> None:
+    def maximise(self, dock: Dock | None) -> None:
+        """With None, the centre fills the window."""
         self.unmaximise()
         self._before_maximising = self._window.saveState()
-        staying = [dock, *self._window.tabifiedDockWidgets(dock)]
+        staying = [dock, *self._window.tabifiedDockWidgets(dock)] if dock else []
         for other in self.all.values():
-            if other not in staying and not other.isFloating():
+            if other not in staying and not (dock and other.isFloating()):
                 other.hide()
-        self._centre.setVisible(beside_centre)
+        if dock:
+            self._centre.hide()
+            dock.show()
+            dock.raise_()
         self.tidy()  # now, or its title would come a frame late and push the panel down
-        self.maximised_changed.emit(True)
+        self.maximised_changed.emit(dock.objectName() if dock else "")
 
     def unmaximise(self) -> None:
         if state := self._before_maximising:
             self._centre.show()
             self._window.restoreState(state)
             self._before_maximising = None  # only now, or a tab would keep its maximised height as its own
-            self.maximised_changed.emit(False)
+            self._tidy_soon()
+            self.maximised_changed.emit("")
 
     def raise_floating(self) -> None:
         """Qt shows them before the window, which then covers them."""
@@ -239,15 +143,50 @@ class Docks(QObject):
                 row = QHBoxLayout(bar)
                 row.setContentsMargins(0, 0, 2, 0)
                 row.addStretch()
-                row.addWidget(_Buttons(partial(self._dock_on_top, bar), self))
+                row.addWidget(DockButtons(partial(self._dock_on_top, bar)))
+        for buttons in self._window.findChildren(DockButtons):
+            buttons.show_maximised(self._before_maximising is not None)
+
+    def _add(self, key: str) -> None:
+        record = PANELS[key]
+        self.all[key] = dock = Dock(key, tr(record.title), self._centre)
+        if (first := self._first.setdefault(record.slot, dock)) is dock:
+            self._window.addDockWidget(_AREAS[record.slot], dock)
+        else:
+            self._window.tabifyDockWidget(first, dock)
+        if record.is_hidden:
+            dock.hide()
+        for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
+            signal.connect(self._tidy_soon)
+        dock.visibilityChanged.connect(partial(self._follow_tab, dock))
+        dock.seen_empty.connect(partial(self.panel_needed.emit, key))
+        dock.float_pressed.connect(partial(self.toggle_floating, dock))
+        dock.maximise_pressed.connect(partial(self.toggle_maximised, dock))
+        dock.close_pressed.connect(partial(self.close, dock))
+
+    def _fold(self) -> None:
+        """The lower dock folds down to its title while a tall one is on top in its column."""
+        dock, area = self._first["lower right"], self._window.dockWidgetArea
+        tall = (other for other in self._on_top if PANELS[other.objectName()].is_tall and not other.isFloating())
+        if not dock.isFloating() and any(area(other) == area(dock) for other in tall):
+            dock.body.setMaximumHeight(0)
+        elif not dock.body.maximumHeight():
+            dock.body.setMaximumHeight(_ANY_HEIGHT)
+            QTimer.singleShot(0, self, partial(self._unfold, dock))
+
+    def _unfold(self, dock: Dock) -> None:
+        # Qt shares a column out in proportion, so the docks above must be given their height too.
+        area = self._window.dockWidgetArea
+        above = [other for other in self._on_top - {dock} if area(other) == area(dock)]
+        heights = [other.height() + dock.height() - dock.own_height for other in above]
+        self._window.resizeDocks([*above, dock], [*heights, dock.own_height], Qt.Orientation.Vertical)
 
     def _follow_tab(self, dock: Dock, is_on_top: bool) -> None:
         """A panel behind another's tab claims no room."""
         if not isValid(self._window):  # it hides its docks as it dies
             return
-        if dock.is_built:
-            policy = QSizePolicy.Policy.Preferred if is_on_top else QSizePolicy.Policy.Ignored
-            dock.panel.setSizePolicy(policy, policy)
+        policy = QSizePolicy.Policy.Preferred if is_on_top else QSizePolicy.Policy.Ignored
+        dock.body.setSizePolicy(policy, policy)
         is_at_bottom = self._window.dockWidgetArea(dock) == Area.BottomDockWidgetArea and not dock.isFloating()
         was_on_top = dock in self._on_top
         (self._on_top.add if is_on_top else self._on_top.discard)(dock)

@@ -5,11 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from ascmodel.i18n import mark, tr
 from ascstudio.actions import Action
+from ascstudio.panels.registry import PANELS
 from ascstudio.widgets.labels import mnemonic_free
+from ascstudio.widgets.pending import HasPendingText
 
 MENUS = {
     "file": mark("&File"),
@@ -25,25 +27,28 @@ SUBMENUS = {
     "file/recent": mark("Open recent"),
     "file/examples": mark("Open an example"),
     "file/export": mark("Export"),
-    "view/look": mark("Theme"),
+    "view/theme": mark("Theme"),
     "view/language": mark("Language"),
     "tools/soc": mark("SoC"),
+    **{f"tools/{key}": record.title for key, record in PANELS.items()},
 }
 """The sections that fold into a submenu."""
 
 
-def commit_typing() -> None:
-    """A field takes in its text when it loses the focus. Make it do so now, so that Save saves it."""
-    focus = QApplication.focusWidget()
-    if isinstance(focus, QLineEdit) and focus.isModified():
-        focus.clearFocus()
-        focus.setFocus()
-
-
 def perform(action: Action) -> None:
-    commit_typing()
+    """What is being typed comes first, as it would if the user had clicked elsewhere."""
+    widget = QApplication.focusWidget()
+    while widget:
+        if isinstance(widget, HasPendingText):
+            widget.commit_text()
+        widget = widget.parentWidget()
     if action.is_enabled:
         action.run()
+
+
+def menu_title(menu: str) -> str:
+    """Without its mnemonic, which Chinese gives in brackets after the title."""
+    return tr(MENUS[menu.partition("/")[0]]).partition("(&")[0].replace("&", "")
 
 
 def full_title(action: Action) -> str:
@@ -54,22 +59,31 @@ def full_title(action: Action) -> str:
 class Menus(QObject):
     """A menu is filled each time it opens, so no state has to be kept in step."""
 
-    def __init__(self, window: QMainWindow, canvas: QWidget, table: Callable[[], Sequence[Action]]) -> None:
+    def __init__(self, window: QMainWindow, table: Callable[[], Sequence[Action]]) -> None:
         super().__init__(window)
-        self._table = table
+        self.table = table
         self._keyed: dict[str, QAction] = {}
-        for action in table():
-            if action.keys:
-                self._keyed[action.id] = entry = self._entry(action, self)
-                entry.setShortcuts([QKeySequence(keys) for keys in action.keys])
-                if action.on_canvas:
-                    entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-                (canvas if action.on_canvas else window).addAction(entry)
+        self._of_canvas: list[QAction] = []
+        for action in filter(lambda action: action.keys, table()):
+            self._keyed[action.id] = entry = self._entry(action, self)
+            entry.setShortcuts([QKeySequence(keys) for keys in action.keys])
+            if action.on_canvas:
+                entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                self._of_canvas.append(entry)
+            else:
+                window.addAction(entry)
         for key, title in MENUS.items():
             menu = window.menuBar().addMenu(tr(title))
             # macOS hides a menu that is empty.
             menu.addAction("…")
             self.attach(menu, key)
+
+    def bind_keys(self, canvas: QWidget) -> None:
+        canvas.addActions(self._of_canvas)
+
+    def perform(self, action_id: str) -> None:
+        """The action as it is now: each tab's canvas has its own."""
+        perform(next(action for action in self.table() if action.id == action_id))
 
     def attach(self, menu: QMenu, key: str) -> None:
         """Make `menu` show a whole menu of the table, or one section."""
@@ -81,7 +95,7 @@ class Menus(QObject):
         for submenu in menu.findChildren(QMenu):
             submenu.deleteLater()
         sections: dict[str, list[Action]] = {}
-        for action in self._table():
+        for action in self.table():
             if key in (action.menu, action.menu.partition("/")[0]):
                 sections.setdefault(action.menu, []).append(action)
         for section, actions in sections.items():
@@ -102,7 +116,7 @@ class Menus(QObject):
 
     def _entry(self, action: Action, parent: QObject) -> QAction:
         entry = QAction(parent)
-        entry.triggered.connect(lambda: perform(action))
+        entry.triggered.connect(lambda: self.perform(action.id) if action.on_canvas else perform(action))
         return entry
 
     def _free_keys(self) -> None:

@@ -4,18 +4,26 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+
+from ascmodel.files import restored_path, stored_path
 
 MAX_RECENT = 10
 
 
-class Preferences:
+class Preferences(QObject):
     """With no folder, nothing is read from disk or written to it, and no copies are kept for recovery."""
 
+    chosen = Signal(str)
+    """The user changed this setting."""
+
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder
+        super().__init__()
+        self.folder, self.recovery_folder = folder, folder and folder / "recovery"
         self._stored = folder and QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
         self._fleeting: dict[str, object] = {}
+        if not self.text("theme") and (theme := self.text("look")):  # its name in release 0.1
+            self.set("theme", theme)
 
     @classmethod
     def of_user(cls) -> Self:
@@ -36,14 +44,23 @@ class Preferences:
         else:
             self._fleeting[key] = value
 
+    def choose(self, key: str, value: str) -> None:
+        self.set(key, value)
+        self.chosen.emit(key)
+
     @property
-    def recent(self) -> list[str]:
+    def recent(self) -> list[Path]:
         # An INI file gives a list of one back as its entry.
         value = self._get("recent") or []
-        return [str(path) for path in (value if isinstance(value, list) else [value])]
+        return [Path(restored_path(str(path))) for path in (value if isinstance(value, list) else [value])]
 
-    def note_recent(self, path: str) -> None:
-        self.set("recent", list(dict.fromkeys([path, *self.recent]))[:MAX_RECENT])
+    @property
+    def last_folder(self) -> Path:
+        return next((path.parent for path in self.recent), Path())
+
+    def note_recent(self, path: Path) -> None:
+        paths = list(dict.fromkeys([path.absolute(), *self.recent]))[:MAX_RECENT]
+        self.set("recent", [stored_path(str(each)) for each in paths])
 
     def _get(self, key: str) -> Any:
         return self._stored.value(key) if self._stored else self._fleeting.get(key)

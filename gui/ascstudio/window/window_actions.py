@@ -1,118 +1,208 @@
-"""The window's part of the table of actions."""
+"""The table of all that a user can do in a window: its own actions, the canvas's and the panels'."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ascmodel.files import readable
 from ascmodel.formats.known import EXPORTS
 from ascmodel.i18n import mark, tr
 from ascmodel.storage.documents import examples
+from ascmodel.storage.origin import suggested_path
 from ascstudio.actions import Action
+from ascstudio.panels import Panel, PanelAction
 from ascstudio.panels.registry import PANELS
 from ascstudio.session import soc_titles
 from ascstudio.theme import THEMES
 from ascstudio.widgets import dialogs
-from ascstudio.window.menus import full_title
-
-if TYPE_CHECKING:
-    from ascstudio.window.main import MainWindow
+from ascstudio.window import help, searches
+from ascstudio.window.opening import Opener
+from ascstudio.window.saving import Saver
+from ascstudio.window.workspace import Workspace
 
 IMAGES = {".svg": mark("SVG image"), ".png": mark("PNG image"), ".pdf": mark("PDF page")}
 
 
-def window_actions(window: "MainWindow") -> Iterator[Action]:
-    yield from _file_actions(window)
-    yield from _edit_actions(window)
-    yield from _view_actions(window)
-    yield from _tool_actions(window)
+class WindowActions:
+    """An action looks up the tab in view when it runs, so a key can stay bound to it."""
 
+    def __init__(self, workspace: Workspace, opener: Opener, open_window: Callable[[], object]) -> None:
+        self._window, self._opener, self._open_window = workspace, opener, open_window
 
-def _file_actions(window: "MainWindow") -> Iterator[Action]:
-    files = window.files
+    def table(self) -> list[Action]:
+        of_canvas = self._window.tab.canvas.commands()
+        parts = self._open(), self._save(), self._edit(), of_canvas, self._go(), self._view(), self._tools()
+        return [action for part in (*parts, self._of_panels(), self._help()) for action in part]
 
-    def browse(*, folder: bool) -> None:
-        (dialogs.choose_folder if folder else dialogs.choose_file)(window, tr("Open"), files.folder, window.open_path)
+    def _has_document(self) -> bool:
+        return self._window.has_document
 
-    yield Action("file.new", tr("New"), files.new, "file/open", ("Ctrl+N",))
-    yield Action("file.window", tr("New window"), window.open_window, "file/open", ("Ctrl+Shift+N",))
-    yield Action("file.open", tr("Open…"), partial(browse, folder=False), "file/open", ("Ctrl+O",))
-    yield Action("file.folder", tr("Open a folder…"), partial(browse, folder=True), "file/open", ("Ctrl+Shift+O",))
-    for path in window.preferences.recent:
-        yield Action(f"file.recent.{path}", _short(Path(path)), partial(window.open_path, path), "file/recent")
-    for name, example in examples().items():
-        yield Action(f"file.example.{name}", name, partial(files.open, example, as_copy=True), "file/examples")
-    yield Action("file.save", tr("Save"), files.save, "file/save", ("Ctrl+S",))
-    yield Action("file.save_as", tr("Save as…"), files.save_as, "file/save", ("Ctrl+Shift+S",))
-    for suffix, title in {**{each.suffix: each.title for each in EXPORTS}, **IMAGES}.items():
-        run = partial(files.ask_export, suffix, tr(title), window.export_image if suffix in IMAGES else files.export_to)
-        keys = ("Ctrl+Shift+E",) if suffix == ".pbtxt" else ()
-        yield Action(f"file.export{suffix}", f"{tr(title)} ({suffix})…", run, "file/export", keys)
-    yield Action("file.close", tr("Close the window"), window.close, "file/close", ("Ctrl+Q", "Ctrl+W"))
+    def _open(self) -> Iterator[Action]:
+        window, opener = self._window, self._opener
 
+        def open_file() -> None:
+            dialogs.choose_files(window, tr("Open"), window.folder, lambda paths: opener.open(*paths))
 
-def _edit_actions(window: "MainWindow") -> Iterator[Action]:
-    history = window.session.history
-    undo = tr("Undo: {step}", step=history.undoText()) if history.canUndo() else tr("Undo")
-    redo = tr("Redo: {step}", step=history.redoText()) if history.canRedo() else tr("Redo")
-    yield Action("edit.undo", undo, history.undo, "edit/history", ("Ctrl+Z",), history.canUndo)
-    yield Action("edit.redo", redo, history.redo, "edit/history", ("Ctrl+Shift+Z", "Ctrl+Y"), history.canRedo)
-    yield Action("go.find", tr("Find a node…"), window.find_node, "go/find", ("Ctrl+F",))
-    yield Action("go.canvas", tr("Canvas"), window.go_to_canvas, "go/find", ("F6",))
+        def open_folder() -> None:
+            title = tr("Open a dump folder or a profiler's output")
+            dialogs.choose_folder(window, title, window.folder, opener.open)
 
+        yield Action("file.new", tr("New"), window.new_document, "file/open", ("Ctrl+N",))
+        yield Action("file.window", tr("New window"), self._open_window, "file/open", ("Ctrl+Shift+N",))
+        yield Action("file.open", tr("Open…"), open_file, "file/open", ("Ctrl+O",))
+        yield Action("file.folder", tr("Open a folder…"), open_folder, "file/open", ("Ctrl+Shift+O",))
+        for number, path in enumerate(window.preferences.recent):
+            yield Action(f"file.recent.{number}", _short(path), partial(opener.open, path), "file/recent")
+        for name, example in examples().items():
+            yield Action(f"file.example.{name}", name, partial(opener.open_example, example), "file/examples")
 
-def _view_actions(window: "MainWindow") -> Iterator[Action]:
-    preferences = window.preferences
-    for key, dock in window.docks.all.items():
-        keys = tuple(PANELS[key].keys.split())
-        for each in PANELS[key].actions:
+    def _save(self) -> Iterator[Action]:
+        window, has_document = self._window, self._has_document
 
-            def act(key: str = key, each: Any = each) -> None:
-                each.run(window.docks.bring_up(key))
+        def save(how: Callable[[Saver], object]) -> None:
+            tab = window.document_tab()
+            tab.after_texts(tr("Save without it"), partial(how, tab.saver))
 
-            yield Action(
-                f"{key}.{each.name}", tr(each.title), act, each.menu or f"tools/{key}", tuple(each.keys.split())
+        def ask_target(title: str, suffix: str, write: Callable[[Path], object]) -> None:
+            dialogs.choose_target(
+                window,
+                tr("Export"),
+                suggested_path(window.session.origin, window.folder, window.session.graph.name, suffix),
+                write,
+                f"{title} (*{suffix})",
             )
-        yield Action(f"panel.{key}", dock.windowTitle(), partial(window.go_to_panel, key), "view/panels", keys)
-    yield Action("view.reset", tr("Reset the panels"), window.reset_panels, "view/window")
-    choices = {
-        "look": {key: tr(title) for key, title in THEMES.items()},
-        "language": {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"},
-    }
-    for setting, titles in choices.items():
-        for value, title in titles.items():
-            run, is_chosen = partial(window.prefer, setting, value), partial(preferences.holds, setting, value)
-            yield Action(f"view.{setting}.{value}", title, run, f"view/{setting}", checked=is_chosen)
 
+        def export(title: str, suffix: str, style: str) -> None:
+            tab = window.document_tab()
 
-def _tool_actions(window: "MainWindow") -> Iterator[Action]:
-    def is_soc(soc: str | None) -> bool:
-        return window.session.document.soc == soc
+            def write(path: Path) -> None:
+                tab.saver.export_to(path, style if path.suffix.lower() == suffix else None)
 
-    def show_keys() -> None:
-        lines = (f"{action.keys_text:<18}{full_title(action)}" for action in window.action_table() if action.keys)
-        dialogs.show_text(window, tr("Keyboard shortcuts"), "\n".join(lines))
+            tab.after_texts(tr("Export without it"), partial(ask_target, title, suffix, write))
 
-    def show_about() -> None:
-        from ascstudio.window.error_log import versions
+        def export_image(title: str, suffix: str) -> None:
+            ask_target(title, suffix, window.tab.export_image)
 
-        lead = tr("Asc Studio edits, checks and runs Asc graphs, pass switches and profiles. It works offline.")
-        dialogs.show_text(window, lead, versions()).resize(480, 240)
+        yield Action("file.save", tr("Save"), partial(save, Saver.save), "file/save", ("Ctrl+S",), has_document)
+        save_as = partial(save, Saver.save_as)
+        yield Action("file.save_as", tr("Save as…"), save_as, "file/save", ("Ctrl+Shift+S",), has_document)
+        for each in EXPORTS:
+            key, title = f"file.export{each.suffix}{each.style and '.' + each.style}", tr(each.title)
+            run, keys = (
+                partial(export, title, each.suffix, each.style),
+                ("Ctrl+Shift+E",) * (key == "file.export.pbtxt"),
+            )
+            yield Action(key, f"{title} ({each.suffix})…", run, "file/export", keys, has_document)
+        for suffix, title in IMAGES.items():
+            run = partial(export_image, tr(title), suffix)
+            yield Action(f"file.export{suffix}", f"{tr(title)} ({suffix})…", run, "file/export")
+        close = "Ctrl+W", "Ctrl+F4"
+        yield Action("file.close_tab", tr("Close the tab"), lambda: window.close_tab(window.tab), "file/close", close)
+        yield Action("file.close", tr("Close the window"), window.close, "file/close", ("Ctrl+Q",))
 
-    keys = ("Ctrl+P", "Ctrl+Shift+P")
-    yield Action("tools.commands", tr("Command palette…"), window.find_command, "tools/commands", keys)
-    for soc, title in soc_titles().items():
+    def _edit(self) -> Iterator[Action]:
+        window, history = self._window, self._window.session.history
         yield Action(
-            f"tools.soc.{soc}",
-            title,
-            partial(window.session.choose_soc, soc),
-            "tools/soc",
-            checked=partial(is_soc, soc),
+            "edit.undo",
+            tr("Undo: {step}", step=history.undoText()) if history.canUndo() else tr("Undo"),
+            lambda: window.session.history.undo(),
+            "edit/history",
+            ("Ctrl+Z",),
+            lambda: window.session.history.canUndo(),
         )
-    yield Action("help.keys", tr("Keyboard shortcuts"), show_keys, "help", ("F1",))
-    yield Action("help.about", tr("About Asc Studio"), show_about, "help")
+        yield Action(
+            "edit.redo",
+            tr("Redo: {step}", step=history.redoText()) if history.canRedo() else tr("Redo"),
+            lambda: window.session.history.redo(),
+            "edit/history",
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            lambda: window.session.history.canRedo(),
+        )
+
+    def _go(self) -> Iterator[Action]:
+        window, tabs = self._window, self._window.tabs
+
+        def is_inside() -> bool:
+            return window.has_document and any(window.session.document.wrappers_of(window.session.index))
+
+        def go_out() -> None:
+            if breadcrumb := window.document_tab().breadcrumb:
+                breadcrumb.go_out()
+
+        def has_others() -> bool:
+            return len(tabs) > 1
+
+        yield Action("go.find", tr("Find a node…"), partial(searches.find_node, window), "go/find", ("Ctrl+F",))
+        yield Action("go.canvas", tr("Canvas"), window.go_to_canvas, "go/find", ("F6",))
+        yield Action("go.outer", tr("Outer graph"), go_out, "go/graphs", ("Alt+Up",), is_inside)
+        onward, back = ("Ctrl+Tab", "Ctrl+PgDown"), ("Ctrl+Shift+Tab", "Ctrl+PgUp")
+        yield Action("go.next_tab", tr("Next tab"), partial(tabs.step, 1), "go/tabs", onward, has_others)
+        yield Action("go.previous_tab", tr("Previous tab"), partial(tabs.step, -1), "go/tabs", back, has_others)
+
+    def _view(self) -> Iterator[Action]:
+        window, preferences = self._window, self._window.preferences
+        for key, record in PANELS.items():
+            run, keys = partial(window.go_to_panel, record), tuple(record.keys.split())
+            yield Action(f"panel.{key}", tr(record.title), run, "view/panels", keys, self._has_document)
+        yield Action("view.reset", tr("Reset the panels"), window.docks.reset, "view/window", (), self._has_document)
+        choices = {
+            "theme": {key: tr(title) for key, title in THEMES.items()},
+            "language": {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"},
+        }
+        for setting, titles in choices.items():
+            for value, title in titles.items():
+                run, is_chosen = partial(preferences.choose, setting, value), partial(preferences.holds, setting, value)
+                yield Action(f"view.{setting}.{value}", title, run, f"view/{setting}", checked=is_chosen)
+
+    def _tools(self) -> Iterator[Action]:
+        window, has_document = self._window, self._has_document
+
+        def find_action() -> None:
+            searches.find_action(window, self.table())
+
+        def compare() -> None:
+            then = partial(self._opener.compare_with, window.session)
+            dialogs.choose_file(window, tr("Compare with file"), window.session.folder, then)
+
+        def choose_soc(soc: str | None) -> None:
+            window.session.choose_soc(soc)
+
+        def is_soc(soc: str | None) -> bool:
+            return window.session.document.soc == soc
+
+        keys = "Ctrl+P", "Ctrl+Shift+P"
+        yield Action("tools.palette", tr("Command palette…"), find_action, "tools/palette", keys)
+        yield Action(
+            "compare.file", tr("Compare with file…"), compare, "tools/palette", ("Ctrl+Shift+D",), has_document
+        )
+        for soc, title in soc_titles().items():
+            run, is_chosen = partial(choose_soc, soc), partial(is_soc, soc)
+            yield Action(f"tools.soc.{soc}", title, run, "tools/soc", (), has_document, is_chosen)
+
+    def _of_panels(self) -> Iterator[Action]:
+        window = self._window
+
+        def run(record: Panel[Any], action: PanelAction[Any]) -> None:
+            action.run(window.bring_up(record) if action.raises_panel else window.document_tab().panel(record))
+
+        def is_enabled(action: PanelAction[Any]) -> bool:
+            return window.has_document and bool(action.enabled(window.session))
+
+        for key, record in PANELS.items():
+            for each in record.actions:
+                menu, keys = each.menu or f"tools/{key}", tuple(each.keys.split())
+                name, title = f"{key}.{each.name}", tr(each.title)
+                yield Action(name, title, partial(run, record, each), menu, keys, partial(is_enabled, each))
+
+    def _help(self) -> Iterator[Action]:
+        window = self._window
+        yield Action(
+            "help.keys", tr("Keyboard shortcuts"), lambda: help.show_keys(window, self.table()), "help", ("F1",)
+        )
+        yield Action("help.about", tr("About Asc Studio"), partial(help.show_about, window), "help")
 
 
 def _short(path: Path) -> str:
     """Toolchain files are often all called the same, and only their folders differ."""
-    return str(Path("…", *path.parts[-3:])) if len(path.parts) > 4 else str(path)
+    return readable(str(Path("…", *path.parts[-3:])) if len(path.parts) > 4 else str(path))

@@ -40,6 +40,12 @@ def kind_of(path: Path) -> Kind:
     return "options" if path.suffix.lower() in (".cfg", ".sh") else kind_of_text(head_of(path))
 
 
+def is_capture(path: Path) -> bool:
+    """Of the kind `profile`: whether it holds measurements, and is not a breakdown config."""
+    head = "" if path.is_dir() or path.name.startswith("raw_ops") else head_of(path).lstrip()
+    return not _JSON.match(head) or re.search(r'"operators"\s*:', head) is not None
+
+
 def graphs_and_others(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     """A file that cannot be read counts as a graph, and is explained when it is opened."""
     graphs: list[Path] = []

@@ -28,6 +28,10 @@ class Origin(Struct, frozen=True):
         """Whether another program has written the file since. A file that is gone has nothing to lose."""
         return _stamp(Path(self.path)) not in (self.stamp, None)
 
+    @property
+    def is_gone(self) -> bool:
+        return _stamp(Path(self.path)) is None
+
 
 def suggested_path(origin: Origin | None, folder: Path, name: str, suffix: str) -> Path:
     """Beside the origin, and never a toolchain file that was opened."""

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -37,6 +37,7 @@ class Copy(msgspec.Struct, frozen=True):
     origin: Origin | None
     time: float
     text: msgspec.Raw
+    pending: tuple[PendingText, ...] = ()
 
     def document(self) -> Document:
         return ascg.read(bytes(self.text).decode())
@@ -59,8 +60,8 @@ def slots(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
 
 
-def keep(slot: Path, document: Document, name: str, origin: Origin | None) -> None:
-    copy = Copy(name, origin, time.time(), msgspec.Raw(ascg.write(document)))
+def keep(slot: Path, document: Document, name: str, origin: Origin | None, pending: Iterable[PendingText] = ()) -> None:
+    copy = Copy(name, origin, time.time(), msgspec.Raw(ascg.write(document)), tuple(pending))
     write_atomically(slot, msgspec.json.encode(copy.respelled(stored_path)))
 
 

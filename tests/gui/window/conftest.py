@@ -1,26 +1,46 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
-from shiboken6 import isValid
+from shiboken6 import delete, isValid
 
+from ascmodel.i18n import install_translator
 from ascmodel.storage.documents import examples
-from ascstudio.window import MainWindow
+from ascstudio.app import Studio
+from ascstudio.panels.registry import PANELS
+from ascstudio.window import document_tab
+from ascstudio.window.main import MainWindow
+from ascstudio.window.preferences import Preferences
 
 
 class User:
     """Drives one window with mouse and key events."""
 
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.qtbot, self.window = qtbot, window
         window.show()
         self.activate()
+
+    @property
+    def session(self):
+        return self.window.session
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    @property
+    def titles(self):
+        return [tab.title for tab in self.window.tabs]
+
+    def act(self, action_id):
+        self.window.menus.perform(action_id)
 
     def activate(self):
         self.window.activateWindow()
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def panel(self, key):
-        return self.window.docks.bring_up(key)
+        return self.window.bring_up(PANELS[key])
 
     def node(self, name):
         return self.session.graph.nodes[self.session.graph.find(name)]
@@ -50,7 +70,7 @@ class User:
 
     def press(self, title):
         """A button of the open dialog, or else of a notice."""
-        buttons = (self.dialog() or self.window.notices).findChildren(QPushButton)
+        buttons = (self.dialog() or self.window.centralWidget()).findChildren(QPushButton)
         self.click(next(button for button in buttons if button.text() == title and not button.isHidden()))
 
     def name_file(self, path):
@@ -70,12 +90,35 @@ def sit_at(qtbot):
 
     yield sit
     for window in filter(isValid, windows):
-        window.retire()
+        if window.isVisible():
+            window.retire()
         window.deleteLater()
+
+
+@pytest.fixture
+def studio(qapp, tmp_path, monkeypatch):
+    # The theme is the whole application's, and other tests share that.
+    monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
+    monkeypatch.setattr(document_tab, "KEEP_MS", 10)
+    preferences = Preferences(tmp_path)
+    preferences.set("language", "en")
+    studio = Studio(qapp, preferences)
+    studio.start()
+    yield studio
+    for window in list(studio.windows):
+        window.retire()
+    delete(studio)
+    install_translator(str)
+
+
+@pytest.fixture
+def saved(user, tmp_path):
+    user.tab.saver.save_to(path := tmp_path / "work.ascg")
+    return path
 
 
 @pytest.fixture
 def user(sit_at):
     window = MainWindow()
-    window.files.open(examples()["softmax"], as_copy=True)
+    window.opener.open_example(examples()["softmax"])
     return sit_at(window)

@@ -6,26 +6,13 @@ from pathlib import Path
 
 import PySide6
 import pytest
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ascmodel.i18n import install_translator
 from ascmodel.storage import recovery
-from ascstudio.app import Studio
-from ascstudio.window import MainWindow, autosave
+from ascmodel.storage.documents import examples
+from ascstudio.window.main import MainWindow
 from ascstudio.window.preferences import Preferences
-
-
-@pytest.fixture
-def studio(qapp, tmp_path, monkeypatch):
-    # The look is the whole application's, and other tests share that.
-    monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
-    monkeypatch.setattr(autosave, "INTERVAL_MS", 10)
-    studio = Studio(qapp, Preferences(tmp_path))
-    studio.start([])
-    yield studio
-    for window in list(studio.windows):
-        window.retire()
-    install_translator(str)
 
 
 def test_only_a_first_start_shows_the_example_and_panels_are_remembered(studio):
@@ -44,16 +31,16 @@ def test_unsaved_work_is_offered_only_once_its_program_is_gone(studio, sit_at, t
     user.edit()
     qtbot.waitUntil(lambda: bool(recovery.slots(folder)))
     other = sit_at(MainWindow(Preferences(tmp_path)))
-    other.window.autosave.offer()
+    other.window.restorer.offer()
     assert "recovery" not in other.window.notices.texts
     left_by_a_crash = shutil.copy(recovery.slots(folder)[0], recovery.new_slot(folder))
     user.session.history.undo()
     assert recovery.slots(folder) == [left_by_a_crash]
-    other.window.autosave.offer()
+    other.window.restorer.offer()
     other.press("Restore")
     assert other.session.graph.header.size(1).text == "64" and other.window.isWindowModified()
     assert left_by_a_crash.exists()
-    other.window.files.save_to(tmp_path / "back.ascg")
+    other.tab.saver.save_to(tmp_path / "back.ascg")
     assert not list(folder.iterdir())
 
 
@@ -61,18 +48,18 @@ def test_a_recovery_folder_that_cannot_be_written_is_reported(studio, sit_at, tm
     (tmp_path / "recovery").write_text("")
     user = sit_at(studio.windows[0])
     user.edit()
-    qtbot.waitUntil(lambda: "autosave" in user.window.notices.texts)
+    qtbot.waitUntil(lambda: "autosave" in user.tab.notices.texts)
 
 
 def test_a_change_of_language_keeps_the_work_and_its_history(studio, sit_at, qtbot):
     user = sit_at(studio.windows[0])
     user.edit()
     user.select("exp")
-    user.window.prefer("language", "en")
+    user.window.preferences.choose("language", "en")
     qtbot.waitUntil(lambda: studio.windows[0] is not user.window)
     again = sit_at(studio.windows[0])
     qtbot.wait(10)
-    assert again.window.isWindowModified() and again.window.files.name == "softmax"
+    assert again.window.isWindowModified() and again.session.name == "softmax"
     assert again.panel("inspector").axes.rows[1].entries[0].text() == "64"
     again.session.history.undo()
     assert again.panel("axes").axes.rows[1].value.text() == "s1" and not again.window.isWindowModified()
@@ -86,12 +73,12 @@ def test_chinese_is_loaded_and_unloaded(studio, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr("ascstudio.app.TRANSLATIONS", tmp_path)
     for language, title in (("zh_CN", "另存为…"), ("en", "Save as…")):
         old = studio.windows[0]
-        old.prefer("language", language)
+        old.preferences.choose("language", language)
         qtbot.waitUntil(lambda old=old: studio.windows[0] is not old)
         assert title in [action.title for action in studio.windows[0].action_table()]
 
 
-def test_a_fault_shows_a_log_once_and_leaves_the_document_usable(studio, sit_at, qtbot):
+def test_an_error_shows_a_log_once_and_leaves_the_document_usable(studio, sit_at, qtbot):
     user = sit_at(studio.windows[0])
     for _ in range(2):
         with pytest.raises(KeyError) as caught:
@@ -135,5 +122,32 @@ def test_a_new_window_is_empty_and_canvas_toggles_are_remembered(studio):
     for window in list(studio.windows):
         window.close()
     studio.start([])
-    canvas = studio.windows[0].canvas
+    canvas = studio.windows[0].tab.canvas
     assert (canvas.wheel_scrolls, canvas.minimap.is_wanted, canvas.editor.snaps) == (True, False, False)
+
+
+def test_a_file_that_macos_sends_opens_in_a_tab(studio, qapp):
+    class Sent(QFileOpenEvent):
+        """Python cannot construct the real one."""
+
+        def __init__(self):
+            pass
+
+        def file(self):
+            return str(examples()["add"])
+
+    assert qapp.event(Sent())
+    assert [tab.title for tab in studio.windows[0].tabs] == ["softmax", "add.ascg"]
+
+
+def test_the_settings_and_recovery_copies_of_release_0_1_are_read(sit_at, tmp_path):
+    (tmp_path / "settings.ini").write_text("[General]\nlook=dark\nrecent=/some/where.ascg\n")
+    text = Path(__file__).parents[2].joinpath("model/graph/format_1.ascg").read_text("utf-8")
+    copy = f'{{"name": "old", "origin": null, "time": 1.5, "text": {text}}}'
+    recovery.new_slot(tmp_path / "recovery").write_text(copy, "utf-8")
+    preferences = Preferences(tmp_path)
+    assert (preferences.text("theme"), preferences.recent) == ("dark", [Path("/some/where.ascg")])
+    user = sit_at(MainWindow(preferences))
+    user.window.restorer.offer()
+    user.press("Restore")
+    assert user.titles == ["old"] and user.session.graph.nodes and user.window.isWindowModified()

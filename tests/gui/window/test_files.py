@@ -1,21 +1,21 @@
 import errno
 import os
+import sys
+from threading import Event, Timer
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from ascmodel import load, save
+from ascmodel.document import nodes
+from ascmodel.formats import dispatch
+from ascmodel.storage import recovery
 from ascmodel.storage.documents import examples
-from ascstudio.window import files
+from ascstudio.window import opening, saving
+from ascstudio.window.preferences import Preferences
 
 Key = Qt.Key
-
-
-@pytest.fixture
-def saved(user, tmp_path):
-    user.window.files.save_to(path := tmp_path / "work.ascg")
-    return path
 
 
 def size_in(path):
@@ -38,8 +38,8 @@ def test_save_never_writes_to_a_toolchain_file(user, tmp_path):
     assert source.read_bytes() == before and size_in(tmp_path / "mine.ascg") == "64"
 
 
-def test_a_change_by_another_program_is_noticed(user, saved):
-    saved.write_text(saved.read_text().replace("row_max", "theirs"))
+def test_a_change_of_the_same_size_by_another_program_is_noticed(user, saved):
+    saved.write_text(saved.read_text().replace("row_max", "_theirs"))
     user.edit()
     user.keys(Key.Key_S)
     assert "theirs" in saved.read_text()
@@ -56,7 +56,7 @@ def test_a_full_disk_leaves_the_file_whole_and_the_window_open(user, saved, monk
     user.window.close()
     user.press("Save")
     assert user.window.isVisible() and user.window.isWindowModified() and size_in(saved) == "s1"
-    assert "No space" in user.window.notices.texts["failure"]
+    assert "No space" in user.tab.notices.texts["failure"]
 
 
 @pytest.mark.parametrize(
@@ -83,14 +83,14 @@ def test_a_bad_file_leaves_the_document_alone(user, tmp_path, content):
 
 
 def test_a_big_file_loads_in_the_background_and_can_be_cancelled(user, monkeypatch):
-    monkeypatch.setattr(files, "QUICK_BYTES", 0)
+    monkeypatch.setattr(opening, "QUICK_BYTES", 0)
     user.window.open_path(examples()["add"])
-    user.window.files.tasks.cancel_button.click()
+    user.window.opener.tasks.cancel_button.click()
     user.qtbot.wait(50)
     assert user.session.graph.name == "softmax"
     user.window.open_path(examples()["add"])
     user.qtbot.waitUntil(lambda: user.session.graph.name == "add")
-    assert user.window.preferences.recent == [str(examples()["add"])]
+    assert user.window.preferences.recent == [examples()["add"]]
 
 
 def test_an_export_says_what_it_loses_and_saves_nothing(user, tmp_path):
@@ -99,11 +99,11 @@ def test_an_export_says_what_it_loses_and_saves_nothing(user, tmp_path):
     user.keys(Key.Key_E, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     user.name_file(tmp_path / "out")
     assert len(load(tmp_path / "out.pbtxt").graphs[0].nodes) == 11
-    assert "SoC" in user.window.notices.texts["export"] and user.window.isWindowModified()
+    assert "SoC" in user.tab.notices.texts["export"] and user.window.isWindowModified()
 
 
 def test_pasted_text_opens_as_unsaved_work(user):
-    user.window.canvas.text_pasted.emit(examples()["add"].read_text())
+    user.tab.canvas.text_pasted.emit(examples()["add"].read_text())
     assert user.session.graph.name == "add" and user.window.isWindowModified()
 
 
@@ -117,3 +117,69 @@ def test_dropped_files_go_to_their_panels(user):
     assert [each.key for each in user.panel("rules").pending_texts()] == ["RulePool"]
     user.window.close()
     assert "RulePool" in user.dialog().text()
+
+
+@pytest.fixture
+def slow_export(user, tmp_path, monkeypatch):
+    """Starts an export that is still at work a moment later."""
+    export, gate = dispatch.export, Event()
+    timer = Timer(0.1, gate.set)
+    monkeypatch.setattr(saving, "QUICK_NODES", 0)
+    monkeypatch.setattr(dispatch, "export", lambda *given, **named: gate.wait(30) and export(*given, **named))
+
+    def start(name):
+        user.tab.saver.export_to(tmp_path / name)
+        return tmp_path / name
+
+    timer.start()
+    yield start
+    timer.join()
+
+
+@pytest.mark.parametrize("action", ["file.close", "file.close_tab", "file.example.add", "view.language.en"])
+def test_an_export_that_was_started_finishes(user, slow_export, action):
+    paths = slow_export("first.pbtxt"), slow_export("second.py")
+    user.act(action)
+    if "close" not in action:
+        user.qtbot.waitUntil(lambda: all(path.exists() for path in paths))
+    assert [len(load(path).graphs[0].nodes) for path in paths] == [11, 11]
+
+
+def test_an_export_that_fails_keeps_the_window_open(user, slow_export):
+    slow_export("no such folder/out.pbtxt")
+    user.window.close()
+    user.press("Cancel")
+    assert user.window.isVisible() and "Nothing was exported" in user.tab.notices.texts["failure"]
+
+
+def test_an_export_lists_the_errors_of_the_graph(user, tmp_path):
+    user.session.apply(nodes.delete(user.session.analysis, [user.session.graph.find("x")]))
+    user.tab.saver.export_to(tmp_path / "broken.pbtxt")
+    notice = user.tab.notices.texts["export"]
+    assert (tmp_path / "broken.pbtxt").exists() and "has errors" in notice and "load: Nothing feeds" in notice
+
+
+def test_the_last_copy_of_a_deleted_file_is_not_closed_in_silence(user, saved):
+    saved.unlink()
+    user.window.close()
+    user.press("Save")
+    assert saved.exists() and not user.window.isVisible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf_8_is_dropped_saved_kept_and_remembered(studio, sit_at, tmp_path):
+    (folder := tmp_path / os.fsdecode("图".encode("gbk") + b"\xff")).mkdir()
+    path = folder / os.fsdecode("模型.ascg".encode("gbk"))
+    path.write_bytes(examples()["softmax"].read_bytes())
+    user, data = sit_at(studio.windows[0]), QMimeData()
+    data.setUrls([QUrl.fromEncoded(path.as_uri().encode())])
+    nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
+    user.edit()
+    user.qtbot.waitUntil(lambda: bool(recovery.slots(tmp_path / "recovery")))
+    assert recovery.read(recovery.slots(tmp_path / "recovery")[0]).origin.path == str(path)
+    user.keys(Key.Key_S)
+    assert size_in(path) == "64" and Preferences(tmp_path).recent == [path]
+    user.act("file.export.pbtxt")
+    user.dialog().accept()
+    assert len(list(tmp_path.glob("*.pbtxt"))) == 1

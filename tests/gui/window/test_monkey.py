@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from ascmodel.storage.documents import examples
 from ascstudio.canvas.popups import Popup
-from ascstudio.window import MainWindow
+from ascstudio.panels.registry import PANELS
+from ascstudio.window.main import MainWindow
 from ascstudio.window.menus import perform
 
 STEPS = 200
@@ -22,7 +23,7 @@ FIELD_WORDS = ("", "0", "1", "3", "-1", "s0", "s1 + 1", "z1/2", "n", "z0", "z1, 
 
 class Monkey:
     def __init__(self, window, seed):
-        self.window, self.canvas, self.random = window, window.canvas, random.Random(seed)
+        self.window, self.canvas, self.random = window, window.tab.canvas, random.Random(seed)
 
     def step(self):
         moves = {self.act: 10, self.click: 5, self.drag: 4, self.double_click: 1, self.use_field: 4, self.fix: 1}
@@ -79,7 +80,7 @@ class Monkey:
         QTest.keyRelease(self.canvas, Qt.Key.Key_X)
 
     def use_field(self):
-        panel = self.window.docks.bring_up(self.random.choice(["inspector", "inspector", "axes"]))
+        panel = self.window.bring_up(PANELS[self.random.choice(["inspector", "inspector", "axes"])])
         fields = [each for kind in (QLineEdit, QComboBox, QAbstractButton) for each in panel.findChildren(kind)]
         field = self.random.choice([each for each in fields if each.isVisible() and each.isEnabled()] or [None])
         if isinstance(field, QAbstractButton):
@@ -94,8 +95,8 @@ class Monkey:
         self.window.go_to_canvas()
 
     def fix(self):
-        self.window.docks.bring_up("problems").go_to_next()
-        panel = self.window.docks["problems"].panel
+        self.window.menus.perform("problems.next")
+        panel = self.window.tab.panels["problems"]
         QTest.keyClick(panel.focusProxy() or panel, Qt.Key.Key_Space)
 
 
@@ -108,7 +109,7 @@ def contents(document):
 def test_random_use_raises_nothing_and_is_undone(sit_at, seed):
     QGuiApplication.clipboard().clear()
     window = MainWindow()
-    window.files.open(random.Random(seed).choice(sorted(examples().values())), as_copy=True)
+    window.opener.open_example(random.Random(seed).choice(sorted(examples().values())))
     session = sit_at(window).session
     start, monkey = contents(session.document), Monkey(window, seed)
     for _ in range(STEPS):

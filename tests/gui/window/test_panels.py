@@ -119,7 +119,7 @@ def test_the_list_of_problems_follows_random_edits(user):
 
 
 def test_option_findings_join_the_list_and_are_fixed_from_it(user):
-    user.window.canvas.text_pasted.emit("MatMulBiasAddFusionPass: off")
+    user.tab.canvas.text_pasted.emit("MatMulBiasAddFusionPass: off")
     findings = user.session.findings
     key = next(key for key in findings.keys if findings[key].fix)
     assert user.panel("problems").place(key).startswith("Options")
@@ -144,11 +144,11 @@ def test_a_custom_op_joins_the_palette(user):
 
 def test_find_and_the_command_palette(user):
     user.keys(Key.Key_F)
-    user.type(QApplication.activePopupWidget().search, "op:sum")
+    user.type(QApplication.focusWidget(), "op:sum")
     assert user.session.selection == {user.session.graph.find("row_total")}
     user.activate()
     user.keys(Key.Key_P)
-    user.type(QApplication.activePopupWidget().search, "soc 950")
+    user.type(QApplication.focusWidget(), "soc 950")
     assert user.session.document.soc == "v2"
 
 
@@ -166,26 +166,26 @@ def test_every_action_is_in_a_menu_and_no_keys_clash(user):
 def test_the_axes_fold_away_under_the_options(user, qtbot):
     axes = user.panel("axes")
     user.panel("options")
-    qtbot.waitUntil(lambda: axes.height() == 0)
-    user.window.go_to_panel("axes")
-    qtbot.waitUntil(lambda: axes.height() > 100)
+    qtbot.waitUntil(lambda: axes.parent().height() == 0)
+    user.act("panel.axes")
+    qtbot.waitUntil(lambda: axes.parent().height() > 100)
 
 
 def test_panels_are_built_on_first_show_and_maximise(user):
     docks = user.window.docks
-    assert not any(docks[key].is_built for key in ("options", "profile", "values", "cost", "code", "rules"))
+    assert not any(key in user.tab.panels for key in ("options", "profile", "values", "cost", "code", "rules"))
     for key in docks.all:
         assert user.panel(key).isVisible()
     docks.toggle_maximised(docks["options"])
-    assert not user.window.canvas.isVisible() and not docks["ops"].isVisible()
+    assert not user.tab.canvas.isVisible() and not docks["ops"].isVisible()
     docks.toggle_maximised(docks["options"])
-    assert user.window.canvas.isVisible() and docks["ops"].isVisible()
+    assert user.tab.canvas.isVisible() and docks["ops"].isVisible()
 
 
 def test_tab_goes_through_the_inspector_as_it_is_laid_out(user):
     user.select("exp")
     inspector = user.select("x")
-    user.window.go_to_panel("inspector")
+    user.act("panel.inspector")
     QApplication.processEvents()
     visited = []
     for _ in range(14):
@@ -197,7 +197,7 @@ def test_tab_goes_through_the_inspector_as_it_is_laid_out(user):
 
 
 def test_the_inspector_lists_errors_first(user):
-    user.window.canvas.place("Exp")
+    user.tab.canvas.place("Exp")
     assert "Nothing feeds" in user.panel("inspector").findings.rows[0].message
 
 
@@ -247,13 +247,13 @@ def test_resetting_the_panels_forgets_their_heights(user):
     window = user.window
     window.resize(1366, 1000)
     panel_sizes(user)
-    window.reset_panels()
+    user.act("view.reset")
     usual = panel_sizes(user)
     window.resizeDocks([window.docks["problems"]], [600], Qt.Orientation.Vertical)
     assert panel_sizes(user) != usual
     user.panel("values")
     panel_sizes(user)
-    window.reset_panels()
+    user.act("view.reset")
     assert panel_sizes(user) == usual
 
 

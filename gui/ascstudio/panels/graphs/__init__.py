@@ -16,4 +16,6 @@ def _build(session: Session) -> "GraphsPanel":
     return GraphsPanel(session)
 
 
-GRAPHS: Panel["GraphsPanel"] = Panel("graphs", mark("Graphs"), "upper left", _build, is_hidden=True)
+GRAPHS: Panel["GraphsPanel"] = Panel(
+    "graphs", mark("Graphs"), "upper left", _build, is_hidden=True, is_needed=lambda document: len(document.graphs) > 1
+)
