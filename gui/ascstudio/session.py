@@ -10,7 +10,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from shiboken6 import isValid
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.document.document import Document, Section
+from ascmodel.document.questions import Proposal, Question
 from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit, widened
@@ -65,6 +67,8 @@ class Session(QObject):
     """An axis id, or None."""
     status = Signal(str)
     """A short, plain-text remark for the status bar."""
+    asked = Signal(object)
+    """A `Question`, whose chosen answer is then applied."""
     op_requested = Signal(str)
     """An op to place on the canvas."""
     panel_requested = Signal(str)
@@ -118,10 +122,13 @@ class Session(QObject):
         self.graph_replaced.emit()
         self.selection_changed.emit()
 
-    def apply(self, edit: Edit | DocumentEdit) -> None:
+    def apply(self, edit: Proposal) -> None:
         """One undo step; none if the edit is empty. An `Edit` is meant for the graph in view."""
-        if edit:
-            self.history.push(_Step(edit.label, widened(edit, self.index), self._change))
+        if isinstance(edit, Question):
+            self.asked.emit(edit)
+        elif edit:
+            whole = with_outer_graphs(self.document.graphs, widened(edit, self.index))
+            self.history.push(_Step(edit.label, whole, self._change))
 
     def apply_fix(self, fix: Fix) -> None:
         """The fix of any of the document's findings, as one undo step."""
@@ -182,7 +189,10 @@ class Session(QObject):
 
     def _change(self, edit: DocumentEdit) -> DocumentEdit:
         """If the graph in view is not among those that change, the first that is comes into view."""
-        if edit.edits and self.index not in edit.edits and edit.graphs is None:
+        # A fused graph lists the axes of those that it wraps.
+        shows_axes = self.graph.header.fused and edit.edits.keys() <= set(self.document.members(self.index))
+        is_shown = self.index in edit.edits or (shows_axes and all(each.header for each in edit.edits.values()))
+        if edit.edits and not is_shown and edit.graphs is None:
             self.show_graph(next(iter(edit.edits)))
         inverse, touched = self.document.change(edit)
         self.findings.follow(edit, touched)

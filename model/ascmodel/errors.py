@@ -20,3 +20,7 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
         return f"{place}: {self.message}" if place else self.message
+
+
+class Refusal(InputError):
+    """The input is usable, but doing what was asked would give a wrong result. A command exits with 1."""

@@ -36,12 +36,19 @@ def test_a_bad_assignment_writes_nothing(file, assignment, words):
     assert not file.with_suffix(".pb").exists()
 
 
-def test_a_literal_left_behind_is_reported(tmp_path):
+def test_a_divisor_follows_a_size_that_is_set(tmp_path):
     builder = AscGraphBuilder().loops([8, 64]).data("x").load("a", "x").reduce("Sum", "sum", "a", [1])
     save(builder.scalar("n", "64").op("Div", "mean", ["sum", "n"]).build(), tmp_path / "a.ascg")
-    result = run("show", tmp_path / "a.ascg", "--json", "--set", "z1=32")
-    assert result.exit_code == 0 and "n: warning [left-behind]" in result.stderr
-    assert json.loads(result.stdout)["graphs"][0]["axes"][1]["size"] == "32"
+    result = run("show", tmp_path / "a.ascg", "--set", "z1=32")
+    assert result.exit_code == 0 and "value=32.0" in result.stdout
+
+
+def test_a_literal_that_may_depend_on_the_size_exits_1_until_it_is_answered(tmp_path):
+    builder = AscGraphBuilder().loops([8, 4]).data("x", shape=[8, 9]).load("a", "x", [8, 4], [9, 1])
+    save(builder.store("st", "a").output("y", "st").build(), source := tmp_path / "a.ascg")
+    result = run("convert", source, out := tmp_path / "b.pbtxt", "--set", "z1=6")
+    assert (result.exit_code, out.exists()) == (1, False) and "9 would become 11" in result.stderr
+    assert run("convert", source, out, "--set", "z1=6:keep").exit_code == 0
 
 
 def test_fused_files(tmp_path):

@@ -88,15 +88,12 @@ def test_outer_buffers_have_the_dtypes_of_their_inner_counterparts():
 
 
 @pytest.mark.parametrize("case", ["lowered/layer_norm_static", "lowered/layer_norm_batch"])
-def test_resizing_a_layer_norm_leaves_only_its_divisor_behind(case):
+def test_resizing_a_layer_norm_takes_its_divisor_along(case):
     document = load(INDUCTOR / case / "asc_graph.py")
     graph = document.graphs[0]
     old = graph.header.size(1)
     document.apply(resize_axis(document.analysis(), 1, as_expr(768)))
-    [finding] = document.findings()
-    assert (finding.code, finding.place.node) == ("left-behind", "graph_hint/scalar")
     assert all(old not in [*view[2], *view[3]] for node in ours(document).values() for view in node["views"])
-    document.apply(finding.fix.apply(graph))
     assert (document.findings(), ours(document)["graph_hint/scalar"]["attrs"]) == ([], {"value": "768.0"})
 
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ascmodel.errors import InputError
+from ascmodel.errors import InputError, Refusal
 from ascstudio.cli.output import print_error, tolerate_encodings
 
 COMMANDS = ("open", "show", "check", "convert", "render", "diff", "run", "cost", "rule", "options", "profile")
@@ -55,7 +55,7 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             print_error(error)
-            sys.exit(2)
+            sys.exit(1 if isinstance(error, Refusal) else 2)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

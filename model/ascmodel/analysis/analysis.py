@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.buffers import BufferChecks
 from ascmodel.analysis.inference import Inference
 from ascmodel.analysis.wiring import Wiring
+from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
@@ -19,7 +21,8 @@ from ascmodel.ir.view import View
 from ascmodel.ops.checks.node import check_size
 from ascmodel.ops.family import NodeContext, OpSpec
 from ascmodel.ops.reporting import node_fix
-from ascmodel.symbols import Expr
+from ascmodel.ops.scalars import present_value
+from ascmodel.symbols import ZERO, Expr
 
 _MAY_STAND_ALONE = ("Output", "NetOutput", "Workspace")
 
@@ -37,6 +40,7 @@ class Analysis:
         self._buffers = BufferChecks(self._inference)
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._flagged: set[int] = set()
+        self._from_kernel: Mapping[int, list[Finding]] = {}
         self._take_in(dict.fromkeys(graph.nodes), everything=True)
 
     def apply(self, edit: Edit) -> tuple[Edit, set[int]]:
@@ -57,9 +61,30 @@ class Analysis:
         return self._inference.results[node_id].derived
 
     def attrs(self, node_id: int) -> Mapping[str, AttrValue]:
-        """The node's attributes, with axis sizes filled into the offset."""
-        attrs, offset = self.graph.nodes[node_id].attrs, self._inference.results[node_id].offset
-        return {**attrs, "offset": offset} if offset and isinstance(attrs.get("offset"), Expr) else attrs
+        """The node's attributes, with axis sizes filled into the offset and into a Scalar's value."""
+        node, offset = self.graph.nodes[node_id], self._inference.results[node_id].offset
+        if node.op == "Scalar" and isinstance(node.attrs.get("value"), Expr):
+            with suppress(InputError):  # it has no value at these sizes, and a finding says so
+                return {**node.attrs, "value": present_value(self.graph.header, node) or ""}
+        return {**node.attrs, "offset": offset} if offset and isinstance(node.attrs.get("offset"), Expr) else node.attrs
+
+    def offset(self, node_id: int) -> Expr:
+        return self._inference.results[node_id].offset or ZERO
+
+    def buffer_nodes(self) -> list[int]:
+        """The Data, ScalarData, Output and Workspace nodes."""
+        return sorted(key for members in self._buffers.members.values() for key in members)
+
+    def indices(self, side: str) -> set[int]:
+        """Those that the Data (side `in`) or the Outputs (`out`) have."""
+        return self._buffers.indices[side]
+
+    def take_kernel_findings(self, findings: Mapping[int, list[Finding]]) -> set[int]:
+        """What only the other graphs of its kernel can show. Returns the nodes whose findings changed."""
+        old, self._from_kernel = self._from_kernel, findings
+        touched = {key for key in {**old, **findings} if old.get(key) != findings.get(key)}
+        self._flag(touched)
+        return touched
 
     def is_computable(self, node_id: int) -> bool:
         """False when a size overflows or divides by zero. The node then has an error, and empty views."""
@@ -110,9 +135,12 @@ class Analysis:
             orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])
             changed = self._inference.run_from({*edited, *orphans})
         touched = edited | changed | neighbours | self._buffers.update(old_nodes, changed | edited)
-        self._flagged -= touched
-        self._flagged.update(node_id for node_id in touched if node_id in nodes and self._unplaced(node_id))
+        self._flag(touched)
         return touched
+
+    def _flag(self, touched: set[int]) -> None:
+        self._flagged -= touched
+        self._flagged.update(key for key in touched if key in self.graph.nodes and self._unplaced(key))
 
     def _index_neighbours(self, old_nodes: Mapping[int, Node | None]) -> set[int]:
         """Returns the nodes that gained or lost a namesake or a consumer, or share a cycle with an edited one."""
@@ -163,7 +191,12 @@ class Analysis:
         if self.graph.header.engine:
             return []
         own = self._inference.results[node_id].findings
-        return [*self._check_place(node_id), *own, *self._buffers.findings.get(node_id, ())]
+        return [
+            *self._check_place(node_id),
+            *own,
+            *self._buffers.findings.get(node_id, ()),
+            *self._from_kernel.get(node_id, ()),
+        ]
 
     def placed(self, finding: Finding, node_id: int | None) -> Finding:
         """The finding with its graph and node named, and its fix tied to them."""

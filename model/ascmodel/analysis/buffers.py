@@ -49,7 +49,7 @@ class BufferChecks:
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
         self._nodes = inference.graph.nodes
-        self._members: defaultdict[Key, set[int]] = defaultdict(set)
+        self.members: defaultdict[Key, set[int]] = defaultdict(set)
         self.indices: dict[str, set[int]] = {"in": set(), "out": set()}
         self._by_group: dict[Key | str, list[tuple[int, Finding]]] = {}
         self.findings: dict[int, list[Finding]] = {}
@@ -59,14 +59,14 @@ class BufferChecks:
         keys = set()
         for node_id, old in old_nodes.items():
             if old and (key := buffer_of(old)):
-                self._members[key].discard(node_id)
+                self.members[key].discard(node_id)
                 keys.add(key)
             if (new := self._nodes.get(node_id)) and (key := buffer_of(new)):
-                self._members[key].add(node_id)
+                self.members[key].add(node_id)
                 keys.add(key)
         for side, index in keys:
             if isinstance(index, int):
-                (self.indices[side].add if self._members[side, index] else self.indices[side].discard)(index)
+                (self.indices[side].add if self.members[side, index] else self.indices[side].discard)(index)
         groups: dict[Key | str, Iterator[tuple[int, Finding]]] = {
             side: self._check_numbering(side) for side in self.indices.keys() & {side for side, _ in keys}
         }
@@ -100,7 +100,7 @@ class BufferChecks:
         if header.graph_type:  # one group of a partitioned graph keeps the indices of the whole
             return
         fix = node_fix(tr("Renumber"), lambda draft, _: renumber(draft, side))
-        for node_id in () if header.fused else sorted(self._members[side, None]):
+        for node_id in () if header.fused else sorted(self.members[side, None]):
             yield node_id, Finding("missing-index", Severity.ERROR, tr("It has no index. Give it one."), fix=fix)
         indices = self.indices[side]
         if indices and (min(indices), max(indices)) != (0, len(indices) - 1):
@@ -111,10 +111,10 @@ class BufferChecks:
                 wanted=wanted,
             )
             # The compiler renumbers a single graph. In an inner graph, the gap misfits its wrapper's ports.
-            yield min(self._members[side, index]), Finding("index-gap", Severity.WARNING, message, fix=fix)
+            yield min(self.members[side, index]), Finding("index-gap", Severity.WARNING, message, fix=fix)
 
     def _check_shared(self, key: Key) -> Iterator[tuple[int, Finding]]:
-        members, header = sorted(self._members[key]), self._inference.graph.header
+        members, header = sorted(self.members[key]), self._inference.graph.header
         if not members or header.fused or header.graph_type:
             return
         dtypes = [self._inference.results[node_id].views[0].dtype for node_id in members]

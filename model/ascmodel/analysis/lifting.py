@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.inference import intent_of
 from ascmodel.analysis.wiring import Wiring
-from ascmodel.errors import InputError
+from ascmodel.errors import InputError, Refusal
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
@@ -55,7 +55,12 @@ def spell_out(analysis: Analysis) -> Graph:
     graph = analysis.graph
     for node_id, node in graph.nodes.items():
         if not analysis.is_computable(node_id):
-            raise InputError(tr("The sizes of {name} cannot be computed. Mend its error first.", name=node.name))
+            raise InputError(tr("The sizes of {name} cannot be computed. Fix its error first.", name=node.name))
+        if node.op == "Scalar" and isinstance(value := analysis.attrs(node_id).get("value"), Expr):
+            message = tr(
+                "The value of {name} is {value}, but the toolchain takes only a number.", name=node.name, value=value
+            )
+            raise Refusal(message)
     nodes = {
         node_id: replace(
             node,

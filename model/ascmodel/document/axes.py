@@ -1,7 +1,7 @@
 """Edits to axes and symbols. Each function returns an `Edit`, or raises `InputError` with the reason."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -13,13 +13,11 @@ from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import Axis, AxisKind, Header, size_of
-from ascmodel.ir.node import Leftover, Node
+from ascmodel.ir.node import Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.ir.view import Pin
-from ascmodel.ops.checks.leftovers import literals, scalar_power
 from ascmodel.ops.families.buffers import named_size
-from ascmodel.ops.families.reduce import unit_axes
-from ascmodel.symbols import ONE, Expr, ceiling, is_name, parse, product, symbol
+from ascmodel.symbols import Expr, ceiling, is_name, parse, product, symbol
 
 MAX_AXES = 256
 
@@ -51,17 +49,21 @@ def used_symbols(analysis: Analysis) -> list[str]:
     return [*header.symbols, *sorted(in_nodes.difference(header.symbols))]
 
 
-def add_axis(analysis: Analysis, *, is_loop: bool = True) -> Edit:
-    """A new innermost axis, sized by a new symbol."""
+def add_extra_axis(analysis: Analysis) -> Edit:
+    """One outside the loops, sized by a new symbol. No view has it until a node names it."""
     header = analysis.graph.header
-    if len(header.axes) >= MAX_AXES:
+    axis = fresh_axis([header], used_symbols(analysis))
+    changed = replace(header, axes=(*header.axes, axis), size_vars=(*header.size_vars, axis.size))
+    return Edit(tr("Add axis {axis}", axis=axis.name), changed)
+
+
+def fresh_axis(headers: Sequence[Header], symbols: Iterable[str]) -> Axis:
+    """With a name and a symbol that none of the graphs has, and the next id of the first."""
+    if any(len(header.axes) >= MAX_AXES for header in headers):
         raise InputError(tr("A graph has at most {most} axes.", most=MAX_AXES))
-    taken = {*used_symbols(analysis), *(axis.name for axis in header.axes)}
+    taken = {*symbols, *(axis.name for header in headers for axis in header.axes)}
     name, size = (next(f"{stem}{n}" for n in count() if f"{stem}{n}" not in taken) for stem in "zs")
-    axis = Axis(max(header.by_id, default=-1) + 1, name, symbol(size))
-    loops = (*header.loops, axis.id) if is_loop else header.loops
-    changed = replace(header, axes=(*header.axes, axis), loops=loops, size_vars=(*header.size_vars, axis.size))
-    return Edit(tr("Add axis {axis}", axis=name), changed)
+    return Axis(max(headers[0].by_id, default=-1) + 1, name, symbol(size))
 
 
 def rename_axis(analysis: Analysis, axis: int, name: str) -> Edit:
@@ -83,17 +85,18 @@ def set_loops(analysis: Analysis, loops: tuple[int, ...]) -> Edit:
 
 
 def resize_axis(analysis: Analysis, axis: int, size: Expr) -> Edit:
-    """Axes that were split or merged from it follow. Nodes whose literals cannot follow are marked."""
+    """Only the axis, and those split or merged from it. `sizes.resizing.resize` takes the whole kernel along."""
     draft = start(analysis)
-    old = draft.header
-    size = old.resolve(size)
-    if size is not old.size(axis):
-        header = _follow_parents(old, _with_axes(old, {axis: replace(old.by_id[axis], size=size)}))
-        # A graph that declares no symbols is left so: the toolchain's builder never does.
-        fresh = sorted(size.symbols.difference(old.symbols)) if old.size_vars else []
-        draft.header = replace(header, size_vars=(*header.size_vars, *map(symbol, fresh)))
-        _mark_leftovers(analysis, draft, Leftover(axis, old.size(axis)))
-    return draft.edit(tr("Resize {axis}", axis=old.axis_name(axis)))
+    draft.header = with_sizes(draft.header, {axis: draft.header.resolve(size)}, {})
+    return draft.edit(tr("Resize {axis}", axis=draft.header.axis_name(axis)))
+
+
+def with_sizes(old: Header, sizes: Mapping[int, Expr], samples: Mapping[str, int]) -> Header:
+    header = _follow_parents(old, _with_axes(old, {a: replace(old.by_id[a], size=size) for a, size in sizes.items()}))
+    fresh = sorted({name for size in sizes.values() for name in size.symbols}.difference(old.symbols))
+    # A graph that declares no symbols is left so: the toolchain's builder never does.
+    size_vars = old.size_vars and (*old.size_vars, *map(symbol, fresh))
+    return replace(header, size_vars=size_vars, samples={**old.samples, **samples})
 
 
 def remove_axis(analysis: Analysis, axis: int) -> Edit:
@@ -102,24 +105,30 @@ def remove_axis(analysis: Analysis, axis: int) -> Edit:
     old = draft.header
     if children := [other.name for other in old.axes if axis in other.parents]:
         raise InputError(tr("{names} derive from this axis. Remove them first.", names=", ".join(children)))
-    remaining = [other for other in old.axes if other.id != axis]
-    ids = {other.id: position for position, other in enumerate(remaining)}
-    stand_ins = {size_of(before).text: size_of(after) for before, after in ids.items()}
-    stand_ins[size_of(axis).text] = old.size(axis)
-    for node_id, node in draft.graph.nodes.items():
-        node = replace(node, pins=_pins_without(analysis, node_id, axis))
-        draft.nodes[node_id] = map_exprs(map_axes(node, {**ids, axis: None}), lambda value: value.substitute(stand_ins))
+    for node_id in draft.graph.nodes:
+        draft.update(node_id, pins=_pins_without(analysis, node_id, axis))
+    renumber_axes(draft, [other for other in old.by_id if other != axis])
+    return draft.edit(tr("Remove axis {axis}", axis=old.axis_name(axis)))
+
+
+def renumber_axes(draft: Draft, order: Sequence[int]) -> None:
+    """Keep only these axes, each with its position as its id."""
+    old, ids = draft.header, {axis: position for position, axis in enumerate(order)}
+    stand_ins = {size_of(a.id).text: size_of(ids[a.id]) if a.id in ids else a.size for a in old.axes}
+    new_ids = {axis: ids.get(axis) for axis in old.by_id}
+    for node_id, node in draft.all_nodes().items():
+        draft.nodes[node_id] = map_exprs(map_axes(node, new_ids), lambda value: value.substitute(stand_ins))
     axes = (
         replace(
             each,
             id=ids[each.id],
             parents=tuple(ids.get(p, p) for p in each.parents),
-            partner=ids.get(each.partner, min(each.partner, 0)),
+            partner=ids.get(each.partner, min(each.partner, 0)) if each.parents else each.partner,
         )
-        for each in remaining
+        for each in map(old.by_id.__getitem__, order)
     )
-    draft.header = replace(old, axes=tuple(axes), loops=tuple(ids[loop] for loop in old.loops if loop in ids))
-    return draft.edit(tr("Remove axis {axis}", axis=old.axis_name(axis)))
+    loops, inward = (tuple(ids[axis] for axis in listed if axis in ids) for listed in (old.loops, old.inward))
+    draft.header = replace(old, axes=tuple(axes), loops=loops, inward=inward)
 
 
 def add_symbol(analysis: Analysis) -> Edit:
@@ -180,14 +189,6 @@ def set_sample(analysis: Analysis, name: str, value: int | None) -> Edit:
     return draft.edit(tr("Set the sample of {name}", name=name))
 
 
-def assign(analysis: Analysis, name: str, value: Expr) -> Edit | None:
-    """Set the size of the axis, or else the value of the symbol, with this name. None if there is neither."""
-    for axis in analysis.graph.header.axes:
-        if axis.name == name:
-            return resize_axis(analysis, axis.id, value)
-    return substitute_symbol(analysis, name, value) if name in used_symbols(analysis) else None
-
-
 def _with_axes(header: Header, changed: Mapping[int, Axis]) -> Header:
     return replace(header, axes=tuple(changed.get(axis.id, axis) for axis in header.axes))
 
@@ -208,40 +209,7 @@ def _follow_parents(old: Header, header: Header) -> Header:
 
 def _has_literals(node: Node) -> bool:
     params = node.params
-    return bool(node.pins or "offset" in node.attrs or params.access or params.sizes)
-
-
-def _mark_leftovers(analysis: Analysis, draft: Draft, leftover: Leftover) -> None:
-    nodes = analysis.graph.nodes
-    scalars = [key for key, node in nodes.items() if node.op == "Scalar" and scalar_power(node, leftover.old_size)]
-    marked = scalars if scalars and _is_reduced(analysis, leftover.axis) else []
-    if leftover.old_size is ONE:
-        marked += (key for key in nodes if _is_guessed_reduction(analysis, key, leftover.axis))
-    verdicts: dict[object, bool] = {}
-    for node_id, node in nodes.items():
-        if _has_literals(node) and any(leftover.axis in view.axes for view in analysis.views(node_id)):
-            key = node.op, node.params, node.pins, node.attrs.get("offset")
-            if key not in verdicts:
-                verdicts[key] = bool(literals(node, leftover))
-            if verdicts[key]:
-                marked.append(node_id)
-    for node_id in marked:
-        if not any(problem.code == "left-behind" for problem in analysis.findings_of(node_id)):
-            draft.update(node_id, leftover=leftover)
-
-
-def _is_reduced(analysis: Analysis, axis: int) -> bool:
-    reductions = (node_id for node_id in analysis.graph.nodes if analysis.spec(node_id).family.reduces)
-    return any(axis in analysis.spec(node_id).family.chosen(analysis.context(node_id)) for node_id in reductions)
-
-
-def _is_guessed_reduction(analysis: Analysis, node_id: int, axis: int) -> bool:
-    """Whether it reduces only one of several axes of size 1, of which this is one."""
-    if not analysis.spec(node_id).family.reduces:
-        return False
-    context = analysis.context(node_id)
-    unseen, reduced = unit_axes(context), context.family.chosen(context)
-    return axis in unseen and len(unseen) > 1 and reduced == unseen[-1:]
+    return bool(node.pins or "offset" in node.attrs or "value" in node.attrs or params.access or params.sizes)
 
 
 def _pins_without(analysis: Analysis, node_id: int, axis: int) -> tuple[Pin, ...]:

@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.kernel.checks import check_kernel
+from ascmodel.analysis.kernel.kernel import Kernel, members_of
+from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.compiling.forecast import Forecast, Setting, superseded, wrapping_of
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
 from ascmodel.document.sections import check_options, check_profile
@@ -46,22 +49,53 @@ class Document:
     def analysis(self, index: int = 0) -> Analysis:
         """The views and findings of a graph, computed on first use."""
         if index not in self._analyses:
-            self._analyses[index] = Analysis(self.graphs[index], self.soc, self.rules, index)
+            for member in self.members(index):
+                if member not in self._analyses:
+                    self._analyses[member] = Analysis(self.graphs[member], self.soc, self.rules, member)
+            self._check_kernels([index], {})
         return self._analyses[index]
+
+    def members(self, index: int) -> list[int]:
+        """The graphs of the kernel that a graph is part of: a fused graph with all that it wraps, or that one alone."""
+        return members_of(self.graphs, index)
+
+    def kernel(self, index: int) -> Kernel:
+        return Kernel({member: self.analysis(member) for member in self.members(index)})
 
     def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:
         """Edit a graph. Returns the edit that undoes it, and the nodes that may look different."""
-        return self.analysis(index).apply(edit)
+        inverse, touched = self.change(widened(edit, index))
+        return inverse.edits[index], touched[index]
 
     def change(self, edit: DocumentEdit) -> tuple[DocumentEdit, dict[int, set[int]]]:
         """Like `apply`, for the whole document. The nodes that may look different are by their graph's new position."""
         sections = {name: self.swap(cast(Section, name), value) for name, value in edit.sections.items()}
         inverses, touched = {}, {}
+        # All are analysed first, so that no kernel is checked while it is half changed.
+        analyses = {index: self.analysis(index) for index in edit.edits}
         for index, part in edit.edits.items():
             if (place := edit.moved(index)) is not None:
-                inverses[place], touched[place] = self.apply(part, index)
+                inverses[place], touched[place] = analyses[index].apply(part)
         graphs = None if edit.graphs is None else self._rearrange(edit.graphs)
+        if graphs is not None or any(self.graphs[index].header.fused for index in touched if touched[index]):
+            self._check_kernels(list(self._analyses), touched)
+        else:
+            self._check_kernels([index for index in touched if touched[index]], touched)
         return DocumentEdit(edit.label, inverses, graphs, sections), touched
+
+    def _check_kernels(self, indices: list[int], touched: dict[int, set[int]]) -> None:
+        """Adds to `touched` the nodes whose findings changed, and those that wrap a graph that did."""
+        edited, checked = {index for index in indices if touched.get(index)}, set[int]()
+        for index in indices:
+            if index not in checked:
+                kernel = self.kernel(index)
+                checked.update(kernel.analyses)
+                for graph, findings in check_kernel(kernel).items():
+                    if changed := kernel.analyses[graph].take_kernel_findings(findings):
+                        touched.setdefault(graph, set()).update(changed)
+                for wrapper, inner in kernel.wrappers:
+                    if inner in edited:
+                        touched.setdefault(wrapper.graph, set()).add(wrapper.node)
 
     def _rearrange(self, graphs: tuple[int | Graph, ...]) -> tuple[int | Graph, ...]:
         places = {old: new for new, old in enumerate(graphs) if isinstance(old, int)}
@@ -129,7 +163,7 @@ class Document:
     def edit_of(self, fix: Fix) -> DocumentEdit:
         """The fix of any of `findings()` as an edit."""
         if fix.section == "graph":
-            return widened(fix.apply(self.graphs[fix.graph]), fix.graph)
+            return with_outer_graphs(self.graphs, widened(fix.apply(self.graphs[fix.graph]), fix.graph))
         if fix.section == "document":
             return cast(DocumentEdit, fix.apply(self))
         sections = {fix.section: fix.apply(getattr(self, fix.section))} if fix.section in SECTIONS else {}

@@ -8,7 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import axes
+from ascmodel.document.document import Document
+from ascmodel.document.questions import Proposal
+from ascmodel.document.sizes import shared
+from ascmodel.document.sizes.resizing import resize
 from ascmodel.errors import InputError
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.graph import Edit
@@ -28,7 +33,7 @@ _AXIS_KINDS: dict[int, str] = {
 class Field(Struct, frozen=True):
     label: str
     text: str
-    write: Callable[[str], Edit] | None = None
+    write: Callable[[str], Proposal] | None = None
     """Raises `InputError` with the reason. None if the value can only be read."""
     kind: Literal["text", "choice", "several"] = "text"
     """The text of a `choice` is one key of `choices`; that of `several` is some of them, with commas."""
@@ -40,15 +45,15 @@ class Field(Struct, frozen=True):
     """What a text comes to. Raises `InputError` like `write`."""
     names: Callable[[], Sequence[str]] | None = None
     """The words to complete."""
-    release: Callable[[], Edit] | None = None
+    release: Callable[[], Proposal] | None = None
     """Present while the value is the user's own, and goes back to the derived or usual one."""
-    hold: Callable[[], Edit] | None = None
+    hold: Callable[[], Proposal] | None = None
     """Present while the value can be pinned as it stands."""
     is_pin: bool = False
 
 
 def formula_field(
-    header: Header, label: str, shown: Expr | None, write: Callable[[Expr | None], Edit], *, is_given: bool
+    header: Header, label: str, shown: Expr | None, write: Callable[[Expr | None], Proposal], *, is_given: bool
 ) -> Field:
     """An expression in which an axis's name stands for its size. Emptied, it goes back to what is derived."""
     text = "" if shown is None else axes.formula_text(header, shown)
@@ -68,7 +73,12 @@ def formula_field(
 
 
 def axes_field(
-    header: Header, label: str, shown: Sequence[int], write: Callable[[tuple[int, ...] | None], Edit], *, is_given: bool
+    header: Header,
+    label: str,
+    shown: Sequence[int],
+    write: Callable[[tuple[int, ...] | None], Proposal],
+    *,
+    is_given: bool,
 ) -> Field:
     """A list of axes by name. Emptied, it goes back to what is derived."""
     return Field(
@@ -125,9 +135,10 @@ def graph_fields(analysis: Analysis) -> list[Field]:
     return [Field(tr("Name"), header.name, rename), loops]
 
 
-def axis_fields(analysis: Analysis, axis: Axis) -> tuple[Field, Field]:
+def axis_fields(document: Document, ref: AxisRef) -> tuple[Field, Field]:
     """Its name and its size."""
-    header = analysis.graph.header
+    header = document.graphs[ref.graph].header
+    axis = header.by_id[ref.axis]
 
     def preview(text: str) -> str:
         return sample_note(header, axis.size if text == axis.size.text else axes.read_formula(header, text))
@@ -135,12 +146,12 @@ def axis_fields(analysis: Analysis, axis: Axis) -> tuple[Field, Field]:
     size = Field(
         tr("Size"),
         axis.size.text,
-        lambda text: axes.resize_axis(analysis, axis.id, axes.read_formula(header, text)),
+        lambda text: resize(document, ref, axes.read_formula(header, text)),
         hint=tr("A number, a symbol or an expression such as 4*s1"),
         preview=preview,
         names=lambda: [*header.symbols, *_FUNCTIONS],
     )
-    return Field(tr("Name"), axis.name, partial(axes.rename_axis, analysis, axis.id)), size
+    return Field(tr("Name"), axis.name, partial(shared.rename_axis, document, ref)), size
 
 
 def axis_origin(header: Header, axis: Axis) -> str:
@@ -158,14 +169,15 @@ def toggle_loop(analysis: Analysis, axis: int) -> Edit:
     return axes.set_loops(analysis, (*loops[:position], axis, *loops[position:]))
 
 
-def symbol_fields(analysis: Analysis, name: str) -> tuple[Field, Field]:
+def symbol_fields(document: Document, index: int, name: str) -> tuple[Field, Field]:
     """Its name and its sample value."""
+    samples = (document.graphs[member].header.samples for member in (index, *document.members(index)))
     sample = Field(
         tr("Sample"),
-        str(analysis.graph.header.samples.get(name, "")),
-        lambda text: axes.set_sample(analysis, name, read_whole(text) if text else None),
+        next((str(each[name]) for each in samples if name in each), ""),
+        lambda text: shared.set_sample(document, index, name, read_whole(text) if text else None),
         hint=tr("A typical value. It gives the numbers beside symbolic sizes, and is never exported."),
         placeholder=tr("none"),
     )
-    rename = partial(axes.rename_symbol, analysis, name)
-    return Field(tr("Name"), name, rename, hint=tr("A new name is used everywhere in the graph.")), sample
+    rename = partial(shared.rename_symbol, document, index, name)
+    return Field(tr("Name"), name, rename, hint=tr("A new name is used everywhere in the kernel.")), sample

@@ -17,7 +17,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
-from ascmodel.ops.families.buffers import scalar_value
+from ascmodel.ops.scalars import scalar_value
 from ascmodel.symbols import Expr, as_expr
 
 SHARE = "*"

@@ -34,6 +34,7 @@ def read_section(path: str | os.PathLike[str], key: str, kind: type[T]) -> T:
 
 def read(text: str) -> "Document":
     from ascmodel.document.document import Document
+    from ascmodel.document.sizes.scalars import lift_counts
     from ascmodel.formats import ascg_graphs
     from ascmodel.options.settings import Settings
     from ascmodel.profile.setup import ProfileSetup
@@ -42,7 +43,7 @@ def read(text: str) -> "Document":
     stored: list[ascg_graphs.StoredGraph] = _section(
         sections, "graphs", list[ascg_graphs.StoredGraph], [], ascg_graphs.decode_expr
     )
-    return Document(
+    document = Document(
         graphs=[ascg_graphs.restore(graph, len(stored)) for graph in stored],
         soc=_section(sections, "soc", Literal["v1", "v2"] | None, None),
         rules=_section(sections, "rules", dict[str, str], {}),
@@ -51,6 +52,9 @@ def read(text: str) -> "Document":
         device=_section(sections, "device", str | None, None),
         release=_section(sections, "release", str | None, None),
     )
+    if _section(sections, "version", int, VERSION) < 2:
+        lift_counts(document)
+    return document
 
 
 def write(document: "Document") -> str:

@@ -11,7 +11,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name, parse_dtype
 from ascmodel.ir.graph import MAX_COORDINATE, Graph, Note, Point
 from ascmodel.ir.header import Axis, Header
-from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source
+from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source, Spelling
 from ascmodel.ir.view import Pin
 from ascmodel.symbols import Expr, parse
 
@@ -47,6 +47,7 @@ class StoredNode(Stored):
     inner: Count | None = None
     leftover: Leftover | None = None
     precedes: tuple[str, ...] = ()
+    spelling: Spelling | None = None
     at: tuple[Coordinate, Coordinate] | None = None
 
 
@@ -67,6 +68,7 @@ class StoredGraph(Stored):
     samples: dict[str, Annotated[int, Meta(gt=0)]] = {}
     axes: tuple[Axis, ...] = ()
     loops: tuple[int, ...] = ()
+    inward: tuple[int, ...] = ()
     kept: dict[str, Any] = {}
     nodes: tuple[StoredNode, ...] = ()
     notes: tuple[StoredNote, ...] = ()
@@ -94,6 +96,7 @@ def store(graph: Graph) -> StoredGraph:
         samples=dict(header.samples),
         axes=header.axes,
         loops=header.loops,
+        inward=header.inward,
         kept=_store_values(header.kept),
         nodes=tuple(_store_node(node, keys[key], keys, graph.positions.get(key)) for key, node in graph.ordered()),
         notes=tuple(
@@ -108,6 +111,7 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
         name=stored.name,
         axes=stored.axes,
         loops=stored.loops,
+        inward=stored.inward,
         size_vars=stored.size_vars,
         samples=stored.samples,
         fused=stored.fused,
@@ -166,6 +170,7 @@ def _store_node(node: Node, key: str, keys: Mapping[int, str], position: Point |
         kept=_store_values(node.kept),
         inner=node.inner,
         leftover=node.leftover,
+        spelling=node.spelling,
         precedes=tuple(keys[later] for later in node.precedes if later in keys),
         at=position and _rounded(position),
     )
@@ -183,6 +188,7 @@ def _restore_node(node: StoredNode, ids: Mapping[str, int]) -> Node:
         kept=_restore_values(node.kept),
         inner=node.inner,
         leftover=node.leftover,
+        spelling=node.spelling,
         precedes=tuple(ids[later] for later in node.precedes),
     )
 

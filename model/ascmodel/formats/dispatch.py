@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ascmodel.document import selection
 from ascmodel.document.document import Document
+from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, encode, is_among, read_bytes
 from ascmodel.findings import Finding, Severity
@@ -153,6 +154,8 @@ def _read(content: Content, progress: Progress) -> Document:
     if not (found and found.read):
         raise _foreign(content.text)
     document = found.read(content, portion(progress, 0, _PARSING))
+    if found is not DOCUMENT:
+        lift_counts(document)
     progress(1.0)
     return document
 

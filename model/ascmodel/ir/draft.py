@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ascmodel.ir.graph import ROW, Edit, Graph, Note, Point
 from ascmodel.ir.node import Node, Source
+from ascmodel.symbols import ZERO
 
 
 class Draft:
@@ -25,6 +26,9 @@ class Draft:
 
     def __getitem__(self, node_id: int) -> Node:
         return self.nodes.get(node_id) or self.graph.nodes[node_id]
+
+    def get(self, node_id: int) -> Node | None:
+        return self.nodes.get(node_id, self.graph.nodes.get(node_id))
 
     def all_nodes(self) -> dict[int, Node]:
         return {node_id: node for node_id, node in {**self.graph.nodes, **self.nodes}.items() if node}
@@ -74,9 +78,21 @@ class Draft:
         inputs[port] = source
         self.update(node_id, inputs=tuple(inputs))
 
+    def bypass(self, node_id: int, source: Source | None) -> None:
+        """Remove a node, and give `source` to all that read it."""
+        for key, node in self.all_nodes().items():
+            if any(each and each.node == node_id for each in node.inputs):
+                self.update(key, inputs=tuple(source if s and s.node == node_id else s for s in node.inputs))
+        self.remove({node_id})
+
     def insert(self, node_id: int, port: int, node: Node) -> int:
-        """Put `node` on the wire into an input, moving what lies below out of its way."""
+        """Put `node` on the wire into an input, moving what lies below out of its way. One that is there is shared."""
         source = self[node_id].inputs[port]
+        for key, other in self.all_nodes().items() if source and node.op != "Store" else ():
+            is_alike = other.op == node.op and other.params == node.params and other.inputs == (source,)
+            if is_alike and key != node_id and not other.is_pinned and other.attrs.get("offset", ZERO) is ZERO:
+                self.wire(node_id, port, Source(key))
+                return key
         new_id = self.add(replace(node, inputs=(source, *node.inputs[1:])))
         self.wire(node_id, port, Source(new_id))
         if source and (above := self.position(source.node)):

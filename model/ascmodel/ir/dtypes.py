@@ -19,7 +19,9 @@ FLOAT32, FLOAT16, BFLOAT16, INT64, UINT8, BOOL, UNDEFINED = (
     CODES[name] for name in ("float32", "float16", "bfloat16", "int64", "uint8", "bool", "undefined")
 )
 INTEGERS = frozenset(CODES[f"{sign}int{bits}"] for sign in ("", "u") for bits in (8, 16, 32, 64))
+FLOATS = frozenset((FLOAT16, BFLOAT16, FLOAT32, CODES["float64"]))
 
+_DIGITS = {FLOAT16: 11, BFLOAT16: 8, FLOAT32: 24, CODES["float64"]: 53}
 _ENUM_STEMS = {"float32": "float", "float64": "double"}
 _SHORT = {
     "bfloat16": "bf16",
@@ -43,6 +45,18 @@ def dtype_bits(code: int) -> int:
     """From the width in the dtype's name. One without a width, such as bool, takes a byte."""
     bits = re.search(r"[a-z](\d+)", dtype_name(code))
     return int(bits[1]) if bits else 8
+
+
+def holds(wide: int, narrow: int) -> bool:
+    """Whether every value of `narrow` is a value of `wide`."""
+    if wide == narrow or (narrow == BOOL and wide in INTEGERS | FLOATS):
+        return True
+    if narrow in FLOATS:
+        return wide in FLOATS and dtype_bits(wide) > dtype_bits(narrow)
+    if narrow in INTEGERS and wide in INTEGERS:
+        loses_sign = dtype_name(wide).startswith("u") and not dtype_name(narrow).startswith("u")
+        return dtype_bits(wide) > dtype_bits(narrow) and not loses_sign
+    return narrow in INTEGERS and dtype_bits(narrow) <= _DIGITS.get(wide, 0)
 
 
 def short_name(code: int) -> str:

@@ -54,6 +54,8 @@ class Header(Struct, frozen=True, dict=True):
     """0 for a hint graph, 1 for an impl graph."""
     tiling_key: int = -1
     kept: Mapping[str, AttrValue] = {}
+    inward: tuple[int, ...] = ()
+    """Axes of size 1 that another graph walks as one with the axis inside them. Strides no longer show that."""
 
     @cached_property
     def by_id(self) -> dict[int, Axis]:

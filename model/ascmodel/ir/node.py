@@ -47,10 +47,17 @@ class Params(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 class Leftover(Struct, frozen=True, gc=False):
-    """Marks a node whose literals were written for the size that an axis used to have."""
+    """Format 1 marked a node so when a resize left its literals behind. No edit does that now."""
 
     axis: int
     old_size: Expr
+
+
+class Spelling(Struct, frozen=True, gc=False):
+    """How a file wrote the number that a Scalar's expression came to. It is written so again while that holds."""
+
+    number: Expr
+    text: str
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -70,6 +77,7 @@ class Node(Struct, frozen=True, gc=False):
     leftover: Leftover | None = None
     precedes: tuple[int, ...] = ()
     """Control edges: the nodes that wait for this one, though they read nothing of it. Some may have been deleted."""
+    spelling: Spelling | None = None
 
     def pin(self, port: int) -> Pin:
         return self.pins[port] if port < len(self.pins) else NO_PIN

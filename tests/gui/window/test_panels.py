@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from ascmodel import Severity
 from ascmodel.document import authoring, nodes
-from ascmodel.ir.node import Source
+from ascmodel.ir.node import Leftover, Source
 from ascmodel.storage.documents import examples
+from ascmodel.symbols import parse
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
@@ -47,6 +48,9 @@ def test_a_symbol_is_renamed_everywhere_and_then_completed(user):
 def test_axes_are_added_and_removed_and_a_used_symbol_stays(user):
     panel = user.panel("axes")
     user.click(panel.axes_heading.add_button)
+    menu = panel.findChild(QMenu)
+    menu.actions()[1].trigger()
+    menu.close()
     user.click(panel.axes.rows[2].loop, pos=QPoint(6, panel.axes.rows[2].loop.height() // 2))
     header = user.session.graph.header
     assert (len(header.axes), header.loops) == (3, (0, 1))
@@ -79,8 +83,10 @@ def test_a_chip_changes_the_reduced_axes(user):
 
 def test_a_left_behind_warning_can_be_dismissed(user, click_fix):
     user.edit("64")
-    user.type(user.select("load").row("offset").editor, "64")
-    user.edit("32")
+    user.type(user.select("load").row("offset").editor, "128")
+    user.session.apply(
+        nodes.update(user.session.analysis, user.session.graph.find("load"), "", leftover=Leftover(1, parse("128")))
+    )
     findings = user.panel("inspector").findings
     click_fix(findings, [row.code for row in findings.rows].index("left-behind"), 1)
     assert user.node("load").leftover is None

@@ -42,16 +42,10 @@ def test_removing_an_axis_renumbers_the_rest():
     assert (shown(analysis, "y"), analysis.findings()) == ((["6", "1"], ["1", "0"]), [])
 
 
-def test_a_new_axis_reaches_every_view():
-    analysis = analysis_of()
-    analysis.apply(axes.add_axis(analysis))
-    assert shown(analysis, "y")[0] == ["4", "6", "1", "s0"]
-
-
 def test_a_symbol_is_renamed_and_set_everywhere():
     analysis = analysis_of(("m", 6, "k"), offset="pad")
     analysis.apply(axes.rename_symbol(analysis, "pad", "N"))
-    analysis.apply(axes.assign(analysis, "k", parse("2*m")))
+    analysis.apply(axes.substitute_symbol(analysis, "k", parse("2*m")))
     assert analysis.attrs(analysis.graph.find("ld"))["offset"] is parse("N")
     assert shown(analysis, "ld")[1] == ["12*m", "2*m", "1"]
     with pytest.raises(InputError, match="still used by ld"):

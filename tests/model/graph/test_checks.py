@@ -213,30 +213,6 @@ def resize(document, axis, size):
     document.apply(axes.resize_axis(document.analysis(), axis, parse(size)))
 
 
-@pytest.mark.parametrize(("value", "mended"), [("64.0", "100.0"), ("0.015625", "0.01")])
-def test_a_divisor_left_behind_warns_until_it_is_mended(value, mended):
-    document = finish(start().sum("total", "la", [1]).scalar("count", value).div("n", "total", "count"))
-    resize(document, 0, "64")
-    assert alarms(document) == []
-    resize(document, 1, "80")
-    resize(document, 1, "100")
-    (finding,) = alarms(document)
-    assert (finding.code, finding.place.node) == ("left-behind", "count")
-    document.apply(finding.fix.apply(document.graphs[0]))
-    graph = document.graphs[0]
-    assert (graph.nodes[graph.find("count")].attrs["value"], alarms(document)) == (mended, [])
-
-
-def test_an_offset_left_behind_can_be_scaled():
-    document = two_stores(64)
-    resize(document, 1, "100")
-    while stale := [found for found in document.findings() if found.code == "left-behind"]:
-        document.apply(stale[0].fix.apply(document.graphs[0]))
-    node_id = document.graphs[0].find("n")
-    assert document.analysis().attrs(node_id)["offset"] is as_expr(100)
-    assert (document.analysis().views(node_id)[0].strides, alarms(document)) == (sizes(200, 1), [])
-
-
 def test_a_custom_op_takes_part_in_inference():
     document = changed(unary(sizes=("m", 64)), "n", op="Halve")
     rule = {"shape": {"inputs": [["s0", "s1"]], "outputs": [["s0", "Div(s1, 2)"]]}, "dtype": [1]}

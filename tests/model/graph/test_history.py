@@ -11,6 +11,8 @@ from ascmodel import InputError
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import lift, spell_out
 from ascmodel.document import authoring, axes, nodes
+from ascmodel.document.document import Document
+from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.formats import ascg
 from ascmodel.ir.node import Access, Params, Source
 from ascmodel.ir.view import Pin
@@ -98,7 +100,9 @@ class Editor:
     def change_axes(self):
         if len(self.graph.header.axes) > self.rng.randint(1, 4):
             return axes.remove_axis(self.analysis, self._axis())
-        return axes.add_axis(self.analysis, is_loop=self.rng.random() < 0.7)
+        if self.rng.random() < 0.3:
+            return axes.add_extra_axis(self.analysis)
+        return add_axis(Document([self.analysis.graph]), 0, outermost=self.rng.random() < 0.5).edits[0]
 
     def change_symbol(self):
         name = self.rng.choice(["s0", "s1", "k"])

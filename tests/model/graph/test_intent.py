@@ -93,13 +93,6 @@ def test_a_concat_along_an_axis_of_size_1_is_not_taken_as_reduced():
     assert alarms(reread(finish(start((1, 1)).concat("both", ["la", "la"], 1).sum("n", "both", [0])))) == []
 
 
-def test_a_guess_between_axes_of_size_1_is_reported_when_it_matters():
-    document = reread(finish(start((1, 1)).sum("n", "la", [0])))
-    assert alarms(document) == []
-    resize(document, 0, "8")
-    assert [(found.code, found.place.node) for found in alarms(document)] == [("left-behind", "n")]
-
-
 def test_the_halves_of_a_concat_follow_a_compound_size():
     builder = (
         start((2, "k + 1")).concat("both", ["la", "la"], 1).split("halves", "both", [{"repeats": [2, "k + 1"]}] * 2)

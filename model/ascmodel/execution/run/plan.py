@@ -24,6 +24,7 @@ OVERLAPS = ("store-overlap", "stores-overlap")
 _STILL_MEANINGFUL = {
     *("op-unsupported", "dtype-unsupported", "output-dtype", "duplicate-name", "index-gap", "out-of-bounds"),
     *OVERLAPS,
+    "symbolic-value",
 }
 """Errors that leave no doubt about what a node computes. Bounds are checked when it runs."""
 

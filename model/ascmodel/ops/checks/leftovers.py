@@ -11,9 +11,9 @@ from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Leftover, Node
 from ascmodel.ir.rewrite import exprs_in, map_exprs
-from ascmodel.ops.families.buffers import scalar_value
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import node_fix
+from ascmodel.ops.scalars import scalar_value
 from ascmodel.symbols import ONE, Expr, is_whole
 
 

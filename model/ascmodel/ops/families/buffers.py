@@ -1,6 +1,5 @@
 """Data, Scalar, Workspace and Output: the memory outside the kernel."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.access import lift_access, walk
 from ascmodel.ops.family import KnownFamily, NodeContext
 from ascmodel.ops.reporting import NoValue, insert, listed, set_params
+from ascmodel.ops.scalars import present_value, real_value, scalar_value
 from ascmodel.symbols import ONE, Expr, at_most, product
 
 if TYPE_CHECKING:
@@ -72,8 +72,15 @@ class Scalar(Leaf):
         return View.contiguous(self.dtype(context), axes, (ONE,) * len(axes))
 
     def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
-        value = context.node.attrs.get("value")
-        if context.node.op == "Scalar" and scalar_value(value) is None:
+        value = present_value(context.header, context.node)
+        if isinstance(value, Expr):
+            message = tr(
+                "Its value is {value}, but the toolchain takes only a number, so the kernel cannot be exported. "
+                "Use a Mean, or pass the value in as a ScalarData.",
+                value=value,
+            )
+            yield Finding("symbolic-value", Severity.ERROR, message)
+        elif context.node.op == "Scalar" and scalar_value(value) is None:
             message = tr("Its value, {value}, is not a number. Enter one.", value=repr(value or ""))
             yield Finding("scalar-value", Severity.WARNING if value else Severity.ERROR, message)
 
@@ -144,8 +151,10 @@ def _constant(context: NodeContext, sizes: Mapping[str, int]) -> float:
             message = tr("The graph declares no size variable number {number}.", number=context.number("expr"))
             raise NoValue("run-attribute", message)
         value: float | None = whole(size, sizes)
+    elif isinstance(written := present_value(context.header, context.node), Expr):
+        value = real_value(written, sizes)
     else:
-        text = str(context.node.attrs.get("value")).strip()
+        text = str(written).strip()
         # A float cannot hold every 64-bit integer.
         value = int(text) if text.removeprefix("-").isdecimal() and 2 < len(text) < 22 else scalar_value(text)
     if value is None:
@@ -157,14 +166,3 @@ def named_size(node: Node, header: Header) -> Expr | None:
     """What an IndexExpr stands for. It holds a position among the graph's size variables."""
     number = node.attrs.get("expr") if node.op == "IndexExpr" else None
     return header.size_vars[number] if isinstance(number, int) and 0 <= number < len(header.size_vars) else None
-
-
-def scalar_value(text: object) -> float | None:
-    """The number in a Scalar's `value`."""
-    spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
-    if "_" in spelled or not spelled.isascii():  # only Python reads these
-        return None
-    try:
-        return float({"true": "1", "false": "0"}.get(spelled, spelled))
-    except ValueError:
-        return None

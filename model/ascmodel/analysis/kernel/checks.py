@@ -1,0 +1,160 @@
+"""Checks across the graphs of a kernel: what one writes must fit what the next reads."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.kernel.kernel import Kernel, NodeRef, SharedBuffer
+from ascmodel.analysis.kernel.links import AxisRef, Links, is_dense, side_by_side
+from ascmodel.analysis.kernel.ports import check_ports
+from ascmodel.errors import InputError
+from ascmodel.findings import Finding, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.draft import Draft
+from ascmodel.ir.dtypes import UNDEFINED, dtype_name, holds
+from ascmodel.ir.node import Node, Params, Source
+from ascmodel.ir.view import View
+from ascmodel.ops.addresses import Walk
+from ascmodel.ops.reporting import listed, node_fix
+from ascmodel.symbols import ZERO, Expr, at_most, product, total
+
+Found = Iterator[tuple[NodeRef, Finding]]
+
+
+def check_kernel(kernel: Kernel) -> dict[int, dict[int, list[Finding]]]:
+    """By graph and node."""
+    findings: dict[int, dict[int, list[Finding]]] = {graph: {} for graph in kernel.analyses}
+    # The scheduler has rewritten an impl graph's views and indices for the hardware.
+    if not any(kernel.header(graph).graph_type for graph in kernel.bodies):
+        with suppress(InputError):  # sizes that cannot be computed have findings of their own
+            for part in (check_ports, _check_buffers):
+                for ref, finding in part(kernel):
+                    findings[ref.graph].setdefault(ref.node, []).append(finding)
+    return findings
+
+
+def _check_buffers(kernel: Kernel) -> Found:
+    if len(kernel.bodies) < 2:
+        return
+    links = Links(kernel)
+    for buffer in kernel.buffers:
+        if len({ref.graph for ref in (*buffer.stores, *buffer.readers)}) > 1:
+            yield from _check_dtypes(kernel, buffer)
+            yield from (_check_written if buffer.stores else _check_input)(links, buffer)
+
+
+def _check_dtypes(kernel: Kernel, buffer: SharedBuffer) -> Found:
+    inputs = [ref for ref in buffer.holders if kernel.family(ref).is_input]
+    inner = [ref for ref in inputs if ref.graph in kernel.bodies]
+    stated = [
+        ref
+        for ref in inputs
+        if ref not in inner and kernel.node(ref).params.dtype in {kernel.view(each).dtype for each in inner}
+    ]
+    for first in [*buffer.stores, *stated, *inner][:1]:
+        given = kernel.view(first).dtype
+        for ref in (*buffer.stores, *inner):
+            if len({given, dtype := kernel.view(ref).dtype} - {UNDEFINED}) > 1:
+                message = tr(
+                    "It is {dtype}, but it is the same memory as {other}, which is {given}.",
+                    dtype=dtype_name(dtype),
+                    other=kernel.title(first),
+                    given=dtype_name(given),
+                )
+                title = tr("Read it as {dtype}", dtype=dtype_name(given))
+                fix = node_fix(title, _ReadAs(given, dtype)) if ref in inner else None
+                yield ref, Finding("buffer-dtype", Severity.ERROR, message, fix=fix)
+
+
+class _ReadAs:
+    def __init__(self, given: int, former: int) -> None:
+        self._given, self._former = given, former
+
+    def __call__(self, draft: Draft, data: int) -> None:
+        """What follows keeps its dtype, unless that would lose precision."""
+        draft.update(data, params=replace(draft[data].params, dtype=self._given), pins=())
+        nodes = draft.all_nodes() if holds(self._former, self._given) else {}
+        loads = {Source(key) for key, node in nodes.items() if node.inputs[:1] == (Source(data),)}
+        for key, node in nodes.items():
+            for port, source in enumerate(node.inputs):
+                if source in loads:
+                    draft.insert(key, port, Node("cast", "Cast", params=Params(dtype=self._former)))
+
+
+def _check_written(links: Links, buffer: SharedBuffer) -> Found:
+    kernel, writer = links.kernel, buffer.stores[0]
+    loads = [ref for ref in buffer.readers if kernel.family(ref).is_load]
+    written = total(_count(kernel.view(ref)) for ref in buffer.stores)
+    ends = [_end(kernel, ref) for ref in buffer.stores]
+    reads_less = len(loads) == len(buffer.readers) and _differs(written, total(_count(kernel.view(r)) for r in loads))
+    for ref in loads:
+        values = {
+            "read": listed(kernel.view(ref).repeats),
+            "other": kernel.title(writer),
+            "written": listed(kernel.view(writer).repeats),
+        }
+        fits = [at_most(_end(kernel, ref), end) for end in ends]
+        if True not in fits or (links.is_injective(ref) and at_most(_count(kernel.view(ref)), written) is False):
+            message = tr("It reads {read}, but {other} writes only {written}. Make the sizes agree.", **values)
+            yield ref, Finding("buffer-extent", Severity.WARNING if None in fits else Severity.ERROR, message)
+        elif reads_less:
+            message = tr("It reads only {read} of the {written} that {other} writes. Check the sizes.", **values)
+            yield ref, Finding("buffer-extent", Severity.WARNING, message)
+        elif len(buffer.stores) == 1 and _is_misread(links, writer, ref):
+            message = tr(
+                "It reads {read} where {other} writes {written}, along other axes. Check the axes of both.",
+                **values,
+            )
+            yield ref, Finding("buffer-layout", Severity.WARNING, message)
+
+
+def _check_input(links: Links, buffer: SharedBuffer) -> Found:
+    """Nothing states how large an input is, but graphs that each read it whole should agree."""
+    kernel = links.kernel
+    loads = (ref for ref in buffer.readers if kernel.family(ref).is_load)
+    whole = {
+        ref: _count(kernel.view(ref)) for ref in loads if _offset(kernel, ref) is ZERO and is_dense(links.dims(ref))
+    }
+    counts = list(whole.values())
+    usual = max(dict.fromkeys(counts), key=counts.count, default=None)
+    for ref, count in whole.items():
+        if count is not usual and links.dims(ref):
+            other = next(each for each in whole if whole[each] is usual)
+            if other.graph != ref.graph and not (at_most(count, whole[other]) and at_most(whole[other], count)):
+                message = tr(
+                    "It reads {read} of an input that {other} reads as {usual}. Check the sizes.",
+                    read=listed(kernel.view(ref).repeats),
+                    other=kernel.title(other),
+                    usual=listed(kernel.view(other).repeats),
+                )
+                yield ref, Finding("buffer-extent", Severity.WARNING, message)
+
+
+def _is_misread(links: Links, store: NodeRef, load: NodeRef) -> bool:
+    """Rows of one length are read as rows of another, or an axis is read as its neighbour of the same size."""
+    for link in side_by_side(links.dims(store), links.dims(load)):
+        ours, theirs = ([dim for dim in side if dim.length > 1] for side in link)
+        if len(ours) > 1 and len(theirs) > 1:
+            return True
+        if len(ours) == len(theirs) == 1 and ours[0].length == theirs[0].length:
+            twins: list[AxisRef] = links.twins(ours[0].ref)
+            if sum(twin.graph == store.graph for twin in twins) > 1 and len(links.dims(store)) == 1:
+                return True
+    return False
+
+
+def _differs(larger: Expr, smaller: Expr) -> bool:
+    return at_most(larger, smaller) is False
+
+
+def _count(view: View) -> Expr:
+    return product(repeat for repeat, stride in zip(view.repeats, view.strides, strict=False) if stride is not ZERO)
+
+
+def _offset(kernel: Kernel, ref: NodeRef) -> Expr:
+    return kernel.analyses[ref.graph].offset(ref.node)
+
+
+def _end(kernel: Kernel, ref: NodeRef) -> Expr:
+    return Walk(kernel.view(ref), _offset(kernel, ref)).reach()[1]

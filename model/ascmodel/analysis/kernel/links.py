@@ -1,0 +1,160 @@
+"""Which axes are the same, found by laying two walks over one buffer side by side.
+
+A walk cuts its buffer at each stride and at the end of each axis. Between two cuts that both walks make, their axes
+cover the same elements: a flat axis of 80 in one graph is 5 x 16 in the other.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations, pairwise
+from math import prod
+from typing import NamedTuple, TypeVar
+
+from ascmodel.analysis.kernel.kernel import Kernel, NodeRef, SharedBuffer
+from ascmodel.ir.header import size_of
+from ascmodel.ir.view import View
+from ascmodel.symbols import ONE, ZERO, Expr
+from ascmodel.traversal import reachable
+
+MAX_WALKS = 64
+"""Of the different walks over one buffer, so many are compared."""
+
+T = TypeVar("T", bound=Hashable)
+
+
+class AxisRef(NamedTuple):
+    graph: int
+    axis: int
+
+
+class Dim(NamedTuple):
+    """An axis along which a walk moves."""
+
+    graph: int
+    axis: int
+    extent: Expr
+    stride: Expr
+    """Both in stand-ins."""
+    low: int
+    high: int
+    """Its stride, and its stride times its extent, as numbers."""
+    is_inward: bool
+
+    @property
+    def ref(self) -> AxisRef:
+        return AxisRef(self.graph, self.axis)
+
+    @property
+    def length(self) -> int:
+        return self.high // self.low
+
+
+class Link(NamedTuple):
+    """Axes of two walks that cover the same stretch of a buffer, innermost first."""
+
+    left: tuple[Dim, ...]
+    right: tuple[Dim, ...]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return prod(dim.length for dim in self.left), prod(dim.length for dim in self.right)
+
+    @property
+    def is_proportional(self) -> bool:
+        """One side is the other, or a whole share of it."""
+        return max(self.counts) % min(self.counts) == 0
+
+
+class Links:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        self._dims: dict[tuple[int, View], tuple[Dim, ...]] = {}
+        self._symbols: dict[str, int] = {}
+        self.links = list(dict.fromkeys(link for buffer in kernel.buffers for link in self._links_over(buffer)))
+        self._twins: defaultdict[AxisRef, list[AxisRef]] = defaultdict(list)
+        for link in self.links:
+            dims = (*link.left, *link.right)
+            if len(dims) == 2 and dims[0].length == dims[1].length and all(d.extent is size_of(d.axis) for d in dims):
+                self._twins[dims[0].ref].append(dims[1].ref)
+                self._twins[dims[1].ref].append(dims[0].ref)
+
+    def twins(self, axis: AxisRef) -> list[AxisRef]:
+        """The axis, and all that are the very same."""
+        return reachable([axis], self._twins.__getitem__)
+
+    def related(self, axis: AxisRef) -> list[AxisRef]:
+        """The axis, and all that cover some of the same memory."""
+        return _connected(axis, ([dim.ref for dim in (*link.left, *link.right)] for link in self.links))
+
+    def joined(self, graph: int) -> list[int]:
+        """The graph, and all that it shares buffers with, directly or not."""
+        return _connected(graph, ([ref.graph for ref in (*b.stores, *b.readers)] for b in self.kernel.buffers))
+
+    def is_injective(self, ref: NodeRef) -> bool:
+        """It surely visits no element twice."""
+        return all(inner.high <= outer.low for inner, outer in pairwise(self.dims(ref)))
+
+    def dims(self, ref: NodeRef) -> tuple[Dim, ...]:
+        """Innermost first. A Gather walks its Data's view."""
+        kernel = self.kernel
+        if kernel.family(ref).index_port is not None:
+            ref = kernel.source(ref) or ref
+        key = ref.graph, kernel.general_view(ref)
+        if key not in self._dims:
+            self._dims[key] = tuple(sorted(self._moving(*key), key=lambda dim: (dim.low, dim.high)))
+        return self._dims[key]
+
+    def walks(self, buffer: SharedBuffer) -> list[tuple[Dim, ...]]:
+        return list(dict.fromkeys(map(self.dims, (*buffer.stores, *buffer.readers))))
+
+    def number(self, graph: int, formula: Expr) -> int:
+        """Each symbol counts as a large number of its own, so that only equal expressions come out equal."""
+        value = self.kernel.header(graph).resolve(formula)
+        for name in sorted(value.symbols.difference(self._symbols)):
+            self._symbols[name] = 5040 * (10_007 + 30 * len(self._symbols))
+        return int(value.evaluate(self._symbols) or 0) if value.integer is None else value.integer
+
+    def _moving(self, graph: int, view: View) -> Iterator[Dim]:
+        for axis, extent, stride in zip(view.axes, view.repeats, view.strides, strict=False):
+            if extent is not ONE and stride is not ZERO:
+                low, count = abs(self.number(graph, stride)), self.number(graph, extent)
+                if low and count > 0:
+                    yield Dim(graph, axis, extent, stride, low, low * count, axis in self.kernel.header(graph).inward)
+
+    def _links_over(self, buffer: SharedBuffer) -> Iterator[Link]:
+        if len(buffer.stores) + len(buffer.readers) < 2:
+            return
+        firsts: dict[tuple[tuple[int, int], ...], tuple[Dim, ...]] = {}
+        for walk in self.walks(buffer):
+            if (first := firsts.setdefault(tuple((dim.low, dim.high) for dim in walk), walk)) is not walk:
+                yield from (Link((ours,), (theirs,)) for ours, theirs in zip(first, walk, strict=True))
+        for left, right in combinations(list(firsts.values())[:MAX_WALKS], 2):
+            yield from side_by_side(left, right)
+
+
+def side_by_side(left: tuple[Dim, ...], right: tuple[Dim, ...]) -> Iterator[Link]:
+    ours, theirs = ({1, *(cut for dim in walk for cut in (dim.low, dim.high))} for walk in (left, right))
+    cuts, end = sorted(ours & theirs), max(ours | theirs)
+    # An axis of size 1 covers nothing. It pairs with another in its place, or else joins a stretch beside it.
+    units = set.intersection(*({dim.low for dim in walk if dim.length == 1} for walk in (left, right)))
+    stretches: defaultdict[tuple[int, bool], tuple[list[Dim], list[Dim]]] = defaultdict(lambda: ([], []))
+    for side, walk in enumerate((left, right)):
+        for dim in walk:
+            is_paired = dim.length == 1 and dim.low in units
+            is_outward = dim.length == 1 and not is_paired and (dim.low == 1 or (dim.low < end and not dim.is_inward))
+            stretches[bisect_left(cuts, dim.high + is_outward), is_paired][side].append(dim)
+    return (Link(tuple(first), tuple(second)) for first, second in stretches.values() if first and second)
+
+
+def _connected(start: T, groups: Iterable[list[T]]) -> list[T]:
+    neighbours = defaultdict(list)
+    for first, second in (pair for group in groups for pair in pairwise(group)):
+        neighbours[first].append(second)
+        neighbours[second].append(first)
+    return reachable([start], neighbours.__getitem__)
+
+
+def is_dense(walk: tuple[Dim, ...]) -> bool:
+    """It leaves no gaps."""
+    return all(dim.low == end for dim, end in zip(walk, (1, *(dim.high for dim in walk)), strict=False))

@@ -1,0 +1,233 @@
+"""Strides, offsets and extents that were written as plain numbers, restated in terms of the axes that change.
+
+A multiple of a size follows it. Any other number that may depend on the size is unclear, and the user is asked.
+"""
+
+from collections.abc import Callable, Iterable
+from math import gcd
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.kernel.kernel import NodeRef, general
+from ascmodel.analysis.kernel.links import AxisRef, Dim, Links, is_dense
+from ascmodel.document.sizes.spreading import NewSizes
+from ascmodel.ir.header import size_of
+from ascmodel.ir.node import Access, Node, PerAxis
+from ascmodel.ir.view import Pin, View
+from ascmodel.ops.access import walk
+from ascmodel.symbols import ONE, ZERO, Expr, Kind, as_expr, floor, total
+
+
+def has_literals(node: Node) -> bool:
+    access = node.params.access or Access()
+    values = (value for pairs in (access.extents, access.parent, access.strides) for _, value in pairs)
+    return bool(
+        node.pins
+        or any(node.params.sizes)
+        or node.attrs.get("offset", ZERO) not in (0, ZERO)
+        or any(value not in (ZERO, ONE) for value in values)
+    )
+
+
+class Literals:
+    """Those of one node. `node` is what it becomes if they all follow."""
+
+    def __init__(self, links: Links, spread: NewSizes, ref: NodeRef) -> None:
+        self._links, self._spread, self._ref = links, spread, ref
+        self._kernel = kernel = links.kernel
+        self._header, self._view = kernel.header(ref.graph), kernel.view(ref)
+        self._changed = {axis: self._header.size(axis) for axis in spread.changed(ref.graph)}
+        self._stand_ins = {size_of(axis).text for axis in self._changed}
+        self.is_unclear = False
+        self._dims = links.dims(ref)
+        node = kernel.node(ref)
+        params = replace(node.params, sizes=self._sizes(node), access=node.params.access and self._access(node))
+        views = kernel.analyses[ref.graph].views(ref.node)
+        self.node = replace(node, params=params, pins=(*map(self._pin, node.pins, views), *node.pins[len(views) :]))
+
+    def follow_offset(self, buffer_access: Access | None) -> None:
+        """`buffer_access` is the new access of a Load's Data, which the Load follows when it has none."""
+        offset, access = self.node.attrs.get("offset"), self.node.params.access or buffer_access
+        if isinstance(offset, Expr | int) and (self._is_literal(offset := as_expr(offset)) or offset is ONE):
+            view = self._walked(access or Access())
+            strides = {dim.axis: dim.stride for dim in self._dims} | dict(zip(view.axes, view.strides, strict=True))
+            self.node = replace(self.node, attrs={**self.node.attrs, "offset": self._offset(as_expr(offset), strides)})
+
+    def _is_literal(self, value: Expr) -> bool:
+        return value.integer not in (0, 1, -1) and value.valid and value.symbols.isdisjoint(self._stand_ins)
+
+    def _number(self, value: Expr) -> int:
+        return self._links.number(self._ref.graph, value)
+
+    def _extent(self, axis: int | None, value: Expr) -> Expr:
+        """A length along one axis."""
+        if axis not in self._changed or axis is None or not self._is_literal(value):
+            return value
+        old, stand_in = self._changed[axis], size_of(axis)
+        if old is not ONE and (times := _quotient(value, old)) is not None:
+            return times * stand_in
+        self.is_unclear = True
+        length, size = self._number(value), self._number(old)
+        is_share = length < size and gcd(length, size) > 1 and not value.symbols and not old.symbols
+        return floor(stand_in * value / old) if is_share else stand_in + value - old
+
+    def _sizes(self, node: Node) -> tuple[Expr | None, ...]:
+        chosen = self._kernel.family(self._ref).chosen(self._kernel.analyses[self._ref.graph].context(self._ref.node))
+        axes: Iterable[int | None] = chosen
+        if self._kernel.family(self._ref).has_pieces:
+            axes = [next(iter(chosen), None)] * len(node.params.sizes)
+        new = [size and self._extent(axis, size) for axis, size in zip(axes, node.params.sizes, strict=False)]
+        return (*new, *node.params.sizes[len(new) :])
+
+    def _pin(self, pin: Pin, view: View) -> Pin:
+        def each(
+            values: tuple[Expr | None, ...] | None, new: Callable[[int, Expr], Expr]
+        ) -> tuple[Expr | None, ...] | None:
+            if values is None or len(values) != len(view.axes):
+                return values
+            return tuple(value and new(axis, value) for axis, value in zip(view.axes, values, strict=True))
+
+        return replace(pin, repeats=each(pin.repeats, self._extent), strides=each(pin.strides, self._stride))
+
+    def _access(self, node: Node) -> Access:
+        old = node.params.access or Access()
+
+        def each(pairs: PerAxis, new: Callable[[int, Expr], Expr]) -> PerAxis:
+            return tuple((axis, new(axis, value)) for axis, value in pairs)
+
+        access = replace(
+            old,
+            extents=each(old.extents, self._extent),
+            parent=each(old.parent, self._extent),
+            strides=each(old.strides, self._stride),
+        )
+        return self._fitted(access) if old.parent or old.strides else access
+
+    def _stride(self, axis: int, value: Expr) -> Expr:
+        """It depends on the axes that lie inside it in memory."""
+        if not self._is_literal(value):
+            return value
+        rest, formula, step = value, ONE, abs(self._number(value))
+        for dim in (dim for dim in self._dims if dim.axis != axis and dim.low < step):
+            times = _quotient(rest, self._header.resolve(dim.extent)) if dim.high <= step else None
+            if times is not None:
+                rest, formula = times, formula * dim.extent
+            elif not dim.extent.symbols.isdisjoint(self._stand_ins):
+                self.is_unclear = True
+                padding = (dim.extent - self._header.resolve(dim.extent)) * dim.stride
+                return formula * rest + (padding if self._number(value) > 0 else -padding)
+        if axis in self._changed and rest is self._changed[axis] + 1 and formula is ONE:
+            self.is_unclear = True  # a diagonal, perhaps
+            return size_of(axis) + 1
+        return value if formula.symbols.isdisjoint(self._stand_ins) else formula * rest
+
+    def _walked(self, access: Access) -> View:
+        """In stand-ins."""
+        old = self._kernel.general_view(self._ref)
+        return walk(general(self._header), access, View.contiguous(old.dtype, old.axes, old.repeats))
+
+    def _fitted(self, access: Access) -> Access:
+        """A stride may step over axes that the node does not walk. Those that walk all of the buffer tell which."""
+        for inner, dim in zip((None, *self._dims), self._dims, strict=False):
+            view = self._walked(access)
+            strides = dict(zip(view.axes, view.strides, strict=True))
+            have = strides.get(dim.axis, ZERO) * (1 if self._number(dim.stride) > 0 else -1)
+            wanted = self._known(dim) or self._guessed(inner, dim, have)
+            if have is ZERO or self._spread.resolve(dim.graph, wanted) is self._spread.resolve(dim.graph, have):
+                continue
+            if inner is None or dim.axis in dict(access.strides):
+                stride = strides[dim.axis] * wanted / have
+                access = replace(access, strides=tuple({**dict(access.strides), dim.axis: stride}.items()))
+            else:
+                span = dict(access.parent).get(inner.axis, view.extents[inner.axis]) * wanted / have
+                access = replace(access, parent=tuple({**dict(access.parent), inner.axis: span}.items()))
+        return access
+
+    def _known(self, dim: Dim) -> Expr | None:
+        """The stride that a walk without gaps has in the same place."""
+        buffer = self._kernel.buffer_at.get(self._ref)
+        walks = filter(is_dense, self._links.walks(buffer) if buffer else ())
+        others = [other for dims in walks for other in reversed(dims) if other.low == dim.low > 1]
+        related = self._links.related(dim.ref) if len(others) > 1 else ()
+        for other in sorted(others, key=lambda other: (other.ref not in related, other.graph != dim.graph))[:1]:
+            stride = other.stride * (1 if self._links.number(other.graph, other.stride) > 0 else -1)
+            return stride if other.graph == dim.graph else self._spread.resolve(other.graph, stride)
+        return None
+
+    def _guessed(self, inner: Dim | None, dim: Dim, stride: Expr) -> Expr:
+        """The stride, scaled with a changing axis that the node holds still but may step over."""
+        axes, gap = self._view.axes, dim.low // (inner.high if inner else 1)
+        for axis in self._still():
+            is_inside = dim.axis in axes and axes.index(axis) > axes.index(dim.axis)
+            if is_inside and self._is_literal(stride) and gcd(gap, self._number(self._changed[axis])) > 1:
+                self.is_unclear = True
+                return stride * size_of(axis) / self._changed[axis]
+        return stride
+
+    def _still(self) -> list[int]:
+        moving = {dim.ref for dim in self._dims}
+        return [a for a in self._view.axes if a in self._changed and AxisRef(self._ref.graph, a) not in moving]
+
+    def _offset(self, offset: Expr, strides: dict[int, Expr]) -> Expr:
+        """So many steps along each axis, from the outermost in."""
+        header, parts, rest = self._header, [], self._header.resolve(offset)
+        for dim in self._dims:
+            if self._number(dim.stride) < 0:  # a flip starts at its far end
+                parts.append((ONE - dim.extent) * strides[dim.axis])
+                rest -= header.resolve((ONE - dim.extent) * dim.stride)
+        outer: Dim | None = None
+        for dim in reversed(self._dims):
+            sign = 1 if self._number(dim.stride) > 0 else -1
+            steps, rest = _steps(rest, header.resolve(dim.stride) * sign)
+            room = outer and strides[outer.axis] / strides[dim.axis]
+            parts.append(self._position(dim, steps, outer, room) * strides[dim.axis] * sign)
+            outer = dim
+        parts.append(self._position(None, rest, outer, outer and strides[outer.axis]))
+        formula = total(parts)
+        return offset if self._spread.resolve(self._ref.graph, formula) is header.resolve(offset) else formula
+
+    def _position(self, dim: Dim | None, steps: Expr, outer: Dim | None, room: Expr | None) -> Expr:
+        """`room` is how many steps there now are until `outer` takes one."""
+        if steps is ZERO:
+            return steps
+        extent = dim.extent if dim else ONE
+        old = self._header.resolve(extent)
+        times, moves = _quotient(steps, old), not extent.symbols.isdisjoint(self._stand_ins)
+        if times is not None and outer and room:
+            old_room = as_expr(outer.low // (dim.low if dim else 1))
+            is_scaled = self._spread.resolve(self._ref.graph, room / extent) is old_room / old
+            if steps + old is old_room and not is_scaled:  # the last of several that have become more or fewer
+                self.is_unclear = True
+                return room - extent
+        for axis in self._still() if times is not None else ():
+            if times is self._changed[axis] - 1:
+                self.is_unclear = True
+                return (size_of(axis) - 1) * extent
+        if not moves:
+            return steps
+        if times is not None and old is not ONE:
+            return times * extent
+        if steps.symbols & old.symbols or gcd(steps.integer or 1, old.integer or 1) > 1:
+            self.is_unclear = True
+            return steps if outer else floor(steps * extent / old)
+        return steps
+
+
+def _quotient(value: Expr, divisor: Expr) -> Expr | None:
+    """Where it is plainly a whole number."""
+    if divisor is ZERO:
+        return None
+    times = value / divisor
+    for term in times.terms:
+        coefficient, factors = term.split_coefficient()
+        if coefficient % 1 or any(f.kind is Kind.POWER and (f.operands[1].integer or -1) < 0 for f in factors):
+            return None
+    return times
+
+
+def _steps(offset: Expr, stride: Expr) -> tuple[Expr, Expr]:
+    """How many whole strides an offset holds, and the rest."""
+    if offset.integer is not None and stride.integer:
+        return as_expr(offset.integer // stride.integer), as_expr(offset.integer % stride.integer)
+    steps = total(filter(None, (_quotient(term, stride) for term in offset.terms)))
+    return steps, total(term for term in offset.terms if _quotient(term, stride) is None)

@@ -1,0 +1,43 @@
+"""A Scalar's value: the text of a number, or an expression of axis sizes."""
+
+import re
+from collections.abc import Mapping
+
+from ascmodel.ir.dtypes import INTEGERS
+from ascmodel.ir.header import Header
+from ascmodel.ir.node import AttrValue, Node
+from ascmodel.symbols import Expr
+
+
+def scalar_value(text: object) -> float | None:
+    """The number in a Scalar's `value`, where that is text."""
+    spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
+    if isinstance(text, Expr) or "_" in spelled or not spelled.isascii():  # only Python reads these
+        return None
+    try:
+        return float({"true": "1", "false": "0"}.get(spelled, spelled))
+    except ValueError:
+        return None
+
+
+def present_value(header: Header, node: Node) -> AttrValue | None:
+    """As a file would have it at the present sizes. It stays an expression only while it has symbols."""
+    value = node.attrs.get("value")
+    if not isinstance(value, Expr):
+        return value
+    value = header.resolve(value)
+    if node.spelling and node.spelling.number is value:
+        return node.spelling.text
+    return spelled(value, node.params.dtype)
+
+
+def spelled(value: Expr, dtype: int | None) -> str | Expr:
+    if value.integer is not None and dtype in INTEGERS:
+        return str(value.integer)
+    number = real_value(value, {})
+    return value if number is None else repr(number)
+
+
+def real_value(value: Expr, sizes: Mapping[str, int]) -> float | None:
+    exact = value.evaluate(sizes)
+    return None if exact is None or abs(exact) > 1e300 else float(exact)

@@ -1,0 +1,124 @@
+"""Edits to the kernels that inductor writes keep their meaning."""
+
+import numpy as np
+import pytest
+
+from ascmodel import Severity, load, loads
+from ascmodel.document.sizes.assigning import assign
+from ascmodel.document.sizes.new_axis import add_axis
+from ascmodel.errors import Refusal
+from ascmodel.execution.run import run
+from ascmodel.formats.dispatch import dumps
+from tests.conformance.data import CONFORMANCE
+from tests.conformance.programs import CASES, INDUCTOR, sample
+
+REPORTS = CONFORMANCE / "reports"
+
+
+def script(case):
+    return load(INDUCTOR / case / "asc_graph.py")
+
+
+def exported(document):
+    return loads(dumps(document, ".py")[0])
+
+
+def sizes_of(document):
+    return [axis.size.integer for axis in document.graphs[0].header.axes]
+
+
+def alarms(document):
+    """About meaning, and not about what one SoC can compile."""
+    found = (found for index in range(len(document.graphs)) for found in document.analysis(index).findings())
+    return [each.code for each in found if each.severity is not Severity.INFO and "unsupported" not in each.code]
+
+
+def assert_computes(document, case, sizes, symbols=None):
+    inputs, expected = sample(case, sizes)
+    result = run(document, symbols, inputs)
+    assert result.is_complete, (case, [found.message for found in result.findings])
+    tolerance = 2e-2 if "16" in case or "slices" in case else 1e-4
+    for computed, wanted in zip(result.outputs.values(), expected, strict=True):
+        np.testing.assert_allclose(computed.astype(float), wanted, tolerance, tolerance, err_msg=f"{case} at {sizes}")
+
+
+def test_every_axis_follows_or_is_refused():
+    followed, refused = [], []
+    for case in CASES:
+        graphs = script(case).graphs
+        for graph, axis in ((each, axis) for each in graphs for axis in each.header.axes):
+            for size in (2 * axis.size.integer, axis.size.integer + 3):
+                document = script(case)
+                try:
+                    caused = assign(document, f"{graph.name}.{axis.name}={size}")
+                except Refusal:
+                    caused = None
+                if caused is None or any(found.severity is Severity.ERROR for found in caused):
+                    refused.append((case, graph.name, axis.name, size))
+                    continue
+                assert document.graphs[graphs.index(graph)].header.size(axis.id).integer == size
+                assert_computes(exported(document), case, sizes_of(document))
+                followed.append(case)
+    print(len(followed), refused)
+    assert len(followed) > 0.95 * (len(followed) + len(refused)), refused
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "drop_rem" not in case and "slice_assign" not in case])
+def test_an_axis_goes_through_size_1_and_a_symbol_and_comes_back(case):
+    for position, axis in enumerate(script(case).graphs[0].header.axes):
+        document, sizes = script(case), sizes_of(script(case))
+        assign(document, f"{axis.name}=1", f"{axis.name}=11", f"{axis.name}=n")
+        sizes[position] = 6
+        assert not alarms(document)
+        assert document.graphs[0].header.samples == {"n": 11}
+        assert_computes(exported(document), case, sizes, {"n": 6})
+
+
+@pytest.mark.parametrize("outermost", [True, False])
+@pytest.mark.parametrize("case", CASES)
+def test_each_element_of_a_new_axis_computes_what_the_kernel_did(case, outermost):
+    before, document = script(case), script(case)
+    document.change(add_axis(document, 0, outermost=outermost))
+    assert not alarms(document)
+    whole = run(exported(document), {"s0": 2})
+    sizes = {name: len(values) for name, values in run(before).inputs.items()}
+
+    def element(values, size, which):
+        if len(values) == size:
+            return values
+        step = len(values) - size
+        return values[which * step :][:size] if outermost else values[which::2]
+
+    for which in (0, 1):
+        part = run(before, None, {name: element(whole.inputs[name], size, which) for name, size in sizes.items()})
+        for name, values in part.outputs.items():
+            assert len(whole.outputs[name]) > len(values)
+            np.testing.assert_allclose(
+                element(whole.outputs[name], len(values), which).astype(float), values.astype(float), 1e-3, 1e-5
+            )
+
+
+@pytest.mark.parametrize(
+    ("name", "less", "count"), [("exact", 0, 14), ("six_decimals", 0, 14), ("unbiased", 1, 14), ("avgpool", 0, 98)]
+)
+def test_a_divisor_follows_and_an_unedited_file_stays_as_it_is(name, less, count):
+    path = REPORTS / "resize-keeps-divisor" / f"{name}.pbtxt"
+    document = load(path)
+    assert dumps(document, ".pbtxt")[0] == path.read_text()
+    assert assign(document, "z1=14") == []
+    result = run(loads(dumps(document, ".pbtxt")[0]))
+    np.testing.assert_allclose(
+        result.outputs["out0"], result.inputs["in0"].reshape(4, count).sum(1) / (count - less), 1e-5
+    )
+
+
+@pytest.mark.parametrize(("name", "code"), [("sm1", "extent"), ("sm2", "extent"), ("sm3", "dtype"), ("sm4", "extent")])
+def test_graphs_that_do_not_fit_each_other_are_found(name, code):
+    assert f"buffer-{code}" in alarms(load(REPORTS / "between-inner-graphs" / f"{name}.ascg"))
+
+
+def test_no_script_has_findings_between_its_graphs():
+    for path in INDUCTOR.glob("*/*/asc_graph.py"):
+        assert not [found for found in load(path).graph_findings() if found.code.startswith(("buffer-", "wrapper-"))], (
+            path
+        )
