@@ -30,7 +30,7 @@ def test_report_needs_no_config(run):
     assert (report["step"], report["kernel_count"], report["findings"]) == ("1", 241, [])
     assert report["busy_us"] < report["wall_us"] < report["kernel_sum_us"]
     assert {node["path"]: node["instances"] for node in report["nodes"] if node["depth"] == 1} == {
-        "embedding": 1, "dense_layer": 3, "moe_layer": 4, "head": 1,
+        "embedding": 1, "dense_layer": 3, "moe_layer": 4, "head": 1, "sampling": 1,
     }  # fmt: skip
     assert run("report a.csv --step 2 --json")["step"] == "2"
     assert "  attention" in run("report a.csv")

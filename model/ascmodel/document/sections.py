@@ -22,7 +22,7 @@ def check_profile(setup: ProfileSetup, progress: Progress = unwatched) -> list[F
     from ascmodel.profile.review import review
 
     try:
-        reviewed = review(setup, {}, progress)
+        reviewed = review(setup, None, progress)
     except InputError as error:
         return [unreadable_profile(error)]
     return reviewed.findings if reviewed else []

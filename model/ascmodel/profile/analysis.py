@@ -4,12 +4,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ascmodel.findings import Finding
+from ascmodel.i18n import tr
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.config import outline
+from ascmodel.profile.detect.draft import detect
+from ascmodel.profile.detect.outside import CUT_OFF
+from ascmodel.profile.fusion.chains import Chain, find_chains
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part
+from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.setup import Config
+from ascmodel.profile.time_split import TimeSplit
+from ascmodel.profile.timing.bounds import Chip, KernelGroup, chip_of, kernel_groups
+from ascmodel.profile.timing.layers import SingleLayer, single_layers
 from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
 from ascmodel.progress import Progress, portion, unwatched
 
@@ -39,6 +48,34 @@ class StepAnalysis:
         return total_by_kind(self.step)
 
     @cached_property
+    def split(self) -> TimeSplit | None:
+        return self.step.split_of()
+
+    @cached_property
+    def chip(self) -> Chip | None:
+        return chip_of(self.step, self.capture.real_files[0])
+
+    @cached_property
+    def groups(self) -> list[KernelGroup]:
+        return kernel_groups(self.step, self.chip)
+
+    @cached_property
+    def chains(self) -> list[Chain]:
+        return find_chains(self.step)
+
+    @cached_property
+    def layers(self) -> list[SingleLayer]:
+        return single_layers(self.breakdown)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What was noticed in the capture, and in the detection of its layers."""
+        log = FileFindings(self.capture.path)
+        if self.is_detected and any(root.name == CUT_OFF for root in self.breakdown.roots):
+            log.note("cut-off", tr("The capture begins or ends inside a layer. That piece is not counted as a layer."))
+        return self.capture.findings + log.finish()
+
+    @cached_property
     def coverage(self) -> Coverage:
         uncovered = {k for root in self.breakdown.roots if root.section in UNCOVERED for k in root.kernels}
         lost = time_runs(self.step, [sorted(uncovered)])[0].kernel_sum if uncovered else 0
@@ -66,11 +103,8 @@ def analyse(
     chosen = choose_step(capture, config, step)
     is_detected = config is None
     if config is None:
-        from ascmodel.profile.detect.draft import detect
-
         config = detect(chosen, portion(progress, 0, 0.5))
     progress(0.5)
     breakdown = Breakdown(chosen, config)
     progress(0.75)
-    totals, figures = measure(chosen, breakdown.parts)
-    return StepAnalysis(capture, breakdown, is_detected, totals, dict(zip(breakdown.parts, figures, strict=True)))
+    return StepAnalysis(capture, breakdown, is_detected, *measure(breakdown))

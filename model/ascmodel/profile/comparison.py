@@ -1,6 +1,7 @@
 """Two captures side by side: what got slower, and whether kernel time or idle time grew."""
 
 from collections import Counter
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.matching import pair_positions
 from ascmodel.profile.setup import Config
-from ascmodel.profile.timing.metrics import idle_gaps, time_runs
+from ascmodel.profile.time_split import TimeSplit
+from ascmodel.profile.timing.metrics import time_runs
 from ascmodel.profile.units import duration
 from ascmodel.progress import Progress, portion, unwatched
 
@@ -26,12 +28,16 @@ class TimeSpent(NamedTuple):
     kernel_count: int = 0
     kernel_time: int | None = 0
     idle_time: int | None = 0
+    exposed: int = 0
+    """The part of the kernel time that is communication."""
 
 
 class TimeChange(NamedTuple):
     name: str
     before: TimeSpent
     after: TimeSpent
+    kernels: Sequence[int] = ()
+    """In the later step."""
 
     @property
     def kernel_growth(self) -> int | None:
@@ -78,12 +84,21 @@ class StepComparison(NamedTuple):
     """Both lists start with what grew most."""
     is_alike: bool
     """Whether both steps run much the same mix of kernel types."""
+    layer_counts: tuple[int, int]
+    communication: list[int]
+    """The later step's collectives."""
 
     @property
     def notes(self) -> list[str]:
         doubt = tr("The two steps run very different kernels, so their parts may not correspond.")
         against = tr("Against step {step} of {name}.", step=self.before_step, name=self.before_name)
-        return [self.verdict, against] + [doubt] * (not self.is_alike)
+        before, after = self.layer_counts
+        unequal = tr(
+            "One step runs {before} layers and the other {after}, so they may not do the same work.",
+            before=before,
+            after=after,
+        )
+        return [self.verdict, against] + [doubt] * (not self.is_alike) + [unequal] * (before != after)
 
     @property
     def verdict(self) -> str:
@@ -92,13 +107,25 @@ class StepComparison(NamedTuple):
             return tr("The times of one capture are not known.")
         if total.idle_growth is None:
             return tr("The kernel sum changed by {time}. Idle time is not known.", time=duration(growth, signed=True))
-        if not total.cause:
+        exposed = total.after.exposed - total.before.exposed
+        parts = {"compute": (total.kernel_growth or 0) - exposed, "exposed": exposed, "idle": total.idle_growth}
+        times = {name: duration(time, signed=True) for name, time in parts.items()}
+        if not total.cause and max(map(abs, parts.values())) <= _NOISE * (total.time(total.before) or 0):
             return tr("The step takes the same time, to within 1%.")
-        times = {"time": duration(abs(growth)), "share": f"{abs(total.ratio or 0):.1%}"}
-        times |= {"busy": duration(total.kernel_growth, signed=True), "idle": duration(total.idle_growth, signed=True)}
+        if not total.cause:
+            return tr(
+                "The step spends its time differently: compute {compute}, communication {exposed}, idle {idle}. "
+                "The total is within 1%.",
+                **times,
+            )
+        times |= {"time": duration(abs(growth)), "share": f"{abs(total.ratio or 0):.1%}"}
         if growth > 0:
-            return tr("The step is {time} ({share}) slower: kernel time {busy}, idle time {idle}.", **times)
-        return tr("The step is {time} ({share}) faster: kernel time {busy}, idle time {idle}.", **times)
+            return tr(
+                "The step is {time} ({share}) slower: compute {compute}, communication {exposed}, idle {idle}.", **times
+            )
+        return tr(
+            "The step is {time} ({share}) faster: compute {compute}, communication {exposed}, idle {idle}.", **times
+        )
 
 
 def compare(
@@ -122,11 +149,21 @@ def compare_analyses(old: StepAnalysis, new: StepAnalysis) -> StepComparison:
         new_parts = _carried(old_parts, old.step, new.step)
     is_timed = old.totals.wall is not None and new.totals.wall is not None
     costs = _costs(old.step, old_parts, is_timed), _costs(new.step, new_parts, is_timed)
-    total = TimeChange("", *(side.pop("") for side in costs))
+    total = TimeChange("", costs[0].pop(""), costs[1].pop(""))
     kinds = [{kind: TimeSpent(count, time, None) for kind, count, time in side.kinds} for side in (old, new)]
     is_alike = _likeness(old.step, new.step) >= _LEAST_LIKENESS
-    name = old.capture.name
-    return StepComparison(name, old.step.id, new.step.id, total, _changes(*costs), _changes(*kinds), is_alike)
+    by_kind = dict(new.step.table.with_row_index().group_by("kind").agg("index").iter_rows())
+    return StepComparison(
+        old.capture.name,
+        old.step.id,
+        new.step.id,
+        total,
+        _changes(costs[0], costs[1], new_parts),
+        _changes(kinds[0], kinds[1], by_kind),
+        is_alike,
+        (len(old.layers), len(new.layers)) if new.is_detected else (0, 0),
+        new.step.table["communication"].arg_true().to_list(),
+    )
 
 
 def _likeness(one: ProfileStep, other: ProfileStep) -> float:
@@ -145,17 +182,25 @@ def _kernels_by_path(analysis: StepAnalysis) -> dict[str, list[int]]:
 def _costs(step: ProfileStep, parts: dict[str, list[int]], is_timed: bool) -> dict[str, TimeSpent]:
     """The whole step comes under the empty path. Without start times, kernel time is the kernel sum."""
     runs = {"": list(range(len(step))), **{path: sorted(set(kernels)) for path, kernels in parts.items()}}
-    gaps = idle_gaps(step) if is_timed else []
-    return {
-        path: TimeSpent(len(run), times.busy, sum(map(gaps.__getitem__, run)))
-        if gaps
-        else TimeSpent(len(run), times.kernel_sum, None)
-        for (path, run), times in zip(runs.items(), time_runs(step, list(runs.values())), strict=True)
-    }
+    if is_timed:
+        splits = {path: step.split_of(run) or TimeSplit() for path, run in runs.items()}
+        return {
+            path: TimeSpent(
+                len(runs[path]), round(split.compute + split.exposed), round(split.idle), round(split.exposed)
+            )
+            for path, split in splits.items()
+        }
+    timed = zip(runs, time_runs(step, list(runs.values())), strict=True)
+    return {path: TimeSpent(times.kernel_count, times.kernel_sum, None) for path, times in timed}
 
 
-def _changes(before: dict[str, TimeSpent], after: dict[str, TimeSpent]) -> list[TimeChange]:
-    changes = [TimeChange(name, before.get(name, TimeSpent()), after.get(name, TimeSpent())) for name in before | after]
+def _changes(
+    before: dict[str, TimeSpent], after: dict[str, TimeSpent], kernels: dict[str, list[int]]
+) -> list[TimeChange]:
+    changes = [
+        TimeChange(name, before.get(name, TimeSpent()), after.get(name, TimeSpent()), kernels.get(name, ()))
+        for name in before | after
+    ]
     return sorted(changes, key=lambda change: -(change.growth or 0))
 
 

@@ -11,7 +11,8 @@ from msgspec import Struct, field
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.i18n import tr
-from ascmodel.profile.json_files import read_json, write_json
+from ascmodel.overwriting import write_output
+from ascmodel.profile.json_files import as_json, read_json
 from ascmodel.profile.setup import Config
 
 T = TypeVar("T")
@@ -258,8 +259,9 @@ def read_config(path: str | Path) -> Config:
     return config
 
 
-def save_config(path: str | Path, config: Config) -> None:
-    write_json(path, config)
+def save_config(path: str | Path, config: Config, *, force: bool = False) -> None:
+    """People edit configs, so one that would change is replaced only by force."""
+    write_output(path, as_json(config), force=force)
 
 
 def read_manifest(path: str | Path) -> Architecture:

@@ -1,5 +1,6 @@
 """JSON files, with errors that name the line."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, read_text, write_atomically
+from ascmodel.files import blamed_on, encode, read_text
 from ascmodel.i18n import tr
 from ascmodel.json_text import decode_json
 
@@ -20,8 +21,11 @@ def read_json(path: str | Path, floats_as_text: bool = False) -> dict[str, Any]:
     return document
 
 
-def write_json(path: str | Path, document: object) -> None:
+def as_json(document: object) -> str:
     """Indented, with each list of numbers on one line."""
-    text = msgspec.json.format(msgspec.json.encode(document), indent=2).decode()
-    text = re.sub(r"\[\n[\d\s,]+\]", lambda numbers: "[" + " ".join(numbers[0][1:-1].split()) + "]", text)
-    write_atomically(path, text + "\n")
+    try:
+        data = msgspec.json.encode(document)
+    except UnicodeEncodeError:  # a file name that is not UTF-8
+        data = encode(json.dumps(msgspec.to_builtins(document), ensure_ascii=False))
+    text = msgspec.json.format(data, indent=2).decode()
+    return re.sub(r"\[\n[\d\s,]+\]", lambda numbers: "[" + " ".join(numbers[0][1:-1].split()) + "]", text) + "\n"

@@ -1,31 +1,32 @@
 """Everything that follows from a `ProfileSetup`: the analysis, its findings, and the comparison."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import msgspec
 from msgspec import structs
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity, worst_first
 from ascmodel.i18n import tr
+from ascmodel.profile.advice import Advice
+from ascmodel.profile.advice.step import advise
 from ascmodel.profile.analysis import StepAnalysis, analyse, choose_step
-from ascmodel.profile.capture import Capture, read_capture
+from ascmodel.profile.capture import Capture
 from ascmodel.profile.checks import check
 from ascmodel.profile.comparison import StepComparison, compare_analyses, misfit
 from ascmodel.profile.config import is_config, read_config
 from ascmodel.profile.detect.draft import detect
+from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.json_files import read_json
+from ascmodel.profile.opening import CaptureCache
 from ascmodel.profile.parts.annotations import draft_shapes
+from ascmodel.profile.parts.breakdown import Breakdown
 from ascmodel.profile.setup import ProfileSetup
-from ascmodel.progress import Progress, portion
+from ascmodel.profile.timing.metrics import measure
+from ascmodel.progress import Progress, portion, unwatched
 
 _MOST_ALIKE = 8
-
-Captures = dict[str, Capture]
-"""Those already read, by path."""
 
 
 class Review(NamedTuple):
@@ -33,11 +34,14 @@ class Review(NamedTuple):
     analysis: StepAnalysis
     findings: list[Finding]
     comparison: StepComparison | None
+    job: Job | None
+    advice: list[Advice]
 
     @property
     def step_key(self) -> tuple[object, ...]:
         """Equal while an index means the same kernel."""
-        return self.analysis.capture.path, self.analysis.step.id, len(self.analysis.step)
+        capture, step = self.analysis.capture, self.analysis.step
+        return capture.path, capture.rank, capture.device, step.id, len(step)
 
     def kernels_of(self, finding: Finding) -> Sequence[int]:
         """Those that the finding lists, or else the one on its line, or else those of its node."""
@@ -50,14 +54,8 @@ class Review(NamedTuple):
         return next((part.kernels for part in parts if part.placed and part.placed.path == place.node), [])
 
 
-def _capture(path: str, captures: Captures, progress: Progress) -> Capture:
-    if path not in captures:
-        captures[path] = read_capture(path, progress)
-    return captures[path]
-
-
 def opened(
-    path: Path, before: ProfileSetup, captures: Captures, progress: Progress
+    path: Path, before: ProfileSetup, captures: CaptureCache, progress: Progress
 ) -> Callable[[ProfileSetup], ProfileSetup]:
     """Read a capture or a config afresh. Returns what opening it does to a setup.
 
@@ -66,41 +64,64 @@ def opened(
     name = str(path.absolute())
     if path.suffix.lower() == ".json" and not path.name.startswith("raw_ops") and is_config(read_json(path)):
         config = read_config(path)
-        return lambda setup: msgspec.structs.replace(setup, config=config, config_path=name)
-    capture = captures[name] = read_capture(name, progress)
-    fields: dict[str, str | None] = {"capture": name} if before.capture == name else {"capture": name, "step": None}
-    if before.config and before.capture in captures and before.capture != name:
-        old = analyse(captures[before.capture], before.config, before.step)
-        new = analyse(capture, before.config)
-        if misfit(new) - misfit(old) > len(new.step) // 2:
-            fields |= {"config": None, "config_path": None}
-    return lambda setup: msgspec.structs.replace(setup, **fields)
+        return lambda setup: structs.replace(setup, config=config, config_path=name)
+    captures.forget(name)
+    view = {} if before.capture == name else {"step": None, "rank": None, "device": None}
+    return switched(before, {"capture": name, **view}, captures, progress)
 
 
-def review(setup: ProfileSetup, captures: Captures, progress: Progress) -> Review | None:
-    """Detected layers are a proposal, so they are not checked until the user keeps them by editing or saving."""
+def switched(
+    before: ProfileSetup, fields: dict[str, Any], captures: CaptureCache, progress: Progress
+) -> Callable[[ProfileSetup], ProfileSetup]:
+    """Go to another capture, rank or device. It is read first, so a failure changes nothing."""
+    after = structs.replace(before, **fields)
+    old = _capture(before, captures, unwatched) if before.config and captures.holds(before.capture) else None
+    new = _capture(after, captures, progress)
+    if new and after.step is not None and not new.has_step(after.step):
+        fields = {**fields, "step": None}
+    if old and new and old is not new:
+        fitting = analyse(new, before.config)
+        if misfit(fitting) - misfit(analyse(old, before.config, before.step)) > len(fitting.step) // 2:
+            fields = {**fields, "config": None, "config_path": None}
+    return lambda setup: structs.replace(setup, **fields)
+
+
+def _capture(setup: ProfileSetup, captures: CaptureCache, progress: Progress) -> Capture | None:
+    """None also for a job of which only the profiler's totals were brought."""
     if setup.capture is None:
         return None
-    reading = 0 if setup.capture in captures else 0.6
-    capture = _capture(setup.capture, captures, portion(progress, 0, reading))
+    job = captures.job(setup.capture, setup.step, portion(progress, 0, 0.3))
+    if job and job.busiest is None:
+        return None
+    return captures.capture(setup.capture, setup.rank, setup.device, portion(progress, 0.3, 1))
+
+
+def review(setup: ProfileSetup, captures: CaptureCache | None, progress: Progress) -> Review | None:
+    """Detected layers are a proposal, so they are not checked until the user keeps them by editing or saving."""
+    captures = captures or CaptureCache()
+    reading = 0 if captures.holds(setup.capture) else 0.6
+    if not setup.capture or not (capture := _capture(setup, captures, portion(progress, 0, reading))):
+        return None
     step = choose_step(capture, setup.config, setup.step)
     config = setup.config
     if config is None:
         config = draft_shapes(detect(step, portion(progress, reading, 0.7)), step)
-    analysis = replace(analyse(capture, config, step.id, portion(progress, 0.7, 0.8)), is_detected=setup.config is None)
-    findings = list(capture.findings)
+    breakdown = Breakdown(step, config)
+    analysis = StepAnalysis(capture, breakdown, setup.config is None, *measure(breakdown))
+    job = captures.job(setup.capture, step.id)
+    findings = list(dict.fromkeys([*analysis.findings, *(job.findings if job else ())]))
     baseline = comparison = None
     try:
         baseline = read_config(setup.baseline_config) if setup.baseline_config else None
         if setup.baseline_capture:
-            earlier = _capture(setup.baseline_capture, captures, portion(progress, 0.8, 0.9))
+            earlier = captures.counterpart(setup.baseline_capture, capture, portion(progress, 0.8, 0.9))
             comparison = compare_analyses(analyse(earlier, setup.config, None, portion(progress, 0.9, 1)), analysis)
             findings += earlier.findings if earlier is not capture else ()
     except InputError as error:
         findings.append(Finding("profile.baseline", Severity.ERROR, error.message, Place(str(error.file), error.line)))
     if setup.config is not None or baseline is not None:
         findings += _folded(check(analysis.breakdown, file=setup.config_path, baseline=baseline).findings)
-    return Review(setup, analysis, worst_first(findings), comparison)
+    return Review(setup, analysis, worst_first(findings), comparison, job, advise(analysis, job))
 
 
 def _folded(findings: list[Finding]) -> list[Finding]:

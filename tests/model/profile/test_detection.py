@@ -62,8 +62,8 @@ def test_optimiser_loops_and_micro_batches_are_not_layers(capture_of):
     batch = "GatherV2 " + "RmsNorm MatMul FlashAttentionScore MatMul Add " * 3 + "RmsNorm MatMul Exp ReduceSum Log "
     config = detect(capture_of(plain(batch * 4 + "LpNormV2 Pows Add Mul Sub " * 40 + "ApplyAdamW")).step())
     assert [entry["op_range"][1] - entry["op_range"][0] for entry in config["trace_instances"]] == [4] * 12
-    assert list(config["stages"]) == ["embedding", "between", "optimizer"]
-    assert config["stages"]["between"]["stage_indices"] == [0, 1, 2]
+    assert list(config["stages"]) == ["embedding", "head", "loss", "optimizer"]
+    assert config["stages"]["loss"]["stage_indices"] == [0, 1, 2, 3]
 
 
 def test_nothing_about_the_source_is_invented(capture_of):

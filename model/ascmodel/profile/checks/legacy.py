@@ -7,11 +7,12 @@ from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.profile.checks.annotated import lacking_shapes
 from ascmodel.profile.checks.coverage import Claims
-from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter, repeated, some
+from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter, repeated
 from ascmodel.profile.config import Outline, PlacedNode
 from ascmodel.profile.kernels.kinds import NAMES, is_listed
 from ascmodel.profile.parts.annotations import entry_path, short_name
 from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.units import some
 
 _TOLERATED_GAP_PCT = 5
 _coverage, _structure = Reporter(1, "coverage"), Reporter(1, "structure")

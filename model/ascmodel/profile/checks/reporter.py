@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TypeVar
 
 from ascmodel.findings import Finding, Fix, Place, Severity
@@ -41,8 +40,3 @@ class Reporter:
 
 def repeated(values: Iterable[T]) -> list[T]:
     return [value for value, count in Counter(values).items() if count > 1]
-
-
-def some(values: Iterable[object], most: int = 8) -> str:
-    shown = [str(value) for value in islice(values, most + 1)]
-    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))

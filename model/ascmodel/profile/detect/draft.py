@@ -1,59 +1,56 @@
 """A generation 2 config for the layers found. It claims nothing about the model's source or its number of layers."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ascmodel.profile.config import UNKNOWN, completed, instance_entries
+from ascmodel.profile.detect.blocks import blocks, roles_of
 from ascmodel.profile.detect.layers import Kernels, find_layers
-from ascmodel.profile.kernels.kinds import MIXTURE, MULTIPLYING, family
+from ascmodel.profile.detect.outside import outside_parts, stretches
+from ascmodel.profile.kernels.kinds import MIXTURE, family, is_backward
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
 from ascmodel.progress import Progress, unwatched
 
-_SEMANTICS = {
-    "attention": "Attention block",
-    "mlp": "Feed-forward block",
-    "moe": "Mixture-of-experts block",
-    "norm": "Normalisation",
-    "qkv": "Kernels before the attention kernel",
-    "core": "Attention kernel",
-    "output": "Kernels after the attention kernel",
-    "routing": "Gating, dispatch and combine",
-    "experts": "Grouped matrix multiplications",
-    "compute": "Projections, activations and the rest",
-    "embedding": "Kernels before the layers, with the embedding",
-    "head": "Kernels after the layers, with the output head",
-    "optimizer": "Kernels after the layers, with the optimiser",
-    "lead_in": "Kernels before the layers",
-    "between": "Kernels between layers",
-    "tail": "Kernels after the layers",
-    "kernels": "All kernels: no layer repeats",
-}
+_BACKWARD = "_backward"
+_LONGEST_PREDICTION = 2
 
 
 def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
     """A config that gives every kernel of the step exactly one owner."""
-    kinds = find_layers(step, progress)
-    groups = []
+    found = find_layers(step, progress)
+    predictions = _prediction_layers(step, found)
+    has_attention = any(family(kind) == "attention" for kind in set(step.kinds))
+    architecture: Config = {"layer_groups": [], "prediction_modules": []}
+    kinds: dict[str, list[Kernels]] = {}
     instances: list[tuple[Kernels, Config]] = []
     structures: Config = {}
-    for runs in kinds:
+    parted = ([run for run in kind if (run[0] in predictions) == wanted] for wanted in (False, True) for kind in found)
+    for runs in filter(None, parted):
         model = _most_typical(step, runs)
-        roles = _roles(step, runs[model])
-        name, classification = _classify(set(roles.values()))
-        name = unused_name(name, structures)
-        groups.append({"type": name, "classification": classification})
+        roles = roles_of(step, runs[model])
+        children = blocks(step, roles)
+        name, classification = _classify(step, roles, mixes_otherwise=has_attention and bool(children))
+        name = unused_name("prediction_layer" if runs[0][0] in predictions else name, structures)
+        kinds[name] = runs
         instances += zip(runs, instance_entries(name, runs, model=model), strict=True)
-        blocks = _blocks(roles, step)
         structures[name] = {"name": name, "semantic": "Repeated layer, detected from the kernel sequence"}
-        structures[name] |= {"children": blocks} if blocks else {"op_indices": runs[model]}
+        structures[name] |= {"children": children} if children else {"op_indices": runs[model]}
+        if runs[0][0] in predictions:
+            module = {"type": name, "model_layer_indices": [], "learned_module_count": UNKNOWN}
+            architecture["prediction_modules"].append(module)
+        elif _BACKWARD in name and (forward := name.partition(_BACKWARD)[0]) in structures:
+            # The backward pass goes through the same layers of the model.
+            structures[name]["architecture_group_type"] = forward
+        else:
+            architecture["layer_groups"].append({"type": name, "classification": classification})
     return completed(
         {
             "representative_step": int(step.id) if step.id.isdecimal() and len(step.id) < 10 else step.id,
-            "architecture": {"layer_groups": groups},
+            "architecture": architecture,
             "trace_instances": [entry for _, entry in sorted(instances, key=lambda pair: pair[0][0])],
             "structures": structures,
-            "stages": _stages(step, kinds),
+            "stages": outside_parts(step, kinds),
             "runtime_auxiliary": [],
         }
     )
@@ -71,94 +68,26 @@ def _most_typical(step: ProfileStep, runs: list[Kernels]) -> int:
     return min(range(len(runs)), key=lambda number: (-counts[looks[number]], len(runs[number])))
 
 
-def _roles(step: ProfileStep, run: Kernels) -> dict[int, str]:
-    roles = {kernel: family(step.kinds[kernel]) for kernel in run if kernel not in step.primaries}
-    attention = next((kernel for kernel, role in roles.items() if role == "softmax"), None)
-    if attention is not None and "attention" not in roles.values():
-        roles[attention] = "attention"
-    return roles
+def _classify(step: ProfileStep, roles: dict[int, str], mixes_otherwise: bool) -> tuple[str, str]:
+    """`mixes_otherwise`: it has the two blocks of a layer, in a model that has attention kernels."""
+    present = set(roles.values())
+    is_linear = mixes_otherwise and not present & {"attention", "attention_grad"}
+    kind = (
+        "moe" if present & MIXTURE else "dense" if present & {"attention", "attention_grad"} or is_linear else UNKNOWN
+    )
+    name = "layer" if kind == UNKNOWN else "linear_attention_" * is_linear + f"{kind}_layer"
+    return name + _BACKWARD * any(is_backward(step.kinds[kernel]) for kernel in roles), kind
 
 
-def _classify(roles: set[str]) -> tuple[str, str]:
-    kind = "moe" if roles & MIXTURE else "dense" if roles & {"attention", "attention_grad"} else UNKNOWN
-    name = "layer" if kind == UNKNOWN else f"{kind}_layer"
-    return name + "_backward" * bool(roles & {"attention_grad", "norm_grad"}), kind
-
-
-def _blocks(roles: dict[int, str], step: ProfileStep) -> list[Config]:
-    """The attention block and the feed-forward block, which a norm parts."""
-    kernels, names = list(roles), list(roles.values())
-    feed_forward = "moe" if MIXTURE.intersection(names) else "mlp"
-
-    def leaf(name: str, members: Sequence[int]) -> Config:
-        return {"name": name, "semantic": _SEMANTICS[name], "op_indices": step.with_fragments(members)}
-
-    def block(name: str, labels: dict[int, str]) -> Config:
-        members = {label: [kernel for kernel in labels if labels[kernel] == label] for label in labels.values()}
-        return {"name": name, "semantic": _SEMANTICS[name], "children": [leaf(*pair) for pair in members.items()]}
-
-    def first(wanted: Iterable[str], start: int) -> int:
-        return next((at for at in range(start, len(names)) if names[at] in wanted), len(names))
-
-    if "attention_grad" in names:
-        core = names.index("attention_grad")
-        norms = [at for at in range(core) if names[at] == "norm_grad"]
-        cut = min(first(MULTIPLYING, norms[-1]), core) if norms and "attention" not in names else 0
-        return [leaf(feed_forward, kernels[:cut]), leaf("attention", kernels[cut:])] if cut else []
-    if "attention" not in names:
-        return []
-    core = names.index("attention")
-    cut = first({"norm"}, first(MULTIPLYING, core))
-    if first(MULTIPLYING, cut) == len(names):
-        return []
-    labels = {}
-    for at, (kernel, role) in enumerate(roles.items()):
-        if role == "norm" and at in (first({"norm"}, 0), cut) and (at == cut or first(MULTIPLYING, 0) > at):
-            labels[kernel] = "norm"
-        elif at >= cut:
-            labels[kernel] = role if role in MIXTURE else "compute"
-        else:
-            labels[kernel] = "core" if role == "attention" else "qkv" if at < core else "output"
-    return [
-        block("attention", {kernel: labels[kernel] for kernel in kernels[:cut]}),
-        block(feed_forward, {kernel: labels[kernel] for kernel in kernels[cut:]}),
-    ]
-
-
-def _stages(step: ProfileStep, kinds: list[list[Kernels]]) -> Config:
-    """What lies outside the layers. Stretches with the same kernels are runs of one stage."""
-    owners = {kernel: run[0] for kind in kinds for run in kind for kernel in run}
-    last_start = max(owners.values(), default=-1)
-    stretches: dict[int | None, Kernels] = {}
-    ends = {step.primaries.get(run[-1], run[-1]) for kind in kinds for run in kind}
-    layer = None
-    for kernel in step.in_time_order:
-        if kernel not in owners:
-            stretches.setdefault(layer, []).append(kernel)
-        elif kernel in ends:
-            layer = owners[kernel]
-    alike: dict[tuple[str, ...], list[int | None]] = {}
-    for layer, kernels in stretches.items():
-        alike.setdefault(tuple(sorted(map(step.kinds.__getitem__, kernels))), []).append(layer)
-    stages: Config = {}
-    for look, layers in alike.items():
-        roles = {family(kind) for kind in set(look)}
-        title = (
-            _stage_title(roles, is_first=layers[0] is None, is_last=layers[-1] == last_start) if kinds else "kernels"
-        )
-        name = unused_name(title, stages)
-        kernels = step.with_fragments(kernel for layer in layers for kernel in stretches[layer])
-        stages[name] = {"name": name, "semantic": _SEMANTICS[title], "op_indices": kernels}
-        if len(layers) > 1:
-            stages[name]["stage_indices"] = list(range(len(layers)))
-    return stages
-
-
-def _stage_title(roles: set[str], is_first: bool, is_last: bool) -> str:
-    if is_first:
-        return "embedding" if "embedding" in roles else "lead_in"
-    if "optimizer" in roles:
-        return "optimizer"
-    if "sampling" in roles or (is_last and "matmul" in roles and "norm" in roles):
-        return "head"
-    return "tail" if is_last else "between"
+def _prediction_layers(step: ProfileStep, kinds: list[list[Kernels]]) -> set[int]:
+    """Their first kernels. They stand alone after the main stack, behind a head or an embedding of their own."""
+    stacks: list[list[int]] = []
+    for before, kernels, after in stretches(step, [run for kind in kinds for run in kind]):
+        present = {family(step.kinds[kernel]) for kernel in kernels}
+        if before is None or "sampling" in present or {"embedding", "matmul"} <= present:
+            stacks.append([])
+        stacks[-1] += [] if after is None else [after]
+    longest = max(map(len, stacks))
+    main = [len(stack) for stack in stacks].index(longest)
+    short = (stack for stack in stacks[main:] if len(stack) <= _LONGEST_PREDICTION and 2 * len(stack) < longest)
+    return {layer for stack in short for layer in stack}

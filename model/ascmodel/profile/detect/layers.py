@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ascmodel.profile.config import consecutive
 from ascmodel.profile.detect.clusters import MOST_KINDS, cluster, frozen
 from ascmodel.profile.detect.cuts import cut_layers
-from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span
+from ascmodel.profile.detect.gradients import overlapped_gradient_sums
+from ascmodel.profile.detect.named import named_layers
+from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span, likeness, token
 from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
@@ -22,7 +24,12 @@ _MOST_ROUNDS = 12
 
 def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[Kernels]]:
     """For each kind of layer, in order of appearance, the kernels of each of its runs."""
-    sequence = KernelSequence.of(step)
+    kinds = named_layers(step) or _repeating_layers(step, progress)
+    return sorted(([step.with_fragments(run) for run in kind] for kind in kinds), key=lambda kind: kind[0][0])
+
+
+def _repeating_layers(step: ProfileStep, progress: Progress) -> list[list[Kernels]]:
+    sequence = whole = KernelSequence.of(step)
     kinds: list[list[Kernels]] = []
     for round_number in range(_MOST_ROUNDS):
         progress(round_number / (round_number + 2))
@@ -31,8 +38,32 @@ def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[
             break
         kinds += found.kinds
         sequence = sequence.without(found.taken)
+    kinds = _without_cut_off(whole, kinds)
     _add_communication(step, kinds)
-    return sorted(([step.with_fragments(run) for run in kind] for kind in kinds), key=lambda kind: kind[0][0])
+    return kinds
+
+
+def _without_cut_off(sequence: KernelSequence, kinds: list[list[Kernels]]) -> list[list[Kernels]]:
+    """A capture may begin or end in the middle of a layer."""
+    step, repeated = sequence.step, [kind[len(kind) // 2] for kind in kinds if len(kind) > 1]
+
+    def is_whole(run: Kernels, kind: list[Kernels]) -> bool:
+        is_first, is_last = run[0] == sequence.kernels[0], run[-1] == sequence.kernels[-1]
+        if not (is_first or is_last) or sum(len(other) == len(run) for other in kind) > 1:
+            return True
+        return not any(is_cut_from(step, run, layer, lacks_start=is_first) for layer in repeated)
+
+    return [whole for kind in kinds if (whole := [run for run in kind if is_whole(run, kind)])]
+
+
+def is_cut_from(step: ProfileStep, piece: Kernels, layer: Kernels, lacks_start: bool) -> bool:
+    """Whether the piece is such a layer without its start, or else without its end, and so lacks real work."""
+    own, whole = ([token(step.kinds[k]) for k in run if not step.communication[k]] for run in (piece, layer))
+    if not 0 < len(own) < len(whole):
+        return False
+    lacking = Counter(whole) - Counter(own)
+    fits = likeness(Counter(own), Counter(whole[-len(own) :] if lacks_start else whole[: len(own)])) >= 0.9
+    return fits and any(family(name) in HEAVY for name in lacking)
 
 
 class _Found(NamedTuple):
@@ -121,8 +152,9 @@ def _add_communication(step: ProfileStep, kinds: list[list[Kernels]]) -> None:
         return 0 if layer is None else counts[kind_numbers[layer], step.kinds[kernel]] / len(kinds[kind_numbers[layer]])
 
     opening = {name for _, name in opens if _total(opens, name) > _total(closes, name)}
+    apart = overlapped_gradient_sums(step)
     for earlier, later, found in gaps:
-        for kernel in found:
+        for kernel in (kernel for kernel in found if kernel not in apart):
             if later is not None and step.kinds[kernel] in opening and share(opens, later, kernel) > 0.75:
                 runs[later].append(kernel)
             elif earlier is not None and (later is not None or share(closes, earlier, kernel) > 0.5):

@@ -116,7 +116,9 @@ class KernelSequence:
         """The token with the shape of its weights, which tells the output head from a layer's first projection."""
         if position not in self._detailed:
             name = self.tokens[position]
-            inputs = self._inputs[self.kernels[position]] if family(name) in ("matmul", "") else None
+            inputs = (
+                self._inputs[self.kernels[position]] if family(name) in ("matmul", "activation", "loss", "") else None
+            )
             self._detailed[position] = name + "".join((inputs or "").split(";")[1:2])
         return self._detailed[position]
 

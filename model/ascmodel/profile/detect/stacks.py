@@ -5,8 +5,9 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, Span, families
-from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family
+from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family, is_backward
 
+_FEED_FORWARD = ("activation", "routing", "experts")
 _STRIDES = (1, 2, 3, 4)
 _ATTENTION_LIKENESS = 0.3
 _PLAIN_LIKENESS = 0.8
@@ -34,7 +35,12 @@ def anchorings(sequence: KernelSequence, is_first: bool) -> Iterator[Anchoring]:
         candidates = [_by_attention(sequence, anchors) for anchors in _family_anchors(sequence, name)]
         most = max((candidate.covered for candidate in candidates), default=0)
         if most:
-            yield next(candidate for candidate in candidates if candidate.covered >= 0.5 * most)
+            best = next(candidate for candidate in candidates if candidate.covered >= 0.5 * most)
+            if name != "attention_grad" and (finer := _by_feed_forward(sequence, best)):
+                yield finer
+            yield best
+    if finer := _by_feed_forward(sequence, _around_lone_attention(sequence)):
+        yield finer
     if anchors := _most_regular_anchors(sequence, is_first):
         exact = _by_likeness(sequence, anchors)
         # Disorder can make pairs of layers recur more exactly than single ones.
@@ -43,6 +49,32 @@ def anchorings(sequence: KernelSequence, is_first: bool) -> Iterator[Anchoring]:
         chosen = every if is_long and every.covered >= 0.9 * exact.covered else exact
         if chosen.stacks:
             yield chosen
+
+
+def _around_lone_attention(sequence: KernelSequence) -> Anchoring:
+    """With one attention kernel, nothing lies between two."""
+    count = sum(len(sequence.positions[name]) for name in sequence.names if family(name) == "attention")
+    return Anchoring([[(0, len(sequence.tokens))]] if count == 1 else [], [])
+
+
+def _by_feed_forward(sequence: KernelSequence, by_attention: Anchoring) -> Anchoring | None:
+    """In a hybrid model most layers mix their tokens with plain kernels, but each has a feed-forward block."""
+    stretches = [span for stack in by_attention.stacks for span in stack]
+    if not stretches:
+        return None
+    usual = sequence.bag(sequence.commonest(stretches, 1)[0])
+    least_norms = 2 * bool(families(usual)["norm"])
+
+    def is_layer(span: Span) -> bool:
+        counts = families(bag := sequence.bag(span))
+        is_whole = sum(counts[name] for name in MULTIPLYING) >= 4 and counts["norm"] >= least_norms
+        return is_whole and BARRIER not in bag and not counts["sampling"] and not any(map(is_backward, bag))
+
+    for name in [name for name, count in usual.items() if count > 1 and family(name) in _FEED_FORWARD][:_MOST_KINDS]:
+        spans = list(pairwise(sequence.positions[name]))
+        if sum(map(is_layer, spans)) >= 0.8 * len(spans):
+            return Anchoring([list(stack) for is_whole, stack in groupby(spans, is_layer) if is_whole], [])
+    return None
 
 
 def _by_likeness(sequence: KernelSequence, anchors: list[int]) -> Anchoring:

@@ -11,6 +11,7 @@ from ascmodel.profile.capture_names import BEST_FIRST, SUMMARIES, is_named
 from ascmodel.profile.json_files import read_json
 from ascmodel.profile.readers.folders import RAW_FOLDERS, files_below
 from ascmodel.profile.readers.log import FileFindings
+from ascmodel.profile.units import some
 
 WHOLE_CAPTURE = "all"
 """The id of the step that is the whole capture."""
@@ -100,7 +101,7 @@ def rank_to_show(ranks: list[RankFolder], wanted: int | None, log: FileFindings)
             raise InputError(tr("This is one capture, not a job of several ranks."))
         return None
     usable = [rank for rank in ranks if rank.has_kernels]
-    known = ", ".join(str(rank.rank) for rank in usable[:16]) + ", …" * (len(usable) > 16)
+    known = some(rank.rank for rank in usable)
     if not usable:
         raise InputError(tr("No rank of this job has kernels. Only the ranks' totals can be shown."))
     shown = next((rank for rank in usable if wanted in (None, rank.rank)), None)

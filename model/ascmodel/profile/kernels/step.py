@@ -1,13 +1,17 @@
 """The kernels of one step. A kernel's index is its row in the step, as perf-breakdown counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
+from ascmodel.i18n import tr
 from ascmodel.profile.kernels.kinds import kind_of
+from ascmodel.profile.kernels.moments import kernel_splits
+from ascmodel.profile.time_split import TimeSplit
+from ascmodel.profile.units import natural
 
 Shape = tuple[int, ...]
 
@@ -34,6 +38,21 @@ class ProfileStep:
         return [kernel for kernel in kernels if 0 <= kernel < count]
 
     @cached_property
+    def splits(self) -> pl.DataFrame | None:
+        """Each kernel's part of the step's time."""
+        return kernel_splits(self.table)
+
+    def split_of(self, kernels: Sequence[int] | None = None) -> TimeSplit | None:
+        if self.splits is None:
+            return None
+        rows = self.splits if kernels is None else self.splits[pl.Series(kernels, dtype=pl.UInt32)]
+        return TimeSplit(*map(round, rows.sum().row(0)))
+
+    @property
+    def knows_launches(self) -> bool:
+        return self.table["launched"].count() > 0
+
+    @cached_property
     def ops(self) -> list[str]:
         """perf-breakdown's normalised names."""
         return _shared(self.table["op"])
@@ -45,6 +64,14 @@ class ProfileStep:
     @cached_property
     def streams(self) -> list[str | None]:
         return _shared(self.table["stream"])
+
+    @cached_property
+    def lanes(self) -> tuple[list[str], pl.Series]:
+        """The names of the timeline's lanes, which are the streams, and each kernel's place among them."""
+        unnamed = pl.when("communication").then(pl.lit(tr("comm"))).otherwise(pl.lit(tr("all")))
+        labels = self.table.select(pl.col("stream").fill_null(unnamed)).to_series()
+        names = sorted(labels.unique(), key=natural)
+        return names, labels.replace_strict(names, range(len(names)), return_dtype=pl.Int32)
 
     @cached_property
     def communication(self) -> list[bool]:

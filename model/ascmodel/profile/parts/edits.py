@@ -123,8 +123,13 @@ def remove_node(breakdown: Breakdown, address: Address) -> Config:
         architecture = config.get("architecture") or {}
         if groups := architecture.get("layer_groups"):
             stated = breakdown.outline.architecture.layer_groups
+            is_shared = any(
+                other.architecture_group_type == address[1] for other in outline(config).structures.values()
+            )
             architecture["layer_groups"] = [
-                entry for entry, group in zip(groups, stated, strict=True) if group.type != address[1] or group.layers
+                entry
+                for entry, group in zip(groups, stated, strict=True)
+                if group.type != address[1] or group.layers or is_shared
             ]
     return config
 

@@ -54,7 +54,20 @@ def with_model_facts(config: Config, facts: ModelFacts) -> Config:
         for key in ("model_layer_range", *stated):
             entry.pop(key, None)
         entry |= {key: value for key, value in stated.items() if value}
+    _merge_groups_of_the_same_layers(result)
     return result
+
+
+def _merge_groups_of_the_same_layers(config: Config) -> None:
+    """Forward and backward are two kinds of instance of one group: a layer may be in one group only."""
+    owners: dict[int, str] = {}
+    groups, structures = config["architecture"]["layer_groups"], config.get("structures") or {}
+    for group, entry in zip(outline(config).architecture.layer_groups, list(groups), strict=True):
+        if group.layers and all(layer in owners for layer in group.layers) and structures.get(group.type):
+            structures[group.type]["architecture_group_type"] = owners[group.layers[0]]
+            groups.remove(entry)
+        else:
+            owners = dict.fromkeys(group.layers, group.type) | owners
 
 
 def _pieces(text: str) -> list[str]:

@@ -40,10 +40,10 @@ class RepeatFinder:
 
     def next_after(self, kernel: int) -> list[int]:
         """The first run that starts after this kernel, or nothing. The caller adds it to `taken` if it keeps it."""
-        start = self._next_window(bisect_right(self._kernels, kernel))
+        start = self._next_window(begin := bisect_right(self._kernels, kernel))
         if start is None:
             return []
-        first, last = self._kernels[start], self._kernels[start + len(self._pattern) - 1]
+        first, last = (self._kernels[at] for at in self._widened(start, begin))
         communication = [] if self._counts_communication else self._step.communication
         while communication and first > 0 and communication[first - 1]:
             first -= 1
@@ -79,6 +79,19 @@ class RepeatFinder:
             self._exhausted_from = begin
             return None
         return min(sorted(near)[:_SHIFTS_TRIED], key=lambda window: self._misfit(*window))[1]
+
+    def _widened(self, start: int, begin: int) -> tuple[int, int]:
+        """Kernels put into a repeat push its ends out of the window. Returns its first and last place."""
+        pattern, roles, last = self._pattern, self._roles, start + len(self._pattern) - 1
+        absent = Counter(pattern) - Counter(roles[start : last + 1])
+        reach = absent.total() + 1
+        while start > begin and absent[name := roles[start - 1]] and name in pattern[:reach]:
+            absent[name] -= 1
+            start -= 1
+        while last + 1 < len(roles) and absent[name := roles[last + 1]] and name in pattern[-reach:]:
+            absent[name] -= 1
+            last += 1
+        return start, last
 
     def _misfit(self, absent: int, start: int) -> float:
         """A window that is shifted along a repeating run holds the same kernels, but far from their places."""

@@ -9,53 +9,89 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.files import write_atomically
+from ascmodel.files import head_bytes
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.overwriting import SIGNATURE, write_output
+from ascmodel.profile.advice import Advice
+from ascmodel.profile.advice.change import advise_on_change
+from ascmodel.profile.advice.job import advise_on_job
+from ascmodel.profile.advice.step import advise
 from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.comparison import StepComparison
-from ascmodel.profile.json_files import write_json
-from ascmodel.profile.reports.records import Record, analysis_record, comparison_record
-from ascmodel.profile.reports.tables import ReportTable, analysis_tables, comparison_tables, headline
+from ascmodel.profile.jobs.job import Job
+from ascmodel.profile.json_files import as_json
+from ascmodel.profile.reports.ranks import job_record, job_tables
+from ascmodel.profile.reports.records import analysis_record, comparison_record
+from ascmodel.profile.reports.report import Record, ReportTable
+from ascmodel.profile.reports.tables import analysis_tables, comparison_tables, headline
+from ascmodel.profile.reports.timeline import TimelinePicture, timeline_picture
+from ascmodel.profile.units import duration
 
 _MOST_FINDINGS = 200
+_MOST_ROWS = 200
+_SIGNED = f"{SIGNATURE}: a profile report"
+_CSV_STARTS = ("path,name,depth,section,", "path,before_kernel_count,", "rank,stage,wall_us,")
 
 
 class ProfileReport(NamedTuple):
     title: str
     headline: dict[str, str]
     notes: list[str]
+    advice: list[Advice]
     tables: list[ReportTable]
     findings: Sequence[Finding]
     record: Record
+    timeline: TimelinePicture | None = None
 
 
 def analysis_report(
-    analysis: StepAnalysis, findings: Sequence[Finding] = (), comparison: StepComparison | None = None
+    analysis: StepAnalysis,
+    findings: Sequence[Finding] = (),
+    comparison: StepComparison | None = None,
+    job: Job | None = None,
 ) -> ProfileReport:
-    tables, notes = analysis_tables(analysis), []
-    if comparison:
-        tables += comparison_tables(comparison)
-        notes = comparison.notes
-    title = tr("Profile of {name}", name=analysis.capture.path.absolute().name)
-    return ProfileReport(title, headline(analysis), notes, tables, findings, analysis_record(analysis))
+    tables, advice = analysis_tables(analysis, _MOST_ROWS), advise(analysis, job)
+    tables += [*(job_tables(job) if job else ()), *(comparison_tables(comparison) if comparison else ())]
+    return ProfileReport(
+        tr("Profile of {name}", name=analysis.capture.name),
+        headline(analysis),
+        comparison.notes if comparison else [],
+        advice,
+        tables,
+        findings,
+        analysis_record(analysis, advice),
+        timeline_picture(analysis, advice),
+    )
 
 
 def comparison_report(comparison: StepComparison, findings: Sequence[Finding] = ()) -> ProfileReport:
-    tables, record = comparison_tables(comparison), comparison_record(comparison)
-    return ProfileReport(tr("Comparison of two captures"), {}, comparison.notes, tables, findings, record)
+    advice = advise_on_change(comparison)
+    tables, record = comparison_tables(comparison), comparison_record(comparison, advice)
+    return ProfileReport(tr("Comparison of two captures"), {}, comparison.notes, advice, tables, findings, record)
 
 
-def write_report(path: str | Path, report: ProfileReport) -> None:
-    """The suffix chooses the format."""
-    suffix = Path(path).suffix.lower()
-    writers = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".csv": as_csv}
-    if suffix == ".json":
-        write_json(path, report.record)
-    elif suffix in writers:
-        write_atomically(path, writers[suffix](report))
-    else:
+def job_report(job: Job) -> ProfileReport:
+    title = tr("Profile of {name}", name=job.path.absolute().name)
+    figures = {tr("Step"): job.step, tr("Ranks"): str(len(job.ranks))}
+    return ProfileReport(title, figures, [], advise_on_job(job), job_tables(job), job.findings, job_record(job))
+
+
+def write_report(path: str | Path, report: ProfileReport, *, force: bool = False) -> None:
+    """The suffix chooses the format. Only an earlier report is replaced, unless by force."""
+    writers = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".csv": as_csv, ".json": _as_signed_json}
+    if not (writer := writers.get(Path(path).suffix.lower())):
         raise InputError(tr("The name of a report must end in .html, .md, .csv or .json."), path)
+    write_output(path, writer(report), _is_report, force=force)
+
+
+def _is_report(path: Path) -> bool:
+    head = head_bytes(path).decode("utf-8-sig", errors="replace")
+    return _SIGNED in head or head.startswith(_CSV_STARTS)
+
+
+def _as_signed_json(report: ProfileReport) -> str:
+    return as_json({"generator": _SIGNED} | report.record)
 
 
 def _finding_lines(findings: Sequence[Finding]) -> list[tuple[str, str]]:
@@ -75,7 +111,18 @@ def as_html(report: ProfileReport) -> str:
 
     source = (files("ascresources") / "profile" / "report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
-    return template.render(report=report, findings=_finding_lines(report.findings), findings_title=tr("Findings"))
+    return template.render(
+        report=report,
+        findings=_finding_lines(report.findings),
+        signature=_SIGNED,
+        duration=duration,
+        titles={
+            "findings": tr("Findings"),
+            "advice": tr("Conclusions"),
+            "timeline": tr("Timeline"),
+            "all": tr("Show all kernels"),
+        },
+    )
 
 
 def _escaped(text: str) -> str:
@@ -83,13 +130,17 @@ def _escaped(text: str) -> str:
 
 
 def as_markdown(report: ProfileReport) -> str:
-    lines = [f"# {_escaped(report.title)}", ""]
+    lines = [f"# {_escaped(report.title)}", "", f"<!-- {_SIGNED} -->", ""]
     lines += [f"- {name}: {_escaped(value)}" for name, value in report.headline.items()]
     lines += [f"- {_escaped(note)}" for note in report.notes]
+    if report.advice:
+        lines += ["", f"## {tr('Conclusions')}", ""]
+        lines += [f"{number}. {_escaped(advice.text)}" for number, advice in enumerate(report.advice, 1)]
     for table in report.tables:
+        rule = "".join("---|" if column in table.text_columns else "--:|" for column in range(len(table.header)))
         rows = [["· " * row.depth + row.cells[0], *row.cells[1:]] for row in table.rows]
         header, *body = ("| " + " | ".join(map(_escaped, cells)) + " |" for cells in (table.header, *rows))
-        lines += ["", f"## {table.title}", "", header, "|---|" + "--:|" * (len(table.header) - 1), *body]
+        lines += ["", f"## {table.title}", "", header, f"|{rule}", *body]
     if report.findings:
         lines += ["", f"## {tr('Findings')}", ""]
         lines += [f"- **{severity}** {_escaped(text)}" for severity, text in _finding_lines(report.findings)]
@@ -109,8 +160,8 @@ def _flat(record: Record) -> Record:
 
 
 def as_csv(report: ProfileReport) -> str:
-    """One row per node, with a byte-order mark so that spreadsheets read Chinese names."""
-    rows = [_flat(node) for node in report.record["nodes"]]
+    """One row per part or rank, with a byte-order mark so that spreadsheets read Chinese names."""
+    rows = [_flat(node) for node in report.record.get("nodes") or report.record["ranks"]]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]))
     writer.writeheader()

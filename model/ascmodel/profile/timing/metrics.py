@@ -9,7 +9,8 @@ import polars as pl
 
 from ascmodel.i18n import mark
 from ascmodel.profile.kernels.step import ProfileStep
-from ascmodel.profile.parts.breakdown import Part, PartKind
+from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
+from ascmodel.profile.time_split import TimeSplit, summed
 
 DIAGNOSES = {
     "NO_OPS": mark("It has no kernels."),
@@ -18,12 +19,14 @@ DIAGNOSES = {
     "STREAM_PARALLEL_MID": mark("Its kernels overlap across streams."),
     "GAP_BUBBLE": mark("The device idles between its kernels."),
     "WAIT_DOMINANT": mark("Waiting adds much to its cost."),
+    "COMMUNICATION_BOUND": mark("Much of its time is communication that no computing hides."),
     "UTIL_GOOD": mark("The device is busy most of the time."),
     "UTIL_LOW": mark("The device is busy 80% of the time or less."),
     "CLEAN_SEQUENTIAL": mark("Its kernels run back to back."),
     "NORMAL": mark("Nothing stands out."),
 }
 _US, _MS = 1000, 1_000_000
+_EXPOSED_SHARE = 0.3
 
 
 class Times(NamedTuple):
@@ -34,17 +37,13 @@ class Times(NamedTuple):
     total_cost: int | None
 
     @property
-    def bubble(self) -> int | None:
-        return None if self.wall is None or self.busy is None else self.wall - self.busy
-
-    @property
     def extent(self) -> int | None:
         """The wall time or, without start times, the kernel sum."""
         return self.kernel_sum if self.wall is None else self.wall
 
 
 class Spread(NamedTuple):
-    """The extents of the runs of a repeated part."""
+    """The times of the instances of a repeated part, without what other parts did meanwhile."""
 
     lowest: int
     median: float
@@ -62,8 +61,12 @@ class Diagnosis(NamedTuple):
 class Figures(NamedTuple):
     times: Times
     """Summed over the runs."""
+    split: TimeSplit | None
+    """The moments of the step that are this part's."""
     share: float | None
-    """Of the step's wall time."""
+    """Those moments, of the step's wall time."""
+    bubble: int | None
+    """How long the device was idle before its kernels, the first of each instance aside."""
     spread: Spread | None
     diagnoses: list[Diagnosis]
 
@@ -82,17 +85,39 @@ def _counted(column: pl.Expr) -> pl.Expr:
     return pl.when(pl.col("duplicate_of").is_null()).then(column).otherwise(0)
 
 
+class _InstanceTimes(NamedTuple):
+    times: Times
+    bubble: int | None
+
+    @property
+    def extent(self) -> int | None:
+        """Its wall time without the kernels of others that ran in between."""
+        if not self.times.kernel_count:
+            return None
+        return (
+            self.times.kernel_sum if self.bubble is None or self.times.busy is None else self.times.busy + self.bubble
+        )
+
+
 def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
     """The times of each ascending list of kernels."""
+    return [instance.times for instance in _time_instances(step, runs)]
+
+
+def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[_InstanceTimes]:
     kernels = pl.Series(list(chain.from_iterable(runs)), dtype=pl.UInt32)
     lengths = pl.Series([len(run) for run in runs], dtype=pl.UInt32)
     numbers = lengths.cum_sum().search_sorted(pl.int_range(len(kernels), dtype=pl.UInt32, eager=True), side="right")
     start, end, duration = pl.col("start"), pl.col("end"), pl.col("duration")
     rows = step.table.select(
-        start, end=start + duration, work=_counted(duration), cost=_counted(duration + pl.col("wait"))
+        start,
+        end=start + duration,
+        work=_counted(duration),
+        cost=_counted(duration + pl.col("wait")),
+        idle=pl.lit(None, pl.Int64) if step.splits is None else step.splits["idle"].cast(pl.Int64),
     )[kernels].with_columns(run=numbers)
     if step.table["start"].has_nulls() or not step.table["start"].is_sorted():
-        rows = rows.sort("run", "start")
+        rows = rows.sort("run", "start", maintain_order=True)
     reached = end.cum_max().shift().over("run")
     table = (
         rows.with_columns(fresh=(end - pl.max_horizontal(start, reached)).clip(0))
@@ -103,41 +128,47 @@ def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
             _if_known("end", pl.sum("fresh")),
             _if_known("work", pl.sum("work")),
             _if_known("cost", pl.sum("cost")),
+            _if_known("idle", pl.sum("idle") - pl.first("idle")),
         )
     )
-    times = [Times(0, 0, 0, 0, 0)] * len(runs)
-    for run, *figures in table.iter_rows():
-        times[run] = Times(*figures)
-    return times
+    found = [_InstanceTimes(Times(0, 0, 0, 0, 0), 0)] * len(runs)
+    for run, *figures, bubble in table.iter_rows():
+        found[run] = _InstanceTimes(Times(*figures), bubble)
+    return found
 
 
-def idle_gaps(step: ProfileStep) -> list[int]:
-    """For each kernel of a step whose times are all known, how long the whole device had been idle when it began."""
-    reached = (pl.col("start") + pl.col("duration")).cum_max().shift()
-    rows = step.table.select("start", "duration").with_row_index().sort("start", maintain_order=True)
-    return rows.select("index", (pl.col("start") - reached).clip(0).fill_null(0)).sort("index")["start"].to_list()
-
-
-def measure(step: ProfileStep, parts: Sequence[Part]) -> tuple[Times, list[Figures]]:
+def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
-    timed = iter(time_runs(step, [range(len(step)), *(run for part in parts for run in part.runs)]))
-    whole = next(timed)
-    return whole, [_figures(part, list(islice(timed, len(part.runs))), whole) for part in parts]
+    step, parts = breakdown.step, breakdown.parts
+    timed = iter(_time_instances(step, [range(len(step)), *(run for part in parts for run in part.runs)]))
+    whole, splits = next(timed).times, _splits(breakdown)
+    return whole, {part: _figures(part, list(islice(timed, len(part.runs))), splits.get(part), whole) for part in parts}
 
 
-def _figures(part: Part, runs: list[Times], whole: Times) -> Figures:
-    columns = zip(Times(0, 0, 0, 0, 0), *runs, strict=True)
+def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
+    """By each kernel's one owner, so they add up even where a config lists a kernel twice."""
+    if (rows := breakdown.step.splits) is None:
+        return {}
+    owned = rows.group_by(owner=pl.Series(breakdown.owners)).sum()
+    splits = {breakdown.parts[owner]: TimeSplit(*times) for owner, *times in owned.iter_rows()}
+    for part in reversed(breakdown.parts):
+        splits[part] = summed([splits.get(part, TimeSplit()), *map(splits.__getitem__, part.children)])
+    return splits
+
+
+def _figures(part: Part, instances: list[_InstanceTimes], split: TimeSplit | None, whole: Times) -> Figures:
+    columns = zip(Times(0, 0, 0, 0, 0), *(instance.times for instance in instances), strict=True)
     times = Times._make(None if None in column else sum(column) for column in columns)
-    share = times.wall / whole.wall if times.wall is not None and whole.wall else None
+    share = split.total / whole.wall if split and whole.wall else None
+    bubble = sum(instance.bubble or 0 for instance in instances) if split else None
     repeats = part.placed is not None or part.section is PartKind.LAYER
-    return Figures(times, share, _spread(runs) if repeats else None, diagnose(times))
+    spread = _spread([instance.extent for instance in instances]) if repeats else None
+    return Figures(times, split, share, bubble, spread, diagnose(times, bubble, split))
 
 
-def _spread(runs: list[Times]) -> Spread | None:
+def _spread(instances: list[int | None]) -> Spread | None:
     """An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond."""
-    extents = {
-        number: extent for number, run in enumerate(runs) if run.kernel_count and (extent := run.extent) is not None
-    }
+    extents = {number: extent for number, extent in enumerate(instances) if extent is not None}
     if len(extents) < 2:
         return None
     values = extents.values()
@@ -147,13 +178,14 @@ def _spread(runs: list[Times]) -> Spread | None:
     return Spread(min(values), middle, max(values), outliers)
 
 
-def diagnose(times: Times) -> list[Diagnosis]:
-    """perf-breakdown's diagnoses, with its thresholds."""
-    count, wall, busy, work, cost = times
+def diagnose(times: Times, bubble: int | None, split: TimeSplit | None) -> list[Diagnosis]:
+    """perf-breakdown's diagnoses and thresholds, on a wall time that leaves out the work of other parts."""
+    count, _, busy, work, cost = times
     if not count:
         return [Diagnosis("NO_OPS")]
-    if wall is None or busy is None or work is None:
+    if bubble is None or split is None or busy is None or work is None:
         return []
+    wall = busy + bubble
     if not wall:
         return [Diagnosis("NO_DATA")]
     found = []
@@ -164,18 +196,21 @@ def diagnose(times: Times) -> list[Diagnosis]:
     wait = 0 if cost is None else cost - work
     if (wait > _MS / 10 and work > _US and wait > 0.3 * work) or (wait > 2 * work and work < _MS / 10):
         found.append(Diagnosis("WAIT_DOMINANT", "high"))
-    if 0.8 < busy / wall <= 0.95:
+    if split.exposed + split.exchange > _EXPOSED_SHARE * split.total:
+        found.append(Diagnosis("COMMUNICATION_BOUND", "high"))
+    elif 0.8 < busy / wall <= 0.95:
         found.append(Diagnosis("UTIL_GOOD"))
-    elif 0 < busy / wall <= 0.8:
+    if 0 < busy / wall <= 0.8:
         found.append(Diagnosis("UTIL_LOW", "high" if busy < wall / 2 else "medium"))
     is_clean = max(abs(busy - wall), abs(work - wall)) < wall / 10
     return found or [Diagnosis("CLEAN_SEQUENTIAL" if is_clean else "NORMAL")]
 
 
-def total_by_kind(step: ProfileStep) -> list[KindTotal]:
+def total_by_kind(step: ProfileStep, kernels: Sequence[int] | None = None) -> list[KindTotal]:
     """The longest first. A collective counts once."""
+    rows = step.table if kernels is None else step.table[pl.Series(kernels, dtype=pl.UInt32)]
     table = (
-        step.table.filter(pl.col("duplicate_of").is_null())
+        rows.filter(pl.col("duplicate_of").is_null())
         .group_by("kind")
         .agg(pl.len(), _if_known("duration", pl.sum("duration")))
         .sort("duration", "len", "kind", descending=[True, True, False], nulls_last=True)

@@ -1,0 +1,50 @@
+"""One colour for each part, the same in the window and in a report. They suit a light and a dark ground."""
+
+from colorsys import hls_to_rgb
+
+from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part, PartKind
+
+COMMUNICATION, COMPUTE, IDLE, UNOWNED, NEUTRAL = "#f5a524", "#4c86e8", "#9aa3b2", "#e5484d", "#8b93a3"
+_AMBER = 37
+_FIRST_HUE, _HUE_RANGE = 75, 255
+"""In degrees. Red is left to kernels with no owner, and amber to communication."""
+_GOLDEN = 0.618034
+_SHADES = (0.13, -0.08, 0.22, 0.04, -0.16)
+
+
+def part_colours(breakdown: Breakdown) -> list[str]:
+    """In the order of `parts`. Top parts and the blocks of a layer get a hue each, and deeper ones shades of it."""
+    tones: dict[Part, tuple[float, float, float]] = {}
+    colours, hues, ambers = [], 0, 0
+    for part in breakdown.parts:
+        if part.section in UNCOVERED or part.section is PartKind.EXCLUDED or (part.depth == 1 and part.children):
+            colours.append(UNOWNED if part.section in UNCOVERED else NEUTRAL)
+            continue
+        if _only_communicates(breakdown, part):
+            ambers += 1
+            tones[part] = (_AMBER - 10 + 22 * (ambers * _GOLDEN % 1), 0.42 + 0.26 * (ambers * 0.382 % 1), 0.92)
+        elif part not in tones:
+            tones[part] = (_FIRST_HUE + _HUE_RANGE * ((0.55 + hues * _GOLDEN) % 1), 0.56 - 0.07 * (hues % 3), 0.55)
+            hues += 1
+        hue, lightness, saturation = tones[part]
+        for number, child in enumerate(part.children):
+            shade = _SHADES[number % len(_SHADES)] / (part.depth - 1)
+            tones[child] = (hue + 3 * (number + 1), min(0.85, max(0.25, lightness + shade)), saturation)
+        colours.append("#" + bytes(round(255 * c) for c in hls_to_rgb(hue / 360, lightness, saturation)).hex())
+    return colours
+
+
+def _only_communicates(breakdown: Breakdown, part: Part) -> bool:
+    communication = breakdown.step.communication
+    return any(part.runs) and all(communication[kernel] for run in part.runs for kernel in run)
+
+
+def kernel_colours(breakdown: Breakdown) -> list[str]:
+    """Its owner's, but amber for a collective inside a part that also computes."""
+    own = part_colours(breakdown)
+    talking = [
+        colour if part.section in UNCOVERED or _only_communicates(breakdown, part) else COMMUNICATION
+        for part, colour in zip(breakdown.parts, own, strict=True)
+    ]
+    pairs = zip(breakdown.owners, breakdown.step.communication, strict=True)
+    return [(talking if talks else own)[owner] for owner, talks in pairs]

@@ -1,0 +1,55 @@
+"""What every report holds, whatever it is about and however it is shown."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ascmodel.i18n import tr
+from ascmodel.profile.advice import Advice
+from ascmodel.profile.time_split import TimeSplit
+from ascmodel.profile.units import WITHHELD, duration, microseconds
+
+Record = dict[str, Any]
+"""The JSON form. Times are microseconds, and null where they are withheld."""
+
+
+class ReportRow(NamedTuple):
+    cells: list[str]
+    depth: int = 0
+    bar: float | None = None
+    """A share to draw beside the name, where the medium can."""
+    kernels: Sequence[int] = ()
+
+
+class ReportTable(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[ReportRow]
+    text_columns: tuple[int, ...] = (0,)
+    """The others hold figures."""
+
+
+def split_record(split: TimeSplit | None) -> Record:
+    names = ("compute", "communication", "overlapped", "exposed", "idle")
+    return {f"{name}_us": microseconds(round(getattr(split, name))) if split else None for name in names}
+
+
+def advice_records(advice: Sequence[Advice]) -> list[Record]:
+    return [
+        {"code": each.code, "text": each.text, "time_us": microseconds(round(each.time)), "kernels": list(each.kernels)}
+        | ({} if each.chain is None else {"chain": each.chain + 1})
+        | ({} if each.rank is None else {"rank": each.rank})
+        for each in advice
+    ]
+
+
+def split_header() -> list[str]:
+    return [tr("Compute"), tr("Comm. exposed"), tr("Comm. overlapped"), tr("Idle")]
+
+
+def split_cells(split: TimeSplit | None) -> list[str]:
+    """A time of zero is left blank, so that the others stand out."""
+    if not split:
+        return [WITHHELD] * 4
+    return [
+        duration(time) if round(time) else "" for time in (split.compute, split.exposed, split.overlapped, split.idle)
+    ]

@@ -1,0 +1,178 @@
+"""Kernels grouped by type and shape: what bounds each group, and how near a matmul comes to the chip's peak."""
+
+import re
+from collections.abc import Sequence
+from math import prod
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from ascmodel.i18n import mark, tr
+from ascmodel.profile.jobs.discovery import optional_json
+from ascmodel.profile.kernels.step import ProfileStep, Shape, parse_tensors
+
+
+class Pipe(NamedTuple):
+    limit: float
+    """The share of the core's time from which the pipe bounds a kernel."""
+    title: str
+
+
+PIPES = {
+    "mac": Pipe(0.8, mark("matrix unit")),
+    "vec": Pipe(0.7, mark("vector unit")),
+    "mte2": Pipe(0.7, mark("memory reads")),
+    "mte3": Pipe(0.7, mark("memory writes")),
+    "fixpipe": Pipe(0.75, mark("writing matrix results")),
+    "scalar": Pipe(0.8, mark("scalar unit")),
+}
+_MATRIX_READS_LIMIT = 0.95
+"""A matrix kernel reads ahead nearly all the time, whatever bounds it."""
+_MATMUL = re.compile(r"(Weight)?(Quant)?(Batch)?Mat[mM]ul(V\d)?|Gemm(V\d|Ex)?")
+_OPERATIONS_PER_CYCLE = {"FLOAT16": 8192, "BF16": 8192, "INT8": 16384}
+_CORE_COUNTS = (20, 24, 25)
+"""Matrix cores of the chips that have twice as many vector cores."""
+_KEYS = ("kind", "inputs", "input_types", "core")
+
+
+class Chip(NamedTuple):
+    cores: int
+    megahertz: int
+    is_inferred: bool
+
+    def peak(self, dtype: str) -> float | None:
+        """Operations per second."""
+        return (per_cycle := _OPERATIONS_PER_CYCLE.get(dtype)) and per_cycle * self.cores * self.megahertz * 1e6
+
+
+class KernelGroup(NamedTuple):
+    kind: str
+    inputs: str
+    dtypes: str
+    core: str
+    blocks: int | None
+    kernels: list[int]
+    time: int | None
+    ratios: dict[str, float]
+    """Each pipe's share of the core's time, weighted by duration. Pipes overlap, so they may sum to more than 1."""
+    speed: float | None
+    """A matmul's operations per second."""
+    of_peak: float | None
+
+    @property
+    def bounds(self) -> list[str]:
+        """The pipes at their limit, the busiest first."""
+        limits = {name: pipe.limit for name, pipe in PIPES.items()}
+        if self.ratios.get("mac"):
+            limits["mte2"] = _MATRIX_READS_LIMIT
+        return sorted(
+            (name for name, ratio in self.ratios.items() if ratio >= limits[name]), key=self.ratios.__getitem__
+        )[::-1]
+
+    @property
+    def bound_text(self) -> str:
+        return ", ".join(f"{tr(PIPES[pipe].title)} {self.ratios[pipe]:.0%}" for pipe in self.bounds)
+
+
+def chip_of(step: ProfileStep, table_file: Path) -> Chip | None:
+    """As msprof's `info.json` states it, or else from the cycles and blocks of the kernels."""
+    folder = table_file.parent
+    near = [folder, folder.parent] if folder.name == "mindstudio_profiler_output" else [folder]
+    near += folder.parent.glob("PROF_*") if folder.name == "ASCEND_PROFILER_OUTPUT" else ()
+    for file in (file for each in near for file in each.glob("device_*/info.json*")):
+        match optional_json(file).get("DeviceInfo"):
+            case [{"ai_core_num": cores, "aic_frequency": clock}, *_] if re.fullmatch(
+                r"[1-9]\d{0,3} [1-9]\d{1,4}", f"{cores} {clock}"
+            ):
+                return Chip(int(cores), int(clock), is_inferred=False)
+    return _inferred_chip(step.table)
+
+
+def _inferred_chip(table: pl.DataFrame) -> Chip | None:
+    matrix = table.filter(pl.col("aic_time") > 0, pl.col("blocks").is_between(1, 32), pl.col("aic_mac_ratio") > 0)
+    vector_blocks = set(table.filter(pl.col("core") == "AI_VECTOR_CORE")["blocks"].unique())
+    most = max(
+        [*matrix["blocks"].unique(), *(cores for cores in _CORE_COUNTS if 2 * cores in vector_blocks)], default=0
+    )
+    clocks = matrix.select(pl.col("aic_total_cycles") / pl.col("aic_time") / pl.col("blocks")).to_series()
+    clock = clocks.median()
+    # Small kernels alone do not show how many cores there are.
+    if most not in (*_CORE_COUNTS, 30, 32) or not isinstance(clock, float) or not 100 < clock < 10_000:
+        return None
+    return Chip(int(most), int(round(clock, -1)), is_inferred=True)
+
+
+def _ratios() -> dict[str, pl.Expr]:
+    """Counters are withheld where the core's time far exceeds the kernel's."""
+    longest = pl.col("duration") / 500 + 5
+    vector_time = pl.coalesce("aiv_time", "aic_time")
+    is_vector = pl.col("core").is_in(["AI_VECTOR_CORE", "MIX_AIV"]).fill_null(False) & pl.col("aiv_time").is_not_null()
+
+    def matrix(pipe: str) -> pl.Expr:
+        return pl.when(pl.col("aic_time").is_between(1e-9, longest) & ~is_vector).then(f"aic_{pipe}_ratio")
+
+    def vector(pipe: str) -> pl.Expr:
+        return pl.when(vector_time.is_between(1e-9, longest)).then(f"aiv_{pipe}_ratio")
+
+    both = {pipe: pl.max_horizontal(matrix(pipe), vector(pipe)) for pipe in ("mte2", "scalar")}
+    return both | {pipe: matrix(pipe) for pipe in ("mac", "fixpipe")} | {pipe: vector(pipe) for pipe in ("vec", "mte3")}
+
+
+def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] | None = None) -> list[KernelGroup]:
+    """The longest first. A collective counts once."""
+    rows = step.table.with_row_index()
+    rows = rows if kernels is None else rows[pl.Series(kernels, dtype=pl.UInt32)]
+    duration = pl.col("duration")
+    ratios = {pipe: pl.when(ratio.is_between(0, 1.5)).then(ratio) for pipe, ratio in _ratios().items()}
+    rows = rows.filter(pl.col("duplicate_of").is_null()).with_columns(
+        **{pipe: ratio * duration for pipe, ratio in ratios.items()},
+        **{f"{pipe}_weight": ratio.is_not_null() * duration for pipe, ratio in ratios.items()},
+    )
+    table = rows.group_by(_KEYS).agg(
+        "index",
+        pl.first("outputs", "input_formats", "output_formats"),
+        pl.max("blocks"),
+        pl.when(duration.null_count() == 0).then(duration.sum()),
+        *(pl.sum(pipe) / pl.sum(f"{pipe}_weight") for pipe in PIPES),
+    )
+    groups = []
+    for row in table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True).iter_rows(named=True):
+        count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
+        speed = count * len(row["index"]) / row["duration"] * 1e9 if count and row["duration"] else None
+        peak = chip.peak(dtype) if chip else None
+        groups.append(
+            KernelGroup(
+                row["kind"],
+                row["inputs"] or "",
+                row["input_types"] or "",
+                row["core"] or "",
+                int(row["blocks"]) if 0 < (row["blocks"] or 0) < 2**31 else None,
+                row["index"],
+                row["duration"],
+                {pipe: row[pipe] for pipe in PIPES if row[pipe] >= 0},
+                speed,
+                speed / peak if speed and peak else None,
+            )
+        )
+    return groups
+
+
+def _operations(row: dict[str, str | None]) -> tuple[int, str]:
+    """2MKN, and the data type. Either input may be transposed, so M and N are taken from the output."""
+    first, dtype = parse_tensors(row["inputs"], row["input_types"])[0]
+    first = _unfolded(first, row["input_formats"], row["kind"])
+    output = _unfolded(parse_tensors(row["outputs"], None)[0][0], row["output_formats"], row["kind"])
+    if min(len(first), len(output)) < 2 or min(*first, *output) <= 0:
+        return 0, dtype
+    depth = prod(first[-2:]) / output[-2] if len(first) <= len(output) else prod(first) / prod(output[:-1])
+    return round(2 * depth * prod(output)), dtype
+
+
+def _unfolded(shape: Shape, formats: str | None, kind: str | None) -> Shape:
+    """FRACTAL_NZ stores an M x N matrix as (N1, M1, m, n)."""
+    is_folded = "NZ" in formats.partition(";")[0] if formats else "Batch" not in (kind or "") and shape[-2:-1] == (16,)
+    if len(shape) < 4 or not is_folded:
+        return shape
+    *batch, columns, rows, height, width = shape
+    return (*batch, rows * height, columns * width)
