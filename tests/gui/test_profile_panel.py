@@ -212,7 +212,7 @@ def test_a_new_part_is_made_in_every_run_and_a_bad_name_is_explained_in_the_form
     form = ui.assign("A new part…").submit("a/b")
     assert form.isVisible() and "slash" in form.errors[0].text()
     ui.submit("门控")
-    assert list(map(len, ui.settle().part("moe_layer/moe/routing/门控").runs)) == [1] * 4
+    assert list(map(len, ui.settle().part("moe_layer/moe/routing/gating/门控").runs)) == [1] * 4
     assert ui.history.undoText() == "Assign to a new part"
 
 

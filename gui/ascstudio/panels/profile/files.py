@@ -78,7 +78,7 @@ class FileCommands:
 
     def save_config(self) -> None:
         def write(review: "Review", path: Path) -> object:
-            save_config(path, config := review.analysis.breakdown.source)
+            save_config(path, config := review.analysis.breakdown.source, force=True)
             return config
 
         def done(path: Path, config: object) -> None:
@@ -92,7 +92,7 @@ class FileCommands:
         from ascmodel.profile.parts.export import for_perf_breakdown
 
         def write(review: "Review", path: Path) -> list[str]:
-            save_config(path, (exported := for_perf_breakdown(review.analysis.breakdown)).config)
+            save_config(path, (exported := for_perf_breakdown(review.analysis.breakdown)).config, force=True)
             return _export_notes(exported)
 
         self._write(
@@ -105,7 +105,7 @@ class FileCommands:
         from ascmodel.profile.reports.documents import analysis_report, write_report
 
         def write(review: "Review", path: Path) -> None:
-            write_report(path, analysis_report(review.analysis, review.findings, review.comparison))
+            write_report(path, analysis_report(review.analysis, review.findings, review.comparison), force=True)
 
         self._write(
             self._ask_save(tr("Export a report"), f"breakdown.{suffix}", REPORTS[suffix]), write, self._tell_saved

@@ -18,12 +18,11 @@ from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
 
 if TYPE_CHECKING:
+    from ascmodel.profile.opening import CaptureCache
     from ascmodel.profile.parts.breakdown import Breakdown
-    from ascmodel.profile.review import Captures, Review
+    from ascmodel.profile.review import Review
 
 ConfigChange = Callable[["Breakdown"], Config]
-
-_CAPTURES_KEPT = 3
 
 
 class ProfileState(QObject):
@@ -39,13 +38,20 @@ class ProfileState(QObject):
         self.review: Review | None = None
         self.selection: list[int] = []
         self._tasks = tasks
-        self._captures: Captures = {}
+        self._cache: CaptureCache | None = None
         self._queue: list[Callable[[], None]] = []
         self._latest: ProfileSetup | None = None
         self._is_stale = True
         self._is_reviewing = False
         binding.changed.connect(self._on_changed)
         tasks.cancelled.connect(self._on_cancelled)
+
+    def _captures(self) -> "CaptureCache":
+        """For the worker, since it loads polars."""
+        from ascmodel.profile.opening import CaptureCache
+
+        self._cache = cache = self._cache or CaptureCache()
+        return cache
 
     def select(self, kernels: Iterable[int], source: object = None, zoom: bool = False) -> None:
         self.selection = sorted(set(self.review.analysis.step.existing(kernels))) if self.review else []
@@ -58,7 +64,7 @@ class ProfileState(QObject):
         def work(setup: ProfileSetup, progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
             from ascmodel.profile.review import opened
 
-            return opened(path, setup, self._captures, progress)
+            return opened(path, setup, self._captures(), progress)
 
         def done(change: Callable[[ProfileSetup], ProfileSetup]) -> None:
             self._is_stale = True
@@ -72,7 +78,7 @@ class ProfileState(QObject):
         self.when_idle(lambda: self.run(label, partial(work, self.binding.value), done))
 
     def reload(self) -> None:
-        self._captures = {}
+        self._cache = None
         self.refresh()
 
     def edit(
@@ -141,17 +147,14 @@ class ProfileState(QObject):
         self._is_stale = False
         if setup.capture is None:
             self._tasks.cancel()
-            self._is_reviewing, self._captures = False, {}
+            self._is_reviewing, self._cache = False, None
             self._show(None)
             return
-        wanted = (setup.capture, setup.baseline_capture)
-        for path in [path for path in list(self._captures)[:-_CAPTURES_KEPT] if path not in wanted]:
-            del self._captures[path]
 
         def work(progress: Progress) -> "Review | None":
             from ascmodel.profile.review import review
 
-            return review(setup, self._captures, progress)
+            return review(setup, self._captures(), progress)
 
         def failed(error: InputError) -> None:
             self._show(None)

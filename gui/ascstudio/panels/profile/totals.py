@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
 
 from ascmodel.i18n import tr
 from ascmodel.profile.analysis import StepAnalysis
-from ascmodel.profile.reports.tables import ReportTable, comparison_tables, kind_table
+from ascmodel.profile.reports.report import ReportTable
+from ascmodel.profile.reports.tables import comparison_tables, kind_table
 from ascmodel.profile.review import Review
 from ascstudio.panels.profile.files import FileCommands
 from ascstudio.panels.profile.state import ProfileState
@@ -43,7 +44,7 @@ class KindTotals(CellTable):
         self.moved.connect(lambda row: _select_kind(state, self.cells.cell(row, 0).text))
 
     def show_analysis(self, analysis: StepAnalysis) -> None:
-        _fill(self, kind_table(analysis))
+        _fill(self, kind_table(analysis.groups))
 
 
 class ComparisonView(QWidget):
