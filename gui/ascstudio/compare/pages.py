@@ -80,18 +80,18 @@ class Stepper:
         self.first = self.folder.stages()[0]
         self._ready: dict[Stage, Shown] = {}
         with suppress(InputError):
-            self._ready[self.first] = self.prepare(self.first, progress)
+            self._ready[self.first] = self.prepare(self.first, self.first.before, progress)
 
     def take_ready(self, stage: Stage) -> Shown | None:
         return self._ready.pop(stage, None)
 
-    def prepare(self, stage: Stage, progress: Progress) -> Shown:
+    def prepare(self, stage: Stage, before: Stage | None, progress: Progress) -> Shown:
         self._progress, caveats = progress, [stage.caveat]
         new, old = self._side(stage), None
         try:
-            old = self._side(stage.before) if stage.before else None
+            old = self._side(before) if before else None
         except InputError as error:
-            caveats.append(tr("The stage before this one cannot be read. {cause}", cause=describe(error)))
+            caveats.append(tr("The stage to compare with cannot be read. {cause}", cause=describe(error)))
         shown = compare(old, new, progress, lambda position: self._places.setdefault((stage.origin, position), {}))
         shown.caveats[:0] = filter(None, caveats)
         return shown

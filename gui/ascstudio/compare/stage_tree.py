@@ -1,13 +1,17 @@
 """The stages of a dump folder, as a tree."""
 
 from collections.abc import Iterator, Set
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QMenu
 
 from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.i18n import tr
+from ascstudio.compare.changes import SIGNS, TONES
+from ascstudio.compare.survey import StageMark
 from ascstudio.theme import theme
 from ascstudio.widgets.icons import chevron
 from ascstudio.widgets.rows import RowList, set_bold, write
@@ -45,18 +49,40 @@ class StageTree(RowList[StageRow]):
     """By a click or by a key."""
     stage_taken = Signal(object)
     """For the editor, by Enter or a double click."""
+    base_picked = Signal(object)
+    """The stage to compare all others with, or None for the one before each."""
 
     def __init__(self) -> None:
         super().__init__()
         self._folder: Branch | None = None
         self._folded: set[Branch] = set()
+        self._hides_unchanged = False
+        self.marks: dict[Stage, StageMark] = {}
+        self.base: Stage | None = None
         self.clicked.connect(self._pick)
         self.chosen.connect(self._choose)
         self.doubleClicked.connect(self._take)
 
     def show_folder(self, folder: Branch, current: Branch | Stage) -> None:
-        self._folder, rows = folder, list(_rows(folder, self._folded))
-        self.show_rows(rows, next((at for at, row in enumerate(rows) if row.target is current), -1))
+        rows = [row for row in _rows(folder, self._folded) if row.target is current or not self._is_hidden(row.target)]
+        self._folder = folder
+        if rows == self.rows and self.current and self.current.target is current:
+            self.viewport().update()
+        else:
+            self.show_rows(rows, next((at for at, row in enumerate(rows) if row.target is current), -1))
+
+    def refresh(self) -> None:
+        if self._folder:
+            self.show_folder(self._folder, self.current.target if self.current else self._folder)
+
+    def hide_unchanged(self, hides: bool) -> None:
+        self._hides_unchanged = hides
+        self.refresh()
+
+    def choose_base(self, stage: Stage | None) -> None:
+        self.base = stage
+        self.viewport().update()
+        self.base_picked.emit(stage)
 
     def step(self, by: int) -> None:
         """To the next or the previous stage."""
@@ -75,6 +101,24 @@ class StageTree(RowList[StageRow]):
         if self.current and self.current != before and isinstance(self.current.target, Stage):
             self._pick()
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The last stage of a candidate stands for it."""
+        index = self.indexAt(event.pos()) if event.reason() == event.Reason.Mouse else self.currentIndex()
+        if not index.isValid():
+            return
+        target, menu = self.rows[index.row()].target, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        stage = target if isinstance(target, Stage) else target.stages()[-1]
+        menu.addAction(tr("Compare other stages with this one"), partial(self.choose_base, stage))
+        if self.base:
+            menu.addAction(tr("Compare each stage with the one before"), partial(self.choose_base, None))
+        menu.popup(event.globalPos())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A right click leaves the stage in view alone, so that it can be compared with the clicked one."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+
     def paint_row(self, painter: QPainter, area: QRect, row: StageRow) -> None:
         colours = theme()
         area.adjust(row.depth * INDENT, 0, 0, 0)
@@ -82,16 +126,36 @@ class StageTree(RowList[StageRow]):
             _draw_chevron(painter, QPointF(area.left() + 3, area.center().y() + 1), row.is_folded)
         area.adjust(INDENT + 2, 0, 0, 0)
         write(painter, area, row.remark, colours.muted, right=True)
-        set_bold(painter, isinstance(row.target, Branch))
+        mark = self.marks.get(row.target) if isinstance(row.target, Stage) else None
+        for status in reversed(SIGNS):
+            if mark and (count := getattr(mark, status)):
+                write(painter, area, f"{SIGNS[status]}{count}", getattr(colours, TONES[status]), right=True)
+        set_bold(painter, isinstance(row.target, Branch) or row.target is self.base)
         title = painter.fontMetrics().elidedText(row.title[:400], Qt.TextElideMode.ElideMiddle, area.width())
-        write(painter, area, title, colours.text)
+        is_idle = mark is not None and mark.is_unchanged
+        write(
+            painter,
+            area,
+            title,
+            colours.accent if row.target is self.base else colours.muted if is_idle else colours.text,
+        )
 
     def describe(self, row: StageRow) -> str:
         if isinstance(row.target, Stage):
-            return "\n".join([row.title, *row.target.file_names])
+            mark, hint = self.marks.get(row.target), tr("Right-click to compare other stages with it.")
+            counts = (
+                []
+                if mark is None
+                else [tr("Nodes: {added} added, {removed} removed, {changed} changed.", **mark._asdict())]
+            )
+            return "\n".join([row.title, *counts, *row.target.file_names, hint])
         if row.target.result:
             return tr("{name}\nThis candidate was kept, as {result}.", name=row.target.name, result=row.remark)
         return row.target.name
+
+    def _is_hidden(self, target: Branch | Stage) -> bool:
+        mark = self.marks.get(target) if isinstance(target, Stage) else None
+        return self._hides_unchanged and mark is not None and mark.is_unchanged and target is not self.base
 
     def _pick(self) -> None:
         target = self.current and self.current.target

@@ -66,9 +66,10 @@ class CompareView(QWidget):
             shortcut = QShortcut(QKeySequence(key), parent, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.activated.connect(partial(self.step_requested.emit, by))
 
-    def show_stage(self, stepper: Stepper, stage: Stage) -> None:
+    def show_stage(self, stepper: Stepper, stage: Stage, base: Stage | None = None) -> None:
+        """Against `base`, or else against the stage before it."""
         self.stage = stage
-        before = stage.before
+        before = base or stage.before
         if before is None:
             against = tr("{graph}: there is no stage before this one", graph=stage.graph) if stage.graph else " "
         elif before.graph == stage.graph:
@@ -78,11 +79,11 @@ class CompareView(QWidget):
                 "{graph}, against {stage} of {other}", graph=stage.graph, stage=before.name, other=before.graph
             )
         self._set_titles(stage.name, against)
-        if ready := stepper.take_ready(stage):
+        if base is None and (ready := stepper.take_ready(stage)):
             self.tasks.cancel()
             self._arrive(ready)
         else:
-            self._run(partial(stepper.prepare, stage))
+            self._run(partial(stepper.prepare, stage, before))
 
     def show_pair(self, old: str, new: str, sides: Callable[[Progress], tuple[Side, Side]]) -> None:
         self.stage = None
@@ -139,12 +140,10 @@ class CompareView(QWidget):
                     self._turn_to(position)
 
     def _draw(self, union: Union, framed: tuple[Stage, int] | None) -> None:
-        """Within one compile the camera stays put, unless it would show nothing."""
+        """Within one compile a view that the user has moved stays put, unless it would show nothing."""
         canvas = self.canvas
         canvas.keeps_viewport = union.keeps_places and framed == self._framed and self._would_show(union)
         self._framed = framed
-        if canvas.keeps_viewport:
-            canvas.look(canvas.camera)
         self.session.open(union)
 
     def _would_show(self, union: Union) -> bool:

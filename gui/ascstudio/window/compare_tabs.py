@@ -14,13 +14,13 @@ from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import snapshot
 from ascstudio.compare.pages import Side, Stepper
-from ascstudio.compare.stage_tree import StageTree
+from ascstudio.compare.stage_browser import StageBrowser
 from ascstudio.compare.view import CompareView
 from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
 from ascstudio.window.tabs import Tab
 
-TREE_EMS = 18
+TREE_EMS = 21
 
 
 class _ViewTab(Tab):
@@ -43,10 +43,11 @@ class FolderTab(_ViewTab):
         super().__init__(path.absolute().name)
         self._path = path.absolute()
         self._stepper: Stepper | None = None
-        self.tree, self.tasks = StageTree(), TaskBar()
+        self.browser, self.tasks = StageBrowser(), TaskBar()
+        self.tree = self.browser.tree
         self.tasks.setContentsMargins(8, 4, 8, 4)
         self._halves = QSplitter(childrenCollapsible=False)
-        self._halves.addWidget(self.tree)
+        self._halves.addWidget(self.browser)
         self._halves.addWidget(self.view)
         self._halves.setStretchFactor(1, 1)
         self._halves.setSizes([TREE_EMS * self.fontMetrics().height(), 1])
@@ -55,6 +56,7 @@ class FolderTab(_ViewTab):
         self.setFocusProxy(self.tree)
         self.tree.stage_picked.connect(self.show_stage)
         self.tree.stage_taken.connect(self._edit)
+        self.tree.base_picked.connect(self._show_again)
         self.view.edit_requested.connect(self._edit)
         self.view.step_requested.connect(self.tree.step)
         self.tasks.cancelled.connect(partial(self.failed.emit, None))
@@ -66,15 +68,19 @@ class FolderTab(_ViewTab):
 
     def show_stage(self, stage: Stage) -> None:
         if self._stepper:
-            self.view.show_stage(self._stepper, stage)
+            self.view.show_stage(self._stepper, stage, self.tree.base)
 
     def successor(self) -> Callable[[], Tab]:
         return partial(FolderTab, self._path)
 
     def _show(self, stepper: Stepper) -> None:
         self._stepper = stepper
-        self.tree.show_folder(stepper.folder, stepper.first)
+        self.browser.show_folder(stepper.folder, stepper.first)
         self.show_stage(stepper.first)
+
+    def _show_again(self) -> None:
+        if self.view.stage:
+            self.show_stage(self.view.stage)
 
     def _edit(self, stage: Stage | None) -> None:
         if stage:

@@ -1,8 +1,9 @@
 from threading import Event
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
 from ascmodel import AscGraphBuilder, Document, save
 from ascmodel.formats import dispatch
@@ -68,6 +69,7 @@ def test_arrow_keys_step_through_a_dropped_folder_and_the_first_node_stays_put(q
     data.setUrls([QUrl.fromLocalFile(folder)])
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     view = settled(qtbot, window)
+    view.canvas.look(view.canvas.camera.panned(QPointF(5, 5)))
     camera, places = view.canvas.camera, {}
     steps = [
         (window.tab.tree, Key.Key_Down, {"abs": "added", "store": "changed"}),
@@ -83,6 +85,25 @@ def test_arrow_keys_step_through_a_dropped_folder_and_the_first_node_stays_put(q
         graph = view.session.graph
         assert graph.positions[graph.find("load")] == places.setdefault("load", graph.positions[graph.find("load")])
         assert view.canvas.camera == camera
+
+
+def test_the_tree_marks_changes_hides_idle_stages_and_compares_any_two(qtbot, window, folder):
+    (folder / "ascgraph_00003_g_0_Idle_0.txt").write_bytes((folder / "ascgraph_00002_g_0_Third_0.txt").read_bytes())
+    window.open_path(folder)
+    tab = window.tab
+    qtbot.waitUntil(lambda: len(tab.tree.marks) == 3)
+    counts = {stage.name: tuple(mark) for stage, mark in tab.tree.marks.items()}
+    assert counts == {"Second": (1, 0, 1), "Third": (1, 0, 1), "Idle": (0, 0, 0)}
+    qtbot.mouseClick(tab.browser.hides_unchanged, LEFT, pos=QPoint(8, 8))
+    titles = [row.title for row in tab.tree.rows]
+    assert "Idle" not in titles
+    click_row(qtbot, tab.tree, titles.index("Third"))
+    first = tab.tree.visualRect(tab.tree.model().index(titles.index("First"), 0)).center()
+    qtbot.mouseClick(tab.tree.viewport(), Qt.MouseButton.RightButton, pos=first)
+    QApplication.sendEvent(tab.tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, first, first))
+    menu = tab.tree.findChild(QMenu)
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
+    assert marks(settled(qtbot, window)) == {"abs": "added", "exp": "added", "store": "changed"}
 
 
 def test_browsing_leaves_unsaved_work_alone(qtbot, window, folder):
