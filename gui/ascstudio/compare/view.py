@@ -44,7 +44,7 @@ class CompareView(QWidget):
         self.title, self.subtitle, self.summary = Note(" ", "text"), Note(" "), Note(tone="text")
         self.caveats = Note()
         self.graphs = QComboBox()
-        self.each_node = QCheckBox(tr("List these for each node"), visible=False)
+        self.each_node = QCheckBox(tr("List these for each node"))
         self.edit_button, self.swap_button = QPushButton(tr("Open in the editor")), QPushButton(tr("Swap sides"))
         self._arrows = [
             IconButton(glyph, tip, partial(self.step_requested.emit, by), 18)
@@ -209,6 +209,7 @@ class CompareView(QWidget):
         for note in (self.summary, self.caveats, self.tasks):
             note.setContentsMargins(8, 2, 8, 2)
         self.each_node.setStyleSheet("margin-left: 8px")
+        self.each_node.hide()
         for part in (self.graphs, self.summary, self.each_node, self.caveats, self.changes, self.tasks):
             column.addWidget(part, int(part is self.changes))
         splitter = QSplitter(childrenCollapsible=False)

@@ -36,7 +36,7 @@ def test_build_a_softmax_by_keys_alone(empty):
             empty.press("S")
     empty.press("O")
     assert empty.inputs("sub") == ["load", "broadcast"] and empty.inputs("div") == ["exp", "broadcast_1"]
-    assert len(empty.graph.nodes) == 11 and empty.session.document.findings() == []
+    assert len(empty.graph.nodes) == 11 and empty.session.analysis.findings() == []
 
 
 @pytest.mark.parametrize("piece", ["softmax, step", "layer norm", "rms norm"])
@@ -45,7 +45,7 @@ def test_pieces_are_sound(empty, piece, start):
     empty.press(*start, "Tab")
     empty.enter(piece)
     empty.press("O")
-    assert empty.session.document.findings() == [] and empty.steps == len(start) + 2
+    assert empty.session.analysis.findings() == [] and empty.steps == len(start) + 2
     assert len(set(empty.graph.positions.values())) == len(empty.graph.nodes)
 
 
@@ -77,7 +77,7 @@ def test_cut_paste_and_duplicate(hand):
     hand.press("Ctrl+A", "Ctrl+X")
     assert not hand.graph.nodes
     hand.press("Ctrl+V", "Ctrl+D")
-    assert (len(hand.graph.nodes), hand.steps, hand.session.document.findings()) == (22, 3, [])
+    assert (len(hand.graph.nodes), hand.steps, hand.session.analysis.findings()) == (22, 3, [])
     assert (hand.node("x").attrs["index"], hand.node("x_1").attrs["index"]) == (0, 1)
 
 
@@ -103,7 +103,7 @@ def test_pasted_nodes_keep_their_rank_in_a_graph_with_more_loops(open_canvas):
     target = open_canvas(AscGraphBuilder().loops([2, 3, 4]).build())
     target.press("Ctrl+V")
     assert target.session.analysis.views(target.graph.find("exp"))[0].axes == (0, 1)
-    assert "z0, z1" in target.said[0] and target.session.document.findings() == []
+    assert "z0, z1" in target.said[0] and target.session.analysis.findings() == []
 
 
 def test_foreign_text_goes_to_the_window(hand, qtbot):
