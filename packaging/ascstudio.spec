@@ -27,7 +27,7 @@ analysis = Analysis(
     pathex=[str(ROOT / folder) for folder in ("model", "gui", "resources")],
     # Commands, panels and formats are imported by name, on first use.
     hiddenimports=["ascresources", *collect_submodules("ascmodel"), *collect_submodules("ascstudio")],
-    datas=[*collect_data_files("ascresources"), *copy_metadata("ascstudio")],
+    datas=[*collect_data_files("ascresources", include_py_files=True), *copy_metadata("ascstudio")],
     excludes=["tkinter", "pytest", "hypothesis", "mypy", "setuptools", "PySide6.QtQml", "PySide6.QtQuick"],
 )
 icon = native_icon() if sys.platform in ("win32", "darwin") else None

@@ -82,6 +82,8 @@ def test_the_python_export_runs_and_reads_back(case):
         if finding.code == "attribute-lost":
             node = wanted[finding.place.node]
             node["attrs"] = {k: v for k, v in node["attrs"].items() if k in spec_of(node["op"]).python_attrs}
+    for node in (node for node in wanted.values() if node["op"] == "Gather"):
+        node["attrs"].setdefault("negative_index_support", False)
     again = python_reader.read(text)
     assert (again.graphs[0].name, axes_of(again.graphs[0])) == (document.graphs[0].name, axes_of(document.graphs[0]))
     assert ours(again) == wanted

@@ -98,14 +98,16 @@ class Forecast:
             return tr("the graph has been through the scheduler already")
         if self.setting.wrapped_by == "AscGraph":
             return tr("the compiler first merges the inner graphs")
-        ops = sorted(op for op in {node.op for node in self._nodes.values()} if kind_of(op) is UNMODELLED)
+        ops = sorted(
+            op for op in {node.op for node in self._nodes.values()} if kind_of(op) is UNMODELLED or op == "IndexExpr"
+        )
         return tr("the rules do not cover {ops}", ops=", ".join(ops[:3])) if ops else ""
 
     def _apply_rules(self, flow: Flow) -> None:
         self._flow, setting = flow, self.setting
         for soc in self.socs:
             self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
-            if not self.unknown and flow.computing:
+            if flow.computing and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
                 self._lacking[soc] += () if setting.soc else lacking_on(soc, self._analysis, flow)
                 plan = SchedulerPlan(flow, device_of(soc, setting.device), is_inner=bool(setting.wrapped_by))
                 self._obstacles[soc] = obstacles_of(plan)

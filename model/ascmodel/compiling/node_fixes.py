@@ -18,7 +18,7 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
         grown = {axis: size for axis, size in analysis.views(key)[0].extents.items() if given.get(axis) is not size}
         return broadcast_to(context, port, grown)
     if obstacle.code == "compile-name":
-        name = unsafe_names(analysis.graph.header, analysis.graph.nodes)[key]
+        name = unsafe_names(analysis.graph.nodes)[key]
         return node_fix(tr("Rename it"), lambda draft, key: draft.update(key, name=name))
     if obstacle.code == "compile-gather-attribute":
         attrs = {**node.attrs, "negative_index_support": False}

@@ -58,3 +58,9 @@ def fix_all(
         if len(done) == count and not fix_one(copy.findings()):
             break
     return Fixed(rehearsal.edit(tr("Fix all")), done)
+
+
+def make_compile(document: Document) -> Fixed:
+    """Only the fixes that restructure a sound graph until it compiles. One graph may become a fused kernel."""
+    others = ("scalar-input", "missing-broadcast", "op-unsupported")
+    return fix_all(document, lambda found: found.code.startswith("compile-") or found.code in others)

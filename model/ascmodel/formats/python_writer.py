@@ -4,14 +4,19 @@ import keyword
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import SIDES
-from ascmodel.analysis.lifting import spell_out
+from ascmodel.compiling.flow import GATHER, MATMUL, kind_of
+from ascmodel.devices import device_of
 from ascmodel.document.document import Document
 from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
+from ascmodel.formats.graphdef.for_binding import text_for_binding
 from ascmodel.formats.source.code import (
     Code,
     Variables,
@@ -25,14 +30,15 @@ from ascmodel.formats.source.code import (
     writing_order,
 )
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
+from ascmodel.formats.spelled import spelled_for_export
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES, NAMES
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import AttrValue, Node, Source
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
+from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import Expr, Kind
 
-_PLATFORMS = {"v1": "2201", "v2": "3510"}
 _DTYPES = {**NAMES, CODES["float64"]: "double", CODES["bfloat16"]: "bf16", CODES["hifloat4"]: None}
 _HELPERS = {Kind.CEILING: "-(-size // 1)", Kind.ABS: "ascir.Max(size, -size)"}
 """Functions that the binding lacks, in terms of those that it has."""
@@ -50,14 +56,23 @@ def generate(document: Document, index: int) -> Code:
     graph = document.graphs[root]
     wrappers = [node for _, node in graph.ordered() if node.op in WRAPPERS]
     inner = sorted({node.inner for node in wrappers if node.inner is not None} - {root})
-    graphs = {place: split_outputs(spell_out(document.analysis(place)), "NetOutput") for place in (*inner, root)}
+    code, helpers = Code(), set[Kind]()
+    graphs = {}
+    for place in (*inner, root):
+        spelled, renamed = spelled_for_export(document, place)
+        graphs[place] = split_outputs(spelled, "NetOutput")
+        code.findings += renamed
     variables = Variables(_RESERVED)
     names = {place: variables.claim(graphs[place].name, "graph") for place in inner}
     names[root] = variables.claim("fused" if graph.header.fused else "graph", "graph")
 
-    code, helpers = Code(), set[Kind]()
-    for place in graphs:
-        _GraphWriter(code, graphs, names, place, helpers).write(is_bare=place == root and not graph.header.fused)
+    for place, each in graphs.items():
+        if _needs_text(each, document.soc):
+            _write_as_text(code, each, names[place], place)
+        else:
+            _GraphWriter(code, graphs, names, place, helpers).write()
+    if not graph.header.fused:
+        _note_renumbering(code, graphs[root])
     options = "graph_type=1" if any(node.op == "AscBackend" for node in wrappers) else ""
     code.lines += [
         "",
@@ -65,19 +80,61 @@ def generate(document: Document, index: int) -> Code:
         f"scheduled = fuser.schedule({names[root]})",
         "tiling_def, host_impl, device_impl = fuser.codegen(scheduled)",
     ]
-    code.prepend(list(_opening(document.soc, helpers)))
+    code.prepend(list(_opening(document, helpers)))
     return code
 
 
-def _opening(soc: str | None, helpers: set[Kind]) -> Iterator[str]:
+def _opening(document: Document, helpers: set[Kind]) -> Iterator[str]:
     yield from ("from autofuse.pyautofuse import Autofuser, AutofuserOptions, ascir", "")
-    platform = f'ascir.utils.set_platform("{_PLATFORMS.get(soc or "v1")}", 48, 196608)'
-    if soc:
-        yield from ("# Architecture, vector cores, UB bytes. Remove this to take them from the NPU.", platform)
+    device = device_of(document.soc, document.device)
+    platform = 'ascir.utils.set_platform("{}", {}, {})'.format(*device.platform)
+    if document.soc:
+        yield from (f"# {device.title}: architecture, vector cores, UB bytes. Remove this to ask the NPU.", platform)
     else:
         yield from ("# Without an NPU, state the architecture, vector cores and UB bytes:", f"# {platform}")
     for kind in sorted(helpers):
         yield from ("", "", f"def {kind}(size):", f"    return {_HELPERS[kind]}", "")
+
+
+def _needs_text(graph: Graph, soc: str | None) -> bool:
+    """The binding cannot set what v2 must know of a Gather, nor the attributes of a matrix op."""
+    kinds = {kind_of(node.op) for node in graph.nodes.values()}
+    return MATMUL in kinds or (GATHER in kinds and soc != "v1")
+
+
+def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
+    unsaid = {key: node for key, node in graph.nodes.items() if node.op == "Gather"}
+    said = {key: replace(node, attrs={"negative_index_support": False, **node.attrs}) for key, node in unsaid.items()}
+    graph = split_outputs(Graph(graph.header, graph.nodes | said), "Output")
+    text, order, findings = text_for_binding(graph)
+    code.findings += findings
+    code.lines += [
+        "",
+        "# The binding has no setters for all that a Gather or a MatMul needs, so this graph is given as text.",
+        f"{variable} = ascir.utils.deserialize(\"asc_graph\", '''",
+    ]
+    lines = text.replace("\\", "\\\\").replace("'", "\\'").splitlines()
+    starts = [number for number, line in enumerate(lines) if line.startswith(("asc_node {", "graph_name:"))]
+    code.lines += lines[: starts[0]]
+    for node_id, (start, end) in zip(order, pairwise(starts), strict=True):
+        code.add_node(index, node_id, lines[start:end])
+    code.lines += [*lines[starts[-1] :], "''')"]
+
+
+def _note_renumbering(code: Code, graph: Graph) -> None:
+    nodes = [graph.nodes[node_id] for node_id in writing_order(graph)]
+    for op in ("Data", "Output"):
+        for place, node in enumerate(node for node in nodes if node.op == op):
+            if index_of(node, place) != place:
+                message = tr(
+                    "Its index is {index}, but running the script gives it {place}: the toolchain numbers the {op} "
+                    "nodes of a bare graph 0, 1, 2 and so on. A .pbtxt or .cpp export keeps the indices.",
+                    index=index_of(node),
+                    place=place,
+                    op=op,
+                )
+                code.note("index-overwritten", Severity.WARNING, message, graph, node)
+                break
 
 
 class _Sizes(SizePrinter):
@@ -120,7 +177,7 @@ class _GraphWriter:
         self.sizes = _Sizes(self.symbols, helpers)
         self.nodes: dict[int, str] = {}
 
-    def write(self, *, is_bare: bool) -> None:
+    def write(self) -> None:
         graph, code, variable = self.graph, self.code, self.variable
         kind = "FusedGraph" if graph.header.fused else "HintGraph"
         code.lines += ["", f"{variable} = ascir.{kind}({_text(graph.name)})"]
@@ -129,8 +186,7 @@ class _GraphWriter:
             for axis in graph.header.axes:
                 size = self.sizes.of_axis(axis)
                 code.lines.append(f"{self.axes[axis.id]} = {variable}.create_axis({_text(axis.name)}, {size})")
-        order = writing_order(graph)
-        for node_id in order:
+        for node_id in writing_order(graph):
             node = graph.nodes[node_id]
             code.lines.append("")
             with at_node(node.name):
@@ -138,14 +194,15 @@ class _GraphWriter:
                 self.nodes[node_id] = own = self.variables.claim(node.name, node.op.lower())
                 code.add_node(self.index, node_id, self._node(node, own))
         code.note_losses(graph, _has_setter)
-        if is_bare:
-            self._note_renumbering([graph.nodes[node_id] for node_id in order])
 
     def _node(self, node: Node, own: str) -> Iterator[str]:
         spec = spec_of(node.op)
         if not spec.in_python:
             raise InputError(tr("The Python binding has no class for {op}.", op=node.op))
         yield f"{own} = ascir.ops.{node.op}({', '.join([_text(node.name), *self._arguments(node)])})"
+        if (size := named_size(node, self.graph.header)) and size.text in self.symbols:
+            # A script declares no constants, so the position may differ.
+            node = replace(node, attrs={**node.attrs, "expr": list(self.symbols).index(size.text)})
         for name in node.attrs:
             if _has_setter(node, name):
                 yield f"{own}.attr.ir_attr.{name} = {self._value(typed_attr(node, name))}"
@@ -217,20 +274,6 @@ class _GraphWriter:
         if isinstance(value, float) and not math.isfinite(value):
             return f'float("{value}")'
         return self.sizes(value) if isinstance(value, Expr) else _text(value) if isinstance(value, str) else repr(value)
-
-    def _note_renumbering(self, nodes: list[Node]) -> None:
-        for op in ("Data", "Output"):
-            for place, node in enumerate(node for node in nodes if node.op == op):
-                if index_of(node, place) != place:
-                    message = tr(
-                        "Its index is {index}, but running the script gives it {place}: the toolchain numbers the {op} "
-                        "nodes of a bare graph 0, 1, 2 and so on. A .pbtxt or .cpp export keeps the indices.",
-                        index=index_of(node),
-                        place=place,
-                        op=op,
-                    )
-                    self.code.note("index-overwritten", Severity.WARNING, message, self.graph, node)
-                    break
 
 
 def _count_outputs(buffers: list[Node]) -> int:

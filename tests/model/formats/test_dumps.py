@@ -55,8 +55,8 @@ def last_graph(document):
     ],
 )
 def test_each_form_gives_the_same_nodes(form, alter):
-    document = loads(alter(WRITERS[form](chain(name="链"))))
-    graph, expected = last_graph(document), last_graph(chain(name="链"))
+    document = loads(alter(WRITERS[form](chain(name="链1"))))
+    graph, expected = last_graph(document), last_graph(chain(name="链1"))
     assert [graph[key] for key in ("name", "axes", "nodes")] == [expected[key] for key in ("name", "axes", "nodes")]
     assert {finding.severity for finding in (*document.notices, *document.analysis().findings())} <= {"info"}
     assert len(set(document.notices)) == len(document.notices)

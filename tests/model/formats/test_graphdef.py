@@ -126,7 +126,7 @@ def test_an_output_with_several_inputs_becomes_several_outputs():
         ("exp0", {"inputs": (Source(1), Source(1))}, "Node exp0: Exp has only 1"),
         ("exp0", {"inputs": (Source(1, 3),)}, "Node exp0: It reads output 3"),
         ("sum0", {"name": "exp0"}, "several nodes are called exp0"),
-        ("x", {"name": ""}, "Node n0: Wires go by name"),
+        ("n0", {"name": ""}, "Wires go by name"),
         ("n0", {"attrs": {"offset": parse("s0**(1/2)")}}, "Node n0: The toolchain cannot read"),
         ("n0", {"kept": {"sched.loop_axis": "a"}}, "Node n0: The field loop_axis"),
         ("n0", {"kept": {"a: 1 b": "2"}}, "Node n0: AscGraphDef has no place"),

@@ -1,5 +1,6 @@
 """Graphs from the product and from the two models, in one plain form."""
 
+from ascmodel import Document
 from ascmodel.analysis.lifting import spell_out
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.symbols import ZERO
@@ -29,6 +30,8 @@ def axes_of(graph):
 
 
 def from_binding(graph):
+    if isinstance(graph, Document):  # it was given as text
+        return ours(graph)
     return {
         op.name: row(
             op.type,

@@ -4,6 +4,7 @@ import builtins
 import operator
 from types import SimpleNamespace
 
+from ascmodel import loads
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.symbols import as_expr, maximum, minimum, symbol
 
@@ -129,6 +130,7 @@ def run_python(text):
     ascir = SimpleNamespace(HintGraph=HintGraph, FusedGraph=FusedGraph, SizeExpr=SizeExpr, ops=Ops())
     vars(ascir).update(Max=_binary(maximum), Min=_binary(minimum), Mod=_binary(operator.mod))
     ascir.dtypes, ascir.utils = SimpleNamespace(**DTYPES), SimpleNamespace(set_platform=lambda arch, cores, ub: None)
+    ascir.utils.deserialize = lambda kind, text: {"asc_graph": loads}[kind](text)
     fuser = SimpleNamespace(schedule=scheduled.append, codegen=lambda _: ("", "", ""))
     module = SimpleNamespace(ascir=ascir, Autofuser=lambda _: fuser, AutofuserOptions=lambda graph_type=0: None)
     exec(text, {"__builtins__": {"__import__": lambda *_: module, "float": builtins.float}})

@@ -96,7 +96,7 @@ def test_the_builders_faults_are_steered_around():
 
 
 def test_names_stay_text():
-    builder = AscGraphBuilder(NAMES[1]).loops(["int", "lambda", "a:b"]).data("x").load(NAMES[0], "x")
+    builder = AscGraphBuilder(NAMES[1]).loops(["ascir", "lambda", "graph"]).data("x").load(NAMES[0], "x")
     for source, name in pairwise(NAMES):
         builder.abs(name, source)
     document = builder.store("st", NAMES[-1]).output("y", "st").build()

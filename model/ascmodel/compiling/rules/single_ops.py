@@ -78,6 +78,6 @@ def scalar_argument_first(plan: SchedulerPlan) -> Iterator[Obstacle]:
 def unsafe_name(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     buffers = {op.origin: op.node for op in flow.ops.values() if op.is_buffer}
-    for key, name in unsafe_names(flow.header, buffers).items():
+    for key, name in unsafe_names(buffers).items():
         cause = tr("The name {name} cannot be used in the kernel's C++.", name=buffers[key].name)
         yield Obstacle("compile-name", key, Effect.NONE, cause, tr("An export calls it {name}.", name=name))

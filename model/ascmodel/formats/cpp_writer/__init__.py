@@ -3,13 +3,13 @@
 Each node gets the plainest call that gives its view. What no call gives is set on the built graph.
 """
 
-from ascmodel.analysis.lifting import spell_out
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.chain import Chain
 from ascmodel.formats.source.code import Code
+from ascmodel.formats.spelled import spelled_for_export
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
 
@@ -28,5 +28,7 @@ def generate(document: Document, index: int) -> Code:
         index = wrappers[0].inner
         message = tr("The builder makes no fused graphs, so this is {name} alone.", name=document.graphs[index].name)
         code.note("fused-lost", Severity.INFO, message, graph)
-    Chain(code, spell_out(document.analysis(index)), index).write()
+    spelled, renamed = spelled_for_export(document, index)
+    code.findings += renamed
+    Chain(code, spelled, index).write()
     return code

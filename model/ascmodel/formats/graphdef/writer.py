@@ -8,7 +8,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.lifting import spell_out
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
@@ -18,6 +17,7 @@ from ascmodel.formats.graphdef.fields import Fields, nest, prefixed, take, take_
 from ascmodel.formats.graphdef.ports import ports_of
 from ascmodel.formats.graphdef.schema import BINARY_REST
 from ascmodel.formats.graphdef.textproto import Message, print_message, quote
+from ascmodel.formats.spelled import spelled_for_export
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
@@ -38,12 +38,12 @@ def write(document: Document, index: int) -> tuple[str, list[Finding]]:
 
 
 def to_message(document: Document, index: int) -> tuple[Message, list[Finding]]:
-    graph = spell_out(document.analysis(index))
+    graph, findings = spelled_for_export(document, index)
     if graph.header.fused:
         sentence = tr("{graph} is a fused graph, which AscGraphDef cannot hold. Export an inner one.", graph=graph.name)
         raise InputError(sentence)
     nodes = list(_one_input_per_output(graph))
-    findings = list(_findings(graph, document))
+    findings += _findings(graph, document)
     names = Counter(node.name for node in nodes)
     messages = []
     for node in nodes:

@@ -38,8 +38,12 @@ def assemble(recording: Recording) -> Document:
                 _adopt_dtypes(op, dtypes_of(op.inner))
             elif recording.soc == "v2":
                 _prefer_bool(op)
-        graphs.append(lift(_spelled(graph, ops, places)))
-    return Document(graphs, recording.soc, notices=list(recording.notices.values()), is_script=True)
+        if graph.given and ops:
+            raise InputError(tr("Nodes cannot be added to a graph that is given as text."), line=ops[0].line)
+        graphs.append(graph.given or lift(_spelled(graph, ops, places)))
+    return Document(
+        graphs, recording.soc, device=recording.device, notices=list(recording.notices.values()), is_script=True
+    )
 
 
 def _no_graph(recording: Recording) -> InputError:

@@ -13,6 +13,7 @@ from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, expec
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32, UINT8
+from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import AttrValue
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, product
@@ -35,6 +36,7 @@ class Recording(Reading):
     graphs: list["ScriptGraph"] = field(default_factory=list)
     ops: list["Op"] = field(default_factory=list)
     soc: str | None = None
+    device: str | None = None
     undefined: dict[str, int] = field(default_factory=dict)
     """Names that were taken as size symbols, and the line of each one's first use."""
     clock: Iterator[int] = field(default_factory=count)
@@ -81,6 +83,8 @@ class ScriptGraph(GraphPart):
         self.scheduled_at: int | None = None
         """The line that hands it to the compiler."""
         self.api_counts: dict[str, int] = {}
+        self.given: Graph | None = None
+        """The whole graph, where the script gives it as text."""
 
     def get(self, name: str) -> Any:
         match name:

@@ -4,9 +4,11 @@ import re
 from functools import partial
 from typing import Any
 
+from ascmodel.devices import DEVICES, device_of
 from ascmodel.errors import InputError
 from ascmodel.evaluator.sizes import SIZE_FUNCTIONS, SIZE_TYPE, as_size
 from ascmodel.evaluator.values import Builtin, Module, Unknown, expect
+from ascmodel.formats.graphdef import reader as graphdef_reader
 from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
@@ -18,8 +20,19 @@ _SNAKE_CASE_NAMES = ("ShiftedChebyshev", "Laguerre", "Legendre")
 
 
 def toolchain_modules(recording: Recording) -> dict[str, Module]:
-    def set_platform(platform: Any, *_: Any) -> None:
-        recording.soc = _SOCS.get(platform) if isinstance(platform, str) else None
+    def set_platform(platform: Any, cores: Any = None, *_: Any) -> None:
+        soc = recording.soc = _SOCS.get(platform) if isinstance(platform, str) else None
+        alike = (name for name, device in DEVICES.items() if (device.soc, device.cores) == (soc, cores))
+        recording.device = None if cores == device_of(soc).cores else next(alike, None)
+
+    def deserialize(kind: Any, text: Any) -> ScriptGraph | Unknown:
+        if kind != "asc_graph" or not isinstance(text, str):
+            return Unknown("ascir.utils.deserialize")
+        recording.budget.spend(len(text))
+        given = graphdef_reader.read(text).graphs[0]
+        graph = ScriptGraph(recording, False, given.name)
+        graph.given = given
+        return graph
 
     def compile_graph(graph: Any = None, *_: Any) -> Unknown:
         if isinstance(graph, ScriptGraph):
@@ -29,7 +42,7 @@ def toolchain_modules(recording: Recording) -> dict[str, Module]:
     def compiler(*_: Any, **__: Any) -> Module:
         return Module("Autofuser", {}, lambda _: Builtin(compile_graph, is_cheap=True))
 
-    utils = {"set_platform": Builtin(set_platform, is_cheap=True), "deserialize": Unknown("ascir.utils.deserialize")}
+    utils = {"set_platform": Builtin(set_platform, is_cheap=True), "deserialize": Builtin(deserialize)}
     ascir = {
         "HintGraph": Builtin(partial(ScriptGraph, recording, False), is_graph_part=True),
         "FusedGraph": Builtin(partial(ScriptGraph, recording, True), is_graph_part=True),

@@ -1,0 +1,23 @@
+"""A graph as every export for the toolchain takes it."""
+
+from ascmodel.analysis.lifting import spell_out
+from ascmodel.compiling.names import safe_names, with_safe_names
+from ascmodel.document.document import Document
+from ascmodel.findings import Finding, Place, Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.graph import Graph
+
+
+def spelled_for_export(document: Document, index: int) -> tuple[Graph, list[Finding]]:
+    """With every view spelled out, and with names that the kernel's C++ can hold."""
+    graph = spell_out(document.analysis(index))
+    names = safe_names(graph)
+    if not any(names) or graph.header.graph_type:  # a scheduled graph has the compiler's own names
+        return graph, []
+    pairs = [(graph.nodes[key].name, new) for key, new in names.nodes.items()]
+    pairs += [*names.axes.items(), *names.symbols.items(), *([(graph.name, names.graph)] if names.graph else [])]
+    message = tr(
+        "These names cannot be used in the kernel's C++, and are written differently: {names}.",
+        names=", ".join(f"{old} → {new}" for old, new in pairs),
+    )
+    return with_safe_names(graph, names), [Finding("names-changed", Severity.INFO, message, Place(graph=graph.name))]

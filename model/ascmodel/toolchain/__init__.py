@@ -1,0 +1,1 @@
+"""Compiling for real, with an installed pyautofuse in a process of its own."""
