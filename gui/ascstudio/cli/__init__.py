@@ -7,7 +7,20 @@ import click
 from ascmodel.errors import InputError, Refusal
 from ascstudio.cli.output import print_error, tolerate_encodings
 
-COMMANDS = ("open", "show", "check", "convert", "render", "diff", "run", "cost", "rule", "options", "profile")
+COMMANDS = (
+    "open",
+    "show",
+    "check",
+    "compile",
+    "convert",
+    "render",
+    "diff",
+    "run",
+    "cost",
+    "rule",
+    "options",
+    "profile",
+)
 
 
 def _command(name: str) -> click.Command | None:
@@ -19,6 +32,8 @@ def _command(name: str) -> click.Command | None:
             from ascstudio.cli.show import command
         case "check":
             from ascstudio.cli.check import command
+        case "compile":
+            from ascstudio.cli.compile import command
         case "convert":
             from ascstudio.cli.convert import command
         case "render":

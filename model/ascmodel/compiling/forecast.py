@@ -29,6 +29,7 @@ class Setting(NamedTuple):
     release: str | None
     wrapped_by: str
     """`AscBackend`, or nothing, or `AscGraph` where there are several, which the compiler merges into one graph."""
+    is_later_stage: bool
 
 
 class HasGraphs(Protocol):
@@ -49,7 +50,7 @@ class Forecast:
         self._flow: Flow | None = None
         self._obstacles: dict[str, list[Obstacle]] = {soc: [] for soc in self.socs}
         self._lacking: dict[str, list[tuple[int, Finding]]] = {soc: [] for soc in self.socs}
-        is_hint = not (self._header.fused or self._header.graph_type)
+        is_hint = not (self._header.fused or self._header.graph_type or setting.is_later_stage)
         if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
             self._apply_rules(flow_of(analysis))
 
@@ -94,7 +95,7 @@ class Forecast:
     def _what_is_unknown(self) -> str:
         if self._header.fused:
             return ""
-        if self._header.graph_type:
+        if self._header.graph_type or self.setting.is_later_stage:
             return tr("the graph has been through the scheduler already")
         if self.setting.wrapped_by == "AscGraph":
             return tr("the compiler first merges the inner graphs")

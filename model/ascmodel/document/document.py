@@ -10,6 +10,7 @@ from ascmodel.analysis.kernel.checks import check_kernel
 from ascmodel.analysis.kernel.kernel import Kernel, members_of
 from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.compiling.forecast import Forecast, Setting, superseded, wrapping_of
+from ascmodel.compiling.stages import is_later_stage
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
@@ -41,6 +42,8 @@ class Document:
     """What the reader had to say about the file. They are not saved."""
     is_script: bool = field(default=False, compare=False)
     """It was read from a script, which holds no schedule. This is not saved either."""
+    is_inner: bool = field(default=False, compare=False)
+    """It was dumped from a fused kernel whose outer graph is not here. Nor is this saved."""
     path: Path | None = field(default=None, compare=False)
     """The file that it was read from or last saved as, which is not saved in it."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
@@ -138,7 +141,8 @@ class Document:
     def forecast(self, index: int = 0) -> Forecast:
         """What the compile rules say of a graph. After an edit this takes a pass over all of it."""
         analysis = self.analysis(index)
-        setting = Setting(self.soc, self.device, self.release, wrapping_of(self.graphs, index))
+        wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
+        setting = Setting(self.soc, self.device, self.release, wrapped_by, is_later_stage(self.path))
         if index not in self._forecasts or not self._forecasts[index].is_about(analysis, setting):
             self._forecasts[index] = Forecast(analysis, setting)
         return self._forecasts[index]

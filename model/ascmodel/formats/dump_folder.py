@@ -9,6 +9,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from ascmodel.compiling.stages import GIVEN_STAGES
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.formats import dispatch
@@ -24,7 +25,7 @@ MAX_DEPTH = 40
 SCRIPT, BODY = mark("Script"), "Subgraph"
 """Names for two stages that the toolchain leaves unnamed: a graph's Python script, and the body of a VectorFunc."""
 
-_FIRST, _SCRIPTED = "AutoFuseBeforeRemoveDanglingNodes", "AutoFuseBeforeOptimize"
+_FIRST, _SCRIPTED = GIVEN_STAGES
 _ENTRY_STAGES = ("BaseFusedGraph", "AfterDeserialize", _FIRST, _SCRIPTED)
 """Only a graph that was handed to the compiler passes these."""
 
@@ -135,6 +136,13 @@ def read_folder(path: str | os.PathLike[str], progress: Progress = unwatched) ->
             )
     root.name = Path(path).resolve().name
     return root
+
+
+def stages_beside(file: Path) -> Branch:
+    """The dumps in the folder of one file, and none below it."""
+    with blamed_on(file):
+        graphs, _ = _read_files(file.parent, [path.name for path in file.parent.iterdir()])
+    return Branch(file.parent.name, "folder", [*graphs])
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

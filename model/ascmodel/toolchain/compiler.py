@@ -9,7 +9,8 @@ from ascmodel.devices import Device, device_of
 from ascmodel.document.document import Document
 from ascmodel.document.selection import choose_graph, entry_of, narrowed, with_inner
 from ascmodel.files import blamed_on
-from ascmodel.findings import Finding, Place, Severity
+from ascmodel.findings import Finding, Place, Severity, has_errors
+from ascmodel.formats.dump_check import COMPILE_LOG
 from ascmodel.i18n import tr
 from ascmodel.overwriting import SIGNATURE, check_target, is_signed, write_output
 from ascmodel.progress import Progress, unwatched
@@ -19,7 +20,7 @@ from ascmodel.toolchain.request import request_for
 
 DEFAULT_TIMEOUT = 120.0
 COMMAND_VARIABLE = "ASCSTUDIO_PYTHON"
-STAGES, LOG = "stages", "compile.log"
+STAGES = "stages"
 
 _STAGE_FILE = re.compile(r"ascgraph_[^/\\:\0]+\.txt")
 
@@ -33,14 +34,25 @@ class Compilation:
     findings: list[Finding]
     """The cause, what the export changed, and the errors that were foretold. Success is no proof against those."""
 
+    @property
+    def summary(self) -> str:
+        values = {"device": self.device.title, "seconds": self.answer.seconds}
+        if self.cause:
+            return tr("It did not compile for {device}.", **values)
+        if has_errors(self.findings):
+            return tr(
+                "The compiler reported success for {device}, but do not use this kernel: see the errors.", **values
+            )
+        return tr("Compiled for {device} in {seconds:.1f} s.", **values)
+
     def write(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """The sources, the log and the stages. They replace those of an earlier compile, and nothing else."""
         target, answer = Path(folder), self.answer
         sources = {"kernel.cpp": answer.kernel, "tiling.cpp": answer.tiling, "tiling_data.h": answer.tiling_data}
         old_stages = [path for path in (target / STAGES).glob("*") if _STAGE_FILE.fullmatch(path.name)]
-        for name in (*sources, LOG):
+        for name in (*sources, COMPILE_LOG):
             check_target(target / name, is_signed, force=force)
-        for path in () if (target / LOG).exists() else old_stages:
+        for path in () if (target / COMPILE_LOG).exists() else old_stages:
             check_target(path, force=force)
         with blamed_on(target):
             (target / STAGES).mkdir(parents=True, exist_ok=True)
@@ -50,7 +62,7 @@ class Compilation:
         heading = f"{SIGNATURE}, for {self.device.title}: set_platform({architecture!r}, {cores}, {ub_bytes})"
         result = self.cause.message if self.cause else "compiled"
         texts = {name: f"// {heading}\n{text}" for name, text in sources.items() if text}
-        texts[LOG] = f"{heading}\nResult: {result}\n{answer.log}"
+        texts[COMPILE_LOG] = f"{heading}\nResult: {result}\n{answer.log}"
         texts |= {f"{STAGES}/{name}": text for name, text in answer.stages.items() if _STAGE_FILE.fullmatch(name)}
         for name, text in texts.items():
             write_output(target / name, text, force=True)

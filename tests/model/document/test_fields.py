@@ -6,7 +6,8 @@ from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.search import NodeIndex, find_ops
 from ascmodel.document.view_fields import ViewForm
 from ascmodel.formats import ascg
-from ascmodel.ir.node import Access
+from ascmodel.ir.graph import Edit
+from ascmodel.ir.node import Access, Node, Source
 from ascmodel.storage.documents import examples
 
 
@@ -85,8 +86,9 @@ def test_reduced_axes_and_broadcast_targets(softmax):
 
 
 def test_split_pieces():
-    subject = Subject("gather_split")
-    name = next(node.name for node in subject.analysis.graph.nodes.values() if node.op == "Split")
+    subject = Subject("softmax")
+    name, graph = "halves", subject.analysis.graph
+    subject.apply(Edit("", nodes={graph.new_id(): Node(name, "Split", (Source(graph.find("row_max")),))}))
     subject.apply(subject.field(name, "Pieces").write("max(2, 3)，*, 1"))
     assert (subject.field(name, "Pieces").text, subject.field(name, "Outputs").text) == ("3, *, 1", "3")
     with pytest.raises(InputError, match="4096"):

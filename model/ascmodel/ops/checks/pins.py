@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.ir.dtypes import UNDEFINED, dtype_name
+from ascmodel.ir.dtypes import FLOAT32, UNDEFINED, dtype_name
 from ascmodel.ir.view import View
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import listed, release, shape_error, unequal
@@ -39,7 +39,9 @@ def _check_dtype(context: NodeContext, port: int, wanted: View, view: View) -> I
     if view.dtype != wanted.dtype and "dtype" not in context.family.believes:
         code, message = _describe(context, "dtype", dtype_name(view.dtype), dtype_name(wanted.dtype))
         severity = Severity.INFO if view.dtype == UNDEFINED and context.spec.group == "buffer" else Severity.ERROR
-        if context.family.is_output and severity is Severity.ERROR:  # the compiler ignores an Output's own dtype
+        # The compiler ignores the dtype of an Output or a Workspace, and leaves those that it makes at float32.
+        reads_unset = any(t.family.is_result and t.view.dtype == FLOAT32 for _, t in context.connected)
+        if (context.family.is_result or reads_unset) and severity is Severity.ERROR:
             severity = Severity.WARNING
         yield Finding(code, severity, message, Place(), release(port, "dtype"), Aspect.DTYPE)
 

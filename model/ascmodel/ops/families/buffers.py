@@ -104,7 +104,7 @@ class Output(Accessor):
 
     def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
         for port, tensor in context.connected:
-            if tensor.family.is_known and not (tensor.family.is_store or isinstance(tensor.family, Workspace)):
+            if tensor.family.is_known and not (tensor.family.is_store or tensor.family.is_result):
                 message = tr("It is fed without a Store, so nothing writes it to memory. Put a Store before it.")
                 yield Finding("missing-store", Severity.ERROR, message, Place(port=port), insert("Store", port))
             elif context.params.access and _is_too_small(context, views[0], tensor.view):

@@ -1,0 +1,132 @@
+"""What is really wrong in a folder of compiler dumps, and which stage shows it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ascmodel.compiling.stages import GIVEN_STAGES
+from ascmodel.devices import ARCHITECTURES
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError
+from ascmodel.files import head_bytes, read_bytes
+from ascmodel.findings import Finding, Place, Severity, has_errors
+from ascmodel.formats.dump_folder import Branch, Stage
+from ascmodel.i18n import tr
+from ascmodel.overwriting import is_signed
+from ascmodel.progress import Progress, unwatched
+
+COMPILE_LOG = "compile.log"
+"""What `ascstudio compile` leaves beside its stages. The first line has the platform, and the second the result."""
+
+_STOPS_THE_COMPILER = frozenset({"op-unsupported", "dtype-unsupported", "list-lengths", "invalid-size"})
+"""All that can be held against a graph that the compiler has rewritten: the other checks are for authors."""
+_OF_MEMORY = frozenset({"output-dtype", "pin-dtype", "index-gap"})
+"""The compiler leaves the dtypes and indices of the buffers between graphs unset."""
+_LAST_STAGE = "AutoFuseAfterOptimize"
+_PLATFORM = re.compile(rb"^[^#\n]*set_platform\(\s*['\"](\d+)", re.MULTILINE)
+_OWN_FOLDERS = re.compile(r"autofuse_compile_debug|ascgen_dump_pid_\d+|stages")
+_MOST_SCRIPTS, _MOST_SCRIPT_BYTES = 20, 8 * 2**20
+_MOST_OPENED = 24
+
+
+class DumpCheck:
+    def __init__(self, root: Branch, soc: str | None = None) -> None:
+        """`soc` overrides what the scripts beside the dumps say."""
+        self._stages, self._soc = root.stages(), soc
+        self._names: dict[Path, set[str]] = {}
+        for stage in self._stages:
+            self._names.setdefault(stage.folder, set()).add(stage.name)
+        self._soc_in = cache(_soc_beside)
+
+    def load(self, stage: Stage, progress: Progress = unwatched) -> Document:
+        """With the SoC of its compile."""
+        document, names = stage.load(progress), self._names[stage.folder]
+        document.swap("soc", self._soc or document.soc or self._soc_in(stage.folder))
+        if stage.graph:
+            document.is_inner = "AfterPreProcess" in names or (
+                "BaseFusedGraph" in names and "AfterDeserialize" not in names
+            )
+        return document
+
+    def findings(self, stage: Stage, document: Document) -> list[Finding]:
+        """The errors and warnings of a stage, whose document comes from `load`."""
+        if not stage.graph:
+            found = [*document.notices, *document.graph_findings()]
+        elif stage.name in GIVEN_STAGES:
+            found = [each for each in document.graph_findings() if each.code not in _OF_MEMORY]
+        else:
+            found = [each for each in document.graph_findings() if each.code in _STOPS_THE_COMPILER]
+        return [each for each in found if each.severity is not Severity.INFO]
+
+    def cause(self, progress: Progress = unwatched) -> Stage | None:
+        """The first stage with an error, among the first few that hold what the compiler was given."""
+        given = sorted(self._given(), key=lambda stage: (not stage.graph, self._has_ended(stage)))
+        for stage in given[:_MOST_OPENED]:
+            with suppress(InputError):
+                if has_errors(self.findings(stage, self.load(stage, progress))):
+                    return stage
+        return None
+
+    def all_findings(self, progress: Progress = unwatched) -> list[Finding]:
+        """Each once, in the first file that shows it."""
+        found: dict[object, Finding] = {}
+        given = self._given()
+        for position, stage in enumerate(given):
+            progress(position / len(given))
+            for each in self._findings_in_file(stage):
+                place = each.place
+                found.setdefault((_home(stage.folder), each.code, place.graph, place.node, each.message), each)
+        with_errors = {key[0] for key, each in found.items() if isinstance(key, tuple) and has_errors([each])}
+        last = {stage.folder: stage for stage in self._stages if stage.graph}
+        unexplained = (stage for folder, stage in last.items() if _home(folder) not in with_errors)
+        return [*found.values(), *(each for stage in unexplained for each in self._failure(stage))]
+
+    def _given(self) -> list[Stage]:
+        """Of a graph that was dumped twice as it was given, the second time has no dangling nodes."""
+        twice = {stage.before for stage in self._stages if stage.name in GIVEN_STAGES}
+        given = (stage for stage in self._stages if not stage.graph or stage.name in GIVEN_STAGES)
+        return [stage for stage in given if stage not in twice or stage.name not in GIVEN_STAGES]
+
+    def _has_ended(self, stage: Stage) -> bool:
+        return _LAST_STAGE in self._names[stage.folder]
+
+    def _findings_in_file(self, stage: Stage) -> list[Finding]:
+        try:
+            found = self.findings(stage, self.load(stage))
+        except InputError as error:
+            found = [Finding("unreadable", Severity.WARNING, error.message, Place(line=error.line))]
+        return [each.in_file(str(stage.files[0])) for each in found]
+
+    def _failure(self, last: Stage) -> Iterator[Finding]:
+        """A compile that failed though its graphs have no error."""
+        log = _home(last.folder) / COMPILE_LOG
+        lines = head_bytes(log).decode(errors="replace").splitlines() if log.is_file() and is_signed(log) else []
+        if len(lines) > 1 and lines[1] != "Result: compiled":
+            yield Finding("compile-failed", Severity.ERROR, lines[1].removeprefix("Result: "), Place(str(log)))
+        elif last.at_failure or (GIVEN_STAGES[0] in self._names[last.folder] and not self._has_ended(last)):
+            message = tr(
+                "The compile did not finish, and no rule explains why. The first [ERROR] line of its log has the cause."
+            )
+            yield Finding("compile-failed", Severity.ERROR, message, Place(str(last.files[0]), graph=last.graph))
+
+
+def _home(folder: Path) -> Path:
+    """Where the compile was started: above the folders that the compiler made, one of which may be a fused graph's."""
+    folder = folder.absolute()
+    if folder.parent.name.startswith("ascgen_dump_pid_"):
+        folder = folder.parent
+    while _OWN_FOLDERS.fullmatch(folder.name):
+        folder = folder.parent
+    return folder
+
+
+def _soc_beside(folder: Path) -> str | None:
+    """From the `set_platform` of the scripts there, if they agree. None of them is run."""
+    home, numbers = _home(folder), set[bytes]()
+    for path in [*home.glob(COMPILE_LOG), *sorted(home.glob("*.py"))][:_MOST_SCRIPTS]:
+        with suppress(InputError):
+            numbers.update(_PLATFORM.findall(read_bytes(path, _MOST_SCRIPT_BYTES)) if path.is_file() else ())
+    socs = [soc for soc, number in ARCHITECTURES.items() if number.encode() in numbers]
+    return socs[0] if len(socs) == 1 else None
