@@ -9,12 +9,10 @@ from PySide6.QtCore import QTranslator
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from ascmodel.rules import read_rule
-from ascstudio.app import Studio
 from ascstudio.canvas.drawing.card_text import ViewTable, Word
 from ascstudio.canvas.drawing.typesetting import _set_body
 from ascstudio.panels.registry import PANELS
 from ascstudio.widgets.labels import Note
-from ascstudio.window.preferences import Preferences
 
 script = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "packaging/translations.py"))
 CHINESE = script.read_catalogue()
@@ -65,20 +63,6 @@ def test_no_text_is_assembled_before_translation_or_translated_on_import():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr"
         ]
     assert faults == []
-
-
-@pytest.fixture
-def studio(qapp, monkeypatch):
-    # The theme is the whole application's, and other tests share that.
-    monkeypatch.setattr("ascstudio.app.apply_theme", lambda app, choice: None)
-    preferences = Preferences()
-    preferences.set("language", "en")
-    studio = Studio(qapp, preferences)
-    studio.start([])
-    yield studio
-    switch(studio, "en")
-    for window in list(studio.windows):
-        window.retire()
 
 
 def switch(studio, language):

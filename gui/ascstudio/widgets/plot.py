@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ascstudio.theme import theme
@@ -15,6 +15,7 @@ class Plot(QWidget):
         self.canvas = pg.PlotWidget(enableMenu=False)
         self.item = self.canvas.getPlotItem()
         self.item.hideButtons()
+        self.item.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # or it would outlive the plot
         self.item.setContentsMargins(2, 6, 10, 2)
         self.axes: list[Any] = [self.item.getAxis("left"), self.item.getAxis("bottom")]
         layout = QVBoxLayout(self)

@@ -178,7 +178,7 @@ class Docks(QObject):
         # Qt shares a column out in proportion, so the docks above must be given their height too.
         area = self._window.dockWidgetArea
         above = [other for other in self._on_top - {dock} if area(other) == area(dock)]
-        heights = [other.height() + dock.height() - dock.own_height for other in above]
+        heights = [max(other.height() + dock.height() - dock.own_height, 1) for other in above]
         self._window.resizeDocks([*above, dock], [*heights, dock.own_height], Qt.Orientation.Vertical)
 
     def _follow_tab(self, dock: Dock, is_on_top: bool) -> None:

@@ -1,6 +1,5 @@
 """The counts as a list, and the chosen one plotted against a symbol."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QHeaderView, QLabel, QSplitter, QVBoxLayout, QWidget
@@ -17,7 +16,6 @@ from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note, describe
-from ascstudio.widgets.qt_classes import build_qt_classes
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import PAUSE_MS, WhenSeen
 
@@ -95,8 +93,6 @@ class CostPanel(QWidget):
         def work(progress: Progress) -> tuple[list[Line], Choice]:
             program = build()
             choice = choose(program)
-            if choice.sizes:
-                import_module("ascstudio.panels.cost.curve")  # pyqtgraph is slow to load
             progress(0.5)
             return _lines(cost_of(program), choice.sizes) if program.needed else [], choice
 
@@ -106,7 +102,6 @@ class CostPanel(QWidget):
             self._show(lines, choice.sizes)
             self.status.tell("" if lines else tr("Wire the graph to an Output, and its cost is counted here."), "muted")
 
-        build_qt_classes()
         self.tasks.run(tr("Counting…"), work, done, self._fail)
 
     def _fail(self, error: InputError) -> None:

@@ -1,12 +1,18 @@
 """The Values panel: run the graph, and look at what each node computed."""
 
+from typing import TYPE_CHECKING
+
 from ascmodel.i18n import mark
 from ascstudio.panels import Panel, PanelAction
-from ascstudio.panels.values.panel import ValuesPanel
 from ascstudio.session import Session
+
+if TYPE_CHECKING:
+    from ascstudio.panels.values.panel import ValuesPanel
 
 
 def _build(session: Session) -> "ValuesPanel":
+    from ascstudio.panels.values.panel import ValuesPanel
+
     return ValuesPanel(session)
 
 

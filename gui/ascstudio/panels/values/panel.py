@@ -1,8 +1,7 @@
-"""The controls of a run. NumPy and pyqtgraph are loaded by the first one, on its thread."""
+"""The controls of a run. NumPy and pyqtgraph are loaded by the first one."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,6 @@ from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import Note, describe, tooltip
-from ascstudio.widgets.qt_classes import build_qt_classes
 from ascstudio.widgets.sizes_field import Choice, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
@@ -74,7 +72,6 @@ class ValuesPanel(QWidget):
             from ascmodel.execution.run.inspection import inspect
             from ascmodel.execution.run.plan import Plan
 
-            import_module("ascstudio.panels.values.results")
             program, files = build(), read_inputs(paths)
             choice = choose(program)
             inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
@@ -86,7 +83,6 @@ class ValuesPanel(QWidget):
             self.sizes.show_choice(choice)
             self._show(inspection)
 
-        build_qt_classes()
         self.tasks.run(tr("Running…"), work, done, self._fail)
 
     def use_files(self, paths: Sequence[str]) -> None:
