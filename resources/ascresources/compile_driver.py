@@ -93,18 +93,17 @@ def compiled(request: dict[str, Any]) -> dict[str, Any]:
 
 def fused_graph(ascir: Any, request: dict[str, Any], graphs: list[Any]) -> Any:
     fused = ascir.FusedGraph(request["name"])
+    ops: list[Any] = []  # an output does not keep its op alive
     outputs: list[Any] = []
     for node in request["nodes"]:
-        make, inputs = getattr(ascir.ops, node["op"]), [outputs[at][port] for at, port in node["inputs"]]
-        if node["graph"] is None:
-            op = make(node["name"], fused)
+        wrapped = [] if node["graph"] is None else [graphs[node["graph"]]]
+        op = getattr(ascir.ops, node["op"])(node["name"], *wrapped, fused)
+        if not wrapped:
             op.attr.ir_attr.index = node["index"]
-            outputs.append([op.y])
-        else:
-            op = make(node["name"], graphs[node["graph"]], fused)
-            outputs.append(op.y)
-        if inputs:
-            op.x = inputs
+        if node["inputs"]:
+            op.x = [outputs[at][port] for at, port in node["inputs"]]
+        ops.append(op)
+        outputs.append(op.y if wrapped else [op.y])
     return fused
 
 

@@ -125,23 +125,23 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
 
 def _inner_flow(flow: Flow, ends: list[int]) -> InnerFlow | None:
     cone = set(_cone(flow, ends))
-    reads: dict[Hashable, int] = {}
+    reads: list[Hashable] = []
     writes: dict[Hashable, int] = {}
     ops = {}
     for key, op in flow.ops.items():
+        buffer = buffer_of(op.node)
         if key in ends:
-            ops[key] = _as_argument(op, OUTPUT, writes)
+            ops[key] = _as_argument(op, OUTPUT, writes.setdefault(buffer, len(writes)))
+        elif key in cone and buffer:
+            ops[key] = _as_argument(replace(op, inputs=()), SCALAR if op.kind is SCALAR else DATA, len(reads))
+            reads.append(buffer)
         elif key in cone:
-            is_read = op.kind in (DATA, WORKSPACE, OUTPUT) or op.node.op == "ScalarData"
-            ops[key] = (
-                _as_argument(replace(op, inputs=()), SCALAR if op.kind is SCALAR else DATA, reads) if is_read else op
-            )
+            ops[key] = op
     tidy = _tidied(flow.having(ops))
-    return InnerFlow(tidy, list(reads), list(writes)) if tidy else None
+    return InnerFlow(tidy, reads, list(writes)) if tidy else None
 
 
-def _as_argument(op: Operation, kind: OpKind, indices: dict[Hashable, int]) -> Operation:
-    index = indices.setdefault(buffer_of(op.node), len(indices))
+def _as_argument(op: Operation, kind: OpKind, index: int) -> Operation:
     node = op.node if kind is op.kind else Node(op.node.name, kind.name.title())
     return replace(op, node=node, kind=kind, attrs={"index": index})
 

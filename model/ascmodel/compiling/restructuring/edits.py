@@ -83,7 +83,7 @@ def _outer_graph(graph: Graph) -> Graph:
     sources: dict[int, Source] = {}
     inputs = sorted((node for node in arguments.values() if node.op != "Output"), key=_index)
     for node in inputs:
-        outer = Node(node.name, node.op, attrs={"index": _index(node)}, params=Params(dtype=node.params.dtype))
+        outer = Node(node.name, "Data", attrs={"index": _index(node)}, params=Params(dtype=node.params.dtype))
         sources[_index(node)] = Source(draft.add(outer))
     wrapper = draft.add(Node(BACKEND, BACKEND, tuple(map(sources.get, range(max(sources, default=-1) + 1)))))
     for node in sorted((node for node in arguments.values() if node.op == "Output"), key=_index):
