@@ -44,6 +44,8 @@ def _command(name: str) -> click.Command | None:
             from ascstudio.cli.run import command
         case "cost":
             from ascstudio.cli.cost import command
+        case "schedule":
+            from ascstudio.cli.schedule import command
         case "rule":
             from ascstudio.cli.rule import command
         case "options":

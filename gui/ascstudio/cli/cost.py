@@ -59,5 +59,5 @@ def command(file: Path, sizes: tuple[str, ...], assignments: tuple[str, ...], gr
     )
     print_table(("buffer", "node", "access", "bytes", "formula"), traffic)
     print_findings(findings)
-    if missing := [name for name in program.symbols if name not in known]:
+    if missing := [name for name in (*program.symbols, *program.tile_symbols) if name not in known]:
         click.echo(f"For numbers, give {' '.join(f'--size {name}=N' for name in missing)}")

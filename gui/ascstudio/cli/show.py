@@ -57,7 +57,7 @@ def _axis_rows(analysis: "Analysis") -> Iterator[tuple[str, ...]]:
     header, kinds = analysis.graph.header, {kind.value: kind.name.lower().replace("_", " ") for kind in AxisKind}
     for axis in header.axes:
         origin = f"{kinds.get(axis.kind, axis.kind)} from {_joined(map(header.axis_name, axis.parents))}"
-        roles = ["loop"] * (axis.id in header.loops) + [origin] * bool(axis.parents)
+        roles = ["loop"] * (axis.id in header.nest) + [origin] * bool(axis.parents)
         yield axis.name, axis.size.text, _joined(roles)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import BufferChecks
 from ascmodel.analysis.inference import Inference
+from ascmodel.analysis.scheduling import Scheduled
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix, Place, Severity
@@ -54,10 +55,23 @@ class Analysis:
 
     def views(self, node_id: int) -> tuple[View, ...]:
         """One for each output. The tuple is shared between nodes that look alike, so it suits as a cache key."""
+        header, plain = self.graph.header, self._inference.results[node_id].views
+        return self._scheduled.views(plain, header.loops_of(self.graph.nodes[node_id])) if header.schedule else plain
+
+    def plain_views(self, node_id: int) -> tuple[View, ...]:
+        """Before the schedule's splits and merges. Parameters and pins speak of these."""
         return self._inference.results[node_id].views
 
+    def kept(self, node_id: int) -> Mapping[str, AttrValue]:
+        """The node's kept fields, with what follows from the schedule filled in."""
+        node = self.graph.nodes[node_id]
+        if not (node.kept or self.graph.header.schedule):
+            return node.kept
+        family = self.spec(node_id).family
+        return self._scheduled.kept(node, self.views(node_id), computes=not (family.is_buffer or family.is_scalar))
+
     def derived(self, node_id: int) -> tuple[View, ...]:
-        """The views as they would be without the node's pins."""
+        """The plain views as they would be without the node's pins."""
         return self._inference.results[node_id].derived
 
     def attrs(self, node_id: int) -> Mapping[str, AttrValue]:
@@ -130,6 +144,7 @@ class Analysis:
         self._inference.note_edit(old_nodes)
         if everything:
             self._inference.run_all()
+            self._scheduled = Scheduled(self.graph.header)
             changed = set(nodes)
         else:
             orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.inference import intent_of
+from ascmodel.analysis.scheduling import lift_schedule
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError, Refusal
 from ascmodel.i18n import tr
@@ -30,7 +31,8 @@ def lift(spelled: Graph) -> Graph:
     file states them; the header's are found here.
     """
     header = replace(spelled.header, loops=spelled.header.loops or _usual_loops(spelled))
-    wiring = Wiring(spelled.nodes)
+    spelled = lift_schedule(Graph(header, spelled.nodes, spelled.positions, spelled.notes))
+    header, wiring = spelled.header, Wiring(spelled.nodes)
     nodes = dict(spelled.nodes)
     outputs: dict[int, tuple[Tensor, ...]] = {}
     tensors: dict[tuple[View, Family], Tensor] = {}
@@ -67,10 +69,20 @@ def spell_out(analysis: Analysis) -> Graph:
             attrs=analysis.attrs(node_id),
             pins=tuple(map(Pin.of, analysis.views(node_id))),
             loops=graph.header.loops_of(node),
+            kept=analysis.kept(node_id),
         )
         for node_id, node in graph.ordered()
     }
-    return Graph(graph.header, nodes, graph.positions, graph.notes)
+    return Graph(replace(graph.header, loops=graph.header.nest, schedule=None), nodes, graph.positions, graph.notes)
+
+
+def with_lifted_schedule(analysis: Analysis) -> Analysis:
+    """A document of format 1 pins the tiled views. Lifted again, it has a schedule. The nodes keep their ids."""
+    header = analysis.graph.header
+    if header.schedule or header.fused or all(header.roots.get(axis) == (axis,) for axis in header.loops):
+        return analysis
+    graph = lift(spell_out(analysis))
+    return Analysis(graph, analysis.soc, analysis.rules, analysis.index) if graph.header.schedule else analysis
 
 
 def _usual_loops(graph: Graph) -> tuple[int, ...]:
@@ -99,7 +111,7 @@ def _explain(context: NodeContext) -> tuple[Node, tuple[View, ...]]:
     offset, attrs = node.attrs.get("offset"), node.attrs
     if isinstance(offset, Expr):
         attrs = {**attrs, "offset": lift_offset(header, offset, params.access)}
-    node = replace(node, attrs=attrs, params=params, loops=None if node.loops == header.loops else node.loops)
+    node = replace(node, attrs=attrs, params=params, loops=None if node.loops == header.nest else node.loops)
     context = NodeContext(node, context.spec, header, context.inputs)
     derived = derive(context)
     pins = [_residue(header, view, node.pin(port)) for port, view in enumerate(derived)]

@@ -62,8 +62,9 @@ class Fields:
         loops = self._old.graph.header.loops_of(old), self._new.graph.header.loops_of(new)
         if all(loops) or self._new.spec(new_id).group != "buffer" or self._forms[0].lacks == self._forms[1].lacks:
             yield from self._axes_changes("loops", *loops)
-        for path in sorted({*old.kept, *new.kept}):
-            yield from self._kept_changes(path, old.kept.get(path), new.kept.get(path))
+        olds, news = self._old.kept(old_id), self._new.kept(new_id)
+        for path in sorted({*olds, *news}):
+            yield from self._kept_changes(path, olds.get(path), news.get(path))
 
     def of_header(self) -> Iterator[FieldChange]:
         old, new = self._headers

@@ -23,7 +23,7 @@ class Form(Struct, frozen=True):
 
     @classmethod
     def of(cls, document: Document, index: int) -> Self:
-        paths = set[str]().union(*(node.kept for node in document.graphs[index].nodes.values()))
+        paths = set[str]().union(*map(document.analysis(index).kept, document.graphs[index].nodes))
         return cls(
             tuple(notice.message for notice in document.notices if notice.code.startswith("format-lacks")),
             document.is_script,

@@ -12,9 +12,10 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Edit
-from ascmodel.ir.header import Axis, AxisKind, Header, size_of
+from ascmodel.ir.header import Axis, Header, size_of
 from ascmodel.ir.node import Node
-from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
+from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs, map_schedule
+from ascmodel.ir.tiling import regroupings
 from ascmodel.ir.view import Pin
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import Expr, ceiling, is_name, parse, product, symbol
@@ -105,6 +106,8 @@ def remove_axis(analysis: Analysis, axis: int) -> Edit:
     old = draft.header
     if children := [other.name for other in old.axes if axis in other.parents]:
         raise InputError(tr("{names} derive from this axis. Remove them first.", names=", ".join(children)))
+    if old.schedule and old.roots[axis] != (axis,) and axis in old.nest:
+        raise InputError(tr("The schedule made this axis. Take it back in the Schedule panel."))
     for node_id in draft.graph.nodes:
         draft.update(node_id, pins=_pins_without(analysis, node_id, axis))
     renumber_axes(draft, [other for other in old.by_id if other != axis])
@@ -128,7 +131,9 @@ def renumber_axes(draft: Draft, order: Sequence[int]) -> None:
         for each in map(old.by_id.__getitem__, order)
     )
     loops, inward = (tuple(ids[axis] for axis in listed if axis in ids) for listed in (old.loops, old.inward))
-    draft.header = replace(old, axes=tuple(axes), loops=loops, inward=inward)
+    draft.header = replace(
+        old, axes=tuple(axes), loops=loops, inward=inward, schedule=old.schedule and map_schedule(old.schedule, ids)
+    )
 
 
 def add_symbol(analysis: Analysis) -> Edit:
@@ -194,17 +199,25 @@ def _with_axes(header: Header, changed: Mapping[int, Axis]) -> Header:
 
 
 def _follow_parents(old: Header, header: Header) -> Header:
+    made = {step.results[0]: step for step in regroupings(old)}
     for axis in old.axes:
-        if (
-            any(header.size(parent) is not old.size(parent) for parent in (*axis.parents, axis.partner))
-            and axis.parents
-        ):
-            whole = product(map(header.size, axis.parents))
-            if axis.kind == AxisKind.MERGED:
-                header = _with_axes(header, {axis.id: replace(axis, size=whole)})
-            elif axis.kind in (AxisKind.BLOCK_OUT, AxisKind.TILE_OUT):
-                header = _with_axes(header, {axis.id: replace(axis, size=ceiling(whole / header.size(axis.partner)))})
+        sources, results = made.get(axis.id) or (_joined_axes(old, axis), (axis.id,))
+        if any(header.size(each) is not old.size(each) for each in (*sources, *results[1:])):
+            whole = product(map(header.size, sources))
+            size = ceiling(whole / header.size(results[1])) if results[1:] else whole
+            header = _with_axes(header, {axis.id: replace(axis, size=size)})
     return header
+
+
+def _joined_axes(header: Header, axis: Axis) -> tuple[int, ...]:
+    """The optimiser calls its first merge an original axis, so only its name and size tell: `z0z1` is `s0*s1`."""
+    parts, rest = [], axis.name if header.graph_type else ""
+    earlier = sorted((other for other in header.axes if other.id < axis.id), key=lambda other: -len(other.name))
+    while part := next((other for other in earlier if other.name and rest.startswith(other.name)), None):
+        parts.append(part)
+        rest = rest.removeprefix(part.name)
+    is_merge = len(parts) > 1 and not rest and product(part.size for part in parts) is axis.size
+    return tuple(part.id for part in parts) if is_merge else ()
 
 
 def _has_literals(node: Node) -> bool:
@@ -216,7 +229,7 @@ def _pins_without(analysis: Analysis, node_id: int, axis: int) -> tuple[Pin, ...
     def without(values: tuple[Expr | None, ...] | None, axes: tuple[int, ...]) -> tuple[Expr | None, ...] | None:
         return values and tuple(value for index, value in enumerate(values) if axes[index : index + 1] != (axis,))
 
-    pairs = zip(analysis.graph.nodes[node_id].pins, analysis.views(node_id), strict=False)
+    pairs = zip(analysis.graph.nodes[node_id].pins, analysis.plain_views(node_id), strict=False)
     return tuple(
         replace(pin, repeats=without(pin.repeats, view.axes), strides=without(pin.strides, view.axes))
         for pin, view in pairs

@@ -14,6 +14,7 @@ from ascmodel.document.axes import formula_text, read_formula
 from ascmodel.document.fields import Field, axes_field, formula_field, read_whole, split_list
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.ir.enums import kept_name
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
@@ -48,15 +49,19 @@ class NodeForm:
         """The loops, and what an imported node keeps for the scheduler."""
         label, is_given = tr("Loops"), self.node.loops is not None
         loops = axes_field(
-            self.header, label, self.context.loops, lambda ids: self.update(label, loops=ids), is_given=is_given
+            self.header,
+            label,
+            self.node.loops or self.header.nest,
+            lambda ids: self.update(label, loops=ids),
+            is_given=is_given,
         )
         return [] if self.header.fused else [loops]
 
     def kept_text(self) -> str:
-        return "\n".join(
-            f"{path}: {self._named(value) if path.endswith(AXIS_FIELDS) else self._spelled(value)}"
-            for path, value in self.node.kept.items()
-        )
+        def text(path: str, value: AttrValue) -> str:
+            return self._named(value) if path.endswith(AXIS_FIELDS) else kept_name(path, value) or self._spelled(value)
+
+        return "\n".join(f"{path}: {text(path, value)}" for path, value in self.analysis.kept(self.node_id).items())
 
     def _named(self, axes: AttrValue) -> str:
         if isinstance(axes, tuple):

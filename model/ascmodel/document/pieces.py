@@ -79,7 +79,7 @@ def insert_piece(
     """It works along the innermost axis. One that reads its input twice and has no `source` gets a Data and a Load."""
     draft, steps = start(analysis), piece.steps
     draft.header = header = _with_some_axes(draft.header)
-    view = analysis.views(source.node)[source.port] if source else None
+    view = analysis.plain_views(source.node)[source.port] if source else None
     along = (view.axes if view and view.axes else header.loops)[-1:] or None
     if not source and piece.reads and piece.feeds:
         steps = (*PIECES["input"].steps, *(step.replace("<", "load") for step in steps))

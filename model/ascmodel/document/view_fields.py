@@ -27,7 +27,7 @@ _PRESETS = {"follow": None, "loops": Access(), "empty": Access(axes=())}
 class ViewForm:
     def __init__(self, form: NodeForm, port: int) -> None:
         self._form, self._port, self._header = form, port, form.header
-        self.view = form.analysis.views(form.node_id)[port]
+        self.view = form.analysis.plain_views(form.node_id)[port]
         self._pin, self._access = form.node.pin(port), form.node.params.access
         self._accessor = form.family if isinstance(form.family, Accessor) else None
 

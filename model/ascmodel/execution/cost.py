@@ -162,16 +162,23 @@ def _is_on_chip(wire: Wire) -> bool:
     return not wire.buffer and not wire.step.family.is_scalar
 
 
+def _held_bytes(wire: Wire, *, is_tiled: bool) -> Expr:
+    """Of one tile, where the graph is scheduled. What has no tile there lives in registers."""
+    tile = wire.step.tiles[wire.port] if wire.step.tiles else None
+    return tile * _element_bytes(wire.view.dtype) if tile else ZERO if is_tiled else _bytes(wire.view)
+
+
 def _peak_live(steps: Sequence[Step]) -> Expr:
     """Which moment is the fullest depends on the sizes, so this is the maximum of all that can be."""
     live: Counter[tuple[Expr, ...]] = Counter()
+    tiled = {step.graph for step in steps if any(step.tiles)}
     peaks: list[Counter[tuple[Expr, ...]]] = []
 
     def tally(wires: Iterable[Wire]) -> Counter[tuple[Expr, ...]]:
         """Bytes, as a coefficient for each product of symbols."""
         found: dict[tuple[Expr, ...], Any] = defaultdict(int)
         for wire in filter(_is_on_chip, wires):
-            coefficient, factors = _bytes(wire.view).split_coefficient()
+            coefficient, factors = _held_bytes(wire, is_tiled=wire.step.graph in tiled).split_coefficient()
             found[factors] += coefficient
         return Counter(found)
 

@@ -14,15 +14,19 @@ import networkx as nx
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import SIDES, buffer_of
+from ascmodel.analysis.lifting import with_lifted_schedule
 from ascmodel.document.document import Document
 from ascmodel.document.selection import choose_graph
 from ascmodel.errors import InputError
+from ascmodel.execution.bodies import with_bodies
 from ascmodel.findings import Finding, Place
 from ascmodel.i18n import tr
+from ascmodel.ir.vectors import tile_elements
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext
+from ascmodel.symbols import Expr
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -80,11 +84,14 @@ class Step:
     node_id: int
     context: NodeContext
     views: tuple[View, ...]
+    """Before any schedule, which changes the order of the work but not its result."""
     findings: Sequence[Finding]
     inputs: tuple[Wire | None, ...] = ()
     """An inner Data's input is what feeds its wrapper, and a wrapper's inputs are its inner Outputs."""
     buffers: tuple[Buffer, ...] = ()
     """By output, on the nodes that denote memory."""
+    tiles: tuple[Expr | None, ...] = ()
+    """By output, in a scheduled graph: how many elements are in UB at a time."""
 
     @property
     def name(self) -> str:
@@ -133,6 +140,12 @@ class Program:
         used.update(step.context.offset for step in steps if step.family.has_offset)
         used.update(filter(None, (named_size(step.context.node, step.context.header) for step in steps)))
         return sorted({name for size in used for name in size.symbols})
+
+    @cached_property
+    def tile_symbols(self) -> list[str]:
+        """Those on which only the size of a tile depends."""
+        names = {name for step in self.steps for size in step.tiles if size for name in size.symbols}
+        return sorted(names.difference(self.symbols))
 
 
 def program_of(document: Document, index: int | None = None) -> Program:
@@ -183,13 +196,21 @@ class _Linker:
         if index in around or len(around) > MAX_NESTING or len(self.steps) > MAX_STEPS:
             raise InputError(tr("The fused graph wraps itself, or is nested too deeply to unfold."))
         self.graphs[index] = None
-        analysis = self._document.analysis(index)
+        if self._document.graphs[index].header.engine:
+            raise InputError(tr("This is a graph of the graph engine, not an Asc graph. It cannot be run or counted."))
+        analysis = with_lifted_schedule(self._document.analysis(index))
+        if analysis.graph.header.graph_type:
+            analysis = with_bodies(self._document, analysis)
         instance = object()
         own: dict[int, Step] = {}
         inside: dict[Step, list[Step]] = {}
         for node_id, node in analysis.graph.ordered():
             findings = analysis.findings_of(node_id) if node_id in analysis.flagged else ()
-            step = own[node_id] = Step(index, node_id, analysis.context(node_id), analysis.views(node_id), findings)
+            step = own[node_id] = Step(
+                index, node_id, analysis.context(node_id), analysis.plain_views(node_id), findings
+            )
+            if kept := analysis.kept(node_id):
+                step.tiles = tuple(tile_elements(view, kept, port) for port, view in enumerate(analysis.views(node_id)))
             if node.inner is not None and 0 <= node.inner < len(self._document.graphs):
                 inside[step] = self.unfold(node.inner, (*around, index))
             self.steps.append(step)

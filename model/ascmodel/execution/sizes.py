@@ -25,7 +25,7 @@ def parse_sizes(texts: Iterable[str]) -> dict[str, int]:
 
 def sizes_for(given: Mapping[str, int] | None, *programs: Program) -> dict[str, int]:
     """The given sizes, else the samples. A symbol that has neither is left out."""
-    used = sorted({name for program in programs for name in program.symbols})
+    used = sorted({name for program in programs for name in (*program.symbols, *program.tile_symbols)})
     given = given or {}
     if unknown := set(given).difference(used, *(program.declared for program in programs)):
         message = tr(

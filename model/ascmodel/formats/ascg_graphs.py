@@ -10,7 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name, parse_dtype
 from ascmodel.ir.graph import MAX_COORDINATE, Graph, Note, Point
-from ascmodel.ir.header import Axis, Header
+from ascmodel.ir.header import Axis, Header, Schedule
 from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source, Spelling
 from ascmodel.ir.view import Pin
 from ascmodel.symbols import Expr, parse
@@ -69,6 +69,7 @@ class StoredGraph(Stored):
     axes: tuple[Axis, ...] = ()
     loops: tuple[int, ...] = ()
     inward: tuple[int, ...] = ()
+    schedule: Schedule | None = None
     kept: dict[str, Any] = {}
     nodes: tuple[StoredNode, ...] = ()
     notes: tuple[StoredNote, ...] = ()
@@ -97,6 +98,7 @@ def store(graph: Graph) -> StoredGraph:
         axes=header.axes,
         loops=header.loops,
         inward=header.inward,
+        schedule=header.schedule,
         kept=_store_values(header.kept),
         nodes=tuple(_store_node(node, keys[key], keys, graph.positions.get(key)) for key, node in graph.ordered()),
         notes=tuple(
@@ -112,6 +114,7 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
         axes=stored.axes,
         loops=stored.loops,
         inward=stored.inward,
+        schedule=stored.schedule,
         size_vars=stored.size_vars,
         samples=stored.samples,
         fused=stored.fused,

@@ -33,6 +33,21 @@ class Axis(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     allow_unaligned_tail: bool = True
 
 
+class Schedule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How the loops are cut up. Nodes keep their plain views, and the tiled ones are derived: see `Tiling`."""
+
+    loops: tuple[int, ...]
+    """Outermost first, on the axes that splits and merges have left."""
+    loop_merges: tuple[int, ...] = ()
+    """Merged axes that join loops only. The others also join the axes of each view that is contiguous on them."""
+    orders_views: bool = False
+    """Views list their axes in the order of the loops."""
+    loop_axis: int | None = None
+    """The innermost real loop, for nodes that state none. One vector call covers the loops inside it."""
+    vectorised: tuple[int, ...] | None = None
+    """The axes that a tile holds, for nodes that state none. None takes those inside `loop_axis`."""
+
+
 def size_of(axis: int) -> Expr:
     """A stand-in for whatever size the axis has now."""
     return symbol(f"axis:{axis}")
@@ -42,7 +57,7 @@ class Header(Struct, frozen=True, dict=True):
     name: str = "graph"
     axes: tuple[Axis, ...] = ()
     loops: tuple[int, ...] = ()
-    """The axes that nodes loop over, outermost first. The others are extra axes."""
+    """The axes that nodes loop over before any schedule, outermost first. The others are extra axes."""
     size_vars: tuple[Expr, ...] = ()
     """What the graph declares. The toolchain allows constants here, and symbols that are missing from it."""
     samples: Mapping[str, int] = {}
@@ -56,6 +71,7 @@ class Header(Struct, frozen=True, dict=True):
     kept: Mapping[str, AttrValue] = {}
     inward: tuple[int, ...] = ()
     """Axes of size 1 that another graph walks as one with the axis inside them. Strides no longer show that."""
+    schedule: Schedule | None = None
 
     @cached_property
     def by_id(self) -> dict[int, Axis]:
@@ -77,8 +93,33 @@ class Header(Struct, frozen=True, dict=True):
     def axis_name(self, axis: int) -> str:
         return self.by_id[axis].name if axis in self.by_id else f"#{axis}"
 
+    @cached_property
+    def roots(self) -> dict[int, tuple[int, ...]]:
+        """For each axis, the plain axes that it was split or merged from. A plain axis is its own."""
+        found: dict[int, tuple[int, ...]] = {}
+        for axis in self.axes:
+            inherited = (root for parent in axis.parents for root in found.get(parent, ()))
+            found[axis.id] = tuple(dict.fromkeys(inherited)) or (axis.id,)
+        return found
+
+    @cached_property
+    def nest(self) -> tuple[int, ...]:
+        """The loops after the schedule. It follows when a plain loop is added or taken away."""
+        if self.schedule is None:
+            return self.loops
+        kept = [axis for axis in self.schedule.loops if not set(self.roots.get(axis, ())).isdisjoint(self.loops)]
+        covered = {root for axis in kept for root in self.roots[axis]}
+        return (*kept, *(axis for axis in self.loops if axis not in covered))
+
     def loops_of(self, node: Node) -> tuple[int, ...]:
-        return self.loops if node.loops is None else node.loops
+        return self.nest if node.loops is None else node.loops
+
+    def plain_loops(self, loops: tuple[int, ...]) -> tuple[int, ...]:
+        """What a node's own loops were before the schedule."""
+        roots = tuple(dict.fromkeys(root for axis in loops for root in self.roots.get(axis, (axis,))))
+        if self.schedule is None or roots == loops:
+            return loops
+        return self.loops if set(roots) == set(self.loops) else roots
 
     def resolve(self, formula: Expr) -> Expr:
         """Put the present sizes in place of the stand-ins."""

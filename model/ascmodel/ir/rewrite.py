@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from ascmodel.ir.header import Schedule
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue, Node, PerAxis
 from ascmodel.symbols import Expr
 
@@ -75,4 +76,19 @@ def map_axes(node: Node, new_ids: Mapping[int, int | None]) -> Node:
         loops=node.loops and ids(node.loops),
         kept={path: kept(value) if path.endswith(AXIS_FIELDS) else value for path, value in node.kept.items()},
         leftover=leftover and next((replace(leftover, axis=axis) for axis in ids((leftover.axis,))), None),
+    )
+
+
+def map_schedule(schedule: Schedule, new_ids: Mapping[int, int]) -> Schedule:
+    """Renumber the axis ids in a schedule, dropping those that are not given."""
+
+    def ids(axes: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(new_ids[axis] for axis in axes if axis in new_ids)
+
+    return replace(
+        schedule,
+        loops=ids(schedule.loops),
+        loop_merges=ids(schedule.loop_merges),
+        loop_axis=None if schedule.loop_axis is None else new_ids.get(schedule.loop_axis),
+        vectorised=schedule.vectorised and ids(schedule.vectorised),
     )

@@ -134,7 +134,7 @@ class NodeContext(Struct, frozen=True):
 
     @property
     def loops(self) -> tuple[int, ...]:
-        return self.node.loops or self.header.loops
+        return self.header.plain_loops(self.node.loops) if self.node.loops else self.header.loops
 
     @property
     def connected(self) -> list[tuple[int, Tensor]]:
@@ -215,6 +215,7 @@ class Family:
     """Each element of the result is an element of an input, so it does no arithmetic."""
     reduces = False
     expands = False
+    reorders = False
     has_pieces = False
     """`Params.sizes` gives it one output for each size."""
     believes: tuple[str, ...] = ("dtype", "axes", "repeats", "strides")
@@ -242,6 +243,10 @@ class Family:
     def role_axes(self, context: NodeContext) -> tuple[int, ...]:
         """The axes of which `role` is true."""
         return self.chosen(context)
+
+    def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
+        """The innermost axes that it finds by position. A schedule must neither cut nor move them."""
+        return ()
 
     def derive(self, context: NodeContext) -> list[View]:
         return [context.view()] * context.output_count

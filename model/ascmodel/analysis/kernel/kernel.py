@@ -68,7 +68,7 @@ class Kernel:
         return self.analyses[ref.graph].spec(ref.node).family
 
     def view(self, ref: NodeRef) -> View:
-        return self.analyses[ref.graph].views(ref.node)[0]
+        return self.analyses[ref.graph].plain_views(ref.node)[0]
 
     def title(self, ref: NodeRef) -> str:
         """A node's name, with its graph's where that is needed."""
@@ -92,7 +92,7 @@ class Kernel:
 
     def general_view(self, ref: NodeRef, port: int = 0) -> View:
         """The view in stand-ins, which shows what it depends on. An axis of size 1 is told from a repeat of 1."""
-        header, view = self.header(ref.graph), self.analyses[ref.graph].views(ref.node)[port]
+        header, view = self.header(ref.graph), self.analyses[ref.graph].plain_views(ref.node)[port]
         is_plain = view == View.contiguous(view.dtype, view.axes, view.repeats) and all(
             header.size(axis) is not ONE and repeat in (ONE, header.size(axis)) for axis, repeat in view.extents.items()
         )

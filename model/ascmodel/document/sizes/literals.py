@@ -42,7 +42,7 @@ class Literals:
         self._dims = links.dims(ref)
         node = kernel.node(ref)
         params = replace(node.params, sizes=self._sizes(node), access=node.params.access and self._access(node))
-        views = kernel.analyses[ref.graph].views(ref.node)
+        views = kernel.analyses[ref.graph].plain_views(ref.node)
         self.node = replace(node, params=params, pins=(*map(self._pin, node.pins, views), *node.pins[len(views) :]))
 
     def follow_offset(self, buffer_access: Access | None) -> None:

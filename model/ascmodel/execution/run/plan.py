@@ -13,7 +13,6 @@ from ascmodel.execution.sizes import require_sizes, spell_bytes
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import UINT8
-from ascmodel.ir.header import AxisKind
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
 from ascmodel.ops.values.arrays import DTYPES, DType, numpy_dtype
@@ -33,7 +32,7 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 class Plan:
     def __init__(self, program: Program, sizes: Mapping[str, int]) -> None:
-        _refuse_scheduled(program)
+        _refuse_tiles(program)
         require_sizes(sizes, program)
         self.program, self.sizes = program, sizes
         self.layouts: dict[Step, list[Layout]] = {}
@@ -116,13 +115,16 @@ def require_memory(needed: int) -> None:
         raise InputError(message)
 
 
-def _refuse_scheduled(program: Program) -> None:
+def _refuse_tiles(program: Program) -> None:
+    """A view that stays on split axes is of one phase of a reduction over cores: its values depend on the tiles."""
     for step in program.steps:
         header = step.context.header
-        axes = (header.by_id.get(axis) for view in step.views for axis in view.axes)
-        if not header.fused and (header.graph_type or any(axis and axis.kind != AxisKind.ORIGINAL for axis in axes)):
+        if not header.fused and any(
+            header.roots.get(axis, (axis,)) != (axis,) for view in step.views for axis in view.axes
+        ):
             message = tr(
-                "{graph} is a scheduled graph, whose views describe tiles. Run the hint graph that it came from.",
+                "{node} in {graph} works on partial results by tile, so this is no whole kernel. Run its hint graph.",
+                node=step.name,
                 graph=header.name,
             )
             raise InputError(message)
@@ -134,6 +136,11 @@ def _refuse_wrong(step: Step) -> None:
             raise NoValue(finding.code, finding.message)
     if step.op in WRAPPERS and step.context.node.inner is None:
         raise NoValue(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
+    if step.op == "VectorFunc":
+        message = tr(
+            "Its body is neither in this file nor beside it. Run the stage BeforePartition, which has its ops."
+        )
+        raise NoValue(NOT_RUNNABLE, message)
     spec = step.context.spec
     lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family.is_known
     if lacks_ports or (None in step.inputs and not step.family.input_is_optional):

@@ -44,7 +44,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
 
 
 def _node(analysis: Analysis, node_id: int, node: Node) -> dict[str, Any]:
-    graph, spec, views, kept = analysis.graph, analysis.spec(node_id), analysis.views(node_id), node.kept
+    graph, spec, views, kept = analysis.graph, analysis.spec(node_id), analysis.views(node_id), analysis.kept(node_id)
     with at_node(node.name):
         inputs, outputs = _labels(spec, node, "input", len(node.inputs)), _labels(spec, node, "output", len(views))
     return {

@@ -9,6 +9,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import AxisKind
 from ascmodel.ir.rewrite import map_exprs
+from ascmodel.ir.tiling import Tiling
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
 from ascmodel.ops.checks.dtypes import check_types
@@ -42,6 +43,18 @@ def check_node(
         yield from _check_steps(context, views[0])
         yield from context.family.check(context, views)
         yield from check_pins(context, derived, views)
+        yield from _check_whole_axes(context, views[0])
+
+
+def _check_whole_axes(context: NodeContext, view: View) -> Iterator[Finding]:
+    if context.header.schedule and (whole := context.family.whole_axes(context)):
+        tiled = Tiling(context.header).view(view, context.header.loops_of(context.node))
+        if tiled.axes[-len(whole) :] != view.axes[-len(whole) :]:
+            message = tr(
+                "It needs {axes} whole and innermost, but the schedule cuts or moves them. Use the other axes.",
+                axes=context.names(whole),
+            )
+            yield Finding("schedule-cuts-axis", Severity.ERROR, message)
 
 
 def check_size(size: Expr, subject: str) -> Iterator[Finding]:

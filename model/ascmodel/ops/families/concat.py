@@ -42,6 +42,9 @@ class AlongOneAxis(KnownFamily):
     def dim(self, context: NodeContext) -> int:
         return next((self.first(context).axes.index(axis) for axis in self.chosen(context)), 0)
 
+    def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
+        return self.first(context).axes[self.dim(context) :]
+
     def resized(self, context: NodeContext, size: Expr) -> View:
         first, dim = self.first(context), self.dim(context)
         repeats = tuple(size if position == dim else repeat for position, repeat in enumerate(first.repeats))

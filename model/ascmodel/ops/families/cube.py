@@ -23,6 +23,9 @@ class MatMul(KnownFamily):
 
     believes = ("axes",)
 
+    def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
+        return self.derive(context)[0].axes
+
     def starting_attrs(self, spec: OpSpec) -> dict[str, AttrValue]:
         return dict.fromkeys(spec.attrs, 0)
 

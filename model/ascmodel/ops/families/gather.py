@@ -54,7 +54,9 @@ class Gather(KnownFamily):
     def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
         wraps = bool(context.whole("negative_index_support")) and call.soc != "v1"
         table, indices, dim = _operands(context, call, wraps=wraps)
-        return [call.exactly(table.take(indices, dim)[...])]
+        taken = table.take(indices, dim)[...]
+        is_merged = context.header.graph_type and taken.size == call.layout.size  # the optimiser joins its axes
+        return [taken.reshape(call.layout.shape) if is_merged else call.exactly(taken)]
 
 
 class IndirectLoad(Gather):

@@ -106,6 +106,9 @@ def _check_axis(context: NodeContext, axis: int, result: View) -> Iterator[Findi
 
 
 class Softmax(KnownFamily):
+    def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
+        return context.shaped().axes[-1:]
+
     def derive(self, context: NodeContext) -> list[View]:
         source = context.shaped()
         return [View.contiguous(source.dtype, source.axes, source.repeats)]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Transpose(KnownFamily):
-    moves_values = True
+    moves_values = reorders = True
     parameter = "order"
     role = mark("moves {axis}")
 

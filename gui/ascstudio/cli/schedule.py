@@ -1,0 +1,160 @@
+"""`ascstudio schedule`."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ascmodel.errors import InputError
+from ascmodel.files import blamed_on
+from ascmodel.i18n import tr
+from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
+from ascstudio.cli.output import json_option, print_json, print_table, printable
+from ascstudio.cli.programs import print_sizes, size_option
+
+if TYPE_CHECKING:
+    from ascmodel.devices import Device
+    from ascmodel.schedule.candidates import Candidate
+    from ascmodel.schedule.loops import Loop
+
+
+@click.command("schedule")
+@file_argument
+@click.option("--soc", type=click.Choice(["v1", "v2"], case_sensitive=False), help="v1: Ascend 910B. v2: Ascend 950.")
+@click.option("--device", "device_name", metavar="NAME", help="Such as 910B3. It sets the SoC and the number of cores.")
+@click.option("--largest", is_flag=True, help="Choose the largest tiles that fit UB.")
+@size_option
+@set_option
+@graph_option
+@json_option
+def command(
+    file: Path,
+    soc: str | None,
+    device_name: str | None,
+    largest: bool,
+    sizes: tuple[str, ...],
+    assignments: tuple[str, ...],
+    graph: str | None,
+    as_json: bool,
+) -> None:
+    """Show a scheduled graph's loops and its use of UB, or the candidates in a dump folder."""
+    from ascmodel.devices import device_of, find_device
+    from ascmodel.document.selection import choose_graph
+    from ascmodel.execution.sizes import parse_sizes
+    from ascmodel.schedule.candidates import Candidate, candidates_in
+
+    given, named = parse_sizes(sizes), device_name and find_device(device_name)
+    if named and soc not in (None, named.soc):
+        raise InputError(tr("{device} is not of SoC {soc}.", device=named.title, soc=soc))
+    if file.is_dir():
+        device = named or device_of(soc)
+        reports = [_report(each, given, device, largest) for each in candidates_in(file)]
+        if not reports:
+            raise InputError(tr("This folder holds no scheduled candidate: no stage AutoFuseAfterOptimize."), file)
+        print_json({"candidates": reports}) if as_json else _print_candidates(reports, device)
+        return
+    document = open_document(file, assignments)
+    with blamed_on(file):
+        # ONNX text holds the bodies of a graph's VectorFunc nodes after it.
+        is_first = graph is None and document.graphs and document.graphs[0].header.graph_type
+        candidate = Candidate(document.analysis(0 if is_first else choose_graph(document, graph)))
+        if not candidate.is_scheduled:
+            raise InputError(tr("This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize."))
+    device = named or device_of(soc or document.soc, document.device)
+    report = _report(candidate, given, device, largest)
+    print_json(report) if as_json else _print(candidate, report, device)
+
+
+def _report(candidate: "Candidate", given: Mapping[str, int], device: "Device", largest: bool) -> dict[str, Any]:
+    from ascmodel.schedule.names import explain_name
+    from ascmodel.schedule.tiles import cores_used, fits, largest_tiles
+    from ascmodel.schedule.ub import value_of
+
+    header, use = candidate.header, candidate.ub
+    sizes = {**header.samples, **given}
+    if largest and use:
+        sizes = largest_tiles(header, use, sizes, device) or sizes
+    rooms = use.rooms if use else []
+    return {
+        "graph": header.name,
+        "device": device.name,
+        "sizes": {name: sizes[name] for name in candidate.symbols if name in sizes},
+        "missing_sizes": [name for name in candidate.symbols if name not in sizes],
+        "ub_bytes": use and value_of(use.bytes, sizes),
+        "ub_capacity": device.ub_bytes,
+        "fits": use and fits(use, sizes, device),
+        "is_estimate": use and use.is_estimate,
+        "parts": {room.name: value_of(room.slot_bytes, sizes) for room in rooms},
+        "slots": {room.name: room.slots for room in rooms},
+        "reserved_bytes": use and use.reserved,
+        "formulas": {"ub": use.formula, **{room.name: room.slot_bytes.text for room in rooms}} if use else {},
+        "cores_used": cores_used(header, sizes),
+        "cores": device.cores,
+        "tails": {cut.inner.name: cut.tail(sizes) for cut in candidate.cuts},
+        "loops": list(map(header.axis_name, header.nest)),
+        "name_parts": dict(explain_name(header)),
+    }
+
+
+def _print(candidate: "Candidate", report: dict[str, Any], device: "Device") -> None:
+    from ascmodel.execution.cost import spell_count
+    from ascmodel.schedule.loops import loop_nest
+    from ascmodel.schedule.tiles import verdict
+
+    nodes = candidate.analysis.graph.nodes
+    click.secho(printable(report["graph"]), bold=True)
+    for part, meaning in report["name_parts"].items():
+        click.echo(printable(f"  {part:<10} {meaning}"))
+    click.echo("\n".join(["", *map(printable, _nest_lines(candidate, loop_nest(candidate.analysis), "")), ""]))
+    print_sizes(report["sizes"])
+    if candidate.ub:
+        rows = (
+            (
+                room.name,
+                room.slots,
+                spell_count(report["parts"][room.name]),
+                room.slot_bytes.text,
+                ", ".join(dict.fromkeys(nodes[each.node_id].name for each in room.tenants)),
+            )
+            for room in candidate.ub.rooms
+        )
+        print_table(("part", "slots", "bytes", "formula", "holds"), rows)
+        click.echo(f"UB = {report['formulas']['ub']}")
+    click.echo(verdict(candidate.header, candidate.ub, report["sizes"], device))
+    if tails := [f"{name} {tail}" for name, tail in report["tails"].items() if tail]:
+        click.echo(printable(f"Tails: {', '.join(tails)}"))
+    if report["missing_sizes"]:
+        click.echo(f"For numbers, give {' '.join(f'--size {name}=N' for name in report['missing_sizes'])}")
+
+
+def _nest_lines(candidate: "Candidate", loop: "Loop", indent: str) -> Iterator[str]:
+    from ascmodel.schedule.loops import Loop, describe_loop, describe_vector
+
+    for item in loop.body:
+        if isinstance(item, Loop):
+            assert item.axis is not None
+            yield f"{indent}for {candidate.header.axis_name(item.axis)}  # {describe_loop(candidate.header, item.axis)}"
+            yield from _nest_lines(candidate, item, indent + "  ")
+        else:
+            node = candidate.analysis.graph.nodes[item]
+            yield f"{indent}{node.op} {node.name}  {describe_vector(candidate.analysis, item)}".rstrip()
+
+
+def _print_candidates(reports: list[dict[str, Any]], device: "Device") -> None:
+    from ascmodel.execution.cost import spell_count
+
+    rows = (
+        (
+            each["graph"],
+            " ".join(each["loops"]),
+            spell_count(each["ub_bytes"]),
+            spell_count(each["cores_used"]),
+            " ".join(f"{name}={size}" for name, size in each["sizes"].items()),
+        )
+        for each in reports
+    )
+    print_table(("candidate", "loops", "UB bytes", "cores", "sizes"), rows)
+    click.echo(f"{device.title} has {device.ub_bytes:,} bytes of UB and {device.cores} cores.")
+    if missing := sorted({name for each in reports for name in each["missing_sizes"]}):
+        click.echo(f"For numbers, give --size NAME=N for {', '.join(missing)}. --largest chooses the tile sizes.")

@@ -1,0 +1,100 @@
+"""Tile sizes, and what follows from them: the cores that are used, the tails, and the largest tile that fits."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from ascmodel.devices import Device
+from ascmodel.i18n import tr
+from ascmodel.ir.header import Axis, AxisKind, Header
+from ascmodel.ir.tiling import Tiling
+from ascmodel.schedule.ub import KEPT_BACK, Sizes, UbUse, value_of
+from ascmodel.symbols import Kind, product
+
+
+class Cut(NamedTuple):
+    """A split that the loops use."""
+
+    whole: Axis
+    outer: Axis
+    inner: Axis
+
+    @property
+    def symbol(self) -> str | None:
+        """What the tiling function chooses. None if the inner size is fixed."""
+        return self.inner.size.text if self.inner.size.kind is Kind.SYMBOL else None
+
+    @property
+    def is_tile(self) -> bool:
+        """Else its inner size is the number of steps that each core takes."""
+        return self.inner.kind == AxisKind.TILE_IN
+
+    def tail(self, sizes: Sizes) -> int | None:
+        """The size of the last piece if it is shorter than the others, else 0."""
+        whole, piece = value_of(self.whole.size, sizes), value_of(self.inner.size, sizes)
+        return whole % piece if whole is not None and piece else None
+
+
+def cuts_of(header: Header) -> list[Cut]:
+    steps = Tiling(header).leading_to(header.nest)
+    return [Cut(*(header.by_id[axis] for axis in (*step.sources, *step.results))) for step in steps if step.is_split]
+
+
+def cores_used(header: Header, sizes: Sizes) -> int | None:
+    spread = (header.by_id.get(axis) for axis in header.nest)
+    return value_of(product(axis.size for axis in spread if axis and axis.kind == AxisKind.BLOCK_OUT), sizes)
+
+
+def fits(use: UbUse, sizes: Sizes, device: Device) -> bool | None:
+    needed = value_of(use.bytes, sizes)
+    return None if needed is None else needed <= device.ub_bytes - KEPT_BACK
+
+
+def spread_over_cores(header: Header, sizes: Sizes, device: Device) -> dict[str, int]:
+    """The sizes, with as few steps on each core as the device's cores allow."""
+    chosen = dict(sizes)
+    blocks = [(cut.symbol, cut) for cut in cuts_of(header) if cut.symbol and not cut.is_tile]
+    chosen |= {name: 1 for name, _ in blocks}
+    for name, cut in blocks:
+        steps = range(1, value_of(cut.whole.size, chosen) or 1)
+        enough = bisect_left(steps, True, key=lambda n: (cores_used(header, {**chosen, name: n}) or 0) <= device.cores)
+        chosen[name] = 1 + enough
+    return chosen
+
+
+def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> dict[str, int] | None:
+    """The sizes, with tiles as large as UB allows, the innermost first. None if not even tiles of 1 fit."""
+    depth = {axis: at for at, axis in enumerate(header.nest)}
+    tiles = [(cut.symbol, cut) for cut in cuts_of(header) if cut.symbol and cut.is_tile]
+    chosen = {**sizes, **{name: 1 for name, _ in tiles}}
+    if not fits(use, chosen, device):
+        return None
+    for name, cut in sorted(tiles, key=lambda tile: -depth.get(tile[1].inner.id, -1)):
+        larger = range(2, min(value_of(cut.whole.size, chosen) or 1, 2**31) + 1)
+        chosen[name] = 1 + bisect_left(larger, True, key=lambda n: not fits(use, {**chosen, name: n}, device))
+    return spread_over_cores(header, chosen, device)
+
+
+def verdict(header: Header, use: UbUse | None, sizes: Sizes, device: Device) -> str:
+    """UB and cores against the device, in words."""
+    needed, cores, sentences = use and value_of(use.bytes, sizes), cores_used(header, sizes), []
+    if use is None:
+        sentences.append(tr("Choose a loop axis to see what UB holds."))
+    elif needed is not None:
+        values = {"needed": f"{needed:,}", "capacity": f"{device.ub_bytes:,}", "device": device.title}
+        if fits(use, sizes, device):
+            sentences.append(tr("UB: {needed} of {capacity} bytes on {device}.", **values))
+        else:
+            sentences.append(
+                tr("Too large for UB: {needed} bytes. {device} has {capacity}, of which 256 are kept back.", **values)
+            )
+    if use and use.is_estimate:
+        sentences.append(
+            tr("This is an estimate: the graph has no memory plan, and temporary buffers are not counted.")
+        )
+    if cores is not None and cores > device.cores:
+        sentences.append(
+            tr("It needs {used} cores, but the device has {cores}.", used=f"{cores:,}", cores=device.cores)
+        )
+    elif cores is not None:
+        sentences.append(tr("Cores: {used} of {cores}.", used=cores, cores=device.cores))
+    return " ".join(sentences)
