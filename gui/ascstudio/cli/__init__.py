@@ -17,6 +17,7 @@ COMMANDS = (
     "diff",
     "run",
     "cost",
+    "schedule",
     "rule",
     "options",
     "profile",

@@ -97,6 +97,8 @@ class Forecast:
             return ""
         if self._header.graph_type or self.setting.is_later_stage:
             return tr("the graph has been through the scheduler already")
+        if self._header.schedule:
+            return tr("the graph is scheduled by hand")
         if self.setting.wrapped_by == "AscGraph":
             return tr("the compiler first merges the inner graphs")
         ops = sorted(

@@ -6,6 +6,7 @@ from ascmodel import AscGraphBuilder, Document, InputError, loads
 from ascmodel.diff import compare_documents
 from ascmodel.document import scheduling
 from ascmodel.document.axes import remove_axis, resize_axis
+from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.execution.cost import cost_of
 from ascmodel.execution.program import program_of
 from ascmodel.execution.run.equivalence import compare_values
@@ -68,7 +69,8 @@ def test_an_axis_that_an_op_needs_whole_cannot_be_cut():
 
 
 def test_the_schedule_follows_the_plain_axes():
-    document = edited(edited(softmax(), scheduling.split_axis, 1), add_axis)
+    document = edited(softmax(), scheduling.split_axis, 1)
+    document.change(add_axis(document, 0, outermost=False))
     header = edited(document, remove_axis, 0).graphs[0].header
     assert [*map(header.axis_name, header.nest)][:2] == ["z1T", "z1t"] and len(header.nest) == 3
     with pytest.raises(InputError, match="Schedule panel"):

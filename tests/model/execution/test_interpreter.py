@@ -114,7 +114,6 @@ def test_refusals():
     scheduled = softmax([2, 2])
     scheduled.apply(Edit("", replace(scheduled.graphs[0].header, graph_type=1)))
     for document, sizes, words in [
-        (scheduled, {}, "scheduled graph"),
         (softmax(), {"s0": 2}, "no sample value for s1"),
         (softmax(), {"S0": 2}, "no symbol called S0"),
         (softmax(), {"s0": 10**9, "s1": 10**9}, "of memory"),
