@@ -43,6 +43,11 @@ class Review(NamedTuple):
         capture, step = self.analysis.capture, self.analysis.step
         return capture.path, capture.rank, capture.device, step.id, len(step)
 
+    def prepare(self) -> None:
+        """Work out on this thread what every view of it needs."""
+        analysis = self.analysis
+        _ = analysis.layers, analysis.step.lanes, analysis.groups, analysis.breakdown.owners
+
     def kernels_of(self, finding: Finding) -> Sequence[int]:
         """Those that the finding lists, or else the one on its line, or else those of its node."""
         place, table = finding.place, self.analysis.step.table

@@ -30,14 +30,25 @@ _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECAS
 def kind_of(path: Path) -> Kind:
     """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
     if path.is_dir():
-        return "profile" if _holds_capture(path, levels=2) else "graph"
+        return "profile" if _holds_capture(path, levels=3) else "graph"
     if path.exists() and (kind := _plain_kind(head_of(path))):
         return kind
-    if _PROFILE_NAME.search(path.name):
+    if _PROFILE_NAME.search(path.name) or _is_packed_capture(path):
         return "profile"
     if path.suffix.lower() in (SUFFIX, ".pbtxt", ".pb"):
         return "graph"
     return "options" if path.suffix.lower() in (".cfg", ".sh") else kind_of_text(head_of(path))
+
+
+def _is_packed_capture(path: Path) -> bool:
+    if (
+        not (path.exists() and head_bytes(path).startswith((b"PK", b"\x1f\x8b", b"SQLite", b"\xfd7zXZ", b"BZh")))
+        and path.suffix != ".tar"
+    ):
+        return False
+    from ascmodel.profile.readers.archives import is_packed_capture
+
+    return is_packed_capture(path)
 
 
 def is_capture(path: Path) -> bool:
@@ -86,7 +97,7 @@ def head_of(path: Path) -> str:
 def _holds_capture(folder: Path, levels: int) -> bool:
     """Not any CSV file will do: users keep their own beside the dumps."""
     _, folders, files = next(os.walk(folder), ("", [], []))
-    tables = (name for name in map(str.lower, files) if name.endswith((".csv", ".json")))
+    tables = (name for name in map(str.lower, files) if name.endswith((".csv", ".json", ".db", ".gz")))
     return (
         any(fnmatch(name, pattern) for name in tables for pattern in BEST_FIRST)
         or any(name.startswith(_PROFILER_FOLDERS) for name in folders)

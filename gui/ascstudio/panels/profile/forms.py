@@ -110,7 +110,7 @@ def _editor(field: FormField) -> QComboBox | QLineEdit:
 def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> None:
     kernels = state.selection
     places: list[tuple[str, Address | Part]] = [
-        (tr("(a new stage)"), ("stages",)),
+        (tr("(outside the layers)"), ("stages",)),
         (tr("(a new runtime entry)"), ("runtime_auxiliary",)),
     ]
     places += [(part.path, part) for part in breakdown.parts if part.placed]
@@ -120,7 +120,7 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
         state,
         parent,
         tr("Assign to a new part"),
-        tr("A part inside a layer is made in every run of that layer."),
+        tr("A part inside a layer is made in every instance of that layer."),
         [FormField(tr("Name")), FormField(tr("Inside"), shared, choices=places)],
         lambda current, name, place: edits.assign_to_new(
             current, kernels, current.address_of(place) if isinstance(place, Part) else place, name
@@ -130,7 +130,7 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
 
 def ask_new_layer(state: ProfileState, parent: QWidget) -> None:
     kernels = state.selection
-    about = tr("The selected kernels are taken as one run of a layer. Its other runs are found for you.")
+    about = tr("The selected kernels are taken as one instance of a layer. The others are found for you.")
     EditForm(
         state,
         parent,

@@ -1,9 +1,11 @@
 """Every kernel of the step, sortable and searchable."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QTableView, QWidget
 
@@ -12,6 +14,7 @@ from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.parts.breakdown import UNCOVERED
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.state import ProfileState
+from ascstudio.panels.profile.tables import copy_rows, is_copy
 from ascstudio.theme import theme
 from ascstudio.widgets.labels import tooltip
 from ascstudio.widgets.rows import Index
@@ -27,11 +30,18 @@ _COLUMNS = {
     "wait": (mark("Wait"), 76),
     "inputs": (mark("Inputs"), 170),
     "outputs": (mark("Outputs"), 130),
+    "input_types": (mark("Data types"), 130),
+    "core": (mark("Core"), 130),
+    "blocks": (mark("Blocks"), 64),
     "name": (mark("Name"), 260),
 }
 _KEYS = list(_COLUMNS)
 _TIMES = ("duration", "start", "wait")
-_NUMBERS = (*_TIMES, "index")
+_NUMBERS = (*_TIMES, "index", "blocks")
+
+
+def _text(key: str, value: Any) -> str:
+    return duration(value) if key in _TIMES else "" if value is None else str(value)
 
 
 class _KernelModel(QAbstractTableModel):
@@ -54,13 +64,14 @@ class _KernelModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole:
             # At the right, the sort arrow would cover the title.
             return _Align.AlignCenter if _KEYS[section] in _NUMBERS else _Align.AlignLeft | _Align.AlignVCenter
+        if role == _Role.InitialSortOrderRole and _KEYS[section] in ("duration", "wait", "blocks"):
+            return Qt.SortOrder.DescendingOrder.value
         return tr(_COLUMNS[_KEYS[section]][0]) if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         kernel, key = int(self.kernels[index.row()]), _KEYS[index.column()]
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
-            value = self.columns[key][kernel]
-            text = duration(value) if key in _TIMES else "" if value is None else str(value)
+            text = _text(key, self.columns[key][kernel])
             return text if role == _Role.DisplayRole else tooltip(text, self._remark(kernel))
         if role == _Role.TextAlignmentRole:
             return (_Align.AlignRight if key in _NUMBERS else _Align.AlignLeft) | _Align.AlignVCenter
@@ -116,13 +127,23 @@ class KernelTable(QWidget):
         view.selectionModel().selectionChanged.connect(lambda: self._select(zoom=False))
         view.activated.connect(lambda: self._select(zoom=True))
         view.customContextMenuRequested.connect(lambda point: self.menu_wanted.emit(view.viewport().mapToGlobal(point)))
+        view.installEventFilter(self)
         state.selected.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not is_copy(event):
+            return False
+        kernels = self.model.kernels[self.model.is_marked[self.model.kernels]]
+        rows = (list(map(_text, _KEYS, row)) for row in self._frame.select(_KEYS)[kernels].iter_rows())
+        copy_rows([[tr(title) for title, _ in _COLUMNS.values()], *rows])
+        return True
 
     def show_analysis(self, analysis: StepAnalysis) -> None:
         parts, owners = analysis.breakdown.parts, analysis.breakdown.owners
         is_uncovered = pl.Series([part.section in UNCOVERED for part in parts]).gather(owners)
         self._frame = analysis.step.table.with_row_index().with_columns(
             pl.col("start") - pl.col("start").min(),
+            pl.col("blocks").cast(pl.Int64, strict=False),
             owner=pl.Series([part.path for part in parts]).gather(owners),
             tone=pl.when(is_uncovered)
             .then(pl.lit("error"))

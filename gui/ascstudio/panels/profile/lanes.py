@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ascmodel.i18n import tr
 from ascmodel.profile.kernels.step import ProfileStep
 
 Indices = NDArray[np.intp]
@@ -40,11 +39,9 @@ class Lanes:
         self.ends: Times = self.starts + table["duration"].to_numpy() / 1e9
         timed = np.flatnonzero(~np.isnan(self.ends))
         order = timed[np.argsort(self.starts[timed], kind="stable")]
-        unnamed = [tr("comm") if is_collective else tr("all") for is_collective in (False, True)]
-        labels = [stream or unnamed[flag] for stream, flag in zip(step.streams, step.communication, strict=True)]
-        self.names = sorted(set(labels), key=lambda name: (not name.isdecimal(), len(name), name)) if len(timed) else []
-        numbers = {name: number for number, name in enumerate(self.names)}
-        self.lane_of: Indices = np.array([numbers.get(label, 0) for label in labels], dtype=np.intp)
+        names, places = step.lanes
+        self.names = names if len(timed) else []
+        self.lane_of: Indices = places.to_numpy().astype(np.intp)
         self._order = order[np.argsort(self.lane_of[order], kind="stable")]
         self.length = float(self.ends[timed].max()) if len(timed) else 0.0
         self.all = self.tracks(None)
@@ -65,4 +62,4 @@ class Lanes:
 
     def within(self, start: float, end: float, lanes: range) -> list[int]:
         inside = (self.ends > start) & (self.starts < end) & (self.lane_of >= lanes.start) & (self.lane_of < lanes.stop)
-        return [int(kernel) for kernel in np.flatnonzero(inside)]
+        return list(np.flatnonzero(inside).tolist())

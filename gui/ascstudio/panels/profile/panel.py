@@ -1,4 +1,4 @@
-"""The panel's frame: its commands, its messages, and either the results or what to do first."""
+"""The panel's frame: its menus, its messages, and either the results or what to do first."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from ascmodel.document.sections import unreadable_profile
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.profile.setup import ProfileSetup
 from ascstudio.binding import Binding
-from ascstudio.panels.profile.files import FileCommands
+from ascstudio.panels.profile.controls import ProfileControls
 from ascstudio.panels.profile.state import ProfileState
-from ascstudio.panels.profile.toolbar import Toolbar
+from ascstudio.panels.profile.toolbar import ProfileToolbar
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, heading
 
 if TYPE_CHECKING:
+    from ascmodel.profile.jobs.job import Job
+    from ascstudio.panels.profile.ranks import RanksView
     from ascstudio.panels.profile.results import ProfileViews
 
 EXAMPLE = Path(str(files("ascresources"))) / "examples" / "profile-synthetic.csv"
@@ -31,10 +34,12 @@ class ProfilePanel(QWidget):
         super().__init__(parent)
         self.findings: list[Finding] = []
         self.results: ProfileViews | None = None
+        self.ranks: RanksView | None = None
+        """For a job of which no rank has kernels."""
         self.tasks = TaskBar()
         self.state = ProfileState(binding, self.tasks)
-        self.files = FileCommands(self.state, self)
-        self.toolbar = Toolbar(self.state, self.files)
+        self.controls = ProfileControls(self.state, self)
+        self.toolbar = ProfileToolbar(self.controls)
         self.caption = Note()
         self.message = Note()
         self.dismiss = IconButton("close", tr("Dismiss"), lambda: self._tell("", "muted"))
@@ -64,10 +69,6 @@ class ProfilePanel(QWidget):
         if self.results:
             self.results.reveal(finding)
 
-    def apply_fix(self, finding: Finding) -> None:
-        if self.results:
-            self.results.findings.apply_fix(finding)
-
     def _tell(self, text: str, tone: str) -> None:
         self.message.tell(text, tone)
         self.dismiss.setVisible(bool(text))
@@ -86,31 +87,50 @@ class ProfilePanel(QWidget):
         self._retry = QPushButton(tr("Read it again"))
         self._retry.clicked.connect(self.state.reload)
         layout.addWidget(self._retry, alignment=centre)
-        for text, command in (
-            (tr("Open a capture…"), self.files.open_capture),
-            (tr("Open a profiler folder…"), self.files.open_folder),
+        for text, run in (
+            (tr("Open a capture…"), self.controls.open_capture),
+            (tr("Open a profiler folder…"), self.controls.open_folder),
             (tr("Try the synthetic example"), lambda: self.open_path(EXAMPLE)),
         ):
             button = QPushButton(text)
             button.setMinimumWidth(220)
-            button.clicked.connect(command)
+            button.clicked.connect(run)
             layout.addWidget(button, alignment=centre)
         self._retry.setMinimumWidth(220)
         layout.addStretch(3)
         return page
+
+    def _show_ranks_alone(self, job: "Job") -> None:
+        from ascstudio.panels.profile.ranks import RanksView
+
+        if not self.ranks:
+            self.ranks = RanksView(self.state)
+            self._pages.addWidget(self.ranks)
+        self.ranks.show_job(job)
+        self._pages.setCurrentWidget(self.ranks)
 
     def _show(self) -> None:
         review, setup = self.state.review, self.state.binding.value
         if review and not self.results:
             from ascstudio.panels.profile.results import ProfileViews
 
-            self.results = ProfileViews(self.state, self.files)
+            self.results = ProfileViews(self.controls)
             self._pages.addWidget(self.results)
         if review and self.results:
             self.results.show_review(review)
-        self._pages.setCurrentIndex(1 if review else 0)
+            self._pages.setCurrentWidget(self.results)
+        elif job := self.state.job:
+            self._show_ranks_alone(job)
+        else:
+            self._pages.setCurrentIndex(0)
         self.toolbar.setVisible(setup != ProfileSetup())
-        self.caption.tell(_caption(setup) if review else "")
+        self.caption.tell(
+            _caption(setup)
+            if review
+            else tr("No rank of this job has kernels. Only the ranks' totals can be shown.")
+            if self.state.job
+            else ""
+        )
         self._retry.setVisible(setup.capture is not None)
         if setup.capture:
             self._hint.tell(tr("{name} has not been read.", name=Path(setup.capture).name))
@@ -118,9 +138,10 @@ class ProfilePanel(QWidget):
             self._hint.tell(tr("The config is loaded. Now open the capture that it describes."))
         else:
             self._hint.tell(
-                tr("Open a kernel_details.csv, an op_summary*.csv or a raw_ops*.json. Its layers are found for you.")
+                tr("Open what the profiler wrote: a table, a database, a folder of one rank or many, or an archive.")
             )
-        findings = review.findings if review else []
+        failure = self.state.failure
+        findings = review.findings if review else [unreadable_profile(failure)] if failure else []
         if findings != self.findings:
             self.findings = findings
             self.findings_changed.emit()

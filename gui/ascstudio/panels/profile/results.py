@@ -7,46 +7,58 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.profile.review import Review
+from ascmodel.profile.setup import ProfileSetup
 from ascstudio.panels.profile.assigning import SelectionBar
-from ascstudio.panels.profile.files import FileCommands
-from ascstudio.panels.profile.findings_list import FindingsList
+from ascstudio.panels.profile.conclusions import Conclusions
+from ascstudio.panels.profile.controls import ProfileControls
 from ascstudio.panels.profile.kernel_table import KernelTable
 from ascstudio.panels.profile.overview import Overview
-from ascstudio.panels.profile.state import ProfileState
+from ascstudio.panels.profile.pages import ChainsPage, ComparePage, FindingsPage, LayersPage, TypesPage
+from ascstudio.panels.profile.ranks import RanksView
 from ascstudio.panels.profile.timeline import Timeline
-from ascstudio.panels.profile.totals import ComparisonView, KindTotals
 from ascstudio.panels.profile.tree import BreakdownTree
 
 _WIDE = 900
 
 
 class ProfileViews(QWidget):
-    def __init__(self, state: ProfileState, files: FileCommands) -> None:
+    def __init__(self, controls: ProfileControls) -> None:
         super().__init__()
-        self._state = state
+        self._state = state = controls.state
+        self._shown: ProfileSetup = ProfileSetup()
         self.overview = Overview()
+        self.conclusions = Conclusions(state)
         self.timeline = Timeline(state)
         self.breakdown = BreakdownTree(state)
+        self.ranks = RanksView(state, with_conclusions=False)
         self.kernels = KernelTable(state)
-        self.kinds = KindTotals(state)
-        self.findings = FindingsList(state)
-        self.comparison = ComparisonView(state, files)
+        self.kinds = TypesPage(state)
+        self.layers = LayersPage(state)
+        self.chains = ChainsPage(state)
+        self.findings = FindingsPage(controls)
+        self.comparison = ComparePage(controls)
         self.selection = SelectionBar(state)
         self.tabs = QTabWidget(documentMode=True)
         for page, title in (
             (self.breakdown, tr("Parts")),
-            (self.kernels, tr("Kernels")),
+            (self.ranks, tr("Ranks")),
             (self.kinds, tr("Types")),
+            (self.kernels, tr("Kernels")),
+            (self.layers, tr("Layers")),
+            (self.chains, tr("Chains")),
             (self.findings, tr("Findings")),
             (self.comparison, tr("Compare")),
         ):
             self.tabs.addTab(page, title)
+        self._upper = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._upper.addWidget(self.conclusions)
+        self._upper.addWidget(self.timeline)
         self._columns = QSplitter(childrenCollapsible=False)
         self._columns.addWidget(self.tabs)
         rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        rows.addWidget(self.timeline)
+        rows.addWidget(self._upper)
         rows.addWidget(self._columns)
-        rows.setSizes([280, 720])
+        rows.setSizes([380, 620])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
@@ -54,15 +66,24 @@ class ProfileViews(QWidget):
         layout.addWidget(rows, 1)
         layout.addWidget(self.selection)
         self.overview.clicked.connect(self._select_uncovered)
-        self.findings.picked.connect(self._jump_to)
+        self.findings.list.chosen.connect(self._jump_to)
         self.timeline.menu_wanted.connect(self._offer_owners)
         self.kernels.menu_wanted.connect(self._offer_owners)
 
     def show_review(self, review: Review) -> None:
-        for view in (self.overview, self.timeline, self.breakdown, self.kernels, self.kinds):
+        for view in (self.overview, self.timeline, self.breakdown, self.kernels):
             view.show_analysis(review.analysis)
-        self.findings.show_findings(review.findings, review.analysis.is_detected)
-        self.comparison.show_review(review)
+        self.conclusions.show_findings(review.advice)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.ranks), review.job is not None)
+        if review.job:
+            self.ranks.show_job(review.job)
+        before, self._shown = self._shown, review.setup
+        if review.comparison and review.setup.baseline_capture != before.baseline_capture:
+            self.tabs.setCurrentWidget(self.comparison)
+        elif review.job and review.setup.capture != before.capture:
+            self.tabs.setCurrentWidget(self.ranks)
+        for page in (self.kinds, self.layers, self.chains, self.findings, self.comparison):
+            page.renew()
         self.selection.show_selection()
         title = tr("Findings {count}", count=len(review.findings)) if review.findings else tr("Findings")
         self.tabs.setTabText(self.tabs.indexOf(self.findings), title)
@@ -73,7 +94,8 @@ class ProfileViews(QWidget):
             self.tabs.setCurrentWidget(self.kernels)
         else:
             self.tabs.setCurrentWidget(self.findings)
-            self.findings.go_to(finding)
+            if finding in (listed := self.findings.list).rows:
+                listed.go_to(listed.rows.index(finding))
 
     def _jump_to(self, finding: Finding) -> None:
         if review := self._state.review:
@@ -92,6 +114,12 @@ class ProfileViews(QWidget):
         if is_tabbed and self.width() >= _WIDE:
             self._columns.insertWidget(0, self.breakdown)
             self.breakdown.show()
-            self._columns.setSizes([self.width() // 2] * 2)
+            if not self.tabs.isTabVisible(self.tabs.currentIndex()):
+                self.tabs.setCurrentWidget(self.kinds)
+            self._upper.setOrientation(Qt.Orientation.Horizontal)
+            for splitter in (self._columns, self._upper):
+                splitter.setSizes([self.width() // 2] * 2)
         elif not is_tabbed and self.width() < _WIDE:
             self.tabs.setCurrentIndex(self.tabs.insertTab(0, self.breakdown, tr("Parts")))
+            self._upper.setOrientation(Qt.Orientation.Vertical)
+            self._upper.setSizes([self.height() // 2] * 2)

@@ -18,10 +18,13 @@ from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
 
 if TYPE_CHECKING:
+    from ascmodel.document.document import Document
+    from ascmodel.profile.jobs.job import Job
     from ascmodel.profile.opening import CaptureCache
     from ascmodel.profile.parts.breakdown import Breakdown
     from ascmodel.profile.review import Review
 
+SetupChange = Callable[[ProfileSetup], ProfileSetup]
 ConfigChange = Callable[["Breakdown"], Config]
 
 
@@ -31,11 +34,18 @@ class ProfileState(QObject):
     """The view that made the selection, and whether to zoom to it."""
     told = Signal(str, str)
     """A message and its tone."""
+    scoped = Signal(object)
+    """The part that the user picked in the tree."""
+    drafted = Signal(object, str)
+    """A new document and its name."""
 
     def __init__(self, binding: Binding[ProfileSetup], tasks: TaskBar) -> None:
         super().__init__(tasks)
         self.binding = binding
         self.review: Review | None = None
+        self.job: Job | None = None
+        """Also when no rank has kernels, and so there is no review."""
+        self.failure: InputError | None = None
         self.selection: list[int] = []
         self._tasks = tasks
         self._cache: CaptureCache | None = None
@@ -61,21 +71,70 @@ class ProfileState(QObject):
         self.binding.edit(label, msgspec.structs.replace(self.binding.value, **fields))
 
     def open_path(self, path: Path) -> None:
-        def work(setup: ProfileSetup, progress: Progress) -> Callable[[ProfileSetup], ProfileSetup]:
+        def work(setup: ProfileSetup, progress: Progress) -> SetupChange:
             from ascmodel.profile.review import opened
 
             return opened(path, setup, self._captures(), progress)
 
-        def done(change: Callable[[ProfileSetup], ProfileSetup]) -> None:
+        self._switch(tr("Open {name}", name=path.name), tr("Reading {name}…", name=path.name), work)
+
+    def go_to(self, label: str, **fields: Any) -> None:
+        """Show another rank or device of the same capture."""
+
+        def work(setup: ProfileSetup, progress: Progress) -> SetupChange:
+            from ascmodel.profile.review import switched
+
+            return switched(setup, fields, self._captures(), progress)
+
+        self._switch(label, label, work)
+
+    def open_rank(self, rank: int) -> None:
+        if not (self.review and self.review.analysis.capture.rank == rank):
+            self.go_to(tr("Open rank {rank}", rank=rank), rank=rank, device=None)
+
+    def _switch(self, label: str, doing: str, work: Callable[[ProfileSetup, Progress], SetupChange]) -> None:
+        def done(change: SetupChange) -> None:
             self._is_stale = True
             before = self.binding.value
-            self.binding.edit(tr("Open {name}", name=path.name), after := change(before))
+            self.binding.edit(label, after := change(before))
             if before.config and not after.config:
                 message = tr("The config does not fit this capture, so layers were detected. Undo brings it back.")
                 self.told.emit(message, "warning")
 
-        label = tr("Reading {name}…", name=path.name)
-        self.when_idle(lambda: self.run(label, partial(work, self.binding.value), done))
+        self.when_idle(lambda: self.run(doing, partial(work, self.binding.value), done))
+
+    def draft(self, place: int) -> None:
+        """Open one of the chains on screen as a graph."""
+        chains = self.review.analysis.chains if self.review else []
+
+        def work(_: Progress) -> "Document":
+            from ascmodel.storage.chain_drafts import chain_document
+
+            if place >= len(chains):
+                raise InputError(tr("This step has no chain that is worth fusing."))
+            return chain_document(chains[place])
+
+        def done(document: "Document") -> None:
+            self.drafted.emit(document, document.graphs[-1].name)
+
+        self.when_idle(lambda: self.run(tr("Draft as a graph"), work, done))
+
+    def write(self, label: str, work: Callable[["Review"], Any], done: Callable[[Any], object]) -> None:
+        """It starts at once, so that closing the window waits for it. If the review is behind, it makes its own."""
+        shown, setup = self.review, self.binding.value
+
+        def reviewed(progress: Progress) -> Any:
+            from ascmodel.profile.review import review
+
+            if not (current := shown if shown and shown.setup == setup else review(setup, self._captures(), progress)):
+                raise InputError(tr("There are no kernels to report on."))
+            return work(current)
+
+        def finish(handle: Callable[[Any], object], outcome: object) -> None:
+            handle(outcome)
+            self.advance()
+
+        self._tasks.run(label, reviewed, partial(finish, done), partial(finish, self.complain), writes=True)
 
     def reload(self) -> None:
         self._cache = None
@@ -151,19 +210,23 @@ class ProfileState(QObject):
             self._show(None)
             return
 
-        def work(progress: Progress) -> "Review | None":
+        def work(progress: Progress) -> "tuple[Review | None, Job | None]":
             from ascmodel.profile.review import review
 
-            return review(setup, self._captures(), progress)
+            if not (result := review(setup, self._captures(), progress)):
+                return None, self._captures().job(setup.capture or "", setup.step)
+            result.prepare()
+            return result, result.job
 
         def failed(error: InputError) -> None:
-            self._show(None)
+            self._show(None, None, error)
             self.complain(error)
 
-        self.run(tr("Analysing {name}…", name=Path(setup.capture).name), work, self._show, failed)
+        self.run(tr("Analysing {name}…", name=Path(setup.capture).name), work, lambda both: self._show(*both), failed)
         self._is_reviewing = True
 
-    def _show(self, review: "Review | None") -> None:
+    def _show(self, review: "Review | None", job: "Job | None" = None, failure: InputError | None = None) -> None:
+        self.job, self.failure = job, failure
         if not (review and self.review and review.analysis.step is self.review.analysis.step):
             self.selection = []
         self.review = review

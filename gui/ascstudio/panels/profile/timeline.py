@@ -12,18 +12,18 @@ from PySide6.QtWidgets import QToolTip
 
 from ascmodel.i18n import tr
 from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.reports.colours import kernel_colours
 from ascmodel.profile.units import duration
-from ascstudio.panels.profile.colours import part_colours
 from ascstudio.panels.profile.lanes import Indices, Lanes, Track
 from ascstudio.panels.profile.state import ProfileState
-from ascstudio.theme import theme
+from ascstudio.theme import faded, theme
 from ascstudio.widgets.labels import tooltip
 from ascstudio.widgets.plot import Plot
 
 _ROWS = 10
 """Image rows per lane. Owned kernels leave the outer ones empty, so that unowned ones stand taller."""
 _BODY = slice(2, 8)
-_DIMMED = 0x48FFFFFF
+_DIMMED = 0x30FFFFFF
 _LABEL_WIDTH = 44
 _GRAB_PIXELS = 3
 _SELECTING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -33,17 +33,12 @@ class _Bars(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, analysis: StepAnalysis, lanes: Lanes) -> None:
         super().__init__()
         self._analysis, self._lanes = analysis, lanes
-        self._owners = np.array(analysis.breakdown.owners)
+        palette, places = kernel_colours(analysis.breakdown)
+        colours = np.array([QColor(colour).rgba() for colour in palette], dtype=np.uint32)
+        # The last entry is what index -1, no kernel, finds.
+        self._colours = np.append(colours[places.to_numpy()], np.uint32(0))
         self._uncovered = lanes.tracks(analysis.coverage.uncovered)
         self.selected: Sequence[Track] = ()
-        self.recolour()
-
-    def recolour(self) -> None:
-        self._palette = part_colours(self._analysis.breakdown)
-        # The last entry is what index -1, no kernel, finds.
-        colours = np.array([colour.rgba() for colour in self._palette], dtype=np.uint32)
-        self._colours = np.append(colours[self._owners], np.uint32(0))
-        self.update()
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, self._lanes.length or 1e-6, len(self._lanes.names))
@@ -54,15 +49,17 @@ class _Bars(pg.GraphicsObject):  # type: ignore[misc]
         width = max(1, round(area.width()))
         edges = np.linspace(left, right, width + 1)
         pixels = np.zeros((len(self._lanes.names), _ROWS, width), dtype=np.uint32)
-        shown = []
+        shown, picked = [], [_widened(track.cover(edges)) for track in self.selected]
+        if picked:
+            # A band through all lanes, which shows however thin they are.
+            pixels[:, :, np.max(picked, axis=0) >= 0] = faded(theme().accent, 0.22).rgba()
         for lane, track in enumerate(self._lanes.all):
             kernels = track.cover(edges)
-            row = self._colours[kernels]
-            if self.selected:
-                chosen = self.selected[lane].cover(edges)
-                row = np.where(chosen >= 0, self._colours[chosen], row & np.uint32(_DIMMED))
-                pixels[lane, _BODY.stop, chosen >= 0] = QColor(theme().text).rgba()
-            pixels[lane, _BODY] = row
+            row = self._colours[kernels] & np.uint32(_DIMMED if picked else 0xFFFFFFFF)
+            pixels[lane, _BODY] = np.where(kernels >= 0, row, pixels[lane, _BODY])
+            if picked:
+                pixels[lane, 1:] = np.where(picked[lane] >= 0, self._colours[picked[lane]], pixels[lane, 1:])
+                pixels[lane, -1, picked[lane] >= 0] = QColor(theme().text).rgba()
             pixels[lane, : _BODY.stop, self._uncovered[lane].cover(edges) >= 0] = QColor(theme().error).rgba()
             starts = np.flatnonzero(np.diff(kernels, prepend=-2))
             lengths = np.diff(starts, append=width)
@@ -84,6 +81,11 @@ class _Bars(pg.GraphicsObject):  # type: ignore[misc]
                 self._analysis.step.kinds[kernel], Qt.TextElideMode.ElideRight, int(box.width())
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _widened(kernels: Indices) -> Indices:
+    """By a pixel to the right, so that a lone short kernel can be seen."""
+    return np.where(kernels >= 0, kernels, np.concatenate([[-1], kernels[:-1]]))
 
 
 def _tick_texts(values: list[float], scale: float, spacing: float) -> list[str]:
@@ -154,7 +156,7 @@ class Timeline(Plot):
         super().recolour()
         self._notice.setColor(theme().muted)
         if self._bars:
-            self._bars.recolour()
+            self._bars.update()
 
     def _show_selection(self, source: object, zoom: bool) -> None:
         if not (self._bars and self.lanes):

@@ -1,110 +1,76 @@
-"""The row of commands above the results."""
+"""The row of menus above the results, and the choice of rank, device and step."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from ascmodel.i18n import tr
-from ascmodel.profile.setup import ProfileSetup
-from ascmodel.profile.units import duration
-from ascstudio.panels.profile.files import FileCommands
-from ascstudio.panels.profile.state import ProfileState
+from ascmodel.profile.jobs.discovery import WHOLE_CAPTURE
+from ascstudio.panels.profile.controls import ProfileControls
+from ascstudio.panels.profile.menus import ACTIONS, MENUS
 from ascstudio.widgets.labels import tooltip
 
-_Command = tuple[str, Callable[[], object]] | None
 
+class _ViewChoice(QComboBox):
+    """Hidden while there is nothing to choose."""
 
-class Toolbar(QWidget):
-    def __init__(self, state: ProfileState, files: FileCommands) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._state = state
-        self.commands: dict[str, QAction] = {}
-        self._listed: object = None
-        self.steps = QComboBox()
-        self.steps.setAccessibleName(tr("Step"))
-        self.steps.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.steps.setMinimumContentsLength(6)
-        self.steps.setMaximumWidth(180)
+        self.setAccessibleName(name)
+        self._choices: Sequence[tuple[str, object]] = ()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(3)
+        self.setMaximumWidth(150)
+
+    def offer(self, choices: Sequence[tuple[str, object]], current: object, least: int = 2) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            for text, value in choices:
+                self.addItem(text, value)
+        self.setCurrentIndex(self.findData(current))
+        self.setVisible(len(choices) >= least)
+
+
+class ProfileToolbar(QWidget):
+    def __init__(self, controls: ProfileControls) -> None:
+        super().__init__()
+        self._state = state = controls.state
+        self.menu_actions: dict[str, QAction] = {}
+        self.ranks, self.devices, self.steps = (_ViewChoice(name) for name in (tr("Rank"), tr("Device"), tr("Step")))
+        self.ranks.activated.connect(lambda: state.open_rank(self.ranks.currentData()))
+        self.devices.activated.connect(lambda: state.go_to(tr("Choose a device"), device=self.devices.currentData()))
         self.steps.activated.connect(lambda: state.set(tr("Choose a step"), step=self.steps.currentData()))
-        opening: list[_Command] = [
-            (tr("Capture…"), files.open_capture),
-            (tr("Profiler folder…"), files.open_folder),
-            (tr("Config…"), files.open_config),
-            None,
-            (tr("Read the files again"), state.reload),
-            (tr("Close the profile"), lambda: state.binding.edit(tr("Close the profile"), ProfileSetup())),
-        ]
-        editing: list[_Command] = [
-            (tr("Detect layers"), lambda: state.set(tr("Detect layers"), config=None, config_path=None)),
-            (tr("Draft shapes"), self._draft_shapes),
-            (tr("Model facts…"), self._ask_model_facts),
-            None,
-            (tr("Check against an earlier config…"), files.choose_baseline_config),
-            (tr("Stop checking against it"), lambda: state.set(tr("Stop checking against it"), baseline_config=None)),
-            None,
-            (tr("Save the config…"), files.save_config),
-        ]
-        exporting: list[_Command] = [
-            (tr("HTML report…"), partial(files.export_report, "html")),
-            (tr("Markdown report…"), partial(files.export_report, "md")),
-            (tr("CSV table…"), partial(files.export_report, "csv")),
-            None,
-            (tr("Config for perf-breakdown…"), files.export_config),
-        ]
-        buttons = [
-            self._button(*menu) for menu in ((tr("Open"), opening), (tr("Config"), editing), (tr("Export"), exporting))
-        ]
-        self._for_results = [*buttons[1:], self.steps]
+        self.steps.setToolTip(tooltip(tr("★ marks the representative step.")))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        for button in buttons:
-            layout.addWidget(button)
-        layout.addWidget(self.steps, 1)
+        for title, groups in MENUS.items():
+            layout.addWidget(button := QPushButton(tr(title)))
+            button.setMenu(menu := QMenu(button))
+            for group in groups:
+                menu.addSeparator()
+                for action in group:
+                    self.menu_actions[action.name] = menu.addAction(tr(action.title), partial(action.run, controls))
+        for choice in (self.ranks, self.devices, self.steps):
+            layout.addWidget(choice, 1)
         layout.addStretch()
         state.reviewed.connect(self._show)
         self._show()
 
-    def _button(self, title: str, commands: list[_Command]) -> QPushButton:
-        button = QPushButton(title)
-        button.setMenu(menu := QMenu(button))
-        for command in commands:
-            if command:
-                self.commands[command[0]] = menu.addAction(*command)
-            else:
-                menu.addSeparator()
-        return button
-
     def _show(self) -> None:
-        review, setup = self._state.review, self._state.binding.value
-        for widget in self._for_results:
-            widget.setEnabled(review is not None)
-        self.commands[tr("Detect layers")].setEnabled(setup.config is not None)
-        self.commands[tr("Stop checking against it")].setVisible(setup.baseline_config is not None)
-        capture = review and review.analysis.capture
-        if capture is not self._listed:
-            self._listed = capture
-            self.steps.clear()
-            steps, starred = (capture.steps, capture.representative) if capture else ([], None)
-            for step in steps:
-                name = tr("Step {id}", id=step.id) + " ★" * (step.id == starred and len(steps) > 1)
-                self.steps.addItem(name, step.id)
-                tip = tr("{count:,} kernels, {time} in sum", count=step.kernel_count, time=duration(step.kernel_sum))
-                self.steps.setItemData(self.steps.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
-        if review:
-            self.steps.setCurrentIndex(self.steps.findData(review.analysis.step.id))
-            meaning = tr("★ marks the representative step.")
-            self.steps.setToolTip(tooltip(str(review.analysis.capture.path), meaning))
-
-    def _draft_shapes(self) -> None:
-        from ascmodel.profile.parts.annotations import draft_shapes
-
-        self._state.edit(tr("Draft shapes"), lambda breakdown: draft_shapes(breakdown.source, breakdown.step))
-
-    def _ask_model_facts(self) -> None:
-        from ascstudio.panels.profile.forms import ask_model_facts
-
-        ask_model_facts(self._state, self)
+        review, job = self._state.review, self._state.job
+        for action in ACTIONS:
+            self.menu_actions[action.name].setEnabled(bool(action.enabled(self._state.binding.value)))
+        capture = review.analysis.capture if review else None
+        ranks = [rank.rank for rank in job.ranks if rank.has_kernels] if job else []
+        self.ranks.offer([(tr("Rank {rank}", rank=rank), rank) for rank in ranks], capture and capture.rank, least=1)
+        devices = capture.devices if capture else []
+        self.devices.offer([(tr("Device {id}", id=id), id) for id in devices], capture and capture.device)
+        ids = [step.id for step in capture.steps] if capture else job.steps if job else []
+        starred = capture.representative if capture and len(ids) > 1 else None
+        steps = [(tr("Step {id}", id=id) + " ★" * (id == starred), id) for id in ids]
+        steps += [(tr("All steps"), WHOLE_CAPTURE)] * (starred is not None)
+        self.steps.offer(steps, review.analysis.step.id if review else job and job.step, least=1)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QPainter
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
@@ -19,18 +19,21 @@ from ascmodel.i18n import tr
 from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.parts import edits
 from ascmodel.profile.parts.breakdown import Part
+from ascmodel.profile.reports.colours import part_colours
 from ascmodel.profile.reports.tables import node_header, node_row, outlier_texts, spread_text
 from ascmodel.profile.timing.metrics import DIAGNOSES
 from ascstudio.panels.profile.assigning import assign, menu_text
-from ascstudio.panels.profile.colours import part_colours
 from ascstudio.panels.profile.forms import ask_description
 from ascstudio.panels.profile.state import ProfileState
+from ascstudio.panels.profile.tables import copy_rows, is_copy
+from ascstudio.theme import theme
 from ascstudio.widgets.labels import Note, tooltip
 from ascstudio.widgets.rows import Index
 
 _Role = Qt.ItemDataRole
 _POSITION, _BAR = _Role.UserRole, _Role.UserRole + 1
-_SHARE_COLUMN, _NUMBER_COLUMNS = 2, range(1, 9)
+_SHARE_COLUMN, _NUMBER_COLUMNS = 2, (1, 2, *range(4, 12))
+_REMARK_COLUMN, _REMARK_WIDTH = 3, 250
 _SHARE_WIDTH = 112
 _MOST_OPENED = 12
 _MOST_OUTLIERS = 8
@@ -75,6 +78,7 @@ class BreakdownTree(QWidget):
         layout.setSpacing(4)
         layout.addWidget(self.tree)
         layout.addWidget(self.details)
+        self.tree.installEventFilter(self)
         state.selected.connect(self._follow)
 
     @property
@@ -116,12 +120,17 @@ class BreakdownTree(QWidget):
 
     def _fit_columns(self) -> None:
         metrics, header = self.fontMetrics(), self.tree.header()
+        for column in range(header.count()):
+            self.tree.setColumnHidden(column, False)
         header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
         names = (metrics.horizontalAdvance(part.name) + 12 * part.depth for part in self.items)
-        header.resizeSection(0, max(150, min(max(names, default=0) + 28, 200)))
+        header.resizeSection(0, max(150, min(max(names, default=0) + 40, 220 if self.width() > 500 else 190)))
         header.resizeSection(1, metrics.horizontalAdvance("000.00 ms") + 6)
-        for column in range(_SHARE_COLUMN + 2, header.count()):
+        for column in range(_REMARK_COLUMN, header.count()):
             header.resizeSection(column, header.sectionSize(column) + 10)
+        header.resizeSection(_REMARK_COLUMN, min(header.sectionSize(_REMARK_COLUMN), _REMARK_WIDTH))
+        for column in range(_REMARK_COLUMN, header.count()):
+            self.tree.setColumnHidden(column, not any(item.text(column) for item in self.items.values()))
         self._fit_share()
         for column in _NUMBER_COLUMNS:
             self.tree.headerItem().setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -137,7 +146,15 @@ class BreakdownTree(QWidget):
             for item, colour in zip(
                 self.items.values(), part_colours(self._analysis.breakdown) if self._analysis else (), strict=True
             ):
-                item.setData(0, _Role.DecorationRole, colour)
+                item.setData(0, _Role.DecorationRole, QColor(colour))
+                item.setForeground(_REMARK_COLUMN, QColor(theme().warning))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Ctrl+C copies the current part with all below it, or else every part."""
+        if is_copy(event) and (analysis := self._analysis):
+            parts = self.current.walk() if self.current else analysis.breakdown.parts
+            copy_rows([node_header(), *([part.path, *node_row(analysis, part).cells[1:]] for part in parts)])
+        return is_copy(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -159,6 +176,7 @@ class BreakdownTree(QWidget):
         # A right click must leave the selection alone, since the menu offers to assign it.
         if (part := self.current) and not QGuiApplication.mouseButtons() & Qt.MouseButton.RightButton:
             self._state.select(part.kernels, self, zoom)
+            self._state.scoped.emit(part)
         self._describe(part)
 
     def _follow(self, source: object) -> None:
@@ -203,6 +221,7 @@ def _item(analysis: StepAnalysis, part: Part, position: int) -> QTreeWidgetItem:
     item.setData(0, _POSITION, position)
     item.setData(_SHARE_COLUMN, _BAR, row.bar)
     item.setToolTip(0, tooltip(part.path, str((part.placed and part.placed.node.semantic) or "")))
+    item.setToolTip(_REMARK_COLUMN, tooltip(*_remarks(analysis, part)))
     for column in _NUMBER_COLUMNS:
         item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     return item
@@ -211,7 +230,7 @@ def _item(analysis: StepAnalysis, part: Part, position: int) -> QTreeWidgetItem:
 def _remarks(analysis: StepAnalysis, part: Part) -> list[str]:
     figures, remarks = analysis.figures[part], []
     if figures.spread:
-        remarks.append(tr("{count} runs of {spread}.", count=len(part.runs), spread=spread_text(figures)))
+        remarks.append(tr("{count} instances of {spread}.", count=len(part.runs), spread=spread_text(figures)))
     if outliers := outlier_texts(part, figures, 2):
         remarks.append(tr("Outliers: {runs}.", runs=", ".join(outliers)))
     return remarks + [tr(DIAGNOSES[diagnosis.code]) for diagnosis in figures.diagnoses]

@@ -119,16 +119,16 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         ),
     ):
         rows = table.with_row_index().filter(condition, ~pl.col("communication"))
-        kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), rows["duration"].sum()
+        kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
         yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), rows["index"].to_list())
     split_of, found = analysis.step.split_of, []
     for group in analysis.groups[:20]:
         split = split_of(group.kernels)
         if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or (split and split.exchange):
             continue
-        time = split.compute if split else group.time or 0
+        busy = split.compute if split else group.time or 0
         name = f"{group.kind} [{some(filter(None, group.inputs.split(';')), 2, '; ')}]" if group.inputs else group.kind
-        text = tr("{name} takes {time} ({share}).", name=name, **_amount(time, whole))
+        text = tr("{name} takes {time} ({share}).", name=name, **_amount(busy, whole))
         if group.of_peak is not None:
             text += " " + tr("It reaches {share} of the chip's peak.", share=percent(group.of_peak))
         if group.bounds:
@@ -138,7 +138,7 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         # What is at stake is the time in which the busiest pipe rests.
         is_slow = group.of_peak is not None and group.of_peak < _SLOW_MATMUL and not group.bounds
         used = (group.of_peak or 0) / _GOOD_MATMUL if is_slow else max(group.ratios.values(), default=0)
-        found.append(Advice("kernel", time * (1 - used), text, group.kernels))
+        found.append(Advice("kernel", busy * (1 - used), text, group.kernels))
     yield from ranked(found, whole)[:_MOST_ALIKE]
 
 

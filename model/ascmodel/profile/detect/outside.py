@@ -72,8 +72,8 @@ def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]]) -> Config:
         if (before is None or after is None) and _is_cut_off(step, kernels, kinds, lacks_start=before is None):
             labels = [CUT_OFF] * len(kernels)
         else:
-            around = (None if layer is None else layer_names[layer] for layer in (before, after))
-            labels = _labels(step, kernels, *around, is_training=is_training)
+            earlier, later = (None if layer is None else layer_names[layer] for layer in (before, after))
+            labels = _labels(step, kernels, earlier, later, is_training)
             texts = names.gather(kernels)
             labels = ["hoisted" if names_a_layer(text) else label for text, label in zip(texts, labels, strict=True)]
         jobs: dict[str, Kernels] = {}

@@ -25,7 +25,8 @@ def draft_chain(chain: Chain) -> ChainDraft:
     wiring = chain.wiring
     names = _numbered((value, "x" if max(value.shape) > 1 else "number") for value in wiring.arguments)
     names |= _numbered((value, f"{_stem(value.operator.name)}_") for value in wiring.computed if value.operator)
-    guesses, used, lines = [], set(), []
+    guesses, lines = [], []
+    used: set[ChainValue] = set()
     for value in wiring.computed:
         guessed = [names[operand] for operand in value.operands if operand.operator or operand in used]
         used.update(value.operands)

@@ -91,7 +91,7 @@ def _table_splits(file: Path) -> dict[str, TimeSplit]:
     first = next((at for at, line in enumerate(lines) if "computing" in line.lower()), 0)
     separator = max(",;\t|", key="".join(lines[first : first + 1]).count)
     try:
-        header, *rows = [*csv.reader(lines[first:], delimiter=separator), []]
+        header, *rows = list(csv.reader(lines[first:] or [""], delimiter=separator))
     except csv.Error as error:
         raise InputError(str(error)) from error
     titles = [title.strip().lower() for title in header]

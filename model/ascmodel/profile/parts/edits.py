@@ -186,7 +186,7 @@ def _move(breakdown: Breakdown, config: Config, kernels: Collection[int], addres
     shares = _with_neighbours(breakdown, runs, moved)
     model = shares[next(number for number, each in enumerate(instances) if each is representative(instances))]
     if not model:
-        raise InputError(tr("Only some runs of the layer have these kernels, so they cannot be given to a part of it."))
+        raise InputError(tr("Only some instances have these kernels, so a part of the layer cannot take them."))
     _give(at(config, address), model, _release(config, set().union(*shares)))
     entries = [entry for entry in config["trace_instances"] if (entry.get("layer_group_type") or "") == key]
     for entry, run, share in zip(entries, runs, shares, strict=True):

@@ -1,8 +1,9 @@
 """Captures inside a zip, tar or gzip file. A path may lead on into one, as in `job.zip/rank_2`."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -21,6 +22,7 @@ from ascmodel.progress import Progress, unwatched
 MAX_UNPACKED_BYTES = 32 * 2**30
 MAX_MEMBERS = 1_000_000
 _SPARE_DISK_BYTES = 2**28
+_PEEKED_BYTES = 2**23
 _BLOCK_BYTES = 2**22
 
 
@@ -89,12 +91,29 @@ def source_of(path: str | Path, progress: Progress = unwatched) -> CaptureSource
         return CaptureSource(path, files[0] if len(files) == 1 else real, archive, folder)
 
 
+def is_packed_capture(path: Path) -> bool:
+    """Whether a file is a profiler's database, or an archive that seems to hold profiler files. It only peeks."""
+    with suppress(InputError, OSError), _damage_explained(), path.open("rb") as file:
+        if file.peek(16).startswith(b"SQLite format 3"):
+            from ascmodel.profile.readers.sqlite import opened_database
+
+            with opened_database(path) as database:
+                return bool(database.tables & {"STRING_IDS", "StepTraceTime"})
+        if not (members := _reader_for(path)):
+            return path.name.lower().endswith(".csv.gz")
+        for name, _ in members(file):
+            is_deep = members is _tar_members and file.tell() > _PEEKED_BYTES
+            if is_deep or _is_wanted(_safe_parts(name)) or re.search("_ascend_(pt|ms)|PROF_", name):
+                return True
+    return False
+
+
 def _reader_for(path: Path) -> Callable[[IO[bytes]], Iterator[_Member]] | None:
     """By content. A compressed table needs no unpacking, since it is read as a stream."""
     with path.open("rb") as file:
         head = file.read(512)
     if head.startswith(b"PK\x03\x04"):
-        return _zip_members
+        return None if re.search(rb"Content_Types|docProps/|xl/|_rels/", head[:100]) else _zip_members
     if head.startswith(b"\x1f\x8b"):
         import gzip
 

@@ -2,9 +2,12 @@
 
 from colorsys import hls_to_rgb
 
+import polars as pl
+
 from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part, PartKind
 
-COMMUNICATION, COMPUTE, IDLE, UNOWNED, NEUTRAL = "#f5a524", "#4c86e8", "#9aa3b2", "#e5484d", "#8b93a3"
+COMMUNICATION, COMPUTE, IDLE = "#f5a524", "#4c86e8", "#9aa3b2"
+UNOWNED, NEUTRAL = "#e5484d", "#8b93a3"
 _AMBER = 37
 _FIRST_HUE, _HUE_RANGE = 75, 255
 """In degrees. Red is left to kernels with no owner, and amber to communication."""
@@ -39,12 +42,11 @@ def _only_communicates(breakdown: Breakdown, part: Part) -> bool:
     return any(part.runs) and all(communication[kernel] for run in part.runs for kernel in run)
 
 
-def kernel_colours(breakdown: Breakdown) -> list[str]:
-    """Its owner's, but amber for a collective inside a part that also computes."""
+def kernel_colours(breakdown: Breakdown) -> tuple[list[str], pl.Series]:
+    """Some colours, and each kernel's place among them: its owner's, but amber for a collective in a mixed part."""
     own = part_colours(breakdown)
     talking = [
         colour if part.section in UNCOVERED or _only_communicates(breakdown, part) else COMMUNICATION
         for part, colour in zip(breakdown.parts, own, strict=True)
     ]
-    pairs = zip(breakdown.owners, breakdown.step.communication, strict=True)
-    return [(talking if talks else own)[owner] for owner, talks in pairs]
+    return own + talking, pl.Series(breakdown.owners) + breakdown.step.table["communication"].cast(pl.Int64) * len(own)

@@ -23,7 +23,7 @@ from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.json_files import as_json
 from ascmodel.profile.reports.ranks import job_record, job_tables
 from ascmodel.profile.reports.records import analysis_record, comparison_record
-from ascmodel.profile.reports.report import Record, ReportTable
+from ascmodel.profile.reports.report import Record, ReportTable, inert
 from ascmodel.profile.reports.tables import analysis_tables, comparison_tables, headline
 from ascmodel.profile.reports.timeline import TimelinePicture, timeline_picture
 from ascmodel.profile.units import duration
@@ -154,8 +154,7 @@ def _flat(record: Record) -> Record:
             cells |= {f"{key}_{inner}": item for inner, item in value.items()}
         else:
             text = " ".join(value) if isinstance(value, list) else value
-            # A spreadsheet would run such a cell as a formula.
-            cells[key] = f"'{text}" if isinstance(text, str) and re.match(r"\s*[=+\-@]|[\t\r]", text) else text
+            cells[key] = inert(text) if isinstance(text, str) else text
     return cells
 
 

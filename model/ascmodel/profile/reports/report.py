@@ -1,5 +1,6 @@
 """What every report holds, whatever it is about and however it is shown."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -53,3 +54,8 @@ def split_cells(split: TimeSplit | None) -> list[str]:
     return [
         duration(time) if round(time) else "" for time in (split.compute, split.exposed, split.overlapped, split.idle)
     ]
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run some cells as formulas."""
+    return f"'{text}" if re.match(r"\s*[=+\-@]|[\t\r]", text) else text

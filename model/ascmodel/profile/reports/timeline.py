@@ -38,13 +38,14 @@ def timeline_picture(analysis: StepAnalysis, advice: Sequence[Advice]) -> Timeli
     if not (wall := analysis.totals.wall):
         return None
     breakdown, (names, lanes) = analysis.breakdown, analysis.step.lanes
+    palette, places = kernel_colours(breakdown)
     start = (pl.col("start") - pl.col("start").min()) * (COLUMNS / wall)
     rows = analysis.step.table.select(
         "duration",
         lane=lanes.clip(0, _MOST_LANES - 1),
         left=start.floor().cast(pl.Int32),
         right=(start + pl.col("duration") * (COLUMNS / wall)).round().cast(pl.Int32),
-        colour=pl.Series(kernel_colours(breakdown)),
+        colour=pl.Series(palette).gather(places),
         owner=pl.Series([part.path for part in breakdown.parts]).gather(breakdown.owners),
     )
     marks = [_bars(rows[pl.Series(each.kernels, dtype=pl.UInt32)]) for each in advice]

@@ -1,89 +1,21 @@
 import json
 import shutil
 
-import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from ascmodel.profile.setup import ProfileSetup
-from ascstudio.panels.profile import ProfilePanel
-from ascstudio.panels.profile.forms import EditForm
 from ascstudio.panels.profile.panel import EXAMPLE
 from ascstudio.theme import theme
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 
 
-class Driver:
-    def __init__(self, qtbot, binding):
-        self.qtbot, self.history, self.panel = qtbot, binding.history, ProfilePanel(binding)
-        self.state = self.panel.state
-        qtbot.addWidget(self.panel)
-        self.panel.resize(400, 660)
-        self.panel.show()
-
-    def settle(self):
-        self.qtbot.waitUntil(lambda: not self.panel.tasks.busy, timeout=20_000)
-        QApplication.processEvents()
-        self.results = self.panel.results
-        return self
-
-    def open(self, path):
-        self.panel.open_path(path)
-        return self.settle()
-
-    def part(self, path):
-        return next((part for part in self.state.review.analysis.breakdown.parts if part.path == path), None)
-
-    def assign(self, title):
-        self.results.selection.fill_menu()
-        next(action for action in self.results.selection.menu.actions() if action.text() == title).trigger()
-        return self.settle()
-
-    def command(self, title):
-        self.panel.toolbar.commands[title].trigger()
-        return self.settle()
-
-    def submit(self, *texts):
-        form = next(form for form in self.panel.findChildren(EditForm) if form.isVisible())
-        for editor, text in zip(form.editors, texts, strict=False):
-            editor.setText(text)
-        self.qtbot.keyClick(form.editors[0], Qt.Key.Key_Return)
-        self.qtbot.waitUntil(lambda: not self.panel.tasks.busy)
-        return form
-
-    def point_of(self, kernel, height=0.5):
-        timeline = self.results.timeline
-        lanes = timeline.lanes
-        centre = QPointF((lanes.starts[kernel] + lanes.ends[kernel]) / 2, lanes.lane_of[kernel] + height)
-        return timeline.canvas.mapFromScene(timeline.view.mapViewToScene(centre))
-
-
-@pytest.fixture
-def empty(qtbot, bind):
-    return Driver(qtbot, bind(ProfileSetup()))
-
-
-@pytest.fixture
-def ui(empty):
-    return empty.open(EXAMPLE)
-
-
-@pytest.fixture
-def save_as(monkeypatch, tmp_path):
-    def answer(name):
-        monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
-        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / name)])
-        return tmp_path / name
-
-    return answer
-
-
 def test_opening_detects_layers_without_storing_them_and_can_be_undone(ui):
     assert ui.state.binding.value == ProfileSetup(capture=str(EXAMPLE))
     assert len(ui.part("moe_layer").runs) == 4 and ui.panel.findings == []
-    assert list(ui.results.overview.shares.values()) == [1, 1]
+    assert ui.results.overview.totals["Covered"] == "100.0%"
     ui.history.undo()
     assert ui.settle().state.review is None and not ui.results.isVisible()
 
@@ -97,9 +29,9 @@ def test_a_bad_file_is_explained_and_nothing_is_lost(ui, tmp_path):
     assert ui.panel.message.isHidden() and ui.panel.dismiss.isHidden()
 
 
-def test_a_document_whose_capture_is_gone_keeps_its_config(qtbot, bind, tmp_path):
+def test_a_document_whose_capture_is_gone_keeps_its_config(drive, tmp_path):
     setup = ProfileSetup(capture=str(tmp_path / "gone.csv"), config={"stages": {}})
-    ui = Driver(qtbot, bind(setup)).settle()
+    ui = drive(setup).settle()
     assert "gone.csv" in ui.panel.message.text() and ui.state.binding.value == setup
     shutil.copy(EXAMPLE, tmp_path / "gone.csv")
     assert ui.command("Read the files again").state.review.analysis.coverage.by_count == 0
@@ -187,7 +119,7 @@ def test_the_table_sorts_and_filters(ui, qtbot):
     header = table.view.horizontalHeader()
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(2) + 20, 8))
     durations = ui.state.review.analysis.step.table["duration"].gather(table.model.kernels).to_list()
-    assert durations == sorted(durations) and ui.state.selection == []
+    assert durations == sorted(durations, reverse=True) and ui.state.selection == []
     qtbot.keyClicks(table.search, "groupedmat moe")
     assert table.model.rowCount() == 8
 
@@ -238,7 +170,7 @@ def test_from_detection_to_a_config_that_passes_every_check(ui, save_as, tmp_pat
 def test_a_config_may_come_before_its_capture_and_its_fix_is_one_step(empty, tmp_path):
     (tmp_path / "c.json").write_text(json.dumps({"stages": {"all": {"name": "all", "op_indices": list(range(241))}}}))
     ui = empty.open(tmp_path / "c.json").open(EXAMPLE)
-    ui.panel.apply_fix(next(finding for finding in ui.panel.findings if finding.fix))
+    ui.results.findings.apply_fix(next(finding.fix for finding in ui.panel.findings if finding.fix))
     assert not any(finding.fix for finding in ui.settle().panel.findings)
     assert ui.history.count() == 3
 
@@ -267,16 +199,16 @@ def test_another_step_and_a_comparison(ui, qtbot):
 def test_a_capture_without_start_times_has_no_timeline(empty, tmp_path):
     (tmp_path / "x.csv").write_text("Name,Start Time(us),Duration(us)\nAdd,1.7E+15,3\n")
     ui = empty.open(tmp_path / "x.csv")
-    assert list(ui.results.overview.totals.values()) == ["–", "–", "3.00 µs", "1"]
+    assert list(ui.results.overview.totals.values()) == ["–", "3.00 µs", "1", "100.0%"]
     ui.panel.reveal(ui.panel.findings[0])
     assert ui.state.selection == [0] and not ui.panel.grab().isNull()
 
 
 def test_a_wide_panel_shows_the_tree_beside_the_tabs(ui, qtbot):
     ui.panel.resize(1300, 660)
-    qtbot.waitUntil(lambda: ui.results.breakdown.isVisible() and ui.results.kernels.isVisible())
+    qtbot.waitUntil(lambda: ui.results.breakdown.isVisible() and ui.results.kinds.isVisible())
     ui.panel.resize(380, 660)
-    qtbot.waitUntil(lambda: ui.results.tabs.count() == 5)
+    qtbot.waitUntil(lambda: ui.results.tabs.count() == 8)
     assert ui.panel.width() == 380
 
 
@@ -304,7 +236,7 @@ def test_an_edit_of_a_part_that_has_gone_changes_nothing(ui):
 
 def test_model_facts_outlive_the_removal_of_a_layer(ui):
     choose(ui, "dense_layer", "Remove")
-    ui.panel.toolbar.commands["Model facts…"].trigger()
+    ui.action("Model facts…").trigger()
     ui.submit("toy", "7", "", "0-2", "", "3-6")
     (group,) = ui.settle().state.binding.value.config["architecture"]["layer_groups"]
     assert (group["type"], group["model_layer_indices"]) == ("moe_layer", [3, 4, 5, 6])

@@ -1,0 +1,26 @@
+"""A chain of profiled kernels as a new document. This is where profiles and graphs meet."""
+
+from ascmodel.document.document import Document
+from ascmodel.document.notes import add_frame
+from ascmodel.findings import Finding, Severity
+from ascmodel.formula.reader import read_formula
+from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import widened
+from ascmodel.profile.fusion.chains import Chain
+from ascmodel.profile.fusion.drafts import draft_chain
+
+
+def chain_document(chain: Chain) -> Document:
+    """Each node with a guessed input gets a frame that says so, which the user removes once it is checked."""
+    draft = draft_chain(chain)
+    document = read_formula(draft.text)
+    sources: dict[str, list[str]] = {}
+    for source, target in draft.guesses:
+        sources.setdefault(target, []).append(source)
+    for index, graph in enumerate(document.graphs):
+        for key, node in list(graph.nodes.items()):
+            if node.name in sources:
+                title = tr("guessed wire: {names}", names=", ".join(sources[node.name]))
+                document.change(widened(add_frame(graph, title, {key}), index))
+    document.notices = [*document.notices, *(Finding("draft", Severity.INFO, note) for note in draft.notes)]
+    return document
