@@ -1,4 +1,4 @@
-"""Formulas against what PyTorch computed for the same programs."""
+"""Formulas against what PyTorch computed for the same programs, and the formulas of real graphs."""
 
 import json
 import re
@@ -6,9 +6,13 @@ import re
 import numpy as np
 import pytest
 
-from ascmodel import Severity, loads
+from ascmodel import InputError, Severity, load, loads
+from ascmodel.execution.program import program_of
 from ascmodel.execution.run import run
+from ascmodel.execution.run.plan import Plan
+from ascmodel.formats.formula.writer import write_formula
 from tests.conformance.data import CONFORMANCE
+from tests.model.formula.printing import assert_prints_right
 
 PROGRAMS = sorted(path.parent for path in (CONFORMANCE / "inductor" / "lowered").glob("*/golden.npz"))
 
@@ -57,3 +61,37 @@ def test_gives_pytorchs_values(folder):
         )
         expected = arrays[output["array"]][addresses].astype(float)
         np.testing.assert_allclose(computed, expected, output["rtol"], output["atol"])
+
+
+FOLDERS = {"graphs": "*/*/graph.pbtxt", "inductor": "*/*/asc_graph.py", "compile": "graphs/*0*.ascg"}
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_every_graph_that_runs_prints_as_a_formula_with_its_values(folder):
+    printed = 0
+    for path in sorted((CONFORMANCE / folder).glob(FOLDERS[folder])):
+        document, original = small_run(path)
+        if original and path.parent.name != "size_zero_dim":
+            assert_prints_right(write_formula(document).text, original)
+            printed += 1
+    assert printed > 100
+
+
+def small_run(path):
+    try:
+        document, golden = load(path), path.with_name("golden.json")
+        sizes = {name: 6 + 4 * (place % 3) for place, name in enumerate(program_of(document).symbols)}
+        sizes = json.loads(golden.read_text())["sizes"] if golden.exists() else sizes
+        if max(Plan(program_of(document), sizes).lengths.values(), default=0) > 100_000:
+            return None, None
+        result = run(document, sizes)
+    except InputError:
+        return None, None
+    return document, result if result.is_complete else None
+
+
+@pytest.mark.parametrize(
+    "case", ["lowered/layer_norm_static", "multigraph/layer_norm_static", "lowered/layer_norm_batch"]
+)
+def test_a_layer_norm_takes_six_lines_at_most(case):
+    assert len(write_formula(load(CONFORMANCE / "inductor" / case / "asc_graph.py")).text.splitlines()) <= 6

@@ -13,6 +13,7 @@ COMMANDS = (
     "check",
     "compile",
     "convert",
+    "formula",
     "render",
     "diff",
     "run",
@@ -37,6 +38,8 @@ def _command(name: str) -> click.Command | None:
             from ascstudio.cli.compile import command
         case "convert":
             from ascstudio.cli.convert import command
+        case "formula":
+            from ascstudio.cli.formula import command
         case "render":
             from ascstudio.cli.render import command
         case "diff":

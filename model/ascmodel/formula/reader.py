@@ -2,9 +2,10 @@
 
 import ast
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from ascmodel.document.document import Document
+from ascmodel.document.fixing import make_compile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.formula.function import FormulaText, parameters_of
@@ -19,12 +20,15 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.symbols import parse
 
+NodeKey: TypeAlias = tuple[int, int]
+"""The position of a graph in its document, and the id of a node."""
+
 
 @dataclass(frozen=True)
 class LinkedText:
     text: str
-    spans: dict[str, Span]
-    """By a node's name: the part of the text that it stands for."""
+    spans: dict[NodeKey, Span]
+    """The part of the text that each node stands for."""
 
 
 def read_formula(text: str, soc: str | None = None) -> Document:
@@ -72,4 +76,11 @@ def translate(text: str, soc: str | None = None) -> tuple[Document, LinkedText]:
         for name in updated
     ]
     document = Document(graphs, soc, notices=notices, is_script=True)
-    return document, LinkedText(text, {name: span for name, span in namer.spans.items() if span})
+    if edit := make_compile(document).edit:
+        document.change(edit)
+    return document, LinkedText(text, _spans(document, namer.spans))
+
+
+def _spans(document: Document, by_name: dict[str, Span | None]) -> dict[NodeKey, Span]:
+    nodes = ((index, *pair) for index, graph in enumerate(document.graphs) for pair in graph.nodes.items())
+    return {(index, node_id): span for index, node_id, node in nodes if (span := by_name.get(node.name))}

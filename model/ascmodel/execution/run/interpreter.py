@@ -11,8 +11,9 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer, Step, Wire, lifetimes, outputs_of, program_of
 from ascmodel.execution.run.inputs import Given, Inputs, Pattern
-from ascmodel.execution.run.plan import OVERLAPS, Plan, require_memory
+from ascmodel.execution.run.plan import Plan, require_memory
 from ascmodel.execution.sizes import sizes_for
+from ascmodel.execution.soundness import OVERLAPS
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS

@@ -10,29 +10,21 @@ import psutil
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
 from ascmodel.execution.sizes import require_sizes, spell_bytes
-from ascmodel.findings import Finding, Severity
+from ascmodel.execution.soundness import refuse_tiles, refuse_wrong
+from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import UINT8
-from ascmodel.ops.catalogue import WRAPPERS
-from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
+from ascmodel.ops.reporting import NoValue
 from ascmodel.ops.values.arrays import DTYPES, DType, numpy_dtype
 from ascmodel.ops.values.layout import Layout
 from ascmodel.symbols import ZERO
-
-OVERLAPS = ("store-overlap", "stores-overlap")
-_STILL_MEANINGFUL = {
-    *("op-unsupported", "dtype-unsupported", "output-dtype", "duplicate-name", "index-gap", "out-of-bounds"),
-    *OVERLAPS,
-    "symbolic-value",
-}
-"""Errors that leave no doubt about what a node computes. Bounds are checked when it runs."""
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 class Plan:
     def __init__(self, program: Program, sizes: Mapping[str, int]) -> None:
-        _refuse_tiles(program)
+        refuse_tiles(program)
         require_sizes(sizes, program)
         self.program, self.sizes = program, sizes
         self.layouts: dict[Step, list[Layout]] = {}
@@ -41,7 +33,7 @@ class Plan:
         layout_of = cache(lambda view, offset: Layout.of(view, sizes, offset))
         for step in program.steps:
             try:
-                _refuse_wrong(step)
+                refuse_wrong(step)
                 offset = step.context.offset if step.family.has_offset else ZERO
                 # The views of an outer graph mean nothing, and an Output's own view addresses nothing.
                 views = () if step.context.header.fused or step.op == "Output" else step.views
@@ -113,35 +105,3 @@ def require_memory(needed: int) -> None:
             free=spell_bytes(free),
         )
         raise InputError(message)
-
-
-def _refuse_tiles(program: Program) -> None:
-    """A view that stays on split axes is of one phase of a reduction over cores: its values depend on the tiles."""
-    for step in program.steps:
-        header = step.context.header
-        if not header.fused and any(
-            header.roots.get(axis, (axis,)) != (axis,) for view in step.views for axis in view.axes
-        ):
-            message = tr(
-                "{node} in {graph} works on partial results by tile, so this is no whole kernel. Run its hint graph.",
-                node=step.name,
-                graph=header.name,
-            )
-            raise InputError(message)
-
-
-def _refuse_wrong(step: Step) -> None:
-    for finding in step.findings:
-        if finding.severity is Severity.ERROR and finding.code not in _STILL_MEANINGFUL:
-            raise NoValue(finding.code, finding.message)
-    if step.op in WRAPPERS and step.context.node.inner is None:
-        raise NoValue(NOT_RUNNABLE, tr("The file does not hold the graph that it wraps."))
-    if step.op == "VectorFunc":
-        message = tr(
-            "Its body is neither in this file nor beside it. Run the stage BeforePartition, which has its ops."
-        )
-        raise NoValue(NOT_RUNNABLE, message)
-    spec = step.context.spec
-    lacks_ports = len(step.inputs) < len(spec.inputs) and spec.group != "buffer" and step.family.is_known
-    if lacks_ports or (None in step.inputs and not step.family.input_is_optional):
-        raise NoValue("unconnected-input", tr("One of its inputs is loose, or part of a cycle."))

@@ -26,10 +26,10 @@ from ascmodel.formula.terms.arithmetic import (
     where,
     widened,
 )
-from ascmodel.formula.terms.promotion import FLOATS, promoted
+from ascmodel.formula.terms.promotion import FLOATS, INT32, promoted
 from ascmodel.formula.terms.term import Term
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL
+from ascmodel.ir.dtypes import BOOL, FLOAT32
 
 Functions: TypeAlias = dict[str, Callable[..., Any]]
 
@@ -76,6 +76,11 @@ def _round(x: Any, decimals: int = 0) -> Term:
 
 def _test(op: str, x: Any) -> Term:
     return mapped(op, [floating(x)], BOOL)
+
+
+def _polynomial(op: str, n: Any, x: Any) -> Term:
+    values = floating(x)
+    return mapped(op, [values, cast(operand(n), INT32)], values.dtype)
 
 
 def _divide(x: Any, other: Any, *, rounding_mode: str | None = None) -> Term:
@@ -176,6 +181,14 @@ ELEMENTWISE: Functions = {
         "addcmul": lambda x, tensor1, tensor2, *, value=1: add(x, _scaled(multiply(tensor1, tensor2), value)),
         "addcdiv": lambda x, tensor1, tensor2, *, value=1: add(x, _scaled(divide(tensor1, tensor2), value)),
         "nan_to_num": _nan_to_num,
+        "frexp": lambda x: tuple(
+            mapped("Frexp", [cast(x, FLOAT32)], dtype, port=port) for port, dtype in enumerate((FLOAT32, INT32))
+        ),
+        "airy": lambda x: (applied("AiryAi", x, in_floats=True),),
+        "airy_ai": _function("AiryAi", 1, in_floats=True),
+        "spherical_jn": lambda n, x: applied(chosen(n, {0: "SphericalBesselJ0"}), x, in_floats=True),
+        "eval_laguerre": partial(_polynomial, "LaguerrePolynomialL"),
+        "eval_legendre": partial(_polynomial, "LegendrePolynomialP"),
     }
 )
 

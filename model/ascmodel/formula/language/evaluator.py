@@ -12,6 +12,7 @@ from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.statements import StatementEvaluator, python_failure
 from ascmodel.evaluator.values import Builtin, Module, Thing, Unknown
 from ascmodel.formula.language import names
+from ascmodel.formula.language.helpers import meaning_of
 from ascmodel.formula.language.names import Conversion, Dialect, invoke, unknown_name
 from ascmodel.formula.language.reductions import Extremes
 from ascmodel.formula.language.shapes import VIEWS, swapped, unbind
@@ -204,6 +205,12 @@ class FormulaEvaluator(StatementEvaluator):
         if type(target) is ast.Name and type(value) is Variable and value.term not in self.fixed_names:
             self.labels.names[value.term] = target.id
         super().assign(target, value)
+
+    def on_FunctionDef(self, node: ast.FunctionDef) -> None:
+        if meaning := meaning_of(node):
+            self.scope.bind(node.name, names.builtins_of({node.name: meaning})[node.name])
+        else:
+            super().on_FunctionDef(node)
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         old = self.visit(node.target)

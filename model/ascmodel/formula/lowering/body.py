@@ -12,14 +12,14 @@ from typing import NamedTuple, TypeAlias
 from ascmodel.errors import InputError
 from ascmodel.formula.lowering.dtypes import carrier, stored_as
 from ascmodel.formula.lowering.loops import LoopNest
-from ascmodel.formula.lowering.planned import PlannedNode, Planner
+from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode, Planner
 from ascmodel.formula.lowering.substitutes import substitute
 from ascmodel.formula.terms.affine import Affine, Loop, Position, flattened, loops_of
 from ascmodel.formula.terms.sizes import is_equal, is_within
 from ascmodel.formula.terms.term import Term, TermKind
 from ascmodel.formula.terms.views import underlying
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL
+from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT32
 from ascmodel.symbols import ONE, ZERO, Expr
 
 Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode | None]
@@ -123,7 +123,7 @@ class Body:
         source, axes, op = value.detail
         if index != tuple(map(Affine.along, axes, value.shape)):
             return None
-        return self.planner.node("Scalar" if op == "Scalar" else "", (), value.dtype, loops_of(index), source)
+        return self.planner.node("Scalar" if op == "Scalar" else EXISTING, (), value.dtype, loops_of(index), source)
 
     def _map(self, value: Term, index: Position) -> Lowering:
         op, attrs = value.detail
@@ -132,6 +132,9 @@ class Body:
         inputs = []
         for source in value.sources:
             inputs.append((yield source, index if source.shape else ()))
+        if op == "Frexp":
+            both = self.planner.elementwise(op, inputs, inputs[0].dtype, (), False)
+            return self.planner.node(SECOND_OUTPUT, (both,), value.dtype, both.loops) if dict(attrs)["port"] else both
         gives_truth = value.dtype == BOOL and op != "Where"
         return self.planner.elementwise(op, inputs, stored_as(value.dtype), attrs, gives_truth)
 
@@ -171,12 +174,19 @@ class Body:
             return None
         if any(loop.axis == other.axis for other in others):
             return None
-        inputs: list[PlannedNode] = []
+        parts = []
         for part, walk in pieces:
-            given = yield part, (*index[:dim], walk, *index[dim + 1 :])
-            given = planner.spread(given, others | loops_of([walk]))
+            parts.append(((yield part, (*index[:dim], walk, *index[dim + 1 :])), others | loops_of([walk])))
+        # What was computed in float32 is joined in it, where the other ops would widen it again.
+        dtype = stored_as(value.dtype)
+        working = FLOAT32 if dtype == BFLOAT16 and any(given.unrounded for given, _ in parts) else dtype
+        inputs: list[PlannedNode] = []
+        for given, loops in parts:
+            given = planner.spread(planner.cast(given, working), loops)
             inputs += given.inputs if given.op == "Concat" and given.detail == loop.axis else [given]
-        return planner.node("Concat", inputs, inputs[0].dtype, others | {loop}, loop.axis)
+        return planner.cast(
+            planner.node("Concat", inputs, working, others | {loop}, loop.axis), dtype, is_optional=True
+        )
 
     def _gather(self, value: Term, index: Position) -> PlannedNode | None:
         """It reads whole buffers, and gives its result on all the loops."""

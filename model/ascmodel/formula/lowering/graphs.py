@@ -8,7 +8,7 @@ from itertools import count
 from ascmodel.analysis.lifting import lift
 from ascmodel.formula.lowering.body import Body, Labels, Span
 from ascmodel.formula.lowering.dtypes import stored_as
-from ascmodel.formula.lowering.planned import PlannedNode
+from ascmodel.formula.lowering.planned import SECOND_OUTPUT, PlannedNode
 from ascmodel.formula.terms.affine import Affine
 from ascmodel.formula.terms.sizes import Dims
 from ascmodel.formula.terms.term import Term, TermKind
@@ -116,8 +116,13 @@ class GraphDraft:
             if chosen[dim] is None:
                 chosen[dim] = self.spare_axis(size, chosen, may_loop=True)
         extents = {axis: size for axis, size in zip(chosen, shape, strict=True) if axis is not None}
-        if list(extents) == [axis for axis in self.loops if axis in extents]:
-            extents = dict.fromkeys(self.loops, ONE) | extents
+        on_loops = dict.fromkeys(self.loops, ONE) | extents
+        is_in_order = [axis for axis in on_loops if axis in extents] == list(extents) and len(on_loops) == len(
+            self.loops
+        )
+        only_leads = not extents or tuple(extents) == self.loops[-len(extents) :]
+        if is_in_order and (only_leads or any(walk.repeats == tuple(on_loops.values()) for walk in walks)):
+            extents = on_loops
         return View.contiguous(dtype, tuple(extents), tuple(extents.values()))
 
     def data(self, buffer: Term, index: int, view: View) -> Source:
@@ -169,6 +174,8 @@ def fill(draft: GraphDraft, body: Body, buffers: Sequence[Term], stems: Sequence
             chosen = node.name if node.name != namer.stem(buffer) else None
             name = namer.name(chosen or f"{namer.stem(buffer)}_load", node.origin, is_chosen=bool(chosen))
             made[node] = draft.load(data[buffer], name, view_of(node.dtype, address), address.start)
+        elif node.op == SECOND_OUTPUT:
+            made[node] = made[node.inputs[0]]._replace(port=1)
         elif read := buffers_of(node):
             name = namer.name(node.name or "gather", node.origin, is_chosen=bool(node.name))
             made[node] = draft.add(Node(name, node.op, tuple(data[each] for each in read), dict(node.detail[1])))

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 
 from ascmodel.formula.terms.affine import Affine, Loop, Position, flattened, loops_of, weighted
-from ascmodel.formula.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical
-from ascmodel.symbols import ONE, ZERO, Expr, product, total
+from ascmodel.formula.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical, whole_part
+from ascmodel.symbols import ONE, ZERO, Expr, product
 
 
 class AxisSplitError(Exception):
@@ -82,7 +82,7 @@ class LoopNest:
         position = []
         for size in sizes[:0:-1]:
             quotients = [(loop, step, exact_quotient(step, size)) for loop, step in flat.steps]
-            rows = _whole_part(flat.start, size)
+            rows = whole_part(flat.start, size)
             inner = Affine(flat.start - rows * size, tuple((loop, step) for loop, step, over in quotients if not over))
             low, high = inner.reach()
             if not (is_within(ZERO, low) and is_within(high, size - ONE)):
@@ -100,14 +100,6 @@ class LoopNest:
             if inner and outer and ONE not in (inner, outer) and key and loop.extent is self.sizes[loop.axis]:
                 self._splits[key] = inner
                 raise AxisSplitError
-
-
-def _whole_part(start: Expr, size: Expr) -> Expr:
-    if start.number is not None and size.number is not None:
-        return start // size
-    if (last := exact_quotient(start + ONE, size)) and start is not ZERO:  # where a flip starts
-        return last - ONE
-    return total(filter(None, (exact_quotient(part, size) for part in start.terms)))
 
 
 def cover(loops: Sequence[Loop], shape: Sequence[Expr]) -> Position | None:

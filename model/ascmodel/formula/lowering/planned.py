@@ -11,6 +11,9 @@ from ascmodel.formula.terms.promotion import FLOATS, holds
 from ascmodel.formula.terms.term import Term
 from ascmodel.ops.catalogue import CATALOGUE
 
+EXISTING, SECOND_OUTPUT = "existing", "second output"
+"""In place of an op: a node that the graph already has, and the other output of the node that feeds this one."""
+
 _ROUNDING = ("Round", "Floor", "Ceil", "Trunc", "FloorDiv")
 _KEEPING_WHOLE = ("Cast", "Broadcast", "Add", "Sub", "Mul", "Neg", "Abs", "Relu", "Maximum", "Minimum", "ClipByValue")
 

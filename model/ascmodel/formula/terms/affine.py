@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ascmodel.formula.terms.sizes import Dims, typical
+from ascmodel.formula.terms.sizes import Dims, is_equal, typical
 from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, total
 
 
@@ -29,6 +29,12 @@ class Affine(NamedTuple):
     def at(self, index: "Position") -> "Affine":
         """With each loop replaced by the index of its dim."""
         return weighted(((index[loop.axis], step) for loop, step in self.steps), self.start)
+
+    def equals(self, other: "Affine") -> bool:
+        """However the sizes are spelled."""
+        mine, theirs = dict(self.steps), dict(other.steps)
+        steps = (is_equal(mine.get(loop, ZERO), theirs.get(loop, ZERO)) for loop in mine | theirs)
+        return is_equal(self.start, other.start) and all(steps)
 
     def reach(self) -> tuple[Expr, Expr]:
         """The lowest value and the highest."""

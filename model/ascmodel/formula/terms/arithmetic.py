@@ -110,6 +110,11 @@ def logical(op: str, *values: Any) -> Term:
 
 def where(condition: Any, chosen: Any, other: Any) -> Term:
     dtype = promoted([operand(chosen), operand(other)])
+    if isinstance(condition, Term) and isinstance(other, Term):
+        test, scaled = operands_of(condition, "Ge"), operands_of(other, "Mul")
+        is_leaky = test and scaled and test[0] is scaled[0] is chosen and number_of(test[1]) == 0
+        if is_leaky and dtype in FLOATS and not scaled[1].shape and (slope := number_of(scaled[1])) is not None:
+            return applied("LeakyRelu", chosen, negative_slope=slope)
     choices = [rounded(each, dtype) if isinstance(each, float) else each for each in (chosen, other)]
     return mapped("Where", [cast(operand(condition), BOOL), *(cast(each, dtype) for each in choices)], dtype)
 

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.symbols import ZERO, Expr, Verdict, as_expr, at_most, compare, is_whole
+from ascmodel.symbols import ONE, ZERO, Expr, Kind, Verdict, as_expr, at_most, compare, is_whole, multiplied_out, total
 
 Dims: TypeAlias = tuple[Expr, ...]
 
@@ -42,6 +42,21 @@ def exact_quotient(a: Expr, b: Expr) -> Expr | None:
     if b is ZERO or any(not typical(b, excess) or typical(a, excess) % typical(b, excess) for excess in (0, 1)):
         return None
     return a / b if is_whole(a / b) else None
+
+
+def whole_part(start: Expr, size: Expr) -> Expr:
+    """How often the size goes into the start, as far as their terms show."""
+    if start.number is not None and size.number is not None:
+        return start // size
+    if (last := exact_quotient(start + ONE, size)) and start is not ZERO:  # where a flip starts
+        return last - ONE
+    terms = (
+        start.terms
+        if not any(part.kind is Kind.SUM for each in start.terms for part in each.operands)
+        else multiplied_out(start).terms
+    )
+    rows = total(filter(None, (exact_quotient(part, size) for part in terms)))
+    return rows - ONE if typical(start - rows * size) < 0 else rows
 
 
 def common_size(a: Expr, b: Expr) -> Expr:

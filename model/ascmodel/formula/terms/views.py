@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.affine import Affine, Position, flattened, weighted, whole_of
+from ascmodel.formula.terms.affine import Affine, Position, flattened, whole_of
 from ascmodel.formula.terms.sizes import Dims, can_match, common_size, exact_quotient, is_equal, spelled, typical
 from ascmodel.formula.terms.term import Term, TermKind, term
 from ascmodel.i18n import tr
@@ -19,7 +19,7 @@ def argument(number: int, shape: Dims, dtype: int, *, is_weak: bool = False, is_
 
 
 def view(source: Term, position: Position, shape: Dims) -> Term:
-    if any(size is ZERO or typical(size) < 0 for size in shape):
+    if any(max(typical(size), typical(size, 1)) <= 0 for size in shape):
         raise InputError(tr("This gives an empty tensor, {shape}, which no kernel can hold.", shape=spelled(shape)))
     if source.kind is TermKind.VIEW:
         source, position = source.sources[0], tuple(each.at(position) for each in source.detail)
@@ -139,8 +139,7 @@ def underlying(source: Term) -> Term:
         below = source.sources[0]
         if source.kind is TermKind.VIEW:
             own, address = flattened(whole_of(source.shape), source.shape), flattened(source.detail, below.shape)
-            gap = weighted([(own, ONE), (address, -ONE)])
-            if gap != Affine() or not is_equal(product(source.shape), product(below.shape)):
+            if not (own.equals(address) and is_equal(product(source.shape), product(below.shape))):
                 break
         source = below
     return source

@@ -70,7 +70,7 @@ class MatMul(KnownFamily):
         if "Offset" in context.node.op or context.whole("offset_x"):
             raise unknown_meaning(context.node.op)
         matrices = (np.atleast_2d(widened(call.value(port).array)) for port in (0, 1))
-        left, right = (each.mT if _is_transposed(context, port) else each for port, each in enumerate(matrices))
+        left, right = (each.mT if is_transposed(context, port) else each for port, each in enumerate(matrices))
         try:
             result = left @ right
             if len(call.inputs) > 2:
@@ -108,14 +108,14 @@ class Conv(KnownFamily):
         return product((2, *views[0].repeats, *context.view(1).repeats[1:]))
 
 
-def _is_transposed(context: NodeContext, port: int) -> bool:
+def is_transposed(context: NodeContext, port: int) -> bool:
     return bool(context.whole(f"transpose_x{port + 1}") or context.whole(f"adj_x{port + 1}"))
 
 
 def _matrix(context: NodeContext, port: int) -> list[tuple[int, Expr]]:
     view = context.shaped(port)
     dims = list(zip(view.axes, view.repeats, strict=False))
-    return [*dims[:-2], *dims[:-3:-1]] if _is_transposed(context, port) else dims
+    return [*dims[:-2], *dims[:-3:-1]] if is_transposed(context, port) else dims
 
 
 def _ints(context: NodeContext, attr: str, default: int) -> list[int]:

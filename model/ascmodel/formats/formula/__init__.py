@@ -8,7 +8,9 @@ from ascmodel.i18n import mark
 from ascmodel.progress import Progress
 
 _FUNCTION = re.compile(r"^[ \t]*+def \w+\s*\(", re.MULTILINE)
-_OF_TENSORS = re.compile(r"""\w:\s*["']?[\w.]*(?:float|int|bool|half|[fiu]p?\d)\d*\[|\b(?:np|torch|F)\.\w""")
+_OF_TENSORS = re.compile(
+    r"""\w:\s*["']?[\w.]*(?:float|int|bool|half|[fiu]p?\d)\d*\[|\b(?:np|torch|F)\.\w|\bml_dtypes\b"""
+)
 _OF_THE_BINDING = re.compile(r"^[^#\n]*(?:\bascir|autofuse\b|(?:Hint|Fused)Graph\()", re.MULTILINE)
 
 
