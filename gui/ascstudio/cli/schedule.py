@@ -12,17 +12,16 @@ from ascmodel.i18n import tr
 from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import json_option, print_json, print_table, printable
 from ascstudio.cli.programs import print_sizes, size_option
+from ascstudio.cli.targets import set_target, soc_of, target_options
 
 if TYPE_CHECKING:
     from ascmodel.devices import Device
     from ascmodel.schedule.candidates import Candidate
-    from ascmodel.schedule.loops import Loop
 
 
 @click.command("schedule")
 @file_argument
-@click.option("--soc", type=click.Choice(["v1", "v2"], case_sensitive=False), help="v1: Ascend 910B. v2: Ascend 950.")
-@click.option("--device", "device_name", metavar="NAME", help="Such as 910B3. It sets the SoC and the number of cores.")
+@target_options
 @click.option("--largest", is_flag=True, help="Choose the largest tiles that fit UB.")
 @size_option
 @set_option
@@ -31,7 +30,8 @@ if TYPE_CHECKING:
 def command(
     file: Path,
     soc: str | None,
-    device_name: str | None,
+    device: str | None,
+    release: str | None,
     largest: bool,
     sizes: tuple[str, ...],
     assignments: tuple[str, ...],
@@ -44,26 +44,25 @@ def command(
     from ascmodel.execution.sizes import parse_sizes
     from ascmodel.schedule.candidates import Candidate, candidates_in
 
-    given, named = parse_sizes(sizes), device_name and find_device(device_name)
-    if named and soc not in (None, named.soc):
-        raise InputError(tr("{device} is not of SoC {soc}.", device=named.title, soc=soc))
+    given = parse_sizes(sizes)
     if file.is_dir():
-        device = named or device_of(soc)
-        reports = [_report(each, given, device, largest) for each in candidates_in(file)]
+        target = device_of(soc_of(soc, device), device and find_device(device).name)
+        reports = [_report(each, given, target, largest) for each in candidates_in(file)]
         if not reports:
             raise InputError(tr("This folder holds no scheduled candidate: no stage AutoFuseAfterOptimize."), file)
-        print_json({"candidates": reports}) if as_json else _print_candidates(reports, device)
+        print_json({"candidates": reports}) if as_json else _print_candidates(reports, target)
         return
     document = open_document(file, assignments)
+    set_target(document, soc, device, release)
     with blamed_on(file):
         # ONNX text holds the bodies of a graph's VectorFunc nodes after it.
         is_first = graph is None and document.graphs and document.graphs[0].header.graph_type
         candidate = Candidate(document.analysis(0 if is_first else choose_graph(document, graph)))
         if not candidate.is_scheduled:
             raise InputError(tr("This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize."))
-    device = named or device_of(soc or document.soc, document.device)
-    report = _report(candidate, given, device, largest)
-    print_json(report) if as_json else _print(candidate, report, device)
+    target = device_of(document.soc, document.device)
+    report = _report(candidate, given, target, largest)
+    print_json(report) if as_json else _print(candidate, report, target)
 
 
 def _report(candidate: "Candidate", given: Mapping[str, int], device: "Device", largest: bool) -> dict[str, Any]:
@@ -99,14 +98,13 @@ def _report(candidate: "Candidate", given: Mapping[str, int], device: "Device", 
 
 def _print(candidate: "Candidate", report: dict[str, Any], device: "Device") -> None:
     from ascmodel.execution.cost import spell_count
-    from ascmodel.schedule.loops import loop_nest
     from ascmodel.schedule.tiles import verdict
 
     nodes = candidate.analysis.graph.nodes
     click.secho(printable(report["graph"]), bold=True)
     for part, meaning in report["name_parts"].items():
         click.echo(printable(f"  {part:<10} {meaning}"))
-    click.echo("\n".join(["", *map(printable, _nest_lines(candidate, loop_nest(candidate.analysis), "")), ""]))
+    click.echo("\n".join(["", *map(printable, _nest_lines(candidate)), ""]))
     print_sizes(report["sizes"])
     if candidate.ub:
         rows = (
@@ -128,17 +126,16 @@ def _print(candidate: "Candidate", report: dict[str, Any], device: "Device") -> 
         click.echo(f"For numbers, give {' '.join(f'--size {name}=N' for name in report['missing_sizes'])}")
 
 
-def _nest_lines(candidate: "Candidate", loop: "Loop", indent: str) -> Iterator[str]:
-    from ascmodel.schedule.loops import Loop, describe_loop, describe_vector
+def _nest_lines(candidate: "Candidate") -> Iterator[str]:
+    from ascmodel.schedule.loops import describe_loop, describe_vector
 
-    for item in loop.body:
-        if isinstance(item, Loop):
-            assert item.axis is not None
-            yield f"{indent}for {candidate.header.axis_name(item.axis)}  # {describe_loop(candidate.header, item.axis)}"
-            yield from _nest_lines(candidate, item, indent + "  ")
-        else:
-            node = candidate.analysis.graph.nodes[item]
-            yield f"{indent}{node.op} {node.name}  {describe_vector(candidate.analysis, item)}".rstrip()
+    header, analysis = candidate.header, candidate.analysis
+    for depth, axis, node_id in candidate.loops:
+        if axis is not None:
+            yield f"{'  ' * depth}for {header.axis_name(axis)}  # {describe_loop(header, axis)}"
+        elif node_id is not None:
+            node = analysis.graph.nodes[node_id]
+            yield f"{'  ' * depth}{node.op} {node.name}  {describe_vector(analysis, node_id)}".rstrip()
 
 
 def _print_candidates(reports: list[dict[str, Any]], device: "Device") -> None:

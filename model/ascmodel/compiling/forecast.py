@@ -50,7 +50,7 @@ class Forecast:
         self._flow: Flow | None = None
         self._obstacles: dict[str, list[Obstacle]] = {soc: [] for soc in self.socs}
         self._lacking: dict[str, list[tuple[int, Finding]]] = {soc: [] for soc in self.socs}
-        is_hint = not (self._header.fused or self._header.graph_type or setting.is_later_stage)
+        is_hint = not (self._header.fused or self._header.graph_type or self._header.schedule or setting.is_later_stage)
         if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
             self._apply_rules(flow_of(analysis))
 

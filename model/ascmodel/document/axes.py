@@ -81,6 +81,8 @@ def rename_axis(analysis: Analysis, axis: int, name: str) -> Edit:
 
 def set_loops(analysis: Analysis, loops: tuple[int, ...]) -> Edit:
     draft = start(analysis)
+    if draft.header.schedule and any(draft.header.roots.get(axis, (axis,)) != (axis,) for axis in loops):
+        raise InputError(tr("Split and merged axes belong to the schedule. Change them in the Schedule panel."))
     draft.header = replace(draft.header, loops=loops)
     return draft.edit(tr("Change the loops"))
 
@@ -107,7 +109,7 @@ def remove_axis(analysis: Analysis, axis: int) -> Edit:
     if children := [other.name for other in old.axes if axis in other.parents]:
         raise InputError(tr("{names} derive from this axis. Remove them first.", names=", ".join(children)))
     if old.schedule and old.roots[axis] != (axis,) and axis in old.nest:
-        raise InputError(tr("The schedule made this axis. Take it back in the Schedule panel."))
+        raise InputError(tr("Split and merged axes belong to the schedule. Change them in the Schedule panel."))
     for node_id in draft.graph.nodes:
         draft.update(node_id, pins=_pins_without(analysis, node_id, axis))
     renumber_axes(draft, [other for other in old.by_id if other != axis])

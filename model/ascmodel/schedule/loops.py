@@ -1,6 +1,8 @@
-"""The loop nest, with each node at its level."""
+"""The loop nest, with each node at its level, and the tree of split and merged axes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.i18n import tr
@@ -9,12 +11,12 @@ from ascmodel.ir.vectors import AXES, LOOP_AXIS, field_of, number, numbers
 from ascmodel.schedule.names import axis_kind
 
 
-@dataclass
-class Loop:
-    axis: int | None
-    """None for the kernel itself."""
-    body: "list[Loop | int]" = field(default_factory=list)
-    """Inner loops and node ids, in the order in which they run."""
+class OutlineEntry(NamedTuple):
+    """One line of an indented list: an axis or a node."""
+
+    depth: int
+    axis: int | None = None
+    node_id: int | None = None
 
 
 def running_order(analysis: Analysis) -> list[int]:
@@ -33,18 +35,27 @@ def real_loops(analysis: Analysis, node_id: int) -> tuple[int, ...]:
     return loops[: loops.index(axis) + 1] if axis in loops else loops
 
 
-def loop_nest(analysis: Analysis) -> Loop:
+def loop_nest(analysis: Analysis) -> Iterator[OutlineEntry]:
     """Neighbouring nodes share the loops that they have in common."""
-    kernel = Loop(None)
+    around: tuple[int, ...] = ()
     for node_id in running_order(analysis):
-        level = kernel
-        for axis in real_loops(analysis, node_id):
-            last = level.body[-1] if level.body else None
-            if not (isinstance(last, Loop) and last.axis == axis):
-                level.body.append(last := Loop(axis))
-            level = last
-        level.body.append(node_id)
-    return kernel
+        loops = real_loops(analysis, node_id)
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(around, loops, strict=False)))
+        yield from (OutlineEntry(depth, loops[depth]) for depth in range(shared, len(loops)))
+        yield OutlineEntry(len(loops), node_id=node_id)
+        around = loops
+
+
+def axis_tree(header: Header) -> Iterator[OutlineEntry]:
+    """Each axis under the one that it was made from. A merged axis stands under its last part."""
+
+    def below(parent: int | None, depth: int) -> Iterator[OutlineEntry]:
+        for axis in header.by_id.values():
+            if max((each for each in axis.parents if each in header.by_id and each < axis.id), default=None) == parent:
+                yield OutlineEntry(depth, axis.id)
+                yield from below(axis.id, depth + 1)
+
+    return below(None, 0)
 
 
 def describe_loop(header: Header, axis: int) -> str:

@@ -49,11 +49,6 @@ def position_of(name: str) -> Position | None:
     return Position(*map(int, found.groups())) if found else None
 
 
-def kernel_name(name: str) -> str:
-    """Without the endings that tell a candidate from its siblings."""
-    return name[: found.start()] if (found := _TILING.search(name) or _PLACE.search(name)) else name
-
-
 def explain_name(header: Header) -> Iterator[tuple[str, str]]:
     """Each part of a name such as `g_1_B0Y2R0_S1G1C0`, with what it says."""
     if tiling := _TILING.search(header.name):

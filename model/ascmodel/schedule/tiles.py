@@ -77,9 +77,7 @@ def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> d
 def verdict(header: Header, use: UbUse | None, sizes: Sizes, device: Device) -> str:
     """UB and cores against the device, in words."""
     needed, cores, sentences = use and value_of(use.bytes, sizes), cores_used(header, sizes), []
-    if use is None:
-        sentences.append(tr("Choose a loop axis to see what UB holds."))
-    elif needed is not None:
+    if use and needed is not None:
         values = {"needed": f"{needed:,}", "capacity": f"{device.ub_bytes:,}", "device": device.title}
         if fits(use, sizes, device):
             sentences.append(tr("UB: {needed} of {capacity} bytes on {device}.", **values))

@@ -5,7 +5,6 @@ from ascmodel.document import scheduling
 from ascmodel.ir.enums import kept_name
 from ascmodel.ir.header import Axis, Header
 from ascmodel.schedule.candidates import Candidate
-from ascmodel.schedule.loops import Loop, loop_nest
 from ascmodel.schedule.names import explain_name, position_of
 from ascmodel.schedule.tiles import cores_used, fits, largest_tiles
 from ascmodel.symbols import ONE
@@ -26,7 +25,9 @@ def candidate():
 
 def test_nodes_lie_inside_their_loop_axis(candidate):
     nodes = [candidate.analysis.graph.find(name) for name in ("l0", "exp", "store0")]
-    assert loop_nest(candidate.analysis) == Loop(None, [Loop(4, [Loop(5, nodes)])])
+    assert candidate.loops == [(0, 4, None), (1, 5, None), *((2, None, node_id) for node_id in nodes)]
+    assert [(depth, axis) for depth, axis, _ in candidate.axes] == [(0, 0), (1, 2), (2, 4), (2, 5), (1, 3), (0, 1)]
+    assert (candidate.loop_axis, candidate.vectorised) == (5, {3, 1})
 
 
 def test_the_largest_tile_fits_and_the_next_does_not(candidate):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 from ascmodel.errors import InputError
 from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
+from ascmodel.overwriting import OverwriteError
 from ascmodel.progress import Progress
 from ascstudio.panels.program_source import ProgramSource
 from ascstudio.session import Change, Session
@@ -94,16 +96,23 @@ class ValuesPanel(QWidget):
         self.source.setCurrentIndex(_FILES if paths else _RANDOM)
         self._on_settings_changed()
 
-    def save_golden(self, path: Path) -> None:
+    def save_golden(self, path: Path, *, force: bool = False) -> None:
         from ascmodel.execution.run.golden import write_golden
+
+        def failed(error: InputError) -> None:
+            if isinstance(error, OverwriteError) and not force:
+                question = tr("{name} holds something other than this graph's golden data.", name=path.name)
+                dialogs.confirm(self, question, tr("Replace it"), partial(self.save_golden, path, force=True))
+            else:
+                self._fail(error)
 
         if self.inspection:
             run, sources = self.inspection.run, self._files_read
             self.tasks.run(
                 tr("Saving…"),
-                lambda progress: write_golden(run, path, sources, force=path.is_file()),
+                lambda progress: write_golden(run, path, sources, force=force),
                 lambda _: self.status.tell(tr("Saved the inputs and outputs to {path}.", path=path), "good"),
-                lambda error: self.status.tell(describe(error), "error"),
+                failed,
                 writes=True,
             )
 
@@ -217,7 +226,9 @@ class ValuesPanel(QWidget):
 
     def _choose_npz(self) -> None:
         suggestion = self._session.folder / "golden.npz"
-        dialogs.choose_target(self, tr("Save golden data"), suggestion, self.save_golden, "NumPy (*.npz)")
+        dialogs.choose_target(
+            self, tr("Save golden data"), suggestion, partial(self.save_golden, force=True), "NumPy (*.npz)"
+        )
 
     def _choose_folder(self) -> None:
         dialogs.choose_folder(self, tr("Save golden data"), self._session.folder, self.save_golden)
