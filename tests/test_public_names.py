@@ -32,7 +32,8 @@ RELEASED = {
     "ascmodel.symbols:Expr": (
         "evaluate integer kind number operands split_coefficient substitute symbols terms text valid wire"
     ),
-    "ascmodel.formats": "cpp_writer python_reader",
+    "ascmodel.formats.cpp_writer": "write",
+    "ascmodel.formats.python_reader": "read",
     "ascmodel.formats.dispatch": "dumps",
     "ascmodel.options.exporting": "export",
     "ascmodel.options.importing": "import_text",

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from ascmodel.findings import Severity
-from ascmodel.rules import Tensor, read_rule
+from ascmodel.rules import RuleInput, read_rule
 from ascmodel.rules.arithmetic import engine_size
 from ascmodel.symbols import as_expr, symbol
 from tests.conformance.data import CONFORMANCE
@@ -18,7 +18,7 @@ def cases(*classes):
 
 def tensor(given):
     data = tuple(map(as_expr, given["values"])) if "values" in given else None
-    return Tensor(tuple(map(as_expr, given["shape"])), data, given.get("dtype", 9))
+    return RuleInput(tuple(map(as_expr, given["shape"])), data, given.get("dtype", 9))
 
 
 def answer(case):

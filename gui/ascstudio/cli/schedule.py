@@ -42,11 +42,12 @@ def command(
     from ascmodel.devices import device_of, find_device
     from ascmodel.document.selection import choose_graph
     from ascmodel.execution.sizes import parse_sizes
-    from ascmodel.schedule.candidates import Candidate, candidates_in
+    from ascmodel.formats.dump_check import soc_beside
+    from ascmodel.schedule.candidates import Candidate, candidates_in, device_for
 
     given = parse_sizes(sizes)
     if file.is_dir():
-        target = device_of(soc_of(soc, device), device and find_device(device).name)
+        target = device_of(soc_of(soc, device) or soc_beside(file.absolute()), device and find_device(device).name)
         reports = [_report(each, given, target, largest) for each in candidates_in(file)]
         if not reports:
             raise InputError(tr("This folder holds no scheduled candidate: no stage AutoFuseAfterOptimize."), file)
@@ -60,7 +61,7 @@ def command(
         candidate = Candidate(document.analysis(0 if is_first else choose_graph(document, graph)))
         if not candidate.is_scheduled:
             raise InputError(tr("This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize."))
-    target = device_of(document.soc, document.device)
+    target = device_for(document)
     report = _report(candidate, given, target, largest)
     print_json(report) if as_json else _print(candidate, report, target)
 
@@ -72,8 +73,9 @@ def _report(candidate: "Candidate", given: Mapping[str, int], device: "Device", 
 
     header, use = candidate.header, candidate.ub
     sizes = {**header.samples, **given}
-    if largest and use:
-        sizes = largest_tiles(header, use, sizes, device) or sizes
+    least = {cut.symbol: 1 for cut in candidate.cuts if cut.symbol}
+    if largest and use and {*candidate.symbols} <= {*sizes, *least}:
+        sizes = largest_tiles(header, use, sizes, device) or sizes | least
     rooms = use.rooms if use else []
     return {
         "graph": header.name,
@@ -145,7 +147,7 @@ def _print_candidates(reports: list[dict[str, Any]], device: "Device") -> None:
         (
             each["graph"],
             " ".join(each["loops"]),
-            spell_count(each["ub_bytes"]),
+            spell_count(each["ub_bytes"]) + " (too large)" * (each["fits"] is False),
             spell_count(each["cores_used"]),
             " ".join(f"{name}={size}" for name, size in each["sizes"].items()),
         )

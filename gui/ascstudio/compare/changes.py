@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from ascmodel.diff import FieldChange
-from ascmodel.diff.graphs import Entry
+from ascmodel.diff.graphs import DiffEntry
 from ascmodel.i18n import mark, tr
 from ascstudio.theme import theme
 from ascstudio.widgets.rows import RowList, set_bold, write
@@ -22,14 +22,14 @@ _ONE_LINE = 30
 
 
 class Line(NamedTuple):
-    entry: Entry
+    entry: DiffEntry
     change: FieldChange | None = None
     """None on the entry's heading."""
     has_old: bool = True
     has_new: bool = True
 
 
-def lines_of(entries: Iterable[Entry]) -> Iterator[Line]:
+def lines_of(entries: Iterable[DiffEntry]) -> Iterator[Line]:
     for entry in entries:
         yield Line(entry)
         for change in entry.fields:

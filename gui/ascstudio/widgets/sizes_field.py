@@ -14,7 +14,7 @@ from ascmodel.symbols import assignments
 WITHOUT_SAMPLE = 16
 
 
-class Choice(NamedTuple):
+class ChosenSizes(NamedTuple):
     typed: str
     offered: dict[str, int]
     sizes: dict[str, int]
@@ -31,7 +31,7 @@ class SizesField(QLineEdit):
         self._offered = {}
         self.clear()
 
-    def request(self) -> Callable[[Program], Choice]:
+    def request(self) -> Callable[[Program], ChosenSizes]:
         """What the user changed, else the samples as they are now. The result may be called on any thread."""
         text, before = self.text(), self._offered
         try:
@@ -41,16 +41,16 @@ class SizesField(QLineEdit):
             raise
         self._mark(invalid=False)
 
-        def choose(program: Program) -> Choice:
+        def choose(program: Program) -> ChosenSizes:
             offered = dict.fromkeys(program.symbols, WITHOUT_SAMPLE) | sizes_for(None, program)
             # A symbol that an edit has removed is dropped, but one that was mistyped is an error.
             kept = {name: size for name, size in typed.items() if name in offered or name not in before}
             changed = {name: size for name, size in kept.items() if size != before.get(name)}
-            return Choice(text, offered, sizes_for(offered | changed, program))
+            return ChosenSizes(text, offered, sizes_for(offered | changed, program))
 
         return choose
 
-    def show_choice(self, choice: Choice) -> None:
+    def show_choice(self, choice: ChosenSizes) -> None:
         if self.text() == choice.typed:
             self._offered = choice.offered
             if assignments(choice.sizes) != choice.typed:

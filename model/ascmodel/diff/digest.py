@@ -7,7 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from ascmodel.diff.fields import FieldChange
-from ascmodel.diff.graphs import Entry, GraphDiff
+from ascmodel.diff.graphs import DiffEntry, GraphDiff
 from ascmodel.i18n import tr
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, Verdict, compare
@@ -19,7 +19,7 @@ _MANY = 3
 
 class Digest(Struct, frozen=True):
     sentences: list[str]
-    entries: list[Entry]
+    entries: list[DiffEntry]
     """With only the changes that the sentences leave out."""
 
 

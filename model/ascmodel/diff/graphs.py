@@ -21,7 +21,7 @@ class NodeChange(NamedTuple):
     fields: tuple[FieldChange, ...]
 
 
-class Entry(NamedTuple):
+class DiffEntry(NamedTuple):
     """One item of the list that people read. The entry for the axis table has no node."""
 
     status: Status
@@ -50,13 +50,13 @@ class GraphDiff(Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.added or self.removed or self.changed or self.axes)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[DiffEntry]:
         olds, news = self.old.graph.nodes, self.new.graph.nodes
-        yield from (Entry("added", node_id, news[node_id]) for node_id in self.added)
-        yield from (Entry("removed", node_id, olds[node_id]) for node_id in self.removed)
+        yield from (DiffEntry("added", node_id, news[node_id]) for node_id in self.added)
+        yield from (DiffEntry("removed", node_id, olds[node_id]) for node_id in self.removed)
         if self.axes:
-            yield Entry("changed", None, None, self.axes)
-        yield from (Entry("changed", change.new, news[change.new], change.fields) for change in self.changed)
+            yield DiffEntry("changed", None, None, self.axes)
+        yield from (DiffEntry("changed", change.new, news[change.new], change.fields) for change in self.changed)
 
     def summary(self) -> str:
         counts = {"added": len(self.added), "removed": len(self.removed), "changed": len(self.changed)}

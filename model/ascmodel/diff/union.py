@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.diff.graphs import Entry, GraphDiff
+from ascmodel.diff.graphs import DiffEntry, GraphDiff
 from ascmodel.document.document import Document
 from ascmodel.findings import Finding
 from ascmodel.ir.graph import Graph, Point
@@ -62,7 +62,7 @@ class Union(Document):
         super().__init__([graph], new.soc, new.rules)
         self._analyses[0] = _Picture(graph, new, lost_views)
 
-    def id_of(self, entry: Entry) -> int | None:
+    def id_of(self, entry: DiffEntry) -> int | None:
         return self.old_ids[entry.node_id] if entry.status == "removed" and entry.node_id is not None else entry.node_id
 
     def _moved(self, source: Source | None) -> Source | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
+from ascmodel.execution.program import Buffer, Program, Step, StepOutput, lifetimes, outputs_of
 from ascmodel.findings import Finding, Severity, has_errors
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import dtype_bits
@@ -158,11 +158,11 @@ def _operations(step: Step) -> Expr | None:
     return step.family.operations(step.context, step.views)
 
 
-def _is_on_chip(wire: Wire) -> bool:
+def _is_on_chip(wire: StepOutput) -> bool:
     return not wire.buffer and not wire.step.family.is_scalar
 
 
-def _held_bytes(wire: Wire, *, is_tiled: bool) -> Expr:
+def _held_bytes(wire: StepOutput, *, is_tiled: bool) -> Expr:
     """Of one tile, where the graph is scheduled. What has no tile there lives in registers."""
     tile = wire.step.tiles[wire.port] if wire.step.tiles else None
     return tile * _element_bytes(wire.view.dtype) if tile else ZERO if is_tiled else _bytes(wire.view)
@@ -174,7 +174,7 @@ def _peak_live(steps: Sequence[Step]) -> Expr:
     tiled = {step.graph for step in steps if any(step.tiles)}
     peaks: list[Counter[tuple[Expr, ...]]] = []
 
-    def tally(wires: Iterable[Wire]) -> Counter[tuple[Expr, ...]]:
+    def tally(wires: Iterable[StepOutput]) -> Counter[tuple[Expr, ...]]:
         """Bytes, as a coefficient for each product of symbols."""
         found: dict[tuple[Expr, ...], Any] = defaultdict(int)
         for wire in filter(_is_on_chip, wires):
@@ -197,13 +197,13 @@ def _peak_live(steps: Sequence[Step]) -> Expr:
 
 def _saved_by_fusion(steps: Sequence[Step]) -> Expr:
     """Were each op a kernel, it would read its inputs from memory and write its result there."""
-    origins: dict[Wire, Wire] = {}
-    reads: Counter[Wire] = Counter()
+    origins: dict[StepOutput, StepOutput] = {}
+    reads: Counter[StepOutput] = Counter()
     stored = set()
     for step in steps:
         sources = {origins.get(wire, wire) for wire in step.wires}
         if step.family.expands and sources:
-            origins[Wire(step, 0)] = sources.pop()
+            origins[StepOutput(step, 0)] = sources.pop()
         elif step.family.is_store:
             stored |= sources
         elif not (step.family.is_buffer or step.family.is_scalar or step.family.is_load or step.family.expands):

@@ -32,7 +32,7 @@ MAX_STEPS = 500_000
 MAX_NESTING = 16
 
 
-class Wire(NamedTuple):
+class StepOutput(NamedTuple):
     step: "Step"
     port: int
 
@@ -53,7 +53,7 @@ class Buffer:
     """`in`, `out` or `workspace`."""
     name: str
     """`in0`, `out1`, or a workspace's name."""
-    holders: list[Wire] = field(default_factory=list)
+    holders: list[StepOutput] = field(default_factory=list)
     """The Data, Store, Output and Workspace nodes that have a view of it. Stores come first."""
     readers: list["Step"] = field(default_factory=list)
 
@@ -86,7 +86,7 @@ class Step:
     views: tuple[View, ...]
     """Before any schedule, which changes the order of the work but not its result."""
     findings: Sequence[Finding]
-    inputs: tuple[Wire | None, ...] = ()
+    inputs: tuple[StepOutput | None, ...] = ()
     """An inner Data's input is what feeds its wrapper, and a wrapper's inputs are its inner Outputs."""
     buffers: tuple[Buffer, ...] = ()
     """By output, on the nodes that denote memory."""
@@ -106,7 +106,7 @@ class Step:
         return self.context.spec.family
 
     @property
-    def wires(self) -> list[Wire]:
+    def wires(self) -> list[StepOutput]:
         return [wire for wire in self.inputs if wire]
 
     def placed(self, finding: Finding) -> Finding:
@@ -165,7 +165,7 @@ def program_of(document: Document, index: int | None = None) -> Program:
     return Program(headers[0].name, steps, kept, inputs, outputs, samples, declared, document.soc)
 
 
-def lifetimes(steps: Sequence[Step]) -> Iterator[tuple[Step, list[Wire]]]:
+def lifetimes(steps: Sequence[Step]) -> Iterator[tuple[Step, list[StepOutput]]]:
     """Each step, with the values that nothing reads after it."""
     last = {wire: step for step in steps for wire in (*outputs_of(step), *step.wires)}
     ending = defaultdict(list)
@@ -174,8 +174,8 @@ def lifetimes(steps: Sequence[Step]) -> Iterator[tuple[Step, list[Wire]]]:
     return ((step, ending[step]) for step in steps)
 
 
-def outputs_of(step: Step) -> list[Wire]:
-    return [Wire(step, port) for port in range(len(step.views))]
+def outputs_of(step: Step) -> list[StepOutput]:
+    return [StepOutput(step, port) for port in range(len(step.views))]
 
 
 def _denotes_memory(step: Step) -> bool:
@@ -219,9 +219,9 @@ class _Linker:
             step.inputs = analysis.wiring.inputs(node_id, step.context.node, ports)
             if step.family.is_result and step.op != "NetOutput":
                 for wire in step.wires:
-                    self._join(Wire(step, 0), wire)
+                    self._join(StepOutput(step, 0), wire)
             if (key := buffer_of(step.context.node)) and key[1] is not None:
-                self._join(Wire(step, 0), key if key[0] == "workspace" else (instance, key))
+                self._join(StepOutput(step, 0), key if key[0] == "workspace" else (instance, key))
         for wrapper, inner in inside.items():
             self._wrap(wrapper, inner)
         return list(own.values())
@@ -256,24 +256,24 @@ class _Linker:
                 self._join(wire, outer)
         results = list(_ends(inner, "out"))
         for index, wire in results:
-            self._join(wire, Wire(wrapper, index))
+            self._join(wire, StepOutput(wrapper, index))
         wrapper.inputs = tuple(wire for _, wire in results)
 
-    def _join(self, wire: Wire, other: object) -> None:
-        if not isinstance(other, Wire) or _denotes_memory(other.step):
+    def _join(self, wire: StepOutput, other: object) -> None:
+        if not isinstance(other, StepOutput) or _denotes_memory(other.step):
             self._same.add_edge(wire, other)
 
 
-def _is_inner(wire: Wire) -> bool:
+def _is_inner(wire: StepOutput) -> bool:
     return not wire.step.context.header.fused
 
 
-def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, Wire]]:
+def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, StepOutput]]:
     """A graph's inputs or outputs, with their indices."""
     for step in steps:
         key = buffer_of(step.context.node)
         if key and key[0] == side and isinstance(key[1], int):
-            yield key[1], Wire(step, 0)
+            yield key[1], StepOutput(step, 0)
         elif step.op == "NetOutput" and side == "out":
             yield from ((port, wire) for port, wire in enumerate(step.inputs) if wire and _denotes_memory(wire.step))
 

@@ -38,7 +38,7 @@ class DumpCheck:
         self._names: dict[Path, set[str]] = {}
         for stage in self._stages:
             self._names.setdefault(stage.folder, set()).add(stage.name)
-        self._soc_in = cache(_soc_beside)
+        self._soc_in = cache(soc_beside)
 
     def load(self, stage: Stage, progress: Progress = unwatched) -> Document:
         """With the SoC of its compile."""
@@ -122,7 +122,7 @@ def _home(folder: Path) -> Path:
     return folder
 
 
-def _soc_beside(folder: Path) -> str | None:
+def soc_beside(folder: Path) -> str | None:
     """From the `set_platform` of the scripts there, if they agree. None of them is run."""
     home, numbers = _home(folder), set[bytes]()
     for path in [*home.glob(COMPILE_LOG), *sorted(home.glob("*.py"))][:_MOST_SCRIPTS]:

@@ -20,7 +20,7 @@ from ascmodel.symbols import ZERO, Expr, as_expr
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Port(Struct, frozen=True, array_like=True):
@@ -266,7 +266,7 @@ class Family:
         """How much arithmetic it does. None if that is not known."""
         return ZERO if self.moves_values or self.is_buffer or self.is_scalar else None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         """One array for each output, or `NoValue`. Import NumPy in here: opening a file must not load it."""
         raise unknown_meaning(context.node.op)
 

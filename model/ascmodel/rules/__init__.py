@@ -1,7 +1,16 @@
 """The graph engine's JSON shape and dtype inference rules, which define custom ops. See docs/rules.md."""
 
 from ascmodel.rules.rule import Outcome, Rule, op_name_problem, read_rule, read_rule_file
-from ascmodel.rules.tensors import Tensor, parse_tensor
+from ascmodel.rules.tensors import RuleInput, parse_tensor
 from ascmodel.rules.writer import write_rule
 
-__all__ = ["Outcome", "Rule", "Tensor", "op_name_problem", "parse_tensor", "read_rule", "read_rule_file", "write_rule"]
+__all__ = [
+    "Outcome",
+    "Rule",
+    "RuleInput",
+    "op_name_problem",
+    "parse_tensor",
+    "read_rule",
+    "read_rule_file",
+    "write_rule",
+]

@@ -7,7 +7,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.rules.reader import Pattern, Slot
 from ascmodel.rules.source import Report
-from ascmodel.rules.tensors import Tensor
+from ascmodel.rules.tensors import RuleInput
 from ascmodel.symbols import Expr, Verdict, as_expr, assignments, compare, symbol, witness
 
 _DATA_DTYPES = [parse_dtype(name) for name in ("int32", "uint32", "int64")]
@@ -24,7 +24,7 @@ class Binder:
         self._excused: set[int] = set()
         """Inputs that already have a finding."""
 
-    def bind(self, patterns: Sequence[Pattern], tensors: Sequence[Tensor | None]) -> None:
+    def bind(self, patterns: Sequence[Pattern], tensors: Sequence[RuleInput | None]) -> None:
         for index, pattern in enumerate(patterns):
             if pattern.slots is None:
                 continue
@@ -46,7 +46,7 @@ class Binder:
                 if slot.symbol or (is_shape and slot.constant is not None):
                     self._match(slot, index, position, tensor)
 
-    def _match(self, slot: Slot, index: int, position: int, tensor: Tensor | None) -> None:
+    def _match(self, slot: Slot, index: int, position: int, tensor: RuleInput | None) -> None:
         needed = slot.symbol in self._unread
         self._unread.discard(slot.symbol)
         read = self._element if slot.reads_data else self._dimension
@@ -57,7 +57,7 @@ class Binder:
         if index not in self._excused:
             self._compare(slot, index, position, found, expected)
 
-    def _dimension(self, slot: Slot, index: int, position: int, tensor: Tensor | None, needed: bool) -> Expr | None:
+    def _dimension(self, slot: Slot, index: int, position: int, tensor: RuleInput | None, needed: bool) -> Expr | None:
         if tensor is None and needed:
             message = tr("The rule reads {name} from input {index}, which is absent.", name=slot.symbol, index=index)
             self._fail(index, "input_missing", message, slot)
@@ -79,7 +79,7 @@ class Binder:
         self._report.warn("unknown_size", message, slot.span)
         return unknown
 
-    def _element(self, slot: Slot, index: int, position: int, tensor: Tensor | None, needed: bool) -> Expr | None:
+    def _element(self, slot: Slot, index: int, position: int, tensor: RuleInput | None, needed: bool) -> Expr | None:
         if tensor and tensor.data is not None and position < len(tensor.data):
             if tensor.dtype in _DATA_DTYPES:
                 return tensor.data[position]
@@ -123,6 +123,6 @@ class Binder:
             self._report.error(code, message, slot.span)
 
 
-def _may_hold(tensor: Tensor, position: int) -> bool:
+def _may_hold(tensor: RuleInput, position: int) -> bool:
     sizes = [size.integer for size in tensor.shape if size.integer is not None and size.integer >= 0]
     return len(sizes) < len(tensor.shape) or position < prod(sizes)

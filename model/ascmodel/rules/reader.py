@@ -1,4 +1,4 @@
-"""Rule text to its two halves. Every fault is gathered, in the order in which the graph engine would meet them."""
+"""Rule text to its two halves. Every mistake is gathered, in the order in which the graph engine would meet them."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ def read_shape(root: Item, report: Report) -> ShapeHalf:
         Pattern(entry.span, None if entry.value is None else tuple(_slot(dim, report) for dim in dims))
         for entry, dims in inputs
     )
-    # A refused input symbol still counts as bound, so that one fault gives one finding.
+    # A refused input symbol still counts as bound, so that one mistake gives one finding.
     bound = {str(dim.value).strip() for _, dims in inputs for dim in dims}
     formulas = _formulas([dim for _, dims in outputs for dim in dims], bound, report)
     for entry, dims in outputs:
@@ -166,10 +166,10 @@ def _formulas(dims: list[Item], bound: set[str], report: Report) -> dict[Item, F
 
 def _refuse(dim: Item, error: FormulaError, report: Report) -> None:
     """Offer the rule's spelling of text that is a fair expression anywhere else, such as s0//2."""
-    mend = None
+    correction = None
     with suppress(InputError):
-        mend = dim.span, spell(parse(_text(dim)))
-    report.error(error.code, error.message, dim.part(*error.span), mend)
+        correction = dim.span, spell(parse(_text(dim)))
+    report.error(error.code, error.message, dim.part(*error.span), correction)
 
 
 def read_dtypes(root: Item, output_count: int, report: Report) -> tuple[int, ...] | None:
@@ -201,11 +201,11 @@ def read_dtypes(root: Item, output_count: int, report: Report) -> tuple[int, ...
 
 def _check_dtype(element: Item, report: Report) -> None:
     if type(element.value) is not int:
-        mend = None
+        correction = None
         with suppress(InputError):
-            mend = (element.span, parse_dtype(element.value)) if isinstance(element.value, str) else None
+            correction = (element.span, parse_dtype(element.value)) if isinstance(element.value, str) else None
         code = "dtype_element_null" if element.value is None else "dtype_element_type"
-        report.error(code, tr("A dtype is a code, such as 0 for float32 or 1 for float16."), element.span, mend)
+        report.error(code, tr("A dtype is a code, such as 0 for float32 or 1 for float16."), element.span, correction)
     elif element.value not in _DTYPE_CODES:
         report.error("dtype_out_of_range", tr("A dtype code is from 0 to 42, and not 28."), element.span)
     elif element.value == _UNASSIGNED_DTYPE:

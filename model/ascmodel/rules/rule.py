@@ -16,14 +16,14 @@ from ascmodel.rules.matching import Binder
 from ascmodel.rules.reader import Pattern, ShapeHalf, check_keys, read_dtypes, read_shape
 from ascmodel.rules.sizing import size_of
 from ascmodel.rules.source import Report, read_json
-from ascmodel.rules.tensors import Dims, Tensor
+from ascmodel.rules.tensors import Dims, RuleInput
 from ascmodel.symbols import Shape, is_name
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     shapes: tuple[Dims, ...] | None
-    """None when the rule's shape half is faulty, or a size has no value."""
+    """None when the rule's shape half is wrong, or a size has no value."""
     findings: tuple[Finding, ...] = ()
     """Those of these inputs only; the rule has its own."""
 
@@ -34,7 +34,7 @@ class Rule:
     findings: tuple[Finding, ...]
     shape: ShapeHalf
     dtypes: tuple[int, ...] | None
-    """None when the dtype half is faulty. As written, so a finding may say that there are too few or too many."""
+    """None when the dtype half is wrong. As written, so a finding may say that there are too few or too many."""
 
     @property
     def input_count(self) -> int:
@@ -52,11 +52,11 @@ class Rule:
         """Infer from shapes alone, as in a graph: a `v` symbol stays a free symbol. None is an absent input."""
         return _applied(self, tuple(shapes))
 
-    def run(self, tensors: Sequence[Tensor | None], node_outputs: int | None = None) -> Outcome:
+    def run(self, tensors: Sequence[RuleInput | None], node_outputs: int | None = None) -> Outcome:
         """Infer as at run time, where a `v` symbol needs data, for a node with so many outputs."""
         return self._infer(tensors, node_outputs, free_data=False)
 
-    def _infer(self, tensors: Sequence[Tensor | None], node_outputs: int | None, *, free_data: bool) -> Outcome:
+    def _infer(self, tensors: Sequence[RuleInput | None], node_outputs: int | None, *, free_data: bool) -> Outcome:
         if not self.shape.sound:
             return Outcome(None)
         report = Report(self.text)
@@ -123,7 +123,7 @@ def _sample(pattern: Pattern) -> str:
 
 @language_cache(maxsize=2**15)
 def _applied(rule: Rule, shapes: tuple[Dims | None, ...]) -> Outcome:
-    return rule._infer([None if shape is None else Tensor(shape) for shape in shapes], None, free_data=True)
+    return rule._infer([None if shape is None else RuleInput(shape) for shape in shapes], None, free_data=True)
 
 
 @language_cache(maxsize=256)

@@ -39,19 +39,21 @@ class Report:
         self.errors = 0
         self._counts: Counter[str] = Counter()
 
-    def error(self, code: str, message: str, span: Span, mend: tuple[Span, object] | None = None) -> None:
+    def error(self, code: str, message: str, span: Span, correction: tuple[Span, object] | None = None) -> None:
         self.errors += 1
-        self.add(Severity.ERROR, code, message, span, mend)
+        self.add(Severity.ERROR, code, message, span, correction)
 
-    def warn(self, code: str, message: str, span: Span, mend: tuple[Span, object] | None = None) -> None:
-        self.add(Severity.WARNING, code, message, span, mend)
+    def warn(self, code: str, message: str, span: Span, correction: tuple[Span, object] | None = None) -> None:
+        self.add(Severity.WARNING, code, message, span, correction)
 
-    def add(self, severity: Severity, code: str, message: str, span: Span, mend: tuple[Span, object] | None) -> None:
-        """`mend` is a span, and the JSON value that should stand there."""
+    def add(
+        self, severity: Severity, code: str, message: str, span: Span, correction: tuple[Span, object] | None
+    ) -> None:
+        """`correction` is a span, and the JSON value that should stand there."""
         self._counts[code] += 1
         if self._counts[code] <= _MAX_FINDINGS_PER_CODE:
             place = Place(line=line_at(self.text, span[0]), span=span)
-            self.findings.append(Finding(code, severity, message, place, mend and _replacement(*mend)))
+            self.findings.append(Finding(code, severity, message, place, correction and _replacement(*correction)))
 
 
 def _replacement(span: Span, value: object) -> Fix:

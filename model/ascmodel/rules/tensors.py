@@ -13,20 +13,20 @@ _ABSENT = ("none", "null", "-")
 
 
 @dataclass(frozen=True, slots=True)
-class Tensor:
+class RuleInput:
     shape: Dims
     data: Dims | None = None
     """Its flattened elements, for `v` symbols."""
     dtype: int = INT64
 
 
-def parse_tensor(text: str) -> Tensor | None:
+def parse_tensor(text: str) -> RuleInput | None:
     """None for an absent input."""
     text = text.translate(_TO_ASCII)
     if text.strip().lower() in _ABSENT:
         return None
     shape, has_data, data = text.partition("=")
-    return Tensor(_parse_list(shape), _parse_list(data) if has_data else None)
+    return RuleInput(_parse_list(shape), _parse_list(data) if has_data else None)
 
 
 def _parse_list(text: str) -> Dims:

@@ -1,6 +1,7 @@
 """Tile sizes, and what follows from them: the cores that are used, the tails, and the largest tile that fits."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ascmodel.devices import Device
@@ -11,7 +12,7 @@ from ascmodel.schedule.ub import KEPT_BACK, Sizes, UbUse, value_of
 from ascmodel.symbols import Kind, product
 
 
-class Cut(NamedTuple):
+class AxisSplit(NamedTuple):
     """A split that the loops use."""
 
     whole: Axis
@@ -34,9 +35,11 @@ class Cut(NamedTuple):
         return whole % piece if whole is not None and piece else None
 
 
-def cuts_of(header: Header) -> list[Cut]:
+def cuts_of(header: Header) -> list[AxisSplit]:
     steps = Tiling(header).leading_to(header.nest)
-    return [Cut(*(header.by_id[axis] for axis in (*step.sources, *step.results))) for step in steps if step.is_split]
+    return [
+        AxisSplit(*(header.by_id[axis] for axis in (*step.sources, *step.results))) for step in steps if step.is_split
+    ]
 
 
 def cores_used(header: Header, sizes: Sizes) -> int | None:
@@ -65,12 +68,26 @@ def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> d
     """The sizes, with tiles as large as UB allows, the innermost first. None if not even tiles of 1 fit."""
     depth = {axis: at for at, axis in enumerate(header.nest)}
     tiles = [(cut.symbol, cut) for cut in cuts_of(header) if cut.symbol and cut.is_tile]
+    tiles.sort(key=lambda tile: depth.get(tile[1].inner.id, -1))
     chosen = {**sizes, **{name: 1 for name, _ in tiles}}
     if not fits(use, chosen, device):
         return None
-    for name, cut in sorted(tiles, key=lambda tile: -depth.get(tile[1].inner.id, -1)):
-        larger = range(2, min(value_of(cut.whole.size, chosen) or 1, 2**31) + 1)
-        chosen[name] = 1 + bisect_left(larger, True, key=lambda n: not fits(use, {**chosen, name: n}, device))
+
+    def grow(name: str, cut: AxisSplit, is_enough: Callable[[Sizes], bool]) -> None:
+        """Until it is enough, or the next size would not fit."""
+        steps = range(chosen[name], min(value_of(cut.whole.size, chosen) or 1, 2**31))
+        chosen[name] += bisect_left(
+            steps, True, key=lambda n: is_enough({**chosen, name: n}) or not fits(use, {**chosen, name: n + 1}, device)
+        )
+
+    def has_cores(trial: Sizes) -> bool:
+        return (cores_used(header, spread_over_cores(header, trial, device)) or 0) <= device.cores
+
+    # Where the tiles themselves are spread over cores, they must first be few enough.
+    for name, cut in tiles:
+        grow(name, cut, has_cores)
+    for name, cut in reversed(tiles):
+        grow(name, cut, lambda _: False)
     return spread_over_cores(header, chosen, device)
 
 

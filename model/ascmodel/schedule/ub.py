@@ -101,12 +101,13 @@ def ub_use(analysis: Analysis) -> UbUse | None:
 def _tiles(analysis: Analysis, order: list[int]) -> Iterator[tuple[Tenant, Kept, int]]:
     position = {node_id: at for at, node_id in enumerate(order)}
     last_read = {source: position[key] for key in order for source in analysis.graph.nodes[key].inputs if source}
+    # AscGraphDef loses the reuse ids. A text dump leaves out those of buffers, and the id 0, which is a queue's.
+    has_ids = any(path.endswith("mem.reuse_id") for node_id in order for path in analysis.graph.nodes[node_id].kept)
     for node_id in order:
         kept = analysis.kept(node_id)
         for port, view in enumerate(analysis.views(node_id)):
             size = rounded_up((tile_elements(view, kept, port) or ONE) * element_bytes(view.dtype), BLOCK_BYTES)
-            # A reuse id of 0 is left out. The first queue has it, and a text dump states none for buffers.
-            unstated = 0 if field_of(port, "que.id") in kept else -1
+            unstated = 0 if has_ids and field_of(port, "que.id") in kept else -1
             first, reuse_id = position[node_id], number(kept, field_of(port, "mem.reuse_id"), unstated)
             yield Tenant(node_id, size, first, last_read.get(Source(node_id, port), first), reuse_id), kept, port
 

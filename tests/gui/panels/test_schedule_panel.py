@@ -69,7 +69,7 @@ def test_dragging_a_tile_size_moves_ub_the_cores_and_the_tail(qtbot, tiled):
     largest, before, steps = dial.slider.value(), panel.status.text(), tiled.session.history.count()
     middle = dial.slider.rect().center()
     qtbot.mousePress(dial.slider, LEFT, pos=middle)
-    qtbot.mouseMove(dial.slider, QPoint(dial.slider.width(), middle.y()))
+    qtbot.mouseMove(dial.slider, QPoint(2 * dial.slider.width(), middle.y()))
     assert dial.slider.value() == 2 * largest and panel.status.text().startswith("Too large for UB")
     assert panel.rooms.bytes["q0_size"] == 2 * 2 * largest * 512 * 4
     assert dial.tail.text() == f"tail {1000 % (2 * largest)}"

@@ -5,7 +5,7 @@ import pytest
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
-from ascmodel.rules import Tensor, op_name_problem, parse_tensor, read_rule, write_rule
+from ascmodel.rules import RuleInput, op_name_problem, parse_tensor, read_rule, write_rule
 from ascmodel.symbols import Shape, parse
 
 MATMUL = write_rule([["s0", "s1"], ["s1", "s2"]], [["s0", "s2"]], [1])
@@ -135,11 +135,11 @@ def test_written_rules_read_back(dim):
 
 @pytest.mark.parametrize("text", ["16,n", " [16, n] ", "(16, n)", "16，n", "（16、n）", "16,n,", "16, max(n,n)"])
 def test_shapes_as_people_type_them(text):
-    assert parse_tensor(text) == Tensor(Shape([16, "n"]).dims)
+    assert parse_tensor(text) == RuleInput(Shape([16, "n"]).dims)
 
 
 def test_other_inputs():
-    assert parse_tensor("[]") == parse_tensor("()") == parse_tensor("") == Tensor(())
+    assert parse_tensor("[]") == parse_tensor("()") == parse_tensor("") == RuleInput(())
     assert parse_tensor("None") is None
     assert parse_tensor("(a + 1)*(b + 1)").shape == (parse("(a + 1)*(b + 1)"),)
     for text in ("1.5", "4,,3", "4x3"):

@@ -16,7 +16,7 @@ from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.labels import Note, describe
-from ascstudio.widgets.sizes_field import Choice, SizesField
+from ascstudio.widgets.sizes_field import ChosenSizes, SizesField
 from ascstudio.widgets.when_seen import PAUSE_MS, WhenSeen
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _REACH = 4
 """A plot runs to this many times the symbol's present value."""
 
 
-class Line(NamedTuple):
+class CostLine(NamedTuple):
     cells: tuple[Cell, Cell, Cell]
     measure: Measure | None = None
     is_bytes: bool = False
@@ -38,7 +38,7 @@ class CostPanel(QWidget):
         super().__init__(parent)
         self._session, self._program = session, ProgramSource(session)
         self._sizes: Sizes = {}
-        self.lines: list[Line] = []
+        self.lines: list[CostLine] = []
         self.curve: Curve | None = None
         self._counting = WhenSeen(self, self._count)
         self._build()
@@ -90,13 +90,13 @@ class CostPanel(QWidget):
             self._fail(error)
             return
 
-        def work(progress: Progress) -> tuple[list[Line], Choice]:
+        def work(progress: Progress) -> tuple[list[CostLine], ChosenSizes]:
             program = build()
             choice = choose(program)
             progress(0.5)
             return _lines(cost_of(program), choice.sizes) if program.needed else [], choice
 
-        def done(result: tuple[list[Line], Choice]) -> None:
+        def done(result: tuple[list[CostLine], ChosenSizes]) -> None:
             lines, choice = result
             self.sizes.show_choice(choice)
             self._show(lines, choice.sizes)
@@ -108,7 +108,7 @@ class CostPanel(QWidget):
         self._show([], {})
         self.status.tell(describe(error), "error")
 
-    def _show(self, lines: list[Line], sizes: Sizes) -> None:
+    def _show(self, lines: list[CostLine], sizes: Sizes) -> None:
         row, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
         self.lines, self._sizes = lines, sizes
         titles = (tr("Count"), tr("Value"), tr("Formula"))
@@ -157,13 +157,13 @@ class CostPanel(QWidget):
         self.curve.show_points(points, None if value is None else (size, value), is_bytes=self.lines[row].is_bytes)
 
 
-def _lines(cost: Cost, sizes: Sizes) -> list[Line]:
-    def line(title: str, measure: Measure, is_bytes: bool, step: Step | None = None) -> Line:
+def _lines(cost: Cost, sizes: Sizes) -> list[CostLine]:
+    def line(title: str, measure: Measure, is_bytes: bool, step: Step | None = None) -> CostLine:
         value = measure.at(sizes)
         shown = spell_bytes(value) if is_bytes and value is not None else spell_count(value)
         formula = measure.text if measure.formula and measure.formula.symbols else ""
         cells = Cell(title, tip=title), Cell(shown, tip=spell_count(value)), Cell(formula, "muted", formula)
-        return Line(cells, measure, is_bytes, step)
+        return CostLine(cells, measure, is_bytes, step)
 
     lines = [line(tr(TITLES[key]), measure, "bytes" in key) for key, measure in cost.totals.items()]
     for buffer, read, written in cost.traffic:
@@ -173,5 +173,5 @@ def _lines(cost: Cost, sizes: Sizes) -> list[Line]:
             lines.append(line(tr("Written to {buffer}", buffer=buffer.node_name), written, True, buffer.node))
     for step, finding in cost.findings(sizes):
         cells = Cell(step.name, "warning", step.name), Cell(), Cell(finding.message, "warning", finding.message)
-        lines.append(Line(cells, step=step))
+        lines.append(CostLine(cells, step=step))
     return lines

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.devices import Device, device_of
+from ascmodel.devices import device_of
 from ascmodel.errors import InputError
 from ascmodel.files import read_text
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
-from ascmodel.schedule.candidates import Candidate
+from ascmodel.schedule.candidates import Candidate, device_for
 from ascmodel.schedule.tiles import fits, verdict
 from ascmodel.schedule.ub import value_of
 from ascstudio.panels.schedule.candidate_list import CandidateList
@@ -43,16 +43,13 @@ class SchedulePanel(QWidget):
         self._session = session
         self._chosen: dict[str, int] = {}
         self.candidate: Candidate | None = None
+        self.device = device_of(None)
         self.controls: SizeControls | None = None
         self._reading = WhenSeen(self, self._read)
         self._build()
         session.graph_changed.connect(self._on_graph_changed)
         session.graph_replaced.connect(self._request)
         session.binding("device").changed.connect(self._request)
-
-    @property
-    def device(self) -> Device:
-        return device_of(self._session.document.soc, self._session.document.device)
 
     def choose_largest(self) -> None:
         if self.controls and self.candidate and self.candidate.ub and not self.controls.choose_largest():
@@ -136,7 +133,7 @@ class SchedulePanel(QWidget):
         self.tasks.run(tr("Reading…"), work, lambda result: self._show(*result), self._fail, slow=slow)
 
     def _show(self, candidate: Candidate, loops: Sequence[OutlineRow], axes: Sequence[OutlineRow]) -> None:
-        self.candidate = candidate
+        self.candidate, self.device = candidate, device_for(self._session.document)
         self.bar.show_loops(candidate)
         self.loops.show_rows(loops)
         self.loops.follow_selection()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QSpinBox, QWidget
 from ascmodel.devices import Device
 from ascmodel.i18n import tr
 from ascmodel.schedule.candidates import Candidate
-from ascmodel.schedule.tiles import Cut, largest_tiles, spread_over_cores
+from ascmodel.schedule.tiles import AxisSplit, largest_tiles, spread_over_cores
 from ascmodel.schedule.ub import value_of
 
 WITHOUT_SAMPLE = 256
@@ -20,7 +20,7 @@ _REACH = 2
 
 
 class _Dial(NamedTuple):
-    cut: Cut
+    cut: AxisSplit
     slider: QSlider
     tail: QLabel
 

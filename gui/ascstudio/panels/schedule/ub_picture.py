@@ -53,7 +53,7 @@ class RoomList(RowList[Room]):
         super().__init__(tr("Choose a loop axis, or open a scheduled stage of a dump, to see what UB holds."))
         self._session = session
         self._names: dict[int, str] = {}
-        self._steps = 1
+        self._steps, self._lanes_are_due = 1, True
         self.bytes: dict[str, int | None] = {}
         session.selection_changed.connect(self.viewport().update)
 
@@ -63,8 +63,13 @@ class RoomList(RowList[Room]):
         self.show_rows(candidate.ub.rooms if candidate.ub else ())
 
     def show_bytes(self, counts: dict[str, int | None]) -> None:
+        """Only their column is painted anew, so that a drag stays quick."""
         self.bytes = counts
-        self.viewport().update()
+        self.viewport().update(self._bytes_column(self._lane(self._inside())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._lanes_are_due = event.rect().left() < self._lane(self._inside()).right()
+        super().paintEvent(event)
 
     def paint_row(self, painter: QPainter, area: QRect, row: Room) -> None:
         colours, em = theme(), self.fontMetrics().height()
@@ -72,10 +77,15 @@ class RoomList(RowList[Room]):
         label = QRect(area.left(), area.top(), _NAME_EMS * em, area.height())
         write(painter, label, row.name.removesuffix("_size") + f" ×{row.slots}" * (row.slots > 1), tint.name(), gap=4)
         write(painter, label, self._kind(row), colours.muted)
-        count = QRect(lane.right(), area.top(), _BYTES_EMS * em, area.height())
+        count = self._bytes_column(lane)
         area.setLeft(count.right() + MARGIN)
         write(painter, count, spell_count(self.bytes.get(row.name)), colours.text, right=True)
         write(painter, area, row.bytes.text, colours.muted)
+        if self._lanes_are_due:
+            self._paint_lane(painter, lane, row, tint)
+
+    def _paint_lane(self, painter: QPainter, lane: QRect, row: Room, tint: QColor) -> None:
+        colours, em = theme(), self.fontMetrics().height()
         # Where tenants lie on one another, the last one stands for all.
         bars = {self._bar(lane, tenant): tenant for tenant in row.tenants}
         for bar, tenant in bars.items():
@@ -100,11 +110,17 @@ class RoomList(RowList[Room]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         if (at := self.rowAt(point.y())) >= 0:
-            lane = self._lane(self.viewport().rect().adjusted(MARGIN, 0, -MARGIN, 0))
+            lane = self._lane(self._inside())
             self.chosen.emit(self.rows[at])
             tenants = self.rows[at].tenants
             hit = [each for each in tenants if self._bar(lane, each).contains(point.x(), lane.center().y())]
             self._session.reveal({each.node_id for each in hit[-1:] or tenants} & self._session.graph.nodes.keys())
+
+    def _inside(self) -> QRect:
+        return self.viewport().rect().adjusted(MARGIN, 0, -MARGIN, 0)
+
+    def _bytes_column(self, lane: QRect) -> QRect:
+        return QRect(lane.right() + 1, lane.top(), _BYTES_EMS * self.fontMetrics().height(), lane.height())
 
     def _lane(self, area: QRect) -> QRect:
         em = self.fontMetrics().height()

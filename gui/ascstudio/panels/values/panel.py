@@ -28,7 +28,7 @@ from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import Note, describe, tooltip
-from ascstudio.widgets.sizes_field import Choice, SizesField
+from ascstudio.widgets.sizes_field import ChosenSizes, SizesField
 from ascstudio.widgets.when_seen import WhenSeen
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class ValuesPanel(QWidget):
         source, seed, edits = self.source.currentIndex(), self.seed.value(), self._edits
         paths = self._files if source == _FILES else ()
 
-        def work(progress: Progress) -> "tuple[Inspection, list[Path], Choice]":
+        def work(progress: Progress) -> "tuple[Inspection, list[Path], ChosenSizes]":
             from ascmodel.execution.run.golden import read_inputs
             from ascmodel.execution.run.inputs import Inputs
             from ascmodel.execution.run.inspection import inspect
@@ -79,7 +79,7 @@ class ValuesPanel(QWidget):
             inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
             return inspect(Plan(program, choice.sizes), inputs, progress), files.paths, choice
 
-        def done(result: "tuple[Inspection, list[Path], Choice]") -> None:
+        def done(result: "tuple[Inspection, list[Path], ChosenSizes]") -> None:
             inspection, self._files_read, choice = result
             self._edits_at_run = edits
             self.sizes.show_choice(choice)

@@ -5,7 +5,7 @@ from math import isfinite
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QSplitter, QVBoxLayout, QWidget
 
-from ascmodel.execution.run.inspection import Inspection, Row
+from ascmodel.execution.run.inspection import Inspection, NodeValues
 from ascmodel.execution.run.sheet import Sheet
 from ascmodel.i18n import tr
 from ascmodel.ops.reporting import listed
@@ -25,7 +25,7 @@ class Results(QSplitter):
         self._session = session
         self._inspection: Inspection | None = None
         self._is_stale = False
-        self.row: Row | None = None
+        self.row: NodeValues | None = None
         self.nodes, self.table, self.heat_map = CellTable(by_rows=True), CellTable(by_rows=False), HeatMap()
         self.nodes.moved.connect(self._choose)
         self.table.moved.connect(self.heat_map.point_at)
@@ -154,7 +154,7 @@ def _number(value: float | None, digits: int) -> str:
     return f"{value:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf")
 
 
-def _node_cell(row: Row, column: int) -> Cell:
+def _node_cell(row: NodeValues, column: int) -> Cell:
     sheet = row.sheet
     if column == 0:
         tone = row.findings[0].severity.value if row.findings else "text" if sheet else "faint"
@@ -191,7 +191,7 @@ def _value_cell(sheet: Sheet, row: int, column: int) -> Cell:
     )
 
 
-def _caption(row: Row) -> tuple[str, str]:
+def _caption(row: NodeValues) -> tuple[str, str]:
     sheet = row.sheet
     if sheet is None:
         reason = row.findings[0].message if row.findings else tr("It depends on a node that has none.")

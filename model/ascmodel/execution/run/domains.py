@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascmodel.execution.program import Buffer, Step, Wire
+from ascmodel.execution.program import Buffer, Step, StepOutput
 from ascmodel.execution.run.plan import Plan
 from ascmodel.ir.dtypes import dtype_name
 
@@ -61,7 +61,7 @@ def domains(plan: Plan) -> dict[Buffer, Domain]:
     return {source: domain for source, domain in wanted.items() if isinstance(source, Buffer)}
 
 
-def _needs(plan: Plan, step: Step, result: Domain | None) -> Iterator[tuple[Wire, Domain]]:
+def _needs(plan: Plan, step: Step, result: Domain | None) -> Iterator[tuple[StepOutput, Domain]]:
     if step not in plan.layouts:
         return
     wires = step.wires

@@ -101,10 +101,10 @@ def _completed(plan: Plan, shared: Mapping[str, Array]) -> Run:
     inputs = plan.program.inputs.items()
     run = run_plan(plan, Inputs({name: shared[name][: plan.lengths[b]].astype(plan.dtype(b)) for name, b in inputs}))
     if not run.is_complete:
-        fault = next(finding for finding in run.findings if finding.severity is Severity.ERROR)
-        place = fault.place
+        error = next(finding for finding in run.findings if finding.severity is Severity.ERROR)
+        place = error.place
         raise InputError(
-            tr("{node} in {graph} has no value: {reason}", node=place.node, graph=place.graph, reason=fault.message)
+            tr("{node} in {graph} has no value: {reason}", node=place.node, graph=place.graph, reason=error.message)
         )
     return run
 

@@ -28,7 +28,7 @@ _ARRAY_SUFFIXES = (".npy", ".bin")
 _DAMAGE = (ValueError, EOFError, BadZipFile, zlib.error, TokenError, SyntaxError, RuntimeError, MemoryError, TypeError)
 
 
-class Entry(Struct, omit_defaults=True):
+class ManifestEntry(Struct, omit_defaults=True):
     name: str
     node: str
     dtype: str
@@ -44,8 +44,8 @@ class Entry(Struct, omit_defaults=True):
 class Manifest(Struct):
     graph: str
     sizes: dict[str, int]
-    inputs: list[Entry]
-    outputs: list[Entry]
+    inputs: list[ManifestEntry]
+    outputs: list[ManifestEntry]
 
 
 @dataclass
@@ -99,8 +99,8 @@ def read_inputs(sources: Iterable[str | Path]) -> InputFiles:
     return files
 
 
-def _entry(run: Run, name: str, buffer: Buffer, array: Array) -> Entry:
-    entry = Entry(name, buffer.node_name, array.dtype.name, array.size, unwritten=run.unwritten.get(name, 0))
+def _entry(run: Run, name: str, buffer: Buffer, array: Array) -> ManifestEntry:
+    entry = ManifestEntry(name, buffer.node_name, array.dtype.name, array.size, unwritten=run.unwritten.get(name, 0))
     if layout := run.plan.outline(buffer):
         entry.shape, entry.strides, entry.offset = layout.shape, layout.strides, layout.offset
     return entry

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ascmodel.execution.program import Buffer, Step, Wire, outputs_of
+from ascmodel.execution.program import Buffer, Step, StepOutput, outputs_of
 from ascmodel.execution.run.inputs import Inputs
 from ascmodel.execution.run.interpreter import Machine, Run, within_memory
 from ascmodel.execution.run.plan import Plan
@@ -13,7 +13,7 @@ from ascmodel.progress import Progress, unwatched
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class NodeValues:
     step: Step
     port: int
     sheet: Sheet | None
@@ -27,12 +27,12 @@ class Row:
 @dataclass(frozen=True, eq=False)
 class Inspection:
     run: Run
-    rows: list[Row]
+    rows: list[NodeValues]
 
     @cached_property
     def origins(self) -> list[int]:
         """The rows in which a NaN, or an Inf, appears although no input of the node has one."""
-        summaries = {Wire(row.step, row.port): row.sheet.summary for row in self.rows if row.sheet}
+        summaries = {StepOutput(row.step, row.port): row.sheet.summary for row in self.rows if row.sheet}
         found = []
         for index, row in enumerate(self.rows):
             if row.sheet and row.sheet.summary.first_nonfinite is not None:
@@ -56,13 +56,13 @@ def inspect(plan: Plan, inputs: Inputs, progress: Progress = unwatched) -> Inspe
     with within_memory(plan.peak_bytes(steps, keeping=True) + plan.peak_bytes(steps, keeping=False, least_itemsize=8)):
         filled = inputs.fill(plan)
         machine, twin = Machine(plan, filled), Machine(plan, filled, exact=True)
-        sheets: dict[Wire | Buffer, Sheet] = {}
+        sheets: dict[StepOutput | Buffer, Sheet] = {}
         pairs = zip(machine.advance(steps), twin.advance(steps), strict=True)
         for done, ((step, values), (_, exact)) in enumerate(pairs):
             progress(done / len(steps))
             for port, value in enumerate(values):
                 axes = tuple(map(step.context.header.axis_name, value.axes))
-                sheets[Wire(step, port)] = Sheet(value.array, exact[port].array if exact else None, axes)
+                sheets[StepOutput(step, port)] = Sheet(value.array, exact[port].array if exact else None, axes)
         for buffer in plan.program.buffers:
             progress(1)
             if buffer not in machine.spoiled:
@@ -78,7 +78,9 @@ def inspect(plan: Plan, inputs: Inputs, progress: Progress = unwatched) -> Inspe
         found = (
             [] if step in plan.refused else [(port, sheets[key]) for port, key in enumerate(sources) if key in sheets]
         )
-        rows += [Row(step, port, sheet, findings) for port, sheet in found] or [Row(step, 0, None, findings)]
+        rows += [NodeValues(step, port, sheet, findings) for port, sheet in found] or [
+            NodeValues(step, 0, None, findings)
+        ]
     return Inspection(run, rows)
 
 
@@ -89,7 +91,7 @@ def _in_memory(buffer: Buffer, machine: Machine, twin: Machine) -> Sheet:
 
 def _pitch(plan: Plan, buffer: Buffer) -> int | None:
     """The distance between a buffer's rows: the second least stride of the first view that has two."""
-    for wire in (*buffer.holders, *(Wire(step, 0) for step in buffer.readers if step.family.is_load)):
+    for wire in (*buffer.holders, *(StepOutput(step, 0) for step in buffer.readers if step.family.is_load)):
         if layout := plan.layout(wire):
             strides = [abs(stride) for n, stride in zip(layout.shape, layout.strides, strict=True) if n > 1 and stride]
             if len(strides) > 1:

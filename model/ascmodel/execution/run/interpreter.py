@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.execution.program import Buffer, Step, Wire, lifetimes, outputs_of, program_of
+from ascmodel.execution.program import Buffer, Step, StepOutput, lifetimes, outputs_of, program_of
 from ascmodel.execution.run.inputs import Given, Inputs, Pattern
 from ascmodel.execution.run.plan import Plan, require_memory
 from ascmodel.execution.sizes import sizes_for
@@ -19,7 +19,7 @@ from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.reporting import NOT_RUNNABLE, NoValue
 from ascmodel.ops.values.arrays import Array, DType, is_float
-from ascmodel.ops.values.call import Call
+from ascmodel.ops.values.call import NodeCall
 from ascmodel.ops.values.evaluation import evaluate
 from ascmodel.ops.values.layout import Layout, Memory, Region, Value
 
@@ -84,7 +84,7 @@ class Machine:
         self.spoiled: set[Buffer] = set()
         """Buffers that lack what a Store should have written."""
         self.findings: dict[Step, list[Finding]] = {}
-        self._values: dict[Wire, Value | Region] = {}
+        self._values: dict[StepOutput, Value | Region] = {}
 
     def advance(self, steps: Sequence[Step]) -> Iterator[tuple[Step, list[Value]]]:
         """Run each step and yield what it computed. A value is dropped after its last use."""
@@ -127,7 +127,7 @@ class Machine:
         if not step.family.is_buffer and step.op not in WRAPPERS and layouts:
             operands = [] if step.family.is_scalar else [self._values[wire] for wire in step.wires]
             memory = memories[0] if memories else None
-            call = Call(operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
+            call = NodeCall(operands, layouts, memory, self.plan.sizes, self.plan.program.soc)
             values = evaluate(step.context, call)
             for warning in (*call.warnings, *(finding for finding in step.findings if finding.code in OVERLAPS)):
                 self._report(step, replace(warning, severity=Severity.WARNING))

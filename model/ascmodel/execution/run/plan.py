@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from ascmodel.errors import InputError
-from ascmodel.execution.program import Buffer, Program, Step, Wire, lifetimes, outputs_of
+from ascmodel.execution.program import Buffer, Program, Step, StepOutput, lifetimes, outputs_of
 from ascmodel.execution.sizes import require_sizes, spell_bytes
 from ascmodel.execution.soundness import refuse_tiles, refuse_wrong
 from ascmodel.findings import Finding
@@ -42,7 +42,7 @@ class Plan:
                 self.refused[step] = error.finding
         self.lengths = {buffer: self._length(buffer) for buffer in program.buffers}
 
-    def layout(self, wire: Wire) -> Layout | None:
+    def layout(self, wire: StepOutput) -> Layout | None:
         layouts = self.layouts.get(wire.step, ())
         return layouts[wire.port] if wire.port < len(layouts) else None
 
@@ -57,18 +57,18 @@ class Plan:
     def outline(self, buffer: Buffer) -> Layout | None:
         """The one view that says how a buffer is arranged: its Data's, else that of its only Store or Load."""
         users = buffer.stores or [step for step in buffer.readers if step.family.is_load]
-        layouts: set[Layout | None] = {*self.declared(buffer)} or {self.layout(Wire(step, 0)) for step in users}
+        layouts: set[Layout | None] = {*self.declared(buffer)} or {self.layout(StepOutput(step, 0)) for step in users}
         return layouts.pop() if len(layouts) == 1 else None
 
     def reach(self, buffer: Buffer) -> int:
         """How many elements its readers need."""
-        loads = (self.layout(Wire(step, 0)) for step in buffer.readers if step.family.is_load)
+        loads = (self.layout(StepOutput(step, 0)) for step in buffer.readers if step.family.is_load)
         return max([1, *(layout.end for layout in loads if layout)])
 
     def peak_bytes(self, steps: Sequence[Step], *, keeping: bool, least_itemsize: int = 1) -> int:
         """An estimate, from above, of the memory that running the steps takes."""
 
-        def weight(wire: Wire) -> int:
+        def weight(wire: StepOutput) -> int:
             layout, family = self.layout(wire), wire.step.family
             is_view = family.is_load or family.expands or family.is_scalar or wire.step.buffers
             return 0 if layout is None or is_view else layout.size * max(layout.dtype.itemsize, least_itemsize)
@@ -86,7 +86,7 @@ class Plan:
     def _length(self, buffer: Buffer) -> int:
         if buffer.kind == "in":
             return max((layout.end for layout in self.declared(buffer)), default=self.reach(buffer))
-        layouts = (self.layout(Wire(store, 0)) for store in buffer.stores)
+        layouts = (self.layout(StepOutput(store, 0)) for store in buffer.stores)
         return max((layout.end for layout in layouts if layout), default=0)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.execution.program import Buffer, Program, Step, Wire, outputs_of, program_of
+from ascmodel.execution.program import Buffer, Program, Step, StepOutput, outputs_of, program_of
 from ascmodel.execution.soundness import refuse_tiles, refuse_wrong
 from ascmodel.formats.formula.arrays import ArrayPrinter, Printed, plain_ones, without_leading_ones
 from ascmodel.formats.formula.sizes import WholeSizePrinter
@@ -75,7 +75,7 @@ class _FormulaWriter:
         self._sizes: dict[Expr, str] = {}
         self._arrays = ArrayPrinter(self._snippets, WholeSizePrinter(self._size_variable))
         self._steps = StepPrinter(self._arrays, program.soc)
-        self._values: dict[Wire, Printed] = {}
+        self._values: dict[StepOutput, Printed] = {}
         self._contents: dict[Buffer, Printed] = {}
         self._stores: defaultdict[Buffer, list[tuple[Printed, Affine, int]]] = defaultdict(list)
         self._arguments = self._declare()
@@ -177,10 +177,10 @@ class _FormulaWriter:
             self._values[wire] = value
             self._name(value.code, step)
 
-    def _operand(self, wire: Wire) -> Printed:
+    def _operand(self, wire: StepOutput) -> Printed:
         return self._read(wire, wire.step) if _is_memory(wire) else self._values[wire]
 
-    def _read(self, source: Wire, step: Step) -> Printed:
+    def _read(self, source: StepOutput, step: Step) -> Printed:
         """The buffer behind a wire, through the view of a step."""
         assert source.buffer
         view = step.views[0]
@@ -255,7 +255,7 @@ class _FormulaWriter:
         page.write("):" if is_tall else f"{line}):")
 
 
-def _is_memory(wire: Wire) -> bool:
+def _is_memory(wire: StepOutput) -> bool:
     return wire.buffer is not None and not wire.step.family.is_scalar
 
 

@@ -17,8 +17,8 @@ from ascmodel.ops.family import Family
 FAMILIES: dict[str, Family] = {
     "data": buffers.Data(),
     "scalar": buffers.Scalar(),
-    "output": buffers.Output(),
-    "workspace": buffers.Workspace(),
+    "output": buffers.OutputBuffer(),
+    "workspace": buffers.WorkspaceBuffer(),
     "load": memory.Load(),
     "store": memory.Store(),
     "elementwise": elementwise.Elementwise(),

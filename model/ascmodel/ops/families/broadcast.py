@@ -15,7 +15,7 @@ from ascmodel.symbols import ONE, ZERO, Expr, Verdict, compare, is_one
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Broadcast(KnownFamily):
@@ -54,7 +54,7 @@ class Broadcast(KnownFamily):
                 )
                 yield from (finding.at(0) for finding in unequal("broadcast-source", repeat, ONE, message))
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         return [call.rearranged()]
 
 

@@ -17,7 +17,7 @@ from ascmodel.symbols import ONE, Expr, at_most, product
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Accessor(KnownFamily):
@@ -84,7 +84,7 @@ class Scalar(Leaf):
             message = tr("Its value, {value}, is not a number. Enter one.", value=repr(value or ""))
             yield Finding("scalar-value", Severity.WARNING if value else Severity.ERROR, message)
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         from ascmodel.ops.values.casts import converted
@@ -94,7 +94,7 @@ class Scalar(Leaf):
         return [converted(np.asarray(_constant(context, call.sizes)), call.layout.dtype)]
 
 
-class Output(Accessor):
+class OutputBuffer(Accessor):
     is_buffer = is_result = is_output = True
     follows = mark("Follow the Store")
     usually_fed_by = ("Store",)
@@ -120,7 +120,7 @@ class Output(Accessor):
         return ("output-dtype", tr("A buffer has the dtype of what is stored into it.")) if field == "dtype" else None
 
 
-class Workspace(Output):
+class WorkspaceBuffer(OutputBuffer):
     """With no input, it is the reading side of a workspace that another node of the same name fills."""
 
     is_output = False

@@ -25,7 +25,7 @@ from ascmodel.symbols import ONE, Expr, Verdict, at_most, compare, is_one, is_wh
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class AlongOneAxis(KnownFamily):
@@ -91,7 +91,7 @@ class Concat(AlongOneAxis):
         reason = tr("The inputs of a Concat add up along one axis, and the other axes keep their repeats.")
         return ("concat-sum", reason) if field == "repeats" else None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         dim, shape = self.dim(context), call.layout.shape or (1,)
@@ -148,7 +148,7 @@ class Split(AlongOneAxis):
     def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return ("split-shape", tr("A Split cuts along one axis only.")) if field == "repeats" else None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         dim, array = self.dim(context), call.value().array

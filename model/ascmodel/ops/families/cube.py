@@ -15,7 +15,7 @@ from ascmodel.symbols import ONE, Expr, is_one, product
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class MatMul(KnownFamily):
@@ -62,7 +62,7 @@ class MatMul(KnownFamily):
         left = _matrix(context, 0)
         return product((2, *views[0].repeats, left[-1][1])) if len(left) > 1 else None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         from ascmodel.ops.values.arrays import widened

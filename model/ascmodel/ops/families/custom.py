@@ -12,7 +12,7 @@ from ascmodel.symbols import Expr
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
     from ascmodel.rules import Outcome, Rule
 
 
@@ -32,7 +32,7 @@ class Custom(KnownFamily):
         for finding in dict.fromkeys((*_rule(context).findings, *_outcome(context).findings)):
             yield Finding(finding.code, finding.severity, finding.message, rests_on=Aspect.SHAPE)
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         message = tr("{op} is a custom op. Its rule gives shapes, not values, so it cannot be run.", op=context.node.op)
         raise NoValue(NOT_RUNNABLE, message)
 

@@ -19,7 +19,7 @@ from ascmodel.symbols import ZERO, Expr, is_one, product
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Elementwise(KnownFamily):
@@ -56,7 +56,7 @@ class Elementwise(KnownFamily):
     def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
         return ZERO if context.node.op in ("Nop", "Pad", "RemovePad", "Ub2ub") else product(views[0].repeats)
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         from ascmodel.ops.values.elementwise import elementwise
 
         return elementwise(context, call)
@@ -74,7 +74,7 @@ def _has_free_shape(context: NodeContext) -> bool:
 
 
 def _joined(context: NodeContext, views: list[View]) -> View:
-    """The shape of the result. Where inputs disagree, the likeliest repeat wins, so that the fault stays local."""
+    """The shape of the result. Where inputs disagree, the likeliest repeat wins, so that the mistake stays local."""
     first = max(views, key=lambda view: (not view.is_single, len(view.repeats)))
     if all(view.repeats == first.repeats for view in views) or not first.is_parallel:
         return first

@@ -11,7 +11,7 @@ from ascmodel.ops.reporting import NoValue, listed, mismatch, shape_error
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Gather(KnownFamily):
@@ -51,7 +51,7 @@ class Gather(KnownFamily):
             else None
         )
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         wraps = bool(context.whole("negative_index_support")) and call.soc != "v1"
         table, indices, dim = _operands(context, call, wraps=wraps)
         taken = table.take(indices, dim)[...]
@@ -80,7 +80,7 @@ class IndirectLoad(Gather):
     def explain_pin(self, context: NodeContext, field: str) -> tuple[str, str] | None:
         return None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         table, indices, dim = _operands(context, call, wraps=False)  # its kernel ignores the flag
@@ -90,7 +90,7 @@ class IndirectLoad(Gather):
         return [call.exactly(np.take_along_axis(table[corner], indices, dim))]
 
 
-def _operands(context: NodeContext, call: "Call", *, wraps: bool) -> "tuple[Array, Array, int]":
+def _operands(context: NodeContext, call: "NodeCall", *, wraps: bool) -> "tuple[Array, Array, int]":
     from ascmodel.ops.values.arrays import first_position
 
     table, indices = call.value(0).array, call.value(1).array

@@ -26,7 +26,7 @@ from ascmodel.symbols import ZERO, Expr, assignments, at_most, contiguous_stride
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Load(Accessor):
@@ -59,7 +59,7 @@ class Load(Accessor):
         if has_end and (view != source.view or context.offset is not ZERO):
             yield from _check_end(context, view, source.view)
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         from ascmodel.ops.values.layout import Region
@@ -94,7 +94,7 @@ class Store(Accessor):
             yield from _check_extents(context, views[0])
             yield from _check_overlap(context, views[0])
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         assert call.memory
         array = call.rearranged()
         call.memory.write(call.layout, array)

@@ -19,7 +19,7 @@ from ascmodel.symbols import ONE, ZERO, Expr, is_one, product
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Reduce(KnownFamily):
@@ -58,7 +58,7 @@ class Reduce(KnownFamily):
     def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
         return product(context.view().repeats)
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         from ascmodel.ops.values.layout import Value
         from ascmodel.ops.values.reductions import reduced
 
@@ -116,7 +116,7 @@ class Softmax(KnownFamily):
     def operations(self, context: NodeContext, views: Sequence[View]) -> Expr | None:
         return product((5, *context.view().repeats))
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
 
         from ascmodel.ops.values.arrays import widened

@@ -13,7 +13,7 @@ from ascmodel.ops.reporting import insert, node_fix, shape_error, unequal
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
-    from ascmodel.ops.values.call import Call
+    from ascmodel.ops.values.call import NodeCall
 
 
 class Transpose(KnownFamily):
@@ -65,7 +65,7 @@ class Transpose(KnownFamily):
             return "transpose-repeats", tr("In a Transpose each axis takes its repeat along.")
         return ("transpose-axes", tr("A Transpose keeps each axis of its input once.")) if field == "axes" else None
 
-    def evaluate(self, context: NodeContext, call: "Call") -> "list[Array]":
+    def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         return [call.rearranged()]
 
 

@@ -10,7 +10,7 @@ from ascmodel.ops.values.layout import Layout, Memory, Region, Value
 
 
 @dataclass(slots=True)
-class Call:
+class NodeCall:
     inputs: list[Value | Region]
     layouts: list[Layout]
     memory: Memory | None

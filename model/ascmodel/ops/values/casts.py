@@ -4,7 +4,7 @@ import numpy as np
 
 from ascmodel.i18n import tr
 from ascmodel.ops.values.arrays import Array, DType, is_float, refuse_undefined, widened
-from ascmodel.ops.values.call import Call
+from ascmodel.ops.values.call import NodeCall
 
 
 def converted(array: Array, dtype: DType) -> Array:
@@ -23,7 +23,7 @@ def converted(array: Array, dtype: DType) -> Array:
     return array.astype(dtype, copy=False)
 
 
-def cast(call: Call, array: Array, soc: str) -> Array:
+def cast(call: NodeCall, array: Array, soc: str) -> Array:
     dtype = call.layout.dtype
     if {array.dtype.kind, dtype.kind} == {"i", "u"} and array.itemsize == dtype.itemsize:
         return array.view(dtype)  # the bits are copied

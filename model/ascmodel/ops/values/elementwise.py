@@ -6,14 +6,14 @@ from ascmodel.i18n import tr
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import NoValue, unknown_meaning
 from ascmodel.ops.values.arrays import Array, widened
-from ascmodel.ops.values.call import Call
+from ascmodel.ops.values.call import NodeCall
 from ascmodel.ops.values.casts import cast, converted
 from ascmodel.ops.values.formulas import FORMULAS, NOT_WIDENED, V1_FORMULAS
 
 _ROUNDING = 1e-5
 
 
-def elementwise(context: NodeContext, call: Call) -> list[Array]:
+def elementwise(context: NodeContext, call: NodeCall) -> list[Array]:
     op = context.node.op
     if op != "Cast" and op not in FORMULAS:
         raise unknown_meaning(op)
@@ -32,7 +32,7 @@ def elementwise(context: NodeContext, call: Call) -> list[Array]:
     return results
 
 
-def _on_soc(soc: str, context: NodeContext, call: Call, operands: list[Array]) -> list[Array]:
+def _on_soc(soc: str, context: NodeContext, call: NodeCall, operands: list[Array]) -> list[Array]:
     op = context.node.op
     if op == "Cast":
         return [cast(call, operands[0], soc)]
@@ -43,7 +43,7 @@ def _on_soc(soc: str, context: NodeContext, call: Call, operands: list[Array]) -
     return [converted(np.asarray(result), layout.dtype) for result, layout in pairs]
 
 
-def _agrees(soc: str, context: NodeContext, call: Call, operands: list[Array], result: Array) -> bool:
+def _agrees(soc: str, context: NodeContext, call: NodeCall, operands: list[Array], result: Array) -> bool:
     if context.node.op == "Cast" and operands[0].dtype != np.int32:
         return True
     try:

@@ -5,11 +5,11 @@ import numpy as np
 from ascmodel.i18n import tr
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import NoValue
-from ascmodel.ops.values.call import Call
+from ascmodel.ops.values.call import NodeCall
 from ascmodel.ops.values.layout import Value
 
 
-def evaluate(context: NodeContext, call: Call) -> list[Value]:
+def evaluate(context: NodeContext, call: NodeCall) -> list[Value]:
     try:
         arrays = context.family.evaluate(context, call)
     except (TypeError, OverflowError) as error:  # NumPy lacks the op for this dtype, as the toolchain does
