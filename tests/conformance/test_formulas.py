@@ -10,7 +10,7 @@ from ascmodel import InputError, Severity, load, loads
 from ascmodel.execution.program import program_of
 from ascmodel.execution.run import run
 from ascmodel.execution.run.plan import Plan
-from ascmodel.formats.formula.writer import write_formula
+from ascmodel.formula_view.writer import write_formula
 from tests.conformance.data import CONFORMANCE
 from tests.model.formula.printing import assert_prints_right
 

@@ -18,7 +18,7 @@ def command(file: Path, graph: str | None, assignments: tuple[str, ...]) -> None
     The function is a reference script for the kernel, and opens as a graph with the same values.
     """
     from ascmodel.document.selection import choose_graph
-    from ascmodel.formats.formula.writer import write_formula
+    from ascmodel.formula_view.writer import write_formula
 
     document = open_document(file, assignments)
     with blamed_on(file):

@@ -1,1 +1,1 @@
-"""Kernels written as functions in the spellings of NumPy and PyTorch. See docs/formulas.md."""
+"""From a formula to nodes: as a whole kernel, or added to a graph. See docs/formulas.md."""

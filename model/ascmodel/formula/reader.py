@@ -1,34 +1,23 @@
 """A formula as a document."""
 
 import ast
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from ascmodel.document.document import Document
 from ascmodel.document.fixing import make_compile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formula.function import FormulaText, parameters_of
-from ascmodel.formula.language.names import Dialect
-from ascmodel.formula.language.values import SymbolicSize, Variable
-from ascmodel.formula.lowering.body import Span
 from ascmodel.formula.lowering.graphs import Namer
 from ascmodel.formula.lowering.kernel import lower
-from ascmodel.formula.terms.term import Term
-from ascmodel.formula.terms.views import argument, underlying
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
+from ascmodel.linked_text import LinkedText, NodeKey, Span
 from ascmodel.symbols import parse
-
-NodeKey: TypeAlias = tuple[int, int]
-"""The position of a graph in its document, and the id of a node."""
-
-
-@dataclass(frozen=True)
-class LinkedText:
-    text: str
-    spans: dict[NodeKey, Span]
-    """The part of the text that each node stands for."""
+from ascmodel.tensors.function import FormulaText, parameters_of
+from ascmodel.tensors.language.names import Dialect
+from ascmodel.tensors.language.values import SymbolicSize, Variable
+from ascmodel.tensors.terms.term import Term
+from ascmodel.tensors.terms.views import argument, underlying
 
 
 def read_formula(text: str, soc: str | None = None) -> Document:

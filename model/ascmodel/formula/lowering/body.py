@@ -5,47 +5,28 @@ A term that cannot be computed on the graph's loops is loaded instead, from a bu
 
 from collections import Counter
 from collections.abc import Callable, Generator, Hashable
-from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.formula.lowering.dtypes import carrier, stored_as
 from ascmodel.formula.lowering.loops import LoopNest
 from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode, Planner
 from ascmodel.formula.lowering.substitutes import substitute
-from ascmodel.formula.terms.affine import Affine, Loop, Position, flattened, loops_of
-from ascmodel.formula.terms.sizes import is_equal, is_within
-from ascmodel.formula.terms.term import Term, TermKind
-from ascmodel.formula.terms.views import underlying
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT32
 from ascmodel.symbols import ONE, ZERO, Expr
+from ascmodel.tensors.labels import Labels
+from ascmodel.tensors.terms.affine import Affine, Loop, Position, flattened, loops_of
+from ascmodel.tensors.terms.sizes import is_equal, is_within
+from ascmodel.tensors.terms.term import Term, TermKind
+from ascmodel.tensors.terms.views import underlying
 
 Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode | None]
 """Yields what it needs of its sources. A formula of thousands of lines is too deep for plain calls."""
 
 _MOST_POSITIONS = 32
 _FREE = (TermKind.ARGUMENT, TermKind.NODE, TermKind.CONSTANT, TermKind.VIEW, TermKind.MERGE)
-
-
-class Span(NamedTuple):
-    """A part of a formula's text. Lines count from 1, and columns from 0, in characters."""
-
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-
-
-@dataclass
-class Labels:
-    names: dict[Term, str] = field(default_factory=dict)
-    spans: dict[Term, Span] = field(default_factory=dict)
-
-    def error(self, message: str, origin: Term | None) -> InputError:
-        span = self.spans.get(origin) if origin else None
-        return InputError(message, line=span and span.line, column=span and span.column + 1)
 
 
 class Body:

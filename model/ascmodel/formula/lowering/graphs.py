@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from ascmodel.analysis.lifting import lift
-from ascmodel.formula.lowering.body import Body, Labels, Span
+from ascmodel.formula.lowering.body import Body
 from ascmodel.formula.lowering.dtypes import stored_as
 from ascmodel.formula.lowering.planned import SECOND_OUTPUT, PlannedNode
-from ascmodel.formula.terms.affine import Affine
-from ascmodel.formula.terms.sizes import Dims
-from ascmodel.formula.terms.term import Term, TermKind
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import AttrValue, Node, Params, Source
 from ascmodel.ir.view import Pin, View
+from ascmodel.linked_text import Span
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, symbol
+from ascmodel.tensors.labels import Labels
+from ascmodel.tensors.terms.affine import Affine
+from ascmodel.tensors.terms.sizes import Dims
+from ascmodel.tensors.terms.term import Term, TermKind
 from ascmodel.traversal import reachable
 
 

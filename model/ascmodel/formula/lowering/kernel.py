@@ -5,20 +5,21 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import combinations, islice
 
-from ascmodel.formula.lowering.body import Body, Labels
+from ascmodel.formula.lowering.body import Body
 from ascmodel.formula.lowering.dtypes import stored_as
 from ascmodel.formula.lowering.graphs import GraphDraft, Namer, buffers_of, fill, needed
 from ascmodel.formula.lowering.loops import AxisSplitError, cover
 from ascmodel.formula.lowering.matmul import factors, fill_product
-from ascmodel.formula.terms.affine import Position, loops_of
-from ascmodel.formula.terms.sizes import typical
-from ascmodel.formula.terms.term import Term, TermKind
-from ascmodel.formula.terms.views import underlying
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import NO_PIN
 from ascmodel.symbols import Expr, product
+from ascmodel.tensors.labels import Labels
+from ascmodel.tensors.terms.affine import Position, loops_of
+from ascmodel.tensors.terms.sizes import typical
+from ascmodel.tensors.terms.term import Term, TermKind
+from ascmodel.tensors.terms.views import underlying
 from ascmodel.traversal import reachable
 
 _MOST_PASSES = 3

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 
-from ascmodel.formula.terms.affine import Affine, Loop, Position, flattened, loops_of, weighted
-from ascmodel.formula.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical, whole_part
 from ascmodel.symbols import ONE, ZERO, Expr, product
+from ascmodel.tensors.terms.affine import Affine, Loop, Position, flattened, loops_of, weighted
+from ascmodel.tensors.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical, whole_part
 
 
 class AxisSplitError(Exception):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ascmodel.formula.lowering.graphs import GraphDraft
-from ascmodel.formula.terms.term import Term, TermKind
-from ascmodel.formula.terms.views import permuted, underlying
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.tensors.terms.term import Term, TermKind
+from ascmodel.tensors.terms.views import permuted, underlying
 
 
 def factors(product: Term) -> list[tuple[Term, bool]]:

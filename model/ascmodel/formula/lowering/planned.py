@@ -6,10 +6,10 @@ from itertools import count
 from typing import Any
 
 from ascmodel.formula.lowering.dtypes import carrier, route
-from ascmodel.formula.terms.affine import Loop
-from ascmodel.formula.terms.promotion import FLOATS, holds
-from ascmodel.formula.terms.term import Term
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.tensors.terms.affine import Loop
+from ascmodel.tensors.terms.promotion import FLOATS, holds
+from ascmodel.tensors.terms.term import Term
 
 EXISTING, SECOND_OUTPUT = "existing", "second output"
 """In place of an op: a node that the graph already has, and the other output of the node that feeds this one."""
@@ -91,7 +91,12 @@ class Planner:
         operands = []
         for port, each in enumerate(inputs):
             each = self.cast(each, working) if port >= first and each.dtype == inputs[first].dtype else each
-            takes_scalar = port in spec.broadcastable and port >= spec.tensor_inputs and (has_tensor or port > 0)
+            takes_scalar = (
+                op != "Remainder"
+                and port in spec.broadcastable
+                and port >= spec.tensor_inputs
+                and (has_tensor or port > 0)
+            )
             operands.append(each if each.op == "Scalar" and takes_scalar else self.spread(each, loops))
         result = self.node(op, operands, dtype if gives_truth else working, loops, attrs)
         return self.cast(result, dtype, is_optional=True)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from ascmodel.formula.terms.arithmetic import add, applied, cast, compared, multiply, subtract, where, widened
-from ascmodel.formula.terms.term import Term, TermKind
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.tensors.terms.arithmetic import add, applied, cast, compared, multiply, subtract, where, widened
+from ascmodel.tensors.terms.term import Term, TermKind
 
 _NO_FRACTIONS = 2.0**23
 """From here on a float32 has no fractions, so adding it rounds to the nearest even whole number."""

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TypeAlias
 
-from ascmodel.formula.lowering.body import Span
-from ascmodel.formula.reader import NodeKey
+from ascmodel.linked_text import NodeKey, Span
 from ascmodel.traversal import reachable
 
 _WIDEST = 84

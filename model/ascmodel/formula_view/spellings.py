@@ -1,7 +1,7 @@
 """Each elementwise op in NumPy. Attributes follow the inputs."""
 
-from ascmodel.formula.language.elementwise import FLOAT_FUNCTIONS, SPECIAL_FUNCTIONS
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.tensors.language.elementwise import FLOAT_FUNCTIONS, SPECIAL_FUNCTIONS
 
 
 def _call(op: str, function: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.affine import Affine, Position, flattened, whole_of
-from ascmodel.formula.terms.sizes import Dims, can_match, common_size, exact_quotient, is_equal, spelled, typical
-from ascmodel.formula.terms.term import Term, TermKind, term
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
+from ascmodel.tensors.terms.affine import Affine, Position, flattened, whole_of
+from ascmodel.tensors.terms.sizes import Dims, can_match, common_size, exact_quotient, is_equal, spelled, typical
+from ascmodel.tensors.terms.term import Term, TermKind, term
 
 _INFERRED = -ONE
 

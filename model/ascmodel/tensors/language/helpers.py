@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from ascmodel.formula.terms.arithmetic import applied
+from ascmodel.tensors.terms.arithmetic import applied
 
 HELPERS = {
     "gelu": "def gelu(x):\n    return x / (1 + np.exp(-1.595769121 * (x + 0.044715 * x**3)))",

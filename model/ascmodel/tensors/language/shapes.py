@@ -7,16 +7,16 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import check_count
-from ascmodel.formula.language.elementwise import Functions, aliases
-from ascmodel.formula.terms.arithmetic import add, cast, multiply, operand
-from ascmodel.formula.terms.indexing import filled, matrix_product, subscript, taken, taken_along
-from ascmodel.formula.terms.promotion import promoted
-from ascmodel.formula.terms.sizes import Dims, as_size, can_match, exact_quotient, typical
-from ascmodel.formula.terms.term import Term, TermKind, term
-from ascmodel.formula.terms.views import expanded, joined, joint_shape, permuted, reshaped, sliced, with_size
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32, INT64
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
+from ascmodel.tensors.language.elementwise import Functions, aliases
+from ascmodel.tensors.terms.arithmetic import add, cast, multiply, operand
+from ascmodel.tensors.terms.indexing import filled, matrix_product, subscript, taken, taken_along
+from ascmodel.tensors.terms.promotion import promoted
+from ascmodel.tensors.terms.sizes import Dims, as_size, can_match, exact_quotient, typical
+from ascmodel.tensors.terms.term import Term, TermKind, term
+from ascmodel.tensors.terms.views import expanded, joined, joint_shape, permuted, reshaped, sliced, with_size
 
 
 class DTypeCode(int):

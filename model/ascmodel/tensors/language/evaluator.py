@@ -11,22 +11,23 @@ from ascmodel.evaluator.library import OPERATORS, Library
 from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.statements import StatementEvaluator, python_failure
 from ascmodel.evaluator.values import Builtin, Module, Thing, Unknown
-from ascmodel.formula.language import names
-from ascmodel.formula.language.helpers import meaning_of
-from ascmodel.formula.language.names import Conversion, Dialect, invoke, unknown_name
-from ascmodel.formula.language.reductions import Extremes
-from ascmodel.formula.language.shapes import VIEWS, swapped, unbind
-from ascmodel.formula.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
-from ascmodel.formula.lowering.body import Labels, Span
-from ascmodel.formula.terms.arithmetic import cast, operand
-from ascmodel.formula.terms.indexing import assigned, filled, subscript
-from ascmodel.formula.terms.promotion import FLOATS
-from ascmodel.formula.terms.sizes import as_size
-from ascmodel.formula.terms.term import Term, TermKind
-from ascmodel.formula.terms.views import expanded
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
+from ascmodel.linked_text import Span
 from ascmodel.symbols import maximum, minimum, product
+from ascmodel.tensors.labels import Labels
+from ascmodel.tensors.language import names
+from ascmodel.tensors.language.helpers import meaning_of
+from ascmodel.tensors.language.names import Conversion, Dialect, invoke, unknown_name
+from ascmodel.tensors.language.reductions import Extremes
+from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
+from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
+from ascmodel.tensors.terms.arithmetic import cast, operand
+from ascmodel.tensors.terms.indexing import assigned, filled, subscript
+from ascmodel.tensors.terms.promotion import FLOATS
+from ascmodel.tensors.terms.sizes import as_size
+from ascmodel.tensors.terms.term import Term, TermKind
+from ascmodel.tensors.terms.views import expanded
 
 _OURS = (Variable, SymbolicSize)
 _SHARED_WITH_PYTHON = ("abs", "round", "pow", "len", "max", "min", "sum", "any", "all")

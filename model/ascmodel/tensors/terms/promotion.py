@@ -7,10 +7,10 @@ from functools import cache, reduce
 from typing import TypeAlias
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.term import Term
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, FLOAT16, FLOAT32, INT64, INTEGERS, dtype_name
 from ascmodel.symbols import Expr
+from ascmodel.tensors.terms.term import Term
 
 Operand: TypeAlias = Term | bool | int | float | Expr
 

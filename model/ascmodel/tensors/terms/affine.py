@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ascmodel.formula.terms.sizes import Dims, is_equal, typical
 from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, total
+from ascmodel.tensors.terms.sizes import Dims, is_equal, typical
 
 
 class Loop(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import lcm
 
-from ascmodel.formats.formula.snippets import Binding, binding_of
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
+from ascmodel.formula_view.snippets import Binding, binding_of
 from ascmodel.symbols import ONE, Expr, Kind, product
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ascmodel.formula.terms.affine import Affine
-from ascmodel.formula.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical, whole_part
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, Kind, contiguous_strides, is_one, maximum, product
+from ascmodel.tensors.terms.affine import Affine
+from ascmodel.tensors.terms.sizes import Dims, exact_quotient, is_equal, is_within, typical, whole_part
 
 
 class Cut(NamedTuple):

@@ -9,15 +9,15 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Builtin, Module
-from ascmodel.formula.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
-from ascmodel.formula.language.layers import LAYERS
-from ascmodel.formula.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
-from ascmodel.formula.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
-from ascmodel.formula.language.values import DTypeName, Variable, held, plain
-from ascmodel.formula.terms.arithmetic import compared
-from ascmodel.formula.terms.promotion import FLOATS, KNOWN_DTYPES, limits
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, INT64, dtype_name, parse_dtype
+from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
+from ascmodel.tensors.language.layers import LAYERS
+from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
+from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
+from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
+from ascmodel.tensors.terms.arithmetic import compared
+from ascmodel.tensors.terms.promotion import FLOATS, KNOWN_DTYPES, limits
 
 COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES

@@ -7,7 +7,9 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.arithmetic import (
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL, FLOAT32
+from ascmodel.tensors.terms.arithmetic import (
     add,
     applied,
     cast,
@@ -26,10 +28,8 @@ from ascmodel.formula.terms.arithmetic import (
     where,
     widened,
 )
-from ascmodel.formula.terms.promotion import FLOATS, INT32, promoted
-from ascmodel.formula.terms.term import Term
-from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, FLOAT32
+from ascmodel.tensors.terms.promotion import FLOATS, INT32, promoted
+from ascmodel.tensors.terms.term import Term
 
 Functions: TypeAlias = dict[str, Callable[..., Any]]
 

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ascmodel.formats.formula.sizes import WholeSizePrinter
-from ascmodel.formats.formula.snippets import Snippet, Snippets, binding_of
-from ascmodel.formats.formula.walks import Cut, cuts_of, dense_shape, end_of, holding, merged, outermost_first, refolded
-from ascmodel.formula.terms.affine import Affine
-from ascmodel.formula.terms.promotion import FLOATS
-from ascmodel.formula.terms.sizes import Dims, is_equal, is_within, typical
+from ascmodel.formula_view.sizes import WholeSizePrinter
+from ascmodel.formula_view.snippets import Snippet, Snippets, binding_of
+from ascmodel.formula_view.walks import Cut, cuts_of, dense_shape, end_of, holding, merged, outermost_first, refolded
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, dtype_name
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, is_one, product
+from ascmodel.tensors.terms.affine import Affine
+from ascmodel.tensors.terms.promotion import FLOATS
+from ascmodel.tensors.terms.sizes import Dims, is_equal, is_within, typical
 
 
 class Printed(NamedTuple):

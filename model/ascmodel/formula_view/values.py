@@ -7,9 +7,7 @@ from itertools import accumulate
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Step
 from ascmodel.formats.formula import spellings
-from ascmodel.formats.formula.arrays import ArrayPrinter, Printed, padded, plain_ones, without_leading_ones
-from ascmodel.formula.terms.promotion import FLOATS, HALVES
-from ascmodel.formula.terms.views import with_size
+from ascmodel.formula_view.arrays import ArrayPrinter, Printed, padded, plain_ones, without_leading_ones
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, UINT8
 from ascmodel.ir.view import View
@@ -23,6 +21,8 @@ from ascmodel.ops.families.reduce import Reduce, Softmax
 from ascmodel.ops.families.transpose import Transpose
 from ascmodel.ops.scalars import scalar_value
 from ascmodel.symbols import ONE, ZERO, Expr, Kind
+from ascmodel.tensors.terms.promotion import FLOATS, HALVES
+from ascmodel.tensors.terms.views import with_size
 
 _METHODS = {"Sum": "sum", "Prod": "prod", "Mean": "mean", "Max": "max", "Min": "min", "Any": "max", "All": "min"}
 _MOST_ORDERS = 64

@@ -8,8 +8,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.sizes import Dims
 from ascmodel.i18n import tr
+from ascmodel.tensors.terms.sizes import Dims
 
 MAX_DIMS = 32
 

@@ -8,22 +8,22 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer, Program, Step, StepOutput, outputs_of, program_of
 from ascmodel.execution.soundness import refuse_tiles, refuse_wrong
-from ascmodel.formats.formula.arrays import ArrayPrinter, Printed, plain_ones, without_leading_ones
-from ascmodel.formats.formula.sizes import WholeSizePrinter
-from ascmodel.formats.formula.snippets import Page, Snippet, Snippets
-from ascmodel.formats.formula.spellings import CONDITION_PORTS, HINTS
-from ascmodel.formats.formula.values import StepPrinter, without_meaning
-from ascmodel.formats.formula.walks import address_of, dense_shape, holding
-from ascmodel.formula.language.helpers import HELPERS
-from ascmodel.formula.reader import LinkedText
-from ascmodel.formula.terms.affine import Affine
-from ascmodel.formula.terms.promotion import KNOWN_DTYPES
-from ascmodel.formula.terms.sizes import Dims
+from ascmodel.formula_view.arrays import ArrayPrinter, Printed, plain_ones, without_leading_ones
+from ascmodel.formula_view.sizes import WholeSizePrinter
+from ascmodel.formula_view.snippets import Page, Snippet, Snippets
+from ascmodel.formula_view.spellings import CONDITION_PORTS, HINTS
+from ascmodel.formula_view.values import StepPrinter, without_meaning
+from ascmodel.formula_view.walks import address_of, dense_shape, holding
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, UINT8, dtype_name
+from ascmodel.linked_text import LinkedText
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.reporting import NoValue
 from ascmodel.symbols import ZERO, Expr, Kind, contiguous_strides
+from ascmodel.tensors.language.helpers import HELPERS
+from ascmodel.tensors.terms.affine import Affine
+from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
+from ascmodel.tensors.terms.sizes import Dims
 
 _WIDEST_SIGNATURE = 110
 _IMPORTS = {

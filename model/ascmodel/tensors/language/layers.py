@@ -6,10 +6,13 @@ from functools import reduce
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.formula.language.elementwise import Functions, aliases, chosen, clamp
-from ascmodel.formula.language.reductions import extreme, in_float32, mean, summed, variance, vector_norm
-from ascmodel.formula.language.shapes import VIEWS, sizes_of, swapped, unsqueeze
-from ascmodel.formula.terms.arithmetic import (
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL
+from ascmodel.symbols import ONE, as_expr, product
+from ascmodel.tensors.language.elementwise import Functions, aliases, chosen, clamp
+from ascmodel.tensors.language.reductions import extreme, in_float32, mean, summed, variance, vector_norm
+from ascmodel.tensors.language.shapes import VIEWS, sizes_of, swapped, unsqueeze
+from ascmodel.tensors.terms.arithmetic import (
     add,
     applied,
     cast,
@@ -23,14 +26,11 @@ from ascmodel.formula.terms.arithmetic import (
     subtract,
     where,
 )
-from ascmodel.formula.terms.indexing import matrix_product, taken_along
-from ascmodel.formula.terms.promotion import FLOATS
-from ascmodel.formula.terms.sizes import can_match, spelled
-from ascmodel.formula.terms.term import Term
-from ascmodel.formula.terms.views import permuted, reshaped
-from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL
-from ascmodel.symbols import ONE, as_expr, product
+from ascmodel.tensors.terms.indexing import matrix_product, taken_along
+from ascmodel.tensors.terms.promotion import FLOATS
+from ascmodel.tensors.terms.sizes import can_match, spelled
+from ascmodel.tensors.terms.term import Term
+from ascmodel.tensors.terms.views import permuted, reshaped
 
 _FLOAT32_EPSILON = 2.0**-23
 

@@ -11,13 +11,13 @@ from ascmodel.evaluator.objects import Function
 from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.syntax import statements, tidied, too_deep
 from ascmodel.evaluator.values import Budget, LimitError, Unknown
-from ascmodel.formula.language.evaluator import FormulaEvaluator
-from ascmodel.formula.language.names import dialect_of, dtype_of
-from ascmodel.formula.language.values import SymbolicSize, Variable, plain
-from ascmodel.formula.terms.sizes import Dims, typical
-from ascmodel.formula.terms.term import Term
 from ascmodel.i18n import tr
 from ascmodel.symbols import parse, split_at_commas
+from ascmodel.tensors.language.evaluator import FormulaEvaluator
+from ascmodel.tensors.language.names import dialect_of, dtype_of
+from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
+from ascmodel.tensors.terms.sizes import Dims, typical
+from ascmodel.tensors.terms.term import Term
 
 _ANNOTATION = re.compile(r"\s*([\w.]+)\s*\[(.*)\]\s*", re.DOTALL)
 

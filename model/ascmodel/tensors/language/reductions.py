@@ -6,8 +6,11 @@ from functools import partial, wraps
 from typing import Any, NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.formula.language.elementwise import Functions, aliases
-from ascmodel.formula.terms.arithmetic import (
+from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import BOOL, INT64
+from ascmodel.symbols import ONE, Expr, product
+from ascmodel.tensors.language.elementwise import Functions, aliases
+from ascmodel.tensors.terms.arithmetic import (
     accumulated,
     add,
     applied,
@@ -24,12 +27,9 @@ from ascmodel.formula.terms.arithmetic import (
     where,
     widened,
 )
-from ascmodel.formula.terms.promotion import FLOATS, HALVES, INT32
-from ascmodel.formula.terms.term import Term
-from ascmodel.formula.terms.views import reshaped
-from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, INT64
-from ascmodel.symbols import ONE, Expr, product
+from ascmodel.tensors.terms.promotion import FLOATS, HALVES, INT32
+from ascmodel.tensors.terms.term import Term
+from ascmodel.tensors.terms.views import reshaped
 
 
 class Extremes(NamedTuple):

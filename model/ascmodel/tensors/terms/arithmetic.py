@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.formula.terms.promotion import FLOATS, HALVES, INT32, Operand, holds, limits, promoted, rounded
-from ascmodel.formula.terms.term import Term, TermKind, term
-from ascmodel.formula.terms.views import expanded, joint_shape, reshaped
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, INT64, dtype_name
 from ascmodel.symbols import ONE, Expr, product
+from ascmodel.tensors.terms.promotion import FLOATS, HALVES, INT32, Operand, holds, limits, promoted, rounded
+from ascmodel.tensors.terms.term import Term, TermKind, term
+from ascmodel.tensors.terms.views import expanded, joint_shape, reshaped
 
 MIRRORED = {"Lt": "Gt", "Gt": "Lt", "Le": "Ge", "Ge": "Le", "Eq": "Eq", "Ne": "Ne"}
 """Each comparison, and the one that takes its operands in the other order."""

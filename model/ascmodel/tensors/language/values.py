@@ -8,15 +8,15 @@ from typing import Any, NoReturn
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Thing, Unknown
-from ascmodel.formula.language.reductions import Extremes
-from ascmodel.formula.language.shapes import DTypeCode
-from ascmodel.formula.terms import arithmetic
-from ascmodel.formula.terms.indexing import matrix_product
-from ascmodel.formula.terms.sizes import is_equal, is_within
-from ascmodel.formula.terms.term import Term
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.symbols import ONE, ZERO, Expr, Verdict, as_expr, compare
+from ascmodel.tensors.language.reductions import Extremes
+from ascmodel.tensors.language.shapes import DTypeCode
+from ascmodel.tensors.terms import arithmetic
+from ascmodel.tensors.terms.indexing import matrix_product
+from ascmodel.tensors.terms.sizes import is_equal, is_within
+from ascmodel.tensors.terms.term import Term
 
 
 @dataclass(eq=False, slots=True)

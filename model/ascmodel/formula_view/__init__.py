@@ -1,0 +1,1 @@
+"""A graph seen as a formula: printing it, and taking an edited formula back into it."""
