@@ -38,16 +38,16 @@ class WindowActions:
     def _has_document(self) -> bool:
         return self._window.has_document
 
+    def _open_folder(self, title: str) -> None:
+        dialogs.choose_folder(self._window, title, self._window.folder, self._opener.open)
+
     def _open(self) -> Iterator[Action]:
         window, opener = self._window, self._opener
 
         def open_file() -> None:
             dialogs.choose_files(window, tr("Open"), window.folder, lambda paths: opener.open(*paths))
 
-        def open_folder() -> None:
-            title = tr("Open a dump folder or a profiler's output")
-            dialogs.choose_folder(window, title, window.folder, opener.open)
-
+        open_folder = partial(self._open_folder, tr("Open a dump folder or a profiler's output"))
         yield Action("file.new", tr("New"), window.new_document, "file/open", ("Ctrl+N",))
         yield Action("file.window", tr("New window"), self._open_window, "file/open", ("Ctrl+Shift+N",))
         yield Action("file.open", tr("Open…"), open_file, "file/open", ("Ctrl+O",))
@@ -176,6 +176,8 @@ class WindowActions:
         yield Action(
             "compare.file", tr("Compare with file…"), compare, "tools/palette", ("Ctrl+Shift+D",), has_document
         )
+        folder = partial(self._open_folder, tr("Open dump folder"))
+        yield Action("compare.folder", tr("Open dump folder…"), folder, "tools/palette")
         for soc, title in soc_titles().items():
             run, is_chosen = partial(choose_soc, soc), partial(is_soc, soc)
             yield Action(f"tools.soc.{soc}", title, run, "tools/soc", (), has_document, is_chosen)

@@ -1,0 +1,187 @@
+"""Makes the manual's pictures from the shipped examples: python packaging/screenshots.py [NAME...]
+
+A scene is a function. It gets a window with the softmax example in it, sets it up, and returns the widget to
+picture. The picture goes to docs/images under the scene's name.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ascmodel.document import nodes
+from ascmodel.formats.dispatch import loads
+from ascmodel.storage.documents import examples
+from ascstudio.panels import Panel
+from ascstudio.panels.registry import PANELS
+from ascstudio.tasks import TaskBar
+from ascstudio.theme import apply_theme
+from ascstudio.window.main import MainWindow
+
+W = TypeVar("W", bound=QWidget)
+Scene = Callable[[MainWindow], QWidget]
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+EXAMPLES = examples()["softmax"].parent
+PAUSE = 0.5
+"""In seconds. Longer than a panel waits after an edit."""
+SCENES: dict[str, Scene] = {}
+
+
+def scene(function: Scene) -> Scene:
+    SCENES[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def settle(window: MainWindow) -> None:
+    """Wait until nothing has been at work for a moment."""
+    end = time.monotonic() + PAUSE
+    while time.monotonic() < end:
+        QTest.qWait(10)
+        if any(tasks.busy for tasks in window.findChildren(TaskBar)):
+            end = time.monotonic() + PAUSE
+
+
+def alone(window: MainWindow, record: Panel[W], width: int, height: int) -> QWidget:
+    """A panel at this size, under its title."""
+    dock = window.docks[record.key]
+    window.docks.unmaximise()
+    window.bring_up(record)
+    dock.setFloating(True)
+    settle(window)
+    dock.resize(width, height)
+    return dock
+
+
+def select(window: MainWindow, name: str) -> None:
+    window.session.select([window.session.graph.find(name)])
+
+
+def remove_a_broadcast(window: MainWindow) -> None:
+    session = window.session
+    session.apply(nodes.delete(session.analysis, [session.graph.find("max_wide")], reconnect=True))
+
+
+@scene
+def editor(window: MainWindow) -> QWidget:
+    for name in ("rms_norm", "add"):
+        window.opener.open_example(examples()[name])
+    window.tabs.bar.setCurrentIndex(0)
+    select(window, "row_max")
+    return window
+
+
+@scene
+def ops(window: MainWindow) -> QWidget:
+    window.session.choose_soc("v1")
+    return alone(window, PANELS["ops"], 260, 420)
+
+
+@scene
+def inspector(window: MainWindow) -> QWidget:
+    remove_a_broadcast(window)
+    select(window, "shifted")
+    return alone(window, PANELS["inspector"], 440, 400)
+
+
+@scene
+def axes(window: MainWindow) -> QWidget:
+    return alone(window, PANELS["axes"], 440, 230)
+
+
+@scene
+def problems(window: MainWindow) -> QWidget:
+    remove_a_broadcast(window)
+    window.opener.open_text("MatMulBiasAddFusionPass: off;AddNPas:off")
+    return alone(window, PANELS["problems"], 1000, 170)
+
+
+@scene
+def history(window: MainWindow) -> QWidget:
+    session = window.session
+    session.apply(nodes.rename(session.analysis, session.graph.find("exp"), "weights"))
+    session.choose_soc("v2")
+    remove_a_broadcast(window)
+    session.history.undo()
+    return alone(window, PANELS["history"], 440, 170)
+
+
+@scene
+def graphs(window: MainWindow) -> QWidget:
+    formula = 'def f(x: "float32[b, 256]"):\n    return torch.softmax(torch.softmax(x, 0), 1)\n'
+    window.show_document(loads(formula), "two_softmaxes")
+    return alone(window, PANELS["graphs"], 320, 190)
+
+
+@scene
+def code(window: MainWindow) -> QWidget:
+    dock = alone(window, PANELS["code"], 720, 420)
+    settle(window)
+    select(window, "row_max")
+    return dock
+
+
+@scene
+def options(window: MainWindow) -> QWidget:
+    window.open_path(EXAMPLES / "options-atc.sh")
+    return alone(window, PANELS["options"], 1000, 520)
+
+
+@scene
+def profile(window: MainWindow) -> QWidget:
+    window.open_path(EXAMPLES / "profile-synthetic.csv")
+    return window
+
+
+@scene
+def values(window: MainWindow) -> QWidget:
+    dock = alone(window, PANELS["values"], 1000, 340)
+    window.menus.perform("values.run")
+    settle(window)
+    select(window, "exp")
+    return dock
+
+
+@scene
+def cost(window: MainWindow) -> QWidget:
+    return alone(window, PANELS["cost"], 1000, 320)
+
+
+@scene
+def rules(window: MainWindow) -> QWidget:
+    window.open_path(EXAMPLES / "rule_pool.json")
+    return alone(window, PANELS["rules"], 1100, 340)
+
+
+@scene
+def comparison(window: MainWindow) -> QWidget:
+    remove_a_broadcast(window)
+    window.opener.compare_with(window.session, examples()["softmax"])
+    return window
+
+
+def main(names: list[str]) -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication(["ascstudio", "-style", "fusion"])
+    apply_theme(app, "light")
+    for name in names or SCENES:
+        window = MainWindow()
+        window.resize(1400, 860)
+        window.docks.reset()
+        window.opener.open_example(examples()["softmax"])
+        window.show()
+        settle(window)
+        widget = SCENES[name](window)
+        settle(window)
+        if not widget.grab().save(str(IMAGES / f"{name}.png"), quality=0):
+            sys.exit(f"{name}.png was not written")
+        window.retire()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
