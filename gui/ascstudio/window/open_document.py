@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from ascmodel.document.document import Document
+from ascmodel.document.questions import Proposal
 from ascmodel.files import readable
 from ascmodel.findings import has_errors
 from ascmodel.ir.document_edit import DocumentEdit
-from ascmodel.ir.graph import Edit
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.storage.documents import first_to_show
 from ascmodel.storage.origin import Origin
@@ -38,7 +38,7 @@ class OpenDocument(Session):
             return not self.history.isClean()
         return not self._viewing_steps.issuperset(range(self.history.index()))
 
-    def apply(self, edit: Edit | DocumentEdit) -> None:
+    def apply(self, edit: Proposal) -> None:
         if edit:
             is_viewing = _only_views(edit, self.document.profile)
             (self._viewing_steps.add if is_viewing else self._viewing_steps.discard)(self.history.index())

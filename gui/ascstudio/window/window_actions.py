@@ -16,7 +16,7 @@ from ascstudio.panels.registry import PANELS
 from ascstudio.session import soc_titles
 from ascstudio.theme import THEMES
 from ascstudio.widgets import dialogs
-from ascstudio.window import help, searches
+from ascstudio.window import help, kernel_actions, searches
 from ascstudio.window.opening import Opener
 from ascstudio.window.saving import Saver
 from ascstudio.window.workspace import Workspace
@@ -119,6 +119,12 @@ class WindowActions:
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             lambda: window.session.history.canRedo(),
         )
+        for key, title, run, keys in (
+            ("precision", tr("Set precision…"), kernel_actions.choose_precision, "Ctrl+Shift+T"),
+            ("fix_all", tr("Fix all"), kernel_actions.fix_everything, "Ctrl+Shift+F"),
+        ):
+            on_tab = partial(lambda act: act(window.document_tab()), run)
+            yield Action(f"edit.{key}", title, on_tab, "edit/kernel", (keys,), self._has_document)
 
     def _go(self) -> Iterator[Action]:
         window, tabs = self._window, self._window.tabs

@@ -16,6 +16,7 @@ from ascmodel.storage.origin import Origin
 from ascstudio.panels import Panel
 from ascstudio.panels.registry import PANELS
 from ascstudio.session import Session
+from ascstudio.window import kernel_actions
 from ascstudio.window.docks import Docks
 from ascstudio.window.document_tab import DocumentTab
 from ascstudio.window.notices import Notices
@@ -76,7 +77,11 @@ class Workspace(QMainWindow):
         return self.tab if isinstance(self.tab, DocumentTab) else self.new_document()
 
     def new_document(self) -> DocumentTab:
-        tab = DocumentTab(OpenDocument(new_document(), tr("Untitled"), None, self.preferences))
+        document = new_document()
+        if self.tabs and self.has_document:
+            last = self.session.document
+            document.soc, document.device, document.release = last.soc, last.device, last.release
+        tab = DocumentTab(OpenDocument(document, tr("Untitled"), None, self.preferences))
         tab.is_spare = True
         self.add_tab(tab, beside_spare=True)
         return tab
@@ -151,6 +156,7 @@ class Workspace(QMainWindow):
         session.op_requested.connect(partial(self._place, tab))
         session.panel_requested.connect(partial(self._show_panel, tab))
         session.finding_requested.connect(self._reveal)
+        session.asked.connect(partial(kernel_actions.ask, session, self))
         for key, panel in tab.panels.items():
             self.docks[key].adopt(panel)
 

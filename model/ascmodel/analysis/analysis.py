@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import BufferChecks
-from ascmodel.analysis.inference import Inference
+from ascmodel.analysis.inference import Inference, intent_of
 from ascmodel.analysis.scheduling import Scheduled
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
@@ -17,7 +17,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import AxisKind, Header
-from ascmodel.ir.node import AttrValue, Node
+from ascmodel.ir.node import AttrValue, Node, Source
 from ascmodel.ir.view import View
 from ascmodel.ops.checks.node import check_size
 from ascmodel.ops.family import NodeContext, OpSpec
@@ -167,7 +167,13 @@ class Analysis:
                     record(self._by_name[node.name], node_id)
                     names.add(node.name)
                     neighbours.update(source.node for source in node.inputs if source)
+                    if node.op == "Cast" and node.inputs:
+                        neighbours.update(self._casts_of(node.inputs[0]))
         return neighbours.union(*(self._by_name[name] for name in names))
+
+    def _casts_of(self, source: Source | None) -> list[int]:
+        nodes, readers = self.graph.nodes, self.wiring.consumers[source.node] if source else ()
+        return sorted(key for key in readers if nodes[key].op == "Cast" and nodes[key].inputs[:1] == (source,))
 
     def _check_place(self, node_id: int) -> Iterator[Finding]:
         """What depends on the rest of the graph."""
@@ -198,6 +204,13 @@ class Analysis:
                 tr("Rename it"), lambda draft, key: draft.update(key, name=draft.claim_name(draft[key].name))
             )
             yield Finding("duplicate-name", Severity.ERROR, message, fix=fix)
+        if node.op == "Cast" and node.inputs and not self.graph.header.graph_type:
+            casts = ((key, self.graph.nodes[key]) for key in self._casts_of(node.inputs[0]))
+            first = next((key for key, other in casts if intent_of(other) == intent_of(node)), node_id)
+            if first != node_id:
+                message = tr("It repeats {name}, which casts the same value.", name=self.graph.nodes[first].name)
+                fix = node_fix(tr("Use that one"), lambda draft, key: draft.bypass(key, Source(first)))
+                yield Finding("repeated-cast", Severity.WARNING, message, fix=fix)
         if not self.wiring.consumers[node_id] and not node.precedes and node.op not in _MAY_STAND_ALONE:
             yield _unused(node)
 

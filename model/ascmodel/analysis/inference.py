@@ -14,6 +14,7 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
+from ascmodel.ops.casting import narrowed_from
 from ascmodel.ops.catalogue import engine_spec, spec_of
 from ascmodel.ops.checks.node import check_node
 from ascmodel.ops.derivation import apply_pins, derive
@@ -53,7 +54,7 @@ class Inference:
         self._intents: dict[int, int] = {}
         self._intent_numbers: dict[Hashable, int] = {}
         self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
-        self._tensors: dict[tuple[View, Family, Aspect], Tensor] = {}
+        self._tensors: dict[tuple[View, Family, Aspect, int | None], Tensor] = {}
 
     def spec(self, op: str) -> OpSpec:
         return engine_spec(op) if self.graph.header.engine else spec_of(op, self.rules)
@@ -122,12 +123,14 @@ class Inference:
         except InputError as error:
             findings.append(shape_error("invalid-size", error.message))
         shown, spoiled = _without_cascade(context, findings)
-        tensors = tuple(self._tensor(view, context.spec.family, spoiled) for view in views)
+        tensors = tuple(
+            self._tensor(view, context.spec.family, spoiled, narrowed_from(context, view.dtype)) for view in views
+        )
         starved = tuple(port for port, source in enumerate(context.node.inputs) if source and not context.inputs[port])
         return Result(derived, views, offset, tensors, shown, starved)
 
-    def _tensor(self, view: View, family: Family, spoiled: Aspect) -> Tensor:
-        return self._tensors.setdefault((view, family, spoiled), Tensor(view, family, spoiled))
+    def _tensor(self, view: View, family: Family, spoiled: Aspect, origin: int | None = None) -> Tensor:
+        return self._tensors.setdefault((view, family, spoiled, origin), Tensor(view, family, spoiled, origin))
 
 
 def _without_cascade(context: NodeContext, findings: list[Finding]) -> tuple[tuple[Finding, ...], Aspect]:

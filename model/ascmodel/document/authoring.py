@@ -65,7 +65,7 @@ def add_wired(
 ) -> Edit:
     """Add an op at the nearest free spot, reading `source` and feeding `inlet`."""
     draft = start(analysis)
-    node = data_for(analysis, inlet) if op == "Data" and inlet else new_node(analysis, op)
+    node = data_for(analysis, inlet) if op == "Data" and inlet else new_node(analysis, op, source)
     node_id = draft.add(node, free_spot(analysis.graph.positions.values(), position))
     if source:
         draft.wire(node_id, _fitting_port(analysis, spec_of(op, analysis.rules), source) or 0, source)
@@ -105,8 +105,8 @@ def can_splice(analysis: Analysis, node_id: int) -> bool:
 def splice(analysis: Analysis, what: str | int, inlet: Inlet, position: Point) -> Edit:
     """Put a new op, or a loose node, on the wire into `inlet`. What lies below makes room if it must."""
     draft, positions = start(analysis), analysis.graph.positions
-    node_id = draft.add(new_node(analysis, what)) if isinstance(what, str) else what
     source = source_of(analysis, inlet)
+    node_id = draft.add(new_node(analysis, what, source)) if isinstance(what, str) else what
     draft.wire(node_id, 0, source)
     draft.wire(*inlet, Source(node_id))
     x, y = positions[inlet.node]

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,13 +13,14 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.document import nodes
 from ascmodel.document.axes import formula_text, read_formula
 from ascmodel.document.fields import Field, axes_field, formula_field, read_whole, split_list
+from ascmodel.document.reductions import reduce_over
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.enums import kept_name
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue
 from ascmodel.ir.view import NO_PIN
-from ascmodel.ops.scalars import scalar_value
+from ascmodel.ops.scalars import real_value, scalar_value, spelled
 from ascmodel.symbols import Expr, as_expr
 
 SHARE = "*"
@@ -33,9 +35,11 @@ class NodeForm:
         self.context = analysis.context(node_id)
         self.node, self.header, self.family = self.context.node, self.context.header, self.context.family
 
+    def title(self, label: str) -> str:
+        return tr("Change {field} of {name}", field=label, name=self.node.name)
+
     def update(self, label: str, **fields: Any) -> Edit:
-        title = tr("Change {field} of {name}", field=label, name=self.node.name)
-        return nodes.update(self.analysis, self.node_id, title, **fields)
+        return nodes.update(self.analysis, self.node_id, self.title(label), **fields)
 
     def set_params(self, label: str, **fields: Any) -> Edit:
         return self.update(label, params=replace(self.node.params, **fields))
@@ -104,6 +108,8 @@ class NodeForm:
         ids = tuple(map(int, split_list(text)))
         if self.family.expands:
             return self._expand(label, ids, self._targets())
+        if self.family.reduces:
+            return reduce_over(self.analysis, self.node_id, ids, self.title(label))
         return self.set_params(label, axes=ids)
 
     def _expand(self, label: str, ids: tuple[int, ...], targets: dict[int, Expr | None]) -> Edit:
@@ -149,6 +155,8 @@ class NodeForm:
             attrs = {name: each for name, each in {**self.node.attrs, key: new}.items() if each is not None}
             return self.update(key, attrs=attrs)
 
+        if (self.node.op, key) == ("Scalar", "value"):
+            return self._scalar_value()
         if kind == "expression":
             shown = as_expr(value) if isinstance(value, Expr | int) else None
             return replace(formula_field(self.header, key, shown, put, is_given=value is not None), placeholder="0")
@@ -157,14 +165,40 @@ class NodeForm:
             text = "" if value is None else str(bool(value)).lower()
             return Field(key, text, lambda chosen: put(chosen == "true" if chosen else None), "choice", choices)
         text = "" if value is None else self._spelled(value)
-        return Field(key, text, lambda typed: put(self._read(key, kind, typed)), placeholder=tr("not set"))
+        return Field(key, text, lambda typed: put(self._read(kind, typed)), placeholder=tr("not set"))
 
-    def _read(self, key: str, kind: str, text: str) -> AttrValue | None:
-        is_scalar = (self.node.op, key) == ("Scalar", "value")
-        text = unicodedata.normalize("NFKC", text) if is_scalar or kind == "float" else text
+    def _scalar_value(self) -> Field:
+        """A number, or an expression in which an axis's name stands for its size."""
+
+        def read(typed: str) -> str | Expr:
+            text = unicodedata.normalize("NFKC", typed)
+            if scalar_value(text) is not None:
+                return text
+            with suppress(InputError):
+                formula = read_formula(self.header, text)
+                if formula.symbols <= {*self.header.stand_ins, *self.header.symbols}:
+                    return formula if formula.symbols else spelled(formula, self.node.params.dtype)
+            raise InputError(tr("Enter a number, such as 1e-6, or an expression of axes, such as 1/z1."))
+
+        def preview(typed: str) -> str:
+            formula = value if typed == shown else read(typed)
+            with suppress(InputError):  # a division by zero has its finding
+                if isinstance(formula, Expr) and (
+                    number := real_value(self.header.resolve(formula), self.header.samples)
+                ):
+                    return f"= {number:g}"
+            return ""
+
+        def write(typed: str) -> Edit:
+            return self.update("value", attrs={**self.node.attrs, "value": read(typed)}, spelling=None)
+
+        value = self.node.attrs.get("value", "")
+        shown, names = self._spelled(value), [axis.name for axis in self.header.axes]
+        return Field("value", shown, write, preview=preview, names=lambda: names)
+
+    def _read(self, kind: str, text: str) -> AttrValue | None:
+        text = unicodedata.normalize("NFKC", text) if kind == "float" else text
         number = scalar_value(text)
-        if is_scalar and number is None:
-            raise InputError(tr("Enter a number, such as 0.5 or 1e-6."))
         if not text:
             return None
         if kind == "float":

@@ -10,10 +10,14 @@ from ascmodel.analysis.buffers import SIDES
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.dtypes import FLOAT16
+from ascmodel.ir.dtypes import BFLOAT16, FLOAT16, FLOAT32
 from ascmodel.ir.graph import Edit
+from ascmodel.ir.header import Header
 from ascmodel.ir.node import AttrValue, Node, Params, Source
+from ascmodel.ir.view import View
+from ascmodel.ops.access import generalise
 from ascmodel.ops.catalogue import spec_of
+from ascmodel.symbols import Expr
 
 MAX_PORTS = 4096
 
@@ -27,14 +31,28 @@ _STARTING_ATTRS: dict[str, dict[str, AttrValue]] = {
 }
 
 
-def new_node(analysis: Analysis, op: str) -> Node:
-    """An unconnected node of this op, with a free index and the usual parameters."""
+def new_node(analysis: Analysis, op: str, source: Source | None = None) -> Node:
+    """An unconnected node of this op, with a free index and parameters that suit what it is to read."""
     spec = spec_of(op, analysis.rules)
     attrs = spec.family.starting_attrs(spec) | _STARTING_ATTRS.get(op, {})
     if op in SIDES:
         attrs["index"] = analysis.next_index(SIDES[op])
-    params = {"Cast": Params(dtype=FLOAT16), "Split": Params(sizes=(None, None))}.get(op, Params())
+    views = analysis.plain_views(source.node)[source.port :] if source else ()
+    params = Params()
+    if op == "Cast":
+        params = Params(dtype=FLOAT32 if views and views[0].dtype in (FLOAT16, BFLOAT16) else FLOAT16)
+    elif op == "Split":
+        params = Params(sizes=(_first_half(analysis.graph.header, views[0] if views else None), None))
     return Node(op.lower(), op, (None,) * (2 if op == "Concat" else len(spec.inputs)), attrs, params)
+
+
+def _first_half(header: Header, view: View | None) -> Expr | None:
+    """None, an equal share, where the last axis surely has two of them."""
+    extents = view.extents if view and view.axes else {axis: header.size(axis) for axis in header.loops}
+    for axis, extent in list(extents.items())[-1:]:
+        if any(term.split_coefficient()[0] % 2 for term in extent.terms):
+            return generalise(header, extent, axis) // 2
+    return None
 
 
 def start(analysis: Analysis) -> Draft:

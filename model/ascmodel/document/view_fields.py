@@ -15,7 +15,7 @@ from ascmodel.ir.view import NO_PIN
 from ascmodel.ops.access import generalise, lift_access
 from ascmodel.ops.derivation import derive
 from ascmodel.ops.families.buffers import Accessor
-from ascmodel.symbols import Expr
+from ascmodel.symbols import ONE, ZERO, Expr
 
 Column = Literal["repeats", "strides"]
 
@@ -136,9 +136,12 @@ class ViewForm:
         return replace(field, is_pin=True, hold=None if given else partial(write, values[position]))
 
     def _per_axis(self, label: str, key: str, axis: int, derived: Expr | None) -> Field:
-        given = dict(getattr(self._access, key, ())).get(axis)
+        data = self._own_data(axis, None) if key == "extents" else None
+        given = dict(getattr(data._access if data else self._access, key, ())).get(axis)
 
         def write(value: Expr | None) -> Edit:
+            if key == "extents" and (data := self._own_data(axis, value)):
+                return data.set_extent(label, axis, value)
             access = self._present()
             changes = {key: _with(getattr(access, key), axis, value)}
             if key == "extents" and (whole := self._buffer_extent(axis)):
@@ -148,6 +151,20 @@ class ViewForm:
             return self._set_access(label, replace(access, **changes))
 
         return formula_field(self._header, label, given or derived, write, is_given=given is not None)
+
+    def set_extent(self, label: str, axis: int, value: Expr | None) -> Edit:
+        access = self._present()
+        return self._set_access(label, replace(access, extents=_with(access.extents, axis, value)))
+
+    def _own_data(self, axis: int, value: Expr | None) -> "ViewForm | None":
+        """A repeat of 1 makes a weight, not a slice. It goes on the Data, if only this Load follows that."""
+        form, context = self._form, self._form.context
+        source, tensor = next(iter(form.node.inputs), None), context.tensor(0)
+        if not (source and tensor and context.family.is_load and tensor.family.is_input) or self._access:
+            return None
+        is_alone = form.analysis.wiring.consumers[source.node] == {form.node_id} and context.offset is ZERO
+        is_weight = axis in tensor.view.axes and ONE in (value, tensor.view.extents.get(axis))
+        return ViewForm(NodeForm(form.analysis, source.node), 0) if is_alone and is_weight else None
 
     def _buffer_extent(self, axis: int) -> Expr | None:
         context = self._form.context

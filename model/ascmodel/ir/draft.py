@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ascmodel.ir.graph import ROW, Edit, Graph, Note, Point
+from ascmodel.ir.graph import COLUMN, ROW, Edit, Graph, Note, Point
 from ascmodel.ir.node import Node, Source
 from ascmodel.symbols import ZERO
 
@@ -51,6 +51,14 @@ class Draft:
         if position:
             self.positions[node_id] = position
         return node_id
+
+    def add_beside(self, node: Node, other: int, rows: int = 0) -> int:
+        """Add the node at the end of the row of `other`, or of one so many rows below."""
+        if (anchor := self.position(other)) is None:
+            return self.add(node)
+        x, y = anchor[0], anchor[1] + rows * ROW
+        row = [at[0] for at in {**self.graph.positions, **self.positions}.values() if at and abs(at[1] - y) < ROW * 0.9]
+        return self.add(node, (max(row) + COLUMN if row else x, y))
 
     def update(self, node_id: int, **fields: Any) -> None:
         self.nodes[node_id] = replace(self[node_id], **fields)

@@ -21,7 +21,9 @@ FLOAT32, FLOAT16, BFLOAT16, INT64, UINT8, BOOL, UNDEFINED = (
 INTEGERS = frozenset(CODES[f"{sign}int{bits}"] for sign in ("", "u") for bits in (8, 16, 32, 64))
 FLOATS = frozenset((FLOAT16, BFLOAT16, FLOAT32, CODES["float64"]))
 
-_DIGITS = {FLOAT16: 11, BFLOAT16: 8, FLOAT32: 24, CODES["float64"]: 53}
+DIGITS = {FLOAT16: 11, BFLOAT16: 8, FLOAT32: 24, CODES["float64"]: 53}
+"""The binary digits of each float."""
+
 _ENUM_STEMS = {"float32": "float", "float64": "double"}
 _SHORT = {
     "bfloat16": "bf16",
@@ -56,7 +58,7 @@ def holds(wide: int, narrow: int) -> bool:
     if narrow in INTEGERS and wide in INTEGERS:
         loses_sign = dtype_name(wide).startswith("u") and not dtype_name(narrow).startswith("u")
         return dtype_bits(wide) > dtype_bits(narrow) and not loses_sign
-    return narrow in INTEGERS and dtype_bits(narrow) <= _DIGITS.get(wide, 0)
+    return narrow in INTEGERS and dtype_bits(narrow) <= DIGITS.get(wide, 0)
 
 
 def short_name(code: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import count, islice
 from typing import TypeAlias
 
 from ascmodel.ir.graph import COLUMN, Point
@@ -14,6 +14,7 @@ WIDTH, HEIGHT = 224.0, 72.0
 GRID = 12.0
 MANY_PORTS = 13
 """From this many on, a row of ports is longer than its card."""
+_MOST_TRIES = 10_000
 _CLEAR_X, _CLEAR_Y = WIDTH + GRID, HEIGHT + GRID
 
 
@@ -61,7 +62,11 @@ def free_spot(taken: Iterable[Point], wanted: Point, shape: Collection[Point] = 
         near = (cells.get((x // _CLEAR_X + i, y // _CLEAR_Y + j), ()) for i in (0, -1, 1) for j in (0, -1, 1))
         return any(abs(a - x) < _CLEAR_X and abs(b - y) < _CLEAR_Y for cell in near for a, b in cell)
 
-    return next((x + s, y) for s in _sideways() if not any(is_covered(x + s + dx, y + dy) for dx, dy in shape))
+    # Each try may look at every card, so a wide shape gets few of them, and then goes beside all that is there.
+    for step in islice(_sideways(), max(16, _MOST_TRIES // len(shape))):
+        if not any(is_covered(x + step + dx, y + dy) for dx, dy in shape):
+            return x + step, y
+    return max(a for cell in cells.values() for a, _ in cell) + COLUMN - min(dx for dx, _ in shape), y
 
 
 def _sideways() -> Iterator[float]:

@@ -106,6 +106,8 @@ class Tensor(Struct, frozen=True, eq=False):
     """The family of the op that made it."""
     spoiled: Aspect = Aspect.NONE
     """What a mistake above it has made unreliable."""
+    narrowed_from: int | None = None
+    """The wider float that a Cast rounded it from, while it has only been moved since."""
 
     @property
     def is_scalar(self) -> bool:

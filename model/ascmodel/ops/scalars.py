@@ -1,9 +1,10 @@
 """A Scalar's value: the text of a number, or an expression of axis sizes."""
 
+import math
 import re
 from collections.abc import Mapping
 
-from ascmodel.ir.dtypes import INTEGERS
+from ascmodel.ir.dtypes import DIGITS, FLOAT16, FLOAT32, INTEGERS, dtype_bits, dtype_name
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.symbols import Expr
@@ -41,3 +42,25 @@ def spelled(value: Expr, dtype: int | None) -> str | Expr:
 def real_value(value: Expr, sizes: Mapping[str, int]) -> float | None:
     exact = value.evaluate(sizes)
     return None if exact is None or abs(exact) > 1e300 else float(exact)
+
+
+def is_exact(node: Node, dtype: int) -> bool:
+    """Whether the node is a Scalar whose number this dtype holds without rounding."""
+    value = scalar_value(node.attrs.get("value")) if node.op == "Scalar" else None
+    if value is None or not math.isfinite(value):
+        return value is not None and dtype in (FLOAT16, FLOAT32)
+    if dtype in INTEGERS:
+        return (
+            value.is_integer() and -(not dtype_name(dtype).startswith("u")) <= value / 2 ** (dtype_bits(dtype) - 1) < 1
+        )
+    return (
+        dtype in DIGITS and is_in_range(value, dtype) and math.ldexp(math.frexp(value)[0], DIGITS[dtype]).is_integer()
+    )
+
+
+def is_in_range(value: object, dtype: int) -> bool:
+    """Whether a Scalar's value survives in a float dtype, if rounded. Only float16's range is narrow."""
+    number = scalar_value(value)
+    if number is None or not math.isfinite(number):
+        return dtype == FLOAT32 or (number is not None and dtype == FLOAT16)
+    return dtype != FLOAT16 or number == 0 or 2**-14 <= abs(number) <= 65504

@@ -9,20 +9,19 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import SIDES, buffer_of
-from ascmodel.document.axes import MAX_AXES
 from ascmodel.document.document import Document
 from ascmodel.document.nodes import start
+from ascmodel.document.questions import Answer, Question
 from ascmodel.errors import InputError
 from ascmodel.formats import ascg_graphs
 from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import COLUMN, Edit, Graph, Point
-from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Source
-from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
 from ascmodel.layout.layers import missing_positions
 from ascmodel.layout.shapes import free_spot, shifted, snapped
-from ascmodel.symbols import symbol
+from ascmodel.storage.fragment_axes import bring_axes, describe, likely_maps
 
 
 class _Fragment(msgspec.Struct, tag_field="format", tag="ascg-nodes"):
@@ -39,6 +38,8 @@ class Pasted:
     """The document's custom ops, with those that came along."""
     resized: list[str]
     """Axes that the graph already had, with another size, which the pasted nodes now take."""
+    question: Question | None = None
+    """Where it is unclear which axes are meant. `edit` is then the likeliest answer."""
 
 
 def is_fragment(text: str) -> bool:
@@ -56,7 +57,7 @@ def copy(document: Document, index: int, keys: Set[int]) -> str:
 
 
 def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
-    """Axes are matched by name, and those that the graph lacks are added."""
+    """The nodes' axes are matched with the graph's by name or by position. Those without a match are added."""
     try:
         fragment = msgspec.json.decode(text, type=_Fragment, dec_hook=ascg_graphs.decode_expr)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -69,11 +70,25 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     is_at_home = fragment.graph_names == [graph.name for graph in document.graphs]
     if wraps and not (is_at_home and document.graphs[index].header.fused):
         raise InputError(tr("A node that wraps a graph can be pasted only into a fused graph of its own document."))
-    draft = start(document.analysis(index))
-    resized = _bring_axes(draft, part)
-    rules = _bring_rules(document.rules, fragment.rules, part)
-    _implant(draft, part, position)
-    return Pasted(draft.edit(tr("Paste")), rules, resized)
+    rules, graph = _bring_rules(document.rules, fragment.rules, part), document.graphs[index]
+    # An empty graph with too few loops takes those of the nodes.
+    starts_over = not graph.nodes and not graph.header.fused and len(graph.header.loops) < len(part.header.loops)
+    ours = replace(graph.header, axes=(), loops=()) if starts_over and part.nodes and part.header.axes else graph.header
+    choices = {}
+    for ids in likely_maps(part, ours):
+        draft, copy = start(document.analysis(index)), part.snapshot()
+        draft.header = ours
+        resized = bring_axes(draft, copy, ids)
+        _implant(draft, copy, position)
+        choices[describe(part, ours, ids)] = Pasted(draft.edit(tr("Paste")), rules, resized)
+    first, *others = choices.values()
+    sections = {} if rules == document.rules else {"rules": rules}
+    answers = {
+        title: Answer(title, DocumentEdit(each.edit.label, {index: each.edit}, sections=sections))
+        for title, each in choices.items()
+    }
+    question = Question(tr("Which axes of this graph should the pasted nodes take?"), (), answers) if others else None
+    return Pasted(first.edit, rules, first.resized, question)
 
 
 def duplicate(analysis: Analysis, keys: Set[int]) -> Edit:
@@ -93,46 +108,6 @@ def _part(graph: Graph, keys: Set[int]) -> Graph:
 def _anchor(part: Graph) -> Point:
     comments = (note.position for note in part.notes.values() if not note.members)
     return min((*part.positions.values(), *comments), key=lambda point: point[::-1], default=(0.0, 0.0))
-
-
-def _bring_axes(draft: Draft, part: Graph) -> list[str]:
-    theirs, ours = part.header, draft.header
-    if not part.nodes or theirs == ours:
-        return []
-    unclaimed, fresh_ids = list(ours.axes), count(max(ours.by_id, default=-1) + 1)
-    ids: dict[int, int] = {}
-    for axis in theirs.axes:
-        namesake = next((other for other in unclaimed if other.name == axis.name), None)
-        ids[axis.id] = unclaimed.pop(unclaimed.index(namesake)).id if namesake else next(fresh_ids)
-    added = tuple(
-        replace(
-            axis,
-            id=ids[axis.id],
-            parents=tuple(ids.get(parent, parent) for parent in axis.parents),
-            partner=ids.get(axis.partner, axis.partner) if axis.parents else axis.partner,
-        )
-        for axis in theirs.axes
-        if ids[axis.id] not in ours.by_id
-    )
-    if len(ours.axes) + len(added) > MAX_AXES:
-        raise InputError(tr("A graph has at most {most} axes.", most=MAX_AXES))
-    loops = tuple(ids.get(axis, axis) for axis in theirs.loops)
-    stand_ins = {size_of(old).text: size_of(new) for old, new in ids.items() if old != new}
-    for key, node in part.nodes.items():
-        if stand_ins:
-            node = map_exprs(map_axes(node, ids), lambda value: value.substitute(stand_ins))
-        keeps_its_loops = node.loops is None and ours.loops and loops and loops != ours.loops
-        part.nodes[key] = replace(node, loops=loops) if keeps_its_loops else node
-    used = exprs_in((added, tuple((node.params, node.pins, node.attrs) for node in part.nodes.values())))
-    names = {name for value in used for name in value.symbols} - theirs.stand_ins.keys()
-    header = replace(ours, axes=ours.axes + added, loops=ours.loops or loops)
-    draft.header = _declaring(header, sorted(names.difference(ours.symbols, header.stand_ins)), theirs)
-    return [axis.name for axis in theirs.axes if draft.header.size(ids[axis.id]) is not axis.size]
-
-
-def _declaring(header: Header, names: list[str], origin: Header) -> Header:
-    samples = {name: origin.samples[name] for name in names if name in origin.samples}
-    return replace(header, size_vars=(*header.size_vars, *map(symbol, names)), samples={**header.samples, **samples})
 
 
 def _bring_rules(ours: Mapping[str, str], theirs: Mapping[str, str], part: Graph) -> dict[str, str]:

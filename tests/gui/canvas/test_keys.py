@@ -98,12 +98,16 @@ def test_paste_brings_axes_symbols_and_custom_ops(open_canvas):
     assert not target.graph.nodes and not target.graph.header.axes and list(target.session.document.rules) == ["Pool"]
 
 
-def test_pasted_nodes_keep_their_rank_in_a_graph_with_more_loops(open_canvas):
+def test_a_paste_into_a_graph_with_more_loops_asks_for_the_axes(open_canvas, qtbot):
     open_canvas().press("Ctrl+A", "Ctrl+C")
     target = open_canvas(AscGraphBuilder().loops([2, 3, 4]).build())
-    target.press("Ctrl+V")
-    assert target.session.analysis.views(target.graph.find("exp"))[0].axes == (0, 1)
-    assert "z0, z1" in target.said[0] and target.session.analysis.findings() == []
+    with qtbot.waitSignal(target.session.asked) as signal:
+        target.press("Ctrl+V")
+    answers = signal.args[0].answers
+    assert list(answers) == ["z0 → z1, z1 → z2", "z0 → z0, z1 → z1"] and not target.graph.nodes
+    target.session.apply(answers["z0 → z1, z1 → z2"].edit)
+    assert target.graph.nodes[target.graph.find("row_max")].params.axes == (2,)
+    assert target.session.analysis.findings() == []
 
 
 def test_foreign_text_goes_to_the_window(hand, qtbot):

@@ -88,8 +88,8 @@ def test_a_left_behind_warning_can_be_dismissed(user, click_fix):
         nodes.update(user.session.analysis, user.session.graph.find("load"), "", leftover=Leftover(1, parse("128")))
     )
     findings = user.panel("inspector").findings
-    click_fix(findings, [row.code for row in findings.rows].index("left-behind"), 1)
-    assert user.node("load").leftover is None
+    click_fix(findings, [row.code for row in findings.rows].index("left-behind"), -1)
+    assert user.node("load").leftover is None and user.node("load").attrs["offset"] is parse("128")
 
 
 def test_a_problem_jumps_to_its_node_and_fixes_in_one_step(user):

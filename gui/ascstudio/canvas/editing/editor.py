@@ -185,6 +185,9 @@ class CanvasEditor:
         except InputError as error:
             self.surface.complain(error)
             return
+        if pasted.question:
+            session.apply(pasted.question)
+            return
         session.history.beginMacro(pasted.edit.label)
         session.binding("rules").edit(pasted.edit.label, pasted.rules)
         self.do(lambda: pasted.edit)

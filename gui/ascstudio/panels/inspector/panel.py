@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
-from ascmodel.document import nodes
 from ascmodel.document.fields import Field, graph_fields
 from ascmodel.document.node_fields import NodeForm
+from ascmodel.document.shared_fields import SharedForm
 from ascmodel.document.view_fields import ViewForm
-from ascmodel.findings import Finding, Fix, worst_first
+from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow
@@ -24,26 +24,13 @@ from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
 MAX_FINDINGS, MAX_TALLIED = 6, 24
 
 
-class _NodeFindings(FindingsList):
-    def __init__(self, session: Session) -> None:
-        super().__init__(fits=True)
-        self._session = session
-
-    def fixes(self, row: Finding) -> Sequence[Fix]:
-        def keep(graph: object) -> Edit:
-            return nodes.update(self._session.analysis, min(self._session.selection), title, leftover=None)
-
-        title = tr("Keep it as it is")
-        return [*super().fixes(row), *[Fix(title, keep, "graph", self._session.index)] * (row.code == "left-behind")]
-
-
 class Inspector(Page):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._node_id: int | None = None
         self.title, self.subtitle = Caption(bold=True), Caption(right=True)
-        self.findings = _NodeFindings(session)
+        self.findings = FindingsList(fits=True)
         self.findings.fix_chosen.connect(session.apply_fix)
         self.main, self.output, self.schedule = (Pool(partial(FieldRow, session)) for _ in range(3))
         self.axes = Pool(partial(AxisRow, session))
@@ -81,7 +68,9 @@ class Inspector(Page):
         if node_id != self._node_id:
             self._node_id = node_id
             self.port.setValue(0)
-        if node_id is None:
+        if len(selection) > 1:
+            self._show_several(SharedForm(self._session.analysis, selection))
+        elif node_id is None:
             self._show_graph()
         else:
             self._show_node(NodeForm(self._session.analysis, node_id))
@@ -92,29 +81,34 @@ class Inspector(Page):
 
     def _follow(self, change: Change) -> None:
         is_soc_change = not change.edit and not change.inverse
-        if change.edit.header or is_soc_change or self._node_id in change.touched:
+        if change.edit.header or is_soc_change or not self._session.selection.isdisjoint(change.touched):
             self.refresh()
 
     def _show_graph(self) -> None:
-        session, fields = self._session, []
-        if session.selection:
-            ops = Counter(session.graph.nodes[node_id].op for node_id in session.selection)
-            counts = [f"{count}\u00a0×\u00a0{op}" for op, count in ops.most_common(MAX_TALLIED)]
-            tally = ", ".join(counts + ["…"] * (len(ops) > MAX_TALLIED))
-            self.title.tell(tr("Selected nodes: {count}", count=len(session.selection)))
-            self.subtitle.tell("")
-            self.advice.tell(tally + "\n\n" + tr("Select one node to edit it."))
-        else:
-            choices = tuple((soc or "", title) for soc, title in soc_titles().items())
-            soc = Field(tr("SoC"), session.document.soc or "", self._choose_soc, "choice", choices)
-            fields = [*graph_fields(session.analysis), soc]
-            self.title.tell(tr("Graph"))
-            self.subtitle.tell(tr("fused") if session.graph.header.fused else "")
-            self.advice.tell(tr("Select a node to edit its parameters, repeats and strides."))
+        session = self._session
+        choices = tuple((soc or "", title) for soc, title in soc_titles().items())
+        soc = Field(tr("SoC"), session.document.soc or "", self._choose_soc, "choice", choices)
+        self.title.tell(tr("Graph"))
+        self.subtitle.tell(tr("fused") if session.graph.header.fused else "")
+        self.advice.tell(tr("Select a node to edit its parameters, repeats and strides."))
         self.findings.show_findings([])
-        _fill(self.main, fields)
-        self._show_output(None)
+        _fill(self.main, [*graph_fields(session.analysis), soc])
+        self._show_output([], [], is_access=False)
         self._show_schedule([], "")
+
+    def _show_several(self, form: SharedForm) -> None:
+        session = self._session
+        ops = Counter(session.graph.nodes[node_id].op for node_id in session.selection)
+        counts = [f"{count}\u00a0×\u00a0{op}" for op, count in ops.most_common(MAX_TALLIED)]
+        tally = ", ".join(counts + ["…"] * (len(ops) > MAX_TALLIED))
+        self.title.tell(tr("Selected nodes: {count}", count=len(session.selection)))
+        self.subtitle.tell("")
+        self.advice.tell(tally + "\n\n" + tr("The fields that they have in common change all of them."))
+        self.findings.show_findings([])
+        _fill(self.main, form.main_fields())
+        self.port.setVisible(False)
+        self._show_output([], form.rows(), is_access=True)
+        self._show_schedule(form.schedule_fields(), "")
 
     def _choose_soc(self, soc: str) -> Edit:
         self._session.choose_soc(soc or None)
@@ -130,17 +124,18 @@ class Inspector(Page):
         count = 0 if form.header.fused else len(form.analysis.views(form.node_id))
         self.port.setMaximum(max(count - 1, 0))
         self.port.setVisible(count > 1)
-        self._show_output(ViewForm(form, self.port.value()) if count else None)
+        view = ViewForm(form, self.port.value()) if count else None
+        self._show_output(
+            view.fields() if view else [], view.rows() if view else [], is_access=bool(view and view.has_access)
+        )
         self._show_schedule(form.schedule_fields(), form.kept_text())
 
-    def _show_output(self, form: ViewForm | None) -> None:
-        rows = form.rows() if form else []
-        self._output_head.setVisible(form is not None)
+    def _show_output(self, fields: list[Field], rows: list[tuple[int | None, list[Field]]], *, is_access: bool) -> None:
+        self._output_head.setVisible(bool(fields or rows))
         self._axes_head.setVisible(bool(rows))
-        if form:
-            self._output_title.tell(tr("Memory access") if form.has_access else tr("Output"))
-            self._slice_title.setVisible(form.has_access)
-        _fill(self.output, form.fields() if form else [])
+        self._output_title.tell(tr("Memory access") if is_access else tr("Output"))
+        self._slice_title.setVisible(is_access)
+        _fill(self.output, fields)
         for row, (axis, cells) in zip(self.axes.take(len(rows)), rows, strict=True):
             row.show_axis(axis, cells)
         captions = [row.caption for row in self.axes.rows]

@@ -39,8 +39,9 @@ class Count(NamedTuple):
     rule: CountRule
     is_sure: bool
     """Otherwise only its number suggests it."""
-    mean_of: NodeRef | None = None
-    """The Sum, where the use makes a plain mean of it."""
+    sums: tuple[NodeRef, ...] = ()
+    """The Sums whose elements it counts in full."""
+    makes_mean: bool = False
 
     @property
     def scalar(self) -> NodeRef:
@@ -120,7 +121,7 @@ def _divisor(kernel: Kernel, user: NodeRef, port: int, path: tuple[NodeRef, ...]
     factors = tuple(factor for total in sums for factor in _factors(kernel, total))[:8]
     flips = (op == "Mul") + sum(kernel.node(ref).op == "Reciprocal" for ref in path)
     power, scalar = (-1) ** flips, path[-1]
-    for length in range(len(factors), 0, -1):
+    for length in range(len(factors), 0, -1) or range(len(sums[:1])):
         fits = [
             (error, less, sign, chosen)
             for chosen in combinations(factors, length)
@@ -131,10 +132,11 @@ def _divisor(kernel: Kernel, user: NodeRef, port: int, path: tuple[NodeRef, ...]
         if fits:
             error, less, sign, chosen = min(fits, key=lambda fit: (fit[0] > 1e-7, fit[1]))
             # Half of a sum of three is more often a half than an unbiased mean.
-            is_small = less and (_count(kernel, chosen).integer or 4) <= 3
+            is_small = less and _count(kernel, chosen).integer in (2, 3)
             is_sure = error < 5e-3 and not is_small and len({fit[3] for fit in fits}) == 1
-            is_mean = len(sums) == 1 and chosen == factors and (less, sign) == (0, 1)
-            return Count(user, port, path, chosen, _dividing(less, power, sign), is_sure, sums[0] if is_mean else None)
+            counted = tuple(sums) if chosen == factors else ()
+            makes_mean = len(counted) == 1 and (less, sign) == (0, 1)
+            return Count(user, port, path, chosen, _dividing(less, power, sign), is_sure, counted, makes_mean)
     return None
 
 

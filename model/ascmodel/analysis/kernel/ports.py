@@ -12,7 +12,7 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.graph import COLUMN, ROW, Graph
+from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import NO_PIN
 from ascmodel.ops.catalogue import WRAPPERS
@@ -122,7 +122,7 @@ def _rewire(
         if origin is None or origin >= len(old_inputs):
             number = next(free["in"])
             data = Node(f"input{number}", holders[index].op, attrs={"index": number}, params=params)
-            inputs[index] = Source(_add_beside(draft, data, wrapper, -ROW))
+            inputs[index] = Source(draft.add_beside(data, wrapper, -1))
         elif (source := old_inputs[origin]) is not None:
             inputs[index] = source
             if draft[source.node].op == "Data":
@@ -155,18 +155,9 @@ def _add_output(draft: Draft, source: Source, free: Iterator[int]) -> None:
         draft.wire(ends[0], len(draft[ends[0]].inputs), source)
     else:
         number = next(free)
-        _add_beside(draft, Node(f"output{number}", "Output", (source,), {"index": number}), source.node, ROW)
+        draft.add_beside(Node(f"output{number}", "Output", (source,), {"index": number}), source.node, 1)
 
 
 def _free_indices(draft: Draft, side: str) -> Iterator[int]:
     taken = set(_indices(draft.all_nodes(), side).values())
     return (index for index in count() if index not in taken)
-
-
-def _add_beside(draft: Draft, node: Node, wrapper: int, down: float) -> int:
-    """In the first free place of the row above or below the wrapper."""
-    if (anchor := draft.position(wrapper)) is None:
-        return draft.add(node)
-    x, y = anchor[0], anchor[1] + down
-    row = [at[0] for at in {**draft.graph.positions, **draft.positions}.values() if at and abs(at[1] - y) < ROW * 0.9]
-    return draft.add(node, (max(row) + COLUMN if row else x, y))

@@ -30,9 +30,13 @@ def has_literals(node: Node) -> bool:
 
 
 class Literals:
-    """Those of one node. `node` is what it becomes if they all follow."""
+    """Those of one node, and `node`, what it becomes.
 
-    def __init__(self, links: Links, spread: NewSizes, ref: NodeRef) -> None:
+    Without `follows`, lengths and positions stay. Only the strides change that the other walks over the buffer dictate.
+    """
+
+    def __init__(self, links: Links, spread: NewSizes, ref: NodeRef, *, follows: bool) -> None:
+        self._follows = follows
         self._links, self._spread, self._ref = links, spread, ref
         self._kernel = kernel = links.kernel
         self._header, self._view = kernel.header(ref.graph), kernel.view(ref)
@@ -42,8 +46,11 @@ class Literals:
         self._dims = links.dims(ref)
         node = kernel.node(ref)
         params = replace(node.params, sizes=self._sizes(node), access=node.params.access and self._access(node))
-        views = kernel.analyses[ref.graph].plain_views(ref.node)
-        self.node = replace(node, params=params, pins=(*map(self._pin, node.pins, views), *node.pins[len(views) :]))
+        analysis = kernel.analyses[ref.graph]
+        views = analysis.plain_views(ref.node)
+        # A pin that agrees with what is derived was set to hold that value, and a finding tells when it no longer does.
+        pins = node.pins if views == analysis.derived(ref.node) else tuple(map(self._pin, node.pins, views))
+        self.node = replace(node, params=params, pins=pins)
 
     def follow_offset(self, buffer_access: Access | None) -> None:
         """`buffer_access` is the new access of a Load's Data, which the Load follows when it has none."""
@@ -61,7 +68,7 @@ class Literals:
 
     def _extent(self, axis: int | None, value: Expr) -> Expr:
         """A length along one axis."""
-        if axis not in self._changed or axis is None or not self._is_literal(value):
+        if axis not in self._changed or axis is None or not self._follows or not self._is_literal(value):
             return value
         old, stand_in = self._changed[axis], size_of(axis)
         if old is not ONE and (times := _quotient(value, old)) is not None:
@@ -105,7 +112,7 @@ class Literals:
 
     def _stride(self, axis: int, value: Expr) -> Expr:
         """It depends on the axes that lie inside it in memory."""
-        if not self._is_literal(value):
+        if not (self._follows and self._is_literal(value)):
             return value
         rest, formula, step = value, ONE, abs(self._number(value))
         for dim in (dim for dim in self._dims if dim.axis != axis and dim.low < step):
@@ -132,7 +139,7 @@ class Literals:
             view = self._walked(access)
             strides = dict(zip(view.axes, view.strides, strict=True))
             have = strides.get(dim.axis, ZERO) * (1 if self._number(dim.stride) > 0 else -1)
-            wanted = self._known(dim) or self._guessed(inner, dim, have)
+            wanted = self._known(dim) or (self._guessed(inner, dim, have) if self._follows else have)
             if have is ZERO or self._spread.resolve(dim.graph, wanted) is self._spread.resolve(dim.graph, have):
                 continue
             if inner is None or dim.axis in dict(access.strides):
@@ -188,7 +195,7 @@ class Literals:
 
     def _position(self, dim: Dim | None, steps: Expr, outer: Dim | None, room: Expr | None) -> Expr:
         """`room` is how many steps there now are until `outer` takes one."""
-        if steps is ZERO:
+        if steps is ZERO or not self._follows:
             return steps
         extent = dim.extent if dim else ONE
         old = self._header.resolve(extent)

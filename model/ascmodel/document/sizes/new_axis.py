@@ -65,7 +65,10 @@ def _grown(links: Links) -> set[NodeRef]:
         return (each for each in (buffer.holders if buffer else kernel.consumers(ref)) if each.graph in kernel.bodies)
 
     inputs = [buffer for buffer in kernel.buffers if not buffer.stores and is_data(buffer)]
-    starts = (ref for buffer in inputs for ref in buffer.holders if ref.graph in kernel.bodies)
+    starts = [ref for buffer in inputs for ref in buffer.holders if ref.graph in kernel.bodies]
+    # A constant that fills a whole tensor is as free to grow as the data.
+    fills = (ref for ref, node in kernel.refs() if node.params.access and not isinstance(kernel.family(ref), Accessor))
+    starts += (ref for ref in fills if not kernel.view(ref).is_single)
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
 
 
@@ -88,6 +91,7 @@ class _Growth:
             header,
             axes=(*header.axes, Axis(self._axis, name, size)),
             loops=self._with(header.loops, self._axis),
+            schedule=header.schedule and replace(header.schedule, loops=self._with(header.schedule.loops, self._axis)),
             size_vars=(*header.size_vars, size),
             samples={**header.samples, size.text: SAMPLE},
         )

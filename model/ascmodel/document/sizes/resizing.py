@@ -74,24 +74,30 @@ class _Resize:
     def _follow_literals(self) -> None:
         """All walks over one buffer follow or stay together."""
         kernel = self._kernel
-        groups: defaultdict[Hashable, dict[NodeRef, Literals]] = defaultdict(dict)
+        groups: defaultdict[Hashable, list[NodeRef]] = defaultdict(list)
         for ref, node in kernel.refs():
             if has_literals(node) and kernel.analyses[ref.graph].is_computable(ref.node):
-                groups[kernel.buffer_at.get(ref, ref)][ref] = Literals(self._links, self._spread, ref)
-        for group in groups.values():
-            for ref, literals in group.items():
-                source = kernel.source(ref) if kernel.family(ref).is_load else None
-                data = source and (group[source].node if source in group else kernel.node(source))
-                literals.follow_offset(data.params.access if data and source and kernel.view(source).axes else None)
-            is_unclear = any(literals.is_unclear for literals in group.values())
-            details = [text for ref in group for text in self._differences(ref, group[ref].node)] if is_unclear else []
-            self.unclear += details
-            if not is_unclear or (details and self._follows):
-                for ref, literals in group.items():
-                    self.draft[ref.graph].nodes[ref.node] = literals.node
+                groups[kernel.buffer_at.get(ref, ref)].append(ref)
+        for refs in groups.values():
+            chosen = followed = self._literals(refs, follows=True)
+            if any(literals.is_unclear for literals in followed.values()):
+                kept = self._literals(refs, follows=False)
+                details = [text for ref in refs for text in self._differences(ref, kept[ref].node, followed[ref].node)]
+                self.unclear += details
+                chosen = followed if details and self._follows else kept
+            for ref in refs:
+                self.draft[ref.graph].nodes[ref.node] = chosen[ref].node
 
-    def _differences(self, ref: NodeRef, new: Node) -> Iterator[str]:
-        old = self._kernel.node(ref)
+    def _literals(self, refs: list[NodeRef], *, follows: bool) -> dict[NodeRef, Literals]:
+        kernel = self._kernel
+        group = {ref: Literals(self._links, self._spread, ref, follows=follows) for ref in refs}
+        for ref, literals in group.items():
+            source = kernel.source(ref) if kernel.family(ref).is_load else None
+            data = source and (group[source].node if source in group else kernel.node(source))
+            literals.follow_offset(data.params.access if data and source and kernel.view(source).axes else None)
+        return group
+
+    def _differences(self, ref: NodeRef, old: Node, new: Node) -> Iterator[str]:
         for field, before, after in (
             (tr("offset"), old.attrs, new.attrs),
             (tr("sizes"), old.params.sizes, new.params.sizes),

@@ -13,7 +13,6 @@ from ascmodel.errors import InputError
 from ascmodel.ir.document_edit import DocumentDraft
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import FLOAT32
-from ascmodel.ir.graph import COLUMN
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Source, Spelling
 from ascmodel.ops.scalars import spelled
@@ -103,9 +102,9 @@ def set_values(kernel: Kernel, draft: DocumentDraft, values: dict[Count, Expr | 
 def use_means(kernel: Kernel, draft: DocumentDraft, counts: list[Count]) -> list[Count]:
     """The toolchain has no Scalar that it works out at run time, but it has Mean. Returns the counts that it takes."""
     taken: list[Count] = []
-    for total in dict.fromkeys(count.mean_of for count in counts):
-        uses = [count for count in counts if count.mean_of == total]
-        if total and kernel.view(total).dtype == FLOAT32 and _reaches_only(kernel, total, uses):
+    for total in dict.fromkeys(count.sums[0] for count in counts if count.makes_mean):
+        uses = [count for count in counts if count.makes_mean and count.sums[0] == total]
+        if kernel.view(total).dtype == FLOAT32 and _reaches_only(kernel, total, uses):
             draft[total.graph].update(total.node, op="Mean")
             for count in uses:
                 own = draft[count.user.graph]
@@ -139,9 +138,8 @@ def _copy_path(draft: Draft, count: Count) -> int:
     """Returns the new Scalar."""
     copies: list[int] = []
     for ref in reversed(count.path):
-        at = draft.position(ref.node)
         node = replace(draft[ref.node], inputs=tuple(map(Source, copies[-1:])))
-        copies.append(draft.add(node, at and (at[0] + COLUMN / 2, at[1])))
+        copies.append(draft.add_beside(node, ref.node))
     draft.wire(count.user.node, count.port, Source(copies[-1]))
     return copies[0]
 

@@ -9,10 +9,11 @@ from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import FLOAT32, INT64, UINT8, dtype_name
 from ascmodel.ir.view import View
-from ascmodel.ops.catalogue import CATALOGUE, SOCS
+from ascmodel.ops.casting import widen_inputs
+from ascmodel.ops.catalogue import SOCS
 from ascmodel.ops.dtypes import bound_types
 from ascmodel.ops.family import NodeContext, Tensor
-from ascmodel.ops.reporting import insert, node_fix, set_params
+from ascmodel.ops.reporting import node_fix, set_params
 
 
 def check_types(context: NodeContext, views: Sequence[View], soc: str | None) -> Iterator[Finding]:
@@ -54,13 +55,10 @@ def _mismatch(context: NodeContext, port: int, tensor: Tensor, wanted: int, soc:
         given=dtype_name(tensor.view.dtype),
         wanted=dtype_name(wanted),
     )
-    fix = insert("Cast", port, dtype=wanted) if _can_cast(tensor.view.dtype, wanted, soc) else None
+    type_var = context.spec.input(port).type_var
+    ports = [each for each, _ in context.connected if context.spec.input(each).type_var == type_var]
+    fix = widen_inputs(context, ports, (wanted, tensor.view.dtype, FLOAT32), soc)
     return Finding("dtype-mismatch", Severity.ERROR, message, Place(port=port), fix, Aspect.DTYPE)
-
-
-def _can_cast(given: int, wanted: int, soc: str | None) -> bool:
-    cast = CATALOGUE["Cast"]
-    return cast.takes({cast.input(0).type_var: given, cast.output(0).type_var: wanted}, soc)
 
 
 def _unsupported(context: NodeContext, bound: dict[str, int], soc: str | None) -> Finding:
@@ -82,9 +80,8 @@ def _unsupported(context: NodeContext, bound: dict[str, int], soc: str | None) -
     else:
         code = "dtype-unsupported"
         message = tr("On {soc}, {op} does not take {dtype} as {port}. Use one of: {choices}.", **values)
-        castable = [choice for choice in choices if _can_cast(bound[culprit], choice, soc)]
-        can_fix = castable and spec.group not in ("memory", "buffer")
-        fix = _cast_inputs(ports, FLOAT32 if FLOAT32 in castable else castable[0]) if can_fix else None
+        likeliest = sorted(choices, key=lambda choice: choice != FLOAT32)
+        fix = None if spec.group in ("memory", "buffer") else widen_inputs(context, ports, likeliest, soc)
     return Finding(code, Severity.ERROR, message, Place(port=ports[0] if ports else None), fix, Aspect.DTYPE)
 
 
@@ -96,12 +93,6 @@ def _give(dtype: int) -> Fix:
         draft.update(node_id, pins=tuple(replace(pin, dtype=None) for pin in draft[node_id].pins))
 
     return node_fix(chosen.title, act)
-
-
-def _cast_inputs(ports: list[int], dtype: int) -> Fix | None:
-    casts = [insert("Cast", port, dtype=dtype) for port in ports]
-    title = tr("Cast to {dtype}", dtype=dtype_name(dtype))
-    return node_fix(title, lambda draft, node_id: [cast.apply(draft, node_id) for cast in casts]) if casts else None
 
 
 def _soc_name(soc: str | None) -> str:

@@ -15,6 +15,7 @@ from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS
 from ascmodel.ops.checks.dtypes import check_types
 from ascmodel.ops.checks.leftovers import check_leftover
 from ascmodel.ops.checks.pins import check_pins
+from ascmodel.ops.checks.waste import check_waste
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import insert, node_fix, release, shape_error
 from ascmodel.symbols import ZERO, Expr, at_most, is_whole, parse
@@ -43,6 +44,7 @@ def check_node(
         yield from _check_steps(context, views[0])
         yield from context.family.check(context, views)
         yield from check_pins(context, derived, views)
+        yield from check_waste(context, views[0])
         yield from _check_whole_axes(context, views[0])
 
 

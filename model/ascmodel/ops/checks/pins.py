@@ -6,6 +6,7 @@ from ascmodel.findings import Aspect, Finding, Place, Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import FLOAT32, UNDEFINED, dtype_name
 from ascmodel.ir.view import View
+from ascmodel.ops.casting import cast_before_store
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import listed, release, shape_error, unequal
 from ascmodel.symbols import ZERO, Verdict, compare, contiguous_strides, is_one
@@ -43,7 +44,9 @@ def _check_dtype(context: NodeContext, port: int, wanted: View, view: View) -> I
         reads_unset = any(t.family.is_result and t.view.dtype == FLOAT32 for _, t in context.connected)
         if (context.family.is_result or reads_unset) and severity is Severity.ERROR:
             severity = Severity.WARNING
-        yield Finding(code, severity, message, Place(), release(port, "dtype"), Aspect.DTYPE)
+        is_stored = context.family.is_store or context.family.is_result
+        cast, undo = cast_before_store(context, view.dtype) if is_stored else None, release(port, "dtype")
+        yield Finding(code, severity, message, Place(), cast or undo, Aspect.DTYPE, other_fix=cast and undo)
 
 
 def _check_axes(context: NodeContext, port: int, wanted: View, view: View) -> Iterator[Finding]:
