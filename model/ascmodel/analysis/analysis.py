@@ -227,12 +227,21 @@ class Analysis:
         ]
 
     def placed(self, finding: Finding, node_id: int | None) -> Finding:
-        """The finding with its graph and node named, and its fix tied to them."""
-        name, fix = None if node_id is None else self.graph.nodes[node_id].name, finding.fix
-        if fix and fix.section == "node":
-            fix = None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)
+        def bound(fix: Fix | None) -> Fix | None:
+            if fix is None or fix.section != "node":
+                return fix
+            return None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)
+
+        name = None if node_id is None else self.graph.nodes[node_id].name
         place = Place(graph=self.graph.name, node=name, port=finding.place.port)
-        return Finding(finding.code, finding.severity, finding.message, place, fix)
+        return Finding(
+            finding.code,
+            finding.severity,
+            finding.message,
+            place,
+            bound(finding.fix),
+            other_fix=bound(finding.other_fix),
+        )
 
 
 def _bearing(header: Header) -> Header:
