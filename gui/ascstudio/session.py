@@ -183,7 +183,7 @@ class Session(QObject):
         """Let the session outlive its window."""
         for sender in (self, self.history, self.findings, *self._bindings.values()):
             meta = sender.metaObject()
-            for method in map(meta.method, range(meta.methodOffset(), meta.methodCount())):
+            for method in map(meta.method, range(QObject.staticMetaObject.methodCount(), meta.methodCount())):
                 if method.methodType() == QMetaMethod.MethodType.Signal:
                     QObject.disconnect(sender, method, None, QMetaMethod())  # type: ignore[call-overload]
 

@@ -63,6 +63,8 @@ def test_a_change_of_language_keeps_the_work_and_its_history(studio, sit_at, qtb
     assert again.panel("inspector").axes.rows[1].entries[0].text() == "64"
     again.session.history.undo()
     assert again.panel("axes").axes.rows[1].value.text() == "s1" and not again.window.isWindowModified()
+    again.type(again.panel("ops").search, "Abs")
+    assert len(again.session.graph.nodes) == 12
 
 
 def test_chinese_is_loaded_and_unloaded(studio, qtbot, tmp_path, monkeypatch):

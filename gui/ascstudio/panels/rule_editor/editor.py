@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.errors import InputError
-from ascmodel.files import write_atomically
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.overwriting import write_output
 from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
 from ascmodel.storage.recovery import PendingText
 from ascstudio.binding import Binding
@@ -144,7 +144,7 @@ class RuleEditor(QWidget, HasPendingText):
 
     def export_file(self, path: str | Path) -> None:
         try:
-            write_atomically(path, self.rule.text)
+            write_output(path, self.rule.text, force=True)  # the dialog has asked
         except InputError as error:
             self.file_problem.tell(f"{Path(path).name}: {error.message}")
         else:
