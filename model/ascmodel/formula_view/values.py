@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Step
-from ascmodel.formats.formula import spellings
+from ascmodel.formula_view import spellings
 from ascmodel.formula_view.arrays import ArrayPrinter, Printed, padded, plain_ones, without_leading_ones
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, UINT8
