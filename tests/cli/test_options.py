@@ -57,8 +57,9 @@ def test_scopes_and_refresh():
 def test_mend_and_export():
     result = run(EXAMPLES / "options-atc.sh", "--mend", "--to", "atc")
     assert result.exit_code == 0
-    assert result.stdout.startswith("atc --model=resnet50.onnx ")
-    assert result.stdout.endswith("='PrunePass:off;CastRemovePass:off;AddNPass:off;TensorMoveDeletePass:off'\n")
+    lines = (EXAMPLES / "options-atc.sh").read_text().splitlines()
+    fixed = '    --optimization_switch="PrunePass:off;CastRemovePass:off;AddNPass:off;TensorMoveDeletePass:off"'
+    assert result.stdout.splitlines() == [*lines[:-1], fixed]
 
 
 def test_notes_do_not_mix_with_the_export():

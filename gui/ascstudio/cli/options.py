@@ -1,4 +1,4 @@
-"""`ascstudio options`: resolve, lint, mend and export optimisation settings."""
+"""`ascstudio options`: resolve, check, fix and export optimisation settings."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -7,6 +7,7 @@ import click
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
+from ascmodel.files import encode
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd, OptionScope, PassKind, Settings
@@ -63,7 +64,8 @@ def _pairs(ctx: click.Context, param: click.Parameter, items: tuple[str, ...]) -
 )
 @click.option("--known", multiple=True, metavar="NAME", help="A fusion pass that the registry lacks.")
 @click.option("--refresh", multiple=True, metavar="TEXT", help="Switches applied afterwards, as by RefreshPassSwitch.")
-@click.option("--mend", is_flag=True, help="First mend every slip whose meaning is clear.")
+@click.option("--call", type=click.IntRange(1), metavar="N", help="Which call of the script in FILE, counted from 1.")
+@click.option("--fix", "--mend", "fix", is_flag=True, help="First fix every mistake whose meaning is clear.")
 @click.option(
     "--show",
     type=click.Choice(["changed", "all", "levels", "fired"]),
@@ -89,7 +91,8 @@ def command(
     front_end: FrontEnd | None,
     known: tuple[str, ...],
     refresh: tuple[str, ...],
-    mend: bool,
+    call: int | None,
+    fix: bool,
     show: str | None,
     search: str,
     form: str | None,
@@ -109,6 +112,8 @@ def command(
     if form is not None and form not in FORMS:
         raise InputError(tr("“{form}” is not one of the forms {forms}.", form=form, forms=", ".join(FORMS)))
     settings = _load(file) if file else Settings()
+    if call:
+        settings = importing.choose_call(settings, call - 1)
     controls = [(key, value) for key, value in ((LEVEL, level), (SWITCH, switch)) if value is not None]
     keys: dict[OptionScope, list[tuple[str, str]]] = {
         "graph": graph_keys + controls,
@@ -126,10 +131,10 @@ def command(
     settings = replace(settings, front_end=front_end or settings.front_end, added_passes=added | settings.added_passes)
     check_storable(settings)
 
-    if mend:
+    if fix:
         for mistake in lint(Resolution(settings)):
             if mistake.fix and is_mechanical(mistake):
-                click.echo(printable(f"{mistake.place.node}: mended [{mistake.code}] {mistake.fix.title}"), err=True)
+                click.echo(printable(f"{mistake.place.node or mistake.place.file}: fixed [{mistake.code}] {mistake.fix.title}"), err=True)
         settings = fix_settings(settings)
     resolution = Resolution(settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]
@@ -138,7 +143,7 @@ def command(
     if as_json:
         print_json(_report(resolution, findings) | ({"export": exported.text} if exported else {}))
     elif exported:
-        click.echo(exported.text, nl=False)
+        click.echo(encode(exported.text), nl=False)  # as bytes, so that a script keeps its line ends
         print_findings(findings, err=True)
     else:
         if not resolution.stops:
@@ -160,8 +165,8 @@ def _load(file: Path) -> Settings:
 
 
 def _in_file(finding: Finding, settings: Settings) -> Finding:
-    """A line is always one of the fusion switch file."""
-    if finding.place.line is None:
+    """A line that is not in the script is in the fusion switch file."""
+    if finding.place.line is None or finding.place.file:
         return finding
     return finding.in_file(settings.merged.get(FUSION_FILE))
 

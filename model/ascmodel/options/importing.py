@@ -9,20 +9,36 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, decode, read_bytes
+from ascmodel.files import blamed_on, decode, read_bytes, restored_path, stored_path
 from ascmodel.i18n import tr
 from ascmodel.json_text import JsonText
 from ascmodel.options.engine.autofuse import FLAGS, VARIABLES, with_variable
 from ascmodel.options.engine.front_ends import title
 from ascmodel.options.engine.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_fusion_file
 from ascmodel.options.engine.fusion_result import looks_like_result, read_fusion_result
-from ascmodel.options.limits import MAX_ENTRIES, MAX_RESULT_BYTES, check_size, check_storable
-from ascmodel.options.settings import FUSION_FILE, FrontEnd, Settings
-from ascmodel.options.shell_words import RAW_OPTIONS_FLAG, flag_of, read_commands
-from ascmodel.options.snippets import read_snippet, snippet_front_end
+from ascmodel.options.limits import MAX_ENTRIES, MAX_RESULT_BYTES, check_script_size, check_size, check_storable
+from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG
+from ascmodel.options.scripts.script import (
+    all_calls,
+    calls_agree,
+    read_calls,
+    script_of,
+    shown_call,
+    with_value,
+)
+from ascmodel.options.settings import FUSION_FILE, ScriptLanguage, Settings, UserScript
 from ascmodel.options.spelling import plain, shown
+from ascmodel.options.translating import rewritten_script
 
-_SHELL = re.compile(r"(?:^|[\s/])(?:py)?atc(?:\.bin)?[\s\\]++--|^[ \t]*+--\w|\bAUTOFUSE_(?:DFX_)?FLAGS=", re.MULTILINE)
+_SHELL = re.compile(
+    r"""(?<![\w.-])(?:py)?atc(?:\.bin)?["']?[\s\\]++["']?[-$]|=["']?(?:\S{0,200}/)?atc["']?\s|\$\{?(?i:atc)"""
+    r"|^[ \t]*+--?[a-z]{2}|\A#!.*sh\b|\bAUTOFUSE_(?:DFX_)?FLAGS=",
+    re.MULTILINE,
+)
+_PYTHON = re.compile(
+    r"\b(?:CompilerConfig|NPURunConfig|global_options|npu(?:_device)?\.open)\(|\.parameter_map\[|NpuOptimizer"
+    r"|\.(?:ge|fusion)_config\.\w+ *=|\.topology_sorting_strategy *="
+)
 _FUSION_KEYS = {key.lower() for key in (*TOP_KEYS, *SECTIONS)}
 _SCOPE_HOLDERS = ("compile options", "ge_options")
 
@@ -58,6 +74,17 @@ def import_text(settings: Settings, text: str, path: Path | None = None) -> Impo
     return imported
 
 
+def choose_call(settings: Settings, position: int) -> Settings:
+    """Show another call of the script. What was changed for the one shown until now stays in the script."""
+    script = settings.script
+    if script is None or position not in range(len(all_calls(script))):
+        raise InputError(
+            tr("There is no call {number}: the script has {count}.", number=position + 1, count=len(all_calls(script)))
+        )
+    script = replace(script, text=rewritten_script(settings, script), call=position)
+    return _with_script(settings, script)
+
+
 def is_command(text: str) -> bool:
     return _SHELL.search(text) is not None
 
@@ -80,6 +107,11 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
         return Imported(
             new, tr("Imported a fusion result. Passes that matched: {count}.", count=len(new.fusion_result))
         )
+    if not is_json and body.startswith("--") and (flag := FLAGS.get(body[2:].partition("=")[0])):
+        check_size(text)
+        return Imported(with_variable(settings, flag.variable, body), tr("Imported the autofuse flags."))
+    if not is_json and (language := _language_of(text, path)):
+        return _import_script(settings, UserScript(original, language, stored_path(str(path)) if path else None))
     check_size(text)
     if is_json:
         document = JsonText(text)
@@ -89,16 +121,6 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
             return Imported(
                 _with_named_files(_with_options(settings, document), settings, folder), tr("Imported an options map.")
             )
-    elif front_end := snippet_front_end(text):
-        summary = tr("Imported the options of a {front_end} script.", front_end=title(front_end))
-        return Imported(_with_named_files(_with_snippet(settings, front_end, text), settings, folder), summary)
-    elif body.startswith("--") and (flag := FLAGS.get(flag_of(body)[0][2:])):
-        return Imported(with_variable(settings, flag.variable, body), tr("Imported the autofuse flags."))
-    elif is_command(text):
-        new, calls_atc = read_commands(settings, text)
-        if calls_atc:
-            return Imported(_with_named_files(new, settings, folder), tr("Imported an atc command."))
-        return Imported(new, tr("Imported the autofuse flags."))
     elif _is_switch_string(body, pasted=path is None):
         quoted = re.fullmatch(r"""(["'])([^"']*)\1""", body)
         return Imported(settings.with_switch(quoted[2] if quoted else body), tr("Imported a switch string."))
@@ -110,6 +132,41 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
         )
         raise InputError(message, line=1)
     return _import_fusion_text(settings, original, path)
+
+
+def _language_of(text: str, path: Path | None) -> ScriptLanguage | None:
+    suffix = path.suffix.lower() if path else ""
+    if suffix in (".sh", ".bash") or re.match(r"#!.*sh\b", text):
+        return "shell"
+    if suffix == ".py" or _PYTHON.search(text):
+        return "python"
+    return "shell" if is_command(text) else None
+
+
+def _import_script(settings: Settings, script: UserScript) -> Imported:
+    check_script_size(script.text)
+    calls = read_calls(script.text, script.language)
+    if not calls:
+        return _import_variables(settings, script)
+    new = _with_script(settings, script)
+    if len(calls) > 1 and calls_agree(calls):
+        return Imported(new, tr("Imported a script with {count} calls, which have the same options.", count=len(calls)))
+    if script.language == "shell":
+        return Imported(new, tr("Imported an atc command."))
+    return Imported(new, tr("Imported the options of a {front_end} script.", front_end=title(new.front_end)))
+
+
+def _import_variables(settings: Settings, script: UserScript) -> Imported:
+    if script.language == "python":
+        raise InputError(tr("This script sets no options of torchair or TensorFlow."), line=1)
+    from ascmodel.options.scripts.atc_calls import read_autofuse_variables
+
+    if not (variables := read_autofuse_variables(script.text)):
+        raise InputError(tr("There is no atc command and no autofuse variable here."), line=1)
+    for name, text in variables.items():
+        check_size(text)
+        settings = with_variable(settings, name, text)
+    return Imported(settings, tr("Imported the autofuse flags."))
 
 
 def _is_switch_string(body: str, pasted: bool) -> bool:
@@ -139,15 +196,21 @@ def _with_result(settings: Settings, text: str) -> Settings:
     return replace(settings, fusion_result=counts)
 
 
-def _with_snippet(settings: Settings, front_end: FrontEnd, text: str) -> Settings:
-    settings = replace(settings.without_options(), front_end=front_end)
-    for key, value in read_snippet(front_end, text).items():
-        settings = with_variable(settings, key, value) if key in VARIABLES else settings.with_key(key, value)
-    return settings
+def _with_script(before: Settings, script: UserScript) -> Settings:
+    call, earlier = shown_call(script), shown_call(before.script)
+    assert call is not None
+    settings = replace(before.without_options(), front_end=call.front_end, script=replace(script, inherited={}))
+    for name in VARIABLES if earlier else ():
+        settings = with_variable(settings, name, "")
+    for key, value in call.values.items():
+        check_size(value)
+        settings = with_value(settings, key, value)
+    return _with_named_files(settings, before, Path(restored_path(script.path)).parent if script.path else None)
 
 
 def _raw_options_path(settings: Settings) -> str | None:
-    return dict(map(flag_of, settings.atc_arguments)).get(RAW_OPTIONS_FLAG)
+    call = shown_call(script_of(settings))
+    return call.flags.get(RAW_OPTIONS_FLAG) if call else None
 
 
 def _with_options(settings: Settings, document: JsonText) -> Settings:
@@ -170,6 +233,7 @@ def _with_options(settings: Settings, document: JsonText) -> Settings:
     if _raw_options_path(settings):
         # atc's own flags win over all three scopes of the file.
         graph, session = settings.options, session | graph
+        settings = replace(settings, script=settings.script and replace(settings.script, inherited=outermost | session))
     return replace(settings, options=graph, session_options=session, global_options=outermost)
 
 
@@ -205,6 +269,8 @@ def _with_named_files(settings: Settings, before: Settings, folder: Path | None)
     if not name:
         return replace(settings, fusion_file=None)
     if path := _find(name, folder):
-        return import_fusion_file(settings, path)
-    is_loaded = FUSION_FILE not in before.merged or _is_named(before, PurePath(name))
+        with blamed_on(path):
+            check_size(text := _read(path))
+        return replace(settings, fusion_file=text)
+    is_loaded = _is_named(before, PurePath(name)) if FUSION_FILE in before.merged else before.script is None
     return settings if is_loaded else replace(settings, fusion_file=None)

@@ -44,7 +44,8 @@ class Resolution:
     @cached_property
     def passes(self) -> dict[str, Pass]:
         """The registry's passes, then the unknown ones that the settings name."""
-        kinds: dict[str, PassKind] = dict.fromkeys([*self.table.causes, *self.file.exempt], "fusion")
+        named = [*self.table.causes, *self.table.unreached, *self.file.exempt]
+        kinds: dict[str, PassKind] = dict.fromkeys(named, "fusion")
         kinds |= {name: found[0].kind if len(found) == 1 else "fusion" for name, found in self.file.by_name.items()}
         known = self.registry
         unknown = (name for name in kinds if not known.knows(name) and name != ALL and NAME.fullmatch(name))
@@ -59,7 +60,13 @@ class Resolution:
         return {name: self.verdict(known) for name, known in self.passes.items()}
 
     def verdict(self, known: Pass) -> PassVerdict:
-        return PassVerdict(list(self._engine_gate(known) if known.gate == "engine" else self._fusion_gate(known)))
+        causes = list(self._engine_gate(known) if known.gate == "engine" else self._fusion_gate(known))
+        if known.name in self.table.unreached:
+            causes.append(self.table.unreached[known.name])
+        return PassVerdict(causes)
+
+    def runs(self, name: str) -> bool:
+        return self.verdict(self.passes[name]).runs
 
     def _engine_gate(self, known: Pass) -> Iterator[Cause]:
         if known.name in self._disabled:

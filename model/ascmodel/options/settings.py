@@ -9,6 +9,8 @@ FrontEnd = Literal["api", "atc", "tensorflow", "tensorflow2", "torchair"]
 PassKind = Literal["engine", "graph", "ub", "fusion"]
 """A pass of kind "fusion" is a graph or a UB fusion pass; nothing says which."""
 OptionScope = Literal["graph", "session", "global"]
+ScriptLanguage = Literal["shell", "python"]
+TrialAnswer = Literal["good", "bad", "skip"]
 
 LEVEL = "ge.oo.level"
 SWITCH = "ge.optimizationSwitch"
@@ -26,6 +28,30 @@ class Counts(Struct, frozen=True, omit_defaults=True):
     repository_hits: int = 0
 
 
+class UserScript(Struct, frozen=True, omit_defaults=True):
+    """An imported script, kept whole so that it can be given back with only the options changed."""
+
+    text: str
+    language: ScriptLanguage
+    path: str | None = None
+    call: int | None = None
+    """The position of the call that the user chose."""
+    inherited: dict[str, str] = {}
+    """What the file named by --raw_ge_options held."""
+
+
+class BisectTrial(Struct, frozen=True):
+    off: tuple[str, ...]
+    answer: TrialAnswer
+
+
+class Bisection(Struct, frozen=True, omit_defaults=True):
+    """A search for the passes that break a model. The next trial follows from the answers so far."""
+
+    candidates: tuple[str, ...]
+    trials: tuple[BisectTrial, ...] = ()
+
+
 class Settings(Struct, frozen=True, omit_defaults=True):
     """Wrong text is kept as it is, so that its real effect can be shown. Never change a dict in place."""
 
@@ -39,12 +65,13 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     autofuse_flags: str = ""
     autofuse_dfx_flags: str = ""
     atc_arguments: tuple[str, ...] = ()
-    """The rest of a pasted atc command, such as --model=net.onnx."""
     cut_by_shell: tuple[str, ...] = ()
-    """Pasted arguments, as they were meant, that a shell loses at an unquoted semicolon."""
+    """Format 1 has these two in place of `script`: the rest of an atc command, and what an unquoted semicolon cut."""
     added_passes: dict[str, PassKind] = {}
     """Names that the registry lacks."""
     fusion_result: dict[str, Counts] = {}
+    script: UserScript | None = None
+    bisection: Bisection | None = None
 
     @property
     def scopes(self) -> dict[OptionScope, dict[str, str]]:
@@ -79,4 +106,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
         return self.with_key(SWITCH, text if text or hides_another else None)
 
     def without_options(self) -> "Settings":
-        return replace(self, options={}, session_options={}, global_options={}, atc_arguments=(), cut_by_shell=())
+        bare = replace(self, options={}, session_options={}, global_options={})
+        return bare.with_script(None)
+
+    def with_script(self, script: UserScript | None) -> "Settings":
+        return replace(self, script=script, atc_arguments=(), cut_by_shell=())

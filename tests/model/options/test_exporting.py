@@ -23,7 +23,7 @@ def test_a_real_shell_hands_atc_the_very_text():
     settings = Settings("atc", {SWITCH: text}, atc_arguments=("--model=a b.onnx", "$(echo z)=1"), autofuse_flags=text)
     script = 'atc() { printf "%s\\0" "$AUTOFUSE_FLAGS" "$@"; }\n' + exported(settings, "atc").text
     words = subprocess.run(["sh"], input=script.encode(), capture_output=True, check=True).stdout.decode().split("\0")
-    assert words == [text, "--model=a b.onnx", "$(echo z)=1", "--oo_level=O3", f"--optimization_switch={text}", ""]
+    assert words == [text, "--model=a b.onnx", "$(echo z)=1", f"--optimization_switch={text}", ""]
 
 
 def test_the_map_spells_out_the_marker_that_atc_appends():
@@ -31,11 +31,19 @@ def test_the_map_spells_out_the_marker_that_atc_appends():
     assert options == {LEVEL: "O1", SWITCH: "forbidden_close_pass:on"}
 
 
-def test_tensorflow_strings_end_with_a_semicolon():
-    assert (
-        "optimization_switch = 'PrunePass:off;'"
-        in exported(Settings(options={SWITCH: "PrunePass:off"}), "tensorflow2").text
-    )
+@pytest.mark.parametrize("front_end", ["atc", "tensorflow2"])
+def test_tensorflow_2_gets_a_fusion_switch_file_in_place_of_the_string(front_end):
+    settings = Settings(front_end, {SWITCH: "TbeEltwiseFusionPass:off;PrunePass:off"})
+    text = exported(settings, "tensorflow2").text
+    assert "fusion_switch_file" in text
+    assert "optimization_switch" not in text
+    assert json.loads(exported(settings, "fusion").text)["Switch"]["UBFusion"] == {"TbeEltwiseFusionPass": "off"}
+    assert "(1): PrunePass" in lost(settings, "tensorflow2")
+
+
+def test_an_unchanged_fusion_switch_file_comes_back_as_it_was():
+    text = '{"Switch":{"GraphFusion":{"ALL":"off"}}}'
+    assert exported(Settings(fusion_file=text), "fusion").text == text
 
 
 def test_an_option_that_a_form_lacks_becomes_switches():
@@ -47,7 +55,7 @@ def test_an_option_that_a_form_lacks_becomes_switches():
 @pytest.mark.parametrize(
     ("settings", "form", "name"),
     [
-        (Settings(options={"ge.topoSortingMode": "2"}), "tensorflow", "ge.topoSortingMode"),
+        (Settings(options={"ge.topoSortingMode": "2"}), "tensorflow2", "ge.topoSortingMode"),
         (Settings(options={"ge.topoSortingMode": "2", LEVEL: "O1"}), "torchair", "ge.topoSortingMode"),
         (Settings(options={"tf_op_fussion": "false"}), "atc", "tf_op_fussion"),
         (Settings(options={SWITCH: "PrunePass:off"}), "fusion", "PrunePass"),

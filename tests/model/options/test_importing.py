@@ -26,15 +26,8 @@ def pasted(text, settings=None):
     ],
 )
 def test_an_atc_command_however_it_is_written(text):
-    expected = Settings("atc", {LEVEL: "O1", SWITCH: "A:off;B:on"}, atc_arguments=("--model=m.onnx",))
-    assert pasted(text, Settings(options={"stale": "1"})) == expected
-
-
-def test_a_command_is_not_expanded():
-    assert pasted("atc --model=$(basename $X) --output=`pwd`").atc_arguments == (
-        "--model=$(basename $X)",
-        "--output=`pwd`",
-    )
+    settings = pasted(text, Settings(options={"stale": "1"}))
+    assert (settings.front_end, settings.options) == ("atc", {LEVEL: "O1", SWITCH: "A:off;B:on"})
 
 
 def test_files_that_a_command_names_are_read_from_beside_it(tmp_path):
@@ -83,7 +76,7 @@ def test_autofuse_flags_leave_the_options_alone(text):
 
 def test_a_python_script_is_read_not_run():
     text = "    raise SystemExit\n    run = NPURunConfig(oo_level='O1', oo_constant_folding=False)\n"
-    assert pasted(text) == Settings("tensorflow", {LEVEL: "O1", "ge.oo.constantFolding": "false"})
+    assert pasted(text).with_script(None) == Settings("tensorflow", {LEVEL: "O1", "ge.oo.constantFolding": "false"})
 
 
 ONE = '"graph_fusion": {"P": {"effect_times": "1", "match_times": "2"}}'
@@ -125,8 +118,8 @@ def test_fusion_result_layouts(text):
         (b'{"a": "\\ud800"}', 1, "character"),
         (b'{"graph_fusion": {\n"P": {"match_times": "x"}}}', 2, "whole numbers"),
         (b'\natc --optimization_switch="A:off', 2, "never closed"),
-        (b"atc --model=a\natc --model=b", 2, "second atc"),
-        (b"config = CompilerConfig()\nconfig.ge_config.oo_level = level", 2, "literal"),
+        (b"\natc --model='a --b=1", 2, "never closed"),
+        (b"config = CompilerConfig()\nprint 1", 2, "not valid Python"),
         pytest.param(b"[" * 100_000, 1, "nested", id="deep"),
         pytest.param(b"A:on;" * 6000, None, "limited", id="long"),
     ],

@@ -30,7 +30,7 @@ def runs(settings, name):
     return Resolution(settings).verdicts[name].runs
 
 
-@pytest.mark.parametrize("front_end", ["api", "atc", "tensorflow", "tensorflow2", "torchair"])
+@pytest.mark.parametrize("front_end", ["api", "atc", "tensorflow", "torchair"])
 def test_clean_settings_have_no_findings(front_end):
     assert codes(switch(f"PrunePass:off;{GRAPH}:off;", front_end=front_end)) == []
 
@@ -59,7 +59,7 @@ def test_clean_settings_have_no_findings(front_end):
         (switch("ALL:off"), "switch-all", GRAPH),
         (switch("ge.oo.constantFolding:off"), "switch-forbidden", "ConstantFoldingPass"),
         (switch("fe_compile_o1_opt:off"), "switch-option", GRAPH),
-        (switch("PrunePass:off", front_end="tensorflow2"), "switch-unclosed", "PrunePass"),
+        (switch(f"{UB}:off;", front_end="tensorflow2"), "switch-unreached", UB),
         (switch("AddNPass:off", global_options={SWITCH: "PrunePass:off"}), "hidden-switch", "PrunePass"),
         (file({UB: "off"}), "wrong-section", UB),
         (file({"PrunePass": "off"}), "wrong-section", "PrunePass"),
@@ -74,7 +74,7 @@ def test_clean_settings_have_no_findings(front_end):
         (Settings(options={"oo_level": "O1"}), "key-misspelt", "PrunePass"),
         (Settings(options={DISABLE_LIST: "PrunePass"}), "disable-list", "PrunePass"),
         (Settings(options={DISABLE_LIST: " RemoveSameConstPass"}), "disable-list", "RemoveSameConstPass"),
-        (Settings(front_end="atc", atc_arguments=("--oo-level=O1",)), "flag-misspelt", "PrunePass"),
+        (Settings(front_end="atc", atc_arguments=("--oo_levle=O1",)), "flag-misspelt", "PrunePass"),
     ],
 )
 def test_a_pass_meant_to_be_off_runs_until_the_fix(settings, code, name):
@@ -126,6 +126,19 @@ def test_removing_a_dead_setting_changes_no_verdict(settings, code):
     assert [v.runs for v in Resolution(fixed).verdicts.values()] == [
         v.runs for v in Resolution(settings).verdicts.values()
     ]
+
+
+def test_under_tensorflow_2_only_some_passes_can_be_set_at_all():
+    settings = switch(f"PrunePass:off;{UB}:off", front_end="tensorflow2")
+    assert "never hands" in Resolution(settings).verdicts[UB].reason
+    fixed = fix_settings(settings)
+    (finding,) = findings(fixed)
+    assert (runs(fixed, UB), runs(fixed, "PrunePass"), finding.fix) == (False, True, None)
+    assert "PrunePass" in finding.message
+
+
+def test_the_engines_own_sample_file_is_clean():
+    assert codes(file({"TfMergeSubFusionPass": "on"})) == []
 
 
 def test_a_finding_spans_its_entry_and_says_what_really_happens():
@@ -184,7 +197,6 @@ def test_an_unquoted_semicolon_loses_the_rest_of_the_command(gap):
     assert codes(settings) == ["shell-unquoted"]
     fixed = fix_settings(settings)
     assert fixed.options == {SWITCH: "AddNPass:off;PrunePass:off", "ge.oo.constantFolding": "false"}
-    assert fixed.atc_arguments == ("--model=m", "--log=info")
 
 
 def test_a_repeated_flag_is_merged():

@@ -15,6 +15,7 @@ class CauseKind(Enum):
     LEVEL_INCLUDES = mark("Level {detail} includes it.")
     LEVEL_EXCLUDES = mark("Level {detail} leaves it out.")
     SWITCH = mark("The switch string sets it to {value}.")
+    UNREACHED = mark("The switch string sets it to {value}, but {detail} never hands that string to a compile.")
     REFRESH = mark("The refresh from a fusion configuration sets it to {value}.")
     KEY = mark("An option key in the {detail} scope sets it to “{value}”.")
     FRONT_END = mark("{detail} sets it to “{value}”.")
@@ -39,6 +40,7 @@ class CauseKind(Enum):
 
 SET_BY_NAME = (
     CauseKind.SWITCH,
+    CauseKind.UNREACHED,
     CauseKind.KEY,
     CauseKind.DISABLE_LIST,
     CauseKind.FILE,

@@ -10,15 +10,16 @@ from ascmodel.options.settings import LEVEL, FrontEnd, Settings
 
 class FrontEndTraits(NamedTuple):
     title: str
-    marker_separator: str | None = None
-    """What goes between the user's switch string and the marker, if the front end appends one."""
+    appends_marker: bool = False
+    passes_switch: bool = True
+    """Whether the user's switch string reaches a compile."""
 
 
 FRONT_ENDS: dict[FrontEnd, FrontEndTraits] = {
     "api": FrontEndTraits(mark("C++ API")),
-    "atc": FrontEndTraits("atc", ";"),
-    "tensorflow": FrontEndTraits("TensorFlow 1", ";"),
-    "tensorflow2": FrontEndTraits("TensorFlow 2", ""),
+    "atc": FrontEndTraits("atc", appends_marker=True),
+    "tensorflow": FrontEndTraits("TensorFlow 1", appends_marker=True),
+    "tensorflow2": FrontEndTraits("TensorFlow 2", appends_marker=True, passes_switch=False),
     "torchair": FrontEndTraits("torchair"),
 }
 
@@ -27,9 +28,11 @@ def title(front_end: FrontEnd) -> str:
     return tr(FRONT_ENDS[front_end].title)
 
 
-def appended_text(settings: Settings) -> str:
-    separator = FRONT_ENDS[settings.front_end].marker_separator
-    return "" if separator is None else f"{separator if settings.switch else ''}{MARKER}:on"
+def delivered_switch(settings: Settings) -> tuple[str, str]:
+    """The user's part of the string that a compile sees, and what the front end appends."""
+    traits = FRONT_ENDS[settings.front_end]
+    typed = settings.switch if traits.passes_switch else ""
+    return typed, f"{';' if typed else ''}{MARKER}:on" if traits.appends_marker else ""
 
 
 def delivered_keys(settings: Settings) -> dict[str, list[Cause]]:
@@ -43,4 +46,6 @@ def delivered_keys(settings: Settings) -> dict[str, list[Cause]]:
         if settings.merged.get(LEVEL) == "O1":
             keys.setdefault(TOPO_SORTING, []).insert(0, Cause(CauseKind.FRONT_END, "3", "torchair"))
         keys.setdefault(TOPO_SORTING, [Cause(CauseKind.FRONT_END, "1", "torchair")])
+    elif settings.front_end == "tensorflow2":
+        keys.setdefault(COMPILE_STAT, [Cause(CauseKind.FRONT_END, "1", title("tensorflow2"))])
     return keys

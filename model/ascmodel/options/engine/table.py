@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ascmodel.i18n import tr
 from ascmodel.options.engine.causes import Cause, CauseKind, explain
-from ascmodel.options.engine.front_ends import appended_text, delivered_keys, title
+from ascmodel.options.engine.front_ends import delivered_keys, delivered_switch, title
 from ascmodel.options.engine.registry import DEFAULT_LEVEL, LEVELS, MARKER, Option, PassRegistry
 from ascmodel.options.engine.switch import STATES, SwitchEntry, tokens
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
@@ -38,10 +38,15 @@ class OptionTable:
                     Cause(CauseKind.LEVEL_DEFAULT if value else CauseKind.LEVEL_INCLUDES, value, self.level)
                 ]
 
-        typed = settings.switch
-        switch = typed + appended_text(settings)
+        typed, appended = delivered_switch(settings)
+        switch = typed + appended
         self._refresh_overwrites = switch in (f"{MARKER}:on", f"{MARKER}:off") or not (switch or SWITCH in self.keys)
         front_end = title(settings.front_end)
+        lost = tokens("" if typed else settings.switch, registry.forbidden)
+        self.unreached = {
+            token.name: Cause(CauseKind.UNREACHED, token.value, front_end) for token in lost if not token.refusal
+        }
+        """The entries of a switch string that the front end keeps from the compile."""
         for token in tokens(switch, registry.forbidden):
             if not token.refusal:
                 source = CauseKind.SWITCH if token.start < len(typed) else CauseKind.FRONT_END

@@ -1,17 +1,18 @@
 """Everything that the engine drops or misreads in silence, each with its fix."""
 
 from ascmodel.findings import Finding, worst_first
+from ascmodel.options.lint.atc import check_atc
 from ascmodel.options.lint.autofuse import check_variables
 from ascmodel.options.lint.effects import check_effects
 from ascmodel.options.lint.fusion_file import check_file
 from ascmodel.options.lint.keys import check_keys
-from ascmodel.options.lint.shell import check_command
+from ascmodel.options.lint.script import check_script
 from ascmodel.options.lint.switch import check_switch
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import Settings
 from ascmodel.progress import Progress, unwatched
 
-_CHECKS = (check_command, check_keys, check_switch, check_file, check_effects, check_variables)
+_CHECKS = (check_script, check_atc, check_keys, check_switch, check_file, check_effects, check_variables)
 _FIX_ROUNDS = 8
 _CHOICES = frozenset(
     {
@@ -23,6 +24,7 @@ _CHOICES = frozenset(
         "hidden-setting",
         "hidden-switch",
         "repeated-flag",
+        "flag-conflict",
         "file-padded-key",
         "file-repeated-key",
         "file-trailing-text",

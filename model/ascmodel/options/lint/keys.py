@@ -20,8 +20,8 @@ from ascmodel.options.lint.reporting import (
     warning,
 )
 from ascmodel.options.resolution import Resolution
+from ascmodel.options.scripts.atc_flags import option_flags
 from ascmodel.options.settings import CONTROL_KEYS, DISABLE_LIST, LEVEL, Settings
-from ascmodel.options.shell_words import atc_flags
 from ascmodel.options.spelling import NAME, Speller, meant_boolean, meant_state, plain, shown
 
 _MULTI_STREAM_MODES = re.compile("|cv|(LoadBalance|MainStream):([1-9]|[1-5][0-9]|6[0-4])")
@@ -45,7 +45,7 @@ def _setting(key: str, value: str) -> Fix:
 
 def _rejected(resolution: Resolution, rejection: Rejection) -> Finding:
     key, value, reason = rejection
-    flags = {key: flag for flag, key in atc_flags().items()} if resolution.settings.front_end == "atc" else {}
+    flags = {key: flag for flag, key in option_flags().items()} if resolution.settings.front_end == "atc" else {}
     message = tr(
         "The engine stops: “{value}” is not a valid value of {parameter}. {reason}",
         value=shown(value),
@@ -97,7 +97,7 @@ def _check_skipped_key(resolution: Resolution, key: str, value: str) -> Iterator
         yield error("key-skipped", sentences(message, outcome(resolution, key, state or "")), place, fix)
     elif key not in registry.forbidden:
         guess = _key_speller().nearest(key)
-        real = atc_flags().get(f"--{key.lstrip('-')}") or (guess.name if guess and guess.sure else None)
+        real = option_flags().get(f"--{key.lstrip('-')}") or (guess.name if guess and guess.sure else None)
         if real:
             message = tr("The engine skips the key “{key}”. Did you mean {real}?", key=shown(key), real=real)
             fix = change_to(real, lambda settings: settings.with_key(key, None).with_key(real, value))

@@ -6,10 +6,11 @@ from functools import partial
 
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import mark, tr
-from ascmodel.options.edits import replace_in_switch, with_file
+from ascmodel.options.edits import no_route, replace_in_switch, rerouted, with_file
+from ascmodel.options.engine.front_ends import title
 from ascmodel.options.engine.fusion_file import SECTIONS, FileEntry
 from ascmodel.options.engine.registry import ALL, MARKER, Option
-from ascmodel.options.engine.switch import QUOTES, STATES, SwitchEntry, append_item, joined, meant_entries, tokens
+from ascmodel.options.engine.switch import QUOTES, STATES, SwitchEntry, joined, meant_entries, tokens
 from ascmodel.options.lint.reporting import change_to, check_name, error, options_fix, outcome, removal, sentences
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Settings
@@ -37,8 +38,8 @@ def check_switch(resolution: Resolution) -> Iterator[Finding]:
             yield _repeated(token, last[token.name])
         elif finding := _misnamed(resolution, token):
             yield finding
-    if entries and settings.front_end.startswith("tensorflow") and not settings.switch.endswith(";"):
-        yield _unclosed(settings, entries[-1])
+    if resolution.table.unreached:
+        yield _unreached(resolution)
 
 
 def _replacing(settings: Settings, token: SwitchEntry, new: str = "") -> Settings:
@@ -134,13 +135,16 @@ def _all_to_file(token: SwitchEntry, settings: Settings) -> Settings:
     return with_file(_replacing(settings, token), file)
 
 
-def _unclosed(settings: Settings, last: SwitchEntry) -> Finding:
+def _unreached(resolution: Resolution) -> Finding:
+    settings, entries = resolution.settings, resolution.table.unreached
     message = tr(
-        "TensorFlow 2 appends forbidden_close_pass:on with no semicolon, which voids “{entry}” and the marker too.",
-        entry=shown(last.text),
+        "{front_end} gives each compile a switch string of its own, so yours has no effect.",
+        front_end=title(settings.front_end),
     )
-    fix = options_fix(
-        tr("End the string with a semicolon"), lambda now: now.with_switch(append_item(now.switch.rstrip(";"), ""))
-    )
-    severity = Severity.ERROR if settings.front_end == "tensorflow2" else Severity.INFO
-    return Finding("switch-unclosed", severity, message, Place(node=SWITCH, span=last.span), fix)
+    moved = rerouted(settings)
+    if stuck := [name for name in Resolution(moved).table.unreached if name in resolution.passes]:
+        message = sentences(message, no_route(settings, stuck))
+    fix = options_fix(tr("Move the entries to where they work"), rerouted) if moved != settings else None
+    matters = any(outcome(resolution, name, cause.value) for name, cause in entries.items())
+    place = Place(node=SWITCH, span=(0, len(settings.switch)))
+    return Finding("switch-unreached", Severity.ERROR if matters else Severity.WARNING, message, place, fix)

@@ -57,7 +57,7 @@ def test_paste_fix_and_copy(qtbot, click_fix, panel, binding):
 
     panel.tabs.setCurrentWidget(panel.export)
     qtbot.mouseClick(panel.export.copy_button, LEFT)
-    expected = "atc --model=m.onnx --oo_level=O3 --optimization_switch='AddNPass:off;PrunePass:off'"
+    expected = 'atc --model=m.onnx --optimization_switch="AddNPass:off;PrunePass:off"'
     assert QGuiApplication.clipboard().text() == expected
 
     binding.history.setIndex(0)
@@ -128,7 +128,7 @@ def test_a_no_break_space_is_not_laundered(qtbot, panel):
 def test_a_command_pasted_into_the_switch_string_is_imported(panel, binding):
     QGuiApplication.clipboard().setText("atc --oo_level=O1")
     panel.switch.paste()
-    assert binding.value == Settings("atc", {LEVEL: "O1"})
+    assert binding.value.options == {LEVEL: "O1"}
     assert (panel.level.currentText(), panel.front_end.currentText()) == ("O1", "atc")
 
 
