@@ -134,7 +134,12 @@ def command(
     if fix:
         for mistake in lint(Resolution(settings)):
             if mistake.fix and is_mechanical(mistake):
-                click.echo(printable(f"{mistake.place.node or mistake.place.file}: fixed [{mistake.code}] {mistake.fix.title}"), err=True)
+                click.echo(
+                    printable(
+                        f"{mistake.place.node or mistake.place.file}: fixed [{mistake.code}] {mistake.fix.title}"
+                    ),
+                    err=True,
+                )
         settings = fix_settings(settings)
     resolution = Resolution(settings, refresh)
     findings = [_in_file(finding, resolution.settings) for finding in lint(resolution)]
