@@ -1,0 +1,111 @@
+"""CPU time from an edit to its repaint, in a kernel of many inner graphs, with the usual panels open.
+
+python tests/benchmarks/kernels.py [INNER_GRAPHS...]
+"""
+
+import os
+import statistics
+import sys
+import time
+
+
+def norms(count):
+    """Layer norms, one after the other, each cut into four graphs as inductor cuts it. All share the weights."""
+    from ascmodel import AscGraphBuilder, Document
+    from ascmodel.ir.graph import Graph
+    from ascmodel.ir.header import Header
+    from ascmodel.ir.node import Node, Source
+
+    graphs, outer = [], {key: Node(f"input{key}", "Data", attrs={"index": key}) for key in range(2)}
+
+    def body(sizes, *shapes):
+        builder = AscGraphBuilder(f"graph{len(graphs)}").loops(sizes)
+        for index, shape in enumerate(shapes):
+            builder.data(f"data{index}", shape=shape).load(f"load{index}", f"data{index}")
+            if shape:
+                builder.broadcast(f"wide{index}", f"load{index}")
+        return builder
+
+    def wrap(builder, *inputs):
+        graphs.append(builder.store("store", "last").output("output", "store").build().graphs[0])
+        outer[len(outer)] = Node(graphs[-1].name, "AscBackend", tuple(map(Source, inputs)), inner=len(graphs) - 1)
+        return len(outer) - 1
+
+    x, sizes, row = 0, [64, 128], [64, 1]
+    while len(graphs) < count:
+        total = wrap(body(sizes, None).sum("last", "load0", [1]), x)
+        mean = wrap(body([64], None).scalar("count", "128.0").div("last", "load0", "count"), total)
+        builder = body(sizes, None, row).sub("centred", "load0", "wide1").mul("square", "centred", "centred")
+        squares = wrap(builder.sum("last", "square", [1]), x, mean)
+        builder = body(sizes, None, row, row, [1, 128]).sub("centred", "load0", "wide1").scalar("count", "128.0")
+        builder.div("variance", "wide2", "count").op("Rsqrt", "scale", ["variance"]).mul("normed", "centred", "scale")
+        x = wrap(builder.mul("last", "normed", "wide3"), x, mean, squares, 1)
+    outer[len(outer)] = Node("output0", "Output", (Source(x),), {"index": 0})
+    return Document([*graphs, Graph(Header("kernel", fused=True), outer)])
+
+
+def gestures_of(session):
+    from ascmodel.analysis.kernel.links import AxisRef
+    from ascmodel.document import authoring, nodes
+    from ascmodel.document.precision import PRECISIONS, set_precision
+    from ascmodel.document.sizes import shared
+    from ascmodel.document.sizes.new_axis import add_axis
+    from ascmodel.document.sizes.resizing import resize
+    from ascmodel.ir.dtypes import FLOAT32
+    from ascmodel.symbols import as_expr
+
+    document, node, axis = session.document, session.graph.find("normed"), AxisRef(session.index, 1)
+    return {
+        "rename a node": lambda turn: nodes.rename(session.analysis, node, f"normed{turn}"),
+        "replace an op": lambda turn: authoring.replace_op(session.analysis, node, "Add"),
+        "add a Data": lambda turn: authoring.add_wired(session.analysis, "Data", (0.0, 0.0)),
+        "rename an axis": lambda turn: shared.rename_axis(document, axis, f"width{turn}"),
+        "resize": lambda turn: resize(document, axis, as_expr(200 + turn)),
+        "add an axis": lambda turn: add_axis(document, session.index),
+        "set precision": lambda turn: set_precision(document, session.index, PRECISIONS[turn % 2], FLOAT32),
+    }
+
+
+def time_edits(app, count):
+    from ascstudio.panels.registry import PANELS
+    from ascstudio.window.main import MainWindow
+
+    window = MainWindow()
+    window.resize(1366, 768)
+    window.show()
+    session = window.show_document(norms(count), "norms").session
+    for key in ("ops", "inspector", "axes", "problems"):
+        window.bring_up(PANELS[key])
+    session.show_graph(3)
+    cells = []
+    for name, make in gestures_of(session).items():
+        taken = []
+        for turn in range(21):
+            app.processEvents()
+            start = time.process_time()
+            session.apply(make(turn))
+            # One round lays the panels out, and the next paints them.
+            app.processEvents()
+            app.processEvents()
+            taken.append(time.process_time() - start)
+            session.history.undo()
+        cells.append(f"{name} {statistics.median(taken) * 1000:.1f}")
+    size = sum(len(graph.nodes) for graph in session.document.graphs)
+    print(f"{count} inner graphs, {size} nodes, ms: {', '.join(cells)}")
+    window.retire()
+
+
+def main():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtWidgets import QApplication
+
+    from ascstudio.theme import apply_theme
+
+    app = QApplication([])
+    apply_theme(app, "light")
+    for count in map(int, sys.argv[1:] or (4, 20, 200)):
+        time_edits(app, count)
+
+
+if __name__ == "__main__":
+    main()
