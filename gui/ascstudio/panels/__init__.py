@@ -47,7 +47,7 @@ class Panel(Generic[W]):
     inner_keys: Mapping[str, str] = field(default_factory=dict)
     """For F1: the keys that its widgets handle themselves, and what each does, through `mark`."""
     lines: int = 0
-    """The height that it asks for at the bottom, in lines of text."""
+    """The height that it asks for, in lines of text."""
     is_tall: bool = False
     """The panel below it folds away while this one is on top."""
     is_hidden: bool = False

@@ -30,7 +30,8 @@ class ProblemsPanel(FindingRows[FindingKey]):
             where = graphs[owner.graph].name[-28:]
         else:
             where = tr("Graph") if owner.node == NONE else ""
-        return ": ".join(filter(None, (where, self.finding(row).place.node)))
+        node = self.finding(row).place.node or ""
+        return node if node.startswith(f"{where}/") else ": ".join(filter(None, (where, node)))
 
     def go_to_next(self) -> None:
         if self.rows:

@@ -155,6 +155,7 @@ class Docks(QObject):
         else:
             self._window.tabifyDockWidget(first, dock)
         if record.is_hidden:
+            dock.body.setMinimumHeight(record.lines * dock.fontMetrics().height())  # also while it is empty
             dock.hide()
         for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
             signal.connect(self._tidy_soon)
@@ -185,7 +186,8 @@ class Docks(QObject):
         """A panel behind another's tab claims no room."""
         if not isValid(self._window):  # it hides its docks as it dies
             return
-        policy = QSizePolicy.Policy.Preferred if is_on_top else QSizePolicy.Policy.Ignored
+        is_behind = not is_on_top and self._has_tab(dock)
+        policy = QSizePolicy.Policy.Ignored if is_behind else QSizePolicy.Policy.Preferred
         dock.body.setSizePolicy(policy, policy)
         is_at_bottom = self._window.dockWidgetArea(dock) == Area.BottomDockWidgetArea and not dock.isFloating()
         was_on_top = dock in self._on_top

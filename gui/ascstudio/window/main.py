@@ -22,6 +22,7 @@ from ascstudio.window.window_actions import WindowActions
 from ascstudio.window.workspace import Workspace
 
 USUAL_SIZE, SMALL_SIZE = QSize(1600, 960), QSize(1280, 700)
+FRAME = QSize(8, 40)
 
 
 class MainWindow(Workspace):
@@ -108,7 +109,7 @@ class MainWindow(Workspace):
         room = self.screen().availableSize()
         self.resize(USUAL_SIZE.boundedTo(room.expandedTo(SMALL_SIZE)))
         is_known = self.restoreGeometry(QByteArray.fromHex(self.preferences.text("geometry").encode()))
-        if self.preferences.folder and not is_known and self.size() != USUAL_SIZE:
+        if self.preferences.folder and not is_known and room.boundedTo(USUAL_SIZE + FRAME) != USUAL_SIZE + FRAME:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         for action in self._toggles():
             if self.preferences.text(action.id) == str(not action.is_checked):

@@ -152,3 +152,10 @@ def test_f1_lists_every_key_and_the_palette_every_panel_action(user):
     assert {keys_text(keys) for action in table for keys in action.keys} | {"Space", "Ctrl+Return"} <= words
     assert {"values.run", "profile.detect", "problems.fix"} <= {action.id for action in table}
     assert len({action.id for action in table}) == len(table)
+
+
+def test_the_graphs_of_a_file_that_is_opened_at_launch_get_room(sit_at, broken):
+    window = MainWindow()
+    window.open_path(broken)
+    user = sit_at(window)
+    user.qtbot.waitUntil(lambda: window.docks["graphs"].height() > 100 and window.docks["graphs"].x() >= 0)

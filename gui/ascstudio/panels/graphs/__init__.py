@@ -17,5 +17,11 @@ def _build(session: Session) -> "GraphsPanel":
 
 
 GRAPHS: Panel["GraphsPanel"] = Panel(
-    "graphs", mark("Graphs"), "upper left", _build, is_hidden=True, is_needed=lambda document: len(document.graphs) > 1
+    "graphs",
+    mark("Graphs"),
+    "upper left",
+    _build,
+    lines=8,
+    is_hidden=True,
+    is_needed=lambda document: len(document.graphs) > 1,
 )
