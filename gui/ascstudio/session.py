@@ -69,6 +69,8 @@ class Session(QObject):
     """A short, plain-text remark for the status bar."""
     asked = Signal(object)
     """A `Question`, whose chosen answer is then applied."""
+    text_dropped = Signal(object)
+    """A `PendingText` whose field had to close, for the window to keep."""
     op_requested = Signal(str)
     """An op to place on the canvas."""
     panel_requested = Signal(str)

@@ -52,9 +52,11 @@ class TextEntry(Popup, HasPendingText):
         return self.field.text().strip() if isinstance(self.field, QLineEdit) else self.field.toPlainText()
 
     def accept(self) -> None:
+        old, self._old = self._old, self.text  # the edit that follows must not find it pending
         try:
             self._commit(self.text)
         except InputError as error:
+            self._old = old
             self.complaint.tell(error.message)
             self.adjustSize()
         else:

@@ -66,6 +66,7 @@ def show_text(parent: QtWidgets.QWidget | None, lead: str, text: str) -> QtWidge
     buttons = QtWidgets.QDialogButtonBox()
     buttons.addButton(tr("Close"), QtWidgets.QDialogButtonBox.ButtonRole.RejectRole).setDefault(True)
     copy = buttons.addButton(tr("Copy"), QtWidgets.QDialogButtonBox.ButtonRole.ActionRole)
+    copy.setAutoDefault(False)
     copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
     buttons.rejected.connect(dialog.reject)
     column = QtWidgets.QVBoxLayout(dialog)

@@ -60,6 +60,7 @@ class DocumentTab(Tab):
         self.canvas.entered.connect(self._enter)
         session.graph_replaced.connect(self._show_breadcrumb)
         session.history.indexChanged.connect(self._note_change)
+        session.text_dropped.connect(self.notices.post_text)
         session.saved.connect(self._note_change)
         self._show_breadcrumb()
 

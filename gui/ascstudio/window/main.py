@@ -97,7 +97,8 @@ class MainWindow(Workspace):
             self.menus.bind_keys(tab.canvas)
 
     def _toggles(self) -> list[Action]:
-        return [action for action in self.tab.canvas.commands() if action.checked]
+        """The style of the cards is not remembered: it is chosen for each graph."""
+        return [action for action in self.tab.canvas.commands() if action.checked and action.menu != "view/cards"]
 
     def _remember_layout(self) -> None:
         self.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())

@@ -105,6 +105,14 @@ def test_a_comment_outlives_a_layout_that_ends_while_it_is_typed(user):
     assert [note.text for note in user.session.graph.notes.values()][-1:] == ["check the tail"]
 
 
+def test_a_comment_that_an_edit_in_the_background_interrupts_is_kept(user):
+    type_comment(user)
+    user.session.choose_soc("v2")
+    assert pending(user) == ["check the tail"]
+    user.press("Copy")
+    assert QApplication.clipboard().text() == "check the tail" and pending(user) == []
+
+
 @pytest.mark.parametrize("start", UNFINISHED)
 def test_a_change_of_language_in_another_window_keeps_the_text(studio, sit_at, qtbot, start):
     start(first := sit_at(studio.windows[0]))

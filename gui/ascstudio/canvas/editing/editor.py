@@ -249,6 +249,8 @@ class CanvasEditor:
 
     def close_popups(self) -> None:
         for popup in self.surface.findChildren(Popup):
+            for text in popup.pending_texts() if isinstance(popup, TextEntry) else ():
+                self.session.text_dropped.emit(text)
             popup.dismiss()
 
     def _pick(self, prompt: str, choices: list[Choice], position: Point) -> None:
