@@ -192,6 +192,8 @@ class Family:
     The base is for ops whose meaning is not known: the output copies the first input, and any pin is believed.
     """
 
+    key = "opaque"
+    """What the rows of `ops.json` call it."""
     is_known = False
     is_buffer = False
     """It denotes memory outside the kernel, and computes nothing."""

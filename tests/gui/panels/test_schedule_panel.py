@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QStyle, QStyleOptionSlider
 
 from ascmodel import load, save
 from ascstudio.panels.schedule.panel import SchedulePanel
@@ -67,7 +67,13 @@ def test_the_menus_schedule_a_graph_and_each_step_undoes(tiled):
 def test_dragging_a_tile_size_moves_ub_the_cores_and_the_tail(qtbot, tiled):
     panel, dial = tiled.panel, tiled.panel.controls.dials["z0t_size"]
     largest, before, steps = dial.slider.value(), panel.status.text(), tiled.session.history.count()
-    middle = dial.slider.rect().center()
+    option = QStyleOptionSlider()
+    dial.slider.initStyleOption(option)
+    middle = (
+        dial.slider.style()
+        .subControlRect(QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, dial.slider)
+        .center()
+    )
     qtbot.mousePress(dial.slider, LEFT, pos=middle)
     qtbot.mouseMove(dial.slider, QPoint(2 * dial.slider.width(), middle.y()))
     assert dial.slider.value() == 2 * largest and panel.status.text().startswith("Too large for UB")

@@ -22,7 +22,7 @@ def defines(family, method):
 @pytest.mark.parametrize("name", KNOWN)
 def test_a_family_is_complete(name):
     family = KNOWN[name]
-    assert defines(family, "derive")
+    assert "key" in vars(type(family)) and defines(family, "derive")
     assert defines(family, "evaluate") or family.is_buffer or name in WITHOUT_VALUES
     is_free = family.moves_values or family.is_buffer or family.is_scalar
     assert defines(family, "operations") or is_free or name in WITHOUT_COST
@@ -35,7 +35,7 @@ def test_a_family_is_complete(name):
 def test_no_code_tests_the_name_of_a_family():
     root = Path(ascmodel.__file__).parents[2]
     sources = [path for folder in ("model", "gui") for path in (root / folder).rglob("*.py")]
-    by_name = re.compile(r"""\.family (==|!=|in|not in) [("]|families import FAMILIES""")
+    by_name = re.compile(r"""\.family(\.key)? (==|!=|in|not in) [("]|families import FAMILIES""")
     assert [path.name for path in sources if by_name.search(path.read_text("utf-8"))] == ["catalogue.py"]
 
 

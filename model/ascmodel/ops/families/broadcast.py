@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 class Broadcast(KnownFamily):
+    key = "broadcast"
     moves_values = expands = True
     parameter = "broadcast"
     role = mark("broadcasts {axis}")

@@ -59,11 +59,13 @@ class Leaf(Accessor):
 
 
 class Data(Leaf):
+    key = "data"
     is_buffer = is_input = True
     usually_read_by = ("Load", "Gather")
 
 
 class Scalar(Leaf):
+    key = "scalar"
     is_scalar = True
 
     def base(self, context: NodeContext) -> View:
@@ -95,6 +97,7 @@ class Scalar(Leaf):
 
 
 class OutputBuffer(Accessor):
+    key = "output"
     is_buffer = is_result = is_output = True
     follows = mark("Follow the Store")
     usually_fed_by = ("Store",)
@@ -123,6 +126,7 @@ class OutputBuffer(Accessor):
 class WorkspaceBuffer(OutputBuffer):
     """With no input, it is the reading side of a workspace that another node of the same name fills."""
 
+    key = "workspace"
     is_output = False
     input_is_optional = True
     usually_read_by = ("Load",)

@@ -63,6 +63,7 @@ class AlongOneAxis(KnownFamily):
 
 
 class Concat(AlongOneAxis):
+    key = "concat"
     role = mark("joins along {axis}")
     believes = ("axes",)
 
@@ -106,6 +107,7 @@ class Concat(AlongOneAxis):
 
 
 class Split(AlongOneAxis):
+    key = "split"
     has_pieces = True
     role = mark("splits along {axis}")
     believes = ("axes",)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class MatMul(KnownFamily):
     """As the MatMulV3 and BatchMatMulV3 operators, to which the toolchain hands these."""
 
+    key = "matmul"
     believes = ("axes",)
 
     def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
@@ -83,6 +84,7 @@ class MatMul(KnownFamily):
 class Conv(KnownFamily):
     """The shape follows the usual meaning of the attributes. Nothing confirms that, so pins are believed."""
 
+    key = "conv"
     believes = ("axes", "repeats", "strides")
 
     def derive(self, context: NodeContext) -> list[View]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 class Custom(KnownFamily):
+    key = "custom"
     believes = ("axes",)
 
     def derive(self, context: NodeContext) -> list[View]:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class Elementwise(KnownFamily):
+    key = "elementwise"
+
     def derive(self, context: NodeContext) -> list[View]:
         operands = _operands(context)
         if context.params.access and _has_free_shape(context):

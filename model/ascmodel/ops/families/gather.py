@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 class Gather(KnownFamily):
+    key = "gather"
     reads_buffer = moves_values = may_repeat_axes = True
     index_port = 1
     on_chip = False
@@ -60,6 +61,7 @@ class Gather(KnownFamily):
 
 
 class IndirectLoad(Gather):
+    key = "indirect"
     may_repeat_axes = False
 
     def derive(self, context: NodeContext) -> list[View]:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 
 class Load(Accessor):
+    key = "load"
     is_load = reads_buffer = moves_values = True
     follows = mark("Follow the buffer")
     usually_fed_by = ("Data",)
@@ -80,6 +81,7 @@ class Load(Accessor):
 
 
 class Store(Accessor):
+    key = "store"
     is_store = on_chip = moves_values = True
     follows = mark("Follow the input")
     usually_read_by = ("Output",)

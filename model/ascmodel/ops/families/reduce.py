@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 
 class Reduce(KnownFamily):
+    key = "reduce"
     reduces = True
     parameter = "reduced"
     role = mark("reduces {axis}")
@@ -106,6 +107,8 @@ def _check_axis(context: NodeContext, axis: int, result: View) -> Iterator[Findi
 
 
 class Softmax(KnownFamily):
+    key = "softmax"
+
     def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
         return context.shaped().axes[-1:]
 

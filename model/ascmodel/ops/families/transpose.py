@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 class Transpose(KnownFamily):
+    key = "transpose"
     moves_values = reorders = True
     parameter = "order"
     role = mark("moves {axis}")
