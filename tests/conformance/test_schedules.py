@@ -4,8 +4,11 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
-from ascmodel import AscGraphBuilder, InputError, load
+from ascmodel import AscGraphBuilder, Document, InputError, load
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.lifting import spell_out
 from ascmodel.devices import device_of
 from ascmodel.diff import compare_documents
 from ascmodel.document import scheduling
@@ -121,3 +124,22 @@ def test_a_stage_knows_its_siblings_and_its_device():
     document = load(next(CONFORMANCE.glob("dumps/softmax_v2/*/*/ascgraph*AutoFuseBeforeOptimize*")))
     assert [candidate.position for candidate in candidates_of(document)] == [(0, 0, 0), (0, 0, 1)]
     assert device_for(document).soc == "v2"
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_ub_use_survives_a_file_without_reuse_ids(name):
+    document, (sample, *_) = load(SCHEDULES / f"{name}.txt"), EXPECTED[name]["samples"]
+    nodes = document.graphs[0].nodes
+    for key, node in nodes.items():
+        nodes[key] = replace(node, kept={path: value for path, value in node.kept.items() if "reuse_id" not in path})
+    assert Candidate(Analysis(document.graphs[0])).ub.bytes.evaluate(sample["sizes"]) == sample["ub_bytes"]
+
+
+def test_a_document_with_pinned_tiles_runs_and_can_be_scheduled_further():
+    """As format 1 stored a scheduled graph."""
+    lifted = load(CONFORMANCE / "graphs/scheduled/softmax__r0_g0_i0/graph.pbtxt")
+    pinned = Document([spell_out(lifted.analysis())])
+    assert compare_values(lifted, pinned, {"s0": 3, "s1": 5}).agrees
+    for document in (lifted, pinned):
+        document.apply(scheduling.split_axis(document.analysis(), 3))
+    assert not compare_documents(lifted, pinned)

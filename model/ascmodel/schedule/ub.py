@@ -101,15 +101,22 @@ def ub_use(analysis: Analysis) -> UbUse | None:
 def _tiles(analysis: Analysis, order: list[int]) -> Iterator[tuple[Tenant, Kept, int]]:
     position = {node_id: at for at, node_id in enumerate(order)}
     last_read = {source: position[key] for key in order for source in analysis.graph.nodes[key].inputs if source}
-    # AscGraphDef loses the reuse ids. A text dump leaves out those of buffers, and the id 0, which is a queue's.
     has_ids = any(path.endswith("mem.reuse_id") for node_id in order for path in analysis.graph.nodes[node_id].kept)
     for node_id in order:
         kept = analysis.kept(node_id)
         for port, view in enumerate(analysis.views(node_id)):
             size = rounded_up((tile_elements(view, kept, port) or ONE) * element_bytes(view.dtype), BLOCK_BYTES)
-            unstated = 0 if has_ids and field_of(port, "que.id") in kept else -1
-            first, reuse_id = position[node_id], number(kept, field_of(port, "mem.reuse_id"), unstated)
+            first, reuse_id = position[node_id], -1
+            if field_of(port, "que.id") in kept:
+                # A text dump leaves out the id 0. The other formats lose all ids.
+                reuse_id = number(kept, field_of(port, "mem.reuse_id"), 0) if has_ids else _shared_id(analysis, node_id)
             yield Tenant(node_id, size, first, last_read.get(Source(node_id, port), first), reuse_id), kept, port
+
+
+def _shared_id(analysis: Analysis, node_id: int) -> int:
+    """The toolchain gives one reuse id to the Loads that only one and the same node reads."""
+    readers = analysis.wiring.consumers[node_id]
+    return min(readers) if analysis.spec(node_id).family.reads_buffer and len(readers) == 1 else -1
 
 
 def _temporaries(analysis: Analysis, order: list[int]) -> Iterator[tuple[int, Tenant]]:
