@@ -14,7 +14,8 @@ from typing import TypeVar
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ascmodel.document import nodes
+from ascmodel.document import nodes, scheduling
+from ascmodel.document.axes import set_sample
 from ascmodel.formats.dispatch import loads
 from ascmodel.storage.documents import examples
 from ascstudio.panels import Panel
@@ -150,6 +151,16 @@ def values(window: MainWindow) -> QWidget:
 @scene
 def cost(window: MainWindow) -> QWidget:
     return alone(window, PANELS["cost"], 1000, 320)
+
+
+@scene
+def schedule(window: MainWindow) -> QWidget:
+    session = window.session
+    session.apply(scheduling.split_axis(session.analysis, 0))
+    session.apply(scheduling.split_axis(session.analysis, 2, over_cores=True))
+    session.apply(scheduling.set_loop_axis(session.analysis, 5))
+    session.apply(set_sample(session.analysis, "s0", 4096))
+    return alone(window, PANELS["schedule"], 1000, 380)
 
 
 @scene

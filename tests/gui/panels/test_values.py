@@ -135,3 +135,17 @@ def test_a_hidden_cost_panel_does_nothing(qtbot, opened):
     assert not panel.lines
     panel.show()
     qtbot.waitUntil(lambda: bool(panel.lines))
+
+
+def test_another_graphs_golden_folder_is_replaced_only_after_a_question(qtbot, opened, tmp_path, monkeypatch):
+    questions = []
+    monkeypatch.setattr("ascstudio.widgets.dialogs.confirm", lambda *arguments: questions.append(arguments[-1]))
+    panels = [opened(ValuesPanel, document)[1] for document in (softmax(), fused())]
+    for panel in panels:
+        press_run(qtbot, panel)
+        panel.save_golden(tmp_path)
+        qtbot.waitUntil(lambda panel=panel: not panel.tasks.busy)
+    assert len(questions) == 1 and "outer" not in (tmp_path / "manifest.json").read_text()
+    questions[0]()
+    qtbot.waitUntil(lambda: not panel.tasks.busy)
+    assert "outer" in (tmp_path / "manifest.json").read_text()

@@ -268,6 +268,6 @@ def test_long_axis_names_and_kept_axes_are_readable(user):
     kept = {"sched.loop_axis": 0, "outputs.0.vectorized_axis": (1,), "api.unit": 1}
     user.session.apply(nodes.update(user.session.analysis, user.session.graph.find("exp"), "", kept=kept))
     inspector = user.select("exp")
-    assert inspector.kept.text() == "sched.loop_axis: z0z1TB\noutputs.0.vectorized_axis: [z1]\napi.unit: 1"
+    assert inspector.kept.text() == "sched.loop_axis: z0z1TB\noutputs.0.vectorized_axis: [z1]\napi.unit: MTE1"
     caption = inspector.axes.rows[0].caption
     assert caption.width() >= caption.text_width()
