@@ -146,6 +146,6 @@ def test_another_graphs_golden_folder_is_replaced_only_after_a_question(qtbot, o
         panel.save_golden(tmp_path)
         qtbot.waitUntil(lambda panel=panel: not panel.tasks.busy)
     assert len(questions) == 1 and "outer" not in (tmp_path / "manifest.json").read_text()
-    questions[0]()
+    questions.pop()()
     qtbot.waitUntil(lambda: not panel.tasks.busy)
     assert "outer" in (tmp_path / "manifest.json").read_text()
