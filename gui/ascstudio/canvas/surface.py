@@ -132,7 +132,8 @@ class Surface(QWidget):
         if box := self.scene.extent(keys):
             best = Camera.fitting(box, self.room, max(self.camera.zoom, 1.0))
             is_near = FULL_ZOOM <= self.camera.zoom <= best.zoom and touching({0: box}, self.camera.seen(self.size()))
-            self.look(self.camera.showing(box, self.room) if is_near else best)
+            if (camera := self.camera.showing(box, self.room) if is_near else best) != self.camera:
+                self.look(camera)
 
     def set_marks(self, marks: Mapping[int, Mark]) -> None:
         self.picture.marks = dict(marks)

@@ -1,6 +1,6 @@
 """What the compare view shows, prepared off the GUI thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +13,8 @@ from ascmodel.diff.gaps import Form
 from ascmodel.diff.union import Places, Union
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
+from ascmodel.findings import Finding, Severity, worst_first
+from ascmodel.formats.dump_check import DumpCheck
 from ascmodel.formats.dump_folder import Stage, read_folder
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
@@ -26,6 +27,7 @@ MAX_WARNINGS = 3
 class Side(Struct, frozen=True):
     title: str
     document: Document
+    findings: Sequence[Finding] = ()
 
 
 class Page(Struct, frozen=True):
@@ -44,8 +46,10 @@ class Shown(Struct, frozen=True):
 
     @property
     def first_page(self) -> int:
-        """The first that differs, and one that computes before a fused wrapper."""
-        ranks = [(not page.diff, page.diff.new.graph.header.fused) for page in self.pages]
+        """That of the worst finding; else the first that differs, and one that computes before a fused wrapper."""
+        worst = self.new.findings[0].place.graph if self.new.findings else None
+        graphs = ((page.diff, page.diff.new.graph) for page in self.pages)
+        ranks = [(graph.name != worst, not diff, graph.header.fused) for diff, graph in graphs]
         return ranks.index(min(ranks))
 
 
@@ -77,7 +81,9 @@ class Stepper:
         self._places: dict[tuple[Stage, int], Places] = {}
         self._progress = progress
         self._side = lru_cache(CACHED_STAGES)(self._read)
-        self.first = self.folder.stages()[0]
+        self.check = DumpCheck(self.folder)
+        self.first = self.check.cause(progress) or self.folder.stages()[0]
+        """The stage that shows why a compile failed, if there is one."""
         self._ready: dict[Stage, Shown] = {}
         with suppress(InputError):
             self._ready[self.first] = self.prepare(self.first, self.first.before, progress)
@@ -97,4 +103,5 @@ class Stepper:
         return shown
 
     def _read(self, stage: Stage) -> Side:
-        return Side(stage.name, stage.load(self._progress))
+        document = self.check.load(stage, self._progress)
+        return Side(stage.name, document, worst_first(self.check.findings(stage, document)))

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
-from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.i18n import tr
+from ascstudio.compare.pages import Stepper
 from ascstudio.compare.stage_tree import StageTree
 from ascstudio.compare.survey import survey
 from ascstudio.tasks import TaskBar
@@ -34,12 +34,13 @@ class StageBrowser(QWidget):
         column.addWidget(self.tree, 1)
         column.addLayout(below)
 
-    def show_folder(self, folder: Branch, current: Stage) -> None:
-        self.tree.show_folder(folder, current)
-        QTimer.singleShot(_START_MS, self, partial(self._survey, folder))  # the first stage is painted first
+    def show_folder(self, stepper: Stepper) -> None:
+        self.tree.show_folder(stepper.folder, stepper.first)
+        QTimer.singleShot(_START_MS, self, partial(self._survey, stepper))  # the first stage is painted first
 
-    def _survey(self, folder: Branch) -> None:
-        self.tasks.run(tr("Reading the stages"), partial(survey, folder, self.tree.marks), self._finish, self._finish)
+    def _survey(self, stepper: Stepper) -> None:
+        work = partial(survey, stepper.folder, stepper.check, self.tree.marks)
+        self.tasks.run(tr("Reading the stages"), work, self._finish, self._finish)
         self._refresher.start()
 
     def _finish(self, _outcome: object = None) -> None:

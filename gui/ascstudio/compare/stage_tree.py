@@ -12,7 +12,7 @@ from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.i18n import tr
 from ascstudio.compare.changes import SIGNS, TONES
 from ascstudio.compare.survey import StageMark
-from ascstudio.theme import theme
+from ascstudio.theme import SEVERITY_SIGNS, theme
 from ascstudio.widgets.icons import chevron
 from ascstudio.widgets.rows import RowList, set_bold, write
 
@@ -126,36 +126,36 @@ class StageTree(RowList[StageRow]):
             _draw_chevron(painter, QPointF(area.left() + 3, area.center().y() + 1), row.is_folded)
         area.adjust(INDENT + 2, 0, 0, 0)
         write(painter, area, row.remark, colours.muted, right=True)
-        mark = self.marks.get(row.target) if isinstance(row.target, Stage) else None
-        for status in reversed(SIGNS):
-            if mark and (count := getattr(mark, status)):
+        mark = self._mark(row.target)
+        for status, count in reversed(list(zip(SIGNS, mark.counts, strict=False))):
+            if count:
                 write(painter, area, f"{SIGNS[status]}{count}", getattr(colours, TONES[status]), right=True)
+        if mark.severity:
+            write(painter, area, SEVERITY_SIGNS[mark.severity], colours.severity(mark.severity).name(), right=True)
         set_bold(painter, isinstance(row.target, Branch) or row.target is self.base)
         title = painter.fontMetrics().elidedText(row.title[:400], Qt.TextElideMode.ElideMiddle, area.width())
-        is_idle = mark is not None and mark.is_unchanged
         write(
             painter,
             area,
             title,
-            colours.accent if row.target is self.base else colours.muted if is_idle else colours.text,
+            colours.accent if row.target is self.base else colours.muted if mark.is_unchanged else colours.text,
         )
 
     def describe(self, row: StageRow) -> str:
         if isinstance(row.target, Stage):
-            mark, hint = self.marks.get(row.target), tr("Right-click to compare other stages with it.")
-            counts = (
-                []
-                if mark is None
-                else [tr("Nodes: {added} added, {removed} removed, {changed} changed.", **mark._asdict())]
-            )
+            numbers = dict(zip(SIGNS, self._mark(row.target).counts, strict=False))
+            counts = [tr("Nodes: {added} added, {removed} removed, {changed} changed.", **numbers)] if numbers else []
+            hint = tr("Right-click to compare other stages with it.")
             return "\n".join([row.title, *counts, *row.target.file_names, hint])
         if row.target.result:
             return tr("{name}\nThis candidate was kept, as {result}.", name=row.target.name, result=row.remark)
         return row.target.name
 
+    def _mark(self, target: Branch | Stage) -> StageMark:
+        return self.marks.get(target, StageMark()) if isinstance(target, Stage) else StageMark()
+
     def _is_hidden(self, target: Branch | Stage) -> bool:
-        mark = self.marks.get(target) if isinstance(target, Stage) else None
-        return self._hides_unchanged and mark is not None and mark.is_unchanged and target is not self.base
+        return self._hides_unchanged and self._mark(target).is_unchanged and target is not self.base
 
     def _pick(self) -> None:
         target = self.current and self.current.target

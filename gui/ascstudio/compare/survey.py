@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ascmodel.diff import compare_documents
 from ascmodel.errors import InputError
+from ascmodel.findings import Severity, worst_first
+from ascmodel.formats.dump_check import DumpCheck
 from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.progress import Progress
 
@@ -14,24 +16,26 @@ _CACHED_STAGES = 8
 
 
 class StageMark(NamedTuple):
-    added: int = 0
-    removed: int = 0
-    changed: int = 0
-    """Nodes. Where none changed, a changed axis table counts as one."""
+    counts: tuple[int, ...] = ()
+    """Added, removed and changed nodes. Where none changed, a changed axis table counts as one. Empty if not known."""
+    severity: Severity | None = None
+    """Of its worst finding."""
 
     @property
     def is_unchanged(self) -> bool:
-        return not (self.added or self.removed or self.changed)
+        return bool(self.counts) and not any(self.counts)
 
 
-def survey(folder: Branch, marks: MutableMapping[Stage, StageMark], progress: Progress) -> None:
-    """Fills `marks` as it goes. A stage gets none if it, or the one before it, cannot be read."""
-    stages = [(stage.before, stage) for stage in folder.stages() if stage.before]
-    done = 0.0
-    load = lru_cache(_CACHED_STAGES)(lambda stage: stage.load(lambda _: progress(done)))
-    for position, (before, stage) in enumerate(stages):
+def survey(folder: Branch, check: DumpCheck, marks: MutableMapping[Stage, StageMark], progress: Progress) -> None:
+    """Fills `marks` as it goes."""
+    stages, done = folder.stages(), 0.0
+    load = lru_cache(_CACHED_STAGES)(lambda stage: check.load(stage, lambda _: progress(done)))
+    for position, stage in enumerate(stages):
         progress(done := position / len(stages))
         with suppress(InputError):
-            diffs = compare_documents(load(before), load(stage)).diffs
-            counts = ((len(diff.added), len(diff.removed), len(diff.changed) or bool(diff.axes)) for diff in diffs)
-            marks[stage] = StageMark(*map(sum, zip(*counts, strict=True)))
+            findings = worst_first(check.findings(stage, load(stage)))
+            marks[stage] = mark = StageMark(severity=findings[0].severity if findings else None)
+            if stage.before:
+                diffs = compare_documents(load(stage.before), load(stage)).diffs
+                counts = ((len(it.added), len(it.removed), len(it.changed) or bool(it.axes)) for it in diffs)
+                marks[stage] = mark._replace(counts=tuple(map(sum, zip(*counts, strict=True))))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QS
 from ascmodel.diff.union import Union
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
+from ascmodel.findings import Finding
 from ascmodel.formats.dump_folder import Stage
 from ascmodel.i18n import tr
 from ascmodel.layout.shapes import touching
@@ -19,8 +21,11 @@ from ascstudio.compare.changes import ChangeList, lines_of
 from ascstudio.compare.pages import Page, Shown, Side, Stepper, compare
 from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
+from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, describe
+
+_MOST_FINDINGS = 4
 
 
 class CompareView(QWidget):
@@ -34,6 +39,7 @@ class CompareView(QWidget):
         self.canvas = Canvas(self.session)
         self.canvas.read_only = True
         self.changes = ChangeList()
+        self.findings = FindingsList(fits=True)
         self.tasks = TaskBar()
         self.stage: Stage | None = None
         self.shown: Shown | None = None
@@ -54,6 +60,7 @@ class CompareView(QWidget):
         self.setFocusProxy(self.canvas)
         self.canvas.entered.connect(self._enter)
         self.graphs.activated.connect(self._turn_to)
+        self.findings.chosen.connect(self._reveal_finding)
         self.each_node.toggled.connect(self._list_changes)
         self.edit_button.clicked.connect(lambda: self.edit_requested.emit(self.stage))
         self.swap_button.clicked.connect(self._swap)
@@ -109,6 +116,18 @@ class CompareView(QWidget):
         self.graphs.addItems([page.diff.new.graph.name for page in shown.pages])
         self.graphs.setVisible(len(shown.pages) > 1)
         self._turn_to(shown.first_page)
+        findings = shown.new.findings[:_MOST_FINDINGS]
+        self.findings.show_findings([replace(each, fix=None, other_fix=None) for each in findings])
+        if findings:
+            self._reveal_finding(findings[0])
+
+    def _reveal_finding(self, finding: Finding) -> None:
+        for position, page in enumerate(self.shown.pages if self.shown else ()):
+            if (graph := page.diff.new.graph).name == finding.place.graph:
+                if page is not self.page:
+                    self._turn_to(position)
+                self.session.reveal(key for key, node in graph.nodes.items() if node.name == finding.place.node)
+                return
 
     def _turn_to(self, position: int) -> None:
         if self.shown is None:
@@ -161,6 +180,7 @@ class CompareView(QWidget):
         self.caveats.tell(reason, "error")
         self.changes.empty_text = ""
         self.changes.show_rows([])
+        self.findings.show_findings([])
         self.session.open(Document())
 
     def _swap(self) -> None:
@@ -210,7 +230,7 @@ class CompareView(QWidget):
             note.setContentsMargins(8, 2, 8, 2)
         self.each_node.setStyleSheet("margin-left: 8px")
         self.each_node.hide()
-        for part in (self.graphs, self.summary, self.each_node, self.caveats, self.changes, self.tasks):
+        for part in (self.graphs, self.findings, self.summary, self.each_node, self.caveats, self.changes, self.tasks):
             column.addWidget(part, int(part is self.changes))
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.canvas)

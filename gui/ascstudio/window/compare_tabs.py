@@ -75,7 +75,7 @@ class FolderTab(_ViewTab):
 
     def _show(self, stepper: Stepper) -> None:
         self._stepper = stepper
-        self.browser.show_folder(stepper.folder, stepper.first)
+        self.browser.show_folder(stepper)
         self.show_stage(stepper.first)
 
     def _show_again(self) -> None:

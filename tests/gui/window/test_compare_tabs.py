@@ -91,9 +91,9 @@ def test_the_tree_marks_changes_hides_idle_stages_and_compares_any_two(qtbot, wi
     (folder / "ascgraph_00003_g_0_Idle_0.txt").write_bytes((folder / "ascgraph_00002_g_0_Third_0.txt").read_bytes())
     window.open_path(folder)
     tab = window.tab
-    qtbot.waitUntil(lambda: len(tab.tree.marks) == 3)
-    counts = {stage.name: tuple(mark) for stage, mark in tab.tree.marks.items()}
-    assert counts == {"Second": (1, 0, 1), "Third": (1, 0, 1), "Idle": (0, 0, 0)}
+    qtbot.waitUntil(lambda: sum(bool(mark.counts) for mark in list(tab.tree.marks.values())) == 3)
+    counts = {stage.name: mark.counts for stage, mark in tab.tree.marks.items()}
+    assert counts == {"First": (), "Second": (1, 0, 1), "Third": (1, 0, 1), "Idle": (0, 0, 0)}
     qtbot.mouseClick(tab.browser.hides_unchanged, LEFT, pos=QPoint(8, 8))
     titles = [row.title for row in tab.tree.rows]
     assert "Idle" not in titles
@@ -104,6 +104,19 @@ def test_the_tree_marks_changes_hides_idle_stages_and_compares_any_two(qtbot, wi
     menu = tab.tree.findChild(QMenu)
     qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
     assert marks(settled(qtbot, window)) == {"abs": "added", "exp": "added", "store": "changed"}
+
+
+def test_a_failed_compile_opens_on_its_cause_for_the_soc_of_its_script(qtbot, window, tmp_path):
+    for number, (name, ops) in enumerate({"a": ["Abs"], "b": ["Sin"]}.items()):
+        save(chain(ops, name), tmp_path / "next.pbtxt")
+        (tmp_path / "next.pbtxt").rename(tmp_path / f"ascgraph_{number:05}_{name}_AutoFuseBeforeOptimize_0.txt")
+    (tmp_path / "driver.py").write_text('ascir.utils.set_platform("2201", 48, 196608)')
+    window.open_path(tmp_path)
+    view = settled(qtbot, window)
+    assert view.stage.graph == "b" and [finding.code for finding in view.findings.rows] == ["op-unsupported"]
+    assert view.session.selection == {view.session.graph.find("sin")}
+    qtbot.waitUntil(lambda: len(window.tab.tree.marks) == 2)
+    assert [mark.severity for mark in window.tab.tree.marks.values()] == [None, "error"]
 
 
 def test_browsing_leaves_unsaved_work_alone(qtbot, window, folder):

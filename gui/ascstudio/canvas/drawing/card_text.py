@@ -1,8 +1,8 @@
 """What a node says on its card."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
@@ -111,10 +111,14 @@ class CardTexts:
 
     @cached_property
     def _prefix(self) -> str:
-        """The folder that all names with a slash lie in, such as `graph_hint/`."""
-        folders = {node.name.rpartition("/")[0] for node in self.analysis.graph.nodes.values() if "/" in node.name}
-        levels = takewhile(lambda names: len(set(names)) == 1, zip(*(it.split("/") for it in folders), strict=False))
-        return "".join(f"{names[0]}/" for names in levels)
+        """The folder that most names with a slash lie in, such as `graph_hint/`."""
+        names, prefix = [node.name for node in self.analysis.graph.nodes.values() if "/" in node.name], ""
+        while True:
+            rests = (name[len(prefix) :] for name in names if name.startswith(prefix))
+            folders = Counter(rest.partition("/")[0] for rest in rests if "/" in rest)
+            if 2 * max(folders.values(), default=0) <= len(names) or len(prefix) > 200:
+                return prefix
+            prefix += f"{folders.most_common(1)[0][0]}/"
 
     def _text(self, node_id: int) -> CardText:
         analysis = self.analysis
