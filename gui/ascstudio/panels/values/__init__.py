@@ -22,6 +22,9 @@ VALUES: Panel["ValuesPanel"] = Panel(
     "bottom",
     _build,
     keys="Ctrl+8",
-    actions=(PanelAction("run", mark("Run"), lambda panel: panel.run(), "F5"),),
+    actions=(
+        PanelAction("run", mark("Run"), lambda panel: panel.run(), "F5"),
+        PanelAction("compare", mark("Compare with a device's outputs…"), lambda panel: panel.choose_expected()),
+    ),
     lines=17,
 )

@@ -1,4 +1,4 @@
-"""A sheet as colours. NaN and Inf are red, and elements that nothing wrote are left blank."""
+"""A sheet as colours. Red is NaN and Inf, or else what a device got wrong. What nothing wrote is left blank."""
 
 from typing import Any
 
@@ -47,9 +47,9 @@ class HeatMap(Plot):
         levels = float(low - margin), float(high + margin)
         self.image.setImage(np.where(present & is_finite, values, np.nan), levels=levels, rect=area)
         self._scale.setLevels(levels)
-        if not is_finite.all():
+        if (faults := sheet.outside(values.shape) if sheet.check else present & ~is_finite).any():
             red = np.array(QColor(DARK.error).getRgb(), np.uint8)
-            self._faults.setImage((present & ~is_finite)[..., None] * red, levels=(0, 255), rect=area)
+            self._faults.setImage(faults[..., None] * red, levels=(0, 255), rect=area)
         self.item.setLimits(xMin=area.left(), xMax=area.right(), yMin=area.top(), yMax=area.bottom())
         self.item.setRange(area, padding=0)
         for axis, count in zip(self.axes, (sheet.rows, sheet.columns), strict=False):

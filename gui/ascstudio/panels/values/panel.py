@@ -1,6 +1,6 @@
 """The controls of a run. NumPy and pyqtgraph are loaded by the first one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,12 +18,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
-from ascmodel.findings import worst_first
+from ascmodel.findings import Finding, worst_first
 from ascmodel.i18n import tr
 from ascmodel.overwriting import OverwriteError
 from ascmodel.progress import Progress
+from ascmodel.storage.documents import snapshot
 from ascstudio.panels.program_source import ProgramSource
+from ascstudio.panels.values import comparing
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
@@ -44,6 +47,7 @@ class ValuesPanel(QWidget):
         self._session = session
         self._program = ProgramSource(session)
         self._files: Sequence[str] = ()
+        self._expected: Sequence[str] = ()
         self._files_read: Sequence[Path] = ()
         self._edits = self._edits_at_run = 0
         self.inspection: Inspection | None = None
@@ -66,7 +70,7 @@ class ValuesPanel(QWidget):
             self._fail(error)
             return
         source, seed, edits = self.source.currentIndex(), self.seed.value(), self._edits
-        paths = self._files if source == _FILES else ()
+        paths, expected = self._files if source == _FILES else (), self._expected
 
         def work(progress: Progress) -> "tuple[Inspection, list[Path], ChosenSizes]":
             from ascmodel.execution.run.golden import read_inputs
@@ -77,7 +81,9 @@ class ValuesPanel(QWidget):
             program, files = build(), read_inputs(paths)
             choice = choose(program)
             inputs = Inputs(files.arrays, None if paths else "counting" if source == _COUNTING else "random", seed)
-            return inspect(Plan(program, choice.sizes), inputs, progress), files.paths, choice
+            inspection = inspect(Plan(program, choice.sizes), inputs, progress)
+            comparing.compare(inspection, expected)
+            return inspection, files.paths, choice
 
         def done(result: "tuple[Inspection, list[Path], ChosenSizes]") -> None:
             inspection, self._files_read, choice = result
@@ -96,25 +102,43 @@ class ValuesPanel(QWidget):
         self.source.setCurrentIndex(_FILES if paths else _RANDOM)
         self._on_settings_changed()
 
+    def expect(self, paths: Sequence[str]) -> None:
+        """Run, and compare with a device's outputs: on the inputs that lie with them, if there are any."""
+        from ascmodel.execution.run.expected import holds_inputs
+
+        if beside := [path for path in paths if holds_inputs(Path(path))]:
+            self.use_files(beside[:1])
+        self._expected = paths
+        self.run()
+
+    def save_case(self, folder: Path, *, force: bool = False) -> None:
+        from ascmodel.execution.run.cases import write_case
+
+        if self.inspection:
+            document, run = snapshot(self._session.document), self.inspection.run
+            write = partial(write_case, document, entry_of(document, self._session.index), run, folder)
+            self._save(folder, write, force=force)
+
     def save_golden(self, path: Path, *, force: bool = False) -> None:
         from ascmodel.execution.run.golden import write_golden
+
+        if self.inspection:
+            self._save(path, partial(write_golden, self.inspection.run, path, self._files_read), force=force)
+
+    def _save(self, path: Path, write: Callable[..., Sequence[Finding] | None], *, force: bool) -> None:
+        def done(findings: Sequence[Finding] | None) -> None:
+            worst = next(iter(worst_first(findings or ())), None)
+            saved = tr("Saved the inputs and outputs to {path}.", path=path)
+            self.status.tell(*((f"{saved} {worst.message}", worst.severity.value) if worst else (saved, "good")))
 
         def failed(error: InputError) -> None:
             if isinstance(error, OverwriteError) and not force:
                 question = tr("{name} holds something other than this graph's golden data.", name=path.name)
-                dialogs.confirm(self, question, tr("Replace it"), partial(self.save_golden, path, force=True))
+                dialogs.confirm(self, question, tr("Replace it"), partial(self._save, path, write, force=True))
             else:
                 self._fail(error)
 
-        if self.inspection:
-            run, sources = self.inspection.run, self._files_read
-            self.tasks.run(
-                tr("Saving…"),
-                lambda progress: write_golden(run, path, sources, force=force),
-                lambda _: self.status.tell(tr("Saved the inputs and outputs to {path}.", path=path), "good"),
-                failed,
-                writes=True,
-            )
+        self.tasks.run(tr("Saving…"), lambda _: write(force=force), done, failed, writes=True)
 
     def _build(self) -> None:
         self.run_button = QPushButton(tr("Run"), default=True)
@@ -135,12 +159,27 @@ class ValuesPanel(QWidget):
         menu = QMenu(self.save_button)
         menu.addAction(tr("As an .npz file…"), self._choose_npz)
         menu.addAction(tr("As a folder of .bin files…"), self._choose_folder)
+        menu.addAction(tr("As a case folder for ascir_tool…"), self._choose_case)
         self.save_button.setMenu(menu)
+        self.compare_button = QPushButton(tr("Compare"))
+        self.compare_button.setToolTip(tr("Compare the outputs with those of a device"))
+        menu = QMenu(self.compare_button)
+        menu.addAction(tr("With files…"), self.choose_expected)
+        menu.addAction(tr("With a folder…"), self._choose_expected_folder)
+        menu.addAction(tr("With nothing"), lambda: self.expect(()))
+        self.compare_button.setMenu(menu)
         controls = QHBoxLayout()
         controls.addWidget(self.run_button)
         controls.addWidget(QLabel(tr("Sizes")))
         controls.addWidget(self.sizes, 1)
-        for widget in (QLabel(tr("Inputs")), self.source, self.seed, self.nonfinite_button, self.save_button):
+        for widget in (
+            QLabel(tr("Inputs")),
+            self.source,
+            self.seed,
+            self.nonfinite_button,
+            self.compare_button,
+            self.save_button,
+        ):
             controls.addWidget(widget)
         self.status, self.tasks = Note(), TaskBar()
         self._hint = Note(tr("Press Run to compute the graph on the CPU, then click any node to see its values."))
@@ -175,6 +214,8 @@ class ValuesPanel(QWidget):
             self.results.set_stale(self.is_stale)
         if self.is_stale:
             self.status.tell(tr("These values are stale: something changed after the run. Press Run."), "warning")
+        elif self.inspection and (checks := comparing.checks_of(self.inspection)):
+            self.status.tell(*comparing.verdict(checks))
         elif run and run.findings:
             worst = worst_first(run.findings)[0]
             more = tr("There are {count} more in the list.", count=len(run.findings) - 1) if run.findings[1:] else ""
@@ -209,6 +250,7 @@ class ValuesPanel(QWidget):
             self.tasks.cancel()
             self.sizes.forget()
             self._show(None)
+            self._expected = ()
             self.use_files(())
             self._offer.request(0)
 
@@ -223,6 +265,20 @@ class ValuesPanel(QWidget):
             dialogs.choose_files(self, tr("Choose the inputs"), self._session.folder, run_on, kinds)
         else:
             self.run()
+
+    def choose_expected(self) -> None:
+        def compare(paths: list[Path]) -> None:
+            self.expect([str(path) for path in paths])
+
+        kinds = tr("Arrays (*.npz *.npy *.bin)")
+        dialogs.choose_files(self, tr("Choose the device's outputs"), self._session.folder, compare, kinds)
+
+    def _choose_expected_folder(self) -> None:
+        title = tr("Choose the device's outputs")
+        dialogs.choose_folder(self, title, self._session.folder, lambda path: self.expect([str(path)]))
+
+    def _choose_case(self) -> None:
+        dialogs.choose_folder(self, tr("Save golden data"), self._session.folder, self.save_case)
 
     def _choose_npz(self) -> None:
         suggestion = self._session.folder / "golden.npz"

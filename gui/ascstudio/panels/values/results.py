@@ -9,6 +9,7 @@ from ascmodel.execution.run.inspection import Inspection, NodeValues
 from ascmodel.execution.run.sheet import Sheet
 from ascmodel.i18n import tr
 from ascmodel.ops.reporting import listed
+from ascstudio.panels.values.comparing import figures
 from ascstudio.panels.values.heat_map import HeatMap
 from ascstudio.session import Session
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
@@ -68,7 +69,9 @@ class Results(QSplitter):
         self.nodes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         shown = inspection.row_of(before.step.graph, before.step.node_id) if inspection and before else None
         troubled = next((index for index, row in enumerate(rows) if row.findings), len(rows) - 1)
-        self._show_row(next(index for index in (self._selected_row(), shown, troubled) if index is not None))
+        checks = [(index, row.sheet.check) for index, row in enumerate(rows) if row.sheet and row.sheet.check]
+        differing = next((index for index, check in checks[::-1] if check and check.outside), None)
+        self._show_row(next(index for index in (differing, self._selected_row(), shown, troubled) if index is not None))
 
     def set_stale(self, is_stale: bool) -> None:
         self._is_stale = is_stale
@@ -114,8 +117,11 @@ class Results(QSplitter):
         self.table.show_cells(self._sheet_cells(sheet) if sheet else Cells())
         self._fit_columns()
         self.heat_map.show_sheet(sheet)
-        if sheet and sheet.summary.first_nonfinite is not None:
-            cell = divmod(sheet.summary.first_nonfinite, sheet.columns)
+        notable = sheet.summary.first_nonfinite if sheet else None
+        if sheet and sheet.check and sheet.check.worst:
+            notable = sheet.check.worst[0].index
+        if sheet and notable is not None:
+            cell = divmod(notable, sheet.columns)
             self.table.go_to(*cell)
             self.heat_map.point_at(*cell)
 
@@ -184,6 +190,15 @@ def _value_cell(sheet: Sheet, row: int, column: int) -> Cell:
     position = listed(sheet.position(row, column))
     if not sheet.is_written(row, column):
         return Cell("–", "warning", tr("No Store wrote element {position}. It is 0.", position=position))
+    if sheet.check and sheet.check.is_outside[index := row * sheet.columns + column]:
+        theirs = _number(float(sheet.check.theirs[index]), 9)
+        tip = tr(
+            "{position} is {ours} here, and {theirs} on the device.",
+            position=position,
+            ours=_number(value, 9),
+            theirs=theirs,
+        )
+        return Cell(_number(value, 4), "error", tip)
     return Cell(
         _number(value, 4 if abs(value) >= 1e-2 else 3),
         "text" if isfinite(value) else "error",
@@ -200,4 +215,5 @@ def _caption(row: NodeValues) -> tuple[str, str]:
         shape = tr("{count} elements of {buffer}, in memory order", count=sheet.array.size, buffer=sheet.buffer)
     else:
         shape = listed([f"{axis}: {n}" for axis, n in zip(sheet.axes, sheet.array.shape, strict=True)])
-    return f"{row.label}   {sheet.array.dtype}   {shape}", "text"
+    compared = f"\n{figures(sheet.check)}" if sheet.check else ""
+    return f"{row.label}   {sheet.array.dtype}   {shape}{compared}", "text"

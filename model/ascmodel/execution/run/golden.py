@@ -14,10 +14,11 @@ from msgspec import Struct
 
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer
-from ascmodel.execution.run.inputs import Given, is_output_name
+from ascmodel.execution.run.inputs import Given, output_name
 from ascmodel.execution.run.interpreter import Run
 from ascmodel.execution.run.plan import require_memory
 from ascmodel.files import blamed_on, is_among, read_bytes, read_text, replacing, write_atomically
+from ascmodel.formats import case_folder
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES
 from ascmodel.ops.values.arrays import DTYPES, Array, is_bfloat16, numpy_dtype
@@ -83,20 +84,27 @@ def read_inputs(sources: Iterable[str | Path]) -> InputFiles:
     """Each source is a file, a folder, or `NAME=FILE`. Arrays called `out0`, `out1`, ... are left out."""
     files = InputFiles()
     for source in sources:
-        name, equals, rest = str(source).partition("=")
-        named = bool(equals) and not Path(source).exists()
-        path = Path(rest if named else source).expanduser()
+        name, path = named_source(source)
         with blamed_on(path):
-            found = _read_folder(path, files) if path.is_dir() else _read_file(path)
+            found = _read_folder(path, files) if path.is_dir() else read_arrays(path)
+            if path.suffix.lower() == ".npz":
+                found = {key: array for key, array in found.items() if not output_name(key)}
             if not found:
                 raise InputError(tr("There is no input array here."))
-            if named and len(found) > 1:
+            if name and len(found) > 1:
                 raise InputError(tr("It holds several arrays, so it cannot be given as {name}.", name=name))
             for key, array in found.items():
-                if files.arrays.setdefault(name if named else key, array) is not array:
-                    raise InputError(tr("Two arrays are given for {name}.", name=name if named else key))
+                if files.arrays.setdefault(name or key, array) is not array:
+                    raise InputError(tr("Two arrays are given for {name}.", name=name or key))
         files.paths += [path, path.parent] if path.suffix.lower() == ".bin" else [path]
     return files
+
+
+def named_source(source: str | Path) -> tuple[str, Path]:
+    """From `NAME=FILE`. The name is empty for a plain path."""
+    name, equals, rest = str(source).partition("=")
+    is_named = equals and not Path(source).exists()
+    return name if is_named else "", Path(rest if is_named else source).expanduser()
 
 
 def _entry(run: Run, name: str, buffer: Buffer, array: Array) -> ManifestEntry:
@@ -162,10 +170,12 @@ def _read_manifest(folder: Path) -> Manifest:
 
 
 def _read_folder(folder: Path, files: InputFiles) -> dict[str, Given]:
+    if numbered := sorted(folder.glob(f"{case_folder.INPUTS}/Data_*.bin")):
+        return {f"in{path.stem.removeprefix('Data_')}": _read_raw(path) for path in numbered}
     if not (folder / MANIFEST).exists():
         paths = [path for path in sorted(folder.iterdir()) if path.suffix.lower() in _ARRAY_SUFFIXES]
         return {
-            name: array for path in paths if not is_output_name(path.stem) for name, array in _read_file(path).items()
+            name: array for path in paths if not output_name(path.stem) for name, array in read_arrays(path).items()
         }
     manifest = _read_manifest(folder)
     files.sizes.update(manifest.sizes)
@@ -191,10 +201,10 @@ def _read_raw(path: Path) -> bytes:
         return read_bytes(path, size)
 
 
-def _read_file(path: Path) -> dict[str, Given]:
+def read_arrays(path: Path) -> dict[str, Given]:
     if path.suffix.lower() not in (".npy", ".npz"):
         if path.suffix.lower() != ".bin" and path.exists():
-            raise InputError(tr("Inputs are read from .npz, .npy and raw .bin files, and from folders of them."))
+            raise InputError(tr("Arrays are read from .npz, .npy and raw .bin files, and from folders of them."))
         return {path.stem: _read_raw(path)}
     with blamed_on(path), path.open("rb") as stream:
         try:
@@ -203,7 +213,7 @@ def _read_file(path: Path) -> dict[str, Given]:
             if isinstance(loaded, np.ndarray):
                 return {path.stem: loaded}
             require_memory(sum(member.file_size for member in loaded.zip.infolist()))
-            return {name: np.asarray(loaded[name]) for name in loaded.files if not is_output_name(name)}
+            return {name: np.asarray(loaded[name]) for name in loaded.files}
         except InputError:
             raise
         except _DAMAGE:

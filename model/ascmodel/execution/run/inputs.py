@@ -69,8 +69,10 @@ class Inputs:
         return values.astype(dtype, copy=False)
 
 
-def is_output_name(name: str) -> bool:
-    return bool(re.fullmatch(r"out\d+", name, re.IGNORECASE))
+def output_name(name: str) -> str | None:
+    """`out1` for an array called `out1`, `Output_1` or `golden_1`. None if it is not called as an output is."""
+    found = re.fullmatch(r"(?:out|output|golden)_?(\d+)|golden", name, re.IGNORECASE)
+    return found and f"out{int(found[1] or 0)}"
 
 
 def _matched(program: Program, given: Mapping[str, Given]) -> dict[Buffer, Given]:
@@ -79,7 +81,7 @@ def _matched(program: Program, given: Mapping[str, Given]) -> dict[Buffer, Given
     by_node = {buffer.node_name: buffer for buffer in inputs.values() if namesakes[buffer.node_name] == 1}
     matched: dict[Buffer, Given] = {}
     for name, array in given.items():
-        key = re.sub(r"^(arr|input|in)_?(?=\d+$)", "in", name.lower())
+        key = re.sub(r"^(arr|input|in|data)_?(?=\d+$)", "in", name.lower())
         buffer = inputs.get(name) or by_node.get(name) or inputs.get(key)
         if buffer is None and len(inputs) == len(given) == 1 and not re.fullmatch(r"in\d+", key):
             (buffer,) = inputs.values()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ascmodel.execution.run.equivalence import abs_error
+from ascmodel.execution.run.expected import OutputCheck
 from ascmodel.ops.values.arrays import Array, compact, first_position, widened
 
 
@@ -40,6 +41,8 @@ class Sheet:
         written: Array | None = None,
     ) -> None:
         self.array, self.axes, self.buffer, self.written = array, axes, buffer, written
+        self.check: OutputCheck | None = None
+        """On an output that was compared with a device's."""
         self.summary = _summarise(array)
         self.deviation = None if exact is None else _deviation(array, exact, self.summary)
         self.is_folded = array.ndim < 2
@@ -67,6 +70,14 @@ class Sheet:
         if self.written is not None:
             present &= self.written[indices]
         return np.asarray(self.array.flat[indices], np.float64), present
+
+    def outside(self, shape: tuple[int, ...]) -> Array:
+        """For an overview of this shape: the cells that stand for an element outside the tolerance."""
+        cells = np.zeros(shape, bool)
+        if self.check:
+            rows, columns = np.divmod(np.flatnonzero(self.check.is_outside), self.columns)
+            cells[rows * shape[0] // self.rows, columns * shape[1] // self.columns] = True
+        return cells
 
 
 def _summarise(array: Array) -> Summary:
