@@ -12,6 +12,7 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.diff.gaps import Form
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.enums import kept_name
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.node import AXIS_FIELDS, AttrValue, Source
 from ascmodel.ir.view import View
@@ -127,7 +128,8 @@ class Fields:
     def _of_kept(self, path: str, was: AttrValue | None, now: AttrValue | None) -> Iterable[FieldChange]:
         old, new = self._forms
         field = path.replace("outputs.0.", "").replace("outputs.", "y").removeprefix("sched.")
-        changes = self._of_axes(field, was, now) if path.endswith(AXIS_FIELDS) else _of_values(field, was, now)
+        named = (value if value is None else kept_name(path, value) or value for value in (was, now))
+        changes = self._of_axes(field, was, now) if path.endswith(AXIS_FIELDS) else _of_values(field, *named)
         is_lost = (was is None and old.may_omit(path, new)) or (now is None and new.may_omit(path, old))
         return self._unless(is_lost, changes)
 

@@ -36,3 +36,8 @@ def test_the_other_half_of_a_split_is_compared():
     inner = Axis(2, "zt", ONE, AxisKind.TILE_IN, (0,), 1)
     old, new = (Document([Graph(Header(axes=(whole, outer, last)))]) for last in (inner, replace(inner, partner=0)))
     assert compare_documents(old, new).diffs[0].axes == (("axis zt split_pair_other_id", "zT", "z"),)
+
+
+def test_an_enum_is_given_by_name():
+    old, new = (Document([Graph(nodes={0: Node("n", "Load", kept={"outputs.0.mem.position": at})})]) for at in (1, 2))
+    assert compare_documents(old, new).diffs[0].changed[0].fields == (("mem.position", "VECIN", "VECOUT"),)
