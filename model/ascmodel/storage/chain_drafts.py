@@ -2,12 +2,15 @@
 
 from ascmodel.document.document import Document
 from ascmodel.document.notes import add_frame
+from ascmodel.execution.cost import cost_of, spell_count
+from ascmodel.execution.program import program_of
 from ascmodel.findings import Finding, Severity
 from ascmodel.formula.reader import read_formula
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import widened
 from ascmodel.profile.fusion.chains import Chain
 from ascmodel.profile.fusion.drafts import draft_chain
+from ascmodel.profile.units import duration
 
 
 def chain_document(chain: Chain) -> Document:
@@ -22,5 +25,22 @@ def chain_document(chain: Chain) -> Document:
             if node.name in sources:
                 title = tr("guessed wire: {names}", names=", ".join(sources[node.name]))
                 document.change(widened(add_frame(graph, title, {key}), index))
-    document.notices = [*document.notices, *(Finding("draft", Severity.INFO, note) for note in draft.notes)]
+    notes = [_summary(chain, document), *draft.notes]
+    document.notices = [*document.notices, *(Finding("draft", Severity.INFO, note) for note in notes)]
     return document
+
+
+def _summary(chain: Chain, document: Document) -> str:
+    totals = cost_of(program_of(document, None)).totals
+    read, written, saved = (
+        spell_count(totals[key].at({})) for key in ("bytes_read", "bytes_written", "fusion_saves_bytes")
+    )
+    return tr(
+        "As drafted: {verdict}. It reads {read} bytes and writes {written}, and fusing saves {saved}. "
+        "Apart, its kernels took {time} each time.",
+        verdict=document.verdict().text,
+        read=read,
+        written=written,
+        saved=saved,
+        time=duration(chain.time / len(chain.instances)),
+    )

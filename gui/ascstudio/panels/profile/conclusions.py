@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QModelIndex
+
 from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.advice import Advice
@@ -16,7 +18,13 @@ class Conclusions(FindingRows[Advice]):
         self._state = state
         self.setAccessibleName(tr("Conclusions"))
         self.chosen.connect(lambda advice: state.select(advice.kernels, self))
+        state.selected.connect(self._follow)
         self.fix_chosen.connect(lambda fix: fix.apply(state))
+
+    def _follow(self, source: object) -> None:
+        if source is not self:
+            self.setCurrentIndex(QModelIndex())
+            self.viewport().update()
 
     def finding(self, row: Advice) -> Finding:
         return Finding(row.code, Severity.ERROR if row.code == "coverage" else Severity.INFO, row.text)

@@ -1,8 +1,8 @@
 """The ranks of a job side by side, and who keeps each collective waiting. Clicking a rank opens it."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ascmodel.i18n import tr
 from ascmodel.profile.advice.job import advise_on_job
@@ -46,16 +46,19 @@ class _RankBars(RowList[RankTimes]):
         return "\n".join([self._name(row), *times, hint])
 
 
-class RanksView(QSplitter):
+class RanksView(QWidget):
     def __init__(self, state: ProfileState, with_conclusions: bool = True) -> None:
-        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
+        super().__init__()
         self._state, self._with_conclusions = state, with_conclusions
         self.conclusions = Conclusions(state, fits=True)
         self.bars = _RankBars()
         self.waits = TableView(state)
-        for widget in (self.conclusions, self.bars, self.waits):
-            self.addWidget(widget)
-        self.setStretchFactor(2, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for widget, stretch in ((self.conclusions, 0), (self.bars, 200), (self.waits, 100)):
+            layout.addWidget(widget, stretch)
+        layout.addStretch(1)
         self.bars.clicked.connect(lambda index: self._open(self.bars.rows[index.row()]))
         self.bars.chosen.connect(self._open)
 

@@ -58,7 +58,7 @@ class ProfileViews(QWidget):
         rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         rows.addWidget(self._upper)
         rows.addWidget(self._columns)
-        rows.setSizes([380, 620])
+        rows.setSizes([330, 670])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)

@@ -12,7 +12,9 @@ from ascstudio.theme import faded, theme
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
 from ascstudio.widgets.rows import Index
 
-_WIDEST = 260
+_WIDEST = 300
+_GAP = "   "
+"""Before a text that follows a figure."""
 _NOTABLE = 0.1
 """Of the largest change. Smaller ones get no colour."""
 
@@ -61,7 +63,7 @@ class TableView(CellTable):
         def cell(row: int, column: int) -> Cell:
             text, is_notable = table.rows[row].cells[column], (table.rows[row].bar or 0) >= _NOTABLE
             if column in table.text_columns:
-                return Cell(text, "text", text)
+                return Cell(_GAP * bool(column) + text, "text", text)
             return Cell(text, {"+": "error", "-": "good"}.get(text[:1], "text") if is_notable else "text")
 
         self.table = table
@@ -72,7 +74,7 @@ class TableView(CellTable):
         measure = self.fontMetrics().horizontalAdvance
         for column, title in enumerate(table.header):
             longest = max((row.cells[column] for row in table.rows[:200]), key=len, default="")
-            width = max(measure(title), measure(longest)) + 18
+            width = max(measure(title), measure(longest)) + 26
             self.setColumnWidth(column, width if column == columns - 1 else min(width, _WIDEST))
 
     def _select(self, zoom: bool) -> None:

@@ -9,8 +9,12 @@ from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part, PartKin
 COMMUNICATION, COMPUTE, IDLE = "#f5a524", "#4c86e8", "#9aa3b2"
 UNOWNED, NEUTRAL = "#e5484d", "#8b93a3"
 _AMBER = 37
-_FIRST_HUE, _HUE_RANGE = 75, 255
-"""In degrees. Red is left to kernels with no owner, and amber to communication."""
+_TONES = (
+    *((218, 0.60, 0.77), (128, 0.44, 0.44), (267, 0.63, 0.72), (179, 0.40, 0.77), (324, 0.64, 0.66)),
+    *((66, 0.44, 0.59), (224, 0.41, 0.50), (24, 0.44, 0.33), (203, 0.71, 0.79), (298, 0.38, 0.36)),
+    *((134, 0.70, 0.46), (192, 0.34, 0.49), (264, 0.80, 0.71), (136, 0.30, 0.42)),
+)
+"""Hue in degrees, lightness and saturation. Red is left to kernels with no owner, and amber to communication."""
 _GOLDEN = 0.618034
 _SHADES = (0.13, -0.08, 0.22, 0.04, -0.16)
 
@@ -25,9 +29,10 @@ def part_colours(breakdown: Breakdown) -> list[str]:
             continue
         if _only_communicates(breakdown, part):
             ambers += 1
-            tones[part] = (_AMBER - 10 + 22 * (ambers * _GOLDEN % 1), 0.42 + 0.26 * (ambers * 0.382 % 1), 0.92)
+            tones[part] = (_AMBER - 12 + 24 * (ambers * _GOLDEN % 1), 0.34 + 0.4 * (ambers * 0.29 % 1), 0.92)
         elif part not in tones:
-            tones[part] = (_FIRST_HUE + _HUE_RANGE * ((0.55 + hues * _GOLDEN) % 1), 0.56 - 0.07 * (hues % 3), 0.55)
+            turn, (hue, lightness, saturation) = hues // len(_TONES), _TONES[hues % len(_TONES)]
+            tones[part] = (hue + 22 * (turn * _GOLDEN % 1), lightness, saturation * 0.7**turn)
             hues += 1
         hue, lightness, saturation = tones[part]
         for number, child in enumerate(part.children):

@@ -53,9 +53,12 @@ def outlier_texts(part: Part, figures: Figures, most: int) -> list[str]:
 
 def remark(part: Part, figures: Figures) -> str:
     """What stands out, in a few words."""
+    root = part.path.partition("/")[0]
     notable = dict.fromkeys(tr(_REMARKS[each.code]) for each in figures.diagnoses if each.code in _REMARKS)
-    outliers = outlier_texts(part, figures, 1)
-    return ", ".join([*notable, *([tr("outlier {names}", names=" ".join(outliers))] if outliers else [])])
+    outliers = some((part.labels[run] for run in figures.spread.outliers), 2, " ") if figures.spread else ""
+    return ", ".join(
+        [*notable, *([tr("outlier {names}", names=outliers.replace(f"{root}.", "#"))] if outliers else [])]
+    )
 
 
 def node_header() -> list[str]:
