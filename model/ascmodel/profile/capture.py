@@ -15,7 +15,7 @@ from ascmodel.profile.readers.archives import CaptureSource, source_of
 from ascmodel.profile.readers.cells import NUMBERS, TENSORS, tidy
 from ascmodel.profile.readers.folders import capture_files, database_beside
 from ascmodel.profile.readers.log import FileFindings
-from ascmodel.profile.readers.rows import CaptureRows, is_database, read_rows
+from ascmodel.profile.readers.rows import CaptureRows, read_rows
 from ascmodel.profile.units import natural
 from ascmodel.progress import Progress, portion, unwatched
 
@@ -79,8 +79,8 @@ class Capture:
 
 
 def _with_database_details(rows: pl.DataFrame, file: Path) -> pl.DataFrame:
-    """They only add to the rows, so a database that has gone or is damaged takes nothing away."""
-    database = file if file.is_file() and is_database(file) else database_beside(file)
+    """A damaged database beside a table takes nothing from the table."""
+    database = file if "task" in rows else database_beside(file)
     if not database:
         return rows
     from ascmodel.profile.readers.database import with_details

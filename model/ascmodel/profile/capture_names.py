@@ -21,4 +21,6 @@ COMPANIONS = ("communication.json", "profiler_info*.json", "profiler_metadata.js
 
 
 def is_named(name: str, patterns: tuple[str, ...]) -> bool:
-    return any(fnmatch(name.lower(), pattern) for pattern in patterns)
+    lower = name.lower()
+    # Most patterns fail the first test, and so are never compiled.
+    return any(all(piece in lower for piece in each.split("*")) and fnmatch(lower, each) for each in patterns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ascmodel.i18n import mark, tr
-from ascmodel.profile.advice import Advice, ranked
+from ascmodel.profile.advice import LEAST_SHARE, Advice, ranked
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.jobs.job import Job
@@ -122,7 +122,7 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
         yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), rows["index"].to_list())
     split_of, found = analysis.step.split_of, []
-    for group in analysis.groups[:20]:
+    for group in (group for group in analysis.groups[:20] if (group.time or 0) >= LEAST_SHARE * whole):
         split = split_of(group.kernels)
         if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or (split and split.exchange):
             continue

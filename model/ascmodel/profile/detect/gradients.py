@@ -1,6 +1,6 @@
 """Data parallelism sums gradients in buckets while the backward pass goes on. They belong to no one layer."""
 
-import polars as pl
+import re
 
 from ascmodel.profile.kernels.kinds import is_backward
 from ascmodel.profile.kernels.step import ProfileStep
@@ -10,14 +10,16 @@ _LEAST_OVERLAPPED = 8
 
 
 def overlapped_gradient_sums(step: ProfileStep) -> set[int]:
-    """The sums that many kernels run beside, and the later ones of their communication group."""
-    backward = [kind for kind in set(step.kinds) if is_backward(kind)]
+    """The sums that many kernels run beside, and the other sums of their communication group."""
+    backward = {kind for kind in set(step.kinds) if is_backward(kind)}
     if not backward or step.splits is None:
         return set()
-    rows = step.table.select("name", "kind", "start", "duration", "communication").with_row_index()
-    begin = rows.filter(pl.col("kind").is_in(backward))["start"].min()
-    computing = rows.filter(~pl.col("communication"))["start"].sort()
-    sums = rows.filter("communication", pl.col("kind").str.contains("(?i)reduce"), pl.col("start") > begin)
-    beside = computing.search_sorted(sums["start"] + sums["duration"]) - computing.search_sorted(sums["start"])
-    groups, is_hidden = sums["name"].str.extract(r"__(\d+)_"), beside >= _LEAST_OVERLAPPED
-    return set(sums["index"].filter(is_hidden | groups.is_in(groups.filter(is_hidden).implode()).fill_null(False)))
+    table, kinds = step.table, step.kinds
+    begin = next((kernel for kernel in step.in_time_order if kinds[kernel] in backward), 0)
+    sums = [k for k in table["communication"].arg_true() if k > begin and "reduce" in kinds[k].lower()]
+    starts, computing = table["start"].gather(sums), table["start"].filter(~table["communication"]).sort()
+    beside = computing.search_sorted(starts + table["duration"].gather(sums)) - computing.search_sorted(starts)
+    names = table["name"].gather(sums)
+    groups = [match[0] if (match := re.search(r"__\d+_", name)) else k for k, name in zip(sums, names, strict=True)]
+    hidden = {group for group, count in zip(groups, beside, strict=True) if count >= _LEAST_OVERLAPPED}
+    return {kernel for kernel, group in zip(sums, groups, strict=True) if group in hidden}

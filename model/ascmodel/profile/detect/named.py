@@ -32,7 +32,7 @@ def named_block(name: str) -> str:
 
 def named_layers(step: ProfileStep) -> list[list[list[int]]]:
     """For each kind of layer, the kernels of each instance. Empty unless most kernels name their layer."""
-    if 2 * step.table["name"].str.contains(_LAYER).sum() < len(step):
+    if not layer_kernels(step):
         return []
     texts = step.table["name"].to_list()
     parsed = {text: _parsed(text) for text in set(texts)}
@@ -89,5 +89,7 @@ def _hoisted(names: dict[int, _LayerName], layers: dict[int, object]) -> set[str
     return {inside for inside, count in moved.items() if 2 * count >= counts[inside]}
 
 
-def names_a_layer(name: str) -> bool:
-    return _parsed(name) is not None
+def layer_kernels(step: ProfileStep) -> set[int]:
+    """Those that name a layer, if most do."""
+    is_named = step.table["name"].str.contains(_LAYER)
+    return set(is_named.arg_true()) if 2 * is_named.sum() >= len(step) else set()

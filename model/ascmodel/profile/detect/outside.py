@@ -1,11 +1,12 @@
 """What lies outside the layers, named by what it does."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
 from ascmodel.profile.detect.layers import Kernels, is_cut_from
-from ascmodel.profile.detect.named import names_a_layer
+from ascmodel.profile.detect.named import layer_kernels
 from ascmodel.profile.kernels.kinds import HEAVY, family, is_backward
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
@@ -64,7 +65,7 @@ def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]]) -> Config:
     layer_names = {run[0]: name for name, runs in kinds.items() for run in runs}
     is_training = any(is_backward(kind) or family(kind) == "optimizer" for kind in set(step.kinds))
     sums = overlapped_gradient_sums(step)
-    names = step.table["name"]
+    hoisted = layer_kernels(step)
     pieces: dict[str, list[Kernels]] = {}
     for before, kernels, after in stretches(step, [run for runs in kinds.values() for run in runs]):
         if not kernels:
@@ -74,11 +75,11 @@ def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]]) -> Config:
         else:
             earlier, later = (None if layer is None else layer_names[layer] for layer in (before, after))
             labels = _labels(step, kernels, earlier, later, is_training)
-            texts = names.gather(kernels)
-            labels = ["hoisted" if names_a_layer(text) else label for text, label in zip(texts, labels, strict=True)]
         jobs: dict[str, Kernels] = {}
         for kernel, label in zip(kernels, labels, strict=True):
-            jobs.setdefault("gradient_exchange" if kernel in sums else label, []).append(kernel)
+            jobs.setdefault(
+                "gradient_exchange" if kernel in sums else "hoisted" if kernel in hoisted else label, []
+            ).append(kernel)
         for label, members in jobs.items():
             pieces.setdefault(label, []).append(members)
     return {name: _node(name, runs, step) for name, runs in pieces.items()}
@@ -148,6 +149,7 @@ class _Labeller:
             self.labels[at] = "weight_exchange"
 
 
+@lru_cache(maxsize=2**17)
 def _role(kind: str, is_communication: bool) -> str:
     if is_communication:
         return next((role for role, pattern in _COLLECTIVES.items() if re.search(pattern, kind.lower())), "")

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from math import prod
-from typing import NamedTuple
-
-import polars as pl
+from typing import Any, NamedTuple
 
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
@@ -51,9 +49,10 @@ class _KernelFacts(NamedTuple):
 def find_chains(step: ProfileStep) -> list[Chain]:
     if not step.table["inputs"].count() or step.table["duration"].has_nulls():
         return []
-    looks = step.table.select(pl.struct("kind", "inputs", "outputs", "input_types", "output_types", "core").hash())
-    keys, durations = looks.to_series().to_list(), step.table["duration"].to_list()
-    known = {key: _facts(step, kernel) for key, kernel in dict(zip(keys, range(len(keys)), strict=True)).items()}
+    looks = step.table.select("kind", "inputs", "outputs", "input_types", "output_types", "core")
+    looks = looks.with_columns(key=looks.hash_rows())
+    keys, durations = looks["key"].to_list(), step.table["duration"].to_list()
+    known = {row["key"]: _facts(row) for row in looks.unique("key").iter_rows(named=True)}
     facts = list(map(known.__getitem__, keys))
     alike: dict[tuple[int, ...], list[tuple[list[int], int]]] = {}
     for lane in _lanes(step):
@@ -73,15 +72,17 @@ def find_chains(step: ProfileStep) -> list[Chain]:
     return sorted(chains, key=lambda chain: -chain.saving)
 
 
-def _facts(step: ProfileStep, kernel: int) -> _KernelFacts:
-    operator, outputs = operator_of(step, kernel), step.table["outputs"][kernel]
-    is_opaque = family(step.kinds[kernel]) in HEAVY or not (outputs or step.table["output_types"][kernel])
+def _facts(row: dict[str, Any]) -> _KernelFacts:
+    operator, outputs = operator_of(row), row["outputs"]
+    is_opaque = family(row["kind"]) in HEAVY or not (outputs or row["output_types"])
     written = float("inf") if is_opaque else max(prod(shape) for shape, _ in parse_tensors(outputs, None))
     return _KernelFacts(operator, squeezed(operator.frame) if operator else (), written)
 
 
 def _lanes(step: ProfileStep) -> list[list[int]]:
     """The kernels of each stream, with a collective wherever one began in between."""
+    if step.table["stream"].filter(~step.table["communication"]).n_unique() == 1:
+        return [step.in_time_order]
     lanes: dict[str | None, list[int]] = {}
     seen: dict[str | None, int | None] = {}
     streams, communication, collective = step.streams, step.communication, None

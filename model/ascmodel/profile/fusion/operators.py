@@ -1,9 +1,10 @@
 """The kernels that a fused kernel can stand for, each as PyTorch spells it."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from ascmodel.profile.kernels.step import ProfileStep, Shape, parse_tensors
+from ascmodel.profile.kernels.step import Shape, parse_tensors
 
 DTYPES = {
     "FLOAT": ("float32", 4),
@@ -67,13 +68,10 @@ class Operator(NamedTuple):
         return self.inputs[0].shape if self.reduces else self.output.shape
 
 
-def operator_of(step: ProfileStep, kernel: int) -> Operator | None:
-    """None if the kernel cannot be fused, or its shapes are not known."""
-    name = re.sub(r"(V\d)?D?$", "", step.kinds[kernel])
-    if name not in SPELLINGS:
-        return None
-    row = step.table.row(kernel, named=True)
-    if row["core"] == "AI_CPU" or not row["inputs"]:
+def operator_of(row: Mapping[str, Any]) -> Operator | None:
+    """From a kernel's row. None if it cannot be fused, or its shapes are not known."""
+    name = re.sub(r"(V\d)?D?$", "", row["kind"])
+    if name not in SPELLINGS or row["core"] == "AI_CPU" or not row["inputs"]:
         return None
     inputs = [Operand(*tensor) for tensor in parse_tensors(row["inputs"], row["input_types"])]
     output = Operand(*parse_tensors(row["outputs"], row["output_types"])[-1 if "WithValue" in name else 0])

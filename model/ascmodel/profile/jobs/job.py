@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -122,6 +121,8 @@ def read_job(path: str | Path | CaptureSource, progress: Progress = unwatched, l
     with source.blamed():
         if not (folders := find_ranks(source.real, log, least)):
             return None
+        from concurrent.futures import ThreadPoolExecutor
+
         totals = []
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE))
         try:

@@ -47,6 +47,7 @@ def kind_of(op: str, stated: str | None) -> str:
     return re.sub(r"(?<=[A-Za-z])(?:(?<=V)(\d)|(?<!V))\d+$", r"\1", op.rpartition("/")[2]) or op
 
 
+@lru_cache(maxsize=2**17)
 def is_backward(kind: str) -> bool:
     return re.search("Grad(?![a-z])|_grad|(?i:backward|backprop|_bwd)", kind) is not None
 

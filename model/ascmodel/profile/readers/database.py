@@ -1,23 +1,21 @@
 """The SQLite exports of torch_npu and msprof. Times are nanoseconds, and texts are ids into STRING_IDS."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, TENSORS
+from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.sqlite import Database, opened_database
 from ascmodel.progress import Progress
 
 _BATCH_ROWS = 50_000
 _LATEST_NS = 4 * 10**18
-_TEXT_IDS = {
-    "name": "name",
-    "type": "opType",
-    "core": "taskType",
+_NAME_IDS = {"name": "name", "type": "opType", "core": "taskType"}
+_TENSOR_IDS = {
     "inputs": "inputShapes",
     "outputs": "outputShapes",
     "input_types": "inputDataTypes",
@@ -55,16 +53,21 @@ def _with_launches(database: Database, owner: str) -> str:
     return f"{owner} t" + " LEFT JOIN CANN_API a ON a.connectionId = t.connectionId" * known
 
 
-def read_database(path: Path, log: FileFindings, progress: Progress, times_only: bool = False) -> pl.DataFrame:
+def read_database(path: Path, log: FileFindings, progress: Progress) -> pl.DataFrame:
+    """Names and times. The rest is read for one step at a time, by `with_details`."""
     with opened_database(path) as database:
         if "StepTraceTime" in database.tables:
             raise InputError(tr("This database holds the profiler's totals but no kernels. Open its folder instead."))
         if "STRING_IDS" not in database.tables or not database.tables & {"COMPUTE_TASK_INFO", "COMMUNICATION_OP"}:
             raise InputError(tr("This database holds no kernels. Bring ascend_pytorch_profiler*.db or msprof*.db."))
-        parts = [_kernels(database, progress, times_only), _collectives(database)]
+        kernels = _kernels(database, progress)
+        parts = [
+            kernels,
+            _collectives(database, has_one_device=kernels is not None and kernels["device"].n_unique() == 1),
+        ]
         rows = pl.concat([part for part in parts if part is not None], how="diagonal")
-        rows = rows.with_columns(pl.lit(None, pl.Int64).alias(c) for c in ("core", "stream") if c not in rows)
-        rows = _with_texts(database, rows.sort("start", maintain_order=True, nulls_last=True))
+        rows = rows.with_columns(pl.lit(None, pl.Int64).alias(c) for c in ("core", "stream", "task") if c not in rows)
+        rows = _with_texts(database, rows.sort("start", maintain_order=True, nulls_last=True), _NAME_IDS)
         rows = rows.with_columns(step=_steps(database, rows))
     start, end = pl.col("start"), pl.col("end")
     is_timed = (start.is_between(0, _LATEST_NS) & end.is_between(start, _LATEST_NS)).fill_null(False)
@@ -76,7 +79,7 @@ def read_database(path: Path, log: FileFindings, progress: Progress, times_only:
         inference=pl.lit(None, pl.String),
         start=pl.when(is_timed).then(start),
         duration=pl.when(is_timed).then(end - start),
-        wait=(start - end.shift().over("device")).clip(0).fill_null(0),
+        wait=(start - end.shift().over(pl.col("device").fill_null(strategy="min"))).clip(0).fill_null(0),
         rounded=False,
     ).drop("end", "connection", "issued", "is_collective")
 
@@ -92,11 +95,11 @@ def _common_columns(database: Database, table: str) -> dict[str, str]:
         "end": "t.endNs",
         "device": "t.deviceId" if "deviceId" in present else "NULL",
         "connection": "t.connectionId" if "connectionId" in present else "NULL",
-        "issued": _launch(database, "startNs", table),
+        "issued": _launch(database, "startNs", table) if "STEP_TIME" in database.tables else "NULL",
     }
 
 
-def _kernels(database: Database, progress: Progress, times_only: bool) -> pl.DataFrame | None:
+def _kernels(database: Database, progress: Progress) -> pl.DataFrame | None:
     if not {"TASK", "COMPUTE_TASK_INFO"} <= database.tables:
         return None
     (count,) = database.query("SELECT count(*) FROM COMPUTE_TASK_INFO").fetchone()
@@ -108,23 +111,19 @@ def _kernels(database: Database, progress: Progress, times_only: bool) -> pl.Dat
 
     tick(0)
     present = database.columns("COMPUTE_TASK_INFO")
-    stated = {**_TEXT_IDS, "blocks": "blockNum" if "blockNum" in present else "blockDim"}
-    columns = _common_columns(database, "TASK") | {"stream": "t.streamId"}
-    for name, column in stated.items():
-        if not (times_only and name in TENSORS):
-            columns[name] = f"c.{column}" if column in present else "NULL"
+    columns = _common_columns(database, "TASK") | {"stream": "t.streamId", "task": "t.globalTaskId"}
+    columns |= {name: f"c.{column}" if column in present else "NULL" for name, column in _NAME_IDS.items()}
     source = f"{_with_launches(database, 'TASK')} JOIN COMPUTE_TASK_INFO c ON c.globalTaskId = t.globalTaskId"
-    rows = _frame(database, columns, source, tick=tick)
-    return rows.with_columns(pl.col("blocks").cast(pl.Float32), is_collective=False)
+    return _frame(database, columns, source, tick=tick).with_columns(is_collective=False)
 
 
-def _collectives(database: Database) -> pl.DataFrame | None:
+def _collectives(database: Database, has_one_device: bool) -> pl.DataFrame | None:
     if not (present := database.columns("COMMUNICATION_OP")):
         return None
     columns = _common_columns(database, "COMMUNICATION_OP")
     columns |= {"name": "t.opName", "type": "t.opType" if "opType" in present else "NULL"}
     rows = _frame(database, columns, f"{_with_launches(database, 'COMMUNICATION_OP')} LIMIT {MAX_ROWS}")
-    if "deviceId" not in present and {"connectionId", "deviceId"} <= database.columns("TASK"):
+    if not has_one_device and "deviceId" not in present and {"connectionId", "deviceId"} <= database.columns("TASK"):
         # Older exports name the device only for the tasks that carry a collective out.
         source = "TASK WHERE connectionId IN (SELECT connectionId FROM COMMUNICATION_OP) GROUP BY connectionId"
         devices = _frame(database, {"connection": "connectionId", "device": "deviceId"}, source)
@@ -132,14 +131,14 @@ def _collectives(database: Database) -> pl.DataFrame | None:
     return rows.with_columns(is_collective=True)
 
 
-def _with_texts(database: Database, rows: pl.DataFrame) -> pl.DataFrame:
+def _with_texts(database: Database, rows: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
     texts = dict(database.query("SELECT id, CAST(value AS TEXT) FROM STRING_IDS"))
 
     def spelled(ids: pl.Series) -> pl.Series:
         distinct = ids.unique()
         return ids.replace_strict(distinct, pl.Series(map(texts.get, distinct), dtype=pl.String)).cast(pl.String)
 
-    return rows.with_columns(spelled(rows[column]) for column in _TEXT_IDS if column in rows)
+    return rows.with_columns(spelled(rows[column]) for column in columns)
 
 
 def _steps(database: Database, rows: pl.DataFrame) -> pl.Series:
@@ -163,10 +162,7 @@ def _steps(database: Database, rows: pl.DataFrame) -> pl.Series:
 
 
 def with_details(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
-    """One step's rows, with the end of each launch call and the counters that they lack. Rows match by start time.
-
-    There are some thirty counters for each kernel, so they are read only for the step at hand.
-    """
+    """One step's rows, with the end of each launch call and what else they lack: shapes, data types and counters."""
     window = rows["start"].min(), rows["start"].max()
     with opened_database(path) as database:
         found = []
@@ -177,12 +173,26 @@ def with_details(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
             source = f"{_with_launches(database, table)} WHERE t.startNs BETWEEN ? AND ?"
             found.append(_frame(database, columns, source, window))
         if not found:
-            return rows
+            return rows.drop("task", strict=False)
         tasks = pl.concat(found).unique(["start", "duration"], keep="first")
+        # A table's rows have no task id, but their times are exact.
+        tasks = tasks.drop("task") if "task" in rows else tasks
         rows = rows.join(tasks, on=["start", "duration"], how="left", maintain_order="left")
+        if "inputs" not in rows and {"COMPUTE_TASK_INFO", "STRING_IDS"} <= database.tables:
+            rows = _with_tensors(database, rows)
         if {"TASK_PMU_INFO", "STRING_IDS"} <= database.tables and not set(COUNTERS) & set(rows.columns):
             rows = _with_counters(database, rows)
     return rows.drop("task")
+
+
+def _with_tensors(database: Database, rows: pl.DataFrame) -> pl.DataFrame:
+    present = database.columns("COMPUTE_TASK_INFO")
+    stated = {"task": "globalTaskId", **_TENSOR_IDS, "blocks": "blockNum" if "blockNum" in present else "blockDim"}
+    columns = {name: column if column in present else "NULL" for name, column in stated.items()}
+    source = "COMPUTE_TASK_INFO WHERE globalTaskId BETWEEN ? AND ?"
+    tasks = _frame(database, columns, source, [rows["task"].min(), rows["task"].max()]).unique("task")
+    tasks = _with_texts(database, tasks, _TENSOR_IDS).with_columns(pl.col("blocks").cast(pl.Float32))
+    return rows.join(tasks, on="task", how="left", maintain_order="left")
 
 
 def _with_counters(database: Database, rows: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Container, Iterator
-from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
@@ -33,7 +32,7 @@ def capture_files(path: Path, log: FileFindings) -> list[Path]:
 def _choose_in(folder: Path, log: FileFindings) -> Path:
     files = list(files_below(folder, RAW_FOLDERS))
     for pattern in BEST_FIRST:
-        found = [file for file in files if fnmatch(file.name.lower(), pattern)]
+        found = [file for file in files if is_named(file.name, (pattern,))]
         exports = [file for file in found if not (match := _SLICE.fullmatch(file.name)) or int(match[2]) == 0] or found
         if len({(file.parent, re.sub(r"_slice_?\d+|_\d{8,}", "", file.name)) for file in exports}) > 1:
             names = ", ".join(str(file.relative_to(folder)) for file in exports[:8])

@@ -1,5 +1,6 @@
 """From the files of a capture to tidy rows: one device, in time order, each with its step."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class CaptureRows(NamedTuple):
     findings: list[Finding]
 
 
-def is_database(file: Path) -> bool:
+def _is_database(file: Path) -> bool:
     return _head(file).startswith(b"SQLite format 3\0")
 
 
@@ -63,10 +64,10 @@ def read_rows(
 
 
 def _read_file(file: Path, log: FileFindings, progress: Progress, times_only: bool) -> pl.DataFrame:
-    if is_database(file):
+    if _is_database(file):
         from ascmodel.profile.readers.database import read_database
 
-        return read_database(file, log, progress, times_only)
+        return read_database(file, log, progress)
     if file.suffix.lower() == ".json" or _head(file).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{"):
         return read_raw_ops(file, log)
     return read_table(file, log, progress, times_only)
@@ -86,7 +87,7 @@ def _tidied(values: pl.Series) -> pl.Series:
 
 
 def _whole_numbers(values: pl.Series) -> pl.Series:
-    return _tidied(values).str.replace(r"^(\d+)\.0+$", "${1}")
+    return pl.Series([text and re.sub(r"^(\d+)\.0+$", r"\1", text) for text in _tidied(values)], dtype=pl.String)
 
 
 def _of_one_device(
