@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _MOST = 6
-LEAST_SHARE = 0.01
+_LEAST_SHARE = 0.01
 
 
 class Advice(NamedTuple):
@@ -20,5 +20,5 @@ class Advice(NamedTuple):
 
 def ranked(advice: Iterable[Advice], whole: float) -> list[Advice]:
     """The few that matter most. What is under a hundredth of the whole does not."""
-    kept = (each for each in advice if each.time > 0 and each.time >= LEAST_SHARE * whole)
+    kept = (each for each in advice if each.time > 0 and each.time >= _LEAST_SHARE * whole)
     return sorted(kept, key=lambda each: -each.time)[:_MOST]

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from ascmodel.i18n import mark, tr
-from ascmodel.profile.advice import LEAST_SHARE, Advice, ranked
+from ascmodel.profile.advice import Advice, ranked
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.jobs.job import Job
+from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.parts.breakdown import PartKind
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import duration, percent, some
@@ -121,12 +122,12 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         rows = table.with_row_index().filter(condition, ~pl.col("communication"))
         kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
         yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), rows["index"].to_list())
-    split_of, found = analysis.step.split_of, []
-    for group in (group for group in analysis.groups[:20] if (group.time or 0) >= LEAST_SHARE * whole):
-        split = split_of(group.kernels)
-        if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or (split and split.exchange):
+    found, is_serial = [], analysis.totals.busy in (None, analysis.totals.kernel_sum)
+    for group in analysis.groups[:20]:
+        if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or is_exchange(group.kind):
             continue
-        busy = split.compute if split else group.time or 0
+        # Kernels on several streams may overlap, and then their sum is more than their part of the step.
+        busy = (group.time or 0) if is_serial else (analysis.step.split_of(group.kernels) or TimeSplit()).compute
         name = f"{group.kind} [{some(filter(None, group.inputs.split(';')), 2, '; ')}]" if group.inputs else group.kind
         text = tr("{name} takes {time} ({share}).", name=name, **_amount(busy, whole))
         if group.of_peak is not None:

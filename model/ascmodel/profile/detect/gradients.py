@@ -12,7 +12,8 @@ _LEAST_OVERLAPPED = 8
 def overlapped_gradient_sums(step: ProfileStep) -> set[int]:
     """The sums that many kernels run beside, and the other sums of their communication group."""
     backward = {kind for kind in set(step.kinds) if is_backward(kind)}
-    if not backward or step.splits is None:
+    split = step.split_of() if backward else None
+    if not split or not split.overlapped:
         return set()
     table, kinds = step.table, step.kinds
     begin = next((kernel for kernel in step.in_time_order if kinds[kernel] in backward), 0)

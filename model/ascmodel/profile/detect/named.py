@@ -91,5 +91,8 @@ def _hoisted(names: dict[int, _LayerName], layers: dict[int, object]) -> set[str
 
 def layer_kernels(step: ProfileStep) -> set[int]:
     """Those that name a layer, if most do."""
+    sample = step.table["name"].gather_every(len(step) // 16 + 1)
+    if not any("/" in name or "." in name or "layer" in name or "block" in name for name in sample):
+        return set()
     is_named = step.table["name"].str.contains(_LAYER)
     return set(is_named.arg_true()) if 2 * is_named.sum() >= len(step) else set()

@@ -52,6 +52,11 @@ def is_backward(kind: str) -> bool:
     return re.search("Grad(?![a-z])|_grad|(?i:backward|backprop|_bwd)", kind) is not None
 
 
+def is_exchange(kind: str) -> bool:
+    """Whether it moves tokens between ranks, although its core type says that it computes."""
+    return kind.startswith(("MoeDistribute", "CamMoe", "MoeDispatchNormal", "MoeCombineNormal"))
+
+
 def is_listed(name: str) -> bool:
     return name in NAMES.listed or name.startswith(NAMES.listed_prefixes)
 

@@ -4,13 +4,10 @@ Kernels that compute together share the moment equally. Communication gets only 
 A moment in which no kernel runs is idle, and goes to the kernel that the device was waiting for.
 """
 
-import re
-
 import polars as pl
 
+from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.time_split import TimeSplit
-
-_EXCHANGE = re.compile("^MoeDistribute|^(Cam|Moe)?(Dispatch|Combine)(Normal|Low|V\\d|$)|^Cam.*(Dispatch|Combine)")
 
 
 def kernel_splits(table: pl.DataFrame) -> pl.DataFrame | None:
@@ -35,7 +32,7 @@ def kernel_splits(table: pl.DataFrame) -> pl.DataFrame | None:
         overlapped=(length * (computing > 0) / talking.clip(1)).cum_sum(),
     )
     own = earned[edges["time"].search_sorted(ends)] - earned[edges["time"].search_sorted(starts)]
-    exchanges = [kind for kind in table["kind"].unique() if _EXCHANGE.search(kind)]
+    exchanges = [kind for kind in table["kind"].unique() if is_exchange(kind)]
     idle, is_hosts = _idle_gaps(table)
     return own.select(
         compute=pl.col("compute") * (1 - talks),

@@ -46,7 +46,7 @@ class ProfileStep:
         if self.splits is None:
             return None
         rows = self.splits if kernels is None else self.splits[pl.Series(kernels, dtype=pl.UInt32)]
-        return TimeSplit(*map(round, rows.sum().row(0)))
+        return TimeSplit(*(round(column.sum()) for column in rows))
 
     @property
     def knows_launches(self) -> bool:
@@ -120,7 +120,9 @@ class ProfileStep:
 
 
 def _shared(column: pl.Series) -> list[Any]:
-    """A list in which equal values are one object, which is small and quick to compare."""
+    """If it is long, a list in which equal values are one object, which is small and quick to compare."""
+    if len(column) < 10_000:
+        return column.to_list()
     distinct = column.unique()
     numbers = column.replace_strict(distinct, pl.int_range(len(distinct), eager=True))
     return list(map(distinct.to_list().__getitem__, numbers.to_list()))

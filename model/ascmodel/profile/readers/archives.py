@@ -93,7 +93,7 @@ def source_of(path: str | Path, progress: Progress = unwatched) -> CaptureSource
 
 def is_packed_capture(path: Path) -> bool:
     """Whether a file is a profiler's database, or an archive that seems to hold profiler files. It only peeks."""
-    with suppress(InputError, OSError), _damage_explained(), path.open("rb") as file:
+    with suppress(InputError, OSError), damage_explained(), path.open("rb") as file:
         if file.peek(16).startswith(b"SQLite format 3"):
             from ascmodel.profile.readers.sqlite import opened_database
 
@@ -117,7 +117,7 @@ def _reader_for(path: Path) -> Callable[[IO[bytes]], Iterator[_Member]] | None:
     if head.startswith(b"\x1f\x8b"):
         import gzip
 
-        with _damage_explained(), gzip.open(path) as stream:
+        with damage_explained(), gzip.open(path) as stream:
             head = stream.read(512)
         if head.startswith(b"SQLite format 3"):
             return lambda file: iter([("capture.db", partial(gzip.open, file))])  # type: ignore[list-item]
@@ -145,7 +145,7 @@ def _tar_members(file: IO[bytes]) -> Iterator[_Member]:
 
 
 @contextmanager
-def _damage_explained() -> Iterator[None]:
+def damage_explained() -> Iterator[None]:
     import gzip
     import lzma
     import tarfile
@@ -182,7 +182,7 @@ def _too_large() -> InputError:
 def _unpack(path: Path, members: Callable[[IO[bytes]], Iterator[_Member]], progress: Progress) -> UnpackedFolder:
     folder = UnpackedFolder()
     written, free, size = 0, shutil.disk_usage(folder.name).free - _SPARE_DISK_BYTES, path.stat().st_size
-    with _damage_explained(), path.open("rb") as file:
+    with damage_explained(), path.open("rb") as file:
         for count, (name, open_member) in enumerate(members(file)):
             progress(file.tell() / size)
             if count >= MAX_MEMBERS:

@@ -1,9 +1,7 @@
 """`kernel_details.csv` and `op_summary*.csv`, read piece by piece so that the work can be watched and cancelled."""
 
 import csv
-import gzip
 import re
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from io import BufferedIOBase
@@ -14,6 +12,7 @@ import polars as pl
 from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
+from ascmodel.profile.readers.archives import damage_explained
 from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, NUMBERS, TENSORS, typed
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.progress import Progress
@@ -69,11 +68,16 @@ def read_table(path: Path, log: FileFindings, progress: Progress, times_only: bo
     size = path.stat().st_size
     _limit_size(size)
     with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        try:
-            return _read_pieces(stream, log, lambda: progress(min(1.0, file.tell() / max(size, 1))), times_only)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(tr("The archive is damaged or incomplete: {cause}", cause=error)) from error
+
+        def tick() -> None:
+            progress(min(1.0, file.tell() / max(size, 1)))
+
+        if not file.peek(2).startswith(b"\x1f\x8b"):
+            return _read_pieces(file, log, tick, times_only)
+        import gzip
+
+        with damage_explained():
+            return _read_pieces(gzip.GzipFile(fileobj=file), log, tick, times_only)
 
 
 def _limit_size(size: int) -> None:
