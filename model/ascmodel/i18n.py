@@ -18,6 +18,10 @@ def install_translator(translate: Callable[[str], str]) -> None:
         clear()
 
 
+def is_english() -> bool:
+    return _translate is str
+
+
 def language_cache(maxsize: int) -> Callable[[Callable[_P, _T]], Callable[_P, _T]]:
     """An `lru_cache` for results that hold translated text. A change of language empties it."""
 

@@ -100,3 +100,33 @@ def test_it_loads_nothing_heavy():
     script = "import sys; from ascstudio.cli import main; main(['options'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"PySide6", "sympy", "networkx", "numpy"} & set(loaded)
+
+
+def test_a_call_is_chosen_by_its_number(tmp_path):
+    path = tmp_path / "build.sh"
+    path.write_bytes(b"atc --m=$1 --oo_level=O1\r\natc --m=$2\r\n")
+    assert "--call" in run(path).stdout
+    result = run(path, "--call", 2, "--switch", "PrunePass:off", "--to", "atc")
+    assert result.stdout_bytes == b"atc --m=$1 --oo_level=O1\r\natc --m=$2 --optimization_switch=PrunePass:off\r\n"
+
+
+def test_rows_are_filtered_to_those_that_changed_the_model_and_sorted():
+    lines = run(EXAMPLES / "options-fusion-result.json", "--show", "applied", "--sort", "applied").stdout.splitlines()
+    assert [line.split()[0] for line in lines[2:]] == ["ConvBatchnormFusionPass", "AutomaticUbFusion"]
+
+
+def test_diff_compares_options_by_effect(tmp_path):
+    def diff(old, new):
+        result = CliRunner().invoke(main, ["diff", str(tmp_path / old), str(tmp_path / new), "--json"])
+        return result.exit_code, [(each["name"], each["new"]) for each in json.loads(result.stdout)["options"]]
+
+    (tmp_path / "a.cfg").write_text("TbeEltwiseFusionPass:off\n")
+    (tmp_path / "b.sh").write_text("atc --optimization_switch=TbeEltwiseFusionPass:off")
+    (tmp_path / "c.sh").write_text("atc --precision_mode=force_fp32")
+    for name, options in (("d", {}), ("e", {"PrunePass": "false"})):
+        (tmp_path / f"{name}.ascg").write_text(
+            json.dumps({"format": "ascg", "version": 1, "options": {"options": options}})
+        )
+    assert diff("a.cfg", "b.sh") == (0, [])
+    assert diff("b.sh", "c.sh") == (1, [("TbeEltwiseFusionPass", "on"), ("--precision_mode", "force_fp32")])
+    assert diff("d.ascg", "e.ascg") == (1, [("PrunePass", "off")])

@@ -21,6 +21,7 @@ COMMANDS = (
     "schedule",
     "rule",
     "options",
+    "bisect",
     "profile",
 )
 
@@ -54,6 +55,8 @@ def _command(name: str) -> click.Command | None:
             from ascstudio.cli.rule import command
         case "options":
             from ascstudio.cli.options import command
+        case "bisect":
+            from ascstudio.cli.bisect import command
         case "profile":
             from ascstudio.cli.profile import command
     return command

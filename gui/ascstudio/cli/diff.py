@@ -10,6 +10,7 @@ import click
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascstudio.cli.diff_options import diff_options, differences_of_documents, holds_options, print_option_differences
 from ascstudio.cli.output import json_option, print_findings, print_json, print_table, printable
 from ascstudio.cli.programs import print_sizes, size_option
 
@@ -29,12 +30,16 @@ def command(old_file: Path, new_file: Path, values: bool, sizes: tuple[str, ...]
     """Show what changed from graph file A to graph file B.
 
     The two may be of different formats: what one of them cannot hold is no difference.
+    Scripts, fusion switch files and other options are compared by their effect.
     """
     from ascmodel.diff import compare_documents
 
     if sizes and not values:
         raise InputError(tr("--size applies only with --values."))
+    if not values and (holds_options(old_file) or holds_options(new_file)):
+        diff_options(old_file, new_file, as_json)
     old, new = _open(old_file), _open(new_file)
+    options = differences_of_documents(old_file, new_file, old.options, new.options)
     comparison = compare_documents(old, new)
     outcome = None
     if values:
@@ -44,12 +49,14 @@ def command(old_file: Path, new_file: Path, values: bool, sizes: tuple[str, ...]
         outcome = compare_values(old, new, parse_sizes(sizes))
     if as_json:
         extra = {"values": {"agrees": outcome.agrees, **asdict(outcome)}} if outcome else {}
-        print_json({**_as_json(comparison), **extra})
+        print_json({**_as_json(comparison), **extra, "options": [each._asdict() for each in options]})
     else:
-        _print_structure(comparison)
+        if comparison or not options:
+            _print_structure(comparison)
+        print_option_differences(options)
         if outcome:
             _print_values(outcome)
-    sys.exit(int(not outcome.agrees if outcome else bool(comparison)))
+    sys.exit(int(not outcome.agrees if outcome else bool(comparison or options)))
 
 
 def _open(file: Path) -> "Document":

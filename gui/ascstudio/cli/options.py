@@ -1,13 +1,14 @@
 """`ascstudio options`: resolve, check, fix and export optimisation settings."""
 
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
-from ascmodel.files import encode
+from ascmodel.files import blamed_on, encode
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.options.settings import FUSION_FILE, LEVEL, SWITCH, FrontEnd, OptionScope, PassKind, Settings
@@ -68,10 +69,14 @@ def _pairs(ctx: click.Context, param: click.Parameter, items: tuple[str, ...]) -
 @click.option("--fix", "--mend", "fix", is_flag=True, help="First fix every mistake whose meaning is clear.")
 @click.option(
     "--show",
-    type=click.Choice(["changed", "all", "levels", "fired"]),
-    help="The rows to list: changed (the default), all, levels (O1 against O3) or fired (in the fusion result).",
+    type=click.Choice(["changed", "all", "levels", "fired", "applied"]),
+    help="The rows to list: changed (the default), all, levels (O1 against O3), fired (in the fusion result) "
+    "or applied (those of them that changed the model).",
 )
-@click.option("--search", default="", metavar="WORDS", help="List the rows whose name holds these words.")
+@click.option("--sort", metavar="COLUMN", help="Sort the rows by this column. Counts go from high to low.")
+@click.option(
+    "--search", default="", metavar="WORDS", help="List the rows whose name or description holds these words."
+)
 @click.option(
     "--to",
     "form",
@@ -94,6 +99,7 @@ def command(
     call: int | None,
     fix: bool,
     show: str | None,
+    sort: str | None,
     search: str,
     form: str | None,
     as_json: bool,
@@ -111,9 +117,7 @@ def command(
 
     if form is not None and form not in FORMS:
         raise InputError(tr("“{form}” is not one of the forms {forms}.", form=form, forms=", ".join(FORMS)))
-    settings = _load(file) if file else Settings()
-    if call:
-        settings = importing.choose_call(settings, call - 1)
+    settings = load_settings(file, call) if file else Settings()
     controls = [(key, value) for key, value in ((LEVEL, level), (SWITCH, switch)) if value is not None]
     keys: dict[OptionScope, list[tuple[str, str]]] = {
         "graph": graph_keys + controls,
@@ -152,21 +156,20 @@ def command(
         print_findings(findings, err=True)
     else:
         if not resolution.stops:
-            _print_rows(
-                resolution, show or ("all" if search else "fired" if settings.fusion_result else "changed"), search
-            )
+            view = show or ("all" if search else "fired" if settings.fusion_result else "changed")
+            _print_rows(resolution, view, search, sort)
+        _print_calls(settings)
         print_findings(findings)
     exit_on_errors(findings)
 
 
-def _load(file: Path) -> Settings:
-    if file.suffix.lower() == ".ascg":
-        from ascmodel.formats.ascg import read_section
+def load_settings(file: Path, call: int | None = None) -> Settings:
+    from ascmodel.options.importing import choose_call
+    from ascmodel.storage.option_files import read_options
 
-        return read_section(file, "options", Settings)
-    from ascmodel.options.importing import import_file
-
-    return import_file(Settings(), file).settings
+    settings = read_options(file)
+    with blamed_on(file):
+        return choose_call(settings, call - 1) if call else settings
 
 
 def _in_file(finding: Finding, settings: Settings) -> Finding:
@@ -177,9 +180,14 @@ def _in_file(finding: Finding, settings: Settings) -> Finding:
 
 
 def _report(resolution: "Resolution", findings: list[Finding]) -> dict[str, object]:
-    counts = resolution.settings.fusion_result
+    from ascmodel.options.engine.descriptions import description
+    from ascmodel.options.scripts.script import all_calls, chosen_calls
+
+    counts, script = resolution.settings.fusion_result, resolution.settings.script
+    chosen = chosen_calls(script)
     passes = {
         name: {"runs": verdict.runs, "reason": verdict.reason, "kind": resolution.passes[name].kind}
+        | ({"description": text} if (text := description(name)) else {})
         | ({"matched": counts[name].matched, "applied": counts[name].applied} if name in counts else {})
         for name, verdict in resolution.verdicts.items()
     }
@@ -188,34 +196,55 @@ def _report(resolution: "Resolution", findings: list[Finding]) -> dict[str, obje
         "table": {} if resolution.stops else resolution.table.values,
         "reasons": {} if resolution.stops else resolution.table.reasons,
         "passes": {} if resolution.stops else passes,
+        "calls": [
+            {"line": call.line, "options": call.values, "chosen": position in chosen}
+            for position, call in enumerate(all_calls(script))
+        ],
         "findings": [finding_json(item) | ({"fix": item.fix.title} if item.fix else {}) for item in findings],
     } | ({"error": {"code": "E10001", **rejection._asdict()}} if rejection else {})
 
 
-def _print_rows(resolution: "Resolution", show: str, query: str) -> None:
-    from ascmodel.options.rows import level_differences, search, summary, table_rows
+def _print_calls(settings: Settings) -> None:
+    from ascmodel.options.scripts.script import all_calls, calls_agree
+
+    if settings.script and settings.script.call is None and not calls_agree(calls := all_calls(settings.script)):
+        print_table(["--call", "line", "options"], [(n, call.line, call.summary) for n, call in enumerate(calls, 1)])
+
+
+def _print_rows(resolution: "Resolution", show: str, query: str, sort: str | None) -> None:
+    from ascmodel.options.rows import summary
+
+    header, lines = _table(resolution, show, query)
+    if sort is not None:
+        if sort not in header:
+            raise InputError(tr("“{name}” is not one of the columns {names}.", name=sort, names=", ".join(header)))
+        lines.sort(key=itemgetter(header.index(sort)), reverse=sort in ("matched", "applied"))
+    click.echo(summary(resolution))
+    if lines:
+        print_table(header, lines)
+    elif show == "changed" and not query:
+        click.echo(tr("Nothing differs from the defaults. --show all lists every row."))
+    else:
+        click.echo(tr("No row matches."))
+
+
+def _table(resolution: "Resolution", show: str, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    from ascmodel.options.comparing import level_differences
+    from ascmodel.options.rows import search, table_rows
 
     rows = search(table_rows(resolution), query)
-    counts = resolution.settings.fusion_result
-    click.echo(summary(resolution))
     if show == "levels":
-        states = level_differences(resolution.settings)
-        print_table(
-            ["name", "kind", "O1", "O3"],
-            [(row.name, row.kind, *states[row.name]) for row in rows if row.name in states],
-        )
-    elif show == "fired":
-        print_table(
-            ["name", "kind", "state", "matched", "applied", "why"],
-            [
-                (row.name, row.kind, row.state, found.matched, found.applied, row.reason)
-                for row in rows
-                if (found := counts.get(row.name))
-            ],
-        )
-    elif rows := [row for row in rows if show == "all" or row.changed]:
-        print_table(["name", "kind", "state", "why"], [(row.name, row.kind, row.state, row.reason) for row in rows])
-    else:
-        click.echo(
-            tr("No row matches.") if query else tr("Nothing differs from the defaults. --show all lists every row.")
-        )
+        names = {row.name for row in rows}
+        return ["name", "kind", "O1", "O3"], [
+            each[:4] for each in level_differences(resolution.settings) if each.name in names
+        ]
+    if show in ("fired", "applied"):
+        counts = resolution.settings.fusion_result
+        return ["name", "kind", "state", "matched", "applied", "why"], [
+            (row.name, row.kind, row.state, found.matched, found.applied, row.reason)
+            for row in rows
+            if (found := counts.get(row.name)) and (found.applied or show == "fired")
+        ]
+    header = ["name", "kind", "state", "why", "description"][: 5 if query else 4]
+    shown = (row for row in rows if show == "all" or row.changed)
+    return header, [(row.name, row.kind, row.state, row.reason, row.description)[: len(header)] for row in shown]

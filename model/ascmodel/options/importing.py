@@ -74,13 +74,13 @@ def import_text(settings: Settings, text: str, path: Path | None = None) -> Impo
     return imported
 
 
-def choose_call(settings: Settings, position: int) -> Settings:
-    """Show another call of the script. What was changed for the one shown until now stays in the script."""
+def choose_call(settings: Settings, position: int | None) -> Settings:
+    """Show another call of the script, or all. What was changed for the one shown until now stays in the script."""
     script = settings.script
-    if script is None or position not in range(len(all_calls(script))):
-        raise InputError(
-            tr("There is no call {number}: the script has {count}.", number=position + 1, count=len(all_calls(script)))
-        )
+    count = len(all_calls(script))
+    if script is None or (position or 0) not in range(count):
+        number = (position or 0) + 1
+        raise InputError(tr("There is no call {number}: the script has {count}.", number=number, count=count))
     script = replace(script, text=rewritten_script(settings, script), call=position)
     return _with_script(settings, script)
 

@@ -7,20 +7,20 @@ from ascmodel.i18n import mark, tr
 from ascmodel.options.edits import set_option, set_pass
 from ascmodel.options.engine import autofuse
 from ascmodel.options.engine.causes import SET_BY_USER, Cause, CauseKind, PassVerdict, explain
+from ascmodel.options.engine.descriptions import description, searchable_text
 from ascmodel.options.engine.front_ends import title
 from ascmodel.options.engine.registry import (
     COMPILE_STAT,
     CONSTANT_FOLDING,
     DEAD_CODE,
     KIND_TITLES,
-    LEVELS,
     MULTI_STREAM,
     TOPO_SORTING,
     Option,
     Pass,
 )
 from ascmodel.options.resolution import Resolution
-from ascmodel.options.settings import LEVEL, Settings
+from ascmodel.options.settings import Settings
 from ascmodel.options.spelling import meant_state
 
 _OPTION_HELP = {
@@ -84,8 +84,29 @@ class OptionRow(NamedTuple):
         return meant_state(self.state) == "on" if self.is_switch else None
 
     @property
+    def effect(self) -> object:
+        """Equal for two states that the engine treats alike."""
+        return self.state if self.is_on is None else self.is_on
+
+    @property
     def changed(self) -> bool:
-        return self.causes[0].kind in SET_BY_USER or any(cause.is_direct for cause in self.causes)
+        """It differs from its default, or the user asked for something that did not happen."""
+        if self.causes[0].kind not in SET_BY_USER and self.setting is None:
+            return False
+        default = [cause for cause in self.causes if cause.kind not in SET_BY_USER]
+        if not default or default[0].kind is CauseKind.UNREGISTERED:
+            return True
+        asked = [cause for cause in self.causes if cause.is_direct]
+        return any(OptionRow(self.item, [cause]).effect != self.effect for cause in (default[0], *asked))
+
+    @property
+    def description(self) -> str:
+        item = self.item
+        if isinstance(item, autofuse.AutofuseFlag):
+            return tr(item.help)
+        if isinstance(item, Option):
+            return tr(_OPTION_HELP.get(self.name, mark("An internal option. Only the value false disables it.")))
+        return description(self.name)
 
     @property
     def reason(self) -> str:
@@ -97,10 +118,8 @@ class OptionRow(NamedTuple):
 
     def about(self, resolution: Resolution) -> str:
         item = self.item
-        if isinstance(item, autofuse.AutofuseFlag):
-            return tr(item.help)
-        if isinstance(item, Option):
-            return tr(_OPTION_HELP.get(self.name, mark("An internal option. Only the value false disables it.")))
+        if not isinstance(item, Pass):
+            return self.description
         facts = {
             mark("It is not in the list of known passes."): not item.listed,
             mark("You added this name."): self.name in resolution.settings.added_passes,
@@ -108,7 +127,7 @@ class OptionRow(NamedTuple):
             mark("A fusion switch file cannot turn it off."): item.protected or item.exempt,
             mark("The engine seems to call it without consulting its switch."): item.bypassed,
         }
-        return " ".join(tr(fact) for fact, holds in facts.items() if holds)
+        return " ".join(filter(None, [self.description, *(tr(fact) for fact, holds in facts.items() if holds)]))
 
     def set(self, settings: Settings, value: str | None) -> Settings:
         """None restores the default. A switch takes either spelling of on and off."""
@@ -151,13 +170,6 @@ def flag_rows(settings: Settings) -> list[OptionRow]:
     return [OptionRow(flag, autofuse.flag_causes(settings, flag)) for flag in autofuse.FLAGS.values()]
 
 
-def level_differences(settings: Settings) -> dict[str, tuple[str, str]]:
-    """The state at O1 and at O3 of each row that the level changes, all else being as set."""
-    low, high = (table_rows(Resolution(settings.with_key(LEVEL, level))) for level in LEVELS)
-    states = {row.name: row.state for row in high}
-    return {row.name: (row.state, states[row.name]) for row in low if states.get(row.name, row.state) != row.state}
-
-
 FILTERS: dict[str, tuple[str, Callable[[OptionRow], bool]]] = {
     "all": (mark("Everything"), lambda row: True),
     "options": (mark("Options"), lambda row: isinstance(row.item, Option)),
@@ -169,10 +181,16 @@ FILTERS: dict[str, tuple[str, Callable[[OptionRow], bool]]] = {
 }
 
 
+def _searchable(row: OptionRow) -> str:
+    if isinstance(row.item, Pass):
+        return f"{row.name} {row.item.group} {searchable_text(row.name)}"
+    return f"{row.name} {row.description}"
+
+
 def search(rows: Iterable[OptionRow], query: str) -> list[OptionRow]:
-    """The rows whose name or group holds every word of the query, in any case."""
+    """The rows whose name, group or description holds every word of the query, in any case and either language."""
     words = query.lower().split()
     if not words:
         return list(rows)
-    texts = ((row, f"{row.name} {getattr(row.item, 'group', '')}".lower()) for row in rows)
+    texts = ((row, _searchable(row).lower()) for row in rows)
     return [row for row, text in texts if all(word in text for word in words)]

@@ -1,10 +1,11 @@
 import pytest
 
 from ascmodel.errors import InputError
+from ascmodel.options.comparing import compare_settings, level_differences
 from ascmodel.options.edits import add_pass, set_pass
 from ascmodel.options.engine.registry import shipped_registry
 from ascmodel.options.resolution import Resolution
-from ascmodel.options.rows import flag_rows, level_differences, search, table_rows
+from ascmodel.options.rows import flag_rows, search, table_rows
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
 
 
@@ -60,10 +61,34 @@ def test_names_that_cannot_be_added(name):
 
 
 def test_level_differences_respect_other_settings():
-    differences = level_differences(Settings(options={SWITCH: "PrunePass:on"}))
+    differences = {each.name: each[2:4] for each in level_differences(Settings(options={SWITCH: "PrunePass:on"}))}
     assert differences["AddNPass"] == ("off", "on")
     assert differences["ge.exportCompileStat"] == ("absent", "1")
     assert "PrunePass" not in differences
+
+
+def test_all_on_leaves_only_the_real_change():
+    text = '{"Switch": {"GraphFusion": {"ALL": "on", "ConvBatchnormFusionPass": "off"}, "UBFusion": {"ALL": "on"}}}'
+    settings = Settings(options={SWITCH: "PrunePass:on"}, fusion_file=text)
+    assert [row.name for row in table_rows(Resolution(settings)) if row.changed] == ["ConvBatchnormFusionPass"]
+
+
+def test_a_setting_that_is_overridden_counts_as_changed():
+    assert [row.name for row in table_rows(Resolution(Settings(fusion_file="EinsumPass:off"))) if row.changed] == [
+        "EinsumPass"
+    ]
+
+
+def test_configurations_are_compared_by_effect():
+    by_file = Settings("atc", fusion_file="TbeEltwiseFusionPass:off\n")
+    by_string = Settings("tensorflow", {LEVEL: "O3", SWITCH: "TbeEltwiseFusionPass:off;PrunePass:on"})
+    assert compare_settings(by_file, by_string) == []
+    other = Settings("atc", {SWITCH: "Vendor:off"}, autofuse_flags="--max_fusion_size=8")
+    assert [(each.name, each.old, each.new) for each in compare_settings(by_file, other)] == [
+        ("TbeEltwiseFusionPass", "off", "on"),
+        ("Vendor", "on", "off"),
+        ("max_fusion_size", "64", "8"),
+    ]
 
 
 def test_search_takes_words_in_any_order_and_case():

@@ -25,6 +25,8 @@ OPTIONS: Panel["OptionsPanel"] = Panel(
     actions=(
         PanelAction("import", mark("Import a file…"), lambda panel: panel.choose_file()),
         PanelAction("fix", mark("Fix all"), lambda panel: panel.fix_all()),
+        PanelAction("compare", mark("Compare with a file…"), lambda panel: panel.choose_file_to_compare()),
+        PanelAction("bisect", mark("Find the pass that breaks a model"), lambda panel: panel.start_bisection()),
     ),
     is_tall=True,
     opens={"options": lambda panel, path: panel.import_file(path)},

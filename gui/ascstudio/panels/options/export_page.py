@@ -6,12 +6,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QPushButton
 
 from ascmodel.errors import InputError
-from ascmodel.files import write_atomically
+from ascmodel.files import restored_path
 from ascmodel.findings import Severity, has_errors
 from ascmodel.i18n import tr
-from ascmodel.options.exporting import FORMS, Export, export, native_form
-from ascmodel.options.settings import FrontEnd
-from ascstudio.panels.options.marked_text import CodeText
+from ascmodel.options.exporting import FORMS, Export, export, gives_script, native_form
+from ascmodel.options.settings import FrontEnd, UserScript
+from ascmodel.overwriting import write_output
+from ascstudio.panels.options.marked_text import ChangedText
 from ascstudio.panels.options.pages import OptionsPage, add_row
 from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets import dialogs
@@ -29,8 +30,7 @@ class ExportPage(OptionsPage):
             self.form.addItem(tr(form.title), name)
         self.copy_button = QPushButton(tr("Copy"))
         self.save_button = QPushButton(tr("Save…"))
-        self.preview = CodeText()
-        self.preview.setReadOnly(True)
+        self.preview = ChangedText()
         self.notes = FindingsList()
         self.status = Note()
         add_row(self.column, self.form, self.copy_button, self.save_button, stretch=self.form)
@@ -46,30 +46,48 @@ class ExportPage(OptionsPage):
             self._front_end = self.state.settings.front_end
             self.form.setCurrentIndex(self.form.findData(native_form(self._front_end)))
         self._export = export(self.state.resolution, self.form.currentData())
-        self.preview.setPlainText(self._export.text)
+        script = self._script()
+        self.preview.show_text(self._export.text, script.text if script else None)
         self.notes.show_findings(self._export.notes)
         self.notes.setVisible(bool(self._export.notes))
         if has_errors(self.state.findings):
             self.status.tell(tr("The settings have errors, which are exported as they are."), "error")
+        elif script and script.text == self._export.text:
+            self.status.tell(tr("This is your script, unchanged."), "muted")
+        elif script:
+            self.status.tell(tr("This is your script, with only the options changed."), "muted")
         elif all(note.severity is Severity.INFO for note in self._export.notes):
             self.status.tell(tr("This has the effect that the panel shows."), "muted")
         else:
             self.status.tell("")
 
+    def reveal(self, line: int) -> None:
+        """A line of the imported script."""
+        self.catch_up()
+        forms = (name for name in FORMS if gives_script(self.state.settings, name))
+        self.form.setCurrentIndex(self.form.findData(next(forms, self.form.currentData())))
+        self.preview.select_line(line)
+
+    def _script(self) -> UserScript | None:
+        return self.state.settings.script if gives_script(self.state.settings, self.form.currentData()) else None
+
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self._export.text.rstrip("\n"))
+        QGuiApplication.clipboard().setText(self._export.text.removeprefix("\ufeff").rstrip("\r\n"))
         if has_errors(self.state.findings):
             self.status.tell(tr("Copied, with the errors that are not yet fixed."), "error")
         else:
             self.status.tell(tr("Copied."), "good")
 
     def _save(self) -> None:
-        suggestion = Path(FORMS[self.form.currentData()].file_name)
+        script = self._script()
+        suggestion = Path(
+            restored_path(script.path) if script and script.path else FORMS[self.form.currentData()].file_name
+        )
         dialogs.choose_target(self, tr("Save the export"), suggestion, self.save_to)
 
     def save_to(self, path: Path) -> None:
         try:
-            write_atomically(path, self._export.text)
+            write_output(path, self._export.text, force=True)  # the dialog has asked
             self.status.tell(tr("Saved as {path}.", path=path), "good")
         except InputError as error:
             self.status.tell(describe(error), "error")

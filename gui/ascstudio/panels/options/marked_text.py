@@ -1,5 +1,6 @@
 """A raw text of the settings, editable, with its mistakes underlined."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -13,18 +14,20 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextOption,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QToolTip
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place
 from ascmodel.options.limits import check_size
 from ascmodel.storage.recovery import PendingText
+from ascstudio.theme import faded, theme
 from ascstudio.widgets.labels import tooltip
 from ascstudio.widgets.pending import HasPendingText, give_focus
 from ascstudio.widgets.text_edits import fixed_font, qt_length, underline
 
 PAUSE_MS = 450
 MAX_MARKS = 200
+MAX_LINES = 8
 
 
 class CodeText(QPlainTextEdit):
@@ -36,34 +39,86 @@ class CodeText(QPlainTextEdit):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
 
 
+class ChangedText(CodeText):
+    """An export. Where it is the user's script, the lines that changed are lit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setReadOnly(True)
+
+    def show_text(self, text: str, original: str | None = None) -> None:
+        self.setPlainText(text.removeprefix("\ufeff"))
+        old = set(re.split(r"\r\n?|\n", original or text))
+        changed = [number for number, line in enumerate(re.split(r"\r\n?|\n", text)) if line not in old]
+        self.setExtraSelections([self._light(number) for number in changed])
+        if changed:
+            self.go_to(changed[0] + 1)
+
+    def go_to(self, line: int) -> None:
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1)))
+        self.centerCursor()
+
+    def select_line(self, line: int) -> None:
+        self.go_to(line)
+        self.moveCursor(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+
+    def _light(self, number: int) -> QTextEdit.ExtraSelection:
+        light = QTextEdit.ExtraSelection()
+        light.cursor = QTextCursor(self.document().findBlockByNumber(number))
+        light.cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        light.format.setBackground(faded(theme().accent, 0.18))
+        return light
+
+
 class MarkedText(CodeText, HasPendingText):
     edited = Signal(str)
     """After a pause in typing, or when the user moves on."""
 
     def __init__(self, title: str, placeholder: str, lines: int | None = None) -> None:
-        """With `lines` it has that height, and holds one logical line that Enter commits."""
+        """With `lines` it is at least that tall, and shows a list with semicolons one entry to a line."""
         super().__init__()
         self.setAccessibleName(title)
         self.setPlaceholderText(placeholder)
         self.setUndoRedoEnabled(False)
         self.takes_paste: Callable[[str], bool] = lambda text: False
-        self._one_line = lines is not None
+        self._lines, self._grows = lines, True
         self._stored, self._is_new = "", True
         self._marks: list[tuple[QTextCursor, Finding]] = []
         self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._commit)
         self.textChanged.connect(self._pause.start)
-        if lines:
-            self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 16)
+        self.blockCountChanged.connect(self._fit)
+        self._fit()
 
     @property
     def text(self) -> str:
         """Unlike `toPlainText`, this keeps the no-break spaces that the engine trips over."""
-        return self.document().toRawText().replace("\u2029", "\n")
+        return self._stored_form(self.document().toRawText())
+
+    def set_grows(self, grows: bool) -> None:
+        """Whether its height follows its entries, or it takes the room that there is."""
+        self._grows = grows
+        self._fit()
+
+    def _fit(self) -> None:
+        if self._lines:
+            lines = min(max(self.blockCount(), self._lines), MAX_LINES) if self._grows else self._lines
+            height = self.fontMetrics().lineSpacing() * lines + 16
+            self.setMinimumHeight(min(height, self.fontMetrics().lineSpacing() * self._lines + 16))
+            self.setMaximumHeight(height if self._grows else 2**24 - 1)
+            self.updateGeometry()
+
+    def _shown_form(self, text: str) -> str:
+        """A line break that is really in the text shows as a second one."""
+        return text.replace(";", ";\n") if self._lines else text
+
+    def _stored_form(self, text: str) -> str:
+        text = text.replace("\u2029", "\n")
+        return text.replace(";\n", ";") if self._lines else text
 
     def show_text(self, text: str, findings: Iterable[Finding]) -> None:
         if text not in (self._stored, self.text) and not (self._is_new and self.document().isModified()):
-            self.setPlainText(text)
+            self.setPlainText(self._shown_form(text))
             self._pause.stop()
         self._stored, self._is_new = text, False
         self._marks = [(self._cursor(finding.place), finding) for finding in islice(findings, MAX_MARKS)]
@@ -86,7 +141,7 @@ class MarkedText(CodeText, HasPendingText):
     def restore_text(self, pending: PendingText) -> bool:
         if is_own := bool(pending.key) and pending.key == self.objectName():
             self.selectAll()
-            self.insertPlainText(pending.text)
+            self.insertPlainText(self._shown_form(pending.text))
         return is_own
 
     def show_text_of(self, pending: PendingText) -> None:
@@ -103,7 +158,7 @@ class MarkedText(CodeText, HasPendingText):
         cursor = QTextCursor(self.document())
         for offset, mode in zip(place.span, QTextCursor.MoveMode, strict=True):
             # Qt counts a Windows line end as one.
-            units = qt_length(self._stored[:offset].replace("\r\n", "\n"))
+            units = qt_length(self._shown_form(self._stored[:offset]).replace("\r\n", "\n"))
             cursor.setPosition(min(units, self.document().characterCount() - 1), mode)
         return cursor
 
@@ -136,10 +191,24 @@ class MarkedText(CodeText, HasPendingText):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._one_line and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        cursor = self.textCursor()
+        joins_entries = (
+            not cursor.hasSelection() and cursor.atBlockStart() and cursor.block().previous().text().endswith(";")
+        )
+        if self._lines and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.commit_text()
+        elif self._lines and event.text() == ";":
+            self.insertPlainText(";\n")
+            self.ensureCursorVisible()
         else:
+            if self._lines and event.key() == Qt.Key.Key_Backspace and joins_entries:
+                cursor.deletePreviousChar()  # the line break is only shown, so the semicolon goes with it
             super().keyPressEvent(event)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data = QMimeData()
+        data.setText(self._stored_form(self.textCursor().selectedText()))
+        return data
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.commit_text()
@@ -153,4 +222,4 @@ class MarkedText(CodeText, HasPendingText):
             QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(error.message), self)
             return
         if not self.takes_paste(text):
-            self.insertPlainText(text.rstrip("\r\n") if self._one_line else text)
+            self.insertPlainText(self._shown_form(text.rstrip("\r\n")) if self._lines else text)

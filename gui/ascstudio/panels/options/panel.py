@@ -1,6 +1,7 @@
 """The panel: level and front end on top, the pages, and the switch string with its problems."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,18 +20,23 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Fix
+from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
 from ascmodel.options import importing
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.engine.front_ends import FRONT_ENDS, title
 from ascmodel.options.engine.registry import DEFAULT_LEVEL, LEVELS
-from ascmodel.options.lint import fix_settings, is_mechanical
+from ascmodel.options.lint import fix_settings, is_mechanical, lint
+from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import LEVEL, Settings
+from ascmodel.storage.option_files import read_options
+from ascmodel.storage.recovery import PendingText
 from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
+from ascstudio.panels.options.bisect_page import BisectPage
+from ascstudio.panels.options.call_chooser import CallChooser
 from ascstudio.panels.options.export_page import ExportPage
-from ascstudio.panels.options.marked_text import MarkedText
+from ascstudio.panels.options.marked_text import MAX_LINES, MarkedText
 from ascstudio.panels.options.pages import SPACING, add_row
 from ascstudio.panels.options.passes_page import PassesPage
 from ascstudio.panels.options.sources_page import SourcesPage
@@ -39,17 +45,24 @@ from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe, heading
+from ascstudio.widgets.pending import HasPendingText
 
 SIDE_BY_SIDE = 820
 SIDE_WIDTH = 380
 PASSES_HEIGHT = 245
+SWITCH_LINES = 3
 PROBLEMS_IN_VIEW = 2
 LINES_PER_PROBLEM = 6
 QUICK_BYTES = 8 * 2**10
 QUICK_FIXES = 20
 
 
-class OptionsPanel(QWidget):
+class _OptionFindings(FindingsList):
+    def place(self, row: Finding) -> str:
+        return tr("Line {line}", line=row.place.line) if row.place.file else ""
+
+
+class OptionsPanel(QWidget, HasPendingText):
     findings_changed = Signal()
 
     def __init__(self, binding: Binding[Settings], parent: QWidget | None = None) -> None:
@@ -62,11 +75,14 @@ class OptionsPanel(QWidget):
         self.passes = PassesPage(self.state)
         self.sources = SourcesPage(self.state)
         self.autofuse = AutofusePage(self.state)
+        self.bisect = BisectPage(self.state)
+        self.calls = CallChooser(self.state)
         self.export = ExportPage(self.state)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.passes, tr("Passes"))
         self.tabs.addTab(self.sources, tr("Keys and file"))
         self.tabs.addTab(self.autofuse, tr("Autofuse"))
+        self.tabs.addTab(self.bisect, tr("Bisect"))
         self.tabs.addTab(self.export, tr("Export"))
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(self.tabs)
@@ -77,6 +93,7 @@ class OptionsPanel(QWidget):
         column.setContentsMargins(8, 8, 8, 8)
         column.setSpacing(SPACING)
         self._add_top_row(column)
+        column.addWidget(self.calls)
         column.addWidget(self.failure)
         column.addWidget(self.tasks)
         column.addWidget(self._splitter, 1)
@@ -86,6 +103,7 @@ class OptionsPanel(QWidget):
         self.state.succeeded.connect(self._show_outcome)
         self.state.failed.connect(self._show_failure)
         self.tabs.currentChanged.connect(self._arrange)
+        self.calls.refresh()
         self._refresh()
 
     def import_file(self, path: str | os.PathLike[str]) -> None:
@@ -106,7 +124,10 @@ class OptionsPanel(QWidget):
     def reveal(self, finding: Finding) -> None:
         place, resolution = finding.place, self.state.resolution
         is_row = place.node in resolution.passes or place.node in resolution.registry.options
-        if place.node in VARIABLES:
+        if place.file and place.line:
+            self.tabs.setCurrentWidget(self.export)
+            self.export.reveal(place.line)
+        elif place.node in VARIABLES:
             self.tabs.setCurrentWidget(self.autofuse)
             self.autofuse.catch_up()
             self.autofuse.texts[place.node].reveal(place)
@@ -119,6 +140,38 @@ class OptionsPanel(QWidget):
                 self.passes.reveal(place.node)
             if place.span:
                 self.switch.reveal(place)
+
+    def compare_with_file(self, path: Path) -> None:
+        self._compare(path.name, lambda: read_options(path, self.state.settings.front_end))
+
+    def choose_file_to_compare(self) -> None:
+        dialogs.choose_file(self, tr("Compare with a file"), Path(), self.compare_with_file)
+
+    def start_bisection(self) -> None:
+        self.tabs.setCurrentWidget(self.bisect)
+        self.bisect.start()
+
+    def commit_text(self) -> None:
+        self.state.finish()
+
+    def pending_texts(self) -> list[PendingText]:
+        return []
+
+    def _compare_with_clipboard(self) -> None:
+        text, bare = QGuiApplication.clipboard().text(), Settings(self.state.settings.front_end)
+        self._compare(tr("the clipboard"), lambda: importing.import_text(bare, text).settings)
+
+    def _compare(self, name: str, read: Callable[[], Settings]) -> None:
+        try:
+            other = read()
+        except InputError as error:
+            self._show_failure(error)
+            return
+        self.failure.tell("")
+        doubts = [each for each in lint(Resolution(other)) if each.severity is not Severity.INFO]
+        self.status.tell(f"{name}: {doubts[0].message}" if doubts else "")
+        self.tabs.setCurrentWidget(self.passes)
+        self.passes.compare_with(name, other)
 
     def sizeHint(self) -> QSize:
         return QSize(420, 640)
@@ -144,6 +197,8 @@ class OptionsPanel(QWidget):
         self.import_button = QPushButton(tr("File"))
         menu = QMenu(self.import_button)
         menu.addAction(tr("Import a file…"), self.choose_file)
+        menu.addAction(tr("Compare with a file…"), self.choose_file_to_compare)
+        menu.addAction(tr("Compare with the clipboard"), self._compare_with_clipboard)
         menu.addSeparator()
         self._forget = menu.addAction(tr("Forget the fusion result"), self._forget_result)
         menu.addAction(tr("Reset all settings"), self._reset)
@@ -152,14 +207,17 @@ class OptionsPanel(QWidget):
 
     def _make_switch_section(self) -> QWidget:
         self._switch_title = heading(tr("Switch string"))
-        self.switch = MarkedText(tr("Switch string"), tr("PassA:off;PassB:on, or paste an atc command"), lines=3)
+        self.switch = MarkedText(
+            tr("Switch string"), tr("PassA:off;PassB:on, or paste an atc command"), lines=SWITCH_LINES
+        )
         self.switch.edited.connect(self._set_switch)
+        self.switch.setObjectName("switch string")
         self.switch.takes_paste = self._import_if_command
         self._problems_title = heading("")
         self.fix_button = QPushButton()
         self.fix_button.setToolTip(tr("Fix every mistake whose meaning is clear, as one undo step"))
         self.fix_button.clicked.connect(self.fix_all)
-        self.problems = FindingsList()
+        self.problems = _OptionFindings()
         self.problems.chosen.connect(self.reveal)
         self.problems.fix_chosen.connect(self._fix)
         section = QWidget()
@@ -167,9 +225,9 @@ class OptionsPanel(QWidget):
         column.setContentsMargins(0, SPACING, 0, 0)
         column.setSpacing(SPACING)
         column.addWidget(self._switch_title)
-        column.addWidget(self.switch)
+        column.addWidget(self.switch, 2)
         add_row(column, self._problems_title, None, self.fix_button)
-        column.addWidget(self.problems, 1)
+        column.addWidget(self.problems, 2)
         column.addStretch()
         self._arrangement: tuple[int, ...] = ()
         return section
@@ -178,18 +236,20 @@ class OptionsPanel(QWidget):
         wide = self.width() >= SIDE_BY_SIDE
         with_switch = wide or self.tabs.currentWidget() is self.passes
         in_view = min(len(self.findings), PROBLEMS_IN_VIEW)
-        arrangement = (wide, with_switch, in_view)
+        entries = min(max(self.switch.blockCount(), SWITCH_LINES), MAX_LINES)
+        arrangement = (wide, with_switch, in_view, entries)
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
         self._splitter.setHandleWidth(2 * SPACING if wide else 2)
         self._switch_title.setVisible(with_switch)
         self.switch.setVisible(with_switch)
+        self.switch.set_grows(not wide)
         # Left alone, the tabs ask for the height of their tallest page, which a small screen lacks above the switch.
         self.tabs.setMinimumHeight(PASSES_HEIGHT if with_switch and not wide else 0)
         self.problems.setVisible(bool(self.findings))
         self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
-        lines = (9 if with_switch else 3) + LINES_PER_PROBLEM * in_view if in_view else 0
+        lines = (entries + 5 if with_switch else 3 * bool(in_view)) + LINES_PER_PROBLEM * in_view
         height = min(lines * self.fontMetrics().height(), self._splitter.height() // 2)
         whole, part = (self.width(), SIDE_WIDTH) if wide else (self._splitter.height(), height)
         self._splitter.setSizes([whole - part, max(part, 1)])

@@ -1,8 +1,9 @@
 """Rows of options and passes as a Qt table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from operator import itemgetter
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
@@ -21,11 +22,12 @@ class OptionColumn(IntEnum):
     KIND = 1
     SETTING = 2
     STATE = 3
-    AT_O1 = 4
-    AT_O3 = 5
+    LEFT = 4
+    RIGHT = 5
     MATCHED = 6
     APPLIED = 7
     WHY = 8
+    DESCRIPTION = 9
 
 
 _TITLES = (
@@ -33,11 +35,12 @@ _TITLES = (
     mark("Kind"),
     mark("Setting"),
     mark("Result"),
-    "O1",
-    "O3",
+    "",
+    "",
     mark("Matched"),
     mark("Applied"),
     mark("Why"),
+    mark("Description"),
 )
 
 
@@ -47,9 +50,23 @@ class OptionSheet:
 
     rows: list[OptionRow] = field(default_factory=list)
     counts: Mapping[str, Counts] = field(default_factory=dict)
-    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    compared: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     marks: Mapping[str | None, Severity] = field(default_factory=dict)
     stopped: bool = False
+    sides: tuple[str, str] = ("", "")
+    """The titles of the two states in `compared`."""
+
+    def title(self, column: int) -> str:
+        is_side = column in (OptionColumn.LEFT, OptionColumn.RIGHT)
+        return self.sides[column - OptionColumn.LEFT] if is_side else tr(_TITLES[column])
+
+    def sorted_by(self, column: int, descending: bool) -> "OptionSheet":
+        """Rows with nothing in that column come last, in either direction."""
+        is_count = column in (OptionColumn.MATCHED, OptionColumn.APPLIED)
+        texts = [(self.text(row, column), row) for row in self.rows]
+        filled = [(text.zfill(20) if is_count else text.casefold(), row) for text, row in texts if text]
+        filled.sort(key=itemgetter(0), reverse=descending)
+        return replace(self, rows=[row for _, row in filled] + [row for text, row in texts if not text])
 
     def text(self, row: OptionRow, column: int) -> str:
         match column:
@@ -61,24 +78,27 @@ class OptionSheet:
                 return tr("default") if row.setting is None else row.setting or tr("empty")
             case OptionColumn.STATE:
                 return "–" if self.stopped else _state_text(row.state)
-            case OptionColumn.AT_O1 | OptionColumn.AT_O3 if row.name in self.levels:
-                return _state_text(self.levels[row.name][column - OptionColumn.AT_O1])
+            case OptionColumn.LEFT | OptionColumn.RIGHT if row.name in self.compared:
+                return _state_text(self.compared[row.name][column - OptionColumn.LEFT])
             case OptionColumn.MATCHED | OptionColumn.APPLIED if counts := self.counts.get(row.name):
                 return str(counts.matched if column == OptionColumn.MATCHED else counts.applied)
             case OptionColumn.WHY:
                 return tr("The engine stops before any pass runs.") if self.stopped else row.reason
+            case OptionColumn.DESCRIPTION:
+                return row.description
         return ""
 
     def subtitle(self, row: OptionRow) -> str:
         """What the hidden columns would say, for a narrow table."""
-        if row.name in self.levels:
-            return tr(
-                "O1: {low}, O3: {high}", low=self.text(row, OptionColumn.AT_O1), high=self.text(row, OptionColumn.AT_O3)
+        if row.name in self.compared:
+            return "   ".join(
+                f"{self.title(side)}: {self.text(row, side)}" for side in (OptionColumn.LEFT, OptionColumn.RIGHT)
             )
         if counts := self.counts.get(row.name):
             fired = tr("Matched {matched}, applied {applied}.", matched=counts.matched, applied=counts.applied)
             return f"{fired} {self.text(row, OptionColumn.WHY)}"
-        return self.text(row, OptionColumn.WHY)
+        tells_why = self.stopped or row.changed or row.setting is not None or row.is_on is False
+        return self.text(row, OptionColumn.WHY) if tells_why or not row.description else row.description
 
 
 def _state_text(state: str) -> str:
@@ -91,10 +111,10 @@ class OptionModel(QAbstractTableModel):
     def show(self, sheet: OptionSheet) -> bool:
         """Tell whether the rows are others than before, which loses the selection."""
         old = self.sheet
-        if [row.item.name for row in sheet.rows] == [row.item.name for row in old.rows]:
+        if sheet.sides == old.sides and [row.item.name for row in sheet.rows] == [row.item.name for row in old.rows]:
             self.sheet = sheet
             # Painting is the slow part of a toggle, so only the rows that differ are announced.
-            same_frame = (sheet.counts, sheet.levels, sheet.stopped) == (old.counts, old.levels, old.stopped)
+            same_frame = (sheet.counts, sheet.compared, sheet.stopped) == (old.counts, old.compared, old.stopped)
             marked = {name for name, _ in sheet.marks.items() ^ old.marks.items()}
             differing = [
                 position
@@ -119,7 +139,7 @@ class OptionModel(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> str | None:
         return (
-            tr(_TITLES[section])
+            self.sheet.title(section)
             if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
             else None
         )
@@ -127,5 +147,5 @@ class OptionModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         row = self.sheet.rows[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(row.name, self.sheet.text(row, OptionColumn.WHY))
+            return tooltip(row.name, row.description, self.sheet.text(row, OptionColumn.WHY))
         return self.sheet.text(row, index.column()) if role == Qt.ItemDataRole.DisplayRole else None

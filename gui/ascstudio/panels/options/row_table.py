@@ -28,6 +28,7 @@ from ascstudio.theme import theme
 from ascstudio.widgets.rows import Index
 
 WIDE = 760
+WIDE_FOR_DESCRIPTION = 920
 QUICK_ROWS = 20
 _RESET_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _TOGGLE_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return)
@@ -43,6 +44,7 @@ class OptionsView(QTableView):
         self.empty_text = ""
         self.extend_menu: Callable[[QMenu, OptionRow], None] = lambda menu, row: None
         self._widths: dict[OptionColumn, int] = {}
+        self._unsorted = OptionSheet()
         self._model = OptionModel(self)
         self._painter = OptionPainter(self._model, self.font())
         self.setModel(self._model)
@@ -52,7 +54,16 @@ class OptionsView(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setSectionsClickable(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setToolTip(tr("Click to sort. Right-click to sort by a column that is not shown."))
+        header.sortIndicatorChanged.connect(lambda: self.show_sheet(self._unsorted))
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_sorting)
+        # Qt would also select the whole column.
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.selectionModel().currentRowChanged.connect(self.current_changed)
@@ -67,7 +78,9 @@ class OptionsView(QTableView):
         return self.sheet.rows[index.row()] if index.isValid() else None
 
     def show_sheet(self, sheet: OptionSheet) -> None:
-        current = self.current
+        current, header, self._unsorted = self.current, self.horizontalHeader(), sheet
+        if (column := header.sortIndicatorSection()) >= 0:
+            sheet = sheet.sorted_by(column, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder)
         if self._model.show(sheet) and current:
             self.select(current.name)
         self._arrange()
@@ -82,19 +95,33 @@ class OptionsView(QTableView):
         """Where default, on and off are drawn in a row."""
         return self._painter.segments(self.visualRect(self._model.index(position, OptionColumn.SETTING)))
 
+    def _offer_sorting(self, point: QPoint) -> None:
+        header, menu = self.horizontalHeader(), QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        for column in filter(self.sheet.title, OptionColumn):
+            is_count = column in (OptionColumn.MATCHED, OptionColumn.APPLIED)
+            order = Qt.SortOrder.DescendingOrder if is_count else Qt.SortOrder.AscendingOrder
+            title = tr("Sort by {column}", column=self.sheet.title(column))
+            menu.addAction(title, partial(header.setSortIndicator, column, order))
+        menu.addAction(tr("Do not sort"), partial(header.setSortIndicator, -1, Qt.SortOrder.AscendingOrder))
+        menu.popup(header.mapToGlobal(point))
+
     def _arrange(self) -> None:
         wide, metrics = self.width() >= WIDE, self.fontMetrics()
         unit = metrics.horizontalAdvance("0")
         widths = {OptionColumn.SETTING: self._painter.setting_width, OptionColumn.STATE: (12 if wide else 8) * unit}
         if wide:
             widths[OptionColumn.KIND] = 14 * unit
-            widths |= dict.fromkeys((OptionColumn.AT_O1, OptionColumn.AT_O3) if self.sheet.levels else (), 8 * unit)
+            widths |= dict.fromkeys((OptionColumn.LEFT, OptionColumn.RIGHT) if self.sheet.compared else (), 10 * unit)
             widths |= dict.fromkeys(
                 (OptionColumn.MATCHED, OptionColumn.APPLIED) if self.sheet.counts else (), 10 * unit
             )
         rest = self.viewport().width() - sum(widths.values())
-        widths[OptionColumn.NAME] = min(rest * 4 // 9, 56 * unit) if wide else rest
-        widths[OptionColumn.WHY] = rest - widths[OptionColumn.NAME]
+        described = wide and self.width() >= WIDE_FOR_DESCRIPTION
+        widths[OptionColumn.NAME] = min(rest // 3 if described else rest * 4 // 9, 56 * unit) if wide else rest
+        rest -= widths[OptionColumn.NAME]
+        widths[OptionColumn.DESCRIPTION] = rest * 3 // 5 if described else 0
+        widths[OptionColumn.WHY] = rest - widths[OptionColumn.DESCRIPTION]
         if widths == self._widths:
             return
         self._widths = widths

@@ -95,7 +95,8 @@ class SourcesPage(OptionsPage, HasPendingText):
         self.remove_button.setEnabled(bool(self.keys.selectedItems()))
         before = self.file.text
         self.file.show_text(
-            settings.fusion_file or "", (finding for finding in self.state.findings if finding.place.line)
+            settings.fusion_file or "",
+            (finding for finding in self.state.findings if finding.place.line and not finding.place.file),
         )
         if self.file.text != before:
             self.file_error.tell("")
@@ -106,7 +107,7 @@ class SourcesPage(OptionsPage, HasPendingText):
         if finding.place.line:
             self.file.reveal(finding.place)
         elif rows:
-            self.keys.setCurrentCell(rows[-1] if finding.code.startswith("hidden") else rows[0], VALUE)
+            self.keys.setCurrentCell(rows[-1], VALUE)
 
     def commit_text(self) -> None:
         if editor := self.keys.indexWidget(self.keys.currentIndex()):

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ascmodel.i18n import tr
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.settings import FUSION_FILE, SWITCH, FrontEnd
+from ascmodel.options.spelling import shown
 
 LIST_KEYS = (SWITCH, *VARIABLES)
 """Their values are lists, so new entries can be added to a value that is not known."""
@@ -38,6 +40,11 @@ class ScriptCall:
     """What may hold any further options, such as `"$@"`."""
     flags: dict[str, str] = field(default_factory=dict)
     """The other settings that bear on results: flags of atc, or the mode of torchair."""
+
+    @property
+    def summary(self) -> str:
+        values = self.values | {key: value.text for key, value in self.unknown.items()}
+        return ", ".join(f"{key}={shown(text)}" for key, text in values.items()) or tr("the defaults")
 
     def patches(self, key: str, value: str | None) -> list[TextPatch]:
         """What gives the key that value in this call, or removes it."""

@@ -1,7 +1,7 @@
 from importlib.resources import files
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -143,7 +143,7 @@ def test_level_and_front_end(qtbot, panel, binding):
 def test_what_differs_between_the_levels(panel):
     panel.passes.show_view("levels")
     assert "InferShapePass" not in names(panel)
-    assert [cell(panel.passes.table, "PrunePass", column) for column in (OptionColumn.AT_O1, OptionColumn.AT_O3)] == [
+    assert [cell(panel.passes.table, "PrunePass", column) for column in (OptionColumn.LEFT, OptionColumn.RIGHT)] == [
         "off",
         "on",
     ]
@@ -236,3 +236,77 @@ def test_an_export_is_saved_as_it_is_shown(qtbot, panel, answer_file_dialogs, tm
     panel.tabs.setCurrentWidget(panel.export)
     qtbot.mouseClick(panel.export.save_button, LEFT)
     assert (tmp_path / "atc.sh").read_text().strip() == "atc --model=m.onnx --oo_level=O1"
+
+
+def test_the_switch_string_shows_one_entry_to_a_line(qtbot, panel, binding):
+    qtbot.keyClicks(panel.switch, "AddNPass:off;PrunePass:off;")
+    qtbot.keyClick(panel.switch, Qt.Key.Key_Backspace)
+    panel.switch.commit_text()
+    assert (binding.value.switch, panel.switch.blockCount()) == ("AddNPass:off;PrunePass:off", 2)
+    panel.switch.selectAll()
+    panel.switch.copy()
+    assert QGuiApplication.clipboard().text() == binding.value.switch
+    binding.edit("", Settings(options={SWITCH: "AddNPass:off;\nPrunePass:off"}))
+    assert panel.switch.text == binding.value.switch
+
+
+def test_a_click_on_a_title_sorts_and_counts_sort_as_numbers(qtbot, panel):
+    panel.import_file(EXAMPLES / "options-fusion-result.json")
+    header = panel.passes.table.horizontalHeader()
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(20, 5))
+    assert names(panel) == ["AutomaticUbFusion", "ConvBatchnormFusionPass", "MatMulBiasAddFusionPass"]
+    header.setSortIndicator(OptionColumn.APPLIED, Qt.SortOrder.DescendingOrder)
+    panel.passes.show_view("applied")
+    assert names(panel) == ["ConvBatchnormFusionPass", "AutomaticUbFusion"]
+
+
+def test_two_configurations_are_compared(panel, binding, tmp_path):
+    (tmp_path / "other.sh").write_text("atc --optimization_switch='PrunePass:off;AddNPass:off' --allow_hf32=true")
+    panel.import_text("AddNPass:off")
+    panel.compare_with_file(tmp_path / "other.sh")
+    assert (names(panel), cell(panel.passes.table, "PrunePass", OptionColumn.RIGHT)) == (["PrunePass"], "off")
+    assert "--allow_hf32" in panel.passes.details.text()
+    assert binding.history.count() == 1
+
+
+def test_a_call_is_chosen_and_its_findings_lead_to_the_script(qtbot, panel, binding):
+    panel.import_text("atc --oo_level=O1\natc --oo_level=$1\n")
+    assert panel.calls.isVisible()
+    panel.calls.setCurrentIndex(1)
+    panel.calls.activated.emit(1)
+    (finding,) = panel.findings
+    panel.reveal(finding)
+    assert panel.export.preview.textCursor().selectedText() == "atc --oo_level=$1"
+
+
+def test_bisecting_to_a_culprit_can_be_undone(qtbot, panel, binding):
+    page = panel.bisect
+    panel.import_file(EXAMPLES / "options-fusion-result.json")
+    panel.tabs.setCurrentWidget(page)
+    qtbot.mouseClick(page.start_button, LEFT)
+    for _ in range(4):
+        if page.copy_button.isVisible():
+            qtbot.mouseClick(page.copy_button, LEFT)
+            is_off = "AutomaticUbFusion:off" in QGuiApplication.clipboard().text()
+            qtbot.mouseClick(page.answer_buttons["good" if is_off else "bad"], LEFT)
+    assert "AutomaticUbFusion" in page.explanation.text()
+    assert page.history.cells.rows == len(binding.value.bisection.trials)
+    qtbot.mouseClick(page.apply_button, LEFT)
+    assert binding.value.switch == "AutomaticUbFusion:off"
+    binding.history.undo()
+    binding.history.undo()
+    assert page.copy_button.isVisible()
+
+
+def test_an_edit_during_a_slow_import_loses_neither(qtbot, panel, binding):
+    panel.import_text(";".join(f"Vendor{number}:off" for number in range(1000)))
+    qtbot.keyClick(panel.level, Qt.Key.Key_Up)
+    click_segment(qtbot, panel.passes.table, "PrunePass", ON)
+    qtbot.waitUntil(lambda: binding.value.switch.endswith("Vendor999:off;PrunePass:on"), timeout=20_000)
+    assert binding.value.options[LEVEL] == "O1"
+
+
+def test_a_save_waits_for_a_slow_import(panel, binding):
+    panel.import_text(";".join(f"Vendor{number}:off" for number in range(1000)))
+    panel.commit_text()
+    assert binding.value.switch.endswith("Vendor999:off")

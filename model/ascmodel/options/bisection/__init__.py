@@ -1,0 +1,1 @@
+"""Finding the passes that break a model, by turning sets of them off."""

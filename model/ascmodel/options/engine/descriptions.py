@@ -1,0 +1,35 @@
+"""What each pass does, in one line. Only passes whose source was read have one."""
+
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+from msgspec import Struct
+
+from ascmodel.i18n import is_english
+
+
+class _Description(Struct, array_like=True):
+    english: str = ""
+    chinese: str = ""
+
+
+class _StoredDescriptions(Struct):
+    passes: dict[str, _Description]
+
+
+@cache
+def _descriptions() -> dict[str, _Description]:
+    data = files("ascresources").joinpath("passes.json").read_bytes()
+    return msgspec.json.decode(data, type=_StoredDescriptions).passes
+
+
+def description(name: str) -> str:
+    """In the window's language. Both are kept outside the catalogue, so that a search finds either."""
+    found = _descriptions().get(name, _Description())
+    return found.english if is_english() else found.chinese
+
+
+def searchable_text(name: str) -> str:
+    found = _descriptions().get(name)
+    return f"{found.english} {found.chinese}" if found else ""
