@@ -5,10 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
-from msgspec.structs import replace
-
 from ascmodel.analysis.buffers import BufferChecks
-from ascmodel.analysis.inference import Inference, intent_of
+from ascmodel.analysis.inference import Inference, Memos, bearing, intent_of
 from ascmodel.analysis.scheduling import Scheduled
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
@@ -32,22 +30,30 @@ class Analysis:
     """Always equal to what a fresh `Analysis` of the same graph would give."""
 
     def __init__(
-        self, graph: Graph, soc: str | None = None, rules: Mapping[str, str] | None = None, index: int = 0
+        self,
+        graph: Graph,
+        soc: str | None = None,
+        rules: Mapping[str, str] | None = None,
+        index: int = 0,
+        memos: Memos | None = None,
     ) -> None:
         """`index` is the position of the graph in its document, which fixes need."""
         self.graph, self.soc, self.rules, self.index = graph, soc, rules or {}, index
         self.wiring = Wiring(graph.nodes)
-        self._inference = Inference(graph, self.wiring, soc, self.rules)
+        self._inference = Inference(graph, self.wiring, soc, self.rules, memos or Memos())
         self._buffers = BufferChecks(self._inference)
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._flagged: set[int] = set()
         self._from_kernel: Mapping[int, list[Finding]] = {}
+        self.revision = 0
+        """Counts the edits."""
         self._take_in(dict.fromkeys(graph.nodes), everything=True)
 
     def apply(self, edit: Edit) -> tuple[Edit, set[int]]:
         """Edit the graph. Returns the inverse, and the nodes whose intent, views or findings may have changed."""
         inverse = self.graph.apply(edit)
-        everything = bool(inverse.header and _bearing(inverse.header) != _bearing(self.graph.header))
+        self.revision += bool(edit.header or edit.nodes)
+        everything = bool(inverse.header and bearing(inverse.header) != bearing(self.graph.header))
         if not (inverse.nodes or everything):
             return inverse, set()
         cycles = self.wiring.update(inverse.nodes)
@@ -227,6 +233,8 @@ class Analysis:
         ]
 
     def placed(self, finding: Finding, node_id: int | None) -> Finding:
+        """The finding with its graph and node named, and its fixes tied to them."""
+
         def bound(fix: Fix | None) -> Fix | None:
             if fix is None or fix.section != "node":
                 return fix
@@ -242,11 +250,6 @@ class Analysis:
             bound(finding.fix),
             other_fix=bound(finding.other_fix),
         )
-
-
-def _bearing(header: Header) -> Header:
-    """The header without what no view or finding depends on."""
-    return replace(header, name="", samples={}, size_vars=())
 
 
 def _edit_for(fix: Fix, node_id: int, graph: Graph) -> Edit:

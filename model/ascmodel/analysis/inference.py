@@ -1,17 +1,21 @@
 """Views and per-node findings, recomputed only downstream of an edit and only while something changes."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import and_, or_
+from weakref import WeakValueDictionary
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.errors import InputError
 from ascmodel.findings import Aspect, Finding, Severity
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.graph import Graph
+from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
 from ascmodel.ops.casting import narrowed_from
@@ -46,15 +50,40 @@ def intent_of(node: Node) -> Hashable:
     return node.op, wired, attrs, node.params, node.pins, node.loops, node.leftover
 
 
+@dataclass
+class _Memo:
+    header: Header
+    results: dict[tuple[int, tuple[Tensor | None, ...]], Result] = field(default_factory=dict)
+    tensors: dict[tuple[View, Family, Aspect, int | None], Tensor] = field(default_factory=dict)
+
+
+class Memos:
+    """Graphs with the same axes share their results, as the inner graphs of a kernel often can."""
+
+    def __init__(self) -> None:
+        self.intent_numbers: dict[Hashable, int] = {}
+        self._in_use: WeakValueDictionary[Hashable, _Memo] = WeakValueDictionary()
+
+    def of(self, header: Header) -> _Memo:
+        key, header = (header.axes, header.loops, header.fused), bearing(header)
+        memo = self._in_use.get(key)
+        if memo is None or memo.header != header:
+            memo = self._in_use[key] = _Memo(header)
+        return memo
+
+
+def bearing(header: Header) -> Header:
+    """The header without what no view or finding depends on."""
+    return replace(header, name="", samples={}, size_vars=())
+
+
 class Inference:
-    def __init__(self, graph: Graph, wiring: Wiring, soc: str | None, rules: Mapping[str, str]) -> None:
+    def __init__(self, graph: Graph, wiring: Wiring, soc: str | None, rules: Mapping[str, str], memos: Memos) -> None:
         self.graph, self.wiring, self.soc, self.rules = graph, wiring, soc, rules
         self.results: dict[int, Result] = {}
         self._outputs: dict[int, tuple[Tensor, ...]] = {}
         self._intents: dict[int, int] = {}
-        self._intent_numbers: dict[Hashable, int] = {}
-        self._memo: dict[tuple[int, tuple[Tensor | None, ...]], Result] = {}
-        self._tensors: dict[tuple[View, Family, Aspect, int | None], Tensor] = {}
+        self._memos, self._memo = memos, memos.of(graph.header)
 
     def spec(self, op: str) -> OpSpec:
         return engine_spec(op) if self.graph.header.engine else spec_of(op, self.rules)
@@ -65,7 +94,7 @@ class Inference:
         return NodeContext(node, self.spec(node.op), self.graph.header, inputs)
 
     def note_edit(self, node_ids: Iterable[int]) -> None:
-        numbers = self._intent_numbers
+        numbers = self._memos.intent_numbers
         for node_id in node_ids:
             if node := self.graph.nodes.get(node_id):
                 self._intents[node_id] = numbers.setdefault(intent_of(node), len(numbers))
@@ -75,15 +104,14 @@ class Inference:
                 self._outputs.pop(node_id, None)
 
     def run_all(self) -> None:
-        self._memo.clear()
-        self._tensors.clear()
+        self._memo = self._memos.of(self.graph.header)
         for node_id in self.wiring.order():
             self.compute(node_id)
 
     def run_from(self, node_ids: Iterable[int]) -> set[int]:
         """Returns the nodes whose result changed."""
-        if len(self._memo) > _MEMO_SIZE:
-            self._memo.clear()
+        if len(self._memo.results) > _MEMO_SIZE:
+            self._memo.results.clear()
         level = self.wiring.level
         queued = {node_id for node_id in node_ids if node_id in level}
         heap = [(level[node_id], node_id) for node_id in queued]
@@ -102,9 +130,9 @@ class Inference:
 
     def compute(self, node_id: int) -> Result:
         key = self._intents[node_id], self.wiring.inputs(node_id, self.graph.nodes[node_id], self._outputs)
-        result = self._memo.get(key)
+        result = self._memo.results.get(key)
         if result is None:
-            result = self._memo[key] = self._evaluate(self.context(node_id))
+            result = self._memo.results[key] = self._evaluate(self.context(node_id))
         self.results[node_id] = result
         self._outputs[node_id] = result.tensors
         return result
@@ -130,7 +158,7 @@ class Inference:
         return Result(derived, views, offset, tensors, shown, starved)
 
     def _tensor(self, view: View, family: Family, spoiled: Aspect, origin: int | None = None) -> Tensor:
-        return self._tensors.setdefault((view, family, spoiled, origin), Tensor(view, family, spoiled, origin))
+        return self._memo.tensors.setdefault((view, family, spoiled, origin), Tensor(view, family, spoiled, origin))
 
 
 def _without_cascade(context: NodeContext, findings: list[Finding]) -> tuple[tuple[Finding, ...], Aspect]:

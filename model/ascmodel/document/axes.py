@@ -45,7 +45,7 @@ def formula_text(header: Header, formula: Expr) -> str:
 def used_symbols(analysis: Analysis) -> list[str]:
     """The header's symbols, and those that only nodes use."""
     header = analysis.graph.header
-    parts = [(node.params, node.pins, node.attrs) for node in analysis.graph.nodes.values() if _has_literals(node)]
+    parts = [(node.params, node.pins, node.attrs) for node in analysis.graph.nodes.values() if _may_have_symbols(node)]
     in_nodes = {name for value in exprs_in(tuple(parts)) for name in value.symbols} - header.stand_ins.keys()
     return [*header.symbols, *sorted(in_nodes.difference(header.symbols))]
 
@@ -122,7 +122,9 @@ def renumber_axes(draft: Draft, order: Sequence[int]) -> None:
     stand_ins = {size_of(a.id).text: size_of(ids[a.id]) if a.id in ids else a.size for a in old.axes}
     new_ids = {axis: ids.get(axis) for axis in old.by_id}
     for node_id, node in draft.all_nodes().items():
-        draft.nodes[node_id] = map_exprs(map_axes(node, new_ids), lambda value: value.substitute(stand_ins))
+        moved = map_axes(node, new_ids)
+        has_exprs = _may_have_symbols(node) or node.kept
+        draft.nodes[node_id] = map_exprs(moved, lambda value: value.substitute(stand_ins)) if has_exprs else moved
     axes = (
         replace(
             each,
@@ -222,9 +224,12 @@ def _joined_axes(header: Header, axis: Axis) -> tuple[int, ...]:
     return tuple(part.id for part in parts) if is_merge else ()
 
 
-def _has_literals(node: Node) -> bool:
+def _may_have_symbols(node: Node) -> bool:
     params = node.params
-    return bool(node.pins or "offset" in node.attrs or "value" in node.attrs or params.access or params.sizes)
+    access = params.access
+    values = (value for _, value in (*access.extents, *access.parent, *access.strides)) if access else ()
+    has_symbols = any(isinstance(value, Expr) and value.symbols for value in (*values, *node.attrs.values()))
+    return bool(node.pins or params.sizes or has_symbols)
 
 
 def _pins_without(analysis: Analysis, node_id: int, axis: int) -> tuple[Pin, ...]:
@@ -242,6 +247,6 @@ def _rewritten(analysis: Analysis, change: Callable[[Expr], Expr]) -> Draft:
     draft = start(analysis)
     draft.header = map_exprs(draft.header, change)
     for node_id, node in draft.graph.nodes.items():
-        if _has_literals(node) or node.kept or node.leftover:
+        if _may_have_symbols(node) or node.kept or node.leftover:
             draft.nodes[node_id] = map_exprs(node, change)
     return draft

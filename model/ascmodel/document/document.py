@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.kernel.checks import check_kernel
+from ascmodel.analysis.inference import Memos
+from ascmodel.analysis.kernel.checks import bears_on_kernel, check_kernel
 from ascmodel.analysis.kernel.kernel import Kernel, members_of
+from ascmodel.analysis.kernel.links import Links
 from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.compiling.forecast import Forecast, Setting, superseded, wrapping_of
 from ascmodel.compiling.stages import is_later_stage
@@ -47,6 +49,8 @@ class Document:
     path: Path | None = field(default=None, compare=False)
     """The file that it was read from or last saved as, which is not saved in it."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _memos: Memos = field(default_factory=Memos, init=False, compare=False, repr=False)
+    _links: Links | None = field(default=None, init=False, compare=False, repr=False)
     _forecasts: dict[int, Forecast] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def analysis(self, index: int = 0) -> Analysis:
@@ -54,7 +58,7 @@ class Document:
         if index not in self._analyses:
             for member in self.members(index):
                 if member not in self._analyses:
-                    self._analyses[member] = Analysis(self.graphs[member], self.soc, self.rules, member)
+                    self._analyses[member] = Analysis(self.graphs[member], self.soc, self.rules, member, self._memos)
             self._check_kernels([index], {})
         return self._analyses[index]
 
@@ -63,7 +67,14 @@ class Document:
         return members_of(self.graphs, index)
 
     def kernel(self, index: int) -> Kernel:
-        return Kernel({member: self.analysis(member) for member in self.members(index)})
+        return self.links(index).kernel
+
+    def links(self, index: int) -> Links:
+        """Which axes of a graph's kernel are the same. The last answer is kept until an edit."""
+        analyses = {member: self.analysis(member) for member in self.members(index)}
+        if self._links is None or not self._links.kernel.describes(analyses):
+            self._links = Links(Kernel(analyses))
+        return self._links
 
     def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:
         """Edit a graph. Returns the edit that undoes it, and the nodes that may look different."""
@@ -80,25 +91,28 @@ class Document:
             if (place := edit.moved(index)) is not None:
                 inverses[place], touched[place] = analyses[index].apply(part)
         graphs = None if edit.graphs is None else self._rearrange(edit.graphs)
-        if graphs is not None or any(self.graphs[index].header.fused for index in touched if touched[index]):
+        edited = {index for index in touched if touched[index] or inverses[index].header}
+        if graphs is not None or any(self.graphs[index].header.fused for index in edited):
             self._check_kernels(list(self._analyses), touched)
         else:
-            self._check_kernels([index for index in touched if touched[index]], touched)
+            self._check_kernels(
+                [i for i in edited if bears_on_kernel(self._analyses[i], inverses[i], touched[i])], touched
+            )
+        for outer, graph in enumerate(self.graphs if edited else ()):
+            if graph.header.fused and (wrappers := {key for key, node in graph.nodes.items() if node.inner in edited}):
+                touched[outer] = touched.get(outer, set()) | wrappers
         return DocumentEdit(edit.label, inverses, graphs, sections), touched
 
     def _check_kernels(self, indices: list[int], touched: dict[int, set[int]]) -> None:
-        """Adds to `touched` the nodes whose findings changed, and those that wrap a graph that did."""
-        edited, checked = {index for index in indices if touched.get(index)}, set[int]()
+        """Adds to `touched` the nodes whose findings changed."""
+        checked: set[int] = set()
         for index in indices:
             if index not in checked:
-                kernel = self.kernel(index)
-                checked.update(kernel.analyses)
-                for graph, findings in check_kernel(kernel).items():
-                    if changed := kernel.analyses[graph].take_kernel_findings(findings):
+                links = self.links(index)
+                checked.update(links.kernel.analyses)
+                for graph, findings in check_kernel(links).items():
+                    if changed := links.kernel.analyses[graph].take_kernel_findings(findings):
                         touched.setdefault(graph, set()).update(changed)
-                for wrapper, inner in kernel.wrappers:
-                    if inner in edited:
-                        touched.setdefault(wrapper.graph, set()).add(wrapper.node)
 
     def _rearrange(self, graphs: tuple[int | Graph, ...]) -> tuple[int | Graph, ...]:
         places = {old: new for new, old in enumerate(graphs) if isinstance(old, int)}
@@ -116,6 +130,7 @@ class Document:
         setattr(self, section, value)
         if section in ("soc", "rules"):
             self._analyses.clear()
+            self._memos = Memos()
         return old
 
     def index_of(self, name: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -48,6 +48,7 @@ class Schedule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """The axes that a tile holds, for nodes that state none. None takes those inside `loop_axis`."""
 
 
+@lru_cache(maxsize=1024)
 def size_of(axis: int) -> Expr:
     """A stand-in for whatever size the axis has now."""
     return symbol(f"axis:{axis}")

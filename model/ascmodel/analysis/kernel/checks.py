@@ -1,10 +1,12 @@
 """Checks across the graphs of a kernel: what one writes must fit what the next reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
+from itertools import chain
 
 from msgspec.structs import replace
 
+from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef, SharedBuffer
 from ascmodel.analysis.kernel.links import AxisRef, Links, is_dense, side_by_side
 from ascmodel.analysis.kernel.ports import check_ports
@@ -13,31 +15,39 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import UNDEFINED, dtype_name, holds
+from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import View
 from ascmodel.ops.addresses import Walk
+from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.reporting import listed, node_fix
-from ascmodel.symbols import ZERO, Expr, at_most, product, total
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, product, total
 
 Found = Iterator[tuple[NodeRef, Finding]]
 
 
-def check_kernel(kernel: Kernel) -> dict[int, dict[int, list[Finding]]]:
+def bears_on_kernel(analysis: Analysis, inverse: Edit, touched: Set[int]) -> bool:
+    """Whether an edit of one graph can change what `check_kernel` finds."""
+    nodes = analysis.graph.nodes
+    changed = (*filter(None, inverse.nodes.values()), *(nodes[key] for key in touched if key in nodes))
+    families = (spec_of(node.op).family for node in changed)
+    return bool(inverse.header) or any(each.is_buffer or each.has_offset or each.reads_buffer for each in families)
+
+
+def check_kernel(links: Links) -> dict[int, dict[int, list[Finding]]]:
     """By graph and node."""
+    kernel = links.kernel
     findings: dict[int, dict[int, list[Finding]]] = {graph: {} for graph in kernel.analyses}
     # The scheduler has rewritten an impl graph's views and indices for the hardware.
     if not any(kernel.header(graph).graph_type for graph in kernel.bodies):
         with suppress(InputError):  # sizes that cannot be computed have findings of their own
-            for part in (check_ports, _check_buffers):
-                for ref, finding in part(kernel):
-                    findings[ref.graph].setdefault(ref.node, []).append(finding)
+            for ref, finding in chain(check_ports(kernel), _check_buffers(links) if len(kernel.bodies) > 1 else ()):
+                findings[ref.graph].setdefault(ref.node, []).append(finding)
     return findings
 
 
-def _check_buffers(kernel: Kernel) -> Found:
-    if len(kernel.bodies) < 2:
-        return
-    links = Links(kernel)
+def _check_buffers(links: Links) -> Found:
+    kernel = links.kernel
     for buffer in kernel.buffers:
         if len({ref.graph for ref in (*buffer.stores, *buffer.readers)}) > 1:
             yield from _check_dtypes(kernel, buffer)
@@ -85,6 +95,8 @@ class _ReadAs:
 def _check_written(links: Links, buffer: SharedBuffer) -> Found:
     kernel, writer = links.kernel, buffer.stores[0]
     loads = [ref for ref in buffer.readers if kernel.family(ref).is_load]
+    if len(buffer.stores) == 1 and all(_is_plainly_alike(kernel, writer, ref) for ref in loads):
+        return
     written = total(_count(kernel.view(ref)) for ref in buffer.stores)
     ends = [_end(kernel, ref) for ref in buffer.stores]
     reads_less = len(loads) == len(buffer.readers) and _differs(written, total(_count(kernel.view(r)) for r in loads))
@@ -112,7 +124,9 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
 def _check_input(links: Links, buffer: SharedBuffer) -> Found:
     """Nothing states how large an input is, but graphs that each read it whole should agree."""
     kernel = links.kernel
-    loads = (ref for ref in buffer.readers if kernel.family(ref).is_load)
+    loads = [ref for ref in buffer.readers if kernel.family(ref).is_load]
+    if len({kernel.view(ref).repeats for ref in loads}) < 2:
+        return
     whole = {
         ref: _count(kernel.view(ref)) for ref in loads if _offset(kernel, ref) is ZERO and is_dense(links.dims(ref))
     }
@@ -129,6 +143,17 @@ def _check_input(links: Links, buffer: SharedBuffer) -> Found:
                     usual=listed(kernel.view(other).repeats),
                 )
                 yield ref, Finding("buffer-extent", Severity.WARNING, message)
+
+
+def _is_plainly_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:
+    """The usual case, which is quick to tell: the same walk, with no two axes that could be taken for each other."""
+    sizes = [axis.size for axis in kernel.header(store.graph).axes]
+    ours, theirs = (
+        ({step for step in zip(view.repeats, view.strides, strict=False) if step[0] is not ONE}, _offset(kernel, ref))
+        for ref in (store, load)
+        for view in [kernel.view(ref)]
+    )
+    return ours == theirs and len(set(sizes)) == len(sizes)
 
 
 def _is_misread(links: Links, store: NodeRef, load: NodeRef) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
@@ -61,14 +62,17 @@ def find_counts(kernel: Kernel) -> list[Count]:
         if (path := _path_to_scalar(kernel, kernel.source(ref, port)))
     }
     found = {use: count for use, path in constants.items() if (count := _divisor(kernel, *use, path))}
-    by_factors: dict[tuple[Factor, ...], list[NodeRef]] = {}
-    for total in totals:
-        by_factors.setdefault(_factors(kernel, total), []).append(total)
-    for factors, alike in by_factors.items():
-        near = {*reachable(alike, kernel.consumers), *reachable(alike, lambda ref: _scaled_inputs(kernel, ref))}
-        for use, path in constants.items():
-            if use not in found and use[0] in near and (rule := _likely_rule(kernel, path[-1], factors)):
-                found[use] = Count(*use, path, factors, rule, is_sure=False)
+    others = {use: path for use, path in constants.items() if use not in found}
+    by_count: dict[Expr, list[NodeRef]] = {}
+    for total in totals if others else ():
+        by_count.setdefault(_count(kernel, _factors(kernel, total)), []).append(total)
+    for alike in by_count.values():
+        factors = _factors(kernel, alike[0])
+        rules = {use: rule for use, path in others.items() if (rule := _likely_rule(kernel, path[-1], factors))}
+        for total in alike if rules else ():
+            near = {*reachable([total], kernel.consumers), *reachable([total], partial(_scaled_inputs, kernel))}
+            for use in [use for use in rules if use[0] in near and use not in found]:
+                found[use] = Count(*use, others[use], _factors(kernel, total), rules.pop(use), is_sure=False)
     return list(found.values())
 
 

@@ -57,6 +57,11 @@ class Kernel:
         self.bodies = [member for member, analysis in analyses.items() if not analysis.graph.header.fused]
         """The graphs that compute."""
         self._general: dict[int, dict[int, list[Tensor]]] = {}
+        self._plain: dict[tuple[int, View], View] = {}
+        self._revisions = [analysis.revision for analysis in analyses.values()]
+
+    def describes(self, analyses: Mapping[int, Analysis]) -> bool:
+        return analyses == self.analyses and [each.revision for each in analyses.values()] == self._revisions
 
     def header(self, graph: int) -> Header:
         return self.analyses[graph].graph.header
@@ -93,13 +98,14 @@ class Kernel:
     def general_view(self, ref: NodeRef, port: int = 0) -> View:
         """The view in stand-ins, which shows what it depends on. An axis of size 1 is told from a repeat of 1."""
         header, view = self.header(ref.graph), self.analyses[ref.graph].plain_views(ref.node)[port]
+        if (ref.graph, view) in self._plain:
+            return self._plain[ref.graph, view]
         is_plain = view == View.contiguous(view.dtype, view.axes, view.repeats) and all(
             header.size(axis) is not ONE and repeat in (ONE, header.size(axis)) for axis, repeat in view.extents.items()
         )
         if is_plain and view.is_parallel:
-            return View.contiguous(
-                view.dtype, view.axes, tuple(r if r is ONE else size_of(a) for a, r in view.extents.items())
-            )
+            repeats = tuple(ONE if repeat is ONE else size_of(axis) for axis, repeat in view.extents.items())
+            return self._plain.setdefault((ref.graph, view), View.contiguous(view.dtype, view.axes, repeats))
         if ref.graph not in self._general:
             self._general[ref.graph] = _general_views(self.analyses[ref.graph])
         views = self._general[ref.graph][ref.node]

@@ -7,6 +7,7 @@ cover the same elements: a flat axis of 80 in one graph is 5 x 16 in the other.
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from itertools import combinations, pairwise
 from math import prod
 from typing import NamedTuple, TypeVar
@@ -71,25 +72,36 @@ class Links:
         self.kernel = kernel
         self._dims: dict[tuple[int, View], tuple[Dim, ...]] = {}
         self._symbols: dict[str, int] = {}
-        self.links = list(dict.fromkeys(link for buffer in kernel.buffers for link in self._links_over(buffer)))
-        self._twins: defaultdict[AxisRef, list[AxisRef]] = defaultdict(list)
-        for link in self.links:
-            dims = (*link.left, *link.right)
-            if len(dims) == 2 and dims[0].length == dims[1].length and all(d.extent is size_of(d.axis) for d in dims):
-                self._twins[dims[0].ref].append(dims[1].ref)
-                self._twins[dims[1].ref].append(dims[0].ref)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return list(dict.fromkeys(link for buffer in self.kernel.buffers for link in self._links_over(buffer)))
 
     def twins(self, axis: AxisRef) -> list[AxisRef]:
         """The axis, and all that are the very same."""
-        return reachable([axis], self._twins.__getitem__)
+        return self._twins.get(axis, [axis])
 
     def related(self, axis: AxisRef) -> list[AxisRef]:
         """The axis, and all that cover some of the same memory."""
-        return _connected(axis, ([dim.ref for dim in (*link.left, *link.right)] for link in self.links))
+        return self._related.get(axis, [axis])
 
     def joined(self, graph: int) -> list[int]:
         """The graph, and all that it shares buffers with, directly or not."""
-        return _connected(graph, ([ref.graph for ref in (*b.stores, *b.readers)] for b in self.kernel.buffers))
+        return self._joined.get(graph, [graph])
+
+    @cached_property
+    def _twins(self) -> dict[AxisRef, list[AxisRef]]:
+        pairs = ((*link.left, *link.right) for link in self.links if len(link.left) == len(link.right) == 1)
+        equal = (pair for pair in pairs if pair[0].length == pair[1].length)
+        return _groups([dim.ref for dim in pair] for pair in equal if all(d.extent is size_of(d.axis) for d in pair))
+
+    @cached_property
+    def _related(self) -> dict[AxisRef, list[AxisRef]]:
+        return _groups([dim.ref for dim in (*link.left, *link.right)] for link in self.links)
+
+    @cached_property
+    def _joined(self) -> dict[int, list[int]]:
+        return _groups([ref.graph for ref in (*each.stores, *each.readers)] for each in self.kernel.buffers)
 
     def is_injective(self, ref: NodeRef) -> bool:
         """It surely visits no element twice."""
@@ -147,12 +159,18 @@ def side_by_side(left: tuple[Dim, ...], right: tuple[Dim, ...]) -> Iterator[Link
     return (Link(tuple(first), tuple(second)) for first, second in stretches.values() if first and second)
 
 
-def _connected(start: T, groups: Iterable[list[T]]) -> list[T]:
+def _groups(sets: Iterable[list[T]]) -> dict[T, list[T]]:
+    """For each item, all that it is connected to. Opening a file needs this, so it does without networkx."""
     neighbours = defaultdict(list)
-    for first, second in (pair for group in groups for pair in pairwise(group)):
+    for first, second in (pair for each in sets for pair in pairwise(each)):
         neighbours[first].append(second)
         neighbours[second].append(first)
-    return reachable([start], neighbours.__getitem__)
+    groups: dict[T, list[T]] = {}
+    for item in neighbours:
+        if item not in groups:
+            members = reachable([item], neighbours.__getitem__)
+            groups.update(dict.fromkeys(members, members))
+    return groups
 
 
 def is_dense(walk: tuple[Dim, ...]) -> bool:

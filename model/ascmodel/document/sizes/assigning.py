@@ -1,6 +1,6 @@
 """`NAME=EXPR`: an axis's size or a symbol's value, set by name."""
 
-from ascmodel.analysis.kernel.links import AxisRef, Links
+from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import axes
 from ascmodel.document.document import Document
 from ascmodel.document.questions import Question
@@ -48,7 +48,7 @@ def _assign(document: Document, assignment: str) -> list[Finding]:
         if named or name in axes.used_symbols(document.analysis(index)):
             is_found, value = True, header.resolve(axes.read_formula(header, formula))
             if named:
-                settled = Links(document.kernel(index)).joined(index)
+                settled = document.links(index).joined(index)
                 notes += _resize(document, AxisRef(index, named[0]), value, answer, name)
             else:
                 settled = document.members(index)

@@ -1,7 +1,8 @@
 """A new loop axis, such as a batch. The data gets it, and the weights do not."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -30,15 +31,15 @@ T = TypeVar("T")
 
 def add_axis(document: Document, index: int, *, outermost: bool = True) -> DocumentEdit:
     """It is sized by a new symbol. Each element of it computes what the kernel computed before."""
-    links, draft = Links(document.kernel(index)), DocumentDraft(document.graphs)
+    links, draft = document.links(index), DocumentDraft(document.graphs)
     kernel = links.kernel
     headers = [kernel.header(graph) for graph in kernel.bodies]
     if not headers:
         raise InputError(tr("A fused graph has no axes of its own."))
     axis = fresh_axis(headers, used_symbols(document, index))
-    grown = _grown(links)
+    grown, length_of = _grown(links), cache(partial(_length, links))
     for graph in sorted({ref.graph for ref in grown} | ({index} & set(kernel.bodies)) or kernel.bodies):
-        _Growth(links, draft[graph], graph, grown, outermost).add(axis.name, axis.size)
+        _Growth(links, draft[graph], graph, grown, length_of, outermost).add(axis.name, axis.size)
     return draft.edit(tr("Add axis {axis}", axis=axis.name))
 
 
@@ -49,16 +50,17 @@ def _grown(links: Links) -> set[NodeRef]:
     def volume(graph: int) -> int:
         return links.number(graph, product(map(size_of, kernel.header(graph).loops)))
 
-    leading: set[AxisRef] = set()
+    leading, led = set[AxisRef](), set[int]()
     for graph in sorted(kernel.bodies, key=volume, reverse=True):
-        if not any(ref.graph in links.joined(graph) for ref in leading):
+        if graph not in led:
+            led.update(links.joined(graph))
             leading.update(
                 ref for axis in kernel.header(graph).loops[:1] for ref in links.related(AxisRef(graph, axis))
             )
 
     def is_data(buffer: SharedBuffer) -> bool:
         walks = [(ref, links.dims(ref)) for ref in buffer.readers or buffer.holders if ref.graph in kernel.bodies]
-        return any(not kernel.header(r.graph).loops or leading & {dim.ref for dim in dims} for r, dims in walks)
+        return any(not kernel.header(r.graph).loops or any(dim.ref in leading for dim in dims) for r, dims in walks)
 
     def following(ref: NodeRef) -> Iterator[NodeRef]:
         buffer = kernel.buffer_at.get(ref) if kernel.family(ref).is_store else None
@@ -72,10 +74,27 @@ def _grown(links: Links) -> set[NodeRef]:
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
 
 
+def _length(links: Links, buffer: SharedBuffer) -> Expr:
+    """As far as any node reaches into it."""
+    kernel = links.kernel
+    refs = (ref for ref in (*buffer.stores, *buffer.readers, *buffer.holders) if ref.graph in kernel.bodies)
+    walks = {Walk(kernel.view(ref), kernel.analyses[ref.graph].offset(ref.node)): ref.graph for ref in refs}
+    return max(((graph, walk.reach()[1] + 1) for walk, graph in walks.items()), key=lambda end: links.number(*end))[1]
+
+
 class _Growth:
     """One graph gets the axis."""
 
-    def __init__(self, links: Links, draft: Draft, graph: int, grown: set[NodeRef], outermost: bool) -> None:
+    def __init__(
+        self,
+        links: Links,
+        draft: Draft,
+        graph: int,
+        grown: set[NodeRef],
+        length_of: Callable[[SharedBuffer], Expr],
+        outermost: bool,
+    ) -> None:
+        self._length_of = length_of
         self._links, self._draft, self._graph, self._grown, self._outermost = links, draft, graph, grown, outermost
         self._kernel: Kernel = links.kernel
         self._axis = max(draft.header.by_id, default=-1) + 1
@@ -156,11 +175,7 @@ class _Growth:
         kernel, links, buffer = self._kernel, self._links, self._kernel.buffer_at.get(ref)
         if buffer is None or (not (dims := links.dims(ref)) and not kernel.family(ref).has_offset):
             return access
-        walkers = (r for r in (*buffer.stores, *buffer.readers, *buffer.holders) if r.graph in kernel.bodies)
-        ends = [
-            (r.graph, Walk(kernel.view(r), kernel.analyses[r.graph].offset(r.node)).reach()[1] + 1) for r in walkers
-        ]
-        _, end = max(ends, key=lambda pair: links.number(*pair))
+        end = self._length_of(buffer)
         if not dims:
             return replace(access, strides=(*access.strides, (self._axis, end)))
         if links.number(ref.graph, end) > dims[-1].high:

@@ -33,7 +33,7 @@ def resize(document: Document, axis: AxisRef, size: Expr) -> DocumentEdit | Ques
     size, label = header.resolve(size), tr("Resize {axis}", axis=header.axis_name(axis.axis))
     if size is header.size(axis.axis):
         return DocumentEdit(label)
-    links = Links(document.kernel(axis.graph))
+    links = document.links(axis.graph)
     following = _Resize(document, links, axis, size, follows=True)
     if not following.unclear:
         return following.draft.edit(label)

@@ -36,7 +36,7 @@ def lift_counts(document: Document) -> None:
         waiting.difference_update(members)
         if any(node.op == "Scalar" for index in members for node in document.graphs[index].nodes.values()):
             with suppress(InputError):  # sizes that cannot be computed
-                _lift_kernel(document, Links(document.kernel(members[0])))
+                _lift_kernel(document, document.links(members[0]))
 
 
 def _lift_kernel(document: Document, links: Links) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.kernel.links import AxisRef, Links
+from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import axes
 from ascmodel.document.document import Document
 from ascmodel.document.questions import Question
@@ -25,7 +25,7 @@ class SharedAxis(NamedTuple):
 
 def kernel_axes(document: Document, index: int) -> list[SharedAxis]:
     """Each axis of the kernel once. A flat axis that is several others together is left out."""
-    links = Links(document.kernel(index))
+    links = document.links(index)
     sides = (pair for link in links.links if link.counts[0] == link.counts[1] for pair in (link, link[::-1]))
     seen = {twin for one, many in sides if len(one) == 1 < len(many) for twin in links.twins(one[0].ref)}
     found = []
@@ -93,4 +93,4 @@ def _wherever(document: Document, index: int, name: str, make: Callable[[Analysi
 
 def _one_in_each_graph(document: Document, axis: AxisRef) -> list[AxisRef]:
     """Two axes of one graph may have to be equally long, as for a square matrix, and yet are two."""
-    return list({twin.graph: twin for twin in reversed(Links(document.kernel(axis.graph)).twins(axis))}.values())[::-1]
+    return list({twin.graph: twin for twin in (*reversed(document.links(axis.graph).twins(axis)), axis)}.values())

@@ -1,6 +1,9 @@
 """From one axis's new size to those of all axes that share memory with it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from heapq import heapify, heappop, heappush
+from itertools import count
 
 from ascmodel.analysis.kernel.links import AxisRef, Dim, Link, Links
 from ascmodel.errors import Refusal
@@ -15,22 +18,29 @@ class NewSizes:
         self._links, self._follows, self._axis = links, follows, axis
         self.sizes: dict[AxisRef, Expr] = {axis: size}
         self.unclear: list[str] = []
-        # Where a link has one axis on each side there is no choice to make, so those come first.
-        waiting = sorted(links.links, key=lambda link: (not link.is_proportional, len(link.left) + len(link.right)))
-        repaired = [link for link in waiting if self._is_repaired(link)]
-        waiting = [link for link in waiting if link not in repaired]
-        while link := next((link for link in waiting if not self._holds(link)), None):
-            if not link.is_proportional:
-                waiting.remove(link)
-            (self._scale if link.is_proportional else self._shift)(link)
+        at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
+        for link in links.links:
+            for ref in {ref for dim in (*link.left, *link.right) for ref in self._axes_of(dim)}:
+                at_axis[ref].append(link)
+        settled = {link for link in at_axis[axis] if self._is_repaired(link)}
+        waiting, turns = [(_rank(link), -turn, link) for turn, link in enumerate(at_axis[axis])], count(1)
+        heapify(waiting)
+        while waiting:
+            if (link := heappop(waiting)[2]) not in settled and not self._holds(link):
+                moved = self._scale(link) if link.is_proportional else self._shift(link)
+                if not link.is_proportional:
+                    settled.add(link)
+                for other in at_axis[moved] if moved else ():
+                    heappush(waiting, (_rank(other), next(turns), other))
 
     def resolve(self, graph: int, formula: Expr) -> Expr:
         """At the new sizes."""
-        axes = self._links.kernel.header(graph).axes
+        axes = (axis for axis in self._links.kernel.header(graph).axes if size_of(axis.id).text in formula.symbols)
         return formula.substitute({size_of(a.id).text: self.sizes.get(AxisRef(graph, a.id), a.size) for a in axes})
 
     def changed(self, graph: int) -> Mapping[int, Expr]:
-        return {ref.axis: size for ref, size in self.sizes.items() if ref.graph == graph}
+        refs = (AxisRef(graph, axis) for axis in self._links.kernel.header(graph).by_id)
+        return {ref.axis: self.sizes[ref] for ref in refs if ref in self.sizes}
 
     def title(self, ref: AxisRef) -> str:
         kernel = self._links.kernel
@@ -43,10 +53,14 @@ class NewSizes:
     def _new(self, side: tuple[Dim, ...]) -> Expr:
         return product(self.resolve(dim.graph, dim.extent) for dim in side)
 
+    def _axes_of(self, dim: Dim) -> list[AxisRef]:
+        if dim.extent is size_of(dim.axis):
+            return [dim.ref]
+        axes = self._links.kernel.header(dim.graph).by_id
+        return [AxisRef(dim.graph, axis) for axis in axes if size_of(axis).text in dim.extent.symbols]
+
     def _is_moved(self, side: tuple[Dim, ...]) -> bool:
-        return any(dim.ref in self.sizes or dim.extent is not size_of(dim.axis) for dim in side) and self._new(
-            side
-        ) is not self._old(side)
+        return any(ref in self.sizes for dim in side for ref in self._axes_of(dim))
 
     def _is_repaired(self, link: Link) -> bool:
         """Its sides differed, and the edit makes them equal."""
@@ -54,7 +68,7 @@ class NewSizes:
 
     def _holds(self, link: Link) -> bool:
         left, right = link
-        if not (self._is_moved(left) and self._is_moved(right)) or not link.is_proportional:
+        if not link.is_proportional:
             return self._is_moved(left) == self._is_moved(right)
         ours, theirs = self._new(left) * self._old(right), self._new(right) * self._old(left)
         return ours is theirs or multiplied_out(ours) is multiplied_out(theirs)
@@ -64,7 +78,7 @@ class NewSizes:
         free = (d for d in reversed(side) if d.ref not in self.sizes and (d.extent / size_of(d.axis)).number)
         return sorted(free, key=lambda dim: dim.length == 1)
 
-    def _scale(self, link: Link) -> None:
+    def _scale(self, link: Link) -> AxisRef:
         lead, other = link if self._is_moved(link.left) else link[::-1]
         for given, taking in ((lead, other), (other, lead))[: 1 + self._is_moved(other)]:
             wanted = self._new(given) * self._old(taking) / self._old(given)
@@ -72,7 +86,7 @@ class NewSizes:
                 size = self._links.kernel.header(dim.graph).size(dim.axis) * wanted / self._new(taking)
                 if is_whole(size):
                     self.sizes[dim.ref] = size
-                    return
+                    return dim.ref
         raise Refusal(
             tr(
                 "{given} is the same memory as {other}, which cannot follow from {old} to {new}. Resize one of those.",
@@ -83,7 +97,7 @@ class NewSizes:
             )
         )
 
-    def _shift(self, link: Link) -> None:
+    def _shift(self, link: Link) -> AxisRef | None:
         """One side is a slice of the other, such as all rows but the first."""
         lead, other = link if self._is_moved(link.left) else link[::-1]
         for dim in self._free(other)[:1]:
@@ -95,6 +109,13 @@ class NewSizes:
             )
             if self._follows and is_possible:
                 self.sizes[dim.ref] = size
+                return dim.ref
+        return None
 
     def _titles(self, side: tuple[Dim, ...]) -> str:
         return " × ".join(self.title(dim.ref) for dim in reversed(side))
+
+
+def _rank(link: Link) -> tuple[bool, int]:
+    """Where a link has one axis on each side there is no choice to make, so those come first."""
+    return not link.is_proportional, len(link.left) + len(link.right)
