@@ -20,6 +20,10 @@ class WhenSeen(QObject):
         self._is_due = True
         self._timer.start(pause_ms)
 
+    def request_after_paint(self) -> None:
+        self._is_due = True
+        self._panel.update()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint and self._is_due and not self._timer.isActive():
             self._timer.start(0)

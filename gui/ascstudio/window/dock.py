@@ -48,7 +48,7 @@ class Dock(QDockWidget):
         if panel:
             panel.show()
         else:
-            self._filling.request(0)
+            self._filling.request_after_paint()
 
     def show_title(self, shown: bool) -> None:
         """The title bar has no height while a tab names the dock. Its parts are made when it first has."""

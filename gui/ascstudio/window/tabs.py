@@ -145,5 +145,6 @@ class Tabs(QObject):
         for position, tab in enumerate(self._all):
             title = f"{tab.path.parent.name}/{tab.title}" if tab.path and titles.count(tab.title) > 1 else tab.title
             short = metrics.elidedText(readable(title), Qt.TextElideMode.ElideMiddle, TITLE_EMS * metrics.height())
-            self.bar.setTabText(position, mnemonic_free(short) + " •" * tab.is_modified)
+            if (text := mnemonic_free(short) + " •" * tab.is_modified) != self.bar.tabText(position):
+                self.bar.setTabText(position, text)  # which lays the toolbar out again
             self.bar.setTabToolTip(position, tooltip(readable(str(tab.path or tab.title))))
