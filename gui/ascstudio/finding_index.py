@@ -1,7 +1,7 @@
 """A document's findings in order of severity, kept up to date at the cost of what an edit touched."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +10,7 @@ from ascmodel.document.document import Document
 from ascmodel.document.sections import check_options
 from ascmodel.findings import RANKS, Finding, Severity
 from ascmodel.ir.document_edit import DocumentEdit
+from ascstudio.shown_findings import findings_at, flagged_among, flagged_in
 
 FEW = 200
 NONE = -1
@@ -50,7 +51,7 @@ class FindingIndex(QObject):
             document = self._document
             found = {FindingOwner(source="file"): document.notices, **self._of_options(), **self._posted}
             for index in range(len(document.graphs)):
-                found |= self._of_graph(index) | self._of_nodes(index, document.analysis(index).flagged)
+                found |= self._of_graph(index) | self._of_nodes(index, flagged_in(document.analysis(index)))
             self._enter(found)
         return self._keys
 
@@ -81,17 +82,21 @@ class FindingIndex(QObject):
             found |= self._of_graph(index)
         self._update(found)
 
+    def refresh(self, index: int, node_ids: Set[int]) -> None:
+        """These nodes have other findings, though nothing was edited."""
+        self._update({} if self._is_stale else self._of_nodes(index, node_ids))
+
     def _of_options(self) -> dict[FindingOwner, Sequence[Finding]]:
         return {FindingOwner(source="options"): check_options(self._document.options)}
 
     def _of_graph(self, index: int) -> dict[FindingOwner, Sequence[Finding]]:
         return {FindingOwner(index): self._document.analysis(index).graph_findings()}
 
-    def _of_nodes(self, index: int, node_ids: Iterable[int]) -> dict[FindingOwner, Sequence[Finding]]:
+    def _of_nodes(self, index: int, node_ids: Set[int]) -> dict[FindingOwner, Sequence[Finding]]:
         analysis = self._document.analysis(index)
-        flagged = analysis.flagged
+        flagged = flagged_among(analysis, node_ids)
         return {
-            FindingOwner(index, node_id): analysis.findings_of(node_id) if node_id in flagged else ()
+            FindingOwner(index, node_id): findings_at(analysis, node_id) if node_id in flagged else ()
             for node_id in node_ids
             if node_id in flagged or (index, node_id, "") in self._found
         }

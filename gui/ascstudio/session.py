@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.ports import with_outer_graphs
+from ascmodel.compiling.verdict import CompileVerdict
 from ascmodel.document.document import Document, Section
 from ascmodel.document.questions import Proposal, Question
 from ascmodel.findings import Finding, Fix
@@ -21,6 +22,7 @@ from ascmodel.ops.catalogue import SOCS
 from ascmodel.storage.origin import Origin
 from ascstudio.binding import Binding
 from ascstudio.finding_index import FindingIndex
+from ascstudio.shown_findings import show_foretold
 
 
 class Change(Struct, frozen=True):
@@ -60,6 +62,8 @@ class Session(QObject):
     graph_replaced = Signal()
     """Another document or graph came into view: forget everything."""
     graph_changed = Signal(Change)
+    foretold = Signal(object)
+    """The verdict is up to date. With the nodes in view whose findings changed for it."""
     selection_changed = Signal()
     reveal_requested = Signal(object)
     """Node ids to bring into view."""
@@ -88,12 +92,15 @@ class Session(QObject):
         self.name = tr("Untitled")
         self.origin: Origin | None = None
         self.findings = FindingIndex(self.document, self)
+        self.verdict: CompileVerdict | None = None
+        """As last foretold."""
         self.index = 0
         self.selection: frozenset[int] = frozenset()
         self.history = history = QUndoStack(self)
         # A stack announces its own clearing as it dies, when no listener can ask it anything.
         self.destroyed.connect(lambda: isValid(history) and history.blockSignals(True))
         self._bindings: dict[Section, Binding[Any]] = {}
+        self._settings: dict[str, str] = {}
 
     @property
     def graph(self) -> Graph:
@@ -170,8 +177,26 @@ class Session(QObject):
             self._bindings[section] = Binding(lambda: getattr(self.document, section), write, self)
         return self._bindings[section]
 
-    def choose_soc(self, soc: str | None) -> None:
-        self.binding("soc").edit(tr("Choose the SoC"), soc)
+    def choose_soc(self, soc: str | None, device: str | None = None) -> None:
+        if (soc, device) != (self.document.soc, self.document.device):
+            self.apply(DocumentEdit(tr("Choose the SoC"), sections={"soc": soc, "device": device}))
+
+    def foretell(self) -> None:
+        """Bring the verdict, and the findings behind it, up to date."""
+        document, seen = self.document, set[int]()
+        self.verdict = document.verdict()
+        for index in range(len(document.graphs)):
+            if touched := show_foretold(document.analysis(index), document.forecast(index).findings):
+                self.findings.refresh(index, touched)
+                seen = touched & self.graph.nodes.keys() if index == self.index else seen
+        self.foretold.emit(seen)
+
+    def recall(self, key: str) -> str:
+        """A setting of the user's, which no document can change."""
+        return self._settings.get(key, "")
+
+    def remember(self, key: str, value: str) -> None:
+        self._settings[key] = value
 
     def rederive(self) -> None:
         """Compute all views and findings afresh, as after a change of language or a fault."""

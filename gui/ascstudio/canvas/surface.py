@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Graph, Point
+from ascmodel.ir.graph import Edit, Graph, Point
 from ascmodel.layout.layers import in_rows, missing_positions
 from ascmodel.layout.shapes import Box, around, touching
 from ascstudio.canvas.drawing.callout import draw_callout
@@ -82,6 +82,7 @@ class Surface(QWidget):
         self.tasks.cancelled.connect(self._place_in_rows)
         session.graph_replaced.connect(self._on_graph_replaced)
         session.graph_changed.connect(self._on_graph_changed)
+        session.foretold.connect(self._on_foretold)
         session.selection_changed.connect(self._on_selection_changed)
         session.reveal_requested.connect(self.reveal)
         session.axis_hovered.connect(self.light_axis)
@@ -316,6 +317,10 @@ class Surface(QWidget):
             self.trace(None)
         self._show_selection()
         self.content_changed.emit()
+
+    def _on_foretold(self, node_ids: Set[int]) -> None:
+        if node_ids and self.session.analysis is self.scene.analysis:
+            self._follow_edit(Change(Edit(""), Edit(""), node_ids))
 
     def _follow_edit(self, change: Change) -> None:
         scene, texts, edit, zoom = self.scene, self.picture.texts, change.edit, self.camera.zoom

@@ -13,6 +13,7 @@ from ascstudio.panels.options import OPTIONS
 from ascstudio.panels.profile import PROFILE
 from ascstudio.panels.problems import PROBLEMS
 from ascstudio.panels.values import VALUES
+from ascstudio.panels.compile import COMPILE
 from ascstudio.panels.cost import COST
 from ascstudio.panels.schedule import SCHEDULE
 from ascstudio.panels.rule_editor import RULES

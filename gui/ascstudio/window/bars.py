@@ -15,18 +15,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ascmodel.compiling.verdict import CompileVerdict
+from ascmodel.devices import DEVICES
 from ascmodel.files import readable
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
+from ascstudio.panels.compile import COMPILE
 from ascstudio.panels.problems import PROBLEMS
 from ascstudio.session import soc_titles
 from ascstudio.tasks import TaskBar
+from ascstudio.theme import SEVERITY_SIGNS
 from ascstudio.widgets.icons import IconButton
+from ascstudio.widgets.labels import set_button_text, tooltip
 from ascstudio.window.menus import Menus
 from ascstudio.window.workspace import Workspace
 
 ICON_SIZE = 19
 REMARK_MS = 6000
+VERDICT_EMS = 34
+_VERDICT_SIGNS = {True: "✓", False: SEVERITY_SIGNS[Severity.ERROR], None: "?"}
 GROUPS = (
     {"file.new": "new", "file.open": "open", "file.save": "save"},
     {"edit.undo": "undo", "edit.redo": "redo"},
@@ -65,10 +72,15 @@ class ToolBar(QToolBar):
         row.addStretch()
         self.addWidget(tabs)
         self.soc = QComboBox()
-        self.soc.setToolTip(tr("The chip that ops and dtypes are checked against"))
+        self.soc.setToolTip(tr("The SoC or the device that the kernel is checked and compiled for"))
         self.soc.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.soc.addItems(list(soc_titles().values()))
-        self.soc.activated.connect(lambda position: window.session.choose_soc(list(soc_titles())[position]))
+        self._targets: dict[tuple[str | None, str | None], str] = {
+            (soc, None): title for soc, title in soc_titles().items()
+        }
+        self._targets |= {(device.soc, name): device.title for name, device in DEVICES.items()}
+        self.soc.addItems(list(self._targets.values()))
+        self.soc.setMaxVisibleItems(len(self._targets))
+        self.soc.activated.connect(lambda position: window.session.choose_soc(*list(self._targets)[position]))
         self.addWidget(self.soc)
         window.state_changed.connect(self._refresh)
         self._refresh()
@@ -89,7 +101,8 @@ class ToolBar(QToolBar):
         self.buttons["edit.redo"].setEnabled(session.history.canRedo())
         self.buttons["file.save"].setEnabled(has_document)
         self.soc.setEnabled(has_document)
-        self.soc.setCurrentIndex(list(soc_titles()).index(session.document.soc))
+        soc, device = session.document.soc, session.document.device
+        self.soc.setCurrentIndex(list(self._targets).index((soc, device if (soc, device) in self._targets else None)))
 
 
 class StatusBar(QStatusBar):
@@ -104,10 +117,14 @@ class StatusBar(QStatusBar):
         self.problems = QToolButton()
         self.problems.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.problems.clicked.connect(lambda: window.go_to_panel(PROBLEMS))
+        self.verdict = QToolButton()
+        self.verdict.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.verdict.clicked.connect(self._follow_verdict)
         self.addPermanentWidget(self.remark, 2)
         self.addPermanentWidget(tasks, 2)
         self.addPermanentWidget(self.size_text)
         self.addPermanentWidget(self.problems)
+        self.addPermanentWidget(self.verdict)
         tasks.hide()
         window.status.connect(self._say)
         window.state_changed.connect(self._refresh)
@@ -123,8 +140,26 @@ class StatusBar(QStatusBar):
         count, selected = len(session.graph.nodes), len(session.selection)
         nodes = tr("Nodes: {count}", count=count)
         self.size_text.setText(tr("Selected: {part} of {count}", part=selected, count=count) if selected else nodes)
+        self._show_verdict(session.verdict if self._window.has_document else None)
         if not self._window.has_document:
             return
         errors, warnings = session.findings.count(Severity.ERROR), session.findings.count(Severity.WARNING)
         tally = tr("Errors: {errors}   Warnings: {warnings}", errors=errors, warnings=warnings)
         self.problems.setText(tally if errors or warnings else tr("No problems"))
+
+    def _show_verdict(self, verdict: CompileVerdict | None) -> None:
+        self.verdict.setVisible(bool(verdict and verdict.by_soc))
+        if verdict:
+            text = (
+                tr("{verdict}: {reason}", verdict=verdict.text, reason=verdict.reason)
+                if verdict.reason
+                else verdict.text
+            )
+            set_button_text(
+                self.verdict, f"{_VERDICT_SIGNS[verdict.compiles]} {text}", VERDICT_EMS * self.fontMetrics().height()
+            )
+            self.verdict.setToolTip(tooltip(text, tr("Foretold by rules, without the toolchain.")))
+
+    def _follow_verdict(self) -> None:
+        verdict = self._window.session.verdict
+        self._window.go_to_panel(PROBLEMS if verdict and verdict.compiles is False else COMPILE)

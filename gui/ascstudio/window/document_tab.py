@@ -19,6 +19,7 @@ from ascstudio.panels.registry import PANELS
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.pending import HasPendingText, text_holders
+from ascstudio.window.foreteller import Foreteller
 from ascstudio.window.open_document import OpenDocument
 from ascstudio.window.saving import Saver, Then
 from ascstudio.window.tabs import Tab
@@ -46,6 +47,7 @@ class DocumentTab(Tab):
         self.is_spare = False
         """It is new and empty, and may make way for the next thing that is opened."""
         self.canvas = Canvas(session)
+        self._foreteller = Foreteller(session, self)
         self.saver = Saver(self, session, self.notices)
         self.breadcrumb: Breadcrumb | None = None
         self._kept_texts: list[PendingText] = []
@@ -61,6 +63,7 @@ class DocumentTab(Tab):
         session.graph_replaced.connect(self._show_breadcrumb)
         session.history.indexChanged.connect(self._note_change)
         session.text_dropped.connect(self.notices.post_text)
+        session.foretold.connect(self.changed)
         session.saved.connect(self._note_change)
         self._show_breadcrumb()
 
@@ -131,6 +134,7 @@ class DocumentTab(Tab):
 
     def dispose(self) -> None:
         self._keeper.stop()
+        self._foreteller.stop()
         self._finish_writes()
         for tasks in self._task_bars():
             tasks.cancel()

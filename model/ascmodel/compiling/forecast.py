@@ -1,8 +1,8 @@
 """The rules applied to one graph, for the SoCs that it may be compiled for."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple, Protocol
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec.structs import replace
 
@@ -19,6 +19,11 @@ from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.graph import Graph
 from ascmodel.ops.catalogue import SOCS
 
+if TYPE_CHECKING:
+    from ascmodel.compiling.restructuring.search import Restructuring
+
+_MOST_SEARCHED = 400
+"""In a graph of more nodes, the search for a restructuring waits until it is asked for."""
 _OF_DTYPES = ("op-unsupported", "dtype-unsupported")
 """Errors that leave the graph's structure sound, so that the rules still apply."""
 
@@ -32,15 +37,19 @@ class Setting(NamedTuple):
     is_later_stage: bool
 
 
-class HasGraphs(Protocol):
+class Forecasting(Protocol):
+    """A document."""
+
     graphs: list[Graph]
+
+    def forecast(self, index: int) -> "Forecast": ...
 
 
 class Forecast:
     """It stays true to the graph as it was when this was made."""
 
     def __init__(self, analysis: Analysis, setting: Setting) -> None:
-        self._analysis, self.setting = analysis, setting
+        self._analysis, self._index, self.setting = analysis, analysis.index, setting
         self._header, self._nodes = analysis.graph.header, dict(analysis.graph.nodes)
         self.socs = [setting.soc] if setting.soc else list(ARCHITECTURES)
         self.errors = _errors_of(analysis)
@@ -57,7 +66,11 @@ class Forecast:
     def is_about(self, analysis: Analysis, setting: Setting) -> bool:
         graph = analysis.graph
         is_same = (setting, graph.header, graph.nodes) == (self.setting, self._header, self._nodes)
-        return is_same and analysis is self._analysis and self.errors == _errors_of(analysis)
+        return (
+            is_same
+            and (analysis, analysis.index) == (self._analysis, self._index)
+            and self.errors == _errors_of(analysis)
+        )
 
     @property
     def computes(self) -> bool:
@@ -124,25 +137,36 @@ class Forecast:
         figures = (each.figure for each in by_soc.values())
         sentences = (where, first.cause, *figures, first.effect and tr(first.effect.value), first.advice)
         severity = worst if first.severity is Severity.ERROR else first.severity
-        fix = self._restructuring if first.code in REWRITES else fix_of_node(self._analysis, first)
+        fix = self._restructuring_fix() if first.code in REWRITES else fix_of_node(self._analysis, first)
         finding = Finding(first.code, severity, " ".join(filter(None, sentences)))
         return self._analysis.placed(finding.at(first.port, fix), first.node)
 
     @cached_property
-    def _restructuring(self) -> Fix | None:
-        from ascmodel.compiling.restructuring.edits import edit_for
+    def _restructuring(self) -> "Restructuring | None":
         from ascmodel.compiling.restructuring.search import restructure
 
         socs = [soc for soc in self.socs if not self._lacking[soc]] or self.socs
-        devices, is_inner = [device_of(soc, self.setting.device) for soc in socs], bool(self.setting.wrapped_by)
-        found = self._flow and restructure(self._flow, devices, is_inner=is_inner)
-        if not (found and found.title):
+        devices = [device_of(soc, self.setting.device) for soc in socs]
+        return restructure(self._flow, devices, is_inner=bool(self.setting.wrapped_by)) if self._flow else None
+
+    def _restructuring_fix(self) -> Fix | None:
+        if len(self._nodes) > _MOST_SEARCHED:
+            title = tr("Restructure it")
+        elif self._restructuring:
+            title = tr(self._restructuring.title)
+        else:
             return None
+        return Fix(title, partial(_restructured, self._index), "document")
 
-        def apply(document: HasGraphs) -> DocumentEdit:
-            return edit_for(found, document.graphs, self._analysis.index, is_inner=is_inner)
 
-        return Fix(tr(found.title), apply, "document")
+def _restructured(index: int, document: Forecasting) -> DocumentEdit:
+    """From the graph as it is now, since a finding may be shown for a moment after an edit."""
+    from ascmodel.compiling.restructuring.edits import edit_for
+
+    forecast = document.forecast(index)
+    if not (found := forecast._restructuring):
+        return DocumentEdit("")
+    return edit_for(found, document.graphs, index, is_inner=bool(forecast.setting.wrapped_by))
 
 
 def _errors_of(analysis: Analysis) -> list[Finding]:

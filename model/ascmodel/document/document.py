@@ -155,12 +155,16 @@ class Document:
 
     def forecast(self, index: int = 0) -> Forecast:
         """What the compile rules say of a graph. After an edit this takes a pass over all of it."""
-        analysis = self.analysis(index)
-        wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
-        setting = Setting(self.soc, self.device, self.release, wrapped_by, is_later_stage(self.path))
-        if index not in self._forecasts or not self._forecasts[index].is_about(analysis, setting):
-            self._forecasts[index] = Forecast(analysis, setting)
+        if not self.has_forecast(index):
+            self._forecasts[index] = Forecast(self.analysis(index), self._setting(index))
         return self._forecasts[index]
+
+    def has_forecast(self, index: int) -> bool:
+        return index in self._forecasts and self._forecasts[index].is_about(self.analysis(index), self._setting(index))
+
+    def _setting(self, index: int) -> Setting:
+        wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
+        return Setting(self.soc, self.device, self.release, wrapped_by, is_later_stage(self.path))
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""

@@ -2,15 +2,30 @@
 
 import re
 
-_OWN_FUNCTION = re.compile(r"^.*\b(?:\w+_s\d+_g\d+_c\d+|VFCall\w+)\(|^.*__global__", re.MULTILINE)
+_OWN_FUNCTION = re.compile(
+    r"^(?:template *<.*>\s*)?[^\n;]*(?:\bvoid +(?:\w+_s\d+_g\d+_c\d+\w*|VFCall\w+)|__global__[^(]*)\([^;{]*\{",
+    re.MULTILINE,
+)
+_BRACE = re.compile("[{}]")
 _FIELD = re.compile(r"TILING_DATA_FIELD_DEF_T(?:_STRUCT)?\(([^,]+), *(\w+)\);?")
 _STRUCT = re.compile(r"^BEGIN_TILING_DATA_DEF_T\((\w+)\)(.*?)^END_TILING_DATA_DEF_T", re.MULTILINE | re.DOTALL)
 
 
 def own_functions(kernel: str) -> str:
-    """From the first candidate's function to the end, which is the entry."""
-    found = _OWN_FUNCTION.search(kernel)
-    return kernel[found.start() :] if found else kernel
+    """One for each candidate, those that they call on v2, and the entry that chooses among them."""
+    return (
+        "\n\n".join(kernel[head.start() : _end_of(kernel, head.end())] for head in _OWN_FUNCTION.finditer(kernel))
+        or kernel
+    )
+
+
+def _end_of(text: str, body: int) -> int:
+    depth = 1
+    for brace in _BRACE.finditer(text, body):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return brace.end()
+    return len(text)
 
 
 def tiling_structs(tiling_data: str) -> str:

@@ -5,6 +5,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ops.reporting import listed
 from ascstudio.canvas.drawing.card_text import view_table
+from ascstudio.shown_findings import findings_at
 from ascstudio.theme import SEVERITY_SIGNS
 
 _MOST_LISTED = 8
@@ -48,5 +49,5 @@ def describe_view(analysis: Analysis, node_id: int, port: int) -> list[str]:
 
 
 def describe_findings(analysis: Analysis, node_id: int, port: int | None = None) -> list[str]:
-    findings = [finding for finding in analysis.findings_of(node_id) if port in (None, finding.place.port)]
+    findings = [finding for finding in findings_at(analysis, node_id) if port in (None, finding.place.port)]
     return [f"{SEVERITY_SIGNS[finding.severity]} {finding.message}" for finding in findings[:_MOST_LISTED]]

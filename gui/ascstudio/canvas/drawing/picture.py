@@ -28,6 +28,7 @@ from ascstudio.canvas.geometry.fonts import fitted, font
 from ascstudio.canvas.geometry.scene import COMMENT_MARGIN, WRAPPED, Scene, rect_of
 from ascstudio.canvas.geometry.style import LINE_HEIGHT
 from ascstudio.canvas.geometry.wires import Wire
+from ascstudio.shown_findings import findings_at, flagged_among, flagged_in
 from ascstudio.theme import Theme, faded, mix
 from ascstudio.widgets.icons import chevron
 
@@ -103,9 +104,9 @@ class Picture:
     def draw_wires(self, painter: QPainter, wires: list[Wire], zoom: float) -> None:
         colours, selection, lit, analysis = self.colours, self.selection, self.lit, self.scene.analysis
         styles: defaultdict[str | Severity, list[Wire]] = defaultdict(list)
-        if not (selection or lit is not None or analysis.flagged):
+        if not (selection or lit is not None or flagged_in(analysis)):
             styles["plain"] = wires
-        flagged = {key: self._port_severities(key) for key in analysis.flagged.intersection(w.target for w in wires)}
+        flagged = {key: self._port_severities(key) for key in flagged_among(analysis, (w.target for w in wires))}
         for wire in () if styles else wires:
             source, target = wire.source[0], wire.target
             if lit is not None and not (source in lit and target in lit):
@@ -201,7 +202,7 @@ class Picture:
             for key in filter(self.lit.get, nodes):
                 at = QPointF(boxes[key][0], boxes[key][1] - lift)
                 draw_tag(painter, at, self.lit[key], colours.nth(self.lit_axis), colours, size)
-        flagged = analysis.flagged.intersection(nodes)
+        flagged = flagged_among(analysis, nodes)
         if zoom < TEXT_ZOOM and len(analysis.flagged) > _ALWAYS_CURVED:
             for severity in Severity:
                 rects = [rect_of(boxes[key]) for key in flagged if self._worst({key}) is severity]
@@ -270,9 +271,11 @@ class Picture:
 
     def _worst(self, node_ids: set[int]) -> Severity | None:
         analysis = self.scene.analysis
-        severities = (finding.severity for key in node_ids & analysis.flagged for finding in analysis.findings_of(key))
+        severities = (
+            finding.severity for key in flagged_among(analysis, node_ids) for finding in findings_at(analysis, key)
+        )
         return min(severities, key=RANKS.__getitem__, default=None)
 
     def _port_severities(self, node_id: int) -> dict[int | None, Severity]:
-        findings = sorted(self.scene.analysis.findings_of(node_id), key=lambda finding: -RANKS[finding.severity])
+        findings = sorted(findings_at(self.scene.analysis, node_id), key=lambda finding: -RANKS[finding.severity])
         return {finding.place.port: finding.severity for finding in findings}

@@ -15,6 +15,7 @@ from ascstudio.canvas.geometry.folding import hosts_of, with_neighbours
 from ascstudio.canvas.geometry.fonts import font
 from ascstudio.canvas.geometry.style import LINE_HEIGHT, PLAIN, CardStyle, port_place, port_reach
 from ascstudio.canvas.geometry.wires import LOOP, Wire
+from ascstudio.shown_findings import flagged_in
 
 FRAME_MARGIN, FRAME_TITLE, COMMENT_MARGIN = 14.0, 20.0, 10.0
 WRAPPED = Qt.TextFlag.TextWordWrap.value
@@ -178,7 +179,7 @@ class Scene:
         if not self.style.compact:
             return set()
         analysis, opened = self.analysis, self.opened
-        hosts = ((key, hosts_of(analysis, key)) for key in keys - opened - analysis.flagged)
+        hosts = ((key, hosts_of(analysis, key)) for key in keys - opened - flagged_in(analysis))
         changed = {key for key, its in hosts if its and opened.isdisjoint(its)} ^ self.folded.intersection(keys)
         self.folded ^= changed
         return changed

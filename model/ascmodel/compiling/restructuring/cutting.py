@@ -31,7 +31,7 @@ from ascmodel.compiling.flow import (
 from ascmodel.compiling.restructuring import rewrites
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import View
-from ascmodel.symbols import ONE
+from ascmodel.symbols import ONE, ZERO
 from ascmodel.traversal import reachable
 
 _ANCHORS = (REDUCE, SOFTMAX, GATHER, MATMUL, CONCAT)
@@ -59,7 +59,7 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
 
 def _values_to_store(flow: Flow) -> set[Source]:
     values = {Source(_end_of(flow, key)) for kind in _ANCHORS for key in flow.of(kind)}
-    values = {value for value in values if any(flow[reader].kind is not STORE for reader in flow.readers[value.node])}
+    values = {value for value in values if not all(_stores(flow, reader) for reader in flow.readers[value.node])}
     values.update(s for key in flow.of(MATMUL) for s in flow[key].inputs if flow[s.node].kind is not LOAD)
     work: dict[int, int] = {}
     for key, op in flow.ops.items():
@@ -68,6 +68,11 @@ def _values_to_store(flow: Flow) -> set[Source]:
         if is_shared and work[key] > _MOST_REPEATED:
             values.add(Source(key))
     return values
+
+
+def _stores(flow: Flow, key: int) -> bool:
+    """Whether it is a Store that can stay with the op that it stores. After a Concat, its offset would be lost."""
+    return flow[key].kind is STORE and (flow[key].offset is ZERO or flow.producer(key).kind is not CONCAT)
 
 
 def _end_of(flow: Flow, anchor: int) -> int:
@@ -92,7 +97,7 @@ def _through_memory(flow: Flow, values: set[Source]) -> Flow:
     keys, ops = flow.new_keys(), dict[int, Operation]()
     loads: dict[Source, Source] = {}
     for key, op in flow.ops.items():
-        ops[key] = op if op.kind is STORE else op.rewired(lambda source: loads.get(source, source))
+        ops[key] = op if _stores(flow, key) else op.rewired(lambda source: loads.get(source, source))
         for value in (Source(key, port) for port in range(len(op.views)) if Source(key, port) in values):
             view, last = op.views[value.port], value
             views = (View.contiguous(view.dtype, view.axes, view.repeats),)

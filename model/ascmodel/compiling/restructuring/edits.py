@@ -14,9 +14,10 @@ from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import COLUMN, Graph
-from ascmodel.ir.header import Header
+from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import Pin
+from ascmodel.symbols import Expr
 
 BACKEND = "AscBackend"
 
@@ -29,7 +30,7 @@ def edit_for(restructuring: Restructuring, graphs: Sequence[Graph], index: int, 
     else:
         taken = {graph.name for graph in graphs}
         names = (name for number in count() if (name := f"{old.name}_{number}") not in taken)
-        inner = [(draft.add(_graph_of(each.flow, name)), name, each) for each, name in zip(result, names, strict=False)]
+        inner = [(draft.add(_graph_of(each.flow, name, old.header)), name, each) for each, name in zip(result, names, strict=False)]
         if is_inner:
             draft.remove(index)
         else:
@@ -46,7 +47,7 @@ def _rewrite(draft: Draft, flow: Flow) -> None:
     """Nodes keep their ids and their places. A copy takes the place of its original, or lies beside it."""
     old = draft.graph
     ids = {key: key if key == op.origin else old.new_id() for key, op in flow.ops.items()}
-    new = _lifted(flow, flow.header, ids)
+    new = _lifted(flow, flow.header, old.header, ids)
     draft.header = new.header
     draft.remove(old.nodes.keys() - new.nodes.keys())
     draft.nodes.update(new.nodes)
@@ -57,18 +58,22 @@ def _rewrite(draft: Draft, flow: Flow) -> None:
             used[op.origin] = used.get(op.origin, 0) + 1
 
 
-def _graph_of(flow: Flow, name: str) -> Graph:
-    return _lifted(flow, replace(flow.header, name=name), {key: number for number, key in enumerate(flow.ops)})
+def _graph_of(flow: Flow, name: str, old: Header) -> Graph:
+    return _lifted(flow, replace(flow.header, name=name), old, {key: number for number, key in enumerate(flow.ops)})
 
 
-def _lifted(flow: Flow, header: Header, ids: dict[int, int]) -> Graph:
+def _lifted(flow: Flow, header: Header, old: Header, ids: dict[int, int]) -> Graph:
     names = Draft(Graph())
+    staying = {(axis.name, axis.size): size_of(axis.id) for axis in header.axes}
+    sizes = {size_of(axis.id).text: staying.get((axis.name, axis.size), axis.size) for axis in old.axes}
 
     def spelled(op: Operation) -> Node:
         name = op.node.name if op.node.op == "Workspace" else names.claim_name(op.node.name)
         inputs = tuple(Source(ids[source.node], source.port) for source in op.inputs)
-        loops = header.loops if op.is_buffer else op.loops
-        return Node(name, op.node.op, inputs, op.attrs, pins=tuple(map(Pin.of, op.views)), loops=loops)
+        loops, value = header.loops if op.is_buffer else op.loops, op.node.attrs.get("value")
+        # A Scalar that follows an axis goes on doing so.
+        attrs = {**op.attrs, "value": value.substitute(sizes)} if isinstance(value, Expr) else op.attrs
+        return Node(name, op.node.op, inputs, attrs, pins=tuple(map(Pin.of, op.views)), loops=loops)
 
     return lift(Graph(header, {ids[key]: spelled(flow[key]) for key in sorted(flow.ops)}))
 

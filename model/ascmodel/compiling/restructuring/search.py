@@ -69,6 +69,6 @@ def restructure(flow: Flow, devices: Sequence[Device], *, is_inner: bool) -> Res
         return None
 
     if found := rewritten(flow, _MOST_STEPS):
-        return found
+        return found if found.title else None
     inner = cut(flow)
     return Restructuring(_CUT, inner) if inner and not any(first_code(i.flow, is_inner=True) for i in inner) else None

@@ -1,0 +1,32 @@
+"""Keeps a session's compile verdict, and the findings behind it, up to date."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from ascstudio.session import Session
+
+PAUSE_MS = 200
+MOST_AT_ONCE = 150
+"""The rules take a pass over a whole graph. For a larger one than this they wait until the user pauses."""
+
+
+class Foreteller(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(session.foretell)
+        session.history.indexChanged.connect(self._follow)
+        session.graph_replaced.connect(self._follow)
+        self._follow()
+
+    def stop(self) -> None:
+        self._pause.stop()
+
+    def _follow(self) -> None:
+        document = self._session.document
+        changed = (graph for index, graph in enumerate(document.graphs) if not document.has_forecast(index))
+        if sum(len(graph.nodes) for graph in changed) > MOST_AT_ONCE:
+            self._pause.start()
+        else:
+            self._pause.stop()
+            self._session.foretell()
