@@ -14,6 +14,7 @@ from typing import TypeVar
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from ascmodel import AscGraphBuilder
 from ascmodel.document import nodes, scheduling
 from ascmodel.document.axes import set_sample
 from ascmodel.formats.dispatch import loads
@@ -146,6 +147,20 @@ def values(window: MainWindow) -> QWidget:
     settle(window)
     select(window, "exp")
     return dock
+
+
+@scene
+def verdict(window: MainWindow) -> QWidget:
+    builder = AscGraphBuilder("centred").loops(["rows", "columns"]).data("x").load("load", "x")
+    builder.max("top", "load", [0]).broadcast("tops", "top").sub("centred", "load", "tops")
+    window.show_document(builder.store("store", "centred").output("y", "store").build(), "centred")
+    select(window, "top")
+    return window
+
+
+@scene
+def compile(window: MainWindow) -> QWidget:
+    return alone(window, PANELS["compile"], 1000, 150)
 
 
 @scene

@@ -48,8 +48,7 @@ def scope_fault(kernel):
         if node.type == "identifier":
             name, parent = node.text.decode(), node.parent
             if (
-                (node in parent.children_by_field_name("declarator")
-                and parent.type != "function_declarator")
+                (node in parent.children_by_field_name("declarator") and parent.type != "function_declarator")
                 or (node == parent.child_by_field_name("declarator") and len(scopes) > 2)
                 or parent.type == "reference_declarator"
             ):

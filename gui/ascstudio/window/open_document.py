@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from ascmodel.document.document import Document
 from ascmodel.document.questions import Proposal
 from ascmodel.files import readable
-from ascmodel.findings import has_errors
 from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.storage.documents import first_to_show
@@ -44,6 +43,12 @@ class OpenDocument(Session):
             (self._viewing_steps.add if is_viewing else self._viewing_steps.discard)(self.history.index())
         super().apply(edit)
 
+    def recall(self, key: str) -> str:
+        return self.preferences.text(key)
+
+    def remember(self, key: str, value: str) -> None:
+        self.preferences.set(key, value)
+
     def mark_saved(self, origin: Origin) -> None:
         self.name, self.origin = readable(Path(origin.path).name), origin
         self.preferences.note_recent(Path(origin.path))
@@ -63,4 +68,9 @@ def _first_with_error(document: Document) -> int:
     """The graph to open on: the usual one, unless only others have an error."""
     usual = first_to_show(document)
     order = [usual, *range(len(document.graphs))] if len(document.graphs) > 1 else []
-    return next((index for index in order if has_errors(document.analysis(index).findings())), usual)
+    return next((index for index in order if _has_error(document, index)), usual)
+
+
+def _has_error(document: Document, index: int) -> bool:
+    forecast = document.forecast(index)
+    return all(map(forecast.fails_on, forecast.socs))

@@ -99,13 +99,13 @@ def test_a_problem_jumps_to_its_node_and_fixes_in_one_step(user):
     user.click(panel.viewport(), pos=QPoint(60, 10))
     assert session.selection == {graph.find("row_max")}
     user.click(panel.viewport(), pos=QPoint(panel.viewport().width() - 20, 10))
-    assert not panel.rows and session.history.count() == 2
+    assert not session.findings.count(Severity.ERROR) and session.history.count() == 2
 
 
 def test_f8_steps_through_the_problems(user):
     for op in ("Data", "ScalarData"):
         user.session.apply(authoring.add_wired(user.session.analysis, op, (0, 0)))
-    for name in ("data", "scalardata", "data"):
+    for name in ("row_max", "data", "scalardata", "row_max"):
         user.keys(Key.Key_F8, Modifier.NoModifier)
         assert user.session.selection == {user.session.graph.find(name)}
 
@@ -121,7 +121,7 @@ def test_the_list_of_problems_follows_random_edits(user):
         else:
             session.apply(authoring.add_wired(session.analysis, chance.choice(["Add", "Data", "Sum"]), (0, 0)))
         assert findings.keys == sorted(findings.keys)
-        assert Counter(map(findings.__getitem__, findings.keys)) == Counter(session.analysis.findings())
+        assert Counter(map(findings.__getitem__, findings.keys)) == Counter(session.document.findings())
 
 
 def test_option_findings_join_the_list_and_are_fixed_from_it(user):
@@ -216,7 +216,7 @@ def test_a_key_fixes_the_selected_node(user):
     assert session.history.count() == 1 and told
     user.keys(Key.Key_F8, Modifier.NoModifier)
     user.keys(Key.Key_Period)
-    assert session.history.count() == 2 and not user.session.findings.keys
+    assert session.history.count() == 2 and not session.findings.count(Severity.ERROR)
 
 
 def test_bottom_tabs_keep_their_heights(user):

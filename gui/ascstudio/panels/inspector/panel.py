@@ -17,6 +17,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow
 from ascstudio.session import Change, Session, soc_titles
+from ascstudio.shown_findings import findings_at
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
@@ -56,6 +57,7 @@ class Inspector(Page):
         self.column.addStretch()
         session.selection_changed.connect(self.refresh)
         session.graph_changed.connect(self._follow)
+        session.foretold.connect(self._follow_forecast)
         self.refresh()
 
     def row(self, label: str) -> FieldRow:
@@ -78,6 +80,10 @@ class Inspector(Page):
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() == Qt.FocusReason.ShortcutFocusReason and self.main.rows:
             self.main.rows[0].editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _follow_forecast(self, node_ids: set[int]) -> None:
+        if not node_ids.isdisjoint(self._session.selection):
+            self.refresh()
 
     def _follow(self, change: Change) -> None:
         is_soc_change = not change.edit and not change.inverse
@@ -119,7 +125,7 @@ class Inspector(Page):
         self.title.tell(spec.name)
         self.subtitle.tell(spec.hint)
         self.advice.tell("")
-        self.findings.show_findings(worst_first(form.analysis.findings_of(form.node_id))[:MAX_FINDINGS])
+        self.findings.show_findings(worst_first(findings_at(form.analysis, form.node_id))[:MAX_FINDINGS])
         _fill(self.main, form.main_fields())
         count = 0 if form.header.fused else len(form.analysis.views(form.node_id))
         self.port.setMaximum(max(count - 1, 0))

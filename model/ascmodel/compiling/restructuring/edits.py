@@ -30,7 +30,10 @@ def edit_for(restructuring: Restructuring, graphs: Sequence[Graph], index: int, 
     else:
         taken = {graph.name for graph in graphs}
         names = (name for number in count() if (name := f"{old.name}_{number}") not in taken)
-        inner = [(draft.add(_graph_of(each.flow, name, old.header)), name, each) for each, name in zip(result, names, strict=False)]
+        inner = [
+            (draft.add(_graph_of(each.flow, name, old.header)), name, each)
+            for each, name in zip(result, names, strict=False)
+        ]
         if is_inner:
             draft.remove(index)
         else:

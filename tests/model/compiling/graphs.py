@@ -1,0 +1,174 @@
+"""One small graph for each compile rule."""
+
+from ascmodel import AscGraphBuilder
+
+
+def start(*sizes, name="g"):
+    return AscGraphBuilder(name).loops(sizes or (8, 48)).data("x").load("lx", "x")
+
+
+def finish(builder, *values):
+    for at, value in enumerate(values):
+        builder.store(f"st{at}", value).output(f"y{at}", f"st{at}")
+    return builder.build()
+
+
+def other(builder, name="w", **view):
+    return builder.data(name, **view).load(f"l{name}", name)
+
+
+def softmax(axes, *sizes, divide="Div", name="g"):
+    builder = start(*sizes, name=name).max("top", "lx", axes).broadcast("tops", "top", axes).sub("less", "lx", "tops")
+    builder.exp("exp", "less").sum("total", "exp", axes).broadcast("totals", "total", axes)
+    return finish(builder.op(divide, "share", ["exp", "totals"]), "share")
+
+
+def halves(builder, value, dim=1):
+    shape = [4, 48] if dim == 0 else [8, 24]
+    return builder.split("cut", value, [{"repeats": shape}] * 2)
+
+
+def gather():
+    builder = AscGraphBuilder("g").loops([8, 48])
+    words = builder.extra_axis("words", 20)
+    builder.data("table", axes=[words, 1]).data("ids", dtype="int32", axes=[0])
+    return builder.gather("rows", "table", "ids", 0)
+
+
+def product(left="la"):
+    builder = AscGraphBuilder("g").loops([8, 48])
+    inner = builder.extra_axis("k", 16)
+    other(other(builder, "a", axes=[0, inner]), "b", axes=[inner, 1])
+    return (builder if left == "la" else builder.abs(left, "la")).op("MatMul", "mm", [left, "lb"])
+
+
+def joined(dim=1):
+    return other(start()).concat("cat", ["lx", "lw"], dim)
+
+
+def turned(order, *sizes):
+    return finish(start(*sizes).transpose("t", "lx", order), "t")
+
+
+def by_workspace():
+    builder = other(start()).max("top", "lx", [1]).store("keep", "top").workspace("ws", "keep").load("back", "ws")
+    return finish(builder.broadcast("tops", "back", [1]).sub("less", "lw", "tops"), "less")
+
+
+def total_of_transposed():
+    builder = other(start(), axes=[1, 0]).transpose("t", "lw", [1, 0]).mul("both", "lx", "t")
+    return finish(builder.sum("total", "both", [0, 1]), "total")
+
+
+def total_on_swapped_loops():
+    builder = AscGraphBuilder("g")
+    builder.extra_axis("unused", 3)
+    return finish(other(builder.loops([8, 48]), "x").sum("total", "lx", [0, 1]), "total")
+
+
+def branched():
+    builder = start().abs("a", "lx").transpose("t", "a", [1, 0]).neg("n", "t").relu("r", "a")
+    return finish(builder, "n", "r")
+
+
+def stored_at_offset():
+    return joined().store("st", "cat", [8, 96], [192, 1], 96).output("y", "st").build()
+
+
+def scalar_argument_first():
+    builder = AscGraphBuilder("g").loops([8, 48]).scalar_data("k")
+    return finish(other(builder, "x").mul("m", "lx", "k"), "m")
+
+
+BOTH, V1, V2 = ("v1", "v2"), ("v1",), ("v2",)
+FUSED = "Cut it into a fused kernel"
+FOLD, SLICE = "Fold the Transpose into strides", "Turn the Split into Loads"
+
+FAILING = {
+    "column softmax": ("compile-row-order", BOTH, "Reorder the loops", lambda: softmax([0])),
+    "four loops": ("compile-row-order", BOTH, FUSED, lambda: softmax([1, 3], 2, 3, 4, 5)),
+    "two directions": (
+        "compile-mixed-reductions",
+        BOTH,
+        FUSED,
+        lambda: finish(start().sum("a", "lx", [0]).max("b", "lx", [1]), "a", "b"),
+    ),
+    "a column of one": (
+        "compile-unit-axis",
+        BOTH,
+        "Delete the axes of size 1",
+        lambda: finish(start(64, 1).sum("s", "lx", [0]), "s"),
+    ),
+    "long rows": ("compile-row-length", BOTH, FUSED, lambda: softmax([1], 2, 12_000)),
+    "workspace": ("compile-workspace", BOTH, "Delete the Workspace", by_workspace),
+    "total of a transposed": ("compile-transpose-lost", BOTH, FOLD, total_of_transposed),
+    "total, axes out of order": (
+        "compile-axis-order",
+        BOTH,
+        "Put the axes in the order of the loops",
+        total_on_swapped_loops,
+    ),
+    "softmax pattern": (
+        "compile-softmax-axis",
+        V2,
+        "Reorder the loops",
+        lambda: softmax([1], 4, 8, 6, divide="TrueDiv"),
+    ),
+    "nested concats": (
+        "compile-several-concats",
+        BOTH,
+        "Flatten the Concats",
+        lambda: finish(other(joined(), "v").concat("more", ["cat", "lv"], 1), "more"),
+    ),
+    "sum of a concat": ("compile-concat-reduce", BOTH, FUSED, lambda: finish(joined().sum("s", "cat", [1]), "s")),
+    "transposed concat": (
+        "compile-concat-transpose",
+        BOTH,
+        FOLD,
+        lambda: finish(joined().transpose("t", "cat", [1, 0]), "t"),
+    ),
+    "concat at an offset": ("compile-concat-offset", BOTH, FUSED, stored_at_offset),
+    "sum of a gather": ("compile-gather-mix", V1, FUSED, lambda: finish(gather().sum("s", "rows", [1]), "s")),
+    "transposed gather": (
+        "compile-gather-mix",
+        BOTH,
+        FOLD,
+        lambda: finish(gather().transpose("t", "rows", [1, 0]), "t"),
+    ),
+    "before a matmul": ("compile-matmul-mix", BOTH, FUSED, lambda: finish(product("pos"), "mm")),
+    "after a matmul": ("compile-matmul-mix", V1, FUSED, lambda: finish(product().relu("r", "mm"), "r")),
+    "split of a value": (
+        "compile-split-source",
+        V2,
+        SLICE,
+        lambda: finish(halves(start().exp("e", "lx"), "e"), "cut", "cut:1"),
+    ),
+    "split of a gather": ("compile-split-source", V2, FUSED, lambda: finish(halves(gather(), "rows"), "cut", "cut:1")),
+    "one piece": ("compile-split-unused", V2, SLICE, lambda: finish(halves(start(), "lx"), "cut:1")),
+    "sum of a piece": (
+        "compile-split-mix",
+        V2,
+        SLICE,
+        lambda: finish(halves(start(), "lx").sum("s", "cut", [0]), "s", "cut:1"),
+    ),
+    "split on v1": ("op-unsupported", V1, SLICE, lambda: finish(halves(start(), "lx", 0), "cut", "cut:1")),
+    "symbolic tail": ("compile-transpose-size", BOTH, FOLD, lambda: turned([1, 0, 2], 4, 6, "n")),
+    "idle transpose": ("compile-transpose-idle", BOTH, FOLD, lambda: turned([1, 0], 1, 16)),
+    "order 1032": ("compile-transpose-order", V1, FOLD, lambda: turned([1, 0, 3, 2], 2, 3, 4, 5)),
+    "branch": ("compile-transpose-branch", V2, FOLD, branched),
+    "scalar on the left": (
+        "scalar-input",
+        BOTH,
+        "Insert a Broadcast",
+        lambda: finish(start().scalar("k", 1).op("Gt", "g", ["k", "lx"]), "g"),
+    ),
+    "no broadcast": (
+        "missing-broadcast",
+        V2,
+        "Insert a Broadcast",
+        lambda: finish(other(start(), shape=[8, 1]).add("a", "lx", "lw"), "a"),
+    ),
+    "square": ("compile-op", V2, "Use Mul", lambda: finish(start().op("Square", "s", ["lx"]), "s")),
+    "scalar argument first": ("compile-scalar-order", BOTH, FUSED, scalar_argument_first),
+}
+"""The code, the SoCs that fail, the title of the fix, and the graph."""

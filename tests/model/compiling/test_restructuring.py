@@ -1,0 +1,79 @@
+from itertools import islice
+from math import prod
+
+import pytest
+
+from ascmodel import Document, Severity, loads
+from ascmodel.document.fixing import make_compile
+from ascmodel.execution.run.equivalence import compare_values
+from ascmodel.formats.dispatch import dumps
+from ascmodel.ir.graph import Edit, Graph, Note
+from ascmodel.ir.header import Header, size_of
+from ascmodel.ir.node import Node, Source
+from ascmodel.storage.documents import snapshot
+from tests.benchmarks.compile_graphs import sound_graphs
+from tests.model.compiling.graphs import FAILING, finish, softmax, start
+from tests.model.compiling.test_rules import errors, on
+
+
+def has_same_values(first, second):
+    sizes = dict.fromkeys(first.graphs[0].header.symbols, 3)
+    return all(each.agrees or each.is_all_nan for each in compare_values(first, second, sizes).outputs)
+
+
+@pytest.mark.parametrize("name", FAILING)
+def test_one_fix_keeps_the_values_and_compiles_and_is_undone(name):
+    _, socs, title, make = FAILING[name]
+    document = on(make(), socs[0])
+    (found,) = errors(document)
+    assert found.fix.title == title
+    undo, _ = document.change(document.edit_of(found.fix))
+    assert [found for found in document.findings() if found.severity is not Severity.INFO] == []
+    assert document.verdict().compiles and has_same_values(make(), document)
+    assert has_same_values(make(), loads(dumps(document, ".py")[0]))
+    document.change(undo)
+    assert document.graphs == make().graphs
+
+
+def test_random_graphs_keep_their_values():
+    fixed = 0
+    for name, document in islice(sound_graphs("tests"), 120):
+        header, before = document.graphs[0].header, snapshot(document)
+        document.change(make_compile(document).edit)
+        assert document.verdict().compiles, name
+        elements = prod(axis.size.evaluate(dict.fromkeys(header.symbols, 3)) for axis in header.axes)
+        if document.graphs != before.graphs and elements < 50_000:
+            fixed += 1
+            assert has_same_values(before, document), name
+    assert fixed > 20
+
+
+def test_reordering_keeps_nodes_and_notes_where_they_are():
+    document = softmax([0])
+    graph = document.graphs[0]
+    places = {key: (0.0, 100.0 * key) for key in graph.nodes}
+    document.apply(Edit("", positions=places, notes={graph.new_id(): Note("why")}))
+    document.change(make_compile(document).edit)
+    assert (graph.header.loops, graph.positions, len(graph.notes)) == ((1, 0), places, 1)
+
+
+def test_an_inner_graph_is_cut_within_its_kernel():
+    outer = [Node("x", "Data", attrs={"index": 0}), Node("inner", "AscBackend", (Source(0),), inner=0)]
+    outer.append(Node("y", "Output", (Source(1),), {"index": 0}))
+    plain = softmax([1], 2, 12_000)
+    document = Document([plain.graphs[0].snapshot(), Graph(Header("kernel", fused=True), dict(enumerate(outer)))])
+    document.change(make_compile(document).edit)
+    assert [graph.name for graph in document.graphs] == ["kernel", "g_0", "g_1", "g_2"]
+    assert document.verdict().compiles and has_same_values(plain, document)
+
+
+def test_a_mean_still_follows_its_axis_after_a_cut():
+    builder = start(2, 12_000).sum("s", "lx", [1]).scalar("n", 12_000).div("mean", "s", "n")
+    document = finish(builder.broadcast("means", "mean", [1]).sub("d", "lx", "means"), "d")
+    key = document.graphs[0].find("n")
+    document.apply(Edit("", nodes={key: Node("n", "Scalar", attrs={"value": size_of(1)})}))
+    document.change(make_compile(document).edit)
+    (value,) = (
+        node.attrs["value"] for graph in document.graphs for node in graph.nodes.values() if node.op == "Scalar"
+    )
+    assert value is size_of(1)
