@@ -44,7 +44,7 @@ def soc_titles() -> dict[str | None, str]:
     return {None: tr("Any SoC"), **{key: f"{title} ({key})" for key, title in SOCS.items()}}
 
 
-class _Step(QUndoCommand):
+class _UndoStep(QUndoCommand):
     """Doing and undoing are one act: apply a value and keep the one that reverses it."""
 
     def __init__(self, label: str, value: Any, swap: Callable[[Any], Any]) -> None:
@@ -137,7 +137,7 @@ class Session(QObject):
             self.asked.emit(edit)
         elif edit:
             whole = with_outer_graphs(self.document.graphs, widened(edit, self.index))
-            self.history.push(_Step(edit.label, whole, self._change))
+            self.history.push(_UndoStep(edit.label, whole, self._change))
 
     def apply_fix(self, fix: Fix) -> None:
         """The fix of any of the document's findings, as one undo step."""
@@ -154,7 +154,9 @@ class Session(QObject):
         self.reveal_requested.emit(self.selection)
 
     def reveal_in(self, index: int, node_id: int) -> None:
-        """Go to a node of any graph. It may have been deleted since."""
+        """Go to a node of any graph. It may have been deleted since, and so may its graph."""
+        if index >= len(self.document.graphs):
+            return
         if index != self.index:
             self.show_graph(index)
         self.reveal({node_id} & self.graph.nodes.keys())
@@ -199,7 +201,7 @@ class Session(QObject):
         self._settings[key] = value
 
     def rederive(self) -> None:
-        """Compute all views and findings afresh, as after a change of language or a fault."""
+        """Compute all views and findings afresh, as after a change of language or an error of ours."""
         selection = self.selection
         self.document.swap("soc", self.document.soc)
         self.findings.start_over(self.document)
@@ -208,9 +210,10 @@ class Session(QObject):
 
     def drop_listeners(self) -> None:
         """Let the session outlive its window."""
+        inherited = QObject.staticMetaObject.methodCount()  # type: ignore[attr-defined]
         for sender in (self, self.history, self.findings, *self._bindings.values()):
             meta = sender.metaObject()
-            for method in map(meta.method, range(QObject.staticMetaObject.methodCount(), meta.methodCount())):
+            for method in map(meta.method, range(inherited, meta.methodCount())):
                 if method.methodType() == QMetaMethod.MethodType.Signal:
                     QObject.disconnect(sender, method, None, QMetaMethod())  # type: ignore[call-overload]
 

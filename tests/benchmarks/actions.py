@@ -183,20 +183,17 @@ class Bench:
             window.tabs.show(tab)
             if action.on_canvas and action.is_checked != was_checked:
                 action.run()
+            tab.canvas.choose_style(None)
             tab.session.history.setIndex(0)
             tab.canvas.fit()
-        is_used = not action.on_canvas and not action.id.startswith(("edit.", "go.", "help.", "file.export"))
-        if is_used or tab not in window.tabs:  # so that one action's panels do not weigh on the next
-            window.new_document()
-            for each in list(window.tabs):
-                if each is not window.tab:
-                    window.remove_tab(each)
-            window.docks.reset()
+        else:
             window.open_path(self.path)
             self.settle()
         for each in window.tabs:
             if each.path != self.path:
                 window.remove_tab(each)
+        if not action.on_canvas:  # so that one action's panels do not weigh on the next
+            window.docks.reset()
         self.settle()
 
     def run(self, only, twice=True):
@@ -206,6 +203,9 @@ class Bench:
         firsts = {next(action.id for action in table if action.id.startswith(start)) for start in alike}
         chosen = [each for each in table if only in each.id and (each.id in firsts or not each.id.startswith(alike))]
         results = {}
+        chosen.sort(
+            key=lambda action: action.id.startswith(("rules.", "formula."))
+        )  # their drafts would be asked about
         for action in chosen:
             results[action.id] = taken = self.time(action, setups(action))
             if twice and taken and taken[0] > NOISE_MS:  # a full garbage collection falls on whatever is running
@@ -230,7 +230,11 @@ def main():
         slow = [f"{name} {taken[0]:.0f}" for name, taken in first.items() if taken and taken[0] > LIMIT_MS]
         print(f"first use, block over {LIMIT_MS} ms:", ", ".join(slow) or "none", flush=True)
         for shape in (each for each in (deep, wide) if given.shape in (None, each.__name__)):
-            report(shape.__name__, counts, [Bench(app, Path(folder), shape, count).run(given.only) for count in counts])
+            report(
+                shape.__name__,
+                counts,
+                [Bench(app, Path(folder), shape, count).run(given.only, count <= LIMIT_NODES) for count in counts],
+            )
 
 
 def report(shape, counts, results):

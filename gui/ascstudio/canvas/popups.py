@@ -16,18 +16,18 @@ from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pending import HasPendingText
 from ascstudio.widgets.popups import Popup, SearchPopup, SearchRow
 
-__all__ = ["Choice", "Picker", "Popup", "TextEntry"]
+__all__ = ["Picker", "PickerChoice", "Popup", "TextEntry"]
 
 
-class Choice(Struct, frozen=True):
+class PickerChoice(Struct, frozen=True):
     title: str
     detail: str
     group: str
     run: Callable[[], object]
 
 
-class Picker(SearchPopup[Choice]):
-    def __init__(self, parent: QWidget, prompt: str, choices: Sequence[Choice]) -> None:
+class Picker(SearchPopup[PickerChoice]):
+    def __init__(self, parent: QWidget, prompt: str, choices: Sequence[PickerChoice]) -> None:
         super().__init__(
             parent,
             prompt,

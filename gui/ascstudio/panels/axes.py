@@ -17,10 +17,10 @@ from ascmodel.i18n import mark, tr
 from ascmodel.ir.rewrite import exprs_in
 from ascstudio.panels import Panel, PanelAction
 from ascstudio.session import Change, Session
-from ascstudio.widgets.entry import Entry
+from ascstudio.widgets.entry import FieldEntry
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note
-from ascstudio.widgets.pool import Caption, Page, Pool, Row
+from ascstudio.widgets.pool import Caption, Pool, Row, ScrollPage
 
 DOT_WIDTH = 11
 FEW_NODES = 16
@@ -57,7 +57,7 @@ class Heading(_Line):
 class _Editable(_Line):
     def __init__(self, session: Session, tip: str, remove: Callable[[], Proposal]) -> None:
         super().__init__(session)
-        self.name, self.value = self.add_entry(Entry(session), 2), self.add_entry(Entry(session), 5)
+        self.name, self.value = self.add_entry(FieldEntry(session), 2), self.add_entry(FieldEntry(session), 5)
         self.remove_button = IconButton("close", tip, partial(self.attempt, remove))
 
     def _fill(self, name: fields.Field, value: fields.Field) -> None:
@@ -111,7 +111,7 @@ class SymbolLine(_Editable):
         self._fill(*fields.symbol_fields(self._session.document, self._session.index, name))
 
 
-class AxesPanel(Page):
+class AxesPanel(ScrollPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -25,7 +25,7 @@ MAX_TIP = 2000
 _Key = Qt.Key
 
 
-class Entry(QLineEdit, HasPendingText):
+class FieldEntry(QLineEdit, HasPendingText):
     complained = Signal(str)
     """Why the text cannot be taken; empty once it can."""
 

@@ -20,7 +20,7 @@ MAX_WRAPPED = 100
 MAX_TEXT = 1000
 
 
-class _Link(NamedTuple):
+class _FixLink(NamedTuple):
     area: QRect
     fix: Fix
 
@@ -59,7 +59,7 @@ class FindingRows(RowList[T]):
             self._measure()
             self.verticalScrollBar().setValue(scrolled)
 
-    def links(self, position: int) -> list[_Link]:
+    def links(self, position: int) -> list[_FixLink]:
         area = QRect(0, self.rowViewportPosition(position), self.viewport().width(), self.rowHeight(position))
         return self._links(area.adjusted(MARGIN + SIGN_WIDTH, 0, -MARGIN, 0), self.rows[position])
 
@@ -122,7 +122,7 @@ class FindingRows(RowList[T]):
         links = self.links(position) if (position := self.rowAt(point.y())) >= 0 else []
         return next((link.fix for link in links if link.area.adjusted(-MARGIN, 0, MARGIN, 0).contains(point)), None)
 
-    def _links(self, area: QRect, row: T) -> list[_Link]:
+    def _links(self, area: QRect, row: T) -> list[_FixLink]:
         """Under the text where it wraps, and else at the end of the line."""
         fixes, gap = self.fixes(row), 3 * MARGIN
         room = (area.width() + gap if self._wraps else area.width() // 3 + gap) // max(len(fixes), 1) - gap
@@ -131,7 +131,7 @@ class FindingRows(RowList[T]):
         left = area.left() if self._wraps else area.right() + gap - sum(widths) - gap * len(widths)
         links = []
         for fix, width in zip(fixes, widths, strict=True):
-            links.append(_Link(QRect(left, area.bottom() + 1 - height - PADDING * self._wraps, width, height), fix))
+            links.append(_FixLink(QRect(left, area.bottom() + 1 - height - PADDING * self._wraps, width, height), fix))
             left += width + gap
         return links
 

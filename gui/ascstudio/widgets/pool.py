@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from ascstudio.theme import theme
-from ascstudio.widgets.entry import Entry
+from ascstudio.widgets.entry import FieldEntry
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.rows import set_bold, write
 
@@ -35,7 +35,7 @@ class Pool(QWidget, Generic[W]):
         if count != len(self.rows):
             for position in range(min(count, len(self.rows)), max(count, len(self.rows))):
                 self._made[position].setVisible(position < count)
-            for entry in (entry for row in self.rows[count:] for entry in row.findChildren(Entry)):
+            for entry in (entry for row in self.rows[count:] for entry in row.findChildren(FieldEntry)):
                 entry.setModified(False)  # what it was about is no longer shown
             self.rows = self._made[:count]
             self.setVisible(count > 0)
@@ -53,7 +53,7 @@ class Row(QWidget):
         self.lines = column(self)
         self.lines.addLayout(self.line)
 
-    def add_entry(self, entry: Entry, stretch: int) -> Entry:
+    def add_entry(self, entry: FieldEntry, stretch: int) -> FieldEntry:
         entry.complained.connect(self.complain)
         self.line.addWidget(entry, stretch)
         return entry
@@ -96,7 +96,7 @@ class Caption(QWidget):
             write(painter, area, self.text, colour, right=self._right)
 
 
-class Page(QScrollArea):
+class ScrollPage(QScrollArea):
     """A column that scrolls when it must."""
 
     def __init__(self) -> None:

@@ -159,3 +159,10 @@ def test_the_graphs_of_a_file_that_is_opened_at_launch_get_room(sit_at, broken):
     window.open_path(broken)
     user = sit_at(window)
     user.qtbot.waitUntil(lambda: window.docks["graphs"].height() > 100 and window.docks["graphs"].x() >= 0)
+
+
+def test_a_row_that_outlives_its_graph_or_node_leads_nowhere(user):
+    """Values and Cost keep their rows until a thread brings new ones."""
+    user.session.reveal_in(5, 0)
+    user.session.reveal_in(0, 999)
+    assert (user.session.index, user.session.selection) == (0, frozenset())

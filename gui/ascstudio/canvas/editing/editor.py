@@ -19,7 +19,7 @@ from ascmodel.layout.layers import lay_out
 from ascmodel.layout.shapes import HEIGHT, free_spot, snapped
 from ascmodel.ops.catalogue import GROUPS
 from ascmodel.ops.family import OpSpec
-from ascstudio.canvas.popups import Choice, Picker, Popup, TextEntry
+from ascstudio.canvas.popups import Picker, PickerChoice, Popup, TextEntry
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface
 
 _PICKER_SIZE, _NARROWEST_PICKER = (320, 290), 220
@@ -108,7 +108,7 @@ class CanvasEditor:
     def search(self, position: Point, source: Source | None = None, inlet: Inlet | None = None) -> None:
         add = partial(self.add, position=position, source=source, inlet=inlet)
         pieces = [
-            Choice(tr(piece.title), tr("Ready-made"), "other", partial(add, piece))
+            PickerChoice(tr(piece.title), tr("Ready-made"), "other", partial(add, piece))
             for piece in PIECES.values()
             if (piece.reads or not source) and (piece.feeds or not inlet)
         ]
@@ -141,7 +141,9 @@ class CanvasEditor:
             name, spec = self.session.graph.nodes[source.node].name, self.analysis.spec(source.node)
             title = f"{name}:{source.port}" if source.port else name
             choices.append(
-                Choice(title, spec.name, spec.group, partial(self.do, nodes.connect, self.analysis, source, *inlet))
+                PickerChoice(
+                    title, spec.name, spec.group, partial(self.do, nodes.connect, self.analysis, source, *inlet)
+                )
             )
         port = self.analysis.spec(node).input(inlet.port).name
         self._pick(tr("Wire input {port} from", port=port), choices, self._below(node))
@@ -253,7 +255,7 @@ class CanvasEditor:
                 self.session.text_dropped.emit(text)
             popup.dismiss()
 
-    def _pick(self, prompt: str, choices: list[Choice], position: Point) -> None:
+    def _pick(self, prompt: str, choices: list[PickerChoice], position: Point) -> None:
         if not self.surface.read_only:
             self.close_popups()
             corner, (width, height) = self._corner(position), _PICKER_SIZE
@@ -286,7 +288,8 @@ class CanvasEditor:
         return x + COLUMN * bool(inlet.port), y - ROW
 
 
-def _op_choices(specs: list[OpSpec], run: Callable[[str], object]) -> list[Choice]:
+def _op_choices(specs: list[OpSpec], run: Callable[[str], object]) -> list[PickerChoice]:
     return [
-        Choice(spec.name, spec.hint or tr(GROUPS[spec.group]), spec.group, partial(run, spec.name)) for spec in specs
+        PickerChoice(spec.name, spec.hint or tr(GROUPS[spec.group]), spec.group, partial(run, spec.name))
+        for spec in specs
     ]

@@ -20,12 +20,12 @@ from ascstudio.session import Change, Session, soc_titles
 from ascstudio.shown_findings import findings_at
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note
-from ascstudio.widgets.pool import SPACING, Caption, Page, Pool
+from ascstudio.widgets.pool import SPACING, Caption, Pool, ScrollPage
 
 MAX_FINDINGS, MAX_TALLIED = 6, 24
 
 
-class Inspector(Page):
+class Inspector(ScrollPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

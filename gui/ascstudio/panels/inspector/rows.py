@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, 
 
 from ascmodel.document.fields import Field
 from ascstudio.session import Session
-from ascstudio.widgets.entry import Entry, dress_release_button
+from ascstudio.widgets.entry import FieldEntry, dress_release_button
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import mnemonic_free, tooltip
 from ascstudio.widgets.pool import SPACING, Caption, Row
@@ -78,11 +78,11 @@ class FieldRow(Row):
         self.field = Field("", "")
         self.caption = Caption(width=self.fontMetrics().height() * 6)
         self.line.addWidget(self.caption)
-        self._editors: dict[str, Entry | Choice | Chips] = {}
+        self._editors: dict[str, FieldEntry | Choice | Chips] = {}
         self._release: IconButton | None = None
 
     @property
-    def editor(self) -> Entry | Choice | Chips:
+    def editor(self) -> FieldEntry | Choice | Chips:
         return self._editors[self.field.kind]
 
     def show_field(self, field: Field) -> None:
@@ -95,7 +95,7 @@ class FieldRow(Row):
             self.line.insertWidget(1, editor, 1)
         if field.kind != old.kind:
             for kind, editor in self._editors.items():
-                if isinstance(editor, Entry):
+                if isinstance(editor, FieldEntry):
                     editor.show_field(Field("", ""))
                 editor.setVisible(kind == field.kind)
         self.editor.show_field(field)
@@ -106,10 +106,10 @@ class FieldRow(Row):
         if self._release:
             dress_release_button(self._release, field if has_button else Field("", ""))
 
-    def _make_editor(self, kind: str) -> Entry | Choice | Chips:
+    def _make_editor(self, kind: str) -> FieldEntry | Choice | Chips:
         if kind != "text":
             return (Choice if kind == "choice" else Chips)(self._choose)
-        entry = Entry(self._session)
+        entry = FieldEntry(self._session)
         entry.complained.connect(self.complain)
         return entry
 
@@ -128,7 +128,7 @@ class AxisRow(Row):
         self._session = session
         self.caption = Caption(width=AXIS_WIDTH)
         self.line.addWidget(self.caption)
-        self.entries = [self.add_entry(Entry(session), stretch) for stretch in (5, 5, 3)]
+        self.entries = [self.add_entry(FieldEntry(session), stretch) for stretch in (5, 5, 3)]
 
     def show_axis(self, axis: int | None, cells: Sequence[Field]) -> None:
         self.caption.tell("?" if axis is None else self._session.graph.header.axis_name(axis), axis)
