@@ -2,6 +2,8 @@
 
 from os import PathLike
 
+from ascmodel.i18n import tr
+
 
 class InputError(ValueError):
     def __init__(
@@ -24,3 +26,14 @@ class InputError(ValueError):
 
 class Refusal(InputError):
     """The input is usable, but doing what was asked would give a wrong result. A command exits with 1."""
+
+
+class NeedsArguments(InputError):
+    """Code that builds a graph only once one of its functions is called."""
+
+    def __init__(self, text: str, signatures: tuple[str, ...]) -> None:
+        names = ", ".join(signatures[:5]) + ", …" * (len(signatures) > 5)
+        super().__init__(
+            tr("Nothing in the file calls these functions, and they need arguments: {names}.", names=names)
+        )
+        self.text, self.signatures = text, signatures

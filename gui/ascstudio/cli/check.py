@@ -8,6 +8,7 @@ import click
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
+from ascstudio.cli.graphs import call_option, load_document
 from ascstudio.cli.output import (
     exit_on_errors,
     finding_json,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @target_options
+@call_option
 @click.option("--fix", "out", type=click.Path(path_type=Path), metavar="OUT", help="Apply every fix, and write OUT.")
 @force_option
 @json_option
@@ -43,8 +45,6 @@ def command(
 
     With --fix, what is printed is what is still wrong in OUT.
     """
-    from ascmodel import load
-
     if out and (len(files) > 1 or files[0].is_dir()):
         raise click.UsageError("--fix takes one file.")
     chosen = soc_of(soc, device)
@@ -57,7 +57,7 @@ def command(
             if (dumped := _check_dumps(path, chosen)) is not None:
                 findings += dumped
                 continue
-            set_target(document := load(path), soc, device, release)
+            set_target(document := load_document(path), soc, device, release)
             if out:
                 fixed, findings = _fix(document, out, force=force)
             findings += [found.in_file(str(out or path)) for found in document.findings()]
@@ -88,11 +88,14 @@ def _fix(document: "Document", out: Path, *, force: bool) -> tuple[list[Finding]
     """Returns the findings that were fixed, and what the format of `out` loses."""
     from ascmodel import save
     from ascmodel.document.fixing import fix_all
+    from ascmodel.ir.provenance import Provenance
 
     fixed = fix_all(document)
     document.change(fixed.edit)
     if out.suffix.lower() not in (".ascg", ".py") and any(graph.header.fused for graph in document.graphs):
         raise InputError("The result is a fused kernel, which only .ascg and .py can hold.", out)
+    for graph in document.graphs:  # The lines are those of the input.
+        graph.provenance = Provenance(graph.provenance.title)
     reported = document.findings()
     lost = [found for found in save(document, out, force=force) if found not in reported]
     return fixed.findings, [found.in_file(str(out)) for found in lost]

@@ -13,8 +13,11 @@ from ascstudio.cli.output import exit_on_errors, force_option, print_findings
 @click.argument("out", type=click.Path(path_type=Path))
 @graph_option
 @set_option
+@click.option("--style", type=click.Choice(["chain", "statements"]), help="Of C++. Statements can hold a schedule.")
 @force_option
-def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], force: bool) -> None:
+def command(
+    file: Path, out: Path, graph: str | None, assignments: tuple[str, ...], style: str | None, force: bool
+) -> None:
     """Write a graph file in another format.
 
     The suffix of OUT chooses it: .ascg, .pbtxt, .pb, .py or .cpp. What the format loses is printed.
@@ -22,6 +25,6 @@ def command(file: Path, out: Path, graph: str | None, assignments: tuple[str, ..
     """
     from ascmodel.formats.dispatch import save
 
-    findings = save(open_document(file, assignments), out, graph, force=force)
+    findings = save(open_document(file, assignments), out, graph, style=style, force=force)
     print_findings(findings, err=True)
     exit_on_errors(findings)

@@ -1,8 +1,8 @@
 """What the commands that take a graph file share: opening it, `--set` and `--graph`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -11,18 +11,37 @@ from ascstudio.cli.output import print_findings
 if TYPE_CHECKING:
     from ascmodel import Document
 
-file_argument = click.argument("file", type=click.Path(path_type=Path))
+_Command = TypeVar("_Command", bound=Callable[..., object])
+_CALLS = f"{__name__}.calls"
+
+call_option = click.option(
+    "--call",
+    multiple=True,
+    metavar="'F(ARGS)'",
+    expose_value=False,
+    callback=lambda context, _, calls: context.meta.update({_CALLS: calls}),
+    help="In a C++ file, take the graphs of this call in place of the file's own tests.",
+)
 set_option = click.option(
     "--set", "assignments", multiple=True, metavar="NAME=EXPR", help="Set an axis's size or a symbol's value."
 )
 graph_option = click.option("--graph", metavar="NAME", help="The graph to take, if the file holds several.")
 
 
-def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
-    """The reader's notices, and the errors and warnings that the assignments cause, go to standard error."""
+def file_argument(command: _Command) -> _Command:
+    return click.argument("file", type=click.Path(path_type=Path))(call_option(command))
+
+
+def load_document(file: Path) -> "Document":
+    """With the calls of `--call`."""
     from ascmodel import load
 
-    document = load(file)
+    return load(file, calls=click.get_current_context().meta.get(_CALLS, ()))
+
+
+def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
+    """The reader's notices, and the errors and warnings that the assignments cause, go to standard error."""
+    document = load_document(file)
     caused = []
     if assignments:
         from ascmodel.document.sizes.assigning import assign

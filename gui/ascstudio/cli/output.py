@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import click
 import msgspec
 
-from ascmodel.errors import InputError
+from ascmodel.errors import InputError, NeedsArguments
 from ascmodel.files import readable
 from ascmodel.findings import Finding, Severity, has_errors
 from ascmodel.overwriting import OverwriteError
@@ -18,6 +18,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON i
 force_option = click.option("--force", is_flag=True, help="Replace the target, whatever it holds.")
 
 _PLAIN = {"µ": "u", "×": "x", "→": "->", "…": "...", "·": ".", "≤": "<=", "≥": ">=", "“": '"', "”": '"'}
+_ADVICE: dict[type, str] = {
+    OverwriteError: " Choose another name, or add --force to replace it.",
+    NeedsArguments: " Add --call 'NAME(ARGUMENTS)'.",
+}
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 
 
@@ -51,7 +55,7 @@ def printable(value: object) -> str:
 
 
 def print_error(error: InputError) -> None:
-    advice = " Choose another name, or add --force to replace it." if isinstance(error, OverwriteError) else ""
+    advice = _ADVICE.get(type(error), "")
     click.echo(f"ascstudio: {printable(error)}{advice}", err=True)
 
 

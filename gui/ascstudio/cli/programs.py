@@ -18,11 +18,12 @@ size_option = click.option(
 
 
 def open_program(file: Path, assignments: Sequence[str], graph: str | None) -> "Program":
+    from ascmodel.document.selection import choose_graph
     from ascmodel.execution.program import program_of
 
     document = open_document(file, assignments)
     with blamed_on(file):
-        return program_of(document, None if graph is None else document.index_of(graph))
+        return program_of(document, None if graph is None else choose_graph(document, graph))
 
 
 def print_sizes(sizes: Mapping[str, int]) -> None:

@@ -11,6 +11,7 @@ from ascstudio.cli.output import json_option, print_json, print_table, printable
 
 if TYPE_CHECKING:
     from ascmodel.analysis.analysis import Analysis
+    from ascmodel.ir.graph import Graph
 
 
 @click.command("show")
@@ -25,18 +26,20 @@ def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json
 
         show_folder(file, as_json)
         return
+    from ascmodel.document.selection import choose_graph
     from ascmodel.formats.graphdef.listing import listing
 
     document = open_document(file, assignments)
-    indices = range(len(document.graphs)) if graph is None else [document.index_of(graph)]
+    indices = range(len(document.graphs)) if graph is None else [choose_graph(document, graph)]
     analyses = list(map(document.analysis, indices))
     if as_json:
-        print_json({"graphs": list(map(listing, analyses))})
+        print_json({"graphs": [listing(each) | _origin(each.graph) for each in analyses]})
         return
     for position, analysis in enumerate(analyses):
         header = analysis.graph.header
         kind = "Fused graph" if header.fused else "Scheduled graph" if header.graph_type else "Graph"
-        click.secho(("\n" if position else "") + f"{kind} {printable(header.name)}", bold=True)
+        line = f", line {number}" if (number := analysis.graph.line_of(None)) else ""
+        click.secho(("\n" if position else "") + f"{kind} {printable(analysis.graph.title)}{line}", bold=True)
         if header.axes:
             click.echo()
             print_table(("axis", "size", "role"), _axis_rows(analysis))
@@ -49,6 +52,17 @@ def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json
             *(() if header.fused else ("dtype", "axes", "repeats", "strides")),
         )
         print_table(columns, (row[: len(columns)] for row in _node_rows(analysis)))
+
+
+def _origin(graph: "Graph") -> dict[str, object]:
+    """Of a graph that is read from code."""
+    if not (graph.provenance.title or graph.provenance.line):
+        return {}
+    return {
+        "title": graph.title,
+        "line": graph.line_of(None),
+        "node_lines": [graph.line_of(key) for key in sorted(graph.nodes)],
+    }
 
 
 def _axis_rows(analysis: "Analysis") -> Iterator[tuple[str, ...]]:

@@ -1,9 +1,11 @@
 """One list for the findings of the file, every graph, the options and the profile."""
 
+from ascmodel.document.selection import source_file
 from ascmodel.findings import Finding
 from ascmodel.i18n import mark, tr
 from ascstudio.finding_index import NONE, FindingKey
 from ascstudio.panels import Panel, PanelAction
+from ascstudio.panels.code import CODE
 from ascstudio.session import Session
 from ascstudio.widgets.findings_list import FindingRows
 
@@ -27,11 +29,13 @@ class ProblemsPanel(FindingRows[FindingKey]):
         if owner.source:
             where = tr(_SOURCES[owner.source]) if owner.source in _SOURCES else ""
         elif len(graphs) > 1:
-            where = graphs[owner.graph].name[-28:]
+            where = graphs[owner.graph].title[-28:]
         else:
             where = tr("Graph") if owner.node == NONE else ""
-        node = self.finding(row).place.node or ""
-        return node if node.startswith(f"{where}/") else ": ".join(filter(None, (where, node)))
+        place = self.finding(row).place
+        node, line = place.node or "", place.line if owner.source not in ("options", "profile") else None
+        text = node if node.startswith(f"{where}/") else ": ".join(filter(None, (where, node)))
+        return ", ".join(filter(None, (text, tr("line {line}", line=line) if line else "")))
 
     def go_to_next(self) -> None:
         if self.rows:
@@ -51,6 +55,8 @@ class ProblemsPanel(FindingRows[FindingKey]):
     def _reveal(self, key: FindingKey) -> None:
         if key.owner.node != NONE:
             self._session.reveal_in(key.owner.graph, key.owner.node)
+        elif key.owner.source == "file" and self.finding(key).place.line and source_file(self._session.document).text:
+            self._session.finding_requested.emit(CODE.key, self.finding(key))
         elif key.owner.source:
             self._session.finding_requested.emit(key.owner.source, self.finding(key))
         else:

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from ascmodel.document.document import Document
-from ascmodel.errors import InputError
+from ascmodel.errors import InputError, NeedsArguments
 from ascmodel.files import blamed_on
 from ascmodel.findings import Severity
 from ascmodel.formats import dispatch
 from ascmodel.i18n import tr
+from ascmodel.ir.provenance import SourceFile
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import new_document
 from ascmodel.storage.kinds import Kind, graphs_and_others, is_capture, kind_of, kind_of_text
@@ -89,12 +90,20 @@ class Opener:
             return document
 
         def finish(handle: Callable[..., object], outcome: object) -> None:
-            handle(outcome)
+            if isinstance(outcome, NeedsArguments):
+                self._ask_call(outcome)
+            else:
+                handle(outcome)
             if slow:
                 self._enqueue()
 
         slow = size > QUICK_BYTES
         self.tasks.run(label, work, partial(finish, show), partial(finish, refuse), slow=slow)
+
+    def _ask_call(self, error: NeedsArguments) -> None:
+        from ascstudio.panels.code.call_dialog import CallDialog
+
+        CallDialog(self._workspace, SourceFile(error.text, error.signatures), self._workspace.show_document).open()
 
     def _open(self, path: Path, refuse: Refuse) -> None:
         try:

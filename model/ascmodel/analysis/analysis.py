@@ -241,7 +241,7 @@ class Analysis:
             return None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)
 
         name = None if node_id is None else self.graph.nodes[node_id].name
-        place = Place(graph=self.graph.name, node=name, port=finding.place.port)
+        place = Place(line=self.graph.line_of(node_id), graph=self.graph.title, node=name, port=finding.place.port)
         return Finding(
             finding.code,
             finding.severity,

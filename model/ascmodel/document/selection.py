@@ -9,13 +9,14 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
+from ascmodel.ir.provenance import SourceFile
 from ascmodel.traversal import reachable
 
 
 def choose_graph(document: Document, name: str | None = None, *, whole: bool = False) -> int:
     """The named graph, or else the only one that computes. With `whole`, the fused graph that holds all the others."""
     if name is not None:
-        return document.index_of(name)
+        return _graph_called(document, name)
     graphs = document.graphs
     if not graphs:
         raise InputError(tr("The file holds no graph."))
@@ -25,9 +26,29 @@ def choose_graph(document: Document, name: str | None = None, *, whole: bool = F
     bodies = {node.inner for graph in graphs if not graph.header.fused for node in graph.nodes.values()}
     plain = [index for index in range(len(graphs)) if index not in fused and index not in bodies]
     if len(candidates := plain or fused or [0]) > 1:
-        names = ", ".join(graphs[index].name for index in candidates)
+        names = ", ".join(graphs[index].title for index in candidates)
         raise InputError(tr("The file holds several graphs. Choose one with --graph: {names}.", names=names))
     return candidates[0]
+
+
+def _graph_called(document: Document, name: str) -> int:
+    """By its title, or else its name, or else a test or a function that it comes from."""
+    for names_of in (lambda g: [g.title], lambda g: [g.name], lambda g: g.provenance.aliases):
+        found = [index for index, graph in enumerate(document.graphs) if name in names_of(graph)]
+        titles = dict.fromkeys(document.graphs[index].title for index in found)
+        if len(titles) > 1:
+            raise InputError(
+                tr("{name} fits several graphs. Choose one of: {names}.", name=name, names=", ".join(titles))
+            )
+        if found:
+            return found[0]
+    names = ", ".join(graph.title for graph in document.graphs)
+    raise InputError(tr("There is no graph called {name}. The graphs are: {names}.", name=name, names=names))
+
+
+def source_file(document: Document) -> SourceFile:
+    """The code that its graphs were read from. It is empty for other files."""
+    return next((graph.provenance.file for graph in document.graphs if graph.provenance.file.text), SourceFile())
 
 
 def entry_of(document: Document, index: int) -> int:
@@ -59,8 +80,8 @@ def narrowed(document: Document, indices: list[int]) -> Document:
 
 
 def graphs_left_out(document: Document, indices: list[int]) -> Iterator[Finding]:
-    if names := [graph.name for index, graph in enumerate(document.graphs) if index not in indices]:
-        sentence = tr("These graphs are not written: {names}.", names=", ".join(names))
+    if names := [graph.title for index, graph in enumerate(document.graphs) if index not in indices]:
+        sentence = tr("These graphs are not written: {names}.", names=", ".join(names[:8]) + ", …" * (len(names) > 8))
         yield Finding("graphs-lost", Severity.WARNING, sentence)
 
 

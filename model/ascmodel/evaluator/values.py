@@ -37,7 +37,7 @@ class Budget:
         pending = [(value, 0) for value in values]
         while pending:
             value, depth = pending.pop()
-            if type(value) is Unknown:
+            if isinstance(value, Unknown):
                 return value
             if isinstance(value, list | tuple | dict):
                 if depth > 32:
@@ -134,7 +134,7 @@ def expect(value: Any, kinds: Any, wanted: str) -> Any:
     """The value, if it is an instance of `kinds`. `wanted` is their name in the script's terms."""
     if isinstance(value, kinds):
         return value
-    if type(value) is Unknown:
+    if isinstance(value, Unknown):
         value.refuse()
     given = value.text[:40] if isinstance(value, Expr) else kind_of(value)
     raise InputError(tr("{wanted} is needed here, not {given}.", wanted=wanted, given=given))

@@ -12,6 +12,7 @@ from ascmodel.ir.dtypes import dtype_name, parse_dtype
 from ascmodel.ir.graph import MAX_COORDINATE, Graph, Note, Point
 from ascmodel.ir.header import Axis, Header, Schedule
 from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source, Spelling
+from ascmodel.ir.provenance import Provenance
 from ascmodel.ir.view import Pin
 from ascmodel.symbols import Expr, parse
 
@@ -60,6 +61,7 @@ class StoredNote(Stored):
 
 class StoredGraph(Stored):
     name: str
+    title: str = ""
     fused: bool = False
     engine: bool = False
     graph_type: int = 0
@@ -89,6 +91,7 @@ def store(graph: Graph) -> StoredGraph:
     header, keys = graph.header, _keys(graph)
     return StoredGraph(
         name=header.name,
+        title=graph.provenance.title,
         fused=header.fused,
         engine=header.engine,
         graph_type=header.graph_type,
@@ -135,7 +138,8 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
     except KeyError as error:
         message = tr("Graph {graph} refers to a node {name} that it does not hold.", graph=stored.name, name=error)
         raise InputError(message) from error
-    return Graph(header, nodes, {node_id: node.at for node_id, node in enumerate(stored.nodes) if node.at}, notes)
+    positions = {node_id: node.at for node_id, node in enumerate(stored.nodes) if node.at}
+    return Graph(header, nodes, positions, notes, provenance=Provenance(stored.title))
 
 
 def _keys(graph: Graph) -> dict[int, str]:

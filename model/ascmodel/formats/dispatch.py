@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ascmodel.formats import ascg
 from ascmodel.formats.format import Content, Format, Written
 from ascmodel.formats.known import EXPORTS, FORMATS
 from ascmodel.formats.own import DOCUMENT
+from ascmodel.formats.source import CPP_CHAIN
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.overwriting import write_output
@@ -24,19 +26,19 @@ _PARSING = 0.7
 """The share of a read that goes on the text, before the graph is lifted."""
 
 
-def load(path: str | os.PathLike[str], progress: Progress | None = None) -> Document:
+def load(path: str | os.PathLike[str], progress: Progress | None = None, *, calls: Sequence[str] = ()) -> Document:
     """Read a file of any format. `progress` is told the fraction done, and may raise to cancel."""
     with blamed_on(path):
         if Path(path).is_dir():
             raise InputError(tr("This is a folder. Name a file in it, or open the folder in the window."))
-        document = _read(Content(read_bytes(path)), progress or unwatched)
+        document = _read(Content(read_bytes(path), calls), progress or unwatched)
     document.path = Path(path).absolute()
     document.profile = document.profile.read_from(document.path.parent)
     return document
 
 
-def loads(text: str, progress: Progress | None = None) -> Document:
-    return _read(Content(text), progress or unwatched)
+def loads(text: str, progress: Progress | None = None, *, calls: Sequence[str] = ()) -> Document:
+    return _read(Content(text, calls), progress or unwatched)
 
 
 def save(
@@ -153,6 +155,8 @@ def _read(content: Content, progress: Progress) -> Document:
     found = _recognised(content)
     if not (found and found.read):
         raise _foreign(content.text)
+    if content.calls and found is not CPP_CHAIN:
+        raise InputError(tr("Only a function of a C++ file can be called."))
     document = found.read(content, portion(progress, 0, _PARSING))
     if found is not DOCUMENT:
         lift_counts(document)

@@ -1,6 +1,6 @@
 """What a file format is made of. A module declares its `Format`, and `known.py` imports it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from re import DOTALL, fullmatch
@@ -22,8 +22,9 @@ Written = tuple[str | bytes, list[Finding]]
 class Content:
     """A file or a pasted text."""
 
-    def __init__(self, given: bytes | str) -> None:
-        self._given = given
+    def __init__(self, given: bytes | str, calls: Sequence[str] = ()) -> None:
+        """`calls` are for code whose functions need arguments."""
+        self._given, self.calls = given, calls
         self.data = given if isinstance(given, bytes) else b""
 
     @cached_property

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node
+from ascmodel.ir.provenance import Provenance
 
 Point: TypeAlias = tuple[float, float]
 """The middle of a node's top edge."""
@@ -50,15 +51,32 @@ class Graph:
     nodes: dict[int, Node] = field(default_factory=dict)
     positions: dict[int, Point] = field(default_factory=dict)
     notes: dict[int, Note] = field(default_factory=dict)
+    provenance: Provenance = field(default=Provenance(), compare=False, repr=False, kw_only=True)
     _next_id: int = field(default=0, compare=False, repr=False)
 
     @property
     def name(self) -> str:
         return self.header.name
 
+    @property
+    def title(self) -> str:
+        """What people call it: the test or the function that builds it, or else its name."""
+        return self.provenance.title or self.header.name
+
+    def line_of(self, node_id: int | None) -> int | None:
+        """In the code that it was read from. None stands for the graph itself."""
+        return self.provenance.line if node_id is None else self.provenance.lines.get(node_id)
+
     def snapshot(self) -> "Graph":
         """A copy that another thread may read while editing goes on."""
-        return Graph(self.header, dict(self.nodes), dict(self.positions), dict(self.notes), self._next_id)
+        return Graph(
+            self.header,
+            dict(self.nodes),
+            dict(self.positions),
+            dict(self.notes),
+            self._next_id,
+            provenance=self.provenance,
+        )
 
     def ordered(self) -> list[tuple[int, Node]]:
         return sorted(self.nodes.items())

@@ -10,6 +10,7 @@ from typing import Literal
 from ascmodel.errors import InputError
 from ascmodel.files import HEAD_BYTES, head_bytes
 from ascmodel.formats import ascg
+from ascmodel.formats.source import builds_graph_in_cpp
 from ascmodel.profile.capture_names import BEST_FIRST
 
 SUFFIX = ".ascg"
@@ -84,7 +85,7 @@ def kind_of_text(text: str) -> Kind:
 
 def _plain_kind(head: str) -> Kind | None:
     """Where the content leaves no doubt, so that the name does not matter."""
-    if ascg.is_ascg(head) or _GRAPH_START.match(head):
+    if ascg.is_ascg(head) or _GRAPH_START.match(head) or builds_graph_in_cpp(head):
         return "graph"
     lines = (line.lower() for line in head.splitlines()[:_TITLE_LINES] if not line.startswith(("{", " ", "#")))
     return "profile" if any(all(re.search(title, line) for title in _CAPTURE_TITLES) for line in lines) else None

@@ -154,7 +154,7 @@ def test_any_graph_of_a_fused_document_exports_the_whole_script():
     assert [op.inputs for op in run_python(script).nodes] == [{}, {0: ("in", 0)}, {0: ("first", 1)}, {0: ("second", 1)}]
     assert python_reader.read(script) == document
     assert {view[0] for node in ours(document, 1).values() for view in node["views"]} == {FLOAT16}
-    with pytest.raises(InputError, match="Node second: The builder cannot wrap"):
+    with pytest.raises(InputError, match=r"Node second: .* cannot wrap"):
         cpp_writer.write(document, 1)
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ascmodel.document.selection import source_file
 from ascmodel.i18n import mark
 from ascstudio.panels import Panel, PanelAction
 from ascstudio.session import Session
@@ -22,5 +23,23 @@ CODE: Panel["CodePanel"] = Panel(
     "right",
     _build,
     keys="Ctrl+4",
-    actions=(PanelAction("copy", mark("Copy the code"), lambda panel: panel.copy()),),
+    actions=(
+        PanelAction("copy", mark("Copy the code"), lambda panel: panel.copy()),
+        PanelAction(
+            "source",
+            mark("Go to the line in the source file"),
+            lambda panel: panel.go_to_source(),
+            "Ctrl+U",
+            enabled=lambda session: source_file(session.document).text,
+            menu="go/find",
+        ),
+        PanelAction(
+            "call",
+            mark("Call a function…"),
+            lambda panel: panel.ask_call(),
+            enabled=lambda session: source_file(session.document).uncalled,
+            raises_panel=False,
+        ),
+    ),
+    reveal=lambda panel, finding: panel.go_to_source(finding),
 )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QEvent, QPoint
-from PySide6.QtGui import QColor, QResizeEvent, QTextBlock, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextBlock, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from ascstudio.theme import theme
 from ascstudio.widgets.text_edits import fixed_font, qt_length
@@ -14,9 +14,10 @@ MOST_LINES = 10_000
 """Longer code is shown a stretch at a time."""
 
 _COLOURED_WIDTH = 400
+_GAP = 6
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\]|\\.)*"?)
-    | (?P<comment>(?:\#[ ]|^\s*//|(?<=;[ ]{2})//).*)
+    | (?P<comment>(?:\#[ ]|^\s*//|(?<=[;{}),][ ])[ ]*//).*)
     | (?P<keyword>^\#include|\b(?:from|import|def|return|using|namespace|const|auto|true|false|True|False)\b(?!:))
     | (?P<call>\b[A-Z]\w*(?=>?\()|^\s*\w+(?=[ ]\{$))
     | (?P<number>\b\d[\w.]*|\bDT_\w+|(?<=dtypes\.)\w+)""",
@@ -24,7 +25,26 @@ _TOKEN = re.compile(
 )
 
 
+class _LineNumbers(QWidget):
+    def __init__(self, view: "CodeView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self._view
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme().muted))
+            painter.setFont(view.font())
+            for block in view.blocks_in_view():
+                top = view.cursorRect(QTextCursor(block)).top()
+                area = QRect(0, top, self.width() - _GAP, view.fontMetrics().height())
+                painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(view.shown.start + block.blockNumber() + 1))
+
+
 class CodeView(QPlainTextEdit):
+    line_chosen = Signal(int)
+    """By a double click. Lines count from 0."""
+
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         self.setFont(fixed_font(self))
@@ -33,6 +53,7 @@ class CodeView(QPlainTextEdit):
         self.shown = range(0)
         """The lines that the widget holds."""
         self.marked: set[int] = set()
+        self._numbers = _LineNumbers(self)
         self.verticalScrollBar().valueChanged.connect(self._decorate)
 
     def show_lines(self, lines: Sequence[str]) -> None:
@@ -61,6 +82,15 @@ class CodeView(QPlainTextEdit):
         super().resizeEvent(event)
         self._decorate()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        super().mouseDoubleClickEvent(event)
+        self.line_chosen.emit(self.shown.start + self.textCursor().blockNumber())
+
+    def blocks_in_view(self) -> list[QTextBlock]:
+        first = self.firstVisibleBlock().blockNumber()
+        rows = self.viewport().height() // self.fontMetrics().height() + 2
+        return list(map(self.document().findBlockByNumber, range(first, min(first + rows, self.blockCount()))))
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -73,10 +103,14 @@ class CodeView(QPlainTextEdit):
 
     def _decorate(self) -> None:
         """Only the lines in view, where a QSyntaxHighlighter would visit all."""
-        first = self.cursorForPosition(QPoint(0, 0)).blockNumber()
-        rows = self.viewport().height() // self.fontMetrics().height() + 2
-        blocks = map(self.document().findBlockByNumber, range(first, min(first + rows, self.blockCount())))
-        self.setExtraSelections([selection for block in blocks for selection in self._decorations(block)])
+        width = self.fontMetrics().horizontalAdvance(str(len(self._lines))) + 2 * _GAP if self._lines else 0
+        if width != self.viewportMargins().left():
+            self.setViewportMargins(width, 0, 0, 0)
+        self._numbers.setGeometry(self.frameWidth(), self.viewport().y(), width, self.viewport().height())
+        self._numbers.update()
+        self.setExtraSelections(
+            [selection for block in self.blocks_in_view() for selection in self._decorations(block)]
+        )
 
     def _decorations(self, block: QTextBlock) -> Iterator[QTextEdit.ExtraSelection]:
         colours, line = theme(), block.text()[:_COLOURED_WIDTH]

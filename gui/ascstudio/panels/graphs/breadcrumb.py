@@ -41,7 +41,7 @@ class Breadcrumb(QWidget):
             self.buttons.append(button)
             self._row.addWidget(button)
             self._row.addWidget(QLabel("›"))
-        self._row.addWidget(heading(self._shortened(session.graph.name)))
+        self._row.addWidget(heading(self._shortened(session.graph.title)))
         wraps = any(node.inner is not None for node in session.graph.nodes.values())
         hint = Note(tr("Double-click a node to enter the graph that it wraps.") if wraps else " ")
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

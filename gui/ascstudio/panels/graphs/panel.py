@@ -25,12 +25,15 @@ class GraphsPanel(RowList[int]):
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         graph = self._session.document.graphs[row]
-        write(painter, area, tr("fused") if graph.header.fused else "", theme().muted, right=True)
-        title = painter.fontMetrics().elidedText(graph.name[:400], Qt.TextElideMode.ElideMiddle, area.width())
+        kind = tr("graph engine") if graph.header.engine else tr("fused") if graph.header.fused else ""
+        write(painter, area, kind or str(graph.line_of(None) or ""), theme().muted, right=True)
+        title = painter.fontMetrics().elidedText(graph.title[:400], Qt.TextElideMode.ElideMiddle, area.width())
         write(painter, area, title, theme().text)
 
     def describe(self, row: int) -> str:
-        return self._session.document.graphs[row].name
+        graph = self._session.document.graphs[row]
+        line = graph.line_of(None)
+        return tr("{name}, line {line}", name=graph.title, line=line) if line else graph.title
 
     def _refill(self) -> None:
         if (rows := range(len(self._session.document.graphs))) != self.rows:

@@ -1,6 +1,6 @@
-"""A graph as a chain of calls on the toolchain's C++ `AscGraphBuilder`.
+"""A graph as C++: a chain of calls on the toolchain's `AscGraphBuilder`, or statements.
 
-Each node gets the plainest call that gives its view. What no call gives is set on the built graph.
+In a chain, each node gets the plainest call that gives its view. What no call gives is set on the built graph.
 """
 
 from ascmodel.document.document import Document
@@ -8,6 +8,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.chain import Chain
+from ascmodel.formats.cpp_writer.statements import StatementWriter
 from ascmodel.formats.source.code import Code
 from ascmodel.formats.spelled import spelled_for_export
 from ascmodel.i18n import tr
@@ -19,16 +20,16 @@ def write(document: Document, index: int) -> tuple[str, list[Finding]]:
     return code.text, code.findings
 
 
-def generate(document: Document, index: int) -> Code:
+def generate(document: Document, index: int, writer: type[Chain | StatementWriter] = Chain) -> Code:
     code, graph = Code(), document.graphs[index]
     if wrappers := [node for _, node in graph.ordered() if node.op in WRAPPERS]:
         if len(wrappers) > 1 or wrappers[0].inner is None:
             with at_node(wrappers[-1].name):
-                raise InputError(tr("The builder cannot wrap one graph in another. Export each inner graph by itself."))
+                raise InputError(tr("This C++ cannot wrap one graph in another. Export each inner graph by itself."))
         index = wrappers[0].inner
-        message = tr("The builder makes no fused graphs, so this is {name} alone.", name=document.graphs[index].name)
+        message = tr("This C++ makes no fused graphs, so this is {name} alone.", name=document.graphs[index].name)
         code.note("fused-lost", Severity.INFO, message, graph)
     spelled, renamed = spelled_for_export(document, index)
     code.findings += renamed
-    Chain(code, spelled, index).write()
+    writer(code, spelled, index).write()
     return code

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
-from ascmodel.formats.cpp_writer.spelling import Sizes, braced, dtype, text
+from ascmodel.formats.cpp_writer.spelling import CppSizes, braced, dtype, text
 from ascmodel.formats.source.code import index_of, typed_attr
+from ascmodel.formats.source.cpp_names import BUILDER_OPS
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.symbols import ONE, ZERO, Expr, as_expr, contiguous_strides, total
-
-_NAMED = ("Abs", "Sqrt", "Exp", "Relu", "Neg", "Add", "Sub", "Mul", "Div", "Minimum", "Maximum", "Select")
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Frame:
 
     loops: tuple[int, ...]
     shape: tuple[Expr, ...]
-    sizes: Sizes
+    sizes: CppSizes
 
     def filled(self, view: View) -> View:
         """What `Build()` makes of a view."""
@@ -85,7 +84,7 @@ class Candidates:
         follows = [(port, (str(port),) if port else ()) for port in range(len(self.inputs))]
         for port, follow in follows:
             view = self._like_input(self.inputs[port].repeats, port)
-            if not port and self.node.op in _NAMED and len(self.names) == len(spec_of(self.node.op).inputs):
+            if not port and self.node.op in BUILDER_OPS and len(self.names) == len(spec_of(self.node.op).inputs):
                 yield self._call(self.node.op, view, *self.names)
             yield self._call(method, view, listed, *follow)
         for port, follow in follows or [(0, ())]:

@@ -1,6 +1,5 @@
 """The function that builds one graph."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.calls import Call, Candidates, Frame, is_default
-from ascmodel.formats.cpp_writer.spelling import RESERVED, Sizes, braced, dtype, text
+from ascmodel.formats.cpp_writer.spelling import RESERVED, CppSizes, braced, dtype, function_name, text
 from ascmodel.formats.source.code import (
     Code,
     Variables,
@@ -20,6 +19,7 @@ from ascmodel.formats.source.code import (
     typed_attr,
     writing_order,
 )
+from ascmodel.formats.source.cpp_names import setter
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis
@@ -49,7 +49,7 @@ class Chain:
         self.ids = {axis.id: new for new, axis in enumerate((*self.before, *self.loops, *self.after))}
         variables = Variables(RESERVED)
         self.symbols = {name: variables.claim(name, "s") for name in symbols_of(graph)}
-        self.sizes = Sizes(self.symbols)
+        self.sizes = CppSizes(self.symbols)
         loops = tuple(self.ids[axis.id] for axis in self.loops)
         self.frame = Frame(loops, tuple(axis.size for axis in self.loops), self.sizes)
         self.made: dict[int, tuple[View, ...]] = {}
@@ -58,9 +58,8 @@ class Chain:
 
     def write(self) -> None:
         code, graph = self.code, self.graph
-        function = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", graph.name))[:60]
         code.lines += ['#include "asc_graph_builder.h"', "", "using namespace af;", "using namespace af::testing;", ""]
-        code.lines.append(f"AscGraph Build{function or 'Graph'}() {{")
+        code.lines.append(f"AscGraph {function_name(graph.name)}() {{")
         code.lines += [f"  const auto {own} = Sym({text(name)});" for name, own in self.symbols.items()]
         head, opening = self._opening()
         code.lines += head
@@ -156,7 +155,7 @@ class Chain:
         for name, value in node.attrs.items():
             if _has_setter(node, name) and name not in call.attrs and not is_default(name, value):
                 own = f"node->attr.ir_attr->DownCastTo<ascir_op::{node.op}::Asc{node.op}IrAttrDef>()"
-                yield f"  {own}->Set{name[0].upper()}{name[1:]}({self.sizes.value(typed_attr(node, name))});"
+                yield f"  {own}->{setter(name)}({self.sizes.value(typed_attr(node, name))});"
 
     def _axes(self, axes: tuple[int, ...] | None) -> tuple[int, ...]:
         return tuple(self.ids[axis] for axis in axes or ())

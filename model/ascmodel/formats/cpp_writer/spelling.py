@@ -1,12 +1,14 @@
 """Values in C++."""
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 
 from ascmodel.formats.source.code import quoted
+from ascmodel.formats.source.cpp_names import DTYPES
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
-from ascmodel.ir.dtypes import BFLOAT16, CODES, NAMES, enum_name
+from ascmodel.ir.dtypes import CODES
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, Kind
 
@@ -23,7 +25,7 @@ _KEYWORDS = (
 RESERVED = {*_KEYWORDS.split(), "Sym", "Symbol", "AscGraph", "AscGraphBuilder", "builder", "graph", "node"}
 
 
-class Sizes(SizePrinter):
+class CppSizes(SizePrinter):
     def number(self, value: int | float) -> str:
         # Sym(0) does not compile, since 0 is also a null `const char *`.
         return f"Sym({value})" if value and isinstance(value, int) else f"Symbol({value})"
@@ -65,6 +67,11 @@ def text(value: str) -> str:
 
 
 def dtype(code: int) -> str:
-    if code not in NAMES or code == CODES["hifloat4"]:  # which only the newest headers have
+    if code not in DTYPES or code == CODES["hifloat4"]:  # which only the newest headers have
         return f"static_cast<ge::DataType>({code})"
-    return "ge::DT_BF16" if code == BFLOAT16 else f"ge::{enum_name(code)}"
+    return f"ge::{DTYPES[code]}"
+
+
+def function_name(graph: str) -> str:
+    words = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", graph))
+    return f"Build{words[:60] or 'Graph'}"

@@ -8,6 +8,7 @@ from ascmodel.evaluator.values import Budget
 from ascmodel.formats.python_reader.assembly import assemble
 from ascmodel.formats.python_reader.binding import Recording
 from ascmodel.formats.python_reader.script import ScriptEvaluator
+from ascmodel.ir.provenance import SourceFile
 from ascmodel.progress import Progress, unwatched
 
 __all__ = ["is_script", "read"]
@@ -30,4 +31,4 @@ def is_script(text: str) -> bool:
 def read(text: str, progress: Progress = unwatched) -> Document:
     recording = Recording(Budget(len(text)))
     ScriptEvaluator(recording).run_script(statements(text, progress))
-    return assemble(recording)
+    return assemble(recording, SourceFile(text))

@@ -6,20 +6,21 @@ from itertools import count
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import SIDES
-from ascmodel.analysis.lifting import lift
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
-from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph
+from ascmodel.formats.python_reader.binding import Op, Recording, ScriptGraph
+from ascmodel.formats.source.recorded import RecordedNode, assemble_graph
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
-from ascmodel.ir.node import Node, Source
+from ascmodel.ir.node import Node
+from ascmodel.ir.provenance import Provenance, SourceFile
 from ascmodel.ir.view import Pin
 
 
-def assemble(recording: Recording) -> Document:
+def assemble(recording: Recording, file: SourceFile) -> Document:
     """Inner graphs come first, in script order."""
     if not recording.graphs:
         raise _no_graph(recording)
@@ -40,7 +41,7 @@ def assemble(recording: Recording) -> Document:
                 _prefer_bool(op)
         if graph.given and ops:
             raise InputError(tr("Nodes cannot be added to a graph that is given as text."), line=ops[0].line)
-        graphs.append(graph.given or lift(_spelled(graph, ops, places)))
+        graphs.append(graph.given or _graph(graph, ops, places, file))
     return Document(
         graphs, recording.soc, device=recording.device, notices=list(recording.notices.values()), is_script=True
     )
@@ -140,29 +141,16 @@ def _adopt_dtypes(wrapper: Op, dtypes: dict[str, dict[object, int]]) -> None:
             source.dtype = dtypes["in"].get(port, source.dtype)
 
 
-def _spelled(graph: ScriptGraph, ops: list[Op], places: dict[ScriptGraph, int]) -> Graph:
-    ids = {op: node_id for node_id, op in enumerate(ops)}
-
-    def source(op: Op, output: Output | None) -> Source | None:
-        if output and output.op not in ids:
-            message = tr("{name} reads {source}, which is in another graph.", name=op.name, source=output.op.name)
-            raise InputError(message, line=op.line)
-        return Source(ids[output.op], output.port) if output else None
-
-    nodes = {
-        node_id: Node(
-            op.name,
-            op.type,
-            tuple(source(op, op.inputs.get(port)) for port in range(max(op.inputs, default=-1) + 1)),
-            op.attrs,
-            pins=tuple(
-                Pin(each.dtype, tuple(axis.id for axis in each.axes), tuple(each.repeats), tuple(each.strides))
-                for each in op.outputs
-            ),
-            loops=tuple(axis.id for axis in op.loops),
-            inner=places.get(op.inner) if op.inner else None,
+def _graph(graph: ScriptGraph, ops: list[Op], places: dict[ScriptGraph, int], file: SourceFile) -> Graph:
+    def recorded(op: Op) -> RecordedNode:
+        pins = tuple(
+            Pin(each.dtype, tuple(axis.id for axis in each.axes), tuple(each.repeats), tuple(each.strides))
+            for each in op.outputs
         )
-        for op, node_id in ids.items()
-    }
+        inner = places.get(op.inner) if op.inner else None
+        node = Node(op.name, op.type, (), op.attrs, pins=pins, loops=tuple(axis.id for axis in op.loops), inner=inner)
+        return RecordedNode(node, {port: (source.op, source.port) for port, source in op.inputs.items()}, op.line)
+
     axes = tuple(Axis(axis.id, axis.name, axis.size) for axis in graph.axes)
-    return Graph(Header(graph.name, axes, size_vars=tuple(dict.fromkeys(graph.sizes)), fused=graph.fused), nodes)
+    header = Header(graph.name, axes, size_vars=tuple(dict.fromkeys(graph.sizes)), fused=graph.fused)
+    return assemble_graph(header, {op: recorded(op) for op in ops}, Provenance(line=graph.line, file=file))

@@ -9,19 +9,15 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.sizes import as_size, named_size
-from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, expect
+from ascmodel.evaluator.values import Builtin, Thing, Unknown, expect
 from ascmodel.findings import Severity
+from ascmodel.formats.source.recorded import as_text, as_whole, check_axes, check_outputs, check_rank
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32, UINT8
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import AttrValue
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, product
-
-MAX_RANK = 64
-MAX_AXES = 1024
-MAX_OUTPUTS = 4096
-MAX_TEXT = 10_000
 
 _ATTR_KINDS: dict[str, tuple[Any, type]] = {
     "int": (int, int),
@@ -43,8 +39,7 @@ class Recording(Reading):
 
     def listed(self, value: Any) -> list[Any]:
         """A list with an entry for each axis."""
-        if len(expect(value, list | tuple, "list")) > MAX_RANK:
-            raise LimitError(tr("A tensor may have at most {limit} axes.", limit=MAX_RANK))
+        check_rank(len(expect(value, list | tuple, "list")))
         self.budget.spend(len(value))
         return list(value)
 
@@ -77,6 +72,7 @@ class ScriptGraph(GraphPart):
         recording.budget.spend(500)
         recording.graphs.append(self)
         self.recording, self.fused, self.name = recording, fused, as_text(name)
+        self.line = recording.line
         self.axes: list[ScriptAxis] = []
         self.sizes: list[Expr] = []
         self.outputs: set[Op] = set()
@@ -106,8 +102,7 @@ class ScriptGraph(GraphPart):
         return self.sizes[-1]
 
     def create_axis(self, name: Any, size: Any) -> ScriptAxis:
-        if len(self.axes) >= MAX_AXES:
-            raise LimitError(tr("A graph may have at most {limit} axes.", limit=MAX_AXES))
+        check_axes(len(self.axes) + 1)
         self.axes.append(ScriptAxis(len(self.axes), as_text(name), as_size(size)))
         return self.axes[-1]
 
@@ -153,7 +148,7 @@ class Output(GraphPart):
         elif name == "strides":
             self.strides = list(map(as_size, recording.listed(value)))
         elif name == "dtype":
-            self.dtype = _whole(expect(value, int, "ascir.dtypes"), 31)
+            self.dtype = as_whole(expect(value, int, "ascir.dtypes"), 31)
         elif name == "offset" and name in self.op.spec.attrs:
             self.op.set_attr(name, value)
             message = tr("The toolchain refuses y.offset. It was read as attr.ir_attr.offset, which an export writes.")
@@ -213,8 +208,7 @@ class Op(GraphPart):
 
     def output(self, port: int) -> Output:
         """An output, made on demand along with those before it."""
-        if port >= MAX_OUTPUTS:
-            raise LimitError(tr("A node may have at most {limit} outputs.", limit=MAX_OUTPUTS))
+        check_outputs(port + 1)
         if port >= len(self.outputs):
             self.recording.budget.spend(8 * (port + 1 - len(self.outputs)))
             self.outputs += [Output(self, new) for new in range(len(self.outputs), port + 1)]
@@ -267,10 +261,10 @@ class Op(GraphPart):
             accepted, convert = _ATTR_KINDS[kind]
             value = convert(expect(value, accepted, convert.__name__))
         elif isinstance(value, list | tuple):
-            value = tuple(_whole(expect(item, int, "int")) for item in self.recording.listed(value))
+            value = tuple(as_whole(expect(item, int, "int")) for item in self.recording.listed(value))
         else:
             expect(value, int | float | str | Expr, "int, float, str")
-        self.attrs[name] = _whole(value) if type(value) is int else as_text(value) if type(value) is str else value
+        self.attrs[name] = as_whole(value) if type(value) is int else as_text(value) if type(value) is str else value
 
     def _input_port(self, name: str, value: Any) -> int:
         for port, entry in enumerate(self.spec.inputs):
@@ -320,17 +314,3 @@ class Section(GraphPart):
 
     def __repr__(self) -> str:
         return self.name
-
-
-def as_text(value: Any) -> str:
-    text: str = expect(value, str, "str")
-    if len(text) > MAX_TEXT:
-        raise LimitError(tr("A name or an attribute may have at most {limit} characters.", limit=MAX_TEXT))
-    text.encode()  # half a character code could not be saved
-    return text
-
-
-def _whole(value: int, bits: int = 63) -> int:
-    if value.bit_length() > bits:
-        raise InputError(tr("The number {value} is too large here.", value=value))
-    return int(value)

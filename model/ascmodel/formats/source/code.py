@@ -55,14 +55,17 @@ class Code:
             Finding(code, severity, message, Place(graph=graph.name, node=node.name if node else None))
         )
 
-    def note_losses(self, graph: Graph, has_setter: Callable[[Node, str], bool]) -> None:
-        """Code builds a hint graph, with the attributes that it has a setter for."""
+    def note_losses(
+        self, graph: Graph, has_setter: Callable[[Node, str], bool], sets_field: Callable[[str], object] | None = None
+    ) -> None:
+        """Code sets the attributes that it has a setter for. Without `sets_field`, it builds a hint graph."""
         header, nodes = graph.header, graph.nodes.values()
         plain_axes = all(axis == Axis(axis.id, axis.name, axis.size) for axis in header.axes)
-        if header.graph_type or header.tiling_key != -1 or not plain_axes:
+        if not sets_field and (header.graph_type or header.tiling_key != -1 or not plain_axes):
             message = tr("Code builds an unscheduled graph: tiling, and how axes were split or merged, are lost.")
             self.note("schedule-lost", Severity.WARNING, message, graph)
-        paths = {kept_kind(path) for path in set(header.kept).union(*(node.kept for node in nodes))}
+        kept = set(header.kept).union(*(node.kept for node in nodes))
+        paths = {kept_kind(path) for path in kept if not (sets_field and sets_field(path))}
         if lost := sorted(path for path in paths if not path.startswith(("ir_def.", "api.", "ir_attr_def"))):
             message = tr("Code cannot set these fields, so they are lost: {fields}.", fields=", ".join(lost[:12]))
             self.note("fields-lost", Severity.WARNING, message, graph)

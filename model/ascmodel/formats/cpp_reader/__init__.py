@@ -1,0 +1,26 @@
+"""C++ that builds graphs, evaluated over its syntax tree with no compiler and no headers. See docs/cpp.md."""
+
+from collections.abc import Sequence
+
+from ascmodel.document.document import Document
+from ascmodel.errors import InputError, NeedsArguments
+from ascmodel.findings import worst_first
+from ascmodel.formats.cpp_reader.source_file import CppFile
+from ascmodel.i18n import tr
+from ascmodel.progress import Progress, unwatched
+
+
+def read(text: str, progress: Progress = unwatched, calls: Sequence[str] = ()) -> Document:
+    """`calls`, such as `Build(2)`, are made in place of the file's own tests."""
+    file = CppFile(text)
+    file.read(progress, calls)
+    results, reading = file.results, file.reading
+    notices = results.finish(text, [*reading.notices.values(), *reading.mistakes.values()])
+    if results.graphs:
+        return Document(results.graphs, notices=notices)
+    if results.uncalled:
+        raise NeedsArguments(text, tuple(results.uncalled))
+    if not notices:
+        raise InputError(tr("This C++ builds no AscGraph."))
+    first = worst_first(notices)[0]
+    raise InputError(first.message, line=first.place.line)

@@ -1,0 +1,225 @@
+"""Calls: of the file's own functions, of methods, and of the library."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.values import LimitError, expect
+from ascmodel.formats.cpp_reader import standard
+from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
+from ascmodel.formats.cpp_reader.expressions import CppExpressions
+from ascmodel.formats.cpp_reader.names import SPECIAL, LibraryFunction, name_of
+from ascmodel.formats.cpp_reader.outside import ASSERTION, call_outside
+from ascmodel.formats.cpp_reader.reading import blurred, only_asks, parts_in
+from ascmodel.formats.cpp_reader.syntax import Syntax
+from ascmodel.formats.cpp_reader.toolchain import functions, helpers
+from ascmodel.formats.cpp_reader.toolchain.ops import Tensors
+from ascmodel.formats.cpp_reader.values import (
+    CppScope,
+    CppType,
+    CppUnknown,
+    Cursor,
+    Mapped,
+    Native,
+    Overloads,
+    Pointer,
+    Slot,
+    Tie,
+    as_slot,
+    load,
+    pointed_at,
+)
+from ascmodel.i18n import tr
+from ascmodel.symbols import Expr
+
+WRONG_USE = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
+"""What Python raises for operands or arguments that do not fit. `InputError` is among them."""
+
+
+class CppCalls(CppExpressions):
+    bare: Syntax | None = None
+    """The call whose result the present statement drops."""
+
+    def call_own(self, overloads: Overloads, places: Sequence[Any], scope: CppScope, text: str) -> Any:
+        """`NOT_FOLLOWED` if none takes these arguments."""
+        raise NotImplementedError
+
+    def call(self, syntax: Syntax, scope: CppScope, receiver: Any) -> Any:
+        function, given, reading = syntax["function"], syntax["arguments"].kids, self.reading
+        reading.budget.spend(3)
+        is_bare = syntax is self.bare
+        if function.kind == "field_expression":
+            _, name, template = name_of(function["field"])
+            reading.line = function["field"].line
+            places = [self.place(each, scope) for each in given]
+            reading.line = function["field"].line
+            return self._method(receiver, name, self.template(template, scope), places, syntax)
+        callee = self.value(function, scope)
+        if type(callee) is Syntax:
+            return self.expand(callee, given, scope)
+        if type(callee) is CppUnknown and ASSERTION.match(callee.origin):
+            return self._assertion(given, scope, callee)
+        places = [self.place(each, scope) for each in given]
+        result = self.apply(callee, places, scope, syntax.brief if isinstance(callee, Overloads) else "")
+        if result is NOT_FOLLOWED:
+            return self.outside(re.sub(r"\s|<.*", "", function.brief), places, is_method=False, is_bare=is_bare)
+        return result
+
+    def apply(self, callee: Any, places: Sequence[Any], scope: CppScope, text: str = "") -> Any:
+        values = list(map(load, places))
+        if isinstance(callee, Overloads):
+            return self.call_own(callee, places, scope, text)
+        if isinstance(callee, CppType):
+            return self.construct(callee, places if callee.definition else values)
+        if isinstance(callee, Tensors):
+            return callee.items
+        if not isinstance(callee, LibraryFunction):
+            return NOT_FOLLOWED
+        if callee.name in SPECIAL:
+            return self._special(callee, places, values, scope)
+        act = functions.FUNCTIONS.get(callee.name) or standard.FUNCTIONS[callee.name]
+        if unknown := next((each for each in values if type(each) is CppUnknown), None):
+            if callee.name in helpers.CHANGING:
+                for part in parts_in(values):
+                    _change_unseen(part.owner, unknown)
+            return unknown if callee.name == "GetComputeGraph" else CppUnknown(unknown.origin, line=unknown.line)
+        return act(*(callee.template if callee.name == "IsOps" else ()), *(load(pointed_at(each)) for each in values))
+
+    def outside(self, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool = False) -> CppUnknown:
+        result = call_outside(self.reading, name, places, is_method=is_method, is_bare=is_bare)
+        for callback in map(load, places):
+            if isinstance(callback, Overloads):  # which may be called any number of times, on what it was given
+                arguments = [blurred(result, list(places))] * len(callback.functions[0].parameters)
+                with self.reading.depending_on(result):
+                    self.call_own(callback, arguments, callback.functions[0].scope, name)
+        return result
+
+    def _assertion(self, given: list[Syntax], scope: CppScope, name: CppUnknown) -> CppUnknown:
+        """Its arguments may build a graph or hand one over. What else goes wrong in them is the test's own affair."""
+        depth = len(self.reading.callers)
+        for each in given:
+            try:
+                self.place(each, scope)
+            except WRONG_USE as error:
+                if isinstance(error, LimitError) or len(self.reading.callers) > depth:
+                    raise
+        return name
+
+    def _method(self, receiver: Any, name: str, template: tuple[Any, ...], places: list[Any], syntax: Syntax) -> Any:
+        if name in ("get", "release") and not places and not isinstance(load(receiver), str):
+            return receiver
+        if name == "reset" and isinstance(receiver, Slot) and not isinstance(load(receiver), CppUnknown | CppScope):
+            return self.assign(receiver, places[0] if places else None)
+        place = pointed_at(receiver)
+        if type(load(place)) is Cursor:
+            place = pointed_at(standard.element(*load(place)[:2]))
+        target, values = load(place), list(map(load, places))
+        result = NOT_FOLLOWED
+        if isinstance(target, Native):
+            return self._native(target, name, template, values)
+        if type(target) is CppUnknown:
+            if target.owner and not only_asks(name):
+                _change_unseen(target.owner, target)
+            result = self.outside(name, places, is_method=True)
+            return target if target.owner or not places else result
+        if type(target) is CppScope:
+            method = target.find(name)
+            text = syntax.brief if syntax["function"]["argument"].kind != "call_expression" else name
+            result = self.apply(
+                method._replace(template=template) if isinstance(method, Overloads) else load(method),
+                places,
+                target,
+                text,
+            )
+            return self.outside(name, [target, *places], is_method=False) if result is NOT_FOLLOWED else result
+        if isinstance(target, list | Mapped):
+            result = self.container_method(as_slot(place), name, values)
+        elif isinstance(target, str):
+            result = self._string_method(place, name, values)
+        elif isinstance(target, Expr):
+            result = found if (found := functions.size_method(target, name)) is not None else NOT_FOLLOWED
+        elif target is None:
+            self.member(target, name)
+        if result is not NOT_FOLLOWED:
+            return result
+        result = self.outside(name, places, is_method=True)
+        if isinstance(place, Slot) and not (only_asks(name) or isinstance(target, Expr)):
+            self.reading.store(place, blurred(result, target))
+        return result
+
+    def _string_method(self, place: Any, name: str, values: list[Any]) -> Any:
+        if name in ("append", "push_back") and len(values) == 1:
+            return self.assign(as_slot(place), self._operate("+", load(place), values[0]))
+        if name in standard.STRING_METHODS and not any(type(each) is CppUnknown for each in values):
+            return standard.STRING_METHODS[name](load(place), *values)
+        return NOT_FOLLOWED
+
+    def _native(self, target: Native, name: str, template: tuple[Any, ...], values: list[Any]) -> Any:
+        owner = target.owner
+        if name in ("inputs", "outputs"):
+            return owner.closed or target.field(name).items
+        if owner.closed if only_asks(name) else not owner.may_change():
+            return target.after_failure(name)
+        method = target.method(name)
+        if method is None:
+            unknown = self.reading.unknown(f"{name}()", owner)
+            if not only_asks(name):
+                owner.spoil(unknown.error())
+            return unknown
+        try:
+            return method(
+                *(template if name in ("Op", "Reduce", "GetAttrsGroup", "GetOrCreateAttrsGroup") else ()),
+                *(load(pointed_at(each)) for each in values),
+            )
+        except LimitError:
+            raise
+        except WRONG_USE as error:
+            if only_asks(name):
+                return self.reading.unknown(f"{name}()", owner)
+            wrong = InputError(tr("{name} cannot take these arguments.", name=name))
+            owner.spoil(error if isinstance(error, InputError) else wrong)
+            return target.after_failure(name)
+
+    def _special(self, function: LibraryFunction, places: Sequence[Any], values: list[Any], scope: CppScope) -> Any:
+        name, template = function
+        if name.endswith("_cast"):
+            return self.convert(values[0], template[0]) if isinstance(values[0], int | float) else places[0]
+        if name in ("move", "forward", "ref", "cref") and len(places) == 1:
+            return places[0]
+        if name == "tie":
+            return Tie(places)
+        if name.startswith(("make_", "ComGraph")):
+            return Pointer(self.reading.variable(self.construct(template[0], values), template[0]))
+        if name == "swap":
+            return [self.assign(place, value) for place, value in zip(places, values[::-1], strict=True)] and None
+        if type(values[0]) is CppUnknown:
+            return values[0] if name in ("get", "begin", "end") else NOT_FOLLOWED
+        if name == "get":
+            return standard.element(as_slot(places[0]), template[0])
+        if name in ("begin", "end"):
+            return self.container_method(as_slot(places[0]), name, [])
+        slots = standard.between(*values[:2])
+        self.reading.budget.spend(len(slots))
+        if name == "accumulate":
+            sign = "*" if len(values) > 3 and "multiplies" in getattr(values[3], "origin", "") else "+"
+            if len(values) > 3 and sign == "+":
+                own = expect(values[3], Overloads, "function")
+                return reduce(lambda total, slot: self.call_own(own, [total, slot], scope, name), slots, values[2])
+            return reduce(lambda total, slot: self._operate(sign, total, load(slot)), slots, values[2])
+        if name == "for_each":
+            return [
+                self.call_own(expect(values[2], Overloads, "function"), [slot], scope, name) for slot in slots
+            ] and None
+        if name not in standard.REARRANGING or (name == "sort" and len(values) > 2):
+            return NOT_FOLLOWED
+        if self.reading.may_change(values[0].slot):
+            for slot, value in zip(slots, standard.REARRANGING[name](list(map(load, slots)), *values[2:]), strict=True):
+                slot.holder[slot.key] = value
+        return None
+
+
+def _change_unseen(owner: Any, unknown: CppUnknown) -> None:
+    if owner.may_change():
+        owner.spoil(unknown.error())

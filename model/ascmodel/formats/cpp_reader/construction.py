@@ -1,0 +1,216 @@
+"""Making a value of a type, and the methods of the containers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ascmodel.evaluator.values import check_count, expect
+from ascmodel.formats.cpp_reader import standard
+from ascmodel.formats.cpp_reader.reading import CppReading
+from ascmodel.formats.cpp_reader.standard import INTEGERS, between, element, wrapped
+from ascmodel.formats.cpp_reader.toolchain import functions
+from ascmodel.formats.cpp_reader.values import (
+    AUTO,
+    PAIR,
+    Braces,
+    Char,
+    CppType,
+    CppUnknown,
+    Cursor,
+    Fields,
+    Mapped,
+    Pointer,
+    Slot,
+    Vector,
+    copied,
+    load,
+)
+from ascmodel.symbols import Expr
+
+NOT_FOLLOWED = object()
+"""From a method that we do not know."""
+_MAPS = ("map", "set", "unordered_map", "unordered_set")
+
+
+class Constructor:
+    def __init__(self, reading: CppReading) -> None:
+        self.reading = reading
+
+    def make_object(self, kind: CppType, values: Sequence[Any]) -> Any:
+        """Of a class of the file, or of an unknown one."""
+        raise NotImplementedError
+
+    def convert(self, value: Any, kind: CppType) -> Any:
+        """A copy, as an initialisation or an assignment makes it."""
+        if type(value) is Braces:
+            return self.construct(kind, value)
+        if isinstance(value, int | float):
+            if kind.name in INTEGERS:
+                return wrapped(value, kind.name)
+            return {"bool": bool, "double": float, "char": Char}.get(kind.name, type(value))(value)
+        if isinstance(value, list | dict):
+            self.reading.budget.spend(self._weight(value))
+        return copied(value)
+
+    def construct(self, kind: CppType, values: Sequence[Any]) -> Any:
+        """`values` are `Braces`, or the arguments in round brackets."""
+        name = kind.name
+        if name in ("vector", "array", "auto", "tuple", *_MAPS):
+            return self._container(kind, values)
+        if name in ("AscGraph", "AscGraphBuilder"):
+            return functions.make_graph(self.reading, kind, *values)
+        if functions.is_op(kind):
+            return functions.make_op(self.reading, kind, *values)
+        if name in Fields.layouts and not kind.definition:
+            return self._struct(name, values)
+        if kind.definition or name.startswith("?"):
+            return self.make_object(kind, values)
+        if unknown := next((each for each in values if type(each) is CppUnknown), None):
+            return unknown
+        if name == "Expression":
+            return functions.make_size(*values)
+        if name in ("string", "stringstream"):
+            if len(values) == 2:
+                check_count(values[0])
+                return standard.as_string(values[1]) * expect(values[0], int, "int")
+            return "".join(map(standard.as_string, values))
+        if not values:
+            return None if name in ("shared_ptr", "AscOpOutput") else self.convert(0, kind)
+        (value,) = values
+        return self.convert(value, kind)
+
+    def container_method(self, slot: Slot, name: str, values: list[Any]) -> Any:
+        items = load(slot)
+        if name in ("size", "empty"):
+            return len(items) if name == "size" else not items
+        if name in ("reserve", "shrink_to_fit"):
+            return None
+        unknown = next((each for each in values if type(each) is CppUnknown), None)
+        if unknown and not (name.endswith("_back") and isinstance(items, list)):
+            return unknown if name in ("at", "find", "count") else NOT_FOLLOWED
+        return (self._map_method if isinstance(items, Mapped) else self._vector_method)(slot, items, name, values)
+
+    def entry(self, slot: Slot, key: Any) -> Any:
+        """`map[key]`."""
+        items = load(slot)
+        if _key(key) not in items:
+            if not self.reading.may_change(slot):
+                return load(slot)
+            items[key] = Vector([key, self.construct(items.type.item(1), ())], PAIR)
+        return slot.inner(items[key], 1, items.type.item(1))
+
+    def _weight(self, value: Any) -> int:
+        items = value.values() if isinstance(value, dict) else value
+        return 1 + len(value) // 4 + sum(self._weight(item) for item in items if isinstance(item, list | dict))
+
+    def _struct(self, name: str, values: Sequence[Any]) -> Any:
+        if len(values) == 1 and (type(values[0]) is CppUnknown or getattr(values[0], "kind", "") == name):
+            return copied(values[0])
+        made = Fields(name)
+        for key, value in zip(getattr(values, "names", ()) or Fields.layouts[name], values, strict=False):
+            made[key] = self.convert(value, made.type_of(key))
+        return made
+
+    def _container(self, kind: CppType, values: Sequence[Any]) -> Any:
+        is_listed, name = type(values) is Braces, kind.name
+        if len(values) == 1 and isinstance(values[0], Vector | Mapped) and (name == "auto" or values[0].type == kind):
+            return self.convert(values[0], kind)
+        if name == "tuple":
+            given = values[0] if len(values) == 1 < len(kind.arguments) else values
+            if not given:
+                return Vector([self.construct(each, ()) for each in kind.arguments], kind)
+            return Vector([self.convert(value, kind.item(at)) for at, value in enumerate(given)], kind)
+        if name == "array" and len(values) == 1 and type(values[0]) is Braces and kind.item().name in INTEGERS:
+            values = values[0]
+        if not is_listed and (unknown := next((each for each in values[:1] if type(each) is CppUnknown), None)):
+            return unknown
+        items = values if is_listed else self._listed(kind, values)
+        self.reading.budget.spend(len(items) // 2)
+        if name in _MAPS:
+            made = Mapped()
+            made.type = kind
+            for item in items:
+                _insert(made, self.convert(item, kind.item() if name.endswith("set") else kind._replace(name="tuple")))
+            return made
+        length = kind.arguments[1] if name == "array" and len(kind.arguments) > 1 else 0
+        padding = self._listed(kind, [length - len(items)]) if isinstance(length, int) else []
+        return Vector([*(self.convert(item, kind.item()) for item in items), *padding], kind)
+
+    def _listed(self, kind: CppType, values: Sequence[Any]) -> list[Any]:
+        """What the arguments of a constructor, of `assign` or of `insert` stand for."""
+        match values:
+            case [Cursor(), Cursor()]:
+                return list(map(load, between(*values)))
+            case [int(count), *filling] if len(filling) < 2:
+                check_count(count)
+                self.reading.budget.spend(max(count, 0))
+                return [filling[0] if filling else self.construct(kind.item(), ()) for _ in range(count)]
+            case [list(items)]:
+                return items
+        if values:
+            raise TypeError
+        return []
+
+    def _vector_method(self, slot: Slot, items: Any, name: str, values: list[Any]) -> Any:
+        kind, count = getattr(items, "type", AUTO), len(items)
+        match name.removeprefix("c") if name.endswith(("begin", "end")) else name, values:
+            case "begin" | "end" as which, []:
+                return Cursor(slot, 0 if which == "begin" else count)
+            case "rbegin" | "rend" as which, []:
+                return Cursor(slot, count - 1 if which == "rbegin" else -1, -1)
+            case "front" | "back" | "at", _:
+                return element(slot, values[0] if name == "at" else 0 if name == "front" else count - 1)
+            case "push_back", [_]:
+                start, stop, new = count, count, values
+            case "emplace_back", _:
+                start = stop = count
+                new = values if len(values) == 1 and kind.item() is AUTO else [self.construct(kind.item(), values)]
+            case "pop_back" | "clear", []:
+                start, stop, new = count - 1 if name == "pop_back" else 0, count, []
+            case "assign", _:
+                start, stop, new = 0, count, self._listed(kind, values)
+            case "resize", [int(length), *filling]:
+                start, stop, new = length, count, self._listed(kind, [length - count, *filling])
+            case "insert", [Cursor(position=at), *rest]:
+                start, stop, new = (
+                    at,
+                    at,
+                    rest if len(rest) == 1 and type(rest[0]) is not Braces else self._listed(kind, rest),
+                )
+            case "erase", [Cursor(position=at), *rest]:
+                start, stop, new = at, rest[0].position if rest else at + 1, []
+            case _:
+                return NOT_FOLLOWED
+        check_count(count + len(new))
+        self.reading.budget.spend(len(new) + (count - stop) // 64)
+        if not self.reading.may_change(slot, new):
+            return self.reading.unknown(name, slot.owner)
+        items[start:stop] = [self.convert(each, kind.item()) for each in new]
+        return element(slot, count) if name == "emplace_back" else Cursor(slot, start)
+
+    def _map_method(self, slot: Slot, items: Any, name: str, values: list[Any]) -> Any:
+        match name, values:
+            case "count" | "contains", [key]:
+                return int(_key(key) in items)
+            case "find", [key]:
+                return Pointer(slot.inner(items, key)) if _key(key) in items else None
+            case "end" | "cend", []:
+                return None
+            case "at", [key]:
+                return slot.inner(items[_key(key)], 1, items.type.item(1))
+            case "insert" | "emplace", [_] | [_, _] if not isinstance(values[0], Cursor):
+                is_set = items.type.name.endswith("set")
+                given = values[0] if len(values) == 1 else Braces(values)
+                if self.reading.may_change(slot, given):
+                    _insert(
+                        items, self.convert(given, items.type.item() if is_set else items.type._replace(name="tuple"))
+                    )
+                return self.reading.unknown(name)
+        return NOT_FOLLOWED
+
+
+def _key(value: Any) -> Any:
+    return expect(value, int | str | Expr, "int, string")
+
+
+def _insert(items: Mapped, item: Any) -> None:
+    items.setdefault(_key(item if items.type.name.endswith("set") else expect(item, list, "pair")[0]), item)

@@ -1,0 +1,337 @@
+"""Expressions. Each gives a place: a slot where it can be assigned to, and else a value."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.values import expect
+from ascmodel.formats.cpp_reader import syntax as literals
+from ascmodel.formats.cpp_reader.construction import Constructor
+from ascmodel.formats.cpp_reader.names import LibraryFunction, declarator_of, look_up, name_of, primitive
+from ascmodel.formats.cpp_reader.outside import call_outside
+from ascmodel.formats.cpp_reader.reading import AnyElement, blurred, parts_in
+from ascmodel.formats.cpp_reader.standard import element, is_true, operate, printed
+from ascmodel.formats.cpp_reader.syntax import Syntax
+from ascmodel.formats.cpp_reader.toolchain.ops import CppInput, CppOutput, DtypeSlot, Tensors
+from ascmodel.formats.cpp_reader.values import (
+    AUTO,
+    POINTER,
+    Braces,
+    Char,
+    CppFunction,
+    CppScope,
+    CppType,
+    CppUnknown,
+    Cursor,
+    Fields,
+    Mapped,
+    Native,
+    Overloads,
+    Pointer,
+    Slot,
+    Tie,
+    Vector,
+    as_slot,
+    copied,
+    load,
+    pointed_at,
+)
+from ascmodel.i18n import tr
+
+_NAMES = ("identifier", "qualified_identifier", "template_function", "type_identifier", "template_type")
+_WORDS = {"and": "&&", "or": "||", "not": "!"}
+_CONSTANTS = {"true": True, "false": False, "null": None, "nullptr": None}
+
+
+class CppExpressions(Constructor):
+    def call(self, syntax: Syntax, scope: CppScope, receiver: Any) -> Any:
+        """`receiver` is the object before the dot, if the call has one."""
+        raise NotImplementedError
+
+    def expand(self, macro: Syntax, arguments: Sequence[Syntax], scope: CppScope) -> Any:
+        raise NotImplementedError
+
+    def value(self, syntax: Syntax, scope: CppScope) -> Any:
+        return load(self.place(syntax, scope))
+
+    def place(self, syntax: Syntax, scope: CppScope) -> Any:
+        kind = syntax.kind
+        if kind in _NAMES:
+            return self._name(syntax, scope)
+        if kind in _CONSTANTS:
+            return _CONSTANTS[kind]
+        evaluate: Callable[[Syntax, CppScope], Any] | None = getattr(self, f"_on_{kind}", None)
+        if evaluate is None:
+            raise syntax.unsupported()
+        return evaluate(syntax, scope)
+
+    def type_of(self, syntax: Syntax | None, scope: CppScope) -> CppType:
+        if syntax is None or syntax.kind in ("placeholder_type_specifier", "decltype"):
+            return AUTO
+        if syntax.kind == "type_descriptor":
+            return (
+                POINTER if declarator_of(syntax.get("declarator")).is_pointer else self.type_of(syntax["type"], scope)
+            )
+        if syntax.kind in ("primitive_type", "sized_type_specifier"):
+            return primitive(syntax.text)
+        if syntax.kind.endswith("_specifier"):
+            return self.type_of(syntax.get("name"), scope)
+        path = name_of(syntax)
+        found = look_up(path, scope)
+        if not isinstance(found, CppType):
+            return CppType(f"?{path}")
+        return found._replace(arguments=self.template(path.template, scope)) if path.template else found
+
+    def template(self, arguments: list[Syntax], scope: CppScope) -> tuple[Any, ...]:
+        def argument(syntax: Syntax) -> Any:
+            if syntax.kind != "type_descriptor":
+                return self.value(syntax, scope)
+            # The grammar takes the name of a constant for a type.
+            found = look_up(name_of(syntax["type"]), scope)
+            return load(found) if isinstance(found, Slot | int) else self.type_of(syntax, scope)
+
+        return tuple(map(argument, arguments))
+
+    def member(self, place: Any, name: str) -> Any:
+        place = pointed_at(place)
+        value = load(place)
+        if type(value) is Cursor:
+            return self.member(element(value.slot, value.position), name)
+        if type(value) is Fields:
+            return as_slot(place).inner(value, name, value.type_of(name))
+        if isinstance(value, Native):
+            return value.owner.closed or value.field(name)
+        if type(value) is CppUnknown:
+            return value
+        if type(value) is CppScope:
+            return found if (found := value.find(name)) is not None else self.reading.unknown(name)
+        if isinstance(value, list) and name in ("first", "second"):
+            return element(as_slot(place), int(name == "second"))
+        if value is None:
+            raise InputError(tr("{name} is taken from a null pointer, so the code would crash here.", name=name))
+        raise TypeError
+
+    def assign(self, place: Any, given: Any) -> Any:
+        value = load(given)
+        if isinstance(place, Slot):
+            self._store(place, given, value)
+        elif isinstance(place, CppInput):
+            place.assign(value)
+        elif type(place) is Tie:
+            for position, slot in enumerate(place):
+                self.assign(slot, value if type(value) is CppUnknown else value[position])
+        elif type(place) is CppUnknown:
+            if place.owner and place.owner.may_change():
+                place.owner.spoil(place.error())
+            for part in parts_in(value):
+                if isinstance(part, CppOutput) and part.owner.may_change():  # into an op that we do not know
+                    part.owner.spoil(place.error())
+            call_outside(self.reading, "=", [value], is_method=True, is_bare=False)
+        else:
+            raise TypeError
+        return place
+
+    def _store(self, slot: Slot, given: Any, value: Any) -> None:
+        if type(slot) is DtypeSlot and type(given) is DtypeSlot:
+            slot.output.alias_dtype(given.output)
+            return
+        old = slot.holder[slot.key]
+        if slot.owner and type(old) is Pointer:
+            self.reading.mistake(
+                tr("This assigns a pointer, so no {name} is copied. Write * on both sides.", name=slot.key)
+            )
+        kind = old.type if slot.type is AUTO and isinstance(old, Vector | Mapped) else slot.type
+        kind = CppType(old.kind) if type(old) is Fields else kind
+        if type(value) is Braces and len(value) == 1 and kind is AUTO and not isinstance(old, list):
+            value = value[0]
+        self.reading.store(slot, self.convert(value, kind))
+
+    def _name(self, syntax: Syntax, scope: CppScope) -> Any:
+        path = name_of(syntax)
+        found = look_up(path, scope)
+        if found is None:
+            return self.reading.unknown(str(path))
+        if type(found) is Syntax and found.kind == "preproc_def":
+            return self.expand(found, (), scope)
+        if path.template:
+            arguments = self.template(path.template, scope)
+            if isinstance(found, CppType):
+                return found._replace(arguments=arguments)
+            if isinstance(found, Overloads | LibraryFunction):
+                return found._replace(template=arguments)
+        return found
+
+    def _on_call_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        """A chain of calls may be thousands long, so it is not followed by recursion."""
+        chain = [syntax]
+        while (function := chain[-1]["function"]).kind == "field_expression":
+            if function["argument"].kind != "call_expression":
+                break
+            chain.append(function["argument"])
+        place = self.place(function["argument"], scope) if function.kind == "field_expression" else None
+        for link in reversed(chain):
+            place = self.call(link, scope, place)
+        return place
+
+    def _on_field_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        return self.member(self.place(syntax["argument"], scope), syntax["field"].text)
+
+    def _on_subscript_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        place, key = self.place(syntax["argument"], scope), self.value(syntax["indices"].kids[0], scope)
+        items = load(place)
+        if type(items) is CppUnknown:
+            return items
+        if type(key) is CppUnknown:
+            return CppUnknown(key.origin, line=key.line, owner=AnyElement(self.reading, as_slot(place), key))
+        if isinstance(items, str):
+            return Char(items.encode()[key])
+        if isinstance(items, Mapped):
+            return self.entry(as_slot(place), key)
+        return element(as_slot(items.items if isinstance(items, Tensors) else place), key)
+
+    def _on_assignment_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        given = self.place(syntax["right"], scope)
+        place, sign = self.place(syntax["left"], scope), syntax["operator"].text[:-1]
+        return self.assign(place, self._operate(sign, load(place), load(given)) if sign else given)
+
+    def _on_update_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        place, sign = self.place(syntax["argument"], scope), syntax["operator"].text
+        old = load(place)
+        self.assign(place, self._operate(sign[0], old, 1))
+        return place if syntax.text.startswith(sign) else old
+
+    def _on_binary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        chain = [syntax]
+        while chain[-1]["left"].kind == "binary_expression":
+            chain.append(chain[-1]["left"])
+        place = self.place(chain[-1]["left"], scope)
+        for link in reversed(chain):
+            self.reading.budget.spend(1)
+            sign, left = _WORDS.get(link["operator"].text, link["operator"].text), load(place)
+            if sign in ("&&", "||"):
+                place = self._logical(left, link["right"], scope, decides=sign == "||")
+            elif sign == "<<" and isinstance(place, Slot) and place.type.name == "stringstream":
+                right = self.value(link["right"], scope)
+                self.assign(place, right if type(right) is CppUnknown else self._operate("+", left, printed(right)))
+            else:
+                place = self._operate(sign, left, self.value(link["right"], scope))
+        return place
+
+    def _logical(self, left: Any, right: Syntax, scope: CppScope, *, decides: bool) -> Any:
+        if type(left) is CppUnknown:
+            with self.reading.depending_on(left):
+                other = self.value(right, scope)
+            return decides if type(other) is not CppUnknown and is_true(other) == decides else left
+        if is_true(left) == decides:
+            return decides
+        other = self.value(right, scope)
+        return other if type(other) is CppUnknown else is_true(other)
+
+    def _operate(self, sign: str, left: Any, right: Any) -> Any:
+        if isinstance(left, list | dict | str):
+            self.reading.budget.spend(len(left) // 16)
+        unknown = self.reading.budget.weigh(left, right) if isinstance(left, list) else None
+        for side in (left, right, unknown):
+            if type(side) is CppUnknown:
+                return CppUnknown(side.origin, line=side.line)
+        return operate(sign, left, right)
+
+    def _on_unary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        sign, value = (
+            _WORDS.get(syntax["operator"].text, syntax["operator"].text),
+            self.value(syntax["argument"], scope),
+        )
+        if type(value) is CppUnknown or sign == "+":
+            return value
+        return not is_true(value) if sign == "!" else -value if sign == "-" else ~expect(value, int, "int")
+
+    def _on_pointer_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        place = self.place(syntax["argument"], scope)
+        value = load(place)
+        if syntax["operator"].text == "&":
+            return Pointer(place) if isinstance(place, Slot) else place
+        if value is None:
+            return self.member(place, "*")
+        return value.slot if type(value) is Pointer else element(*value[:2]) if type(value) is Cursor else value
+
+    def _on_conditional_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        condition = self.value(syntax["condition"], scope)
+        if type(condition) is not CppUnknown:
+            return self.place(syntax["consequence" if is_true(condition) else "alternative"], scope)
+        with self.reading.depending_on(condition):
+            return blurred(condition, *(self.value(syntax[side], scope) for side in ("consequence", "alternative")))
+
+    def _on_parenthesized_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        return self.place(syntax.kids[0], scope)
+
+    def _on_comma_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        self.place(syntax["left"], scope)
+        return self.place(syntax["right"], scope)
+
+    def _on_initializer_list(self, syntax: Syntax, scope: CppScope) -> Braces:
+        self.reading.budget.spend(len(syntax.kids) // 2)
+        made = Braces(
+            self.value(kid.get("value") or kid if kid.kind == "initializer_pair" else kid, scope) for kid in syntax.kids
+        )
+        if syntax.kids and syntax.kids[0].kind == "initializer_pair":
+            made.names = tuple(kid["designator"].text.lstrip(".") for kid in syntax.kids)
+        return made
+
+    def _on_compound_literal_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        values = self._on_initializer_list(syntax["value"], scope)
+        return self.construct(self.type_of(syntax["type"], scope), values) if syntax["type"].text else values
+
+    def _on_cast_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        return self.convert(self.value(syntax["value"], scope), self.type_of(syntax["type"], scope))
+
+    def _on_new_expression(self, syntax: Syntax, scope: CppScope) -> Pointer:
+        values = [self.value(kid, scope) for given in syntax.all("arguments") for kid in given.kids]
+        kind = self.type_of(syntax["type"], scope)
+        return Pointer(self.reading.variable(self.construct(kind, values), kind))
+
+    def _on_lambda_expression(self, syntax: Syntax, scope: CppScope) -> Overloads:
+        captured, captures = CppScope(scope), syntax["captures"].text.strip("[] ")
+        named = [part.strip() for part in captures.split(",")]
+        for kid in syntax["captures"].of_kind("lambda_capture_initializer"):
+            captured.names[kid["left"].text] = self.reading.variable(copied(self.value(kid["right"], scope)), AUTO)
+        for name in literals.words(syntax["body"]) if "=" in named else named:
+            if f"&{name}" not in named and type(slot := scope.find(name)) is Slot:
+                captured.names[name] = self.reading.variable(copied(load(slot)), slot.type)
+        given = declarator_of(syntax.get("declarator")).parameters
+        parameters = given.kids if given else []
+        defaults = [each.get("default_value") for each in parameters]
+        return Overloads([CppFunction("", captured, syntax, parameters, defaults=defaults)])
+
+    def _on_this(self, syntax: Syntax, scope: CppScope) -> Any:
+        return next((each for each in scope.outwards() if each.is_object), None) or self.reading.unknown("this")
+
+    def _on_primitive_type(self, syntax: Syntax, scope: CppScope) -> CppType:
+        return primitive(syntax.text)
+
+    def _on_number_literal(self, syntax: Syntax, scope: CppScope) -> Any:
+        if syntax.memo is None:
+            syntax.memo = literals.number(syntax.text)
+        return syntax.memo
+
+    def _on_string_literal(self, syntax: Syntax, scope: CppScope) -> str:
+        return literals.string(syntax.text)
+
+    def _on_raw_string_literal(self, syntax: Syntax, scope: CppScope) -> str:
+        return "".join(kid.text for kid in syntax.of_kind("raw_string_content"))
+
+    def _on_char_literal(self, syntax: Syntax, scope: CppScope) -> Char:
+        return Char(ord(literals.string(syntax.text)))
+
+    def _on_concatenated_string(self, syntax: Syntax, scope: CppScope) -> Any:
+        text = ""
+        for kid in syntax.kids:
+            text = self._operate("+", text, self.value(kid, scope))
+        return text
+
+    def _on_user_defined_literal(self, syntax: Syntax, scope: CppScope) -> Any:
+        return self.place(syntax.kids[0], scope) if syntax.text.endswith('"s') else self.reading.unknown(syntax.brief)
+
+    def _on_sizeof_expression(self, syntax: Syntax, scope: CppScope) -> CppUnknown:
+        return self.reading.unknown(syntax.brief)
+
+    _on_delete_expression = _on_sizeof_expression

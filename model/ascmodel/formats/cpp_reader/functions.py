@@ -1,0 +1,191 @@
+"""The file's own functions and classes: choosing an overload, binding its parameters and running it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from ascmodel.evaluator.values import LimitError
+from ascmodel.formats.cpp_reader.calls import CppCalls
+from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
+from ascmodel.formats.cpp_reader.names import Declarator, declarator_of
+from ascmodel.formats.cpp_reader.reading import blurred
+from ascmodel.formats.cpp_reader.standard import INTEGERS, element
+from ascmodel.formats.cpp_reader.syntax import Syntax
+from ascmodel.formats.cpp_reader.toolchain.ops import DtypeSlot
+from ascmodel.formats.cpp_reader.values import (
+    AUTO,
+    POINTER,
+    Braces,
+    CppFunction,
+    CppScope,
+    CppType,
+    CppUnknown,
+    Fields,
+    Native,
+    Overloads,
+    Slot,
+    Vector,
+    as_slot,
+    copied,
+    load,
+)
+from ascmodel.i18n import tr
+from ascmodel.symbols import Expr
+
+MAX_CALL_DEPTH = 40
+
+
+class Jump(Enum):
+    BREAK, CONTINUE, RETURN = range(3)
+
+
+@dataclass
+class CallFrame:
+    result: Any = None
+    may_have_returned: CppUnknown | None = None
+    """The condition of an earlier `return`."""
+
+
+class CppFunctions(CppCalls):
+    frame = CallFrame()
+
+    def run(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+        raise NotImplementedError
+
+    def declared_type(self, declaration: Syntax, declarator: Declarator, scope: CppScope) -> CppType:
+        kind = self.type_of(declaration.get("type"), scope)
+        lengths = declarator.lengths
+        if kind.name == "char" and (declarator.is_pointer or lengths):
+            kind, lengths = CppType("string"), lengths if declarator.is_pointer else lengths[:-1]
+        elif declarator.is_pointer:
+            kind = POINTER
+        for length in reversed(lengths):
+            kind = CppType("array", (kind, self.value(length, scope) if length else 0))
+        is_const = any(each.text.startswith("const") for each in declaration.of_kind("type_qualifier"))
+        return kind._replace(is_const=True) if is_const else kind
+
+    def bind(self, declarator: Declarator, kind: CppType, place: Any, scope: CppScope) -> None:
+        """Give a declared name its first value."""
+        is_shared = declarator.is_reference or (type(place) is DtypeSlot and kind.name == "auto")
+        if not (is_shared and isinstance(place, Slot) and (type(place) is not DtypeSlot or kind.name == "auto")):
+            value = load(place)
+            place = self.reading.variable(
+                value if is_shared and isinstance(value, Native) else self.convert(value, kind), kind
+            )
+        if declarator.name and declarator.name.kind == "structured_binding_declarator":
+            whole = load(place)
+            for position, name in enumerate(declarator.name.kids):
+                if type(whole) is CppScope:
+                    scope.names[name.text] = list(whole.names.values())[position]
+                else:
+                    scope.names[name.text] = place if type(whole) is CppUnknown else element(place, position)
+        elif declarator.name:
+            scope.names[declarator.name.text] = place
+
+    def call_own(self, overloads: Overloads, places: Sequence[Any], scope: CppScope, text: str) -> Any:
+        fitting = [
+            each
+            for each in overloads.functions
+            if sum(default is None for default in each.defaults) <= len(places) <= len(each.parameters)
+        ]
+        if not fitting:
+            return NOT_FOLLOWED
+        function = max(fitting, key=lambda each: self._fit(each, places)) if len(fitting) > 1 else fitting[0]
+        this = next((each for each in scope.outwards() if each.is_object), None)
+        is_method = this and this.parent and function.scope in this.parent.family()
+        return self.enter(function, places, CppScope(this if is_method else function.scope), text, overloads.template)
+
+    def enter(
+        self, function: CppFunction, places: Sequence[Any], scope: CppScope, text: str, template: Any = ()
+    ) -> Any:
+        reading, syntax = self.reading, function.syntax
+        reading.budget.spend(10)
+        if len(reading.callers) > MAX_CALL_DEPTH:
+            raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
+        self._bind_template(function, template, scope)
+        for position, parameter in enumerate(function.parameters):
+            declarator, default = declarator_of(parameter.get("declarator")), function.defaults[position]
+            place = places[position] if position < len(places) or not default else self.place(default, scope)
+            self.bind(declarator, self.declared_type(parameter, declarator, scope), place, scope)
+        outer = self.frame, reading.condition, reading.line, self.bare
+        frame = self.frame = CallFrame()
+        reading.callers.append(text or function.name)
+        for initialiser in (kid for each in syntax.of_kind("field_initializer_list") for kid in each.kids):
+            self._initialise(initialiser, scope)
+        self.run(syntax["body"], scope)
+        reading.callers.pop()
+        self.frame, reading.condition, reading.line, self.bare = outer
+        if frame.may_have_returned:
+            return blurred(frame.may_have_returned, frame.result)
+        declarator = declarator_of(syntax.get("declarator"))
+        if declarator.is_reference:
+            return frame.result
+        trailing = (kid.kids[0] for kid in (syntax.get("declarator") or syntax).of_kind("trailing_return_type"))
+        kind = AUTO if declarator.is_pointer else self.type_of(next(trailing, syntax.get("type")), scope)
+        return self.convert(load(frame.result), kind)
+
+    def make_object(self, kind: CppType, values: Sequence[Any]) -> Any:
+        definition = kind.definition
+        if definition is None:
+            made = self.outside(kind.name[1:], values, is_method=True)
+            return CppUnknown(kind.name[1:], line=made.line)
+        if len(values) == 1 and type(first := load(values[0])) is CppScope and first.parent is definition:
+            return copied(first)
+        this = CppScope(definition, definition.name, is_object=True)
+        for declaration in (member for each in reversed(definition.family()) for member in each.members):
+            self.run(declaration, this)
+        constructors = definition.names.get(f"{definition.name}()")
+        if constructors and self.call_own(constructors, values, this, kind.name) is not NOT_FOLLOWED:
+            return this
+        if constructors and values:
+            return self.outside(kind.name, values, is_method=False)
+        for name, value in zip(getattr(values, "names", ()) or this.names, values, strict=False):
+            self.assign(this.names[name], value)
+        return this
+
+    def _initialise(self, initialiser: Syntax, scope: CppScope) -> None:
+        """`field(value)` before the body of a constructor."""
+        this, given = scope.parent or scope, initialiser.kids[-1]
+        target = this.find(initialiser.kids[0].text)
+        places = [self.place(each, scope) for each in given.kids]
+        if isinstance(target, CppType) and target.definition:
+            if constructors := target.definition.names.get(f"{target.definition.name}()"):
+                self.call_own(constructors, places, this, target.name)
+        elif isinstance(target, Slot):
+            values = list(map(load, places))
+            self.assign(
+                target, self.construct(target.type, Braces(values) if given.kind != "argument_list" else values)
+            )
+
+    def _bind_template(self, function: CppFunction, given: Sequence[Any], scope: CppScope) -> None:
+        """A type that is not given is deduced, and so takes any value."""
+        for position, parameter in enumerate(function.template):
+            name = parameter.get("name") or parameter.get("declarator") or next(iter(parameter.kids), parameter)
+            default = parameter.get("default_type") or parameter.get("default_value")
+            is_type = "type_parameter" in parameter.kind
+            value = given[position] if position < len(given) else AUTO if is_type else self.reading.unknown(name.text)
+            if position >= len(given) and default:
+                value = (self.type_of if parameter.get("default_type") else self.value)(default, scope)
+            scope.names[name.text] = value if isinstance(value, CppType) else as_slot(value)
+
+    def _fit(self, function: CppFunction, places: Sequence[Any]) -> int:
+        declarators = (declarator_of(each.get("declarator")) for each in function.parameters)
+        pairs = zip(function.parameters, declarators, places, strict=False)
+        return sum(_fit(self.declared_type(each, own, function.scope), load(place)) for each, own, place in pairs)
+
+
+def _fit(kind: CppType, value: Any) -> int:
+    """How well a value suits a parameter."""
+    name = kind.name
+    if isinstance(value, list) and name in ("vector", "array"):
+        is_same = isinstance(value, Vector) and value.type.item().name == kind.item().name
+        return 3 if is_same else min(2, _fit(kind.item(), value[0])) if value else 2
+    if isinstance(value, int | float) and name in (*INTEGERS, "bool", "double"):
+        return 3 if name == {bool: "bool", float: "double"}.get(type(value), name if name in INTEGERS else "") else 1
+    own = repr(value) if isinstance(value, Native) else value.kind if type(value) is Fields else ""
+    own = "string" if isinstance(value, str) else "Expression" if isinstance(value, Expr) else own
+    if name == own or (kind.definition and getattr(value, "parent", None) is kind.definition):
+        return 3
+    is_open = name in ("auto", "shared_ptr") or name.startswith("?") or type(value) in (CppUnknown, Braces)
+    return 0 if is_open else -100

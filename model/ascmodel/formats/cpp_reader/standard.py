@@ -1,0 +1,170 @@
+"""What is used of the language's operators and the standard library."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.values import check_bits, check_count, expect
+from ascmodel.formats.cpp_reader.values import PAIR, Char, Cursor, Slot, Vector, copied, load
+from ascmodel.i18n import tr
+from ascmodel.symbols import Expr
+
+NPOS = 2**64 - 1
+INTEGERS = {
+    **{f"{sign}int{bits}_t": (bits, not sign) for sign in ("", "u") for bits in (8, 16, 32, 64)},
+    **{"int": (32, True), "size_t": (64, False), "ssize_t": (64, True), "ptrdiff_t": (64, True)},
+}
+"""The bits of each, and whether it has a sign."""
+TYPES = {
+    **{name: name for name in (*INTEGERS, "bool", "char", "void", "array", "map", "set", "unordered_map")},
+    **dict.fromkeys(("float", "double"), "double"),
+    **dict.fromkeys(("string", "string_view", "AscendString"), "string"),
+    **dict.fromkeys(("vector", "list", "deque", "initializer_list"), "vector"),
+    **dict.fromkeys(("pair", "tuple"), "tuple"),
+    **dict.fromkeys(("shared_ptr", "unique_ptr", "function", "reference_wrapper"), "shared_ptr"),
+    **dict.fromkeys(("stringstream", "ostringstream"), "stringstream"),
+    "unordered_set": "unordered_set",
+}
+CONSTANTS = {"npos": NPOS, "INFINITY": math.inf, "NAN": math.nan, "INT32_MAX": 2**31 - 1, "INT64_MAX": 2**63 - 1}
+
+
+def wrapped(value: int | float, name: str) -> int:
+    bits, is_signed = INTEGERS[name]
+    offset = 2 ** (bits - 1) if is_signed else 0
+    return int((int(value) + offset) % 2**bits - offset)
+
+
+def _divide(left: Any, right: Any) -> Any:
+    if isinstance(left, int) and isinstance(right, int):
+        return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    return left / right
+
+
+def _shift(left: Any, right: Any) -> Any:
+    check_bits(right)
+    return left << right
+
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": _divide, "<<": _shift, ">>": operator.rshift},
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
+    "%": lambda left, right: left - right * _divide(left, right),
+}
+
+
+def as_string(value: Any) -> str:
+    text: str = chr(value) if type(value) is Char else expect(value, str, "string")
+    return text
+
+
+def _are_equal(left: Any, right: Any) -> bool:
+    if isinstance(left, Expr) or isinstance(right, Expr):
+        return left is right or getattr(left, "constant", left) == getattr(right, "constant", right) is not None
+    if type(left) is Cursor and type(right) is Cursor:
+        return left.position == right.position
+    return bool(left == right)
+
+
+def operate(sign: str, left: Any, right: Any) -> Any:
+    """On values that are known."""
+    if sign in ("==", "!="):
+        return _are_equal(left, right) == (sign == "==")
+    if type(left) is Cursor:
+        if type(right) is Cursor:
+            return _OPERATORS[sign](left.position * left.step, right.position * left.step)
+        return left._replace(position=_OPERATORS[sign](left.position, right * left.step))
+    if isinstance(left, str) or isinstance(right, str):
+        left, right = as_string(left), as_string(right)
+        check_count(len(left) + len(right))
+    elif not (isinstance(left, int | float | Expr) and isinstance(right, int | float | Expr)):
+        raise TypeError
+    result = _OPERATORS[sign](left, right)
+    if type(result) is int:
+        check_bits(result.bit_length())
+    return result
+
+
+def printed(value: Any) -> str:
+    """As a stream prints it."""
+    if isinstance(value, float):
+        return f"{value:g}"
+    return str(int(value)) if isinstance(value, int) and type(value) is not Char else as_string(value)
+
+
+def element(slot: Slot, position: Any) -> Slot:
+    items = expect(load(slot), list, "vector")
+    if not 0 <= expect(position, int, "int") < len(items):
+        raise InputError(tr("There is no element {position}: there are {count}.", position=position, count=len(items)))
+    return slot.inner(items, position, *([items.item_type(position)] if isinstance(items, Vector) else []))
+
+
+def between(start: Any, stop: Any) -> list[Slot]:
+    first, last = expect(start, Cursor, "iterator"), expect(stop, Cursor, "iterator")
+    return [element(first.slot, position) for position in range(first.position, last.position, first.step)]
+
+
+def _find(start: Any, stop: Any, wanted: Any) -> Any:
+    slots = between(start, stop)
+    if any(not isinstance(each, int | str | Expr) for each in (wanted, *map(load, slots))):
+        raise TypeError
+    return next((start._replace(position=slot.key) for slot in slots if _are_equal(load(slot), wanted)), stop)
+
+
+def _to_string(value: Any) -> str:
+    return f"{value:f}" if isinstance(value, float) else str(int(expect(value, int, "number")))
+
+
+def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *values: choose(
+        expect(each, int | float, "number") for each in (values[0] if len(values) == 1 else values)
+    )
+
+
+def _tuple(*values: Any) -> Vector:
+    return Vector(map(copied, values), PAIR)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "to_string": _to_string,
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "abs": abs,
+    "make_pair": _tuple,
+    "make_tuple": _tuple,
+    "find": _find,
+    "distance": lambda start, stop: operate("-", stop, start),
+    "size": len,
+    **dict.fromkeys(("stoi", "stol", "stoll", "stoul", "atoi"), lambda text: int(as_string(text))),
+    **dict.fromkeys(("strtol", "strtoll"), lambda text, _end, base: int(as_string(text), base)),
+    "strcmp": lambda left, right: (left > right) - (left < right),
+}
+"""Those that only take and give values."""
+
+REARRANGING: dict[str, Callable[..., list[Any]]] = {
+    "reverse": lambda items: items[::-1],
+    "sort": lambda items: sorted(expect(each, int | float | str, "number") for each in items),
+    "fill": lambda items, value: [copied(value) for _ in items],
+    "iota": lambda items, first: list(range(first, first + len(items))),
+}
+"""The algorithms that give new values to a range."""
+
+STRING_METHODS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("c_str", "data", "str", "get", "GetString"), lambda text: text),
+    **dict.fromkeys(("size", "length"), lambda text: len(text.encode())),
+    "empty": lambda text: not text,
+    "substr": lambda text, start=0, count=NPOS: text.encode()[start : start + count].decode(),
+    "find": lambda text, part, start=0: text.encode().find(as_string(part).encode(), start) % 2**64,
+    "rfind": lambda text, part, last=NPOS: (
+        text.encode().rfind((own := as_string(part).encode()), 0, min(last + len(own), 2**62)) % 2**64
+    ),
+    "back": lambda text: Char(text.encode()[-1]),
+    "front": lambda text: Char(text.encode()[0]),
+    "compare": lambda text, other: (text > other) - (text < other),
+}
+
+
+def is_true(value: Any) -> bool:
+    return value != 0 if isinstance(value, int | float) else value is not None

@@ -1,0 +1,250 @@
+"""What C++ can hold, and where. Numbers and strings are Python's own, an expression is an `Expr`, and null is None."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, NoReturn, Protocol
+
+from ascmodel.errors import InputError
+from ascmodel.evaluator.values import Unknown
+from ascmodel.formats.cpp_reader.syntax import Syntax
+from ascmodel.i18n import tr
+
+
+class Owner(Protocol):
+    """A graph or an op: what a change to one of its fields is a change to."""
+
+    born: int
+
+    @property
+    def closed(self) -> "CppUnknown | None": ...
+
+    def may_change(self) -> bool: ...
+
+    def spoil(self, error: InputError) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class CppUnknown(Unknown):
+    line: int = 0
+    owner: Owner | None = None
+    """The graph that it was taken from, and may be a part of."""
+
+    def error(self) -> InputError:
+        message = tr("It depends on {origin}, which cannot be worked out from this file.", origin=self.origin)
+        return InputError(message, line=self.line or None)
+
+    def refuse(self) -> NoReturn:
+        raise self.error()
+
+
+class CppType(NamedTuple):
+    name: str
+    """Without its namespace. That of a type from an unknown header starts with a question mark."""
+    arguments: tuple[Any, ...] = ()
+    definition: "CppScope | None" = None
+    is_const: bool = False
+
+    def item(self, position: int = 0) -> "CppType":
+        given = self.arguments[position] if position < len(self.arguments) else None
+        return given if isinstance(given, CppType) else AUTO
+
+
+AUTO, INT, SIZE, POINTER = CppType("auto"), CppType("int64_t"), CppType("Expression"), CppType("shared_ptr")
+INTS, SIZES, PAIR = CppType("vector", (INT,)), CppType("vector", (SIZE,)), CppType("tuple")
+
+
+class Slot:
+    """A variable, an element or a field. A reference is the very same slot."""
+
+    __slots__ = ("born", "holder", "key", "owner", "type")
+
+    def __init__(self, holder: Any, key: Any, kind: CppType, born: int, owner: Owner | None = None) -> None:
+        self.holder, self.key, self.type, self.born, self.owner = holder, key, kind, born, owner
+
+    def inner(self, holder: Any, key: Any, kind: CppType = AUTO) -> "Slot":
+        return Slot(holder, key, kind, self.born, self.owner)
+
+
+def load(place: Any) -> Any:
+    """The value in a slot. Anything else is a value already."""
+    if not isinstance(place, Slot):
+        return place
+    return (place.owner is not None and place.owner.closed) or place.holder[place.key]
+
+
+def as_slot(place: Any) -> Slot:
+    return place if isinstance(place, Slot) else Slot([place], 0, AUTO, sys.maxsize)
+
+
+class Pointer(NamedTuple):
+    slot: Slot
+
+
+def pointed_at(place: Any) -> Any:
+    while type(value := load(place)) is Pointer:
+        place = value.slot
+    return place
+
+
+class Cursor(NamedTuple):
+    """An iterator of a vector."""
+
+    slot: Slot
+    position: int
+    step: int = 1
+
+
+class Char(int):
+    pass
+
+
+class Vector(list[Any]):
+    """Any sequence, or a pair or tuple."""
+
+    def __init__(self, items: Iterable[Any] = (), kind: CppType = AUTO) -> None:
+        super().__init__(items)
+        self.type = kind
+
+    def item_type(self, position: int = 0) -> CppType:
+        return self.type.item(position if self.type.name == "tuple" else 0)
+
+
+class Braces(list[Any]):
+    """A list in braces, until it is known what it initialises."""
+
+    names: tuple[str, ...] = ()
+
+
+class Tie(list[Any]):
+    """What `std::tie` gives: slots."""
+
+
+class Mapped(dict[Any, Any]):
+    """A map, from key to pair, or a set, from key to key."""
+
+    type = AUTO
+
+
+class Fields(dict[str, Any]):
+    """A struct of the toolchain. A field appears on first use."""
+
+    layouts: ClassVar[dict[str, dict[str, Any]]] = {}
+    """For each struct, each field's first value or its type."""
+
+    def __init__(self, kind: str, /, **values: Any) -> None:
+        super().__init__(values)
+        self.kind = kind
+
+    def type_of(self, name: str) -> CppType:
+        if name not in self.layouts[self.kind]:
+            raise InputError(tr("{thing} has no attribute {name}.", thing=self.kind, name=name))
+        first = self.layouts[self.kind][name]
+        return first if isinstance(first, CppType) else AUTO
+
+    def __missing__(self, name: str) -> Any:
+        kind = self.type_of(name)
+        if kind is AUTO:
+            return self.layouts[self.kind][name]
+        return self.setdefault(name, Fields(kind.name) if kind.name in self.layouts else Vector((), kind))
+
+
+@dataclass(eq=False, slots=True)
+class CppScope:
+    """A namespace, a class, an object of a class, or a block."""
+
+    parent: "CppScope | None" = None
+    name: str = ""
+    is_object: bool = False
+    names: dict[str, Any] = field(default_factory=dict)
+    used: tuple["CppScope", ...] = ()
+    """Base classes, and the namespaces of `using`."""
+    members: tuple[Syntax, ...] = ()
+    """The declarations of a class's fields."""
+
+    def own(self, name: str) -> Any:
+        if name in self.names or not self.used:
+            return self.names.get(name)
+        return next((scope.names[name] for scope in self.family() if name in scope.names), None)
+
+    def family(self) -> list["CppScope"]:
+        found = [self]
+        for scope in found:
+            found += [each for each in scope.used if each not in found]
+        return found
+
+    def outwards(self) -> Iterator["CppScope"]:
+        scope: CppScope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def find(self, name: str) -> Any:
+        scope: CppScope | None = self
+        while scope:
+            if (found := scope.own(name) if scope.used else scope.names.get(name)) is not None:
+                return found
+            scope = scope.parent
+        return None
+
+
+@dataclass(eq=False)
+class CppFunction:
+    name: str
+    scope: CppScope
+    syntax: Syntax
+    parameters: list[Syntax]
+    template: list[Syntax] = field(default_factory=list)
+    defaults: list[Syntax | None] = field(default_factory=list)
+    """They may come from an earlier declaration."""
+    was_called: bool = False
+    is_sound: bool = False
+    """It is known to have no syntax error."""
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition("::")[2]
+
+
+class Overloads(NamedTuple):
+    functions: list[CppFunction]
+    template: tuple[Any, ...] = ()
+
+
+class Native:
+    """An object of the toolchain. Its methods have their C++ names, and only those start with a capital."""
+
+    __slots__ = ()
+
+    @property
+    def owner(self) -> Owner:
+        raise NotImplementedError
+
+    def field(self, name: str) -> Any:
+        raise InputError(tr("{thing} has no attribute {name}.", thing=repr(self), name=name))
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return getattr(self, name, None) if name[0].isupper() else None
+
+    def after_failure(self, method: str) -> Any:
+        """What a method gives once its graph is no longer followed."""
+        return self.owner.closed
+
+    def copy(self) -> "Native":
+        return self
+
+
+def copied(value: Any) -> Any:
+    kind = type(value)
+    if kind is Vector:
+        return Vector(map(copied, value), value.type)
+    if kind is Fields:
+        return Fields(value.kind, **{name: copied(item) for name, item in value.items()})
+    if kind is Mapped:
+        twin = Mapped({key: copied(item) for key, item in value.items()})
+        twin.type = value.type
+        return twin
+    if kind is CppScope and value.is_object:
+        slots = {name: Slot([copied(load(slot))], 0, slot.type, slot.born) for name, slot in value.names.items()}
+        return CppScope(value.parent, value.name, True, slots)
+    return value.copy() if isinstance(value, Native) else value
