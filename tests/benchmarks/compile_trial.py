@@ -1,0 +1,60 @@
+"""The compile rules against an installed toolchain, on random graphs.
+
+python tests/benchmarks/compile_trial.py PYTHON_COMMAND [--seed TEXT] [--count 1000] [--keep FILE]
+
+Graphs take turns at the two SoCs; with --both each goes to both. A compile takes about 0.5 s. --keep holds the outcomes
+that are known already, so that a run can be resumed, or scored again after a change to the rules.
+"""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
+
+from ascmodel.toolchain.compiler import compile_document
+from tests.benchmarks.compile_graphs import sound_graphs
+from tests.benchmarks.compile_outcomes import outcome_of
+
+SOCS = ("v1", "v2")
+GOOD = ("same", "not compared")
+
+
+def trial(options):
+    """Each run's real outcome, with the verdict that was foretold."""
+    lines = options.keep.read_text().splitlines() if options.keep and options.keep.exists() else []
+    known = {(name, soc): outcome for name, soc, *outcome in map(json.loads, lines)}
+    for number, (name, document) in enumerate(islice(sound_graphs(options.seed), options.count)):
+        for soc in SOCS if options.both else [SOCS[number % 2]]:
+            document.swap("soc", soc)
+            if (name, soc) not in known:
+                known[name, soc] = outcome_of(document, compile_document(document, options.python, timeout=300))
+                if options.keep:
+                    with options.keep.open("a") as file:
+                        print(json.dumps([name, soc, *known[name, soc]]), file=file)
+            (outcome, detail), verdict = known[name, soc], document.verdict()
+            if verdict.compiles != (outcome in GOOD):
+                print(f"{name} {soc}: {outcome} {detail[:120]} | foretold: {verdict.text} {verdict.reason[:80]}")
+            yield outcome, verdict.compiles
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("python")
+    parser.add_argument("--seed", default="held")
+    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--both", action="store_true")
+    parser.add_argument("--keep", type=Path)
+    runs = list(trial(parser.parse_args()))
+    failing = [foretold for outcome, foretold in runs if outcome not in GOOD]
+    good = [foretold for outcome, foretold in runs if outcome in GOOD]
+    print(dict(Counter(outcome for outcome, _ in runs)))
+    print(f"foretold {failing.count(False)} of {len(failing)} failures ({failing.count(False) / len(failing):.1%})")
+    print(f"false alarms on {good.count(False)} of {len(good)} good runs ({good.count(False) / len(good):.1%})")
+
+
+if __name__ == "__main__":
+    main()
