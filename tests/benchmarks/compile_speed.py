@@ -2,9 +2,8 @@
 
 python tests/benchmarks/compile_speed.py [PYTHON_COMMAND HOW_IT_WAS_BUILT]
 
-The toolchain is timed inside its process, from `schedule` to the end of `codegen`, with no dumps. The verdict is that of a
-document that was just read, so it includes the analysis. An optimised toolchain is several times faster than one built
-with -O0, so say which yours is.
+The toolchain is timed inside its process, from `schedule` to the end of `codegen`, with no dumps. The verdict is that
+of a document that was just read, so it includes the analysis. How the toolchain was optimised is printed with them.
 """
 
 import json

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from ascmodel.errors import InputError
@@ -12,6 +13,7 @@ from ascmodel.evaluator.syntax import too_deep
 from ascmodel.evaluator.values import LimitError, Thing, Unknown, expect
 from ascmodel.findings import Severity
 from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph, Section
+from ascmodel.formats.python_reader.failures import report_failures, watched
 from ascmodel.formats.python_reader.modules import toolchain_modules
 from ascmodel.i18n import tr
 
@@ -22,7 +24,9 @@ class ScriptEvaluator(StatementEvaluator):
         self.recording = recording
         self.modules |= toolchain_modules(recording)
         # A pasted fragment has no imports, so the toolchain's names are always there.
-        self.given.names |= {**SIZE_FUNCTIONS, **self.modules["autofuse"].members}
+        self._borrowed: dict[str, int] = {}
+        functions = {name: watched(each, partial(self._borrow, name)) for name, each in SIZE_FUNCTIONS.items()}
+        self.given.names |= {**functions, **self.modules["autofuse"].members}
 
     def run_script(self, script: Iterable[ast.stmt]) -> None:
         try:
@@ -31,6 +35,10 @@ class ScriptEvaluator(StatementEvaluator):
                 self._run_uncalled()
         except RecursionError:
             raise too_deep(self.recording.line) from None
+        report_failures(self.recording, self._borrowed)
+
+    def _borrow(self, name: str) -> None:
+        self._borrowed.setdefault(name, self.recording.line)
 
     def undefined(self, name: str) -> Any:
         """The dumper declares only registered symbols, and most graphs register none."""
