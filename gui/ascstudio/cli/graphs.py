@@ -23,7 +23,11 @@ call_option = click.option(
     help="In a C++ file, take the graphs of this call in place of the file's own tests.",
 )
 set_option = click.option(
-    "--set", "assignments", multiple=True, metavar="NAME=EXPR", help="Set an axis's size or a symbol's value."
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="NAME=EXPR",
+    help="Set an axis's size or a symbol's value. End it with :follow or :keep where a resize asks.",
 )
 graph_option = click.option("--graph", metavar="NAME", help="The graph to take, if the file holds several.")
 

@@ -193,3 +193,24 @@ def test_a_size_that_becomes_a_symbol_keeps_its_number_as_the_sample():
     document = mean_in_two()
     assign(document, "z0=rows", "z1=4*k")
     assert [dict(graph.header.samples) for graph in document.graphs[:2]] == [{"rows": 5, "k": 4}] * 2
+
+
+@pytest.mark.parametrize("assignment", ["first.z1=9", "second.z1=9"])
+def test_an_axis_that_only_a_divisor_uses_is_its_namesake(assignment):
+    second = AscGraphBuilder("second").loops([4, 7]).data("x", shape=[4, 1]).load("a", "x").scalar("k", "7")
+    document = reread(
+        chain(finish(start((4, 7), "first").sum("n", "a", [1])), finish(second.div("n", "a", "k"))), ".py"
+    )
+    assert node(document, "k", 1).attrs["value"] is size_of(1)
+    assign(document, assignment)
+    x, y = computed(document)
+    assert_allclose(y, x.reshape(4, 9).mean(1), 1e-4, 1e-6)
+
+
+def test_a_stride_follows_an_axis_that_only_the_data_has():
+    builder = AscGraphBuilder().loops([3, 7])
+    rows = builder.extra_axis("rows", 5)
+    document = finish(builder.data("x", axes=[0, rows, 1]).load("n", "x", [3, 7], [35, 1]))
+    assign(document, "rows=6")
+    x, y = computed(document)
+    assert_allclose(y, x.reshape(3, 6, 7)[:, 0].ravel())

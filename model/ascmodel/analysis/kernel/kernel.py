@@ -54,7 +54,7 @@ class Kernel:
 
     def __init__(self, analyses: Mapping[int, Analysis]) -> None:
         self.analyses = analyses
-        self.bodies = [member for member, analysis in analyses.items() if not analysis.graph.header.fused]
+        self.bodies = {member: None for member, analysis in analyses.items() if not analysis.graph.header.fused}.keys()
         """The graphs that compute."""
         self._general: dict[int, dict[int, list[Tensor]]] = {}
         self._plain: dict[tuple[int, View], View] = {}

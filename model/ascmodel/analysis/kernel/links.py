@@ -71,11 +71,13 @@ class Links:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
         self._dims: dict[tuple[int, View], tuple[Dim, ...]] = {}
+        self._walks: dict[SharedBuffer, list[tuple[Dim, ...]]] = {}
         self._symbols: dict[str, int] = {}
 
     @cached_property
     def links(self) -> list[Link]:
-        return list(dict.fromkeys(link for buffer in self.kernel.buffers for link in self._links_over(buffer)))
+        over_buffers = (link for buffer in self.kernel.buffers for link in self._links_over(buffer))
+        return list(dict.fromkeys((*over_buffers, *self._namesakes())))
 
     def twins(self, axis: AxisRef) -> list[AxisRef]:
         """The axis, and all that are the very same."""
@@ -118,7 +120,13 @@ class Links:
         return self._dims[key]
 
     def walks(self, buffer: SharedBuffer) -> list[tuple[Dim, ...]]:
-        return list(dict.fromkeys(map(self.dims, (*buffer.stores, *buffer.readers))))
+        """A Data's view counts where it has axes of its own. On the loops it is often only the toolchain's habit."""
+        kernel = self.kernel
+        inputs = (ref for ref in buffer.holders if ref.graph in kernel.bodies and kernel.family(ref).is_input)
+        stated = (ref for ref in inputs if not set(kernel.view(ref).axes) <= set(kernel.header(ref.graph).loops))
+        if buffer not in self._walks:
+            self._walks[buffer] = list(dict.fromkeys(map(self.dims, (*buffer.stores, *buffer.readers, *stated))))
+        return self._walks[buffer]
 
     def number(self, graph: int, formula: Expr) -> int:
         """Each symbol counts as a large number of its own, so that only equal expressions come out equal."""
@@ -134,9 +142,18 @@ class Links:
                 if low and count > 0:
                     yield Dim(graph, axis, extent, stride, low, low * count, axis in self.kernel.header(graph).inward)
 
+    def _namesakes(self) -> Iterator[Link]:
+        """An axis that no walk uses, as when a graph was cut in two, is the one of the same name and size."""
+        kernel = self.kernel
+        walked = {dim.ref for buffer in kernel.buffers for dims in self.walks(buffer) for dim in dims}
+        axes = {AxisRef(graph, axis.id): axis for graph in kernel.bodies for axis in kernel.header(graph).axes}
+        firsts = {(axis.name, axis.size): ref for ref, axis in reversed(axes.items()) if ref in walked}
+        for ref, axis in axes.items():
+            if ref not in walked and (first := firsts.get((axis.name, axis.size))) and first.graph != ref.graph:
+                length = max(self.number(ref.graph, axis.size), 1)
+                yield Link(*((Dim(*each, size_of(each.axis), ONE, 1, length, False),) for each in (first, ref)))
+
     def _links_over(self, buffer: SharedBuffer) -> Iterator[Link]:
-        if len(buffer.stores) + len(buffer.readers) < 2:
-            return
         firsts: dict[tuple[tuple[int, int], ...], tuple[Dim, ...]] = {}
         for walk in self.walks(buffer):
             if (first := firsts.setdefault(tuple((dim.low, dim.high) for dim in walk), walk)) is not walk:

@@ -59,6 +59,9 @@ def _grown(links: Links) -> set[NodeRef]:
             )
 
     def is_data(buffer: SharedBuffer) -> bool:
+        users = (user for holder in buffer.holders for user in kernel.consumers(holder))
+        if any(kernel.family(user).index_port is not None for user in users):
+            return not _is_table(kernel, buffer)
         walks = [(ref, links.dims(ref)) for ref in buffer.readers or buffer.holders if ref.graph in kernel.bodies]
         return any(not kernel.header(r.graph).loops or any(dim.ref in leading for dim in dims) for r, dims in walks)
 
@@ -72,6 +75,11 @@ def _grown(links: Links) -> set[NodeRef]:
     fills = (ref for ref, node in kernel.refs() if node.params.access and not isinstance(kernel.family(ref), Accessor))
     starts += (ref for ref in fills if not kernel.view(ref).is_single)
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
+
+
+def _is_table(kernel: Kernel, buffer: SharedBuffer | None) -> bool:
+    """A Gather's table is a weight, and its indices are the data."""
+    return bool(buffer and any(kernel.node(ref).op == "Gather" for ref in buffer.readers))
 
 
 def _length(links: Links, buffer: SharedBuffer) -> Expr:
@@ -136,8 +144,6 @@ class _Growth:
             params = replace(params, access=self._access(ref, node))
         if ref in self._grown and not self._outermost and isinstance(offset := attrs.get("offset"), Expr | int):
             attrs = {**attrs, "offset": as_expr(offset) * size_of(self._axis)}
-        if family.index_port is not None and self._kernel.source(ref) in self._grown:
-            raise InputError(tr("{name} gathers from data that would get the axis. Add an extra axis.", name=node.name))
         pins = tuple(self._pin(ref, pin) for pin in node.pins)
         return replace(node, attrs=attrs, params=params, pins=pins, loops=self._listed(node.loops))
 
@@ -149,6 +155,8 @@ class _Growth:
 
     def _access(self, ref: NodeRef, node: Node) -> Access | None:
         family, old, view = self._kernel.family(ref), node.params.access, self._kernel.view(ref)
+        if _is_table(self._kernel, self._kernel.buffer_at.get(ref)) and family.is_buffer:
+            return replace(old or Access(), axes=view.axes)
         source = self._kernel.source(ref)
         follows = old is None and source is not None and bool(self._kernel.view(source).repeats)
         if follows or not view.axes or (family.is_scalar and view.is_single):

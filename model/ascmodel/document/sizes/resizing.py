@@ -145,14 +145,10 @@ class _Resize:
                     "{name} stands for a count, and has no value at this size.", name=kernel.title(count.scalar)
                 )
                 raise Refusal(message) from error
-            if is_intent and isinstance(written, Expr):
-                # What the user or an earlier edit stated holds, but for the axes that only another graph has.
-                foreign = (g != count.scalar.graph for g, _ in count.factors)
-                is_same = (
-                    isinstance(value, Expr)
-                    and value.symbols & header.stand_ins.keys() == written.symbols & header.stand_ins.keys()
-                )
-                if not (is_same and count.is_sure and (value is written or any(foreign))):
+            if is_intent:
+                # What is stated holds, unless the count lies in another graph, whose axes it cannot name.
+                is_foreign = any(graph != count.scalar.graph for graph, _ in count.factors)
+                if not (count.is_sure and (is_foreign or value is written)):
                     continue
             elif not count.is_sure:
                 new = spread.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
