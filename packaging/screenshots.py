@@ -20,6 +20,7 @@ from ascmodel.document.axes import set_sample
 from ascmodel.formats.dispatch import loads
 from ascmodel.storage.documents import examples
 from ascstudio.panels import Panel
+from ascstudio.panels.code import CODE
 from ascstudio.panels.registry import PANELS
 from ascstudio.tasks import TaskBar
 from ascstudio.theme import apply_theme
@@ -126,6 +127,26 @@ def code(window: MainWindow) -> QWidget:
     settle(window)
     select(window, "row_max")
     return dock
+
+
+@scene
+def cpp(window: MainWindow) -> QWidget:
+    test = """TEST(Elementwise, {}) {{
+  auto graph = AscGraphBuilder("abs")
+      .Loops({{Sym("s0"), Sym(64)}})
+      .Data("x", 0, DT_FLOAT16)
+      .Load("load", "x")
+      .Abs("abs", "load")
+      .Store("store", "abs")
+      .Output("y", "store"{})
+      .Build();
+}}
+
+"""
+    window.show_document(loads(test.format("Half", "") + test.format("Right", ", 0, DT_FLOAT16")), "test_abs.cpp")
+    select(window, "y")
+    window.bring_up(CODE).go_to_source()
+    return window
 
 
 @scene

@@ -22,12 +22,12 @@ def file(tmp_path):
 
 def test_check_prints_file_and_line(file):
     printed = run("check", file).stdout
-    assert f"{file}:5:Kernels.Half:y: " in printed and f"{file}:2: info [cpp-needs-arguments]" in printed
+    assert f"{file}:5:Half:y: " in printed and f"{file}:2: info [cpp-needs-arguments]" in printed
 
 
 def test_show_lists_titles_and_lines(file):
     (graph,) = json.loads(run("show", file, "--json", "--graph", "Half").stdout)["graphs"]
-    assert (graph["name"], graph["title"], graph["line"], graph["node_lines"][-2:]) == ("g", "Kernels.Half", 4, [5, 6])
+    assert (graph["name"], graph["title"], graph["line"], graph["node_lines"][-2:]) == ("g", "Half", 4, [5, 6])
 
 
 def test_a_call_gives_arguments(file):

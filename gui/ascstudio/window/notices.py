@@ -75,13 +75,19 @@ class Notices(QWidget, HasPendingText):
     def pending_texts(self) -> list[PendingText]:
         return [pending for topic, pending in self._pending.items() if topic in self.texts]
 
-    def post_findings(self, topic: str, lead: str, findings: Sequence[Finding]) -> None:
+    def post_findings(
+        self,
+        topic: str,
+        lead: str,
+        findings: Sequence[Finding],
+        choices: Mapping[str, Callable[[], object]] | None = None,
+    ) -> None:
         """The first few are shown, and a button shows them all."""
         messages = list(dict.fromkeys(map(_line, worst_first(findings))))
         severity = worst_first(findings)[0].severity
-        choices = {tr("Show all {count}", count=len(messages)): partial(self._show_all, lead, messages)}
+        show_all = {tr("Show all {count}", count=len(messages)): partial(self._show_all, lead, messages)}
         text = "\n".join([lead, *messages[:MAX_LINES]])
-        self.post(topic, severity, text, choices if len(messages) > MAX_LINES else None)
+        self.post(topic, severity, text, {**(choices or {}), **(show_all if len(messages) > MAX_LINES else {})})
 
     def clear(self, topic: str) -> None:
         if bar := self._bars.pop(topic, None):

@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMainWindow, QVBoxLayout, QWidget
 
 from ascmodel.document.document import Document
+from ascmodel.document.selection import source_file
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import new_document
 from ascmodel.storage.origin import Origin
 from ascstudio.panels import Panel
+from ascstudio.panels.code import CODE
 from ascstudio.panels.registry import PANELS
 from ascstudio.session import Session
 from ascstudio.window import kernel_actions
@@ -93,7 +95,10 @@ class Workspace(QMainWindow):
         if unsaved:
             tab.session.history.resetClean()
         if document.notices:
-            tab.notices.post_findings("read", tr("About {name}:", name=tab.title), document.notices)
+            call = (
+                {tr("Call a function…"): lambda: tab.panel(CODE).ask_call()} if source_file(document).uncalled else {}
+            )
+            tab.notices.post_findings("read", tr("About {name}:", name=tab.title), document.notices, call)
         self.add_tab(tab)
         return tab
 

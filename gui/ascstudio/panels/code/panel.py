@@ -127,7 +127,7 @@ class CodePanel(QWidget):
         from ascstudio.panels.code.call_dialog import CallDialog
 
         file = source_file(self._session.document)
-        dialog = CallDialog(self, file, self._session.document_requested.emit)
+        dialog = CallDialog(self.window(), file, self._session.document_requested.emit)
         message = self._pointed_at.message if self._pointed_at else ""
         dialog.function.setCurrentIndex(next((at for at, each in enumerate(file.uncalled) if each in message), 0))
         dialog.open()

@@ -33,6 +33,7 @@ class CppResults:
         entry, *calls = record.callers
         names = {part for each in record.callers for part in (each, re.split(r"\.|::", each.partition("(")[0])[-1])}
         title = next((each for each in calls if each != entry), entry)
+        title = re.sub(r"^[\w:]*::", "", title)
         try:
             if record.finish and not record.closed:
                 record.finish()
@@ -61,6 +62,7 @@ class CppResults:
     def finish(self, text: str, notices: Iterable[Finding]) -> list[Finding]:
         """Give each graph a title of its own. Returns all notices, by line."""
         self.graphs.sort(key=lambda graph: graph.provenance.line or 0)
+        self._drop_suites()
         file, shared = SourceFile(text, tuple(self.uncalled)), Counter(graph.title for graph in self.graphs)
         counts: Counter[str] = Counter()
         for graph in self.graphs:
@@ -80,6 +82,18 @@ class CppResults:
             )
             found.append(Finding("cpp-handed-over", Severity.INFO, sentence))
         return found
+
+    def _drop_suites(self) -> None:
+        """A test goes by its own name, unless two suites have one of that name."""
+        tests = {
+            graph.title: found[1]
+            for graph in self.graphs
+            if (found := re.fullmatch(r"\w+\.(\w+)", graph.provenance.title))
+        }
+        counts = Counter(tests.values())
+        for graph in self.graphs:
+            if graph.title in tests and counts[tests[graph.title]] == 1:
+                graph.provenance = replace(graph.provenance, title=tests[graph.title])
 
     def _note_handing_over(self, record: GraphRecord, title: str) -> None:
         self._handed_to.update(set(record.shown_to) - {"="})

@@ -55,11 +55,11 @@ def codes(document):
 
 def test_statements_with_a_helper():
     document = body("")
-    assert [(graph.title, graph.name) for graph in document.graphs] == [("Suite.Case", "g"), ("Suite.Other", "h")]
+    assert [(graph.title, graph.name) for graph in document.graphs] == [("Case", "g"), ("Other", "h")]
     assert view(document, "store") == ("DT_FLOAT", ["n", "8"], ["8", "1"]) and document.analysis().findings() == []
     graph = document.graphs[0]
     assert (graph.line_of(None), graph.line_of(graph.find("load"))) == (27, 9)
-    assert choose_graph(document, "Case") == choose_graph(document, "g") == 0
+    assert choose_graph(document, "Suite.Case") == choose_graph(document, "g") == 0
 
 
 CHAIN = 'AscGraphBuilder("g").Loops({Sym("a"), Sym(4)})\n.Data("x", 0, DT_FLOAT16)\n.Load("l", "x")\n'
@@ -265,7 +265,7 @@ def test_a_long_chain_needs_no_recursion():
 
 def test_titles_are_saved(tmp_path):
     save(body(""), tmp_path / "a.ascg")
-    assert [graph.title for graph in load(tmp_path / "a.ascg").graphs] == ["Suite.Case", "Suite.Other"]
+    assert [graph.title for graph in load(tmp_path / "a.ascg").graphs] == ["Case", "Other"]
 
 
 def test_a_script_that_mentions_cpp_is_still_a_script():
