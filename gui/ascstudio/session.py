@@ -22,6 +22,7 @@ from ascmodel.ops.catalogue import SOCS
 from ascmodel.storage.origin import Origin
 from ascstudio.binding import Binding
 from ascstudio.finding_index import FindingIndex
+from ascstudio.formula_link import FormulaLink
 from ascstudio.shown_findings import show_foretold
 
 
@@ -94,6 +95,8 @@ class Session(QObject):
         self.findings = FindingIndex(self.document, self)
         self.verdict: CompileVerdict | None = None
         """As last foretold."""
+        self.formula = FormulaLink()
+        self.pieces_folder: Path | None = None
         self.index = 0
         self.selection: frozenset[int] = frozenset()
         self.history = history = QUndoStack(self)
@@ -122,6 +125,8 @@ class Session(QObject):
         self.document = document
         self.findings.start_over(document)
         self.history.clear()
+        if document.formula:
+            self.formula.remember(document, 0, document.formula)
         self.show_graph(index)
         for binding in self._bindings.values():
             binding.changed.emit()
@@ -225,10 +230,11 @@ class Session(QObject):
         if edit.edits and not is_shown and edit.graphs is None:
             self.show_graph(next(iter(edit.edits)))
         inverse, touched = self.document.change(edit)
+        place = edit.moved(self.index)
+        self.index = min(self.index, len(self.document.graphs) - 1) if place is None else place
         self.findings.follow(edit, touched)
         if edit.graphs is not None:
-            place = edit.moved(self.index)
-            self.show_graph(min(self.index, len(self.document.graphs) - 1) if place is None else place)
+            self.show_graph(self.index)
         else:
             is_rederived = "soc" in edit.sections or "rules" in edit.sections
             nodes = touched.get(self.index, set()) | (self.graph.nodes.keys() if is_rederived else set())

@@ -41,6 +41,11 @@ class Theme(Struct, frozen=True):
     def severity(self, severity: Severity) -> QColor:
         return QColor({Severity.ERROR: self.error, Severity.WARNING: self.warning}.get(severity, self.accent))
 
+    def code_tones(self) -> dict[str, QColor]:
+        """By the kind of a token."""
+        kinds = ("call", "number", "text", "keyword")
+        return {"comment": QColor(self.muted)} | {kind: self.nth(index) for index, kind in enumerate(kinds)}
+
     def nth(self, index: int) -> QColor:
         """A colour that tells the index-th thing of a kind from its neighbours."""
         return QColor(self.series[index % len(self.series)])

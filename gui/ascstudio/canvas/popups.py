@@ -1,6 +1,7 @@
 """The small editors that open on the canvas: a search, and a text field."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from msgspec import Struct
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pending import HasPendingText
 from ascstudio.widgets.popups import Popup, SearchPopup, SearchRow
 
-__all__ = ["Picker", "PickerChoice", "Popup", "TextEntry"]
+__all__ = ["Picker", "PickerChoice", "Popup", "TextEntry", "TypedChoice"]
 
 
 class PickerChoice(Struct, frozen=True):
@@ -26,14 +27,33 @@ class PickerChoice(Struct, frozen=True):
     run: Callable[[], object]
 
 
+TypedChoice: TypeAlias = Callable[[str], PickerChoice | None]
+"""What the typed text itself stands for, if anything. It raises `InputError` to say what is wrong with it."""
+
+
 class Picker(SearchPopup[PickerChoice]):
-    def __init__(self, parent: QWidget, prompt: str, choices: Sequence[PickerChoice]) -> None:
+    def __init__(
+        self, parent: QWidget, prompt: str, choices: Sequence[PickerChoice], typed: TypedChoice | None = None
+    ) -> None:
+        complaints: list[str] = []
+
+        def find(query: str) -> list[PickerChoice]:
+            found = ranked(query, choices, lambda choice: (choice.title, choice.detail))
+            complaints.clear()
+            try:
+                own = typed(query) if typed else None
+            except InputError as error:
+                own = None
+                complaints.append(error.message)
+            return [own, *found] if own else found
+
         super().__init__(
             parent,
             prompt,
-            lambda query: ranked(query, choices, lambda choice: (choice.title, choice.detail)),
+            find,
             lambda choice: SearchRow(choice.title, aside=choice.detail, colour=group_colour(choice.group)),
             lambda choice: choice.run(),
+            lambda rows: "" if rows else "".join(complaints),
         )
         self.results.empty_text = tr("Nothing that fits here has this name.")
 

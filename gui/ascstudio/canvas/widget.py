@@ -45,7 +45,7 @@ _HELD_KEYS = {Qt.Key.Key_Space.value: Pan, Qt.Key.Key_X.value: Knife}
 _DRAG_PIXELS, _EDGE_PIXELS = 4, 16
 _CONTEXT_MENUS = {
     "node": "insert.op edit/node edit/wires edit/clipboard edit/remove go/trace arrange/align arrange.selection "
-    "insert.frame arrange/frames",
+    "insert.frame insert.piece arrange/frames",
     "wire": "insert.op edit.delete go/wire",
     "paper": "insert.op insert/pieces insert.comment edit.paste edit.select_all arrange.all view.fit",
 }
@@ -101,7 +101,10 @@ class Canvas(Surface):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            lines = [] if self.gesture else describe(self.scene, self._hit(QPointF(event.pos())))
+            hit = self._hit(QPointF(event.pos()))
+            lines = [] if self.gesture else describe(self.scene, hit)
+            if lines and hit.node is not None and not (hit.inlet or hit.outlet or self.read_only):
+                lines.insert(1, self.session.formula.part(self.session.document, self.session.index, hit.node))
             QToolTip.showText(event.globalPos(), tooltip(*(line[:600] for line in lines)), self)
             return True
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:

@@ -103,7 +103,9 @@ def _fix(document: "Document", out: Path, *, force: bool) -> tuple[list[Finding]
 
 def _check_dumps(path: Path, soc: str | None) -> list[Finding] | None:
     """The findings of a dump folder, or of one stage in it. None for any other file."""
-    if not (path.is_dir() or (path.is_file() and path.name.startswith(("ascgraph_", "ge_onnx_")))):
+    from ascmodel.formats.case_folder import is_case
+
+    if is_case(path) or not (path.is_dir() or (path.is_file() and path.name.startswith(("ascgraph_", "ge_onnx_")))):
         return None
     from ascmodel.formats.dump_check import DumpCheck
     from ascmodel.formats.dump_folder import read_folder, stages_beside

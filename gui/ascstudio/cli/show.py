@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 @json_option
 def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json: bool) -> None:
     """List the axes and nodes of every graph in a file, or the stages in a dump folder."""
-    if file.is_dir() and not (assignments or graph):
+    from ascmodel.formats.case_folder import is_case
+
+    if file.is_dir() and not (assignments or graph or is_case(file)):
         from ascstudio.cli.folders import show_folder
 
         show_folder(file, as_json)

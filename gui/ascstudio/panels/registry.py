@@ -12,6 +12,7 @@ from ascstudio.panels.code import CODE
 from ascstudio.panels.options import OPTIONS
 from ascstudio.panels.profile import PROFILE
 from ascstudio.panels.problems import PROBLEMS
+from ascstudio.panels.formula import FORMULA
 from ascstudio.panels.values import VALUES
 from ascstudio.panels.compile import COMPILE
 from ascstudio.panels.cost import COST

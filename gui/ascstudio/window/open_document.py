@@ -22,6 +22,7 @@ class OpenDocument(Session):
     def __init__(self, document: Document, name: str, origin: Origin | None, preferences: Preferences) -> None:
         super().__init__()
         self.name, self.origin, self.preferences = readable(name), origin, preferences
+        self.pieces_folder = preferences.folder and preferences.folder / "pieces"
         self.recovery = RecoveryCopy(preferences.recovery_folder) if preferences.recovery_folder else None
         self._viewing_steps: set[int] = set()
         self.open(document, _first_with_error(document))

@@ -11,6 +11,7 @@ from ascmodel.errors import InputError, NeedsArguments
 from ascmodel.files import blamed_on
 from ascmodel.findings import Severity
 from ascmodel.formats import dispatch
+from ascmodel.formats.case_folder import script_of
 from ascmodel.i18n import tr
 from ascmodel.ir.provenance import SourceFile
 from ascmodel.progress import Progress
@@ -108,6 +109,7 @@ class Opener:
     def _open(self, path: Path, refuse: Refuse) -> None:
         try:
             with blamed_on(path):
+                path = script_of(path) or path
                 kind, size = kind_of(path), path.stat().st_size
                 needs_tab = kind == "profile" and is_capture(path)
                 # The stamp comes first, so that a write during the read counts as a later change.

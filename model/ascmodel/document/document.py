@@ -20,6 +20,7 @@ from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit, widened
 from ascmodel.ir.graph import Edit, Graph
+from ascmodel.linked_text import LinkedText
 from ascmodel.options.settings import Settings
 from ascmodel.profile.setup import ProfileSetup
 
@@ -46,6 +47,8 @@ class Document:
     """It was read from a script, which holds no schedule. This is not saved either."""
     is_inner: bool = field(default=False, compare=False)
     """It was dumped from a fused kernel whose outer graph is not here. Nor is this saved."""
+    formula: LinkedText | None = field(default=None, compare=False)
+    """The formula that it was read from, as it stood then. It is not saved."""
     path: Path | None = field(default=None, compare=False)
     """The file that it was read from or last saved as, which is not saved in it."""
     _analyses: dict[int, Analysis] = field(default_factory=dict, init=False, compare=False, repr=False)

@@ -10,6 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.provenance import SourceFile
+from ascmodel.ops.definitions import definition_of
 from ascmodel.traversal import reachable
 
 
@@ -91,7 +92,11 @@ def sections_left_out(document: Document, indices: list[int]) -> Iterator[Findin
     for code, is_lost, sentence in (
         ("options-lost", document.options != blank.options, tr("The optimisation options are not written.")),
         ("profile-lost", document.profile != blank.profile, tr("The profile and its breakdown are not written.")),
-        ("rules-lost", document.rules, tr("The rules of custom ops are not written.")),
+        (
+            "rules-lost",
+            any(definition_of(text).formula is None for text in document.rules.values()),
+            tr("The rules of custom ops are not written."),
+        ),
         ("notes-lost", any(document.graphs[i].notes for i in indices), tr("Notes and frames are not written.")),
     ):
         if is_lost:

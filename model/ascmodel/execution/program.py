@@ -20,6 +20,7 @@ from ascmodel.document.selection import choose_graph
 from ascmodel.errors import InputError
 from ascmodel.execution.bodies import with_bodies
 from ascmodel.findings import Finding, Place
+from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
 from ascmodel.ir.vectors import tile_elements
 from ascmodel.ir.view import View
@@ -198,7 +199,7 @@ class _Linker:
         self.graphs[index] = None
         if self._document.graphs[index].header.engine:
             raise InputError(tr("This is a graph of the graph engine, not an Asc graph. It cannot be run or counted."))
-        analysis = with_lifted_schedule(self._document.analysis(index))
+        analysis = with_meanings(with_lifted_schedule(self._document.analysis(index)))
         if analysis.graph.header.graph_type:
             analysis = with_bodies(self._document, analysis)
         instance = object()

@@ -12,7 +12,7 @@ from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, encode, is_among, read_bytes
 from ascmodel.findings import Finding, Severity
-from ascmodel.formats import ascg
+from ascmodel.formats import ascg, case_folder
 from ascmodel.formats.format import Content, Format, Written
 from ascmodel.formats.known import EXPORTS, FORMATS
 from ascmodel.formats.own import DOCUMENT
@@ -28,10 +28,12 @@ _PARSING = 0.7
 
 def load(path: str | os.PathLike[str], progress: Progress | None = None, *, calls: Sequence[str] = ()) -> Document:
     """Read a file of any format. `progress` is told the fraction done, and may raise to cancel."""
+    path = case_folder.script_of(Path(path)) or path
     with blamed_on(path):
         if Path(path).is_dir():
             raise InputError(tr("This is a folder. Name a file in it, or open the folder in the window."))
         document = _read(Content(read_bytes(path), calls), progress or unwatched)
+    case_folder.take_config(document, Path(path))
     document.path = Path(path).absolute()
     document.profile = document.profile.read_from(document.path.parent)
     return document

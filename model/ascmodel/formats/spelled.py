@@ -4,13 +4,14 @@ from ascmodel.analysis.lifting import spell_out
 from ascmodel.compiling.names import safe_names, with_safe_names
 from ascmodel.document.document import Document
 from ascmodel.findings import Finding, Place, Severity
+from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 
 
 def spelled_for_export(document: Document, index: int) -> tuple[Graph, list[Finding]]:
     """With every view spelled out, and with names that the kernel's C++ can hold."""
-    graph = spell_out(document.analysis(index))
+    graph = spell_out(with_meanings(document.analysis(index)))
     names = safe_names(graph)
     if not any(names) or graph.header.graph_type:  # a scheduled graph has the compiler's own names
         return graph, []

@@ -144,7 +144,9 @@ class ArrayPrinter:
         step = "" if cut.step is ONE else self.sizes(cut.step)
         if cut.is_flipped:
             start = "" if is_equal(last + ONE, size) else self.sizes(last)
-            stop = "" if typical(cut.start) < typical(cut.step) else self.sizes(cut.start - ONE)
+            # A stop of -1 would count from the end, so one that may be -1 is counted from there.
+            before = cut.start - ONE if is_within(ONE, cut.start) else cut.start - ONE - size
+            stop = "" if is_within(cut.start + ONE, cut.step) else self.sizes(before)
             return f"{start}:{stop}:{self.sizes(-cut.step)}"
         start = "" if cut.start is ZERO else self.sizes(cut.start)
         stop = "" if is_within(size, last + cut.step) else self.sizes(last + ONE)

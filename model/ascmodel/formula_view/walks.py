@@ -87,7 +87,11 @@ def cuts_of(address: Affine, shape: Dims) -> list[Cut] | None:
             return None
         # A walk from row to row is meant to stay inside each. Any other may run on into the next row.
         outer = [each for each, length in zip(cuts[:place], shape, strict=False) if length is not ONE]
-        if outer and all(each.dim is None for each in outer) and not is_within(cut.start, room):
+        if (
+            outer
+            and all(each.dim is None for each in outer)
+            and not (is_within(ZERO, cut.start) and is_within(cut.start, room))
+        ):
             return None
     return cuts if is_equal(rest, ZERO) else None
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 import msgspec
 
 from ascmodel.i18n import mark
+from ascmodel.ops.definitions import ports_of
 from ascmodel.ops.families import FAMILIES
 from ascmodel.ops.family import OpSpec, Port
 
@@ -49,9 +50,6 @@ def engine_spec(op: str) -> OpSpec:
 def _spec_outside_catalogue(op: str, rule_text: str | None) -> OpSpec:
     if rule_text is None:
         return OpSpec(op, FAMILIES["output"], group="buffer") if op == "NetOutput" else OpSpec(op, FAMILIES["opaque"])
-    from ascmodel.rules import read_rule
-
-    rule = read_rule(rule_text)
-    inputs = tuple(Port(f"x{index}") for index in range(rule.input_count))
-    outputs = tuple(Port(f"y{index}") for index in range(max(rule.output_count, 1)))
+    names, count = ports_of(rule_text)
+    inputs, outputs = tuple(map(Port, names)), tuple(Port(f"y{index}") for index in range(count))
     return OpSpec(op, FAMILIES["custom"], group="custom", inputs=inputs, outputs=outputs, rule=rule_text)

@@ -14,7 +14,7 @@ from ascmodel.evaluator.values import Budget, LimitError, Unknown
 from ascmodel.i18n import tr
 from ascmodel.symbols import parse, split_at_commas
 from ascmodel.tensors.language.evaluator import FormulaEvaluator
-from ascmodel.tensors.language.names import dialect_of, dtype_of
+from ascmodel.tensors.language.names import Dialect, dialect_of, dtype_of
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
 from ascmodel.tensors.terms.sizes import Dims, typical
 from ascmodel.tensors.terms.term import Term
@@ -28,6 +28,10 @@ class FormulaText:
     def __init__(self, text: str) -> None:
         self.script = list(statements(text))
         self.evaluator = FormulaEvaluator(Reading(Budget(len(text))), tidied(text).split("\n"), dialect_of(self.script))
+
+    @property
+    def is_numpy(self) -> bool:
+        return self.evaluator.dialect is Dialect.NUMPY
 
     def entry(self) -> tuple[ast.FunctionDef, Function]:
         """The last function that no other one calls, and of those one with annotated tensors if there is any."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from ascmodel.analysis.wiring import Wiring
 from ascmodel.document import arrange, authoring, notes
-from ascmodel.document.pieces import PIECES
+from ascmodel.formula.pieces import PIECES
 from ascmodel.i18n import mark, tr
 from ascmodel.layout.shapes import GRID
 from ascstudio.actions import Action
@@ -140,7 +140,8 @@ class CanvasActions:
         yield action("insert.op.op", tr("Add an op…"), editor.search_on, "Tab")
         for name, piece in PIECES.items():
             keys = {"input": "I", "output": "O"}.get(name, "")
-            yield action(f"insert.pieces.{name}", tr(piece.title), partial(editor.add_piece, piece), keys)
+            yield action(f"insert.pieces.{name}", piece.name, partial(editor.add_piece, piece), keys)
+        yield action("insert.saving.piece", tr("Save the selection as a piece…"), editor.save_piece, "", self._nodes)
         yield action("insert.notes.comment", tr("Comment"), editor.add_comment, "N")
         yield action("insert.notes.frame", tr("Frame around the selection"), editor.add_frame, "Ctrl+G", self._nodes)
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QGuiApplication
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document import arrange, authoring, nodes, notes
 from ascmodel.document.authoring import Inlet
-from ascmodel.document.pieces import PIECES, Piece, insert_piece
 from ascmodel.errors import InputError
+from ascmodel.formula.pieces import PIECES, Piece, saved_pieces
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import COLUMN, ROW, Edit, Point
 from ascmodel.ir.node import Source
@@ -19,7 +19,8 @@ from ascmodel.layout.layers import lay_out
 from ascmodel.layout.shapes import HEIGHT, free_spot, snapped
 from ascmodel.ops.catalogue import GROUPS
 from ascmodel.ops.family import OpSpec
-from ascstudio.canvas.popups import Picker, PickerChoice, Popup, TextEntry
+from ascstudio.canvas.editing.formulas import expression_choice, save_selection
+from ascstudio.canvas.popups import Picker, PickerChoice, Popup, TextEntry, TypedChoice
 from ascstudio.canvas.surface import LAID_OUT_AT_ONCE, Surface
 
 _PICKER_SIZE, _NARROWEST_PICKER = (320, 290), 220
@@ -86,6 +87,8 @@ class CanvasEditor:
         if isinstance(what, str):
             self.do(authoring.add_wired, self.analysis, what, position, source, inlet)
         else:
+            from ascmodel.formula.inserting import insert_piece
+
             self.do(insert_piece, self.analysis, what, position, source if what.reads else None, inlet)
             self.surface.select(sorted(self.session.selection)[-1:])
 
@@ -108,13 +111,23 @@ class CanvasEditor:
     def search(self, position: Point, source: Source | None = None, inlet: Inlet | None = None) -> None:
         add = partial(self.add, position=position, source=source, inlet=inlet)
         pieces = [
-            PickerChoice(tr(piece.title), tr("Ready-made"), "other", partial(add, piece))
-            for piece in PIECES.values()
+            PickerChoice(piece.name, tr("Ready-made"), "other", partial(add, piece))
+            for piece in (*PIECES.values(), *saved_pieces(self.session.pieces_folder))
             if (piece.reads or not source) and (piece.feeds or not inlet)
         ]
         ops = _op_choices(authoring.fitting_ops(self.analysis, source, inlet), add)
         name = self.session.graph.nodes[source.node].name if source else None
-        self._pick(tr("Add after {name}", name=name) if name else tr("Add an op"), ops[:6] + pieces + ops[6:], position)
+        prompt = tr("Add after {name}", name=name) if name else tr("Add an op or an expression")
+        typed = partial(expression_choice, self.analysis, position, source, inlet, self._add_edit)
+        self._pick(prompt, ops[:6] + pieces + ops[6:], position, typed)
+
+    def _add_edit(self, edit: Edit) -> None:
+        self.do(lambda: edit)
+        self.surface.select(sorted(self.session.selection)[-1:])
+
+    def save_piece(self) -> None:
+        first = min(self.session.selection, key=lambda key: self.session.graph.positions[key][::-1])
+        self._enter(first, tr("My piece"), partial(save_selection, self.session, self.session.selection))
 
     def search_into(self, wire: Inlet) -> None:
         if drawn := self.surface.scene.wire(wire):
@@ -255,7 +268,9 @@ class CanvasEditor:
                 self.session.text_dropped.emit(text)
             popup.dismiss()
 
-    def _pick(self, prompt: str, choices: list[PickerChoice], position: Point) -> None:
+    def _pick(
+        self, prompt: str, choices: list[PickerChoice], position: Point, typed: TypedChoice | None = None
+    ) -> None:
         if not self.surface.read_only:
             self.close_popups()
             corner, (width, height) = self._corner(position), _PICKER_SIZE
@@ -264,7 +279,7 @@ class CanvasEditor:
                 left, right = corner.x() - 12, corner.x() + round(self._card_width()) + 40
                 width = min(width, max(left, self.surface.width() - right, _NARROWEST_PICKER))
                 corner.setX(right if right + width <= self.surface.width() else left - width)
-            Picker(self.surface, prompt, choices).open_at(corner, width, height)
+            Picker(self.surface, prompt, choices, typed).open_at(corner, width, height)
 
     def _enter(self, key: int, text: str, commit: Callable[[str], object], lines: bool = False) -> None:
         if not self.surface.read_only:

@@ -119,8 +119,7 @@ class CodeView(QPlainTextEdit):
             shade.format.setBackground(QColor(colours.selection))
             shade.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             yield shade
-        tones = {"comment": QColor(colours.muted), "call": colours.nth(0), "number": colours.nth(1)}
-        tones |= {"text": colours.nth(2), "keyword": colours.nth(3)}
+        tones = colours.code_tones()
         for token in _TOKEN.finditer(line):
             selection = _selection(block, *(qt_length(line[:end]) for end in token.span()))
             selection.format.setForeground(tones[token.lastgroup or "text"])

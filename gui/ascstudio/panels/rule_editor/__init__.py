@@ -23,6 +23,7 @@ RULES: Panel["RuleEditor"] = Panel(
     _build,
     actions=(
         PanelAction("new", mark("New custom op"), lambda panel: panel.add_example()),
+        PanelAction("formula", mark("New custom op from a formula"), lambda panel: panel.add_formula()),
         PanelAction("import", mark("Import a rule…"), lambda panel: panel.choose_file()),
     ),
     inner_keys={"Ctrl+Return": mark("Save op")},

@@ -25,6 +25,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.ops.definitions import definition_of, formula_findings
 from ascmodel.overwriting import write_output
 from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
 from ascmodel.storage.recovery import PendingText
@@ -58,7 +59,10 @@ class RuleEditor(QWidget, HasPendingText):
         self._drafts: list[_RuleDraft] = []
         self._stacked = QStackedWidget()
         empty = Note(
-            tr("A custom op takes its output shapes and dtypes from a JSON rule.\nChoose New, or import a rule file.")
+            tr(
+                "A custom op takes its shapes and dtypes from a JSON rule, or its meaning from a formula.\n"
+                "Choose New, or import a rule file."
+            )
         )
         empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stacked.addWidget(empty)
@@ -88,7 +92,9 @@ class RuleEditor(QWidget, HasPendingText):
         grid.addWidget(self.ops, 0, 0, 1, 2)
         for index, button in enumerate((self.new_button, self.delete_button, self.import_button, self.export_button)):
             grid.addWidget(button, 1 + index // 2, index % 2)
-        grid.addWidget(self.file_problem, 3, 0, 1, 2)
+        self.formula_button = _button(tr("New from a formula"), self.add_formula)
+        grid.addWidget(self.formula_button, 3, 0, 1, 2)
+        grid.addWidget(self.file_problem, 4, 0, 1, 2)
         side.setFixedWidth(12 * self.fontMetrics().height())
         return side
 
@@ -144,7 +150,7 @@ class RuleEditor(QWidget, HasPendingText):
 
     def export_file(self, path: str | Path) -> None:
         try:
-            write_output(path, self.rule.text, force=True)  # the dialog has asked
+            write_output(path, definition_of(self.rule.text).rule or "", force=True)  # the dialog has asked
         except InputError as error:
             self.file_problem.tell(f"{Path(path).name}: {error.message}")
         else:
@@ -219,14 +225,22 @@ class RuleEditor(QWidget, HasPendingText):
         self.save_button.setEnabled(draft.unsaved and not problem)
         self.revert_button.setEnabled(draft.unsaved and not is_new)
         self.ops.currentItem().setText(_caption(draft))
-        rule = read_rule(self.rule.text)
-        self.rule.show_findings(rule.findings + self.try_out.run(rule))
+        rule_text, findings = definition_of(self.rule.text).rule, formula_findings(self.rule.text)
+        self.try_out.setVisible(rule_text is not None)
+        self.export_button.setEnabled(rule_text is not None)
+        if rule_text is not None:
+            rule = read_rule(rule_text)
+            findings = [*rule.findings, *self.try_out.run(rule), *findings]
+        self.rule.show_findings(findings)
 
     def _taken_names(self, asking: _RuleDraft | None) -> list[str]:
         return [*CATALOGUE, *(draft.name for draft in self._drafts if draft is not asking)]
 
     def add_example(self) -> None:
         self._add("", write_rule([["s0", "s1"], ["s1", "s2"]], [["s0", "s2"]], [FLOAT32]))
+
+    def add_formula(self) -> None:
+        self._add("SwiGlu", "def swiglu(gate, up):\n    return F.silu(gate) * up\n")
 
     def _add(self, stem: str, text: str) -> None:
         names = (f"{stem or 'CustomOp'}{number if number > 1 else ''}" for number in count(1))

@@ -6,7 +6,7 @@ A term that cannot be computed on the graph's loops is loaded instead, from a bu
 from collections import Counter
 from collections.abc import Callable, Generator, Hashable
 from itertools import accumulate
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.formula.lowering.dtypes import carrier, stored_as
@@ -15,9 +15,11 @@ from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNo
 from ascmodel.formula.lowering.substitutes import substitute
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT32
+from ascmodel.ir.node import Source
+from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr
 from ascmodel.tensors.labels import Labels
-from ascmodel.tensors.terms.affine import Affine, Loop, Position, flattened, loops_of
+from ascmodel.tensors.terms.affine import Affine, Loop, Position, flattened, loops_of, weighted
 from ascmodel.tensors.terms.sizes import is_equal, is_within
 from ascmodel.tensors.terms.term import Term, TermKind
 from ascmodel.tensors.terms.views import underlying
@@ -27,6 +29,18 @@ Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode 
 
 _MOST_POSITIONS = 32
 _FREE = (TermKind.ARGUMENT, TermKind.NODE, TermKind.CONSTANT, TermKind.VIEW, TermKind.MERGE)
+
+
+class ExistingNode(NamedTuple):
+    """An output of a node that the graph already has."""
+
+    source: Source | None
+    """None for a buffer, which has to be loaded."""
+    view: View
+    is_scalar: bool
+    buffer: Source | None
+    """What a Load reads, so that another Load can take a slice of it."""
+    offset: Expr
 
 
 class Body:
@@ -101,10 +115,16 @@ class Body:
         return None
 
     def _existing(self, value: Term, index: Position) -> PlannedNode | None:
-        source, axes, op = value.detail
-        if index != tuple(map(Affine.along, axes, value.shape)):
+        existing: ExistingNode = value.detail
+        view = existing.view
+        if existing.source and (existing.is_scalar or index == tuple(map(Affine.along, view.axes, value.shape))):
+            return self.planner.node(
+                "Scalar" if existing.is_scalar else EXISTING, (), view.dtype, loops_of(index), existing
+            )
+        if existing.buffer is None:
             return None
-        return self.planner.node("Scalar" if op == "Scalar" else EXISTING, (), value.dtype, loops_of(index), source)
+        address = weighted(zip(index, view.strides, strict=True), existing.offset)
+        return self.planner.node("Load", (), view.dtype, loops_of([address]), (existing.buffer, address))
 
     def _map(self, value: Term, index: Position) -> Lowering:
         op, attrs = value.detail
@@ -159,8 +179,14 @@ class Body:
         for part, walk in pieces:
             parts.append(((yield part, (*index[:dim], walk, *index[dim + 1 :])), others | loops_of([walk])))
         # What was computed in float32 is joined in it, where the other ops would widen it again.
+        # The toolchain copies a part that occurs twice or is one element wide, and cannot copy bfloat16.
+        needs_widening = (
+            any(given.unrounded for given, _ in parts)
+            or len({given for given, _ in parts}) < len(parts)
+            or not all(walk.steps for _, walk in pieces)
+        )
         dtype = stored_as(value.dtype)
-        working = FLOAT32 if dtype == BFLOAT16 and any(given.unrounded for given, _ in parts) else dtype
+        working = FLOAT32 if dtype == BFLOAT16 and needs_widening else dtype
         inputs: list[PlannedNode] = []
         for given, loops in parts:
             given = planner.spread(planner.cast(given, working), loops)

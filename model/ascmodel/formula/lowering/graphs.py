@@ -15,7 +15,7 @@ from ascmodel.ir.node import AttrValue, Node, Params, Source
 from ascmodel.ir.view import Pin, View
 from ascmodel.linked_text import Span
 from ascmodel.ops.catalogue import CATALOGUE
-from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, symbol
+from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, product, symbol
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.terms.affine import Affine
 from ascmodel.tensors.terms.sizes import Dims
@@ -116,7 +116,8 @@ class GraphDraft:
             chosen.append(None if axis in chosen else axis)
         for dim, size in enumerate(shape):
             if chosen[dim] is None:
-                chosen[dim] = self.spare_axis(size, chosen, may_loop=True)
+                is_spare = buffer.kind is TermKind.ARGUMENT or not walks
+                chosen[dim] = self.spare_axis(size, chosen, may_loop=True) if is_spare else -1 - dim
         extents = {axis: size for axis, size in zip(chosen, shape, strict=True) if axis is not None}
         on_loops = dict.fromkeys(self.loops, ONE) | extents
         is_in_order = [axis for axis in on_loops if axis in extents] == list(extents) and len(on_loops) == len(
@@ -125,6 +126,11 @@ class GraphDraft:
         only_leads = not extents or tuple(extents) == self.loops[-len(extents) :]
         if is_in_order and (only_leads or any(walk.repeats == tuple(on_loops.values()) for walk in walks)):
             extents = on_loops
+        if buffer.kind is not TermKind.ARGUMENT and tuple(extents) != self.loops and walks:
+            # The toolchain turns this Data into a Workspace, which must lie on the loops.
+            whole = (walk for walk in walks if product(walk.repeats) is product(shape))
+            dense = (walk for walk in whole if walk.strides == contiguous_strides(walk.repeats))
+            return next(dense, View.contiguous(dtype, self.loops, (*[ONE] * (len(self.loops) - 1), product(shape))))
         return View.contiguous(dtype, tuple(extents), tuple(extents.values()))
 
     def data(self, buffer: Term, index: int, view: View) -> Source:

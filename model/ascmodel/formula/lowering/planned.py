@@ -7,6 +7,7 @@ from typing import Any
 
 from ascmodel.formula.lowering.dtypes import carrier, route
 from ascmodel.ops.catalogue import CATALOGUE
+from ascmodel.symbols import Expr
 from ascmodel.tensors.terms.affine import Loop
 from ascmodel.tensors.terms.promotion import FLOATS, holds
 from ascmodel.tensors.terms.term import Term
@@ -61,7 +62,7 @@ class Planner:
     def cast(self, value: PlannedNode, dtype: int, *, is_optional: bool = False) -> PlannedNode:
         if value.dtype == dtype:
             return value
-        if value.op == "Scalar" and holds(dtype, value.dtype):
+        if value.op == "Scalar" and isinstance(value.detail, int | float | Expr) and holds(dtype, value.dtype):
             return self.node("Scalar", (), dtype, value.loops, value.detail)
         if value.unrounded and holds(dtype, value.dtype):
             return self.cast(value.unrounded, dtype)

@@ -77,6 +77,8 @@ class FormulaEvaluator(StatementEvaluator):
         self.lines, self.dialect, self.labels = lines, dialect, Labels()
         self.fixed_names: set[Term] = set()
         """The terms whose name an assignment does not change."""
+        self.suggestions: list[str] = []
+        """Further names that a misspelt one may be near to."""
         self.modules |= names.MODULES
         self.modules["math"] = Module("math", {**self.library.modules["math"].members, **names.MODULES["math"].members})
         functions = names.FUNCTIONS[dialect or Dialect.TORCH]
@@ -120,7 +122,7 @@ class FormulaEvaluator(StatementEvaluator):
         return value
 
     def undefined(self, name: str) -> Any:
-        raise unknown_name(name, self.scope.visible())
+        raise unknown_name(name, [*self.suggestions, *self.scope.visible()])
 
     def release(self, part: Thing, foreign: Unknown) -> None:
         owner = foreign.origin.rpartition(".")[0]

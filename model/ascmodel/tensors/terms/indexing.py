@@ -163,6 +163,9 @@ def taken_along(table: Term, indices: Term, dim: int, *, wraps: bool) -> Term:
     pairs = zip(with_size(indices.shape, dim), with_size(table.shape, dim), strict=False)
     if indices.dtype not in INTEGERS or indices.rank != table.rank or any(typical(a) > typical(b) for a, b in pairs):
         raise InputError(tr("The indices must be whole numbers, with the rank of the tensor and no larger."))
+    if indices.shape[dim] is ONE:  # the toolchain drops an axis of size 1, and would not find this one again
+        twice = expanded(indices, with_size(indices.shape, dim, ONE + ONE))
+        return sliced(taken_along(table, twice, dim, wraps=wraps), dim, ZERO, ONE)
     return term(
         TermKind.GATHER, (table, _as_indices(indices)), ("IndirectLoad", dim, wraps), indices.shape, table.dtype
     )

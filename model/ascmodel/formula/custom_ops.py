@@ -1,0 +1,59 @@
+"""A custom op that has a formula is run and exported as the ops that it stands for."""
+
+from msgspec.structs import replace
+
+from ascmodel.analysis.analysis import Analysis
+from ascmodel.document.nodes import start
+from ascmodel.errors import InputError
+from ascmodel.findings import Severity
+from ascmodel.i18n import tr
+from ascmodel.ir.node import Source
+from ascmodel.ops.definitions import definition_of
+
+
+def with_meanings(analysis: Analysis) -> Analysis:
+    """The node that gives an op's first result takes its id and name. An op that has an error stays as it is."""
+    formulas = {op: formula for op, text in analysis.rules.items() if (formula := definition_of(text).formula)}
+    if not formulas or not any(node.op in formulas for node in analysis.graph.nodes.values()):
+        return analysis
+    expanded = Analysis(analysis.graph.snapshot(), analysis.soc, analysis.rules, analysis.index)
+    for node_id in analysis.wiring.order():
+        node = expanded.graph.nodes.get(node_id)
+        if (
+            node
+            and node.op in formulas
+            and all(found.severity is not Severity.ERROR for found in analysis.findings_of(node_id))
+        ):
+            try:
+                _expand(expanded, node_id, formulas[node.op])
+            except InputError as error:
+                raise InputError(tr("Node {name}: {reason}", name=node.name, reason=error.message)) from None
+    return expanded
+
+
+def _expand(analysis: Analysis, node_id: int, formula: str) -> None:
+    from ascmodel.formula.grafting import graft, term_of
+    from ascmodel.tensors.meaning import Meaning
+
+    meaning, draft, node = Meaning(formula), start(analysis), analysis.graph.nodes[node_id]
+    sources = [source for source in node.inputs if source]
+    results = meaning.results([term_of(analysis, source, is_numpy=meaning.is_numpy) for source in sources])
+    ends = graft(analysis, draft, results, meaning.labels)
+    moved = {Source(node_id, port): end for port, end in enumerate(ends)}
+    draft.remove({node_id})
+    if first := draft.nodes.get(ends[0].node):
+        del draft.nodes[ends[0].node]
+        draft.nodes[node_id] = replace(first, name=node.name)
+        renumbered = {ends[0]._replace(port=port): Source(node_id, port) for port in (0, 1)}
+        for key, added in list(draft.nodes.items()):
+            if added:
+                draft.update(key, inputs=tuple(each and renumbered.get(each, each) for each in added.inputs))
+        moved = {old: renumbered.get(new, new) for old, new in moved.items()}
+    for key in analysis.wiring.consumers[node_id]:
+        draft.update(key, inputs=tuple(each and moved.get(each, each) for each in draft[key].inputs))
+    analysis.apply(draft.edit(""))
+    draft = start(analysis)
+    draft.remove(
+        {key for key, _ in sources if analysis.spec(key).family.is_load and not analysis.wiring.consumers[key]}
+    )
+    analysis.apply(draft.edit(""))
