@@ -97,9 +97,13 @@ def _opening(document: Document, helpers: set[Kind]) -> Iterator[str]:
 
 
 def _needs_text(graph: Graph, soc: str | None) -> bool:
-    """The binding cannot set what v2 must know of a Gather, nor the attributes of a matrix op."""
+    """The binding cannot set what v2 must know of a Gather, nor the attributes of a matrix op.
+
+    It declares only symbols, so an IndexExpr could not name a constant or a product.
+    """
     kinds = {kind_of(node.op) for node in graph.nodes.values()}
-    return MATMUL in kinds or (GATHER in kinds and soc != "v1")
+    named = filter(None, (named_size(node, graph.header) for node in graph.nodes.values()))
+    return MATMUL in kinds or (GATHER in kinds and soc != "v1") or any(size.kind is not Kind.SYMBOL for size in named)
 
 
 def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
@@ -110,7 +114,7 @@ def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
     code.findings += findings
     code.lines += [
         "",
-        "# The binding has no setters for all that a Gather or a MatMul needs, so this graph is given as text.",
+        "# The binding has no setters for all that this graph needs, so it is given as text.",
         f"{variable} = ascir.utils.deserialize(\"asc_graph\", '''",
     ]
     lines = text.replace("\\", "\\\\").replace("'", "\\'").splitlines()
@@ -200,7 +204,7 @@ class _GraphWriter:
         if not spec.in_python:
             raise InputError(tr("The Python binding has no class for {op}.", op=node.op))
         yield f"{own} = ascir.ops.{node.op}({', '.join([_text(node.name), *self._arguments(node)])})"
-        if (size := named_size(node, self.graph.header)) and size.text in self.symbols:
+        if size := named_size(node, self.graph.header):
             # A script declares no constants, so the position may differ.
             node = replace(node, attrs={**node.attrs, "expr": list(self.symbols).index(size.text)})
         for name in node.attrs:

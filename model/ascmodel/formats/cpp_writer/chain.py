@@ -26,6 +26,7 @@ from ascmodel.ir.header import Axis
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
+from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import Expr
 
 _WIDTH = 120
@@ -65,19 +66,22 @@ class Chain:
         code.lines += head
         start = len(code.lines)
         code.lines += opening
-        mends: list[str] = []
+        settings: list[str] = []
         for node_id in writing_order(graph):
             node = graph.nodes[node_id]
             with at_node(node.name):
-                call, own_mends = self._choose(node_id, node)
+                call, own_settings = self._choose(node_id, node)
                 code.add_node(self.index, node_id, _wrapped(call.method, (text(node.name), *call.arguments)))
-            if own_mends:
-                declaration = "" if mends else "auto "
-                mends += [f"  {declaration}node = graph.FindNode({text(node.name)});", *own_mends]
-        code.lines[start] = ("  auto graph = " if mends else "  return ") + code.lines[start]
+            if own_settings:
+                declaration = "" if settings else "auto "
+                settings += [f"  {declaration}node = graph.FindNode({text(node.name)});", *own_settings]
+        if any(named_size(node, graph.header) for node in graph.nodes.values()):
+            # An IndexExpr counts size variables, and the builder declares none.
+            settings += [f"  graph.CreateSizeVar({self.sizes(size)});" for size in graph.header.size_vars]
+        code.lines[start] = ("  auto graph = " if settings else "  return ") + code.lines[start]
         code.lines.append("      .Build();")
-        if mends:
-            code.lines += ["", "  // What no call of the builder can say.", *mends, "  return graph;"]
+        if settings:
+            code.lines += ["", "  // What no call of the builder can say.", *settings, "  return graph;"]
         code.lines.append("}")
         self._note_losses()
 
@@ -98,7 +102,7 @@ class Chain:
         return head, ["builder"]
 
     def _choose(self, node_id: int, node: Node) -> tuple[Call, list[str]]:
-        """The first call that needs the fewest mends, and those."""
+        """The first call that needs the fewest settings, and those."""
         check_expressible(self.graph, node)
         self._claim_handles(node)
         wanted = [
@@ -106,14 +110,14 @@ class Chain:
         ]
         options = []
         for call in Candidates(self.frame, node, wanted, *self._inputs(node)):
-            options.append((call, list(self._mends(node, call, wanted))))
+            options.append((call, list(self._settings(node, call, wanted))))
             if not options[-1][1]:
                 break
-        call, mends = min(options, key=lambda option: len(option[1]))
+        call, settings = min(options, key=lambda option: len(option[1]))
         self.made[node_id] = call.views
         if _view_is_idle(node, wanted[0]) and self.frame.filled(call.views[0]) != wanted[0]:
             self.filled_in.append(node.name)
-        return call, mends
+        return call, settings
 
     def _claim_handles(self, node: Node) -> None:
         ports = range(len(node.pins) if node.op == "Split" else 0)
@@ -137,7 +141,7 @@ class Chain:
             names.append(text(f"{producer.name}:{source.port}" if by_port else producer.name))
         return names, [self.made[source.node][source.port] for source in sources]
 
-    def _mends(self, node: Node, call: Call, wanted: list[View]) -> Iterator[str]:
+    def _settings(self, node: Node, call: Call, wanted: list[View]) -> Iterator[str]:
         loops = self._axes(node.loops)
         if loops != (call.loops or self.frame.loops) and (loops or spec_of(node.op).group != "buffer"):
             yield f"  node->attr.sched.axis = {braced(loops)};"
