@@ -85,6 +85,12 @@ def test_golden_data_belongs_to_its_graph(folder):
     assert sorted(path.name for path in (folder / "golden").iterdir()) == ["in0.bin", "manifest.json", "out0.bin"]
 
 
+def test_a_test_case_belongs_to_its_graph():
+    codes = [run("run", name, "--case", "case").exit_code for name in ("g.ascg", "edited.ascg", "other.ascg")]
+    assert codes == [0, 0, 2] and load("case/input_ascir.py").graphs[0].name == "g"
+    assert run("run", "other.ascg", "--case", "case", "--force").exit_code == 0
+
+
 def test_golden_archives_do_not_rest_on_a_new_numpy(monkeypatch):
     """Before NumPy 2.2, savez stored its allow_pickle argument as one more array."""
     savez = np.savez

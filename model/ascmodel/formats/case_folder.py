@@ -50,6 +50,11 @@ def folder_of(path: Path) -> Path | None:
     return path if is_case(path) else None
 
 
+def read_config(file: Path) -> KernelConfig:
+    with blamed_on(file):
+        return decode_json(read_text(file), msgspec.json.Decoder(CaseConfig)).kernel_config
+
+
 def take_config(document: Document, script: Path) -> None:
     """The device comes from the config beside the script, which must agree with the graph."""
     folder = folder_of(script.absolute())
@@ -60,8 +65,7 @@ def take_config(document: Document, script: Path) -> None:
     )
     if file is None:
         return
-    with blamed_on(file):
-        config = decode_json(read_text(file), msgspec.json.Decoder(CaseConfig)).kernel_config
+    config = read_config(file)
     name = config.soc_version.removeprefix("Ascend")
     device = next((each for each in DEVICES.values() if re.fullmatch(each.name.replace("x", r"\w*"), name)), None)
     if device and document.soc in (None, device.soc):

@@ -14,7 +14,7 @@ from ascmodel.execution.run.interpreter import Run
 from ascmodel.files import blamed_on, is_among, write_atomically
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats import case_folder
-from ascmodel.formats.case_folder import CaseConfig, KernelConfig
+from ascmodel.formats.case_folder import CaseConfig, KernelConfig, read_config
 from ascmodel.formats.source import PYTHON
 from ascmodel.i18n import tr
 from ascmodel.overwriting import SIGNATURE, check_target, is_signed
@@ -63,7 +63,7 @@ def write_case(document: Document, index: int, run: Run, folder: Path, *, force:
                 for n, array in enumerate(run.outputs.values())
             },
         }
-        _write(folder, files, force)
+        _write(folder, files, config.kernel_config.graph_name, force)
     unverified = [
         each.name
         for n, each in enumerate(manifest.outputs)
@@ -95,12 +95,12 @@ def _shape(entry: ManifestEntry) -> str:
     return ",".join(map(str, entry.shape if fits and entry.shape else [entry.elements]))
 
 
-def _write(folder: Path, files: dict[Path, str | bytes], force: bool) -> None:
+def _write(folder: Path, files: dict[Path, str | bytes], graph: str, force: bool) -> None:
     """Data files carry no signature, so they are ours if both scripts beside them are."""
-    scripts = folder / case_folder.SCRIPT, folder / _GENERATOR
+    scripts, config = (folder / case_folder.SCRIPT, folder / _GENERATOR), folder / case_folder.CONFIG
     is_ours = all(script.is_file() and is_signed(script) for script in scripts)
     for name in files:
-        check_target(folder / name, lambda _: is_ours, force=force)
+        check_target(folder / name, lambda _: is_ours and read_config(config).graph_name == graph, force=force)
     earlier = [*folder.glob("input/Data_*.bin"), *folder.glob("out/golden*.bin")] if is_ours else []
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
