@@ -45,10 +45,16 @@ _KINDS = (
 _HEAD = 4096
 
 
-def explain_binary(data: bytes) -> str | None:
-    """None for text, in whatever encoding."""
+def is_binary(data: bytes) -> bool:
+    """False for text, in whatever encoding."""
     head = data[:_HEAD]
-    if not re.search(rb"[\x00-\x08]|\A%PDF-|\ABZh", head) or re.match(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0", head):
+    is_utf16 = re.match(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0", head)
+    return not is_utf16 and re.search(rb"[\x00-\x08]|\A%PDF-|\ABZh", head) is not None
+
+
+def explain_binary(data: bytes) -> str | None:
+    """None for text, and for a kind that is not listed."""
+    if not is_binary(data):
         return None
-    known = next((sentence for start, sentence in _KINDS if re.match(start, head, re.DOTALL)), None)
+    known = next((sentence for start, sentence in _KINDS if re.match(start, data[:_HEAD], re.DOTALL)), None)
     return known and tr(known)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ascmodel.binary_files import explain_binary
+from ascmodel.binary_files import explain_binary, is_binary
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 
@@ -64,6 +64,9 @@ def decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        if is_binary(data):
+            message = tr("This binary file is damaged, or of a kind that Asc Studio does not read.")
+            raise InputError(message) from error
         line = error.object.count(b"\n", 0, error.start) + 1  # the offset leaves out a BOM
         raise InputError(tr("This is not UTF-8 text. Save it as UTF-8 and try again."), line=line) from error
 

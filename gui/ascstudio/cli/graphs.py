@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from ascmodel.errors import InputError
 from ascstudio.cli.output import print_findings
 
 if TYPE_CHECKING:
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 _CALLS = f"{__name__}.calls"
+_OTHER_COMMANDS = {
+    "options": "This looks like compile options, not a graph. Give it to: ascstudio options",
+    "rules": "This looks like an inference rule, not a graph. Give it to: ascstudio rule",
+    "profile": "This looks like a capture or a breakdown config, not a graph. Give it to: ascstudio profile",
+}
 
 call_option = click.option(
     "--call",
@@ -40,7 +46,14 @@ def load_document(file: Path) -> "Document":
     """With the calls of `--call`."""
     from ascmodel import load
 
-    return load(file, calls=click.get_current_context().meta.get(_CALLS, ()))
+    try:
+        return load(file, calls=click.get_current_context().meta.get(_CALLS, ()))
+    except InputError as error:
+        from ascmodel.storage.kinds import kind_of
+
+        if file.is_file() and (advice := _OTHER_COMMANDS.get(kind_of(file))):
+            raise InputError(advice, file) from error
+        raise
 
 
 def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":

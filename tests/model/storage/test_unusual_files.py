@@ -12,9 +12,12 @@ from contextlib import closing
 import pytest
 
 from ascmodel import InputError, load, save
+from ascmodel.options.importing import import_text
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.storage import documents, kinds, recovery
+from ascmodel.storage.option_files import read_options
 from ascmodel.storage.origin import Origin
+from tests.cli.test_show_convert import run
 
 EXAMPLES = documents.examples()["add"].parent
 GBK = os.fsdecode("模型".encode("gbk"))
@@ -88,9 +91,11 @@ def database():
         (packed("dump/a.txt"), "archive"),
         (gzip.compress(b"a"), "archive"),
         (tar(), "archive"),
+        (b'\x48\0\0\0\0\0\0\0{"w":{"dtype":"F32"}}\x80\xbf', "binary file"),
         ("asc_node {".encode("utf-16"), "Save it as UTF-8"),
+        ("# 模型".encode("gbk"), "Save it as UTF-8"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_binary_file_is_called_what_it_is(tmp_path, data, words):
     (tmp_path / "a").write_bytes(data)
@@ -104,3 +109,20 @@ def test_a_binary_file_is_called_what_it_is(tmp_path, data, words):
 def test_content_decides(tmp_path, example, name, kind):
     (tmp_path / name).write_bytes((EXAMPLES / example).read_bytes())
     assert kinds.kind_of(tmp_path / name) == kind
+
+
+@pytest.mark.parametrize(
+    ("example", "name"),
+    [("profile-synthetic.csv", "profile"), ("options-atc.sh", "options"), ("rule_pool.json", "rule")],
+)
+def test_a_file_for_another_command_is_sent_there(tmp_path, example, name):
+    (tmp_path / "a.txt").write_bytes((EXAMPLES / example).read_bytes())
+    result = run("check", str(tmp_path / "a.txt"))
+    assert result.exit_code == 2 and result.stderr.endswith(f"ascstudio {name}\n")
+
+
+def test_options_are_read_from_a_document_of_any_name(tmp_path):
+    document = documents.new_document()
+    document.options = import_text(document.options, "atc --oo_level=O1").settings
+    save(document, path := tmp_path / "a.ascg")
+    assert read_options(path.rename(tmp_path / "a.json")) == document.options
