@@ -156,6 +156,12 @@ def test_an_unknown_pass_is_kept_and_can_be_added():
     assert codes(finding.fix.apply(settings)) == []
 
 
+def test_a_name_that_another_release_spells_otherwise_is_left_alone():
+    settings = switch("AddLayerNormV3FusionPass:off")
+    assert [finding.severity for finding in findings(settings)] == ["info"]
+    assert fix_settings(settings) == settings
+
+
 def test_a_name_that_differs_in_a_digit_is_not_mended_unasked():
     settings = switch("TbeConv3DReluv2Pass:off")
     assert "TbeConv2DReluv2Pass" in findings(settings)[0].message

@@ -1,3 +1,6 @@
+import json
+from importlib.resources import files
+
 import pytest
 
 from ascmodel.errors import InputError
@@ -91,8 +94,23 @@ def test_configurations_are_compared_by_effect():
     ]
 
 
-def test_search_takes_words_in_any_order_and_case():
-    assert [row.name for row in search(table_rows(Resolution(Settings())), "REMOVE cast format")] == ["CastRemovePass"]
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("REMOVE cast format_opt", "CastRemovePass"),
+        ("dilated convolution", "SpaceToBatchConv2dBatchToSpacePass"),
+        ("空洞卷积", "SpaceToBatchConv2dBatchToSpacePass"),
+    ],
+)
+def test_search_takes_names_and_descriptions_in_any_order_case_and_language(query, name):
+    assert [row.name for row in search(table_rows(Resolution(Settings())), query)] == [name]
+
+
+def test_every_engine_pass_is_described_and_no_description_lacks_a_pass_or_a_language():
+    described = json.loads((files("ascresources") / "passes.json").read_bytes())["passes"]
+    passes = shipped_registry().passes
+    assert {name for name, known in passes.items() if known.kind == "engine"} <= described.keys() <= passes.keys()
+    assert all(english.isascii() and not chinese.isascii() for english, chinese in described.values())
 
 
 def test_a_bad_autofuse_value_falls_back_to_the_default():

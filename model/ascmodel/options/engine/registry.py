@@ -122,11 +122,22 @@ class _StoredRegistry(Struct):
     passes: list[Pass]
     forbidden: list[str]
     unlisted: list[str]
+    other_releases: dict[str, PassKind]
+
+
+@cache
+def _stored() -> _StoredRegistry:
+    return msgspec.json.decode(files("ascresources").joinpath("options.json").read_bytes(), type=_StoredRegistry)
+
+
+def kind_in_other_release(name: str) -> PassKind | None:
+    """For a fusion pass that the list lacks, but that another release's source or reference names."""
+    return _stored().other_releases.get(name)
 
 
 @cache
 def shipped_registry() -> PassRegistry:
-    data = msgspec.json.decode(files("ascresources").joinpath("options.json").read_bytes(), type=_StoredRegistry)
+    data = _stored()
     return PassRegistry(data.options, data.passes, data.forbidden, data.unlisted)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ascmodel.findings import Finding, Fix, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.options.edits import add_pass, set_in_switch
-from ascmodel.options.engine.registry import registry_for, shipped_registry
+from ascmodel.options.engine.registry import kind_in_other_release, registry_for, shipped_registry
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import PassKind, Settings
 from ascmodel.options.spelling import NAME, shown
@@ -60,6 +60,13 @@ def check_name(
     rename: Callable[[Settings, str], Settings],
 ) -> Finding:
     """The finding for a name that the registry lacks."""
+
+    def add(settings: Settings) -> Settings:
+        return settings if registry_for(settings).knows(name) else add_pass(settings, name, real_kind or kind)
+
+    if real_kind := kind_in_other_release(name):
+        message = tr("{name} is a pass of another CANN release. Check that yours has it.", name=name)
+        return Finding("unknown-pass", Severity.INFO, message, place, options_fix(tr("Add it to the list"), add))
     guess = shipped_registry().speller.nearest(name)
     if guess and guess.sure:
         message = tr("No known pass is named “{name}”. Did you mean {real}?", name=shown(name), real=guess.name)
@@ -70,9 +77,5 @@ def check_name(
     if guess:
         message = sentences(message, tr("The nearest known name is {real}.", real=guess.name))
         return warning("unknown-pass", message, place, change_to(guess.name, lambda now: rename(now, guess.name)))
-
-    def add(settings: Settings) -> Settings:
-        return settings if registry_for(settings).knows(name) else add_pass(settings, name, kind)
-
     can_add = NAME.fullmatch(name) and name not in resolution.registry.forbidden
     return warning("unknown-pass", message, place, options_fix(tr("Add it to the list"), add) if can_add else None)
