@@ -12,13 +12,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from ascmodel import AscGraphBuilder
+from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import nodes, scheduling
 from ascmodel.document.axes import set_sample
+from ascmodel.document.sizes.resizing import resize
 from ascmodel.formats.dispatch import loads
 from ascmodel.storage.documents import examples
+from ascmodel.symbols import as_expr
 from ascstudio.panels import Panel
 from ascstudio.panels.code import CODE
 from ascstudio.panels.registry import PANELS
@@ -95,6 +98,20 @@ def inspector(window: MainWindow) -> QWidget:
 @scene
 def axes(window: MainWindow) -> QWidget:
     return alone(window, PANELS["axes"], 440, 230)
+
+
+@scene
+def question(window: MainWindow) -> QWidget:
+    builder = AscGraphBuilder().loops([8, 4]).data("x", shape=[8, 9]).load("load", "x", [8, 4], [9, 1])
+    session = window.show_document(builder.store("store", "load").output("y", "store").build(), "slice").session
+    session.apply(resize(session.document, AxisRef(0, 1), as_expr(6)))
+    return window.findChildren(QDialog)[-1]
+
+
+@scene
+def precision(window: MainWindow) -> QWidget:
+    window.menus.perform("edit.precision")
+    return window.findChildren(QDialog)[-1]
 
 
 @scene

@@ -57,7 +57,7 @@ def _check_loops(context: NodeContext, view: View) -> Iterator[Finding]:
         return
     if not long <= set(loops) and set(view.axes) <= set(context.header.loops):
         message = tr(
-            "It loops over {loops}, but lies on {axes}. The toolchain cannot tile it so.",
+            "It loops over {loops}, but lies on {axes}. Its loops should hold all of these axes.",
             loops=context.names(loops),
             axes=context.names(view.axes),
         )

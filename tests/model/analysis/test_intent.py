@@ -9,7 +9,7 @@ from ascmodel.formats.dispatch import dumps, loads
 from ascmodel.ir.dtypes import BOOL
 from ascmodel.ir.node import Access, Params, Source
 from ascmodel.symbols import parse
-from tests.model.graph.test_checks import alarms, changed, finish, on_soc, pair, resize, start
+from tests.model.analysis.test_checks import alarms, changed, finish, on_soc, pair, resize, start
 
 A = np.arange(6, dtype=np.float32).reshape(2, 3) + 0.25
 COLUMN = A[:, :1]
