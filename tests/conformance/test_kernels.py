@@ -1,14 +1,19 @@
 """Edits to the kernels that inductor writes keep their meaning."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from ascmodel import Severity, load, loads
+from ascmodel.document.fixing import fix_all
+from ascmodel.document.precision import set_precision
 from ascmodel.document.sizes.assigning import assign
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.errors import Refusal
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps
+from ascmodel.ir.dtypes import BFLOAT16, FLOAT32
 from tests.conformance.data import CONFORMANCE
 from tests.conformance.programs import CASES, INDUCTOR, sample
 
@@ -33,11 +38,11 @@ def alarms(document):
     return [each.code for each in found if each.severity is not Severity.INFO and "unsupported" not in each.code]
 
 
-def assert_computes(document, case, sizes, symbols=None):
+def assert_computes(document, case, sizes, symbols=None, tolerance=1e-4):
     inputs, expected = sample(case, sizes)
     result = run(document, symbols, inputs)
     assert result.is_complete, (case, [found.message for found in result.findings])
-    tolerance = 2e-2 if "16" in case or "slices" in case else 1e-4
+    tolerance = 2e-2 if "16" in case or "slices" in case else tolerance
     for computed, wanted in zip(result.outputs.values(), expected, strict=True):
         np.testing.assert_allclose(computed.astype(float), wanted, tolerance, tolerance, err_msg=f"{case} at {sizes}")
 
@@ -59,7 +64,6 @@ def test_every_axis_follows_or_is_refused():
                 assert document.graphs[graphs.index(graph)].header.size(axis.id).integer == size
                 assert_computes(exported(document), case, sizes_of(document))
                 followed.append(case)
-    print(len(followed), refused)
     assert len(followed) > 0.95 * (len(followed) + len(refused)), refused
 
 
@@ -122,3 +126,24 @@ def test_no_script_has_findings_between_its_graphs():
         assert not [found for found in load(path).graph_findings() if found.code.startswith(("buffer-", "wrapper-"))], (
             path
         )
+
+
+def test_a_round_trip_and_a_repeated_cast_are_found_and_fixed():
+    document = load(REPORTS / "cast-round-trip" / "lnbf.ascg")
+    assert sorted(alarms(document)) == ["cast-round-trip", "repeated-cast"]
+    document.change(fix_all(document).edit)
+    nodes = document.graphs[0].nodes
+    assert [nodes[node.inputs[0].node].op for node in nodes.values() if node.op == "Cast"] == ["Load"] * 3
+
+
+def test_what_a_paste_onto_other_axes_left_is_found():
+    found = Counter(alarms(load(REPORTS / "pasted-axes" / "paste2.ascg")))
+    assert found == {"loops-mismatch": 7, "does-nothing": 2, "wrapper-ports": 1}
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "int" not in case and "floor" not in case])
+def test_bfloat16_in_and_out_computes_the_program(case):
+    document = script(case)
+    document.change(set_precision(document, 0, BFLOAT16, FLOAT32))
+    assert not alarms(document)
+    assert_computes(exported(document), case, sizes_of(document), tolerance=2**-7)

@@ -144,7 +144,7 @@ def test_a_file_that_macos_sends_opens_in_a_tab(studio, qapp):
 
 def test_the_settings_and_recovery_copies_of_release_0_1_are_read(sit_at, tmp_path):
     (tmp_path / "settings.ini").write_text("[General]\nlook=dark\nrecent=/some/where.ascg\n")
-    text = Path(__file__).parents[1].joinpath("model/graph/format_1.ascg").read_text("utf-8")
+    text = Path(__file__).parents[1].joinpath("model/formats/format_1.ascg").read_text("utf-8")
     copy = f'{{"name": "old", "origin": null, "time": 1.5, "text": {text}}}'
     recovery.new_slot(tmp_path / "recovery").write_text(copy, "utf-8")
     preferences = Preferences(tmp_path)

@@ -35,12 +35,12 @@ class Literals:
     Without `follows`, lengths and positions stay. Only the strides change that the other walks over the buffer dictate.
     """
 
-    def __init__(self, links: Links, spread: NewSizes, ref: NodeRef, *, follows: bool) -> None:
+    def __init__(self, links: Links, sizes: NewSizes, ref: NodeRef, *, follows: bool) -> None:
         self._follows = follows
-        self._links, self._spread, self._ref = links, spread, ref
+        self._links, self._new, self._ref = links, sizes, ref
         self._kernel = kernel = links.kernel
         self._header, self._view = kernel.header(ref.graph), kernel.view(ref)
-        self._changed = {axis: self._header.size(axis) for axis in spread.changed(ref.graph)}
+        self._changed = {axis: self._header.size(axis) for axis in sizes.changed(ref.graph)}
         self._stand_ins = {size_of(axis).text for axis in self._changed}
         self.is_unclear = False
         self._dims = links.dims(ref)
@@ -140,7 +140,7 @@ class Literals:
             strides = dict(zip(view.axes, view.strides, strict=True))
             have = strides.get(dim.axis, ZERO) * (1 if self._number(dim.stride) > 0 else -1)
             wanted = self._known(dim) or (self._guessed(inner, dim, have) if self._follows else have)
-            if have is ZERO or self._spread.resolve(dim.graph, wanted) is self._spread.resolve(dim.graph, have):
+            if have is ZERO or self._new.resolve(dim.graph, wanted) is self._new.resolve(dim.graph, have):
                 continue
             if inner is None or dim.axis in dict(access.strides):
                 stride = strides[dim.axis] * wanted / have
@@ -158,7 +158,7 @@ class Literals:
         related = self._links.related(dim.ref) if len(others) > 1 else ()
         for other in sorted(others, key=lambda other: (other.ref not in related, other.graph != dim.graph))[:1]:
             stride = other.stride * (1 if self._links.number(other.graph, other.stride) > 0 else -1)
-            return stride if other.graph == dim.graph else self._spread.resolve(other.graph, stride)
+            return stride if other.graph == dim.graph else self._new.resolve(other.graph, stride)
         return None
 
     def _guessed(self, inner: Dim | None, dim: Dim, stride: Expr) -> Expr:
@@ -191,7 +191,7 @@ class Literals:
             outer = dim
         parts.append(self._position(None, rest, outer, outer and strides[outer.axis]))
         formula = total(parts)
-        return offset if self._spread.resolve(self._ref.graph, formula) is header.resolve(offset) else formula
+        return offset if self._new.resolve(self._ref.graph, formula) is header.resolve(offset) else formula
 
     def _position(self, dim: Dim | None, steps: Expr, outer: Dim | None, room: Expr | None) -> Expr:
         """`room` is how many steps there now are until `outer` takes one."""
@@ -202,7 +202,7 @@ class Literals:
         times, moves = _quotient(steps, old), not extent.symbols.isdisjoint(self._stand_ins)
         if times is not None and outer and room:
             old_room = as_expr(outer.low // (dim.low if dim else 1))
-            is_scaled = self._spread.resolve(self._ref.graph, room / extent) is old_room / old
+            is_scaled = self._new.resolve(self._ref.graph, room / extent) is old_room / old
             if steps + old is old_room and not is_scaled:  # the last of several that have become more or fewer
                 self.is_unclear = True
                 return room - extent

@@ -55,13 +55,13 @@ def resize(document: Document, axis: AxisRef, size: Expr) -> DocumentEdit | Ques
 class _Resize:
     def __init__(self, document: Document, links: Links, axis: AxisRef, size: Expr, *, follows: bool) -> None:
         self._links, self._kernel, self._follows = links, links.kernel, follows
-        self._spread = NewSizes(links, axis, size, follows=follows)
-        self.unclear = list(self._spread.unclear)
+        self._new = NewSizes(links, axis, size, follows=follows)
+        self.unclear = list(self._new.unclear)
         self.draft = DocumentDraft(document.graphs)
         samples = _samples(document, axis, size)
         inwards = {ref for link in links.links for side in link for dim in side[1:] for ref in links.twins(dim.ref)}
         for graph in self._kernel.bodies:
-            if changed := self._spread.changed(graph):
+            if changed := self._new.changed(graph):
                 header = with_sizes(self._kernel.header(graph), changed, samples)
                 inward = {*header.inward, *(ref.axis for ref in inwards if ref.graph == graph)}
                 self.draft[graph].header = replace(
@@ -90,7 +90,7 @@ class _Resize:
 
     def _literals(self, refs: list[NodeRef], *, follows: bool) -> dict[NodeRef, Literals]:
         kernel = self._kernel
-        group = {ref: Literals(self._links, self._spread, ref, follows=follows) for ref in refs}
+        group = {ref: Literals(self._links, self._new, ref, follows=follows) for ref in refs}
         for ref, literals in group.items():
             source = kernel.source(ref) if kernel.family(ref).is_load else None
             data = source and (group[source].node if source in group else kernel.node(source))
@@ -107,7 +107,7 @@ class _Resize:
                 for field, key in ((tr("repeat"), "extents"), (tr("slice of"), "parent"), (tr("stride"), "strides"))
             ),
         ):
-            kept, followed = ([self._spread.resolve(ref.graph, e) for e in exprs_in(part)] for part in (before, after))
+            kept, followed = ([self._new.resolve(ref.graph, e) for e in exprs_in(part)] for part in (before, after))
             if kept != followed:
                 yield self._detail(ref, field, listed(kept).strip("[]"), listed(followed).strip("[]"))
 
@@ -119,7 +119,7 @@ class _Resize:
     def _follow_reductions(self) -> None:
         """A toolchain file does not show which of several axes of size 1 is reduced. The innermost was assumed."""
         for ref, node in self._kernel.refs():
-            grown = [a for a in self._spread.changed(ref.graph) if self._kernel.header(ref.graph).size(a) is ONE]
+            grown = [a for a in self._new.changed(ref.graph) if self._kernel.header(ref.graph).size(a) is ONE]
             if grown and self._kernel.family(ref).reduces:
                 context = self._kernel.analyses[ref.graph].context(ref.node)
                 units, reduced = unit_axes(context), context.family.chosen(context)
@@ -130,16 +130,16 @@ class _Resize:
                         self.draft[ref.graph].update(ref.node, params=replace(node.params, axes=other))
 
     def _follow_counts(self, samples: dict[str, int]) -> None:
-        kernel, spread = self._kernel, self._spread
+        kernel, sizes = self._kernel, self._new
         values: dict[Count, Expr | str] = {}
         for count in find_counts(kernel):
             written = kernel.node(count.scalar).attrs.get("value")
             header = kernel.header(count.scalar.graph)
             is_intent = isinstance(written, Expr) and not written.symbols.isdisjoint(header.stand_ins)
-            if all(spread.resolve(g, extent) is kernel.header(g).resolve(extent) for g, extent in count.factors):
+            if all(sizes.resolve(g, extent) is kernel.header(g).resolve(extent) for g, extent in count.factors):
                 continue
             try:
-                value = scalars.value_of(self._links, count, spread.resolve)
+                value = scalars.value_of(self._links, count, sizes.resolve)
             except InputError as error:
                 message = tr(
                     "{name} stands for a count, and has no value at this size.", name=kernel.title(count.scalar)
@@ -151,12 +151,12 @@ class _Resize:
                 if not (count.is_sure and (is_foreign or value is written)):
                     continue
             elif not count.is_sure:
-                new = spread.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
+                new = sizes.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
                 old = present_value(header, kernel.node(count.scalar))
                 self.unclear.append(self._detail(count.scalar, tr("value"), old, new))
             if count.is_sure or self._follows:
                 values[count] = value
-        symbolic = [c for c, v in values.items() if isinstance(v, Expr) and spread.resolve(c.scalar.graph, v).symbols]
+        symbolic = [c for c, v in values.items() if isinstance(v, Expr) and sizes.resolve(c.scalar.graph, v).symbols]
         for count in scalars.use_means(kernel, self.draft, symbolic):
             del values[count]
         scalars.set_values(kernel, self.draft, values)
