@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from ascstudio.cli import main
+from tests.model.profile.jobs import write_job
 
 
 @pytest.fixture
@@ -107,3 +109,52 @@ def test_a_report_loads_nothing_heavy_but_polars(run):
         "sys.exit(', '.join({'numpy', 'sympy', 'networkx', 'PySide6', 'jinja2'} & sys.modules.keys()) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""
+
+
+@pytest.mark.parametrize("name", ["r.html", "r.md", "r.csv", "r.json"])
+def test_a_report_replaces_only_a_report(run, name):
+    write_job(Path("job"))
+    for line in ("report a.csv", "compare a.csv b.csv", "ranks job", "report b.csv"):
+        run(f"{line} --out {name}")
+    shutil.copy("b.csv", name)
+    assert "--force" in run(f"report a.csv --out {name}", 2) and Path(name).read_bytes() == Path("b.csv").read_bytes()
+    run(f"report a.csv --out {name} --force")
+
+
+@pytest.mark.parametrize("line", ["detect a.csv", "export a.csv -c source.json"])
+def test_a_config_that_would_change_is_kept(run, line):
+    run("detect a.csv -o source.json")
+    for _ in range(2):
+        run(f"{line} -o c.json")
+    edited = Path("c.json").read_text(encoding="utf-8").replace("Attention block", "Mine")
+    Path("c.json").write_text(edited, encoding="utf-8")
+    assert "--force" in run(f"{line} -o c.json", 2) and Path("c.json").read_text(encoding="utf-8") == edited
+    run(f"{line} -o c.json --force")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have no such names.")
+def test_a_name_that_is_not_utf8_and_a_terminal_without_the_micro_sign(run):
+    shutil.copy("a.csv", name := os.fsdecode("采集.csv".encode("gbk")))
+    for line in (f"report {name}", f"compare {name} b.csv"):
+        for suffix in ("html", "md", "json"):
+            run(f"{line} --out r.{suffix}")
+        command = [sys.executable, "-m", "ascstudio", "profile", *line.split()]
+        assert b" us" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "gbk"})
+
+
+def test_from_a_job_to_its_slow_stage_to_a_graph(run):
+    write_job(Path("job"))
+    assert "Pipeline stage 1" in run("ranks job")
+    assert [rank["compute_us"] for rank in run("ranks job --json")["ranks"]] == [100, 100, 300, 300]
+    assert [run(f"report job {option} --json")["rank"] for option in ("", "--rank 1")] == [2, 1]
+    run("draft job -o chain.py")
+    assert CliRunner().invoke(main, ["check", "chain.py"]).exit_code == 0
+    assert "no chain 2" in run("draft job --chain 2", 2) and "not one job" in run("ranks a.csv", 2)
+
+
+def test_the_page_has_conclusions_and_a_timeline_and_loads_nothing(run):
+    write_job(Path("job"))
+    run("report job --out r.html")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "Pipeline stage 1" in page and "<rect" in page and 'id="mark1"' in page
+    assert "<script" not in page and "http:" not in page and "src=" not in page

@@ -278,3 +278,34 @@ def test_names_stay_text_in_reports(capture):
     assert "<script>" not in as_html(report) and "&lt;script&gt;" in as_html(report)
     assert r'| =1+1\|\<script\>\*"x"\* \[a\](b) |' in as_markdown(report)
     assert "\"'=1+1|" in as_csv(report)
+
+
+@pytest.mark.parametrize("place", range(1, 10))
+def test_a_repeat_with_one_more_kernel_keeps_all_its_own(capture_of, place):
+    names = ["ArgMaxV2", "Cast", "ConcatD", "Less", "Sub", "Add", "Fill", "Exp", "Relu", "Sqrt"]
+    kinds = [*names, "MatMul", *names[:place], "Neg", *names[place:], "MatMul"]
+    step = capture_of([f"1,2,{kind},{kind},AI_CORE,{at},1,0,N/A,N/A" for at, kind in enumerate(kinds)]).step()
+    repeated = {"name": "verify", "instance_indices": [0, 1], "op_indices": list(range(10))}
+    breakdown = Breakdown(
+        step, {"stages": {"body": {"name": "body", "op_indices": [10, 22]}}, "runtime_auxiliary": [repeated]}
+    )
+    assert part(breakdown, "(no owner)").kernels == [11 + place] and breakdown.expansion_findings == []
+
+
+def test_of_two_parts_with_one_name_the_one_that_was_meant_is_found(capture):
+    children = [{"name": "norm", "op_indices": [kernel]} for kernel in range(2)]
+    before = Breakdown(capture.step(), {"stages": {"s": {"name": "s", "children": children}}})
+    first, second = before.roots[0].children
+    after = Breakdown(before.step, edits.remove_node(before, before.address_of(first)))
+    assert after.address_of(second) == ("stages", "s", "children", 0)
+    with pytest.raises(InputError, match="no longer"):
+        after.address_of(first)
+
+
+def test_schema_errors_are_in_plain_words(breakdown):
+    config = breakdown.config | {"stages": 3, "trace_scope": {"kind": "mine"}, "dataflow": {"nodes": []}}
+    assert dict(fit(config).violations) == {
+        "$.stages": "3 is not allowed: Expected `object`, got `int`",
+        "$.trace_scope.kind": "\"mine\" is not allowed: Invalid enum value 'mine'",
+        "$.dataflow": "The key “edges” is required.",
+    }

@@ -123,9 +123,12 @@ def _best_halves(sequence: KernelSequence, stack: list[Span], usual: list[Span])
 
     def misfit(cut: int) -> float:
         halves = halves_at(cut)
-        ends = halves.head_before(first, 0, detailed=True), halves.tail_from(last, size, detailed=True)
+        head, tail = halves.head_before(first, 0, detailed=True), halves.tail_from(last, size, detailed=True)
+        # A tail that fits until the capture ends was cut off.
+        is_cut_off = tail.length == size - last == tail.size - tail.misfit
         # An end that fits badly is no layer at all, and says nothing more by fitting worse.
-        return sum(min(fit.misfit, 0.4 * (end - start) + 1) for fit in ends)
+        most = 0.4 * (end - start) + 1
+        return min(head.misfit, most) + min(tail.misfit, 0.5 if is_cut_off else most)
 
     def handicap(cut: int) -> float:
         return (streams[cut - start] not in (main, streams[-1])) - opening_bonus(sequence.tokens[cut])

@@ -115,7 +115,7 @@ def _runs(
                 members += [*_on_reduced(members[-1], lane[end:at], facts), other]
                 end = at + 1
             elif communication[other]:
-                if facts[lane[at - 1]].written > small:
+                if facts[lane[at - 1]].written > small and not communication[lane[at - 1]]:
                     break
             elif own.written > small and (own.operator or durations[other] * _BRIEF > durations[members[-1]]):
                 break
