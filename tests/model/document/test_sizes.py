@@ -214,3 +214,11 @@ def test_a_stride_follows_an_axis_that_only_the_data_has():
     assign(document, "rows=6")
     x, y = computed(document)
     assert_allclose(y, x.reshape(3, 6, 7)[:, 0].ravel())
+
+
+@pytest.mark.parametrize("assignment", ["a.z0=10", "b.z0=5", "c.z0=5"])
+def test_a_resize_that_makes_two_graphs_agree_changes_only_its_own_side(assignment):
+    document = chain(
+        *(finish(start((rows, 7), name).abs("n", "a")) for name, rows in zip("abc", (5, 10, 10), strict=True))
+    )
+    assert assign(document, assignment) == [] == alarms(document)

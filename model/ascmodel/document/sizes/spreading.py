@@ -22,11 +22,11 @@ class NewSizes:
         for link in links.links:
             for ref in {ref for dim in (*link.left, *link.right) for ref in self._axes_of(dim)}:
                 at_axis[ref].append(link)
-        settled = {link for link in at_axis[axis] if self._is_repaired(link)}
+        settled: set[Link] = set()
         waiting, turns = [(_rank(link), -turn, link) for turn, link in enumerate(at_axis[axis])], count(1)
         heapify(waiting)
         while waiting:
-            if (link := heappop(waiting)[2]) not in settled and not self._holds(link):
+            if (link := heappop(waiting)[2]) not in settled and not (self._is_repaired(link) or self._holds(link)):
                 moved = self._scale(link) if link.is_proportional else self._shift(link)
                 if not link.is_proportional:
                     settled.add(link)
