@@ -126,11 +126,11 @@ class Maker:
         return self.combine(value, self.add("scalar", 0.5))
 
     def with_earlier(self, value):
+        """Never x / x or x - x, whose values would hide a wrong result."""
         view = self.view(value)
-        alike = [
-            each for each in self.values if (own := self.view(each)).axes == view.axes and own.repeats == view.repeats
-        ]
-        return self.combine(value, self.rng.choice(alike))
+        earlier = (each for each in self.values if each != value)
+        alike = [each for each in earlier if (own := self.view(each)).axes == view.axes and own.repeats == view.repeats]
+        return self.combine(value, self.rng.choice(alike)) if alike else self.op("Mul", value, value)
 
     def select(self, value):
         return self.op("Where", self.op("Gt", value, self.add("scalar", 0)), value, self.like(value))

@@ -80,8 +80,11 @@ def has_same_values(document, groups):
     sizes = {name: 3 + at for at, name in enumerate(header.symbols)}
     if prod(header.size(axis).evaluate(sizes) for axis in header.loops) > MOST_ELEMENTS:
         return None
+    scheduled = as_one_graph(groups)
     try:
-        outputs = compare_values(document, as_one_graph(groups), sizes).outputs
+        # A wrong Max or Min is often right by chance.
+        seeds = range(6 if any(node.op == "Concat" for node in document.graphs[0].nodes.values()) else 1)
+        outputs = [each for seed in seeds for each in compare_values(document, scheduled, sizes, seed).outputs]
     except InputError as error:
         return False if re.search("in groups has no value: At these sizes", str(error)) else None
     return all(each.agrees for each in outputs if not each.is_all_nan)

@@ -67,6 +67,11 @@ def kept_axes_first(flow: Flow) -> Flow | None:
     return with_loops(flow, loops) if loops != flow.header.loops else None
 
 
+def expanded_axes_first(flow: Flow) -> Flow | None:
+    grown = max(map(flow.changed_axes, flow.of(BROADCAST)), key=len)
+    return with_loops(flow, tuple(sorted(flow.header.loops, key=lambda axis: axis not in grown)))
+
+
 def drop_unit_axes(flow: Flow) -> Flow | None:
     """Without the loops on which every repeat is 1, and the ops that work only on those."""
     reductions = (key for key in flow.of(REDUCE) if flow[key].node.op in _KEEP_ONE_ELEMENT)

@@ -33,7 +33,9 @@ _CUT = mark("Cut it into a fused kernel")
 REWRITES: dict[str, tuple[Rewrite, ...]] = {
     "compile-row-order": (_REORDER, _DROP),
     "compile-mixed-reductions": (_REORDER,),
+    "compile-broadcast": (Rewrite(_REORDER.title, rewrites.expanded_axes_first),),
     "compile-row-length": (),
+    "compile-split-row": (_FOLD, _REORDER),
     "compile-workspace": (Rewrite(mark("Delete the Workspace"), rewrites.skip_workspaces),),
     "compile-unit-axis": (_DROP, Rewrite(mark("Add a loop of size 1"), rewrites.add_unit_axis)),
     "compile-axis-order": (Rewrite(mark("Put the axes in the order of the loops"), rewrites.renumber_axes),),
@@ -56,7 +58,7 @@ def restructure(flow: Flow, devices: Sequence[Device], *, is_inner: bool) -> Res
 
     def first_code(flow: Flow, *, is_inner: bool) -> str | None:
         found = (each for device in devices for each in obstacles_of(SchedulerPlan(flow, device, is_inner=is_inner)))
-        return next((each.code for each in found if each.code in REWRITES and each.severity is Severity.ERROR), None)
+        return next((each.code for each in found if each.code in REWRITES and each.severity is not Severity.INFO), None)
 
     def rewritten(flow: Flow, steps: int) -> Restructuring | None:
         if (code := first_code(flow, is_inner=is_inner)) is None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
+from ascmodel.compiling.flow import BROADCAST, CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
 from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, transposes
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.findings import Severity
 
 _Check = Callable[[SchedulerPlan], Iterator[Obstacle]]
 
@@ -26,6 +27,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     ((MATMUL,), loners.before_matmul),
     ((MATMUL,), loners.after_matmul),
     ((GATHER,), loners.second_gather),
+    ((GATHER,), loners.shared_gather),
     ((GATHER,), loners.transposed_gather),
     (_REDUCING, reductions.softmax_axis),
     ((CONCAT,), joining.reduction_of_concat),
@@ -42,6 +44,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     (_REDUCING, reductions.no_outer_loop),
     (_REDUCING, reductions.workspace_after_reduction),
     (_REDUCING, reductions.row_order),
+    ((BROADCAST,), single_ops.striped_broadcast),
     (_REDUCING, rows.row_length),
 )
 """Each with the kinds of op that it is about. A rule may take it that the graph passes those before it."""
@@ -51,4 +54,6 @@ def obstacles_of(plan: SchedulerPlan) -> list[Obstacle]:
     """What is wrong with single ops, and the first thing that is wrong with the graph's structure."""
     structural = (list(rule(plan)) for kinds, rule in _OF_THE_GRAPH if plan.flow.has(*kinds))
     found = [*(each for rule in _OF_ONE_OP for each in rule(plan)), *next(filter(None, structural), ())]
+    if plan.flow.has(*_REDUCING) and not any(each.severity is Severity.ERROR for each in found):
+        found += reductions.split_row(plan)
     return list({(each.code, each.node, each.port): each for each in found}.values())

@@ -11,14 +11,17 @@ from ascmodel.symbols import ZERO
 
 
 def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """The others must be joined in UB, which needs a loop outside the joined axis."""
     flow = plan.merged
-    concats = flow.of(CONCAT)
-    if len(concats) > 1:
-        fed = set(flow.after(reader for key in concats for reader in flow.readers[key]))
-        if odd := [key for key in concats if key in fed or flow.is_leading(key)]:
-            cause = tr("The compiler lowers only the first Concat of a graph.")
-            advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
-            yield Obstacle("compile-several-concats", flow[odd[-1]].origin, Effect.REFUSED, cause, advice)
+    if len(flow.of(CONCAT)) < 2:
+        return
+    odd = [group.flow[key] for group in plan.groups for key in group.flow.of(CONCAT) if group.flow.is_leading(key)]
+    if not set(flow.after(flow.of(CONCAT)[:1])).issuperset(flow.of(CONCAT)):  # either may be the first
+        odd += [flow[key] for key in flow.of(CONCAT) if flow.is_leading(key)]
+    for op in odd[:1]:
+        cause = tr("The compiler lowers only the first Concat of a graph.")
+        advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
+        yield Obstacle("compile-several-concats", op.origin, Effect.REFUSED, cause, advice)
 
 
 def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -45,7 +48,7 @@ def transpose_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
         dim = flow.along(concat)
         axis = flow[concat].view.axes[dim]
         for op in (flow[key] for key in tail_of(flow, concat) if flow[key].kind in (LOAD, STORE)):
-            if op.view.strides[dim : dim + 1] != (stride_on(op.view, axis),):
+            if op.view.strides[dim : dim + 1] != (stride_on(op.view, axis),) or axis not in op.loops[dim : dim + 1]:
                 cause = tr("A Transpose moves the axis that it joins, and the compiler keeps the parts' old offsets.")
                 advice = tr("Transpose the parts first, or store with strides.")
                 yield Obstacle("compile-concat-transpose", flow[concat].origin, Effect.WRONG, cause, advice)

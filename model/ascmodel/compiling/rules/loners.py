@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, GATHER, LOAD, MATMUL, STORE, TRANSPOSE
+from ascmodel.compiling.flow import BROADCAST, CONCAT, ELEMENTWISE, GATHER, LOAD, MATMUL, STORE, TRANSPOSE
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
@@ -16,6 +16,15 @@ def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
                 cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+
+
+def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(GATHER) if plan.soc == "v1" else ():
+        joined, later = set(flow.before(flow.of(CONCAT))), flow.after([key])
+        if key in joined and not joined.union(flow.after(flow.of(CONCAT))).issuperset(later):
+            cause = tr("The compiler cannot do a Gather both for a Concat and for another reader.")
+            yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
 
 
 def second_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -16,6 +16,7 @@ class Effect(StrEnum):
     BROKEN = mark("The compiler reports success, but writes a broken kernel.")
     WRONG = mark("The compiler reports success, but the kernel computes wrong values.")
     FAILS_LATER = mark("It compiles, but fails when it runs.")
+    DOUBTFUL = mark("The compiler reports success, but the values are wrong whenever it does cut that axis.")
     NONE = ""
 
 
@@ -32,4 +33,4 @@ class Obstacle(Struct, frozen=True):
 
     @property
     def severity(self) -> Severity:
-        return Severity.INFO if self.effect is Effect.NONE else Severity.ERROR
+        return {Effect.NONE: Severity.INFO, Effect.DOUBTFUL: Severity.WARNING}.get(self.effect, Severity.ERROR)

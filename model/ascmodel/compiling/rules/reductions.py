@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.groups import TiledGroup
-from ascmodel.compiling.scheduler.passes import softmax_chains, total_reductions
+from ascmodel.compiling.scheduler.passes import NEW_AXES, reduced_dims, softmax_chains, total_reductions
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE
+from ascmodel.traversal import reachable
 
 
 def mixed_reductions(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -25,16 +26,29 @@ def mixed_reductions(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for group in _tiling_rows(plan):
-        flow, reductions = group.flow, [key for key, axes in group.reduced.items() if axes]
-        is_refused = _reads_scalar_late(flow)
-        if is_refused or len(reductions) > 1 or _spreading(group):
+        flow, real = group.flow, [key for key, axes in group.reduced.items() if axes]
+        is_refused = _reads_scalar_late(group)
+        is_reduced_again = not set(flow.after(real)).isdisjoint(set(flow.of(REDUCE)).difference(real))
+        if is_refused or is_reduced_again or len(real) > 1 or _spreading(group):
             cause = tr(
                 "This graph needs whole rows on chip. The compiler can do that only if the first loop is not reduced, "
                 "and at most three loops remain after merging."
             )
             advice = tr("Loop over the kept axes first, or cut the graph after the reduction.")
             effect = Effect.REFUSED if is_refused else Effect.BROKEN
-            yield Obstacle("compile-row-order", flow[reductions[0]].origin, effect, cause, advice)
+            yield Obstacle("compile-row-order", flow[real[0]].origin, effect, cause, advice)
+
+
+def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for group in plan.groups:
+        flow = group.flow
+        for key in flow.reductions:
+            is_softmax = flow[key].kind is SOFTMAX
+            if not group.reduced[key].issuperset(flow[key].loops[-1:] if is_softmax else _reduced_axes(flow, key)):
+                cause = tr("The compiler takes an axis that this op reduces for one that it may spread over the cores.")
+                advice = tr("Load with strides in place of a Transpose, or give this op a graph of its own.")
+                yield Obstacle("compile-split-row", flow[key].origin, Effect.DOUBTFUL, cause, advice)
+                return
 
 
 def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -98,16 +112,21 @@ def _spreading(group: TiledGroup) -> list[int]:
     """What uses the result of a reduction along the reduced axes again."""
     flow = group.flow
     later = flow.after(key for key, axes in group.reduced.items() if axes)
-    dims = {dim for key in flow.reductions for dim in flow.changed_dims(key)}
+    axes = group.row_axes.intersection(axis for key in flow.of(REDUCE) for axis in _reduced_axes(flow, key))
     wide = (key for key in later if flow[key].kind in (BROADCAST, ELEMENTWISE))
-    return [key for key in wide if any(r is not ONE for dim, r in enumerate(flow[key].view.repeats) if dim in dims)]
+    return [key for key in wide if not axes.isdisjoint(_long_axes(flow, key))]
 
 
-def _reads_scalar_late(flow: Flow) -> bool:
-    """After a reduction, the scheduler finds no loop to run an op in that reads a Scalar with a view."""
-    read = (key for key in flow.of(SCALAR) if flow[key].view.axes)
+def _reduced_axes(flow: Flow, key: int) -> list[int]:
+    return [flow[key].view.axes[dim] for dim in reduced_dims(flow, key)]
+
+
+def _reads_scalar_late(group: TiledGroup) -> bool:
+    """After a reduction, the scheduler runs no op in a loop that a Scalar among its inputs names in its view."""
+    flow, outermost = group.flow, max(next(iter(group.tiled_axes), NEW_AXES), 0)
+    read = (key for key in flow.of(SCALAR) if outermost in flow[key].view.axes)
     readers = {reader for key in read for reader in flow.readers[key] if flow[reader].kind is ELEMENTWISE}
-    return not readers.isdisjoint(flow.after(flow.reductions))
+    return not readers.isdisjoint(flow.after(flow.of(REDUCE)))
 
 
 def _long_axes(flow: Flow, key: int, *, given: bool = False) -> list[int]:
@@ -117,8 +136,8 @@ def _long_axes(flow: Flow, key: int, *, given: bool = False) -> list[int]:
 
 def _only_feeds(flow: Flow, key: int, total: list[int]) -> bool:
     """Whether the value meets no other tensor on its way into a reduction over all axes, where order is no matter."""
-    past = set(flow.after(total))
-    between = [other for other in flow.after(flow.readers[key]) if other not in past]
+    reached = reachable(flow.readers[key], lambda other: [] if other in total else flow.readers[other])
+    between = [other for other in reached if other not in total]
     own = {key, *between}
     return all(
         flow[other].kind in (ELEMENTWISE, TRANSPOSE)

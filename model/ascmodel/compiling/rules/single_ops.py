@@ -1,12 +1,16 @@
 """Rules that look at one op and its inputs."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from math import prod
 
-from ascmodel.compiling.flow import DATA, ELEMENTWISE, GATHER, SCALAR, SPLIT
+from ascmodel.compiling.flow import BROADCAST, DATA, ELEMENTWISE, GATHER, SCALAR, SPLIT
 from ascmodel.compiling.names import unsafe_names
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.memory import TILES_IN_UB
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import dtype_bits
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE
 
@@ -37,6 +41,20 @@ def missing_broadcast(plan: SchedulerPlan) -> Iterator[Obstacle]:
                     yield Obstacle(
                         "missing-broadcast", op.origin, Effect.BROKEN, cause, tr("Broadcast it first."), port
                     )
+
+
+def striped_broadcast(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """v1 has kernels for up to four runs of kept and expanded axes."""
+    if plan.soc != "v1" or all(len(plan.flow[key].view.axes) < 5 for key in plan.flow.of(BROADCAST)):
+        return
+    for flow, key in ((group.flow, key) for group in plan.groups for key in group.flow.of(BROADCAST)):
+        view, grown = flow[key].view, flow.changed_dims(key)
+        runs = len(list(groupby(range(len(view.axes)), grown.__contains__)))
+        least = prod(repeat.integer or 1 for repeat in view.repeats[1:]) * dtype_bits(view.dtype) // 8
+        if runs > 4 and least * TILES_IN_UB <= plan.device.ub_bytes:
+            cause = tr("The compiler has no kernel for a Broadcast whose expanded and kept axes alternate five times.")
+            advice = tr("Reorder the loops so that the expanded axes are neighbours.")
+            yield Obstacle("compile-broadcast", flow[key].origin, Effect.REFUSED, cause, advice)
 
 
 def missing_kernel(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -7,13 +7,13 @@ from math import prod
 from ascmodel.compiling.flow import ELEMENTWISE, Flow
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.groups import transposed_axes
+from ascmodel.compiling.scheduler.memory import TILES_IN_UB
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_bits
 
 _MISSING_ORDERS = frozenset(["1032", "1302", "1320", "2031", "2130", "3021", "3102", "3210"])
 """The orders of four axes that v1 has no kernel for. It has none for five or more."""
-_TILES_IN_UB = 4
 
 
 def idle_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -61,7 +61,7 @@ def _orders_in_ub(flow: Flow, key: int, ub_bytes: int) -> Iterator[list[int]]:
     for first, second in product(range(len(inward)), range(len(outward))):
         whole = [*inward[first + 1 :], *outward[second + 1 :], *tail]
         least = prod(given.extents[axis].integer or 1 for axis in whole) * dtype_bits(given.dtype) // 8
-        if least * _TILES_IN_UB <= ub_bytes:
+        if least * TILES_IN_UB <= ub_bytes:
             inside = [axis for axis in given.axes if axis in (inward[first], outward[second], *whole)]
             yield [inside.index(axis) for axis in made.axes if axis in inside]
 

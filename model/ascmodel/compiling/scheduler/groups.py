@@ -20,7 +20,7 @@ class TiledGroup:
         """The loops that each reduction covers. The scheduler takes them by position, whatever axes a view names."""
         flow = self.flow
         covered = {key: frozenset(flow[key].loops[dim] for dim in reduced_dims(flow, key)) for key in flow.of(REDUCE)}
-        return covered | {key: frozenset(flow[key].loops[-1:]) for key in flow.of(SOFTMAX)}
+        return covered | {key: frozenset(flow[key].loops[-1:] * self.has_whole_rows) for key in flow.of(SOFTMAX)}
 
     @cached_property
     def row_axes(self) -> frozenset[int]:

@@ -15,6 +15,7 @@ from ascmodel.compiling.flow import (
     in_order,
     resized,
 )
+from ascmodel.compiling.scheduler.passes import with_new_axis
 from ascmodel.ir.node import Source
 from ascmodel.traversal import reachable
 
@@ -65,7 +66,7 @@ def concat_to_stores(flow: Flow, concat: int) -> Flow:
             inputs = (part if s.node == concat else Source(copies.get(s.node, s.node), s.port) for s in op.inputs)
             views = op.views if op.is_buffer else tuple(resized(op, axis, size, port) for port in range(len(op.views)))
             ops[copies[key]] = replace(op, inputs=tuple(inputs), views=views)
-    return _unshare_data(flow.having(ops))
+    return with_new_axis(_unshare_data(flow.having(ops)), axis)
 
 
 def _unshare_data(flow: Flow) -> Flow:

@@ -12,6 +12,8 @@ from ascmodel.symbols import ONE, ZERO
 
 BLOCK = 32
 """UB is handed out in blocks of this many bytes."""
+TILES_IN_UB = 4
+"""The least that any candidate needs: two for its input and two for its output."""
 _LEAST_TEMPORARY = 8192
 
 _ARITHMETIC = "Abs Exp Ln Sqrt Neg Relu Div Sub Add Mul Minimum Maximum LeakyRelu LogicalOr"

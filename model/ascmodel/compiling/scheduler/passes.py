@@ -1,6 +1,6 @@
 """What the compiler does to every graph before it looks for a schedule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -11,6 +11,8 @@ from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out, product
 
 ADDED_AXIS = -1
+NEW_AXES = 2**20
+"""Added to the id of an axis that the compiler makes from others."""
 
 
 def reduced_dims(flow: Flow, key: int) -> list[int]:
@@ -84,7 +86,7 @@ def drop_still_axes(flow: Flow) -> Flow:
 
 
 def merge_axes(flow: Flow, soc: str) -> Flow:
-    """Join neighbouring loops that every view walks as one. The joined axis takes the id of its first part."""
+    """Join neighbouring loops that every view walks as one."""
     shapes = {(op.loops, view) for op in flow.computing for view in op.views}
     borders = set(_borders(flow, soc))
     joined = {
@@ -95,15 +97,26 @@ def merge_axes(flow: Flow, soc: str) -> Flow:
     if not joined:
         return flow
 
+    def renamed(loops: tuple[int, ...], axes: Iterable[int]) -> tuple[int, ...]:
+        outer = {loops[dim - 1] for dim in joined}
+        return tuple(axis + NEW_AXES if axis in outer else axis for axis in axes)
+
     def merged(loops: tuple[int, ...], view: View) -> View:
         inner = {loops[dim] for dim in joined}
         starts = [dim for dim, axis in enumerate(view.axes) if axis not in inner]
         spans = list(pairwise([*starts, len(view.axes)]))
         repeats = tuple(product(view.repeats[start:end]) for start, end in spans)
         strides = tuple(view.strides[end - 1] for _, end in spans)
-        return View(view.dtype, tuple(view.axes[start] for start in starts), repeats, strides)
+        return View(view.dtype, renamed(loops, (view.axes[start] for start in starts)), repeats, strides)
 
-    return _mapped(flow, lambda loops: tuple(axis for dim, axis in enumerate(loops) if dim not in joined), merged)
+    return _mapped(flow, lambda loops: renamed(loops, (a for dim, a in enumerate(loops) if dim not in joined)), merged)
+
+
+def with_new_axis(flow: Flow, old: int) -> Flow:
+    def renamed(axes: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(axis + NEW_AXES if axis == old else axis for axis in axes)
+
+    return _mapped(flow, renamed, lambda _, view: replace(view, axes=renamed(view.axes)))
 
 
 def _borders(flow: Flow, soc: str) -> Iterator[int]:

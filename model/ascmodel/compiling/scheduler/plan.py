@@ -36,10 +36,11 @@ class SchedulerPlan:
             alternatives.append(flow)
         if flow.has(CONCAT):
             concat, is_mixed = flow.of(CONCAT)[0], flow.has(TRANSPOSE, REDUCE, SOFTMAX)
-            if is_mixed or flow.is_leading(concat):
+            if not (is_mixed or flow.is_leading(concat)):
+                alternatives += [flow, lowering.concat_to_stores(flow, concat)]
+            else:
                 flow = lowering.concat_to_stores(flow, concat)
-            if not is_mixed:
-                alternatives.append(flow)
+                alternatives += [] if is_mixed else [flow]
         if flow.has(TRANSPOSE):
             kept, flow = flow, lowering.fold_transposes(flow)
             if not flow.reductions:
