@@ -37,7 +37,8 @@ def read_formula(text: str, soc: str | None = None, device: str | None = None, r
     document = Document(
         graphs, soc, device=device, release=release, notices=list(_notices(named, node)), is_script=True
     )
-    if edit := make_compile(document).edit:
+    # These findings are kept for whoever asks next, where the restructuring works on a copy.
+    if any(found.fix for found in document.graph_findings()) and (edit := make_compile(document).edit):
         document.change(edit)
     document.formula = LinkedText(tidied(text), _spans(document, namer.spans))
     return document

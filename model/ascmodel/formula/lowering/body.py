@@ -70,7 +70,7 @@ class Body:
                 request = work.send(answer) if answer else next(work)
             except StopIteration as done:
                 answer = self._values[value, index] = done.value or self.load(value, flattened(index, value.shape))
-                if value in names and not answer.name:
+                if value in names and not answer.name and value.kind is not TermKind.ARGUMENT:
                     answer.name = names[value]
                 stack.pop()
                 continue

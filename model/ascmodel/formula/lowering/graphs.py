@@ -1,6 +1,5 @@
 """A body, with its loops settled, as a graph."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
@@ -65,7 +64,7 @@ def plain_node(
 ) -> Node:
     """A node that addresses no memory. `axis_ids` and `sizes` are by the axes of its loops."""
     op, params, attrs = planned.op, Params(), dict[str, AttrValue]()
-    stem = re.sub(r"\B(?=[A-Z])", "_", op).lower()
+    stem = op.lower()
     if op == "Scalar":
         value = planned.detail
         params, attrs = Params(dtype=planned.dtype), {"value": value if isinstance(value, Expr) else repr(value)}
