@@ -38,3 +38,7 @@ def test_a_pasted_node_names_the_same_size(size):
     source, target = dividing_by(size), documents.new_document()
     target.apply(fragments.paste(target, 0, fragments.copy(source, 0, set(source.graphs[0].nodes)), (0, 0)).edit)
     assert divisor(target) is size
+
+
+def test_the_user_is_told_that_the_compiler_renumbers_sizes():
+    assert [(found.code, found.place.node) for found in dividing_by(SIZES[-1]).findings()] == [("index-expr", "n")]

@@ -85,6 +85,12 @@ class Scalar(Leaf):
         elif context.node.op == "Scalar" and scalar_value(value) is None:
             message = tr("Its value, {value}, is not a number. Enter one.", value=repr(value or ""))
             yield Finding("scalar-value", Severity.WARNING if value else Severity.ERROR, message)
+        elif context.node.op == "IndexExpr":
+            message = tr(
+                "The compiler numbers the size variables again, so the kernel may take another size than this one, "
+                "with no error. Use a Scalar or a Mean, or pass the value in as a ScalarData."
+            )
+            yield Finding("index-expr", Severity.WARNING, message)
 
     def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         import numpy as np
