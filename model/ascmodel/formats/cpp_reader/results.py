@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from msgspec.structs import replace
 
@@ -23,7 +23,7 @@ class CppResults:
         self.notices: dict[Finding, None] = {}
         self.uncalled: list[str] = []
         self._handed_to: Counter[str] = Counter()
-        self._by_line: defaultdict[int, list[Graph]] = defaultdict(list)
+        self._alike: defaultdict[Hashable, list[Graph]] = defaultdict(list)
 
     def note(self, code: str, severity: Severity, sentence: str, line: int | None) -> None:
         self.notices[Finding(code, severity, sentence, Place(line=line))] = None
@@ -47,10 +47,11 @@ class CppResults:
         except InputError as error:
             return error
         self._note_handing_over(record, graph.title)
-        if twin := next((each for each in self._by_line[record.line] if each == graph), None):
+        alike = self._alike[record.line, graph.name, graph.header.axes, len(graph.nodes)]
+        if twin := next((each for each in alike if each == graph), None):
             twin.provenance = replace(twin.provenance, aliases=twin.provenance.aliases | graph.provenance.aliases)
         else:
-            self._by_line[record.line].append(graph)
+            alike.append(graph)
             self.graphs.append(graph)
         return None
 

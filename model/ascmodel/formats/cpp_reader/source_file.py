@@ -52,7 +52,7 @@ class CppFile(CppStatements):
         # Callers come after what they call.
         others = [each for each in reversed(self.functions) if each.short_name in building]
         for done, function in enumerate(tests + others):
-            progress(done / len(tests + others))
+            progress(done / (len(tests) + len(others)))
             if done < len(tests):
                 self._run_entry(function.name, partial(self._run_test, function))
             elif not function.was_called:

@@ -40,7 +40,9 @@ class CppStatements(CppDeclarations):
 
     def run_all(self, statements: Iterable[Syntax], scope: CppScope) -> Jump | None:
         for statement in statements:
-            if jump := self.run(statement, scope):
+            jump = self.run(statement, scope)
+            statement.release()
+            if jump:
                 return jump
         return None
 

@@ -22,13 +22,14 @@ LOOP_VARIABLE = "__loop"
 class Syntax:
     """A node of the tree. It keeps what it has looked up, since loops and helpers come back to it."""
 
-    __slots__ = ("_fields", "_fixed_line", "_kids", "_node", "_text", "kind", "memo")
+    __slots__ = ("_fields", "_fixed_line", "_has_run", "_kids", "_node", "_text", "kind", "memo")
 
     def __init__(self, node: tree_sitter.Node, fixed_line: int = 0) -> None:
         self._node, self._fixed_line, self.kind = node, fixed_line, node.type
         self._kids: list[Syntax] | None = None
         self._fields: dict[str, Syntax | None] = {}
         self._text: str | None = None
+        self._has_run = False
         self.memo: Any = None
         """What the evaluator has worked out from this node alone."""
 
@@ -70,6 +71,11 @@ class Syntax:
 
     def of_kind(self, *kinds: str) -> Iterator["Syntax"]:
         return (kid for kid in self.kids if kid.kind in kinds)
+
+    def release(self) -> None:
+        """After a statement has run. Most run once, and their nodes would take a hundred times the file's memory."""
+        if not self._has_run:
+            self._has_run, self._kids, self._fields, self.memo = True, None, {}, None
 
     def unsupported(self) -> InputError:
         return InputError(tr("This C++ cannot be evaluated: {text}", text=self.brief), line=self.line)

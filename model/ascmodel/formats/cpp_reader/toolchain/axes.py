@@ -63,7 +63,11 @@ def merge_loops(op: CppOp, merged: int, originals: list[int]) -> bool:
     present = [axis for axis in loops if axis in originals]
     if len(set(originals)) < len(originals) or (present and set(present) != set(originals)):
         return False
-    return _set_loops(op, [merged if axis in present else axis for axis in loops if axis not in present[1:]])
+    first = loops.index(present[0]) if present else 0
+    others = [axis for axis in loops if axis not in originals]
+    # An axis that the loops repeat gives the merged one again.
+    count = sum(set(present[:end]) == set(originals) for end in range(1, len(present) + 1))
+    return _set_loops(op, [*others[:first], *[merged] * count, *others[first:]])
 
 
 def merge_tensors(op: CppOp, merged: int, originals: list[int]) -> bool:
