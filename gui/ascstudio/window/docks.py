@@ -69,16 +69,24 @@ class Docks(QObject):
     def reset(self) -> None:
         window, first, em = self._window, self._first, self._window.fontMetrics().height()
         self.unmaximise()
-        window.restoreState(self._usual_layout)
+        self.restore(self._usual_layout)
         window.resizeDocks([first["left"], first["right"]], [14 * em, 26 * em], Qt.Orientation.Horizontal)
         for key, dock in self.all.items():
             dock.own_height = PANELS[key].lines * em
-        heights = [window.height() - 25 * em, first["lower right"].own_height, 9 * em]
+        heights = [max(window.height() - 25 * em, em), first["lower right"].own_height, 9 * em]
         window.resizeDocks([first["right"], first["lower right"], first["bottom"]], heights, Qt.Orientation.Vertical)
         self._tidy_soon()
 
     def state(self) -> QByteArray:
         return self._before_maximising or self._window.saveState()
+
+    def restore(self, state: QByteArray) -> None:
+        """For a hidden, maximised window Qt keeps a copy of the state, and crashes on it after the next restore."""
+        window, size = self._window, self._window.windowState()
+        if not window.isVisible():
+            window.setWindowState(Qt.WindowState.WindowNoState)
+        window.restoreState(state)
+        window.setWindowState(size)
 
     def toggle_floating(self, dock: Dock) -> None:
         self.unmaximise()
@@ -119,7 +127,7 @@ class Docks(QObject):
     def unmaximise(self) -> None:
         if state := self._before_maximising:
             self._centre.show()
-            self._window.restoreState(state)
+            self.restore(state)
             self._before_maximising = None  # only now, or a tab would keep its maximised height as its own
             self._tidy_soon()
             self.maximised_changed.emit("")

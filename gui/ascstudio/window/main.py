@@ -108,15 +108,17 @@ class MainWindow(Workspace):
 
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()
-        self.resize(USUAL_SIZE.boundedTo(room.expandedTo(SMALL_SIZE)))
+        self.resize(usual := USUAL_SIZE.boundedTo(room.expandedTo(SMALL_SIZE)))
         is_known = self.restoreGeometry(QByteArray.fromHex(self.preferences.text("geometry").encode()))
-        if self.preferences.folder and not is_known and room.boundedTo(USUAL_SIZE + FRAME) != USUAL_SIZE + FRAME:
+        is_tight = room.boundedTo(USUAL_SIZE + FRAME) != USUAL_SIZE + FRAME
+        if self.isMaximized() or (self.preferences.folder and not is_known and is_tight):
+            self.resize(self.size().expandedTo(usual))  # the panels are sized before it is maximised
             self.setWindowState(Qt.WindowState.WindowMaximized)
         for action in self._toggles():
             if self.preferences.text(action.id) == str(not action.is_checked):
                 action.run()
         self.docks.reset()
-        self.restoreState(QByteArray.fromHex(self.preferences.text("layout").encode()))
+        self.docks.restore(QByteArray.fromHex(self.preferences.text("layout").encode()))
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{readable(self.tab.title).replace('[*]', '[*][*]')}[*] — Asc Studio")

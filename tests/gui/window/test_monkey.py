@@ -7,11 +7,13 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit
 
+from ascmodel import load, save
 from ascmodel.storage.documents import examples
 from ascstudio.canvas.popups import Popup
 from ascstudio.panels.registry import PANELS
+from ascstudio.window.document_tab import DocumentTab
 from ascstudio.window.main import MainWindow
 from ascstudio.window.menus import perform
 
@@ -120,3 +122,41 @@ def test_random_use_raises_nothing_and_is_undone(sit_at, seed):
     assert contents(session.document) == start
     session.history.setIndex(steps)
     assert contents(session.document) == end
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "2"))))
+def test_random_use_of_tabs_and_docks_raises_nothing_and_loses_no_work(studio, qtbot, tmp_path, seed):
+    chance, folder = random.Random(seed), tmp_path / "dump"
+    folder.mkdir()
+    save(load(examples()["add"]), folder / "input.py")
+    names = "add.ascg", "softmax.ascg", "options-atc.sh", "rule_pool.json"
+    paths = [folder, tmp_path / "missing", *map(examples()["add"].with_name, names)]
+    ids = "file.new file.close_tab go.next_tab go.previous_tab view.reset view.language.en tools.soc.v2 insert.comment"
+
+    def dock(window):
+        docks = window.docks
+        if window.has_document and (shown := [each for each in docks.all.values() if each.isVisible()]):
+            chance.choice([docks.toggle_floating, docks.toggle_maximised, docks.close])(chance.choice(shown))
+
+    moves = [
+        lambda window: window.open_path(chance.choice(paths)),
+        lambda window: window.menus.perform(chance.choice(ids.split())),
+        lambda window: window.menus.perform(chance.choice(ids.split())),
+        lambda window: window.menus.perform(f"panel.{chance.choice(list(PANELS))}"),
+        lambda window: window.tabs.bar.moveTab(0, chance.randrange(len(window.tabs))),
+        dock,
+    ]
+
+    def work():
+        tabs = [tab for tab in studio.windows[0].tabs if isinstance(tab, DocumentTab)]
+        return {tab.session for tab in tabs if tab.session.is_modified or tab.pending_texts()}
+
+    for _ in range(40):
+        before = work()
+        chance.choice(moves)(studio.windows[0])
+        qtbot.wait(1)
+        window = studio.windows[0]
+        for dialog in window.findChildren(QDialog):
+            dialog.reject()
+        assert before <= work() and window.tab.title in window.windowTitle()
+        assert window.has_document or all(each.isHidden() for each in window.docks.all.values())
