@@ -2,7 +2,9 @@
 
     python -m tests.benchmarks.profile_panel
 
-`stall_ms` is the longest that the window went without handling events. Frames are CPU time per repaint.
+`stall_ms` is the longest that the window went without handling events, and `busy_ms` the most CPU time that its own
+thread spent in one go, which does not depend on the load of the machine.
+ Frames are CPU time per repaint.
 """
 
 import json
@@ -10,6 +12,7 @@ import os
 import statistics
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,18 +25,17 @@ from tests.benchmarks.profile_report import CASES, tile
 
 
 def timed(name, panel, action):
-    ticks, cpu = [time.perf_counter()], time.process_time()
+    ticks, cpu = [(time.perf_counter(), time.thread_time())], time.process_time()
     action()
     while True:
         QApplication.processEvents()
-        ticks.append(time.perf_counter())
+        ticks.append((time.perf_counter(), time.thread_time()))
         if not panel.tasks.busy:
             break
         time.sleep(0.005)
-    stall = max(later - earlier for earlier, later in pairwise(ticks))
-    print(
-        json.dumps({"case": name, "cpu_ms": round(1000 * (time.process_time() - cpu)), "stall_ms": round(1000 * stall)})
-    )
+    stall, busy = (max(later - earlier for earlier, later in pairwise(clock)) for clock in zip(*ticks, strict=True))
+    figures = {"cpu_ms": time.process_time() - cpu, "stall_ms": stall, "busy_ms": busy}
+    print(json.dumps({"case": name} | {key: round(1000 * value) for key, value in figures.items()}))
 
 
 def pan(timeline, share):
@@ -60,16 +62,19 @@ def main():
     results, state = panel.results, panel.state
     for share in (0.9, 0.01, 0.0002):
         pan(results.timeline, share)
-    timed("select a layer", panel, lambda: state.select(state.review.analysis.breakdown.roots[1].kernels))
+    timed("select a layer", panel, lambda: state.select(state.review.analysis.breakdown.roots[2].kernels))
+    results.tabs.setCurrentWidget(results.kernels)
     timed("select all rows", panel, results.kernels.view.selectAll)
     timed(
         "sort",
         panel,
         lambda: results.kernels.view.sortByColumn(2, results.kernels.view.horizontalHeader().sortIndicatorOrder()),
     )
+    for page in (results.kinds, results.layers, results.chains):
+        timed(f"show {type(page).__name__}", panel, partial(results.tabs.setCurrentWidget, page))
     state.select([7])
     results.selection.fill_menu()
-    timed("edit every run of a layer", panel, results.selection.menu.actions()[0].trigger)
+    timed("edit every instance of a layer", panel, results.selection.menu.actions()[0].trigger)
 
 
 if __name__ == "__main__":

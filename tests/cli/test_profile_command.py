@@ -158,3 +158,9 @@ def test_the_page_has_conclusions_and_a_timeline_and_loads_nothing(run):
     page = Path("r.html").read_text(encoding="utf-8")
     assert "Pipeline stage 1" in page and "<rect" in page and 'id="mark1"' in page
     assert "<script" not in page and "http:" not in page and "src=" not in page
+
+
+def test_a_config_for_other_kernels_of_the_same_number_is_doubted(run):
+    run("detect a.csv -o c.json")
+    Path("other.csv").write_text(Path("a.csv").read_text(encoding="utf-8").replace("GroupedMatmul", "Other"))
+    assert "names 2 kernels wrongly" in run("report other.csv -c c.json")

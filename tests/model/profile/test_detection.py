@@ -189,3 +189,8 @@ def test_forward_and_backward_may_name_the_same_layers(capture_of, has_own_group
     facts = model_facts(config)
     facts = facts._replace(layer_count="3", groups=[group._replace(layers="0-2") for group in facts.groups])
     assert not has_errors(check(Breakdown(step, draft_shapes(with_model_facts(config, facts), step))).findings)
+
+
+def test_self_attention_and_cross_attention_are_one_layer(capture_of):
+    found = parts(capture_of(plain(f"GatherV2 {(FULL * 2 + DENSE) * 5} RmsNorm MatMul")).step())
+    assert sizes(found)["dense_layer"] == [17] * 5 and len(found["dense_layer/mlp"].kernels) == 25

@@ -9,6 +9,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.checks import architecture, coverage, legacy, regression, shapes, structure, templates
 from ascmodel.profile.checks.sources import Sources
 from ascmodel.profile.config import Architecture, outline
+from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.breakdown import Breakdown
 from ascmodel.profile.setup import Config
 
@@ -57,7 +58,11 @@ def ownership_findings(breakdown: Breakdown, file: str | None = None) -> list[Fi
     claims = coverage.Claims(breakdown)
     counts = {"missing": len(claims.missing), "twice": len(claims.duplicate), "absent": len(claims.out_of_range)}
     if not any(counts.values()):
-        return breakdown.expansion_findings
+        count = misnamed(outline(breakdown.source), breakdown.step)
+        message = tr("The config may be for another step: it names {count} kernels wrongly.", count=count)
+        return [Finding("profile.misfit", Severity.WARNING, message, Place(file))] * bool(
+            count
+        ) + breakdown.expansion_findings
     message = tr(
         "The config does not fit this step. Kernels with no owner: {missing}, listed twice: {twice}, "
         "listed but absent: {absent}.",

@@ -69,7 +69,8 @@ def _feed_forward_start(names: list[str], stated: list[str]) -> int:
             cut -= 1
         return cut
     if "attention" in names:
-        cut = _first(names, {"norm"}, _first(names, MULTIPLYING, names.index("attention")))
+        last = len(names) - 1 - names[::-1].index("attention")
+        cut = _first(names, {"norm"}, _first(names, MULTIPLYING, last))
         return cut if _first(names, MULTIPLYING, cut) < len(names) else 0
     # With no attention kernel, the block is the last norm with projections on both sides.
     products = [at for at, name in enumerate(names) if name in MULTIPLYING]

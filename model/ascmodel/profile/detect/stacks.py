@@ -35,7 +35,8 @@ def anchorings(sequence: KernelSequence, is_first: bool) -> Iterator[Anchoring]:
         candidates = [_by_attention(sequence, anchors) for anchors in _family_anchors(sequence, name)]
         most = max((candidate.covered for candidate in candidates), default=0)
         if most:
-            best = next(candidate for candidate in candidates if candidate.covered >= 0.5 * most)
+            ample = [candidate for candidate in candidates if candidate.covered >= 0.5 * most]
+            best = next((candidate for candidate in ample if not _marks_halves(sequence, candidate)), ample[0])
             if name != "attention_grad" and (finer := _by_feed_forward(sequence, best)):
                 yield finer
             yield best
@@ -49,6 +50,13 @@ def anchorings(sequence: KernelSequence, is_first: bool) -> Iterator[Anchoring]:
         chosen = every if is_long and every.covered >= 0.9 * exact.covered else exact
         if chosen.stacks:
             yield chosen
+
+
+def _marks_halves(sequence: KernelSequence, anchoring: Anchoring) -> bool:
+    """With self-attention and cross-attention, only every other stretch holds a feed-forward block."""
+    longest = max(anchoring.stacks, key=len)[:16]
+    feeds = [any(family(name) in _FEED_FORWARD for name in sequence.bag(span)) for span in longest]
+    return len(feeds) > 2 and all(one != other for one, other in pairwise(feeds))
 
 
 def _around_lone_attention(sequence: KernelSequence) -> Anchoring:

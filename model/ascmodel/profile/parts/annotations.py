@@ -49,7 +49,11 @@ def gaps(view: Outline, step: ProfileStep) -> Iterator[MissingShape]:
 def misnamed(view: Outline, step: ProfileStep) -> int:
     """How many entries name another kernel than the one at their index."""
     entries = [entry for placed in view.placed_nodes() for entry in placed.node.kernels if entry.name]
-    return sum(entry.name != step.ops[at] for entry in entries for at in step.existing([entry.index or 0]))
+    return sum(
+        short_name(entry) not in (step.ops[at].rpartition("/")[2], step.kinds[at])
+        for entry in entries
+        for at in step.existing([] if entry.index is None else [entry.index])
+    )
 
 
 def _telling_name(op: str, kind: str) -> str:

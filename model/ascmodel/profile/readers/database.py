@@ -1,6 +1,7 @@
 """The SQLite exports of torch_npu and msprof. Times are nanoseconds, and texts are ids into STRING_IDS."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -12,7 +13,7 @@ from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.sqlite import Database, opened_database
 from ascmodel.progress import Progress
 
-_BATCH_ROWS = 50_000
+_BATCH_ROWS = 5000
 _LATEST_NS = 4 * 10**18
 _NAME_IDS = {"name": "name", "type": "opType", "core": "taskType"}
 _TENSOR_IDS = {
@@ -32,13 +33,14 @@ def _frame(
     source: str,
     values: Sequence[object] = (),
     tick: Callable[[int], object] = int,
+    dtype: type[pl.DataType] = pl.Int64,
 ) -> pl.DataFrame:
-    """Each column is a name and its SQL. All hold integers, but for one named `value`."""
-    schema = {name: pl.Float64() if name == "value" else pl.Int64() for name in columns}
+    """Each column is a name and its SQL. All are of one type, and a value of another becomes null."""
     cursor = database.query(f"SELECT {', '.join(columns.values())} FROM {source}", values)
-    pieces = [pl.DataFrame(schema=schema)]
+    pieces = [pl.DataFrame(schema=dict.fromkeys(columns, dtype))]
     while batch := cursor.fetchmany(_BATCH_ROWS):
-        pieces.append(pl.DataFrame(dict(zip(schema, zip(*batch, strict=True), strict=True)), schema, strict=False))
+        cells = pl.Series(list(chain.from_iterable(batch)), dtype=dtype, strict=False)
+        pieces.append(pl.DataFrame({name: cells.gather_every(len(columns), at) for at, name in enumerate(columns)}))
         tick(len(pieces) * _BATCH_ROWS)
     return pl.concat(pieces)
 
@@ -200,7 +202,8 @@ def _with_counters(database: Database, rows: pl.DataFrame) -> pl.DataFrame:
     names = dict(database.query(f"SELECT id, value FROM STRING_IDS WHERE value IN ({marks})", list(_COUNTER_NAMES)))
     source = f"TASK_PMU_INFO WHERE globalTaskId BETWEEN ? AND ? AND name IN ({', '.join('?' * len(names))})"
     columns = {"task": "globalTaskId", "name": "name", "value": "CAST(value AS REAL)"}
-    counters = _frame(database, columns, source, [rows["task"].min(), rows["task"].max(), *names])
+    counters = _frame(database, columns, source, [rows["task"].min(), rows["task"].max(), *names], dtype=pl.Float64)
+    counters = counters.with_columns(pl.col("task", "name").cast(pl.Int64))
     for (id,), values in counters.partition_by("name", as_dict=True).items():
         counter = _COUNTER_NAMES[names[id]]
         value = pl.col("value") / (1000 if counter.endswith("time") else 1)
