@@ -5,22 +5,22 @@ from collections.abc import Collection, Set
 from msgspec.structs import replace
 
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Edit, Graph, Note, Point
+from ascmodel.ir.graph import Edit, Graph, GraphNote, Point
 from ascmodel.layout.shapes import free_spot, shifted
 
 
 def add_comment(graph: Graph, text: str, position: Point) -> Edit:
-    return Edit(tr("Add a comment"), notes={graph.new_id(): Note(text, position)} if text.strip() else {})
+    return Edit(tr("Add a comment"), notes={graph.new_id(): GraphNote(text, position)} if text.strip() else {})
 
 
 def add_frame(graph: Graph, text: str, members: Set[int]) -> Edit:
     """A node is in one frame at most, so the members leave the frames that they were in."""
-    notes: dict[int, Note | None] = {}
+    notes: dict[int, GraphNote | None] = {}
     for key, note in graph.notes.items():
         if not members.isdisjoint(note.members):
             rest = tuple(member for member in note.members if member not in members)
             notes[key] = replace(note, members=rest) if rest else None
-    notes[graph.new_id()] = Note(text, members=tuple(sorted(members)))
+    notes[graph.new_id()] = GraphNote(text, members=tuple(sorted(members)))
     return Edit(tr("Add a frame"), notes=notes)
 
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name, parse_dtype
-from ascmodel.ir.graph import MAX_COORDINATE, Graph, Note, Point
+from ascmodel.ir.graph import MAX_COORDINATE, Graph, GraphNote, Point
 from ascmodel.ir.header import Axis, Header, Schedule
 from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source, Spelling
 from ascmodel.ir.provenance import Provenance
@@ -132,7 +132,7 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
     try:
         nodes = {node_id: _restore_node(node, ids) for node_id, node in enumerate(stored.nodes)}
         notes = {
-            note_id: Note(note.text, note.at, tuple(ids[key] for key in note.members), note.collapsed)
+            note_id: GraphNote(note.text, note.at, tuple(ids[key] for key in note.members), note.collapsed)
             for note_id, note in enumerate(stored.notes, len(nodes))
         }
     except KeyError as error:

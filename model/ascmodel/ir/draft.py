@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ascmodel.ir.graph import COLUMN, ROW, Edit, Graph, Note, Point
+from ascmodel.ir.graph import COLUMN, ROW, Edit, Graph, GraphNote, Point
 from ascmodel.ir.node import Node, Source
 from ascmodel.symbols import ZERO
 
@@ -22,7 +22,7 @@ class Draft:
         self.header = graph.header
         self.nodes: dict[int, Node | None] = {}
         self.positions: dict[int, Point | None] = {}
-        self.notes: dict[int, Note | None] = {}
+        self.notes: dict[int, GraphNote | None] = {}
 
     def __getitem__(self, node_id: int) -> Node:
         return self.nodes.get(node_id) or self.graph.nodes[node_id]

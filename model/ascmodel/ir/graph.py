@@ -21,7 +21,7 @@ MAX_COORDINATE = 1e8
 T = TypeVar("T")
 
 
-class Note(Struct, frozen=True, omit_defaults=True):
+class GraphNote(Struct, frozen=True, omit_defaults=True):
     """A comment at `position`, or, when it has members, a named frame around them."""
 
     text: str
@@ -37,7 +37,7 @@ class Edit(Struct, frozen=True):
     header: Header | None = None
     nodes: Mapping[int, Node | None] = {}
     positions: Mapping[int, Point | None] = {}
-    notes: Mapping[int, Note | None] = {}
+    notes: Mapping[int, GraphNote | None] = {}
 
     def __bool__(self) -> bool:
         return bool(self.header or self.nodes or self.positions or self.notes)
@@ -50,7 +50,7 @@ class Graph:
     header: Header = field(default_factory=Header)
     nodes: dict[int, Node] = field(default_factory=dict)
     positions: dict[int, Point] = field(default_factory=dict)
-    notes: dict[int, Note] = field(default_factory=dict)
+    notes: dict[int, GraphNote] = field(default_factory=dict)
     provenance: Provenance = field(default=Provenance(), compare=False, repr=False, kw_only=True)
     _next_id: int = field(default=0, compare=False, repr=False)
 

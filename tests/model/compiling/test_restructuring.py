@@ -7,7 +7,7 @@ from ascmodel import Document, Severity, loads
 from ascmodel.document.fixing import make_compile
 from ascmodel.execution.run.equivalence import compare_values
 from ascmodel.formats.dispatch import dumps
-from ascmodel.ir.graph import Edit, Graph, Note
+from ascmodel.ir.graph import Edit, Graph, GraphNote
 from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Source
 from ascmodel.storage.documents import snapshot
@@ -52,7 +52,7 @@ def test_reordering_keeps_nodes_and_notes_where_they_are():
     document = softmax([0])
     graph = document.graphs[0]
     places = {key: (0.0, 100.0 * key) for key in graph.nodes}
-    document.apply(Edit("", positions=places, notes={graph.new_id(): Note("why")}))
+    document.apply(Edit("", positions=places, notes={graph.new_id(): GraphNote("why")}))
     document.change(make_compile(document).edit)
     assert (graph.header.loops, graph.positions, len(graph.notes)) == ((1, 0), places, 1)
 

@@ -6,7 +6,7 @@ import pytest
 from ascmodel import Document, InputError, load, loads, save
 from ascmodel.formats.dispatch import dumps
 from ascmodel.formats.graphdef.listing import listing
-from ascmodel.ir.graph import Note
+from ascmodel.ir.graph import GraphNote
 from ascmodel.options.settings import Settings
 from tests.model.formats.dump_samples import WRITERS, chain, fused
 
@@ -98,7 +98,7 @@ def test_progress_rises_and_can_cancel(form):
 
 def test_an_export_says_what_it_leaves_out(tmp_path):
     document = Document([*chain(name="a").graphs, *chain(name="b").graphs], options=Settings(options={"k": "v"}))
-    document.graphs[1].notes[99] = Note("why")
+    document.graphs[1].notes[99] = GraphNote("why")
     document.graphs[1].positions[0] = (1.0, 2.0)
     document.soc = "v2"
     findings = save(document, tmp_path / "b.pbtxt", graph="b")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QPainterPath
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.authoring import Inlet, input_count
-from ascmodel.ir.graph import Edit, Note, Point
+from ascmodel.ir.graph import Edit, GraphNote, Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.routes import Router
 from ascmodel.layout.shapes import WIDTH, Box, around, touching
@@ -271,7 +271,7 @@ class Scene:
                 self.notes[key] = left, top - FRAME_TITLE + 6, right, bottom - 6
 
 
-def _comment_box(note: Note, place: Box) -> Box:
+def _comment_box(note: GraphNote, place: Box) -> Box:
     room = QRectF(0, 0, WIDTH - 2 * COMMENT_MARGIN, 0)
     text = QFontMetricsF(font(12)).boundingRect(room, WRAPPED, note.text)
     x, y = place[:2]
