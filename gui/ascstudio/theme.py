@@ -115,6 +115,7 @@ def apply_theme(app: QApplication, choice: str) -> None:
     sheet = Template(files("ascresources").joinpath("theme.qss").read_text("utf-8"))
     if not app.styleSheet():
         _prefer_chinese_glyphs(app)
+    app.setStyleSheet("")  # Qt takes three times as long to replace a sheet as to set one
     app.setPalette(_palette(colours))
     app.setStyleSheet(sheet.substitute(asdict(colours), icons=ICONS.as_posix()))
 

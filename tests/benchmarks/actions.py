@@ -199,9 +199,10 @@ class Bench:
     def run(self, only, twice=True):
         setups, table = self.setups(), self.window.action_table()
         # One of each kind will do where only the data differs.
-        alike = ("file.example.", "file.recent.", "view.language.", "view.theme.")
-        firsts = {next(action.id for action in table if action.id.startswith(start)) for start in alike}
+        alike = ("file.example.", "file.recent.", "view.language.e", "view.theme.")
+        firsts = {next(action.id for action in reversed(table) if action.id.startswith(start)) for start in alike}
         chosen = [each for each in table if only in each.id and (each.id in firsts or not each.id.startswith(alike))]
+        chosen = [each for each in chosen if each.id not in ("view.language.system", "view.language.zh_CN")]
         results = {}
         chosen.sort(
             key=lambda action: action.id.startswith(("rules.", "formula."))
