@@ -1,11 +1,13 @@
 """Read the C++ tests of a graph-autofusion checkout, and compare with what they really build.
 
-python -m tests.benchmarks.cpp_trial CHECKOUT [--why]
+python -m tests.benchmarks.cpp_trial CHECKOUT
 """
 
 import re
 import sys
 import time
+from collections import Counter
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -21,76 +23,60 @@ DECLARATION = re.compile(r"^(?!\s*//).*?\b(?:Asc|Hint|Impl)Graph +\w+ *[({](?=\"
 
 @cache
 def opened(path, *calls):
-    try:
+    with suppress(InputError):
         return load(path, calls=calls)
-    except InputError as error:
-        print(f"  {error}")
 
 
 def contents(document, index=0):
-    graph = document.graphs[index]
-    return listing(document.analysis(index)), [dict(node.kept) for node in graph.nodes.values()]
+    analysis = document.analysis(index)
+    return listing(analysis), [dict(analysis.kept(key)) for key in analysis.graph.nodes]
 
 
-def is_among(folder, document, is_candidate=bool):
+def is_among(folder, document, name):
     """With every view, attribute and kept field of the file that the toolchain wrote."""
-    wanted = contents(load(folder / "graph.pbtxt"))
-    graphs = enumerate(document.graphs if document else ())
-    return any(is_candidate(graph) and contents(document, at) == wanted for at, graph in graphs)
+    wanted, graphs = contents(load(folder / "graph.pbtxt")), enumerate(document.graphs if document else ())
+    return any(name in graph.provenance.aliases and contents(document, at) == wanted for at, graph in graphs)
+
+
+def sources(kind):
+    return {path.parent: path.read_text() for path in sorted(CONFORMANCE.glob(f"graphs/{kind}/*/source.txt"))}
 
 
 def chains(checkout):
-    for folder in sorted((CONFORMANCE / "graphs" / "upstream").iterdir()):
-        file, name = re.match(r"(.*):\d+ (\w+)", (folder / "source.txt").read_text()).groups()
-        yield (
-            folder.name,
-            is_among(folder, opened(checkout / file), lambda graph, name=name: name in graph.provenance.aliases),
-        )
+    for folder, source in sources("upstream").items():
+        file, name = re.match(r"(.*):\d+ (\w+)", source).groups()
+        yield "equal" if is_among(folder, opened(checkout / file), name) else f"differs: {folder.name}"
+
+
+def shared_calls():
+    return {folder: source.partition(";")[0].strip() for folder, source in sources("share").items()}
 
 
 def shared(checkout):
-    for folder in sorted((CONFORMANCE / "graphs" / "share").iterdir()):
-        call = (folder / "source.txt").read_text().partition(";")[0].strip()
-        yield folder.name, is_among(folder, opened(checkout / SHARED_GRAPHS, call))
+    document = opened(checkout / SHARED_GRAPHS, *shared_calls().values())
+    for folder, call in shared_calls().items():
+        yield "equal" if is_among(folder, document, call) else f"differs: {folder.name}"
 
 
-def declarations(checkout, reasons):
-    for path in sorted(
-        path for path in (checkout / "autofuse" / "tests").rglob("*") if path.suffix in (".cpp", ".cc", ".h")
-    ):
-        text = path.read_text(errors="replace")
+def declarations(checkout):
+    called = {graph.provenance.line for graph in opened(checkout / SHARED_GRAPHS, *shared_calls().values()).graphs}
+    for path in sorted((checkout / "autofuse" / "tests").rglob("*")):
+        text = path.read_text(errors="replace") if path.suffix in (".cpp", ".cc", ".h") else ""
         if lines := [text.count("\n", 0, found.start()) + 1 for found in DECLARATION.finditer(text)]:
             (file := CppFile(text)).read(unwatched)
-            found = {graph.provenance.line for graph in file.results.graphs}
-            yield from ((f"{path.name}:{line}", line in found) for line in lines)
-            for notice in (each for each in file.results.notices if each.place.line):
-                reason = re.sub(
-                    r".*?(is left out\.|is never called|is shown as|was not followed)", r"\1", notice.message
-                )
-                reasons[f"{notice.code} {reason[:110]}"].append(f"{path.name}:{notice.place.line}")
+            shown = {graph.provenance.line for graph in file.results.graphs}
+            given = called if path == checkout / SHARED_GRAPHS else ()
+            for line in lines:
+                yield "gives a graph" if line in shown else "once called" if line in given else "gives none"
 
 
-def main(checkout, why):
-    from collections import defaultdict
-
+def main(checkout):
     start = time.process_time()
     load(checkout / SHARED_GRAPHS)
     print(f"share_graph.cc: {time.process_time() - start:.2f} s of CPU")
-    reasons = defaultdict(list)
-    trials = {
-        "chains": chains(checkout),
-        "shared graphs": shared(checkout),
-        "declarations": declarations(checkout, reasons),
-    }
-    for title, trial in trials.items():
-        if why and title not in why:
-            continue
-        results = list(trial)
-        missed = [name for name, is_right in results if not is_right]
-        print(f"{title}: {len(results) - len(missed)} of {len(results)}", *missed[:12], sep="\n  ")
-    for reason, places in sorted(reasons.items(), key=lambda item: -len(item[1]))[:70]:
-        print(len(places), reason, places[0])
+    for trial in (chains, shared, declarations):
+        print(trial.__name__, *(f"{count:>6} {result}" for result, count in Counter(trial(checkout)).items()), sep="\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(Path(sys.argv[1]))

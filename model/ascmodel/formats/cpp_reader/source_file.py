@@ -192,7 +192,7 @@ class CppFile(CppStatements):
         if names and any(error for _, error in failures):
             signature = f"{function.name}({', '.join(' '.join(each.text.split()) for each, _ in pairs)})"
             results.uncalled.insert(0, signature)
-            sentence = tr("Nothing here calls {signature}. Give it arguments to see its graph.", signature=signature)
+            sentence = tr("{signature} needs arguments to give a graph.", signature=signature)
             results.note("cpp-needs-arguments", Severity.INFO, sentence, function.syntax.line)
 
     def _make_call(self, call: str) -> None:
