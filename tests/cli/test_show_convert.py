@@ -90,3 +90,13 @@ def test_a_file_that_holds_more_than_its_graph_is_not_overwritten(tmp_path, suff
 def test_an_error_cannot_steer_the_terminal(tmp_path):
     result = run("show", tmp_path / "a\x1b]0;title\x07.pbtxt")
     assert result.exit_code == 2 and result.stderr.rstrip("\n").isprintable()
+
+
+def test_an_error_that_set_causes_is_printed_once_and_exits_1(tmp_path):
+    save(
+        AscGraphBuilder().loops([8]).data("x").load("a", "x").store("s", "a").output("y", "s").build(),
+        tmp_path / "a.ascg",
+    )
+    for out in ("b.ascg", "b.pbtxt"):
+        result = run("convert", tmp_path / "a.ascg", tmp_path / out, "--set", "z0=-1")
+        assert (result.exit_code, result.stderr.count("[negative-size]")) == (1, 1)

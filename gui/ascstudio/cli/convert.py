@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
+from ascstudio.cli.graphs import assigned, file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import exit_on_errors, force_option, print_findings
 
 
@@ -25,6 +25,8 @@ def command(
     """
     from ascmodel.formats.dispatch import save
 
-    findings = save(open_document(file, assignments), out, graph, style=style, force=force)
+    document = open_document(file)
+    caused = assigned(document, assignments)
+    findings = list(dict.fromkeys([*caused, *save(document, out, graph, style=style, force=force)]))
     print_findings(findings, err=True)
     exit_on_errors(findings)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from ascmodel.errors import InputError
+from ascmodel.findings import Finding
 from ascstudio.cli.output import print_findings
 
 if TYPE_CHECKING:
@@ -59,13 +60,15 @@ def load_document(file: Path) -> "Document":
 def open_document(file: Path, assignments: Sequence[str] = ()) -> "Document":
     """The reader's notices, and the errors and warnings that the assignments cause, go to standard error."""
     document = load_document(file)
-    caused = []
-    if assignments:
-        from ascmodel.document.sizes.assigning import assign
-
-        caused = assign(document, *assignments)
-    print_findings([*document.notices, *caused], err=True)
+    print_findings([*document.notices, *assigned(document, assignments)], err=True)
     return document
+
+
+def assigned(document: "Document", assignments: Sequence[str]) -> list[Finding]:
+    """Apply `--set`. Returns the findings that it causes."""
+    from ascmodel.document.sizes.assigning import assign
+
+    return assign(document, *assignments) if assignments else []
 
 
 def open_graph(file: Path, assignments: Sequence[str] = (), graph: str | None = None) -> tuple["Document", int]:

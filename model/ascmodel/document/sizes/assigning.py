@@ -66,7 +66,7 @@ def _resize(document: Document, axis: AxisRef, size: Expr, answer: str, name: st
     if isinstance(edit, Question):
         if not answer:
             advice = tr("Add :follow to the size to change them, or :keep to leave them.")
-            raise Refusal("\n".join([edit.text, *(f"  {detail}" for detail in edit.details), advice]))
+            raise Refusal(" ".join([edit.text, *edit.details, advice]))
         edit = edit.answers[answer].edit
     document.change(edit)
     headers = [document.graphs[index].header for index in document.members(axis.graph)]
