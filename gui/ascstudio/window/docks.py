@@ -209,8 +209,8 @@ class Docks(QObject):
     def _give_height(self, dock: Dock) -> None:
         if dock.own_height and dock in self._on_top and not self._before_maximising:
             # Qt counts the tabs in the height that it is given, but not in the one that it reports.
-            tabs = self._window.findChild(QTabBar, options=_CHILDREN) if self._has_tab(dock) else None
-            height = dock.own_height + (tabs.sizeHint().height() if tabs else 0)
+            bars = self._window.findChildren(QTabBar, options=_CHILDREN) if self._has_tab(dock) else []
+            height = dock.own_height + max((bar.sizeHint().height() for bar in bars), default=0)
             self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def _has_tab(self, dock: Dock) -> bool:

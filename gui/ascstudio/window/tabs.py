@@ -106,7 +106,8 @@ class Tabs(QObject):
         self._all.insert(position, tab)
         self.pages.addWidget(tab)
         self.bar.insertTab(position, "")
-        button = IconButton("close", tr("Close the tab"), partial(self.close_requested.emit, tab), 12)
+        # Without a parent, PySide 6.8 deletes the button.
+        button = IconButton("close", tr("Close the tab"), partial(self.close_requested.emit, tab), 12, self.bar)
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.setTabButton(position, QTabBar.ButtonPosition.RightSide, button)
         tab.changed.connect(self._show_titles)
