@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QFocusEvent
 
 from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
@@ -25,6 +26,9 @@ class Conclusions(FindingRows[Advice]):
         if source is not self:
             self.setCurrentIndex(QModelIndex())
             self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would mark the first row, although its kernels are not selected."""
 
     def finding(self, row: Advice) -> Finding:
         return Finding(row.code, Severity.ERROR if row.code == "coverage" else Severity.INFO, row.text)

@@ -66,7 +66,7 @@ class TableView(CellTable):
                 return Cell(_GAP * bool(column) + text, "text", text)
             return Cell(text, {"+": "error", "-": "good"}.get(text[:1], "text") if is_notable else "text")
 
-        self.table = table
+        self.table = table = table.without_empty_columns()
         columns = len(table.header)
         self.show_cells(
             Cells(len(table.rows), columns, cell, table.header.__getitem__, is_text=table.text_columns.__contains__)

@@ -134,6 +134,8 @@ class Timeline(Plot):
             self.lanes = lanes = Lanes(analysis.step)
             length = lanes.length or 1e-6
             self.axes[0].setTicks([[(lane + 0.5, name[:8]) for lane, name in enumerate(lanes.names)]])
+            widths = (self.fontMetrics().horizontalAdvance(name[:8]) for name in lanes.names)
+            self.axes[0].setWidth(max(widths, default=0) + 10)
             self.item.showAxis("bottom", bool(lanes.names))
             self.view.setLimits(xMin=-0.01 * length, xMax=1.01 * length, minXRange=min(1e-6, length))
             self.view.setYRange(0, len(lanes.names) or 1, padding=0)

@@ -109,14 +109,14 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
             "ai-cpu",
             pl.col("core") == "AI_CPU",
             mark(
-                "{kinds} run on the AI CPU and take {time} ({share}). "
+                "Kernels on the slow AI CPU take {time} ({share}): {kinds}. "
                 "Another data type or operator may run on the AI Core."
             ),
         ),
         (
             "layout",
             pl.col("kind").str.contains(_LAYOUT_KINDS),
-            mark("{kinds} only change the layout of data, and take {time} ({share})."),
+            mark("Merely changing the layout of data takes {time} ({share}): {kinds}."),
         ),
     ):
         rows = table.with_row_index().filter(condition, ~pl.col("communication"))
@@ -136,10 +136,12 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
             text += " " + tr("It is bound by: {pipes}.", pipes=group.bound_text)
         elif group.ratios:
             text += " " + tr("No pipe is at its limit, so other shapes or another tiling may help.")
+        elif not found:
+            text += " " + tr("It is the longest group of kernels. With pipe counters, the capture would tell why.")
         # What is at stake is the time in which the busiest pipe rests.
         is_slow = group.of_peak is not None and group.of_peak < _SLOW_MATMUL and not group.bounds
         used = (group.of_peak or 0) / _GOOD_MATMUL if is_slow else max(group.ratios.values(), default=0)
-        found.append(Advice("kernel", busy * (1 - used), text, group.kernels))
+        found += [Advice("kernel", busy * (1 - used), text, group.kernels)] if group.ratios or not found else []
     yield from ranked(found, whole)[:_MOST_ALIKE]
 
 

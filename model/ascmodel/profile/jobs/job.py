@@ -9,7 +9,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding
+from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.profile.jobs.discovery import RankFolder, find_ranks, optional_json
 from ascmodel.profile.jobs.totals import Collectives, RankTotals, rank_totals
@@ -133,7 +133,9 @@ def read_job(path: str | Path | CaptureSource, progress: Progress = unwatched, l
             pool.shutdown(cancel_futures=True)
         findings = source.placed([finding for each in totals for finding in each.findings] + log.finish())
         if not any(each.splits for each in totals):
-            raise InputError(" ".join([tr("No rank has usable times."), *(each.message for each in findings[:1])]))
+            cause = findings[0] if findings else Finding("", Severity.ERROR, "")
+            message = f"{tr('No rank has usable times.')} {cause.message}".strip()
+            raise InputError(message, cause.place.file, cause.place.line)
     return JobTotals(source, folders, totals, list(map(_stage, folders)), findings)
 
 

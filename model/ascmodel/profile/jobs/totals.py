@@ -99,7 +99,7 @@ def _table_splits(file: Path) -> dict[str, TimeSplit]:
         raise InputError(tr("Missing columns: {columns}.", columns=", ".join(missing)), line=first + 1)
     splits: dict[str, TimeSplit] = {}
     for line, row in enumerate(rows, first + 2):
-        if "".join(row).strip() and row != header:
+        if sum(bool(cell.strip()) for cell in row) > 1 and row != header:
             cells = dict(zip(titles, row, strict=False))
             splits.setdefault(_step_id(cells.get("step")), _split(map(cells.get, _COLUMNS), line))
     return splits

@@ -32,6 +32,9 @@ def tidy(*columns: str) -> list[pl.Expr]:
 def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:
     """Turn the times into integer nanoseconds. Rows flagged `garbled` are known to be wrong and lose theirs."""
     present = [column for column in TIMES if column in cells]
+    is_loose = decimal_comma or any(
+        text != text.strip(" ") for column in present for text in cells[column].head(1) if text
+    )
     cells = cells.with_columns(pl.col(present).str.strip_chars())
     commas = [name for name in present if decimal_comma and not cells[name].str.contains(".", literal=True).any()]
     cells = cells.with_columns(pl.col(commas).str.replace(",", ".", literal=True))
@@ -41,7 +44,7 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
         "line",
         *(column if column in cells else pl.lit(None, pl.String).alias(column) for column in TEXTS),
         *(column for column in TENSORS if column in cells),
-        *(_number(column, decimal_comma) for column in NUMBERS if column in cells),
+        *(_number(column, is_loose) for column in NUMBERS if column in cells),
         *(
             pl.when(~pl.col("garbled")).then(times.get(column, pl.lit(None, pl.Int64))).alias(column)
             for column in TIMES
@@ -50,8 +53,9 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
     )
 
 
-def _number(column: str, decimal_comma: bool) -> pl.Expr:
-    cell = pl.col(column).str.strip_chars().str.replace(",", ".", literal=True) if decimal_comma else pl.col(column)
+def _number(column: str, is_loose: bool) -> pl.Expr:
+    """Padding and decimal commas are looked for only in a file that the profiler did not write."""
+    cell = pl.col(column).str.strip_chars().str.replace(",", ".", literal=True) if is_loose else pl.col(column)
     return cell.cast(pl.Float32, strict=False)
 
 

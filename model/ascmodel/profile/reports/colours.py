@@ -9,7 +9,7 @@ from ascmodel.profile.parts.breakdown import UNCOVERED, Breakdown, Part, PartKin
 COMMUNICATION, COMPUTE, IDLE = "#f5a524", "#4c86e8", "#9aa3b2"
 UNOWNED, NEUTRAL = "#e5484d", "#8b93a3"
 _AMBER = 37
-_TONES = (
+_TONES: tuple[tuple[float, float, float], ...] = (
     *((218, 0.60, 0.77), (128, 0.44, 0.44), (267, 0.63, 0.72), (179, 0.40, 0.77), (324, 0.64, 0.66)),
     *((66, 0.44, 0.59), (224, 0.41, 0.50), (24, 0.44, 0.33), (203, 0.71, 0.79), (298, 0.38, 0.36)),
     *((134, 0.70, 0.46), (192, 0.34, 0.49), (264, 0.80, 0.71), (136, 0.30, 0.42)),

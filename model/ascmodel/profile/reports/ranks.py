@@ -34,7 +34,7 @@ def job_tables(job: Job) -> list[ReportTable]:
         for wait in job.waits[:_MOST_WAITS]
     ]
     return [
-        ReportTable(tr("Ranks"), header, rows, (0, 8)),
+        ReportTable(tr("Ranks"), header, rows, (0, 8)).without_empty_columns(),
         ReportTable(
             tr("Collectives that wait"),
             [tr("Collective"), tr("Wait"), tr("Last to come"), tr("Waits longest"), tr("Ranks")],

@@ -159,7 +159,7 @@ def analysis_tables(analysis: StepAnalysis, most: int) -> list[ReportTable]:
     parts = ReportTable(title, node_header(), [node_row(analysis, part) for part in analysis.figures], (0, 3))
     shapes = [group_table(analysis.groups, most)] if any(group.inputs for group in analysis.groups) else []
     tables = [kind_table(analysis.groups), *shapes, chain_table(analysis.chains[:most]), layer_table(analysis, most)]
-    return [parts, *(table for table in tables if table.rows)]
+    return [table.without_empty_columns() for table in (parts, *tables) if table.rows]
 
 
 def _change_rows(changes: list["TimeChange"], splits: bool) -> list[ReportRow]:
