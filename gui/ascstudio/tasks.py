@@ -129,10 +129,17 @@ class TaskBar(QWidget):
     def finish_writes(self) -> bool:
         """Wait for the files that are being written. Returns whether all went well."""
         writes = [task for task in self._tasks if task.writes]
-        for thread in filter(None, map(_running.get, writes)):
-            thread.join()
-        self._deliver(writes)
+        self._wait_for(writes)
         return all(task.error is None for task in writes)
+
+    def finish(self) -> None:
+        """Wait for the tasks that run now, but not for those that their callbacks start."""
+        self._wait_for(list(self._tasks))
+
+    def _wait_for(self, tasks: list[_Task]) -> None:
+        for thread in filter(None, map(_running.get, tasks)):
+            thread.join()
+        self._deliver(tasks)
 
     def cancel(self) -> None:
         self._drop([task for task in self._tasks if not task.writes])

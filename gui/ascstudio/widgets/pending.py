@@ -18,7 +18,7 @@ class HasPendingText:
 
     def pending_texts(self) -> Sequence[PendingText]:
         """What would be lost if the widget went away now."""
-        raise NotImplementedError
+        return ()
 
     def restore_text(self, pending: PendingText) -> bool:
         """Take back a text from `pending_texts`, if it is this widget's. The window shows any that no widget takes."""

@@ -118,3 +118,12 @@ def test_a_fused_graph_has_nothing_to_show(qtbot):
     desk.session.show_graph(2)
     desk.settle()
     assert (desk.loops, list(desk.panel.loops.rows), desk.panel.largest_button.isEnabled()) == ([], [], False)
+
+
+def test_loops_that_are_out_of_date_cannot_be_edited(qtbot):
+    desk = Desk(qtbot, softmax())
+    desk.choose("z0", "Split into tiles")
+    desk.session.history.undo()
+    assert "z0T" in desk.loops and not any(button.isEnabled() for button in desk.panel.bar.buttons.values())
+    desk.settle()
+    assert desk.loops == ["z0", "z1"] and all(button.isEnabled() for button in desk.panel.bar.buttons.values())

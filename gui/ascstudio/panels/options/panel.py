@@ -30,7 +30,6 @@ from ascmodel.options.lint import fix_settings, is_mechanical, lint
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import LEVEL, Settings
 from ascmodel.storage.option_files import read_options
-from ascmodel.storage.recovery import PendingText
 from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
 from ascstudio.panels.options.bisect_page import BisectPage
@@ -153,9 +152,6 @@ class OptionsPanel(QWidget, HasPendingText):
 
     def commit_text(self) -> None:
         self.state.finish()
-
-    def pending_texts(self) -> list[PendingText]:
-        return []
 
     def _compare_with_clipboard(self) -> None:
         text, bare = QGuiApplication.clipboard().text(), Settings(self.state.settings.front_end)

@@ -18,6 +18,7 @@ from ascstudio.panels.profile.toolbar import ProfileToolbar
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note, heading
+from ascstudio.widgets.pending import HasPendingText
 
 if TYPE_CHECKING:
     from ascmodel.profile.jobs.job import Job
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 EXAMPLE = Path(str(files("ascresources"))) / "examples" / "profile-synthetic.csv"
 
 
-class ProfilePanel(QWidget):
+class ProfilePanel(QWidget, HasPendingText):
     findings_changed = Signal()
 
     def __init__(self, binding: Binding[ProfileSetup], parent: QWidget | None = None) -> None:
@@ -68,6 +69,9 @@ class ProfilePanel(QWidget):
     def reveal(self, finding: Finding) -> None:
         if self.results:
             self.results.reveal(finding)
+
+    def commit_text(self) -> None:
+        self.state.finish_edits()
 
     def _tell(self, text: str, tone: str) -> None:
         self.message.tell(text, tone)

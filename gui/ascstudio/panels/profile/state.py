@@ -53,6 +53,7 @@ class ProfileState(QObject):
         self._latest: ProfileSetup | None = None
         self._is_stale = True
         self._is_reviewing = False
+        self._open_edits = 0
         binding.changed.connect(self._on_changed)
         tasks.cancelled.connect(self._on_cancelled)
 
@@ -121,6 +122,7 @@ class ProfileState(QObject):
 
     def write(self, label: str, work: Callable[["Review"], Any], done: Callable[[Any], object]) -> None:
         """It starts at once, so that closing the window waits for it. If the review is behind, it makes its own."""
+        self.finish_edits()
         shown, setup = self.review, self.binding.value
 
         def reviewed(progress: Progress) -> Any:
@@ -154,22 +156,33 @@ class ProfileState(QObject):
         """
         seen = seen or self.review
 
+        def refuse(error: InputError) -> None:
+            self._open_edits -= 1
+            (failed or self.complain)(error)
+
         def start() -> None:
             if not (review := self.review) or not seen or review.step_key != seen.step_key:
-                (failed or self.complain)(InputError(tr("Another step is shown now, so nothing was changed.")))
+                refuse(InputError(tr("Another step is shown now, so nothing was changed.")))
             else:
                 self.run(
-                    label, lambda _: change(review.analysis.breakdown), lambda config: keep(review, config), failed
+                    label, lambda _: change(review.analysis.breakdown), lambda config: keep(review, config), refuse
                 )
 
         def keep(review: "Review", config: Config) -> None:
+            self._open_edits -= 1
             if self.binding.value == review.setup:
                 self.set(label, config=config)
                 if generation(review.analysis.breakdown.source) < generation(config):
                     self.told.emit(tr("The config is now of generation 2, with an owner for each kernel."), "muted")
             done()
 
+        self._open_edits += 1
         self.when_idle(start)
+
+    def finish_edits(self) -> None:
+        """Wait for the edits that were asked for, so that a save holds them and a close asks about them."""
+        while self._open_edits and self._tasks.busy:
+            self._tasks.finish()
 
     def when_idle(self, action: Callable[[], None]) -> None:
         self._queue.append(action)
@@ -243,6 +256,7 @@ class ProfileState(QObject):
 
     def _on_cancelled(self) -> None:
         self._queue.clear()
+        self._open_edits = 0
         if self._is_reviewing or self._is_stale:
             self._is_reviewing = self._is_stale = False
             self._show(None)

@@ -35,6 +35,7 @@ class LoopBar(QWidget):
             button.hide()
             button.deleteLater()
         header, self.buttons = candidate.header, {}
+        self.setEnabled(True)
         for axis in dict.fromkeys(header.nest):
             button = self.buttons[axis] = QPushButton(mnemonic_free(header.axis_name(axis)))
             button.setToolTip(tooltip(describe_loop(header, axis), tr("Click to split, merge or move this loop.")))

@@ -119,6 +119,8 @@ class SchedulePanel(QWidget):
 
     def _request(self) -> None:
         self.tasks.cancel()
+        # The id of a loop that is still shown may be another axis's by now.
+        self.bar.setEnabled(bool(self.candidate and self.candidate.header == self._session.graph.header))
         self._reading.request(0 if len(self._session.graph.nodes) <= _FEW_NODES else PAUSE_MS)
 
     def _read(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from ascmodel.profile.setup import ProfileSetup
 from ascstudio.panels.profile.panel import EXAMPLE
 from ascstudio.theme import theme
+from ascstudio.widgets.pending import text_holders
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 
@@ -225,6 +226,23 @@ def test_an_edit_chosen_in_a_stale_tree_acts_on_the_part_that_was_chosen(ui):
     choose(ui, "dense_layer/attention/output", "Edit…")
     ui.submit("out")
     assert [part.name for part in ui.settle().part("dense_layer/attention").children] == ["core", "out"]
+
+
+def test_a_save_or_a_close_waits_for_the_edits_that_were_asked_for(ui):
+    for name in ("norm", "qkv", "norm"):
+        choose(ui, f"dense_layer/attention/{name}", "Remove")
+    (holder,) = text_holders(ui.panel)
+    holder.commit_text()
+    assert ui.history.count() == 3
+    assert [part.name for part in ui.settle().part("dense_layer/attention").children] == ["core", "output"]
+
+
+def test_a_config_that_is_saved_at_once_holds_the_last_edit(ui, save_as):
+    path = save_as("config.json")
+    choose(ui, "dense_layer", "Remove")
+    ui.panel.controls.save_config()
+    ui.settle()
+    assert json.loads(path.read_text()) == ui.state.binding.value.config
 
 
 def test_an_edit_of_a_part_that_has_gone_changes_nothing(ui):
