@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.ir.dtypes import BFLOAT16, FLOAT16
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import AttrValue, Node, Source
 from ascmodel.ir.view import View
@@ -47,6 +48,7 @@ _BY_NAME = {
     **dict.fromkeys(("Scalar", "ScalarData", "IndexExpr"), SCALAR),
 }
 _UNMODELLED = ("Conv2D", "ArgMaxMultiR", "VectorFunc", "FlashSoftmax")
+HALVES = (FLOAT16, BFLOAT16)
 
 
 @lru_cache(maxsize=1024)

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.analysis.buffers import Key, buffer_of
 from ascmodel.compiling.flow import UNMODELLED, Flow, flow_of, kind_of
 from ascmodel.compiling.rules import obstacles_of
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.compiling.support import lacking_in, lacking_on
+from ascmodel.compiling.wrapping import Link
 from ascmodel.devices import ARCHITECTURES, device_of, release_of
 from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
@@ -33,7 +35,7 @@ class Setting(NamedTuple):
     device: str | None
     release: str | None
     wrapped_by: str
-    """`AscBackend`, or nothing, or `AscGraph` where there are several, which the compiler merges into one graph."""
+    passed: dict[Key, bool]
     is_later_stage: bool
 
 
@@ -51,6 +53,7 @@ class Forecast:
     def __init__(self, analysis: Analysis, setting: Setting) -> None:
         self._analysis, self._index, self.setting = analysis, analysis.index, setting
         self._header, self._nodes = analysis.graph.header, dict(analysis.graph.nodes)
+        self._passed = frozenset(setting.passed) if setting.wrapped_by else None
         self.socs = [setting.soc] if setting.soc else list(ARCHITECTURES)
         self.errors = _errors_of(analysis)
         """Those of the analysis, which hold for every SoC in question."""
@@ -125,21 +128,28 @@ class Forecast:
             self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
             if flow.computing and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
                 self._lacking[soc] += () if setting.soc else lacking_on(soc, self._analysis, flow)
-                plan = SchedulerPlan(flow, device_of(soc, setting.device), is_inner=bool(setting.wrapped_by))
+                plan = SchedulerPlan(flow, device_of(soc, setting.device), self._passed)
                 self._obstacles[soc] = obstacles_of(plan)
 
     def _finding(self, by_soc: dict[str, Obstacle], worst: Severity) -> Finding:
-        from ascmodel.compiling.node_fixes import fix_of_node
-        from ascmodel.compiling.restructuring.search import REWRITES
-
         first = next(iter(by_soc.values()))
         where = "" if len(by_soc) == len(self.socs) else tr("On {soc}:", soc=SOCS[next(iter(by_soc))])
         figures = (each.figure for each in by_soc.values())
         sentences = (where, first.cause, *figures, first.effect and tr(first.effect.value), first.advice)
         severity = worst if first.severity is Severity.ERROR else first.severity
-        fix = self._restructuring_fix() if first.code in REWRITES else fix_of_node(self._analysis, first)
         finding = Finding(first.code, severity, " ".join(filter(None, sentences)))
-        return self._analysis.placed(finding.at(first.port, fix), first.node)
+        return self._analysis.placed(finding.at(first.port, self._fix_of(first)), first.node)
+
+    def _fix_of(self, obstacle: Obstacle) -> Fix | None:
+        from ascmodel.compiling.node_fixes import fix_of_node
+        from ascmodel.compiling.restructuring.search import REWRITES
+
+        if obstacle.code in REWRITES:
+            return self._restructuring_fix()
+        buffer = buffer_of(self._nodes[obstacle.node])
+        if obstacle.code == "compile-buffer-dtype" and buffer and self.setting.passed.get(buffer, True):
+            return Fix(tr("Pass it on as float32"), partial(_widened, Link(self._index, buffer)), "document")
+        return fix_of_node(self._analysis, obstacle)
 
     @cached_property
     def _restructuring(self) -> "Restructuring | None":
@@ -147,7 +157,7 @@ class Forecast:
 
         socs = [soc for soc in self.socs if not self._lacking[soc]] or self.socs
         devices = [device_of(soc, self.setting.device) for soc in socs]
-        return restructure(self._flow, devices, is_inner=bool(self.setting.wrapped_by)) if self._flow else None
+        return restructure(self._flow, devices, self._passed) if self._flow else None
 
     def _restructuring_fix(self) -> Fix | None:
         if len(self._nodes) > _MOST_SEARCHED:
@@ -169,18 +179,14 @@ def _restructured(index: int, document: Forecasting) -> DocumentEdit:
     return edit_for(found, document.graphs, index, is_inner=bool(forecast.setting.wrapped_by))
 
 
+def _widened(end: Link, document: Forecasting) -> DocumentEdit:
+    from ascmodel.compiling.restructuring.edits import widening_edit
+
+    return widening_edit(document.graphs, end, lambda index: document.forecast(index)._flow)
+
+
 def _errors_of(analysis: Analysis) -> list[Finding]:
     return [found for found in analysis.findings() if found.severity is Severity.ERROR]
-
-
-def wrapping_of(graphs: Sequence[Graph], index: int) -> str:
-    """For `Setting.wrapped_by`."""
-    for graph in (graph for graph in graphs if graph.header.fused):
-        wrappers = [node for node in graph.nodes.values() if node.inner is not None]
-        for node in (node for node in wrappers if node.inner == index):
-            if node.op == "AscBackend" or len(wrappers) > 1:
-                return node.op
-    return ""
 
 
 def superseded(own: Sequence[Finding], foretold: Sequence[Finding]) -> list[Finding]:

@@ -11,9 +11,10 @@ from ascmodel.analysis.kernel.checks import bears_on_kernel, check_kernel
 from ascmodel.analysis.kernel.kernel import Kernel, members_of
 from ascmodel.analysis.kernel.links import Links
 from ascmodel.analysis.kernel.ports import with_outer_graphs
-from ascmodel.compiling.forecast import Forecast, Setting, superseded, wrapping_of
+from ascmodel.compiling.forecast import Forecast, Setting, superseded
 from ascmodel.compiling.stages import is_later_stage
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
+from ascmodel.compiling.wrapping import passed_by, wrapping_of
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
@@ -167,7 +168,8 @@ class Document:
 
     def _setting(self, index: int) -> Setting:
         wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
-        return Setting(self.soc, self.device, self.release, wrapped_by, is_later_stage(self.path))
+        passed = passed_by(self.graphs, index)
+        return Setting(self.soc, self.device, self.release, wrapped_by, passed, is_later_stage(self.path))
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""

@@ -55,6 +55,16 @@ def by_workspace():
     return finish(builder.broadcast("tops", "back", [1]).sub("less", "lw", "tops"), "less")
 
 
+def loaded_after_workspace():
+    builder = other(start(), shape=[8, 1]).sum("s", "lx", [1]).store("keep", "s").workspace("ws", "keep")
+    return finish(builder.load("back", "ws").add("a", "back", "lw"), "a")
+
+
+def striped():
+    builder = other(start(2, 3, 4, 5, 6), shape=[1, 3, 1, 5, 1]).broadcast("ws", "lw", [0, 2, 4])
+    return finish(builder.add("a", "lx", "ws"), "a")
+
+
 def total_of_transposed():
     builder = other(start(), axes=[1, 0]).transpose("t", "lw", [1, 0]).mul("both", "lx", "t")
     return finish(builder.sum("total", "both", [0, 1]), "total")
@@ -101,6 +111,14 @@ FAILING = {
     ),
     "long rows": ("compile-row-length", BOTH, FUSED, lambda: softmax([1], 2, 12_000)),
     "workspace": ("compile-workspace", BOTH, "Delete the Workspace", by_workspace),
+    "load after a workspace": ("compile-workspace", BOTH, "Delete the Workspace", loaded_after_workspace),
+    "striped broadcast": ("compile-broadcast", V1, "Reorder the loops", striped),
+    "scalar dividend": (
+        "scalar-input",
+        BOTH,
+        "Insert a Broadcast",
+        lambda: finish(start().scalar("k", 7).op("Remainder", "r", ["k", "lx"]), "r"),
+    ),
     "total of a transposed": ("compile-transpose-lost", BOTH, FOLD, total_of_transposed),
     "total, axes out of order": (
         "compile-axis-order",

@@ -3,10 +3,13 @@ from math import prod
 
 import pytest
 
-from ascmodel import Document, Severity, loads
+from ascmodel import AscGraphBuilder, Document, Severity, loads
+from ascmodel.analysis.buffers import buffer_of
+from ascmodel.compiling.wrapping import inner_buffers
 from ascmodel.document.fixing import make_compile
 from ascmodel.execution.run.equivalence import compare_values
 from ascmodel.formats.dispatch import dumps
+from ascmodel.ir.dtypes import dtype_name
 from ascmodel.ir.graph import Edit, Graph, GraphNote
 from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Source
@@ -77,3 +80,49 @@ def test_a_mean_still_follows_its_axis_after_a_cut():
         node.attrs["value"] for graph in document.graphs for node in graph.nodes.values() if node.op == "Scalar"
     )
     assert value is size_of(1)
+
+
+def halved(*sizes):
+    builder = AscGraphBuilder("g").loops(sizes).data("x", dtype="float16").load("lx", "x")
+    return finish(builder.max("top", "lx", [1]).broadcast("tops", "top", [1]).sub("less", "lx", "tops"), "less")
+
+
+def inner_dtypes(document):
+    ends = (link for links in inner_buffers(document.graphs) for link in links)
+    buffers = ((document.analysis(at), buffer) for at, buffer in ends)
+    return {
+        dtype_name(analysis.views(key)[0].dtype)
+        for analysis, buffer in buffers
+        for key, node in analysis.graph.nodes.items()
+        if buffer_of(node) == buffer
+    }
+
+
+def test_a_cut_passes_halves_on_as_float32():
+    document = halved(2, 80_000)
+    document.change(make_compile(document).edit)
+    assert inner_dtypes(document) == {"float32"}
+    assert document.verdict().compiles and has_same_values(halved(2, 80_000), document)
+
+
+def kernel_of(first, second):
+    outer = [Node("x", "Data", attrs={"index": 0}), Node("a", "AscBackend", (Source(0),), inner=0)]
+    outer += [Node("b", "AscBackend", (Source(1),), inner=1), Node("y", "Output", (Source(2),), {"index": 0})]
+    return Document([*first.graphs, *second.graphs, Graph(Header("kernel", fused=True), dict(enumerate(outer)))])
+
+
+def test_a_buffer_of_halves_is_widened_at_both_ends():
+    document = kernel_of(halved(4, 8), halved(4, 8))
+    assert [found.code for found in errors(document)] == ["compile-buffer-dtype"] * 2
+    document.change(document.edit_of(errors(document)[1].fix))
+    assert inner_dtypes(document) == {"float32"} and not errors(document)
+    assert has_same_values(kernel_of(halved(4, 8), halved(4, 8)), document)
+
+
+def test_halves_that_a_matmul_reads_have_no_fix():
+    builder = AscGraphBuilder("square").loops([8, 8])
+    inner = builder.extra_axis("k", 8)
+    for name, axes in (("a", [0, inner]), ("b", [inner, 1])):
+        builder.data(name, dtype="float16", axes=axes, index=0).load(f"l{name}", name)
+    document = kernel_of(halved(8, 8), finish(builder.op("MatMul", "mm", ["la", "lb"]), "mm"))
+    assert [(found.code, found.fix) for found in errors(document)] == [("compile-buffer-dtype", None)]

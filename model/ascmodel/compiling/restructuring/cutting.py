@@ -1,12 +1,11 @@
 """Cutting a graph into several, each with at most one op that the compiler wants to itself."""
 
-from collections.abc import Hashable
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.buffers import buffer_of
+from ascmodel.analysis.buffers import Key, buffer_of
 from ascmodel.compiling.flow import (
     BROADCAST,
     CONCAT,
@@ -29,6 +28,7 @@ from ascmodel.compiling.flow import (
     in_order,
 )
 from ascmodel.compiling.restructuring import rewrites
+from ascmodel.compiling.restructuring.widening import widened
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO
@@ -41,9 +41,16 @@ _MOST_REPEATED = 12
 
 class InnerFlow(NamedTuple):
     flow: Flow
-    reads: list[Hashable]
+    reads: list[Key]
     """The buffer behind each of its inputs, as `buffer_of` names it."""
-    writes: list[Hashable]
+    writes: list[Key]
+
+    @property
+    def passed(self) -> frozenset[Key]:
+        """Its arguments that the cut has made."""
+        sides = (("in", self.reads), ("out", self.writes))
+        numbered = (((side, index), key) for side, keys in sides for index, key in enumerate(keys))
+        return frozenset(own for own, key in numbered if key[0] == "workspace")
 
 
 def cut(flow: Flow) -> list[InnerFlow] | None:
@@ -53,6 +60,8 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
     if sliced is None:
         return None
     flow = Flow(flow.header, sliced.ops)
+    for buffer in filter(None, (buffer_of(sliced[key].node) for key in sliced.of(WORKSPACE))):
+        flow = widened(flow, [buffer]) or flow
     inner = [_inner_flow(flow, ends) for ends in _ends_by_graph(flow)]
     return _in_running_order(list(filter(None, inner))) if all(inner) else None
 
@@ -117,10 +126,10 @@ def _cone(flow: Flow, ends: list[int]) -> list[int]:
 
 def _ends_by_graph(flow: Flow) -> list[list[int]]:
     """The Outputs and Workspaces that one graph fills: those of one anchor, or one buffer."""
-    by_buffer: dict[Hashable, list[int]] = {}
+    by_buffer: dict[Key, list[int]] = {}
     for key in flow.of(OUTPUT) + flow.of(WORKSPACE):
-        if flow[key].inputs:
-            by_buffer.setdefault(buffer_of(flow[key].node), []).append(key)
+        if flow[key].inputs and (buffer := buffer_of(flow[key].node)):
+            by_buffer.setdefault(buffer, []).append(key)
     by_anchor: dict[object, list[int]] = {}
     for buffer, ends in by_buffer.items():
         anchors = frozenset(key for key in _cone(flow, ends) if flow[key].kind in _ANCHORS)
@@ -130,12 +139,12 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
 
 def _inner_flow(flow: Flow, ends: list[int]) -> InnerFlow | None:
     cone = set(_cone(flow, ends))
-    reads: list[Hashable] = []
-    writes: dict[Hashable, int] = {}
+    reads: list[Key] = []
+    writes: dict[Key, int] = {}
     ops = {}
     for key, op in flow.ops.items():
         buffer = buffer_of(op.node)
-        if key in ends:
+        if key in ends and buffer:
             ops[key] = _as_argument(op, OUTPUT, writes.setdefault(buffer, len(writes)))
         elif key in cone and buffer:
             ops[key] = _as_argument(replace(op, inputs=()), SCALAR if op.kind is SCALAR else DATA, len(reads))

@@ -1,6 +1,6 @@
 """A restructuring as an edit of the document."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -10,6 +10,8 @@ from ascmodel.analysis.lifting import lift
 from ascmodel.compiling.flow import Flow, Operation
 from ascmodel.compiling.restructuring.cutting import InnerFlow
 from ascmodel.compiling.restructuring.search import Restructuring
+from ascmodel.compiling.restructuring.widening import widened
+from ascmodel.compiling.wrapping import Link, inner_buffers
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.draft import Draft
@@ -44,6 +46,19 @@ def edit_for(restructuring: Restructuring, graphs: Sequence[Graph], index: int, 
                 if node.op == BACKEND and node.inner == (index if is_inner else None):
                     _replace_wrapper(draft[place], key, inner)
     return draft.edit(tr(restructuring.title))
+
+
+def widening_edit(graphs: Sequence[Graph], end: Link, flow_at: Callable[[int], Flow | None]) -> DocumentEdit:
+    """One buffer as float32, in every graph that writes or reads it."""
+    links = next((links for links in inner_buffers(graphs) if end in links), [end])
+    draft = DocumentDraft(graphs)
+    for index in {link.graph for link in links}:
+        flow = flow_at(index)
+        wide = flow and widened(flow, [link.buffer for link in links if link.graph == index])
+        if not wide:
+            return DocumentEdit("")
+        _rewrite(draft[index], wide)
+    return draft.edit(tr("Pass it on as float32"))
 
 
 def _rewrite(draft: Draft, flow: Flow) -> None:

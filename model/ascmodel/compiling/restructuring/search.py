@@ -1,13 +1,13 @@
 """Which restructurings make a graph compile. Each is tried on the rules before it is offered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ascmodel.compiling.flow import Flow
 from ascmodel.compiling.restructuring import rewrites
 from ascmodel.compiling.restructuring.cutting import InnerFlow, cut
 from ascmodel.compiling.rules import obstacles_of
-from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.compiling.scheduler.plan import Passed, SchedulerPlan
 from ascmodel.devices import Device
 from ascmodel.findings import Severity
 from ascmodel.i18n import mark
@@ -53,15 +53,15 @@ REWRITES: dict[str, tuple[Rewrite, ...]] = {
 _MOST_STEPS = 3
 
 
-def restructure(flow: Flow, devices: Sequence[Device], *, is_inner: bool) -> Restructuring | None:
+def restructure(flow: Flow, devices: Sequence[Device], passed: Passed) -> Restructuring | None:
     """The result compiles on all the devices, as far as its structure goes."""
 
-    def first_code(flow: Flow, *, is_inner: bool) -> str | None:
-        found = (each for device in devices for each in obstacles_of(SchedulerPlan(flow, device, is_inner=is_inner)))
-        return next((each.code for each in found if each.code in REWRITES and each.severity is not Severity.INFO), None)
+    def codes(flow: Flow, passed: Passed) -> Iterator[str]:
+        found = (each for device in devices for each in obstacles_of(SchedulerPlan(flow, device, passed)))
+        return (each.code for each in found if each.severity is not Severity.INFO)
 
     def rewritten(flow: Flow, steps: int) -> Restructuring | None:
-        if (code := first_code(flow, is_inner=is_inner)) is None:
+        if (code := next(filter(REWRITES.__contains__, codes(flow, passed)), None)) is None:
             return Restructuring("", flow)
         for rewrite in REWRITES[code] if steps else ():
             changed = rewrite.apply(flow)
@@ -72,5 +72,7 @@ def restructure(flow: Flow, devices: Sequence[Device], *, is_inner: bool) -> Res
 
     if found := rewritten(flow, _MOST_STEPS):
         return found if found.title else None
-    inner = cut(flow)
-    return Restructuring(_CUT, inner) if inner and not any(first_code(i.flow, is_inner=True) for i in inner) else None
+    inner = cut(flow) or []
+    left = (code for each in inner for code in codes(each.flow, each.passed))
+    is_sound = inner and {*REWRITES, "compile-buffer-dtype"}.isdisjoint(left)
+    return Restructuring(_CUT, inner) if is_sound else None

@@ -16,6 +16,7 @@ _OF_ONE_OP: tuple[_Check, ...] = (
     single_ops.missing_kernel,
     single_ops.gather_attribute,
     single_ops.scalar_argument_first,
+    single_ops.narrow_buffer,
     single_ops.unsafe_name,
 )
 _REDUCING = (REDUCE, SOFTMAX)

@@ -22,6 +22,10 @@ def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
         cause = tr("The compiler lowers only the first Concat of a graph.")
         advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
         yield Obstacle("compile-several-concats", op.origin, Effect.REFUSED, cause, advice)
+    for op in [group.flow[key] for group in plan.groups for key in group.flow.of(CONCAT)[1:]][: not odd]:
+        cause = tr("The kernel has names for only one Concat in each loop.")
+        advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
+        yield Obstacle("compile-several-concats", op.origin, Effect.BROKEN, cause, advice)
 
 
 def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -16,6 +16,9 @@ def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
                 cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+            elif len(flow.given(key).axes) > 1 and group.row_axes and not group.has_whole_rows:
+                cause = tr("The compiler cannot reduce in tiles what it gathers from a table of several axes.")
+                yield Obstacle("compile-gather-mix", flow[key].origin, Effect.BROKEN, cause, _gather_alone())
 
 
 def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
+from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, LOAD, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.groups import TiledGroup
 from ascmodel.compiling.scheduler.passes import NEW_AXES, reduced_dims, softmax_chains, total_reductions
@@ -59,6 +59,14 @@ def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
             cause = tr("A Workspace does not cut a graph, so the reduction is read back before it is complete.")
             advice = tr("Delete the Workspace with its Store and Load, or use two graphs.")
             yield Obstacle("compile-workspace", flow[key].origin, Effect.BROKEN, cause, advice)
+            return
+        later = set(flow.after(flow.reductions))
+        for key in later.intersection(flow.of(WORKSPACE)):
+            beside = (source for op in flow.after([key]) for source in flow.producers(op) if source not in later)
+            if not set(flow.before(beside)).isdisjoint(flow.of(LOAD)):
+                cause = tr("A Workspace does not cut a graph, so another Load lands in the reduction's last phase.")
+                advice = tr("Delete the Workspace with its Store and Load, or use two graphs.")
+                yield Obstacle("compile-workspace", flow[key].origin, Effect.BROKEN, cause, advice)
 
 
 def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -22,7 +22,7 @@ def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
             continue
         sizes = _row_sizes(group)
         length, node = product(sizes), group.flow[group.flow.reductions[0]].origin
-        memory = RowMemory(group, plan.soc, widens=plan.is_inner)
+        memory = RowMemory(group, plan.soc, widens=plan.widens)
         limit = memory.longest_row(plan.device.ub_bytes - _RESERVED_BYTES)
         figure = tr("Rows up to about {limit} fit on {device}.", limit=_rounded(limit), device=plan.device.title)
         advice = tr("For longer rows, give each reduction a graph of its own.")

@@ -4,15 +4,22 @@ from collections.abc import Iterator
 from itertools import groupby
 from math import prod
 
-from ascmodel.compiling.flow import BROADCAST, DATA, ELEMENTWISE, GATHER, SCALAR, SPLIT
+from ascmodel.analysis.buffers import buffer_of
+from ascmodel.compiling.flow import BROADCAST, DATA, ELEMENTWISE, GATHER, HALVES, SCALAR, SPLIT, WORKSPACE
 from ascmodel.compiling.names import unsafe_names
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.memory import TILES_IN_UB
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.ir.dtypes import dtype_bits, dtype_name
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE
+
+_UNCHECKED_SCALARS = {
+    "v1": ("ClipByValue", "LogicalAnd", "LogicalOr"),
+    "v2": ("ClipByValue", "Fmod", "Hypot", "Remainder"),
+}
+"""Their kernels take the length from the first input. The compiler does not check that it has one."""
 
 
 def scalar_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -20,10 +27,12 @@ def scalar_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for scalar in (key for key in flow.of(SCALAR) if not (plan.is_inner and flow[key].node.op == "Scalar")):
         for op in (flow[key] for key in dict.fromkeys(flow.readers[scalar]) if flow[key].kind is ELEMENTWISE):
             spec = CATALOGUE[op.node.op]
-            for port in (port for port, source in enumerate(op.inputs[: spec.tensor_inputs]) if source.node == scalar):
+            is_unchecked = spec.name in _UNCHECKED_SCALARS[plan.soc]
+            tensors = 2 if (spec.name, plan.soc) == ("Remainder", "v1") else spec.tensor_inputs or is_unchecked
+            for port in (port for port, source in enumerate(op.inputs[:tensors]) if source.node == scalar):
                 cause = tr("The kernel of {op} takes no Scalar as {port}.", op=spec.name, port=spec.input(port).name)
                 is_crash = plan.soc == "v1" and spec.group == "compare" and len(spec.inputs) == 2
-                effect = Effect.CRASH if is_crash else Effect.REFUSED
+                effect = Effect.CRASH if is_crash else Effect.BROKEN if is_unchecked else Effect.REFUSED
                 yield Obstacle("scalar-input", op.origin, effect, cause, tr("Broadcast it first."), port)
 
 
@@ -91,6 +100,18 @@ def scalar_argument_first(plan: SchedulerPlan) -> Iterator[Obstacle]:
             cause = tr("The compiler numbers the Data of a single graph from 0, so one of them takes this index too.")
             advice = tr("Number each ScalarData after every Data, or put the graph into a fused kernel.")
             yield Obstacle("compile-scalar-order", op.origin, Effect.BROKEN, cause, advice)
+
+
+def narrow_buffer(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """The pass that widens the ops of an inner graph widens its Workspaces too, but not their Loads and Stores."""
+    for op in (op for op in plan.flow.ops.values() if op.is_buffer) if plan.widens else ():
+        if op.view.dtype in HALVES and (op.kind is WORKSPACE or buffer_of(op.node) in plan.passed):
+            cause = tr(
+                "The compiler turns a {dtype} buffer inside a fused kernel into float32, but not its Loads and Stores.",
+                dtype=dtype_name(op.view.dtype),
+            )
+            advice = tr("Pass the value on as float32, or make it an Output of the kernel too.")
+            yield Obstacle("compile-buffer-dtype", op.origin, Effect.REFUSED, cause, advice)
 
 
 def unsafe_name(plan: SchedulerPlan) -> Iterator[Obstacle]:

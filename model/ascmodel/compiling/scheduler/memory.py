@@ -139,7 +139,10 @@ class RowMemory:
                 if self._is_stored(key):
                     own.queue, own.copies = "out", 2
             homes[key] = own
-        return sorted(dict.fromkeys(homes.values()), key=lambda tenant: (not tenant.queue, tenant.start))
+        # What is loaded, stored and used besides is first copied to a queue for output.
+        copied = (key for key in flow.of(LOAD) if self._is_stored(key) and len(flow.readers[key]) > 1)
+        copies = (_Tenant(times[key], homes[key].end, self._width(key), "out", 2) for key in copied)
+        return sorted([*dict.fromkeys(homes.values()), *copies], key=lambda tenant: (not tenant.queue, tenant.start))
 
     def _overwritten(self, key: int, homes: dict[int, _Tenant]) -> _Tenant | None:
         flow = self._flow

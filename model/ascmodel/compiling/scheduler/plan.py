@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ascmodel.analysis.buffers import Key
 from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
 from ascmodel.compiling.scheduler import lowering, passes
 from ascmodel.compiling.scheduler.groups import TiledGroup
@@ -9,12 +10,18 @@ from ascmodel.devices import Device
 
 _MOST_WHOLE_ROW_AXES = 3
 
+Passed = frozenset[Key] | None
+"""For a graph of a fused kernel, its inputs and outputs that no caller sees. None for a graph that stands alone."""
+
 
 class SchedulerPlan:
-    def __init__(self, flow: Flow, device: Device, *, is_inner: bool = False) -> None:
+    def __init__(self, flow: Flow, device: Device, passed: Passed = None) -> None:
         self.flow, self.device, self.soc = flow, device, device.soc
-        self.is_inner = is_inner
-        """It is part of a fused kernel. There the compiler broadcasts Scalars itself, and computes in float32."""
+        self.passed = passed or frozenset()
+        self.is_inner = passed is not None
+        """It is part of a fused kernel. There the compiler broadcasts Scalars itself."""
+        self.widens = self.is_inner and not flow.has(MATMUL, CONCAT, SPLIT)
+        """The compiler computes 16-bit floats in float32."""
 
     @cached_property
     def merged(self) -> Flow:
