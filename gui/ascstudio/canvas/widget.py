@@ -15,12 +15,15 @@ from ascmodel.document import authoring, notes
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
+from ascmodel.progress import Progress
 from ascstudio.actions import Action
+from ascstudio.canvas.drawing.card_text import CardTexts
 from ascstudio.canvas.drawing.picture import Picture
 from ascstudio.canvas.editing.actions import CanvasActions
 from ascstudio.canvas.editing.editor import CanvasEditor
 from ascstudio.canvas.editing.gestures import Band, Gesture, Knife, Move, Pan, WireDrag
 from ascstudio.canvas.editing.hits import Hit, Hover, describe, hit_at, wire_at
+from ascstudio.canvas.geometry.scene import Scene
 from ascstudio.canvas.minimap import Minimap
 from ascstudio.canvas.surface import Surface
 from ascstudio.session import Change, Session
@@ -83,13 +86,21 @@ class Canvas(Surface):
     def place(self, op: str) -> None:
         self.editor.add(op, self.editor.spot(self.middle))
 
-    def export_image(self, path: str | os.PathLike[str]) -> None:
-        """As .svg, .png or .pdf. Raises `InputError`."""
+    def image_export(self, path: str | os.PathLike[str]) -> Callable[[Progress], None]:
+        """Work for any thread, which writes the graph as it is now to a file that the user has agreed to replace."""
+        from ascmodel.storage.documents import snapshot
         from ascstudio.canvas.drawing.export import export_image
 
-        picture = Picture(self.scene, self.picture.texts, self.picture.colours)
-        picture.marks = self.picture.marks
-        export_image(picture, path, force=True)  # the dialog has asked
+        shown, index = self.picture, self.session.index
+        document = self.session.document if self.read_only else snapshot(self.session.document)
+
+        def write(_progress: Progress) -> None:
+            texts = CardTexts(document.analysis(index), shown.texts.compact, document)
+            picture = Picture(Scene(texts.analysis, shown.scene.style, shown.marks.keys()), texts, shown.colours)
+            picture.marks = shown.marks
+            export_image(picture, path, force=True)
+
+        return write
 
     def escape(self) -> None:
         if self.gesture:

@@ -31,6 +31,7 @@ class _ViewTab(Tab):
         self.session.name = title
 
     def dispose(self) -> None:
+        self.image_tasks.finish_writes()
         for tasks in self.findChildren(TaskBar):
             tasks.cancel()
 

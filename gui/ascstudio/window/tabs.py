@@ -8,16 +8,17 @@ from typing import cast
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from ascmodel.errors import InputError
 from ascmodel.files import readable
 from ascmodel.i18n import tr
 from ascstudio.canvas import Canvas
 from ascstudio.session import Session
+from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import mnemonic_free, tooltip
 from ascstudio.window.notices import Notices
 
 TITLE_EMS = 14
+_DRAWN_AT_ONCE = 100
 
 
 class Tab(QWidget):
@@ -34,6 +35,9 @@ class Tab(QWidget):
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
         self.column.addWidget(self.notices)
+        self.image_tasks = TaskBar()
+        self.image_tasks.setContentsMargins(8, 4, 8, 4)
+        self.column.addWidget(self.image_tasks)
 
     @property
     def title(self) -> str:
@@ -64,12 +68,14 @@ class Tab(QWidget):
         raise NotImplementedError
 
     def export_image(self, path: Path) -> None:
-        try:
-            self.canvas.export_image(path)
-        except InputError as error:
-            self.notices.post_error(tr("Nothing was exported."), error)
-        else:
-            self.session.status.emit(tr("Exported {path}", path=path))
+        self.image_tasks.run(
+            tr("Exporting {name}", name=path.name),
+            self.canvas.image_export(path),
+            lambda _: self.session.status.emit(tr("Exported {path}", path=path)),
+            lambda error: self.notices.post_error(tr("Nothing was exported."), error),
+            slow=len(self.session.graph.nodes) > _DRAWN_AT_ONCE,
+            writes=True,
+        )
 
 
 class Tabs(QObject):

@@ -16,6 +16,7 @@ from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source
 from ascmodel.layout.layers import lay_out, missing_positions
 from ascmodel.layout.shapes import touching
+from ascmodel.progress import unwatched
 from ascmodel.storage.documents import examples
 from ascmodel.symbols import parse
 from ascstudio.canvas.drawing.card_text import CardTexts
@@ -170,7 +171,7 @@ def test_a_tooltip_shows_names_as_text(open_canvas):
 def test_names_and_marks_stay_text_in_svg(open_canvas, tmp_path):
     hand = open_canvas(AscGraphBuilder().loops([4]).data('<b>"&\x01\n').build())
     hand.canvas.set_marks({0: "added"})
-    hand.canvas.export_image(tmp_path / "graph.svg")
+    hand.canvas.image_export(tmp_path / "graph.svg")(unwatched)
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "graph.svg").getroot().itertext()}
     assert {'<b>"&', "+ added"} <= texts
 

@@ -258,3 +258,17 @@ def test_into_an_inner_graph_and_back(qtbot, window, tmp_path):
     view.graphs.activated.emit(0)
     view.canvas.entered.emit(1)
     assert view.session.graph.name == "<b>Exp"
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".png", ".pdf"])
+def test_a_large_image_is_drawn_in_the_background_and_outlives_its_tab(qtbot, window, tmp_path, suffix):
+    builder = AscGraphBuilder().loops(["n"]).data("x")
+    for index in range(150):
+        builder.load(f"load{index}", "x")
+    save(builder.build(), tmp_path / "wide.ascg")
+    window.open_path(tmp_path / "wide.ascg")
+    qtbot.waitUntil(lambda: len(window.session.graph.nodes) == 151)
+    window.tab.export_image(target := tmp_path / f"wide{suffix}")
+    assert window.tab.image_tasks.busy
+    window.close_tab(window.tab)
+    assert target.stat().st_size > 5000

@@ -1,13 +1,19 @@
 """Fonts sized in scene units. They are unhinted, so that text keeps its width at every zoom."""
 
 from functools import cache, lru_cache
+from threading import get_ident
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 
-@cache
 def font(size: int, bold: bool = False) -> QFont:
+    return _font(size, bold, get_ident())
+
+
+@cache
+def _font(size: int, bold: bool, _thread: int) -> QFont:
+    """Threads may not share one."""
     result = QFont()
     result.setPixelSize(size)
     result.setBold(bold)
@@ -16,7 +22,6 @@ def font(size: int, bold: bool = False) -> QFont:
     return result
 
 
-@cache
 def _metrics(size: int, bold: bool) -> QFontMetricsF:
     return QFontMetricsF(font(size, bold))
 
