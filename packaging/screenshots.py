@@ -9,8 +9,10 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
@@ -19,6 +21,7 @@ from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import nodes, scheduling
 from ascmodel.document.axes import set_sample
 from ascmodel.document.sizes.resizing import resize
+from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import loads
 from ascmodel.storage.documents import examples
 from ascmodel.symbols import as_expr
@@ -184,6 +187,33 @@ def values(window: MainWindow) -> QWidget:
     window.menus.perform("values.run")
     settle(window)
     select(window, "exp")
+    return dock
+
+
+@scene
+def formula(window: MainWindow) -> QWidget:
+    text = """def swiglu_quant(gate: "float16[tokens, 4096]", up: "float16[tokens, 4096]"):
+    h = (F.silu(gate) * up).float()
+    scale = h.abs().amax(-1, keepdim=True) / 127
+    return torch.round(h / scale).clamp(-128, 127).to(torch.int8), scale
+"""
+    window.show_document(loads(text), "swiglu_quant")
+    window.bring_up(PANELS["formula"])
+    settle(window)
+    select(window, "scale")
+    return window
+
+
+@scene
+def device_output(window: MainWindow) -> QWidget:
+    dock = alone(window, PANELS["values"], 1100, 380)
+    result = run(window.session.document)
+    theirs = result.outputs["out0"].reshape(32, 128).copy()
+    theirs[20:, 120:] = 0  # as if the last tile were not written
+    with TemporaryDirectory() as folder:
+        np.savez(file := Path(folder, "device.npz"), in0=result.inputs["in0"], out0=theirs)
+        window.bring_up(PANELS["values"]).expect([str(file)])
+        settle(window)
     return dock
 
 

@@ -76,7 +76,7 @@ def graft(analysis: Analysis, draft: Draft, results: Sequence[Term], labels: Lab
         if all(ends):
             return _add(analysis, draft, [end for end in ends if end], axes, labels)
     raise InputError(
-        tr("This needs other loops than the graph has, or a graph of its own. Write it in the Formula pane instead.")
+        tr("This needs other loops than the graph has, or a graph of its own. Write it in the Formula panel instead.")
     )
 
 

@@ -12,12 +12,16 @@ from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.syntax import statements, tidied, too_deep
 from ascmodel.evaluator.values import Budget, LimitError, Unknown
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import dtype_name, parse_dtype
 from ascmodel.symbols import parse, split_at_commas
+from ascmodel.tensors.language.dialects import Dialect, dialect_of
 from ascmodel.tensors.language.evaluator import FormulaEvaluator
-from ascmodel.tensors.language.names import Dialect, dialect_of, dtype_of
+from ascmodel.tensors.language.names import METHODS
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
+from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
 from ascmodel.tensors.terms.sizes import Dims, typical
 from ascmodel.tensors.terms.term import Term
+from ascmodel.traversal import reachable
 
 _ANNOTATION = re.compile(r"\s*([\w.]+)\s*\[(.*)\]\s*", re.DOTALL)
 
@@ -27,29 +31,25 @@ class FormulaText:
 
     def __init__(self, text: str) -> None:
         self.script = list(statements(text))
-        self.evaluator = FormulaEvaluator(Reading(Budget(len(text))), tidied(text).split("\n"), dialect_of(self.script))
+        self._entry, used = _entry_of(self.script)
+        dialect = dialect_of(self.script, used, METHODS)
+        self.evaluator = FormulaEvaluator(Reading(Budget(len(text))), tidied(text).split("\n"), dialect)
 
     @property
     def is_numpy(self) -> bool:
         return self.evaluator.dialect is Dialect.NUMPY
 
     def entry(self) -> tuple[ast.FunctionDef, Function]:
-        """The last function that no other one calls, and of those one with annotated tensors if there is any."""
+        """The function that is the formula."""
+        if (node := self._entry) is None:
+            raise InputError(tr('A formula is a function, such as def f(x: "float16[b, 4096]"): return x * 2'), line=1)
         with self.evaluating():
             for statement in self.script:
                 self._run_top_level(statement)
-        defined = [each for each in self.script if isinstance(each, ast.FunctionDef)]
-        if not defined:
-            raise InputError(tr('A formula is a function, such as def f(x: "float16[b, 4096]"): return x * 2'), line=1)
-        choices = [each for each in defined if any(map(_tensor_annotation, parameters_of(each)))] or defined
-        if len(choices) > 1:
-            bodies = (node for each in choices for statement in each.body for node in ast.walk(statement))
-            called = {node.id for node in bodies if isinstance(node, ast.Name)}
-            choices = [each for each in choices if each.name not in called] or choices
-        function = self.evaluator.globals.names[choices[-1].name]
+        function = self.evaluator.globals.names[node.name]
         if not isinstance(function, Function):
-            raise self.evaluator.placed(InputError(tr("{name} is not a function.", name=choices[-1].name)), choices[-1])
-        return choices[-1], function
+            raise self.evaluator.placed(InputError(tr("{name} is not a function.", name=node.name)), node)
+        return node, function
 
     def _run_top_level(self, statement: ast.stmt) -> None:
         """Lines that try the function out may use anything. What they assign is then unknown."""
@@ -93,7 +93,9 @@ class FormulaText:
             shape = tuple(parse(text).substitute(constants) for text in texts)
             if any(typical(size) <= 0 or typical(size).denominator > 1 for size in shape):
                 raise InputError(tr("Each size must be a whole number, and 1 or more."))
-            return dtype_of(found[1]).code, shape
+            if (dtype := parse_dtype(found[1].rpartition(".")[2])) not in KNOWN_DTYPES:
+                raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(dtype)))
+            return dtype, shape
         except InputError as error:
             raise self.evaluator.placed(InputError(error.message), parameter.annotation or parameter) from None
 
@@ -101,6 +103,26 @@ class FormulaText:
         """The symbols in the annotations may be used in the body."""
         for name in {name for shape in shapes for size in shape for name in size.symbols}:
             self.evaluator.given.names[name] = SymbolicSize(parse(name))
+
+
+def _entry_of(script: Sequence[ast.stmt]) -> tuple[ast.FunctionDef | None, list[ast.AST]]:
+    """The last function that no other one calls, of those with annotated tensors if there are any.
+
+    Also returns the syntax of all that it uses, or of the whole script if that has no function.
+    """
+    defined = {each.name: each for each in script if isinstance(each, ast.FunctionDef)}
+    if not defined:
+        return None, [node for statement in script for node in ast.walk(statement)]
+    syntax = {name: [node for part in each.body for node in ast.walk(part)] for name, each in defined.items()}
+    calls = {
+        name: {node.id for node in nodes if type(node) is ast.Name} & defined.keys() for name, nodes in syntax.items()
+    }
+    choices = [name for name, each in defined.items() if any(map(_tensor_annotation, parameters_of(each)))] or list(
+        defined
+    )
+    called = {other for name in choices for other in calls[name]}
+    name = ([name for name in choices if name not in called] or choices)[-1]
+    return defined[name], [node for used in reachable([name], calls.__getitem__) for node in syntax[used]]
 
 
 def parameters_of(node: ast.FunctionDef) -> list[ast.arg]:

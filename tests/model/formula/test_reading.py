@@ -89,6 +89,7 @@ def test_views_fold_into_the_load_and_common_parts_come_once():
         "x[:, -9:], x[:, :9], x[:, :-9:-2], x[-1, None, ..., 5]",
         "(x > 0).sum(-1), (x > 1).any(0), (x * 40).astype(np.int8)",
         "x, x",
+        "x[..., :3] * np.array([1, 2.5, -3], np.float32)",
     ],
 )
 def test_agrees_with_numpy(body, shape):
@@ -149,6 +150,21 @@ def test_promotion(first, second, body, dtype):
     )
 
 
+@pytest.mark.parametrize(
+    "around",
+    [
+        "import scipy.special as sp\ndef f({x}):\n    return (x + 0 * sp.erf(x)).var(axis=-1)",
+        "import numpy as xp\ndef f({x}):\n    return xp.asarray(x).var(-1)",
+        "def reference(x):\n    return torch.var(x)\ndef f({x}):\n    return np.asarray(x).var(-1)\ntorch.randn(3)",
+        "def f({x}):\n    return np.var(x, -1) if isinstance(x.shape[0], int) and isinstance(0.5, float) else x",
+        "def f({x}):\n    one = np.sum(x * 0) + 1\n    other = one\n    other += 1\n    return x.var(-1) * one",
+    ],
+)
+def test_numpy_keeps_its_meaning_whatever_stands_around_it(around):
+    result = computed(around.format(x='x: "float32[a, b, c]"'), X)
+    np.testing.assert_allclose(result.outputs["out0"], X.var(-1).ravel(), 1e-5)
+
+
 def test_helpers_constants_and_trial_lines():
     text = """
 import torch
@@ -190,6 +206,7 @@ def test_gather_takes_indices_that_count_from_the_end():
         ("return x * torch.arange(8)", (2, 16), "only as an index"),
         ("y = x[0]; x += 1; return y", (2, 30), "updated in place"),
         ("名 = x; return 名 + open('f')", (2, 19), "never run"),
+        ("return x.astype('i8')", (2, 12), "i8 is not known"),
         ("pass", (2, 5), "must return a tensor"),
     ],
 )

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import combinations, islice
 
+from ascmodel.errors import InputError
 from ascmodel.formula.lowering.body import Body
 from ascmodel.formula.lowering.dtypes import stored_as
 from ascmodel.formula.lowering.graphs import GraphDraft, Namer, buffers_of, fill, needed
 from ascmodel.formula.lowering.loops import AxisSplitError, cover
 from ascmodel.formula.lowering.matmul import factors, fill_product
+from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Params, Source
@@ -21,6 +23,8 @@ from ascmodel.tensors.terms.sizes import typical
 from ascmodel.tensors.terms.term import Term, TermKind
 from ascmodel.tensors.terms.views import underlying
 from ascmodel.traversal import reachable
+
+MAX_TERMS = 50_000
 
 _MOST_PASSES = 3
 _MOST_REPEATED = 12
@@ -148,6 +152,8 @@ def _fits(body: Body, value: Term) -> Iterator[Position]:
 def _costly(results: Sequence[Term]) -> set[Term]:
     """The terms with several users that end a long chain, counted from the last such term."""
     terms = sorted(reachable(results, lambda value: value.sources), key=lambda value: value.serial)
+    if len(terms) > MAX_TERMS:
+        raise InputError(tr("A formula may have at most {limit} operations.", limit=MAX_TERMS))
     users: dict[Term, set[Term]] = {value: set() for value in terms}
     for value in terms:
         for source in value.sources:

@@ -42,6 +42,7 @@ class Planner:
         self.soc = soc
         self.origin: Term | None = None
         self._made: dict[Hashable, PlannedNode] = {}
+        self._asked_for: set[PlannedNode] = set()
         self._serials = count()
 
     def node(
@@ -71,7 +72,9 @@ class Planner:
         result = self.spread(value, value.loops)
         for step in route(value.dtype, dtype, value.is_whole, self.soc):
             result = self.node("Cast", (result,), step, result.loops)
-        result.unrounded = value if is_optional else None
+        if not is_optional:
+            self._asked_for.add(result)
+        result.unrounded = None if result in self._asked_for else value
         return result
 
     def spread(self, value: PlannedNode, loops: frozenset[Loop]) -> PlannedNode:

@@ -17,8 +17,9 @@ from ascmodel.linked_text import Span
 from ascmodel.symbols import maximum, minimum, product
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.language import names
+from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.helpers import meaning_of
-from ascmodel.tensors.language.names import Conversion, Dialect, invoke, unknown_name
+from ascmodel.tensors.language.names import Conversion, invoke, unknown_name
 from ascmodel.tensors.language.reductions import Extremes
 from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
 from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
@@ -85,6 +86,7 @@ class FormulaEvaluator(StatementEvaluator):
         own = {
             name: Builtin(Conversion(kind), is_cheap=True) for kind in (float, int, bool) for name in [kind.__name__]
         }
+        self.library.names |= own
         own |= {name: Builtin(partial(self._builtin, name), is_cheap=True) for name in _SHARED_WITH_PYTHON}
         self.given.names = {
             **functions,
@@ -120,6 +122,9 @@ class FormulaEvaluator(StatementEvaluator):
         except (TypeError, ValueError, LookupError, ArithmeticError) as error:
             raise self.placed(python_failure(error), node) from None
         return value
+
+    def _is_instance(self, value: Any, kinds: Any) -> Any:
+        return super()._is_instance(1 if isinstance(value, SymbolicSize) else value, kinds)
 
     def undefined(self, name: str) -> Any:
         raise unknown_name(name, [*self.suggestions, *self.scope.visible()])
@@ -222,15 +227,10 @@ class FormulaEvaluator(StatementEvaluator):
             return
         new = self.library.binary(type(node.op), old, self.visit(node.value))
         self.labels.spans.setdefault(new.term, self.span_of(node))
-        self.assign(
-            node.target,
-            new
-            if old.term.is_weak or (type(node.target) is ast.Subscript and self._is_tensor(node.target.value))
-            else self._update(old, new),
-        )
-
-    def _is_tensor(self, node: ast.expr) -> bool:
-        return type(self.visit(node)) is Variable
+        # A Python number and NumPy's scalars cannot change, and a subscript is assigned to its tensor.
+        is_fixed = old.term.is_weak or (old.term.is_numpy and not old.term.shape)
+        is_part = type(node.target) is ast.Subscript and type(self.visit(node.target.value)) is Variable
+        self.assign(node.target, new if is_fixed or is_part else self._update(old, new))
 
     def on_UnaryOp(self, node: ast.UnaryOp) -> Any:
         value = self.visit(node.operand)

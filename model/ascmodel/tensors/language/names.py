@@ -1,16 +1,15 @@
 """Which function a name stands for, in each module and as a method, and how its arguments are passed."""
 
-import ast
 import math
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from enum import Enum
 from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Builtin, Module
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, INT64, dtype_name, parse_dtype
+from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, INT64, dtype_name
+from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
 from ascmodel.tensors.language.layers import LAYERS
 from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
@@ -30,17 +29,14 @@ CAST_METHODS = {
     }.items()
 }
 
+METHODS = {*TORCH, *CAST_METHODS, "size", "dim", "numel"}
+
 _KEYWORDS = {
     **dict.fromkeys(("axis", "axes", "dims"), "dim"),
     **{"keepdims": "keepdim", "input": "x", "a_min": "min", "a_max": "max", "newshape": "shape", "shift": "shifts"},
     **{"axis1": "dim0", "axis2": "dim1", "split_size": "split_size_or_sections"},
 }
 _WITHOUT_EFFECT = ("device", "non_blocking", "requires_grad")
-_NUMPY_METHODS = (
-    "all any argmax argmin astype clip copy dot flatten max mean min prod ravel repeat reshape round split squeeze std "
-    "sum swapaxes take transpose var"
-)
-_TORCH_METHODS = {*TORCH, *CAST_METHODS, "size", "dim", "numel"} - {*_NUMPY_METHODS.split()}
 _FLOAT_LIMITS = {
     "float16": (2.0**-10, 2.0**-14, 65504.0),
     "bfloat16": (2.0**-7, 2.0**-126, 3.3895313892515355e38),
@@ -48,54 +44,15 @@ _FLOAT_LIMITS = {
 }
 
 
-class Dialect(Enum):
-    """Whose meaning a method has. `x.var()` divides by n in NumPy, and by n - 1 in PyTorch."""
-
-    NUMPY = "np"
-    TORCH = "torch"
-
-
-_SIGNS = (
-    (Dialect.TORCH, ("torch.", "F.", "nn.", ".torch_method", "dim=", "keepdim=", "unbiased=")),
-    (Dialect.NUMPY, ("np.", "numpy.", ".astype", "ddof=")),
-    (Dialect.TORCH, ("import torch",)),
-    (Dialect.NUMPY, ("import numpy", "axis=", "keepdims=")),
-)
-
-
-def dialect_of(script: Iterable[ast.AST]) -> Dialect | None:
-    """From the surest sign in the text. PyTorch also takes NumPy's keywords and constants, so its signs come first."""
-    signs: set[str] = set()
-    for node in (each for statement in script for each in ast.walk(statement)):
-        if type(node) is ast.Attribute and type(node.value) is ast.Name:
-            signs.add(f"{node.value.id}.")
-        elif type(node) is ast.Import or type(node) is ast.ImportFrom:
-            modules = [node.module or ""] if type(node) is ast.ImportFrom else [alias.name for alias in node.names]
-            signs.update(f"import {module.partition('.')[0]}" for module in modules)
-        elif type(node) is ast.Call and type(method := node.func) is ast.Attribute:
-            signs.update(_signs_of_call(node, method))
-    return next((dialect for dialect, wanted in _SIGNS if not signs.isdisjoint(wanted)), None)
-
-
-def _signs_of_call(call: ast.Call, method: ast.Attribute) -> list[str]:
-    owner: ast.expr = method
-    while isinstance(owner, ast.Attribute):
-        owner = owner.value
-    if getattr(owner, "id", None) in ("np", "numpy", "math", "scipy", "special", "ml_dtypes"):
-        return []
-    name = "torch_method" if method.attr.removesuffix("_") in _TORCH_METHODS else method.attr
-    return [f".{name}", *(f"{keyword.arg}=" for keyword in call.keywords)]
-
-
 def dtype_of(value: Any) -> Any:
     """A dtype that is given as text or as one of Python's types. Anything else is returned as it is."""
     if isinstance(value, Builtin):
         return DTypeName(value.act.dtype) if isinstance(value.act, Conversion) else value
     if isinstance(value, str):
-        code = parse_dtype(value.rpartition(".")[2])
-        if code not in KNOWN_DTYPES:
-            raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(code)))
-        return DTypeName(code)
+        # Not the short names: "i8" is int64 to NumPy, and int8 to the toolchain.
+        if value.rpartition(".")[2] not in DTYPES:
+            raise unknown_name(value, DTYPES)
+        return DTYPES[value.rpartition(".")[2]]
     return value
 
 
