@@ -1,6 +1,7 @@
 """Which function a name stands for, in each module and as a method, and how its arguments are passed."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -40,6 +41,7 @@ _WITHOUT_EFFECT = ("device", "non_blocking", "requires_grad")
 _FLOAT_LIMITS = {
     "float16": (2.0**-10, 2.0**-14, 65504.0),
     "bfloat16": (2.0**-7, 2.0**-126, 3.3895313892515355e38),
+    "float64": (sys.float_info.epsilon, sys.float_info.min, sys.float_info.max),
     "float32": (2.0**-23, 2.0**-126, 3.4028234663852886e38),
 }
 
@@ -117,7 +119,9 @@ def unknown_name(name: str, known: Iterable[str]) -> InputError:
     return InputError(message)
 
 
-def _limits(dtype: DTypeName) -> Module:
+def _limits(dtype: Any) -> Module:
+    if not isinstance(dtype, DTypeName):
+        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
     if dtype.code not in FLOATS:
         return Module("iinfo", dict(zip(("min", "max"), limits(dtype.code), strict=True)))
     eps, tiny, most = _FLOAT_LIMITS[repr(dtype)]
