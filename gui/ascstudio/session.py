@@ -36,6 +36,10 @@ class Change(Struct, frozen=True):
     """Nodes whose intent, views or problems may differ, removed ones included."""
 
     @property
+    def renames_graph(self) -> bool:
+        return bool(self.edit.header and self.inverse.header and self.edit.header.name != self.inverse.header.name)
+
+    @property
     def alters_graph(self) -> bool:
         """More than where its nodes lie, or its notes."""
         return bool(self.touched or self.edit.header)

@@ -57,7 +57,7 @@ class Breadcrumb(QWidget):
                 return
 
     def _follow_name(self, change: Change) -> None:
-        if change.edit.header and self.isVisible():
+        if change.renames_graph and self.isVisible():
             self.refresh()
 
     def _shortened(self, name: str) -> str:

@@ -41,7 +41,7 @@ class GraphsPanel(RowList[int]):
         self.go_to(self._session.index)
 
     def _follow_name(self, change: Change) -> None:
-        if change.edit.header:
+        if change.renames_graph:
             self.viewport().update()
 
     def _show_current(self) -> None:

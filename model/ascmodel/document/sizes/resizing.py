@@ -118,12 +118,16 @@ class _Resize:
 
     def _follow_reductions(self) -> None:
         """A toolchain file does not show which of several axes of size 1 is reduced. The innermost was assumed."""
-        for ref, node in self._kernel.refs():
-            grown = [a for a in self._new.changed(ref.graph) if self._kernel.header(ref.graph).size(a) is ONE]
-            if grown and self._kernel.family(ref).reduces:
+        grown = {ref for ref in self._new.sizes if self._kernel.header(ref.graph).size(ref.axis) is ONE}
+        for ref, node in self._kernel.refs() if grown else ():
+            if self._kernel.family(ref).reduces:
                 context = self._kernel.analyses[ref.graph].context(ref.node)
                 units, reduced = unit_axes(context), context.family.chosen(context)
-                if len(units) > 1 and reduced == units[-1:] and (axes := tuple(a for a in units if a in grown)):
+                if (
+                    len(units) > 1
+                    and reduced == units[-1:]
+                    and (axes := tuple(a for a in units if (ref.graph, a) in grown))
+                ):
                     other = units[:-1] if axes == reduced else axes
                     self.unclear.append(self._detail(ref, tr("reduced axes"), *map(context.names, (reduced, other))))
                     if self._follows:
