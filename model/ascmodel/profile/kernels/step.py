@@ -50,7 +50,7 @@ class ProfileStep:
 
     @property
     def knows_launches(self) -> bool:
-        return self.table["launched"].count() > 0
+        return 2 * self.table["launched"].count() > len(self)
 
     @cached_property
     def ops(self) -> list[str]:

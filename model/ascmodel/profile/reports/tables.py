@@ -104,7 +104,9 @@ def group_table(groups: Sequence[KernelGroup], most: int | None = None) -> Repor
         row = _sum_cells(group.kind, group.time, len(group.kernels), whole)
         bound = group.bound_text or (tr("no pipe at its limit") if group.ratios else "")
         peak = "" if group.of_peak is None else percent(group.of_peak)
-        dtypes = ", ".join(dict.fromkeys(name for _, name in parse_tensors(None, group.dtypes) if name))
+        dtypes = ", ".join(
+            dict.fromkeys(name for _, name in parse_tensors(None, group.dtypes) if name not in ("", "UNDEFINED"))
+        )
         shapes = some(filter(None, group.inputs.split(";")), 3, "; ")
         details = [bound, peak, shapes, dtypes, group.core, str(group.blocks or "")]
         rows.append(row._replace(cells=[*row.cells[:4], *details], kernels=group.kernels))

@@ -105,15 +105,15 @@ def _inferred_chip(table: pl.DataFrame) -> Chip | None:
 
 def _ratios() -> dict[str, pl.Expr]:
     """Counters are withheld where the core's time far exceeds the kernel's."""
-    longest = pl.col("duration") / 500 + 5
+    is_sound = pl.max_horizontal("aic_time", "aiv_time") <= pl.col("duration") / 500 + 5
     vector_time = pl.coalesce("aiv_time", "aic_time")
     is_vector = pl.col("core").is_in(["AI_VECTOR_CORE", "MIX_AIV"]).fill_null(False) & pl.col("aiv_time").is_not_null()
 
     def matrix(pipe: str) -> pl.Expr:
-        return pl.when(pl.col("aic_time").is_between(1e-9, longest) & ~is_vector).then(f"aic_{pipe}_ratio")
+        return pl.when(is_sound & (pl.col("aic_time") > 0) & ~is_vector).then(f"aic_{pipe}_ratio")
 
     def vector(pipe: str) -> pl.Expr:
-        return pl.when(vector_time.is_between(1e-9, longest)).then(f"aiv_{pipe}_ratio")
+        return pl.when(is_sound & (vector_time > 0)).then(f"aiv_{pipe}_ratio")
 
     both = {pipe: pl.max_horizontal(matrix(pipe), vector(pipe)) for pipe in ("mte2", "scalar")}
     return both | {pipe: matrix(pipe) for pipe in ("mac", "fixpipe")} | {pipe: vector(pipe) for pipe in ("vec", "mte3")}
