@@ -38,6 +38,10 @@ WRONG_USE = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError
 """What Python raises for operands or arguments that do not fit. `InputError` is among them."""
 
 
+class Appender(Pointer):
+    """What `std::back_inserter` gives."""
+
+
 class CppCalls(CppExpressions):
     bare: Syntax | None = None
     """The call whose result the present statement drops."""
@@ -122,7 +126,7 @@ class CppCalls(CppExpressions):
         if type(target) is CppUnknown:
             if target.owner and not only_asks(name):
                 _change_unseen(target.owner, target)
-            result = self.outside(name, places, is_method=True)
+            result = self.outside(name, places, is_method=True, is_bare=syntax is self.bare)
             return target if target.owner or not places else result
         if type(target) is CppScope:
             method = target.find(name)
@@ -188,6 +192,8 @@ class CppCalls(CppExpressions):
             return self.convert(values[0], template[0]) if isinstance(values[0], int | float) else places[0]
         if name in ("move", "forward", "ref", "cref") and len(places) == 1:
             return places[0]
+        if name == "back_inserter":
+            return Appender(as_slot(places[0]))
         if name == "tie":
             return Tie(places)
         if name.startswith(("make_", "ComGraph")):
@@ -208,6 +214,11 @@ class CppCalls(CppExpressions):
                 own = expect(values[3], Overloads, "function")
                 return reduce(lambda total, slot: self.call_own(own, [total, slot], scope, name), slots, values[2])
             return reduce(lambda total, slot: self._operate(sign, total, load(slot)), slots, values[2])
+        if name == "transform" and len(values) == 4 and type(values[2]) is Appender:
+            for slot in slots:
+                result = self.call_own(expect(values[3], Overloads, "function"), [slot], scope, name)
+                self.container_method(values[2].slot, "push_back", [load(result)])
+            return None
         if name == "for_each":
             return [
                 self.call_own(expect(values[2], Overloads, "function"), [slot], scope, name) for slot in slots

@@ -20,6 +20,7 @@ from ascmodel.formats.cpp_reader.values import (
     Mapped,
     Pointer,
     Slot,
+    Unsigned,
     Vector,
     copied,
     load,
@@ -81,7 +82,7 @@ class Constructor:
     def container_method(self, slot: Slot, name: str, values: list[Any]) -> Any:
         items = load(slot)
         if name in ("size", "empty"):
-            return len(items) if name == "size" else not items
+            return Unsigned(len(items)) if name == "size" else not items
         if name in ("reserve", "shrink_to_fit"):
             return None
         unknown = next((each for each in values if type(each) is CppUnknown), None)

@@ -16,6 +16,7 @@ from ascmodel.formats.cpp_reader.values import (
     CppFunction,
     CppScope,
     CppType,
+    CppUnknown,
     Overloads,
     Slot,
     load,
@@ -34,6 +35,7 @@ class CppDeclarations(CppFunctions):
         """Macros, aliases and the fields of classes: what else than a function a name may stand for."""
         self._defaults: dict[tuple[str, int], list[Syntax | None]] = {}
         self._template: list[Syntax] = []
+        self._statics: dict[tuple[int, str], Any] = {}
 
     def expand(self, macro: Syntax, arguments: Sequence[Syntax], scope: CppScope) -> Any:
         names = [each.text for each in given.kids] if (given := macro.get("parameters")) else []
@@ -60,11 +62,21 @@ class CppDeclarations(CppFunctions):
         for declarator in syntax.memo:
             if declarator.parameters and self._is_prototype(syntax, declarator, scope):
                 self._note_defaults(declarator)
+            elif (key := self._static_key(syntax, declarator)) in self._statics:
+                scope.names[key[1]] = self._statics[key]
             else:
                 kind = self.declared_type(syntax, declarator, scope)
                 self.bind(declarator, kind, self._first_value(syntax, declarator, kind, scope), scope)
+                if key:
+                    self._statics[key] = scope.names[key[1]]
 
     _do_field_declaration = _do_declaration
+
+    def _static_key(self, syntax: Syntax, declarator: Declarator) -> Any:
+        """For a variable of a function that keeps its value from call to call."""
+        is_static = any(each.text == "static" for each in syntax.of_kind("storage_class_specifier"))
+        is_local = len(self.reading.callers) > self.outer_depth
+        return (syntax.line, declarator.name.text) if is_static and is_local and declarator.name else None
 
     def _is_prototype(self, syntax: Syntax, declarator: Declarator, scope: CppScope) -> bool:
         """`Load load(name);` has the form of one."""
@@ -92,7 +104,10 @@ class CppDeclarations(CppFunctions):
         elif given and given.kind == "argument_list":
             arguments = given.kids
         elif given:
-            return self.place(given, scope)
+            place = self.place(given, scope)
+            if kind.name == "AscGraph" and type(unknown := load(place)) is CppUnknown and not self.reading.graphs:
+                self.construct(kind, [declarator.name.text if declarator.name else ""]).spoil(unknown.error())
+            return place
         elif scope.is_object and (kind.name.startswith("AscGraph") or is_op(kind)):
             return None  # a constructor will make it
         elif kind.name in (*INTEGERS, "bool", "double") and len(self.reading.callers) > self.outer_depth:

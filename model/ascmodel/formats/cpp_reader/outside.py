@@ -20,6 +20,7 @@ _COMPILER = re.compile(
     r"|(?:Schedule|AscGraph|ReuseGroup)Utils|TilingGroup)::"
 )
 _TEST_SUPPORT = re.compile(r"Construct|::Build|::Create|::Update|::Fa[A-Z]|Stub")
+_BUILDING = re.compile(r"Set|Build|Create|Construct|Make|Fill|Update")
 _STORING = ("push_back", "emplace_back", "=")
 
 
@@ -28,7 +29,9 @@ def call_outside(
 ) -> CppUnknown:
     """A graph is taken as it is handed over. `is_bare`: the result is not used, so the call is there for its effect."""
     last = name.rpartition("::")[2]
-    is_compilers = is_method or bool(_COMPILER.search(name) and not _TEST_SUPPORT.search(name))
+    is_compilers = (is_method and not (is_bare and _BUILDING.match(last))) or bool(
+        _COMPILER.search(name) and not _TEST_SUPPORT.search(name)
+    )
     only_reads = only_asks(last)
     result = reading.unknown(f"{name}()")
     owner = None
@@ -40,6 +43,8 @@ def call_outside(
                 owner.spoil(result.error())
         elif not graph.closed:
             _hand_over(graph, result, last, part is graph, is_compilers, is_bare)
+        elif part is graph and is_compilers and not only_reads:
+            graph.is_likely_changed = True  # what had it before the compiler was still building it
     for place in places:
         # An argument may be a reference to be filled in.
         if (slot := _filled(place, is_bare and not (is_compilers or only_reads))) and not slot.owner:
@@ -69,7 +74,7 @@ def _hand_over(
 
 def _filled(place: Any, is_helper: bool) -> Slot | None:
     value = load(place)
-    if type(value) is Pointer or (type(value) is Cursor and is_helper):
+    if isinstance(value, Pointer) or (type(value) is Cursor and is_helper):
         place, value, is_helper = value.slot, load(value.slot), True
     if not isinstance(place, Slot) or place.type.is_const or type(value) is CppUnknown or any(parts_in(value)):
         return None

@@ -32,7 +32,7 @@ class CppResults:
         """Returns why it cannot be shown."""
         entry, *calls = record.callers
         names = {part for each in record.callers for part in (each, re.split(r"\.|::", each.partition("(")[0])[-1])}
-        title = next((each for each in calls if each != entry), entry)
+        title = next((each for each in calls if each != entry and "(" in each), entry)
         title = re.sub(r"^[\w:]*::", "", title)
         try:
             if record.finish and not record.closed:

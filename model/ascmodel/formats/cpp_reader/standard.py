@@ -7,7 +7,7 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import check_bits, check_count, expect
-from ascmodel.formats.cpp_reader.values import PAIR, Char, Cursor, Slot, Vector, copied, load
+from ascmodel.formats.cpp_reader.values import PAIR, Char, Cursor, Slot, Unsigned, Unsigned32, Vector, copied, load
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
 
@@ -33,7 +33,8 @@ CONSTANTS = {"npos": NPOS, "INFINITY": math.inf, "NAN": math.nan, "INT32_MAX": 2
 def wrapped(value: int | float, name: str) -> int:
     bits, is_signed = INTEGERS[name]
     offset = 2 ** (bits - 1) if is_signed else 0
-    return int((int(value) + offset) % 2**bits - offset)
+    kind = int if is_signed or bits < 32 else Unsigned32 if bits == 32 else Unsigned
+    return kind((int(value) + offset) % 2**bits - offset)
 
 
 def _divide(left: Any, right: Any) -> Any:
@@ -68,8 +69,21 @@ def _are_equal(left: Any, right: Any) -> bool:
     return bool(left == right)
 
 
+def _unsigned_kind(sign: str, left: Any, right: Any) -> type[Unsigned] | None:
+    """The type in which both are taken. A signed number that 32 bits cannot hold without sign is taken to be wider."""
+    if not (isinstance(left, int) and isinstance(right, int)):
+        return None
+    kinds = {type(left)} if sign in ("<<", ">>") else {type(left), type(right)}
+    if Unsigned in kinds:
+        return Unsigned
+    return Unsigned32 if Unsigned32 in kinds and min(left, right) >= 0 and max(left, right) < 2**32 else None
+
+
 def operate(sign: str, left: Any, right: Any) -> Any:
     """On values that are known."""
+    if kind := _unsigned_kind(sign, left, right):
+        result = operate(sign, left % 2**kind.bits, right % 2**kind.bits)
+        return result if type(result) is bool else kind(result % 2**kind.bits)
     if sign in ("==", "!="):
         return _are_equal(left, right) == (sign == "==")
     if type(left) is Cursor:
@@ -136,7 +150,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "make_tuple": _tuple,
     "find": _find,
     "distance": lambda start, stop: operate("-", stop, start),
-    "size": len,
+    "size": lambda items: Unsigned(len(items)),
+    "pow": math.pow,
     **dict.fromkeys(("stoi", "stol", "stoll", "stoul", "atoi"), lambda text: int(as_string(text))),
     **dict.fromkeys(("strtol", "strtoll"), lambda text, _end, base: int(as_string(text), base)),
     "strcmp": lambda left, right: (left > right) - (left < right),
@@ -153,7 +168,7 @@ REARRANGING: dict[str, Callable[..., list[Any]]] = {
 
 STRING_METHODS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("c_str", "data", "str", "get", "GetString"), lambda text: text),
-    **dict.fromkeys(("size", "length"), lambda text: len(text.encode())),
+    **dict.fromkeys(("size", "length"), lambda text: Unsigned(len(text.encode()))),
     "empty": lambda text: not text,
     "substr": lambda text, start=0, count=NPOS: text.encode()[start : start + count].decode(),
     "find": lambda text, part, start=0: text.encode().find(as_string(part).encode(), start) % 2**64,

@@ -99,6 +99,16 @@ class Char(int):
     pass
 
 
+class Unsigned(int):
+    """It wraps around in arithmetic, as `v.size() - 1` does."""
+
+    bits = 64
+
+
+class Unsigned32(Unsigned):
+    bits = 32
+
+
 class Vector(list[Any]):
     """Any sequence, or a pair or tuple."""
 

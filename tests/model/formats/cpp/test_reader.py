@@ -112,6 +112,13 @@ def test_a_builder_in_a_variable_and_changes_after_build():
         ("int n = -7 / 2 + 10 % 4 + (1 << 3);", "7"),
         ("std::vector<int> a{1, 2}; auto b = a; b[0] = 9; auto &c = a; c.push_back(5); int n = a[0] + a.back();", "6"),
         ("int n = 0; for (size_t i = 2; i < 3; --i) n += 2;", "6"),
+        ("std::vector<int> v; unsigned u = 1; int n = (v.size() - 1 > 5) + (u - 2 > 0) + int(v.size() - 2);", "0"),
+        ("auto f = [] { static int c = 0; return ++c; }; f(); int n = f();", "2"),
+        (
+            "std::vector<int> a{1, 2}, b; std::transform(a.begin(), a.end(), std::back_inserter(b), "
+            "[](int x) { return 3 * x; }); int n = b[1];",
+            "6",
+        ),
         ("int n = 0; while (true) { if (++n < 3) continue; else break; }", "3"),
         ("int n = 0; switch (2) { case 1: n += 1; case 2: n += 2; case 3: n += 3; break; default: n = 99; }", "5"),
         ("int k = 1; auto f = [=]() { return k; }; auto g = [&] { return k; }; k = 5; int n = f() + g();", "6"),
@@ -211,7 +218,8 @@ def test_a_graph_is_taken_as_it_is_handed_over():
         EXPECT_EQ(optimizer.Optimize(graph, result), 0) << "failed";
         if (result.ok) graph.FindNode("new")->attr.sched.loop_axis = 1;""")
     assert document.graphs[0] == body("").graphs[0] and set(codes(document)) == {"cpp-handed-over"}
-    assert "cpp-may-differ" in codes(body("Mystery(graph);"))
+    for code in ("Mystery(graph);", "helper.SetViews(graph);", "ASSERT_EQ(Mystery(graph), 0); optimizer.Run(graph);"):
+        assert "cpp-may-differ" in codes(body(code))
 
 
 @pytest.mark.parametrize(

@@ -143,6 +143,18 @@ class CppOp(Native):
     def GetInDataNodes(self) -> Vector:
         return Vector(op for _, (op, _) in sorted(self.wires.items()))
 
+    def GetInDataNodesSize(self) -> int:
+        return len(self.wires)
+
+    def GetOutDataNodes(self) -> Vector:
+        others = expect(self.graph, GraphRecord, "AscGraph").ops
+        self.reading.budget.spend(len(others) // 4)
+        readers = [(port, op) for op in others for producer, port in op.wires.values() if producer is self]
+        return Vector(op for _, op in sorted(readers, key=lambda reader: reader[0]))
+
+    def GetOutDataNodesSize(self) -> int:
+        return len(self.GetOutDataNodes())
+
     def GetOutDataAnchor(self, port: Any) -> "CppOutput":
         return self.outputs[as_whole(port)]
 
