@@ -24,7 +24,14 @@ from pathlib import Path
 from tests.conformance.data import CONFORMANCE
 
 CAPTURE = CONFORMANCE / "profile" / "captures" / "llm_train_rank2.kernel_details.csv"
-CASES = {"real": (1, False), "100k": (39, False), "100k-one-step": (39, True), "1m": (387, False)}
+CASES = {
+    "real": (1, False),
+    "100k": (39, False),
+    "100k-one-step": (39, True),
+    "1m": (387, False),
+    "1m-unnumbered": (387, None),
+    "1m-one-step": (387, True),
+}
 COLUMNS = [
     "Step Id", "Stream ID", "Name", "Type", "Accelerator Core", "Start Time(us)",
     "Duration(us)", "Wait Time(us)", "Input Shapes", "Output Shapes",
@@ -39,7 +46,7 @@ query("SELECT startNs, endNs, deviceId, streamId, name, opType, c.taskType, inpu
 
 
 def tile(target, copies, one_step):
-    """Repeat the capture's single step, one second apart."""
+    """Repeat the capture's single step, one second apart. With None for `one_step`, no step is numbered."""
     with CAPTURE.open(newline="") as source:
         header, *rows = csv.reader(source)
     step, start = header.index("Step Id"), header.index("Start Time(us)")
@@ -49,7 +56,7 @@ def tile(target, copies, one_step):
         writer.writerow(header)
         for copy in range(copies):
             for row, (whole, fraction) in zip(rows, times, strict=True):
-                row[step] = "0" if one_step else str(copy)
+                row[step] = "" if one_step is None else "0" if one_step else str(copy)
                 row[start] = f"{int(whole) + copy * 1_000_000}.{fraction}\t"
                 writer.writerow(row)
 

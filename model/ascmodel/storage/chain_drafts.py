@@ -32,15 +32,10 @@ def chain_document(chain: Chain) -> Document:
 
 def _summary(chain: Chain, document: Document) -> str:
     totals = cost_of(program_of(document, None)).totals
-    read, written, saved = (
-        spell_count(totals[key].at({})) for key in ("bytes_read", "bytes_written", "fusion_saves_bytes")
-    )
     return tr(
-        "As drafted: {verdict}. It reads {read} bytes and writes {written}, and fusing saves {saved}. "
-        "Apart, its kernels took {time} each time.",
+        "As drafted: {verdict}. It moves {bytes} bytes. Apart, its kernels moved {apart} in {time} each time.",
         verdict=document.verdict().text,
-        read=read,
-        written=written,
-        saved=saved,
+        bytes=spell_count(sum(totals[key].at({}) or 0 for key in ("bytes_read", "bytes_written"))),
+        apart=spell_count(chain.wiring.traffic),
         time=duration(chain.time / len(chain.instances)),
     )

@@ -13,6 +13,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.config import generation
 from ascmodel.profile.setup import Config, ProfileSetup
 from ascmodel.progress import Progress
+from ascmodel.storage.documents import first_to_show
 from ascstudio.binding import Binding
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
@@ -116,7 +117,7 @@ class ProfileState(QObject):
             return chain_document(chains[place])
 
         def done(document: "Document") -> None:
-            self.drafted.emit(document, document.graphs[-1].name)
+            self.drafted.emit(document, document.graphs[first_to_show(document)].name)
 
         self.when_idle(lambda: self.run(tr("Draft as a graph"), work, done))
 

@@ -41,10 +41,14 @@ class ChainWiring:
         self.results = [value for value in self._fresh if value not in self._reduced]
 
     @property
+    def traffic(self) -> int:
+        """The bytes that the kernels read and write, each on its own."""
+        return sum(value.bytes + sum(operand.bytes for operand in value.operands) for value in self.computed)
+
+    @property
     def kept_traffic(self) -> float:
-        """The share of the bytes that one kernel would still read and write."""
-        apart = sum(value.bytes + sum(operand.bytes for operand in value.operands) for value in self.computed)
-        return sum(value.bytes for value in self.arguments + self.results) / apart
+        """The share of them that one kernel would still read and write."""
+        return sum(value.bytes for value in self.arguments + self.results) / self.traffic
 
     def _add(self, operator: Operator) -> None:
         operands: list[ChainValue] = []
