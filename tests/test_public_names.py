@@ -13,7 +13,7 @@ PAGES = [*(Path(__file__).parents[1] / "docs").glob("*.md")]
 
 RELEASED = {
     "ascmodel": "AscGraphBuilder Document Finding InputError Severity load loads save",
-    "ascmodel:Document": "analysis findings graphs",
+    "ascmodel:Document": "analysis findings graphs notices",
     "ascmodel:Finding": "code message place severity",
     "ascmodel:AscGraphBuilder": (
         "abs add broadcast build cast concat data div exp extra_axis gather load loops max maximum minimum mul neg op "
@@ -34,7 +34,7 @@ RELEASED = {
     ),
     "ascmodel.formats.cpp_writer": "write",
     "ascmodel.formats.python_reader": "read",
-    "ascmodel.formats.dispatch": "dumps",
+    "ascmodel.formats.dispatch": "dumps export",
     "ascmodel.options.exporting": "export",
     "ascmodel.options.importing": "import_text",
     "ascmodel.options.lint": "lint mend_slips",
@@ -43,6 +43,7 @@ RELEASED = {
     "ascmodel.profile.analysis": "analyse",
     "ascmodel.profile.capture": "read_capture",
     "ascmodel.profile.checks": "check",
+    "ascmodel.profile.config": "read_config",
     "ascmodel.rules": "parse_tensor read_rule write_rule",
 }
 
