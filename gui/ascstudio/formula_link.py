@@ -4,7 +4,7 @@ from collections import deque
 from contextlib import suppress
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of, with_inner
+from ascmodel.document.selection import entry_of, stored_text, with_inner
 from ascmodel.errors import InputError
 from ascmodel.linked_text import LinkedText
 
@@ -56,4 +56,5 @@ def node_count(document: Document, index: int) -> int:
 def state_of(document: Document, index: int) -> object:
     """Equal while the kernel is unchanged but for its layout and notes."""
     graphs = document.graphs
-    return [(member, graphs[member].header, dict(graphs[member].nodes)) for member in _members(document, index)]
+    contents = [(member, graphs[member].header, dict(graphs[member].nodes)) for member in _members(document, index)]
+    return contents, stored_text(document, index)

@@ -25,7 +25,7 @@ from ascmodel.linked_text import LinkedText
 from ascmodel.options.settings import Settings
 from ascmodel.profile.setup import ProfileSetup
 
-Section = Literal["soc", "device", "release", "rules", "options", "profile"]
+Section = Literal["soc", "device", "release", "rules", "options", "profile", "formulas"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
 
 
@@ -42,6 +42,8 @@ class Document:
     """A key of `DEVICES`. None takes the SoC's first."""
     release: str | None = None
     """A key of `RELEASES`. None is master."""
+    formulas: Mapping[str, str] = field(default_factory=dict)
+    """The formula last typed for each kernel, by the name of its outermost graph. The graph may have changed since."""
     notices: list[Finding] = field(default_factory=list, compare=False)
     """What the reader had to say about the file. They are not saved."""
     is_script: bool = field(default=False, compare=False)

@@ -70,6 +70,11 @@ def with_inner(document: Document, index: int) -> list[int]:
     return reachable([index], wrapped_by)
 
 
+def stored_text(document: Document, index: int) -> str:
+    """The formula last typed for the kernel that a graph is part of."""
+    return document.formulas.get(document.graphs[entry_of(document, index)].name, "")
+
+
 def narrowed(document: Document, indices: list[int]) -> Document:
     """A document of only these graphs, which must include those that they wrap."""
     moved: dict[int | None, int] = {old: new for new, old in enumerate(indices)}

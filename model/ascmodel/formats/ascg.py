@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 VERSION = 2
 
-_SETTINGS = ("soc", "device", "release", "rules", "options", "profile")
+_SETTINGS = ("soc", "device", "release", "rules", "options", "profile", "formulas")
 
 T = TypeVar("T")
 
@@ -51,6 +51,7 @@ def read(text: str) -> "Document":
         profile=_section(sections, "profile", ProfileSetup, ProfileSetup()).respelled(restored_path),
         device=_section(sections, "device", str | None, None),
         release=_section(sections, "release", str | None, None),
+        formulas=_section(sections, "formulas", dict[str, str], {}),
     )
     if _section(sections, "version", int, VERSION) < 2:
         lift_counts(document)
@@ -75,6 +76,8 @@ def write(document: "Document") -> str:
 
     settings = {key: getattr(document, key) for key in _SETTINGS}
     settings["profile"] = document.profile.respelled(stored_path)
+    names = {graph.name for graph in document.graphs}
+    settings["formulas"] = {name: text for name, text in document.formulas.items() if name in names}
     spread = {key: msgspec.json.format(encode(value), indent=1).decode() for key, value in settings.items()}
     parts = {
         "format": '"ascg"',

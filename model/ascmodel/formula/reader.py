@@ -6,6 +6,7 @@ from typing import Any
 
 from ascmodel.document.document import Document
 from ascmodel.document.fixing import make_compile
+from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.evaluator.objects import Function
 from ascmodel.evaluator.syntax import tidied
@@ -41,6 +42,7 @@ def read_formula(text: str, soc: str | None = None, device: str | None = None, r
     if any(found.fix for found in document.graph_findings()) and (edit := make_compile(document).edit):
         document.change(edit)
     document.formula = LinkedText(tidied(text), _spans(document, namer.spans))
+    document.formulas = {document.graphs[entry_of(document, 0)].name: document.formula.text}
     return document
 
 

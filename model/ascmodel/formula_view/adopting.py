@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of, with_inner
+from ascmodel.document.selection import entry_of, stored_text, with_inner
+from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.formula.reader import read_formula
 from ascmodel.formula_view.pairing import paired_graphs, paired_nodes
@@ -60,7 +61,20 @@ def adopt_formula(document: Document, index: int, fresh: Document, before: str, 
     removed = sorted(set(members) - set(places.values()))
     after = {place: at - sum(gone < at for gone in removed) for place, at in places.items()}
     spans = {(after[place], ids[place][key]): span for (place, key), span in fresh.formula.spans.items()}
+    if text != before:
+        draft.sections["formulas"] = {**document.formulas, draft[places[entry_of(fresh, 0)]].header.name: text}
     return Adoption(draft.edit(tr("Edit the formula")), LinkedText(text, spans), list(dict.fromkeys(losses)))
+
+
+def stored_formula(document: Document, index: int) -> LinkedText | None:
+    """What was typed for a kernel, if that still gives the kernel as it is. Raises `InputError` if it gives none."""
+    text = stored_text(document, index)
+    fresh = read_formula(text, document.soc, document.device, document.release)
+    adoption = adopt_formula(document, index, fresh, text, is_printed=False)
+    if adoption.edit:
+        lift_counts(fresh)  # as when a file of the formula is opened
+        adoption = adopt_formula(document, index, fresh, text, is_printed=False)
+    return None if adoption.edit else adoption.linked
 
 
 def _take_over(

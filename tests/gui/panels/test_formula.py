@@ -122,3 +122,31 @@ def test_tab_takes_an_expression(user, typed):
     user.keys(Qt.Key.Key_Tab, Qt.KeyboardModifier.NoModifier)
     user.type(canvas.findChild(Picker).search, "gated = silu(h) * x")
     assert user.node("gated").op == "Mul" and user.session.selection == {user.session.graph.find("gated")}
+
+
+@pytest.mark.parametrize("text", [TEXT, TEXT.replace("h * 2", "h.softmax(0).sum(1) @ h")], ids=["one graph", "fused"])
+def test_typed_text_is_saved_with_the_document(user, panel, saved, text):
+    paste(user, panel, text)
+    user.keys(Qt.Key.Key_S)
+    retype(user, panel, "mine", "my own")
+    assert user.window.isWindowModified()
+    user.keys(Qt.Key.Key_S)
+    user.act("file.close_tab")
+    user.window.open_path(saved)
+    again = user.panel("formula")
+    user.qtbot.waitUntil(lambda: again.editor.text == text.replace("mine", "my own"))
+    assert again.shown.spans and not user.window.isWindowModified()
+
+
+def test_saved_text_that_no_longer_gives_the_graph_is_not_shown(user, typed, saved):
+    user.session.apply(nodes.update(user.session.analysis, user.session.graph.find("h"), "Replace", op="Tanh"))
+    user.keys(Qt.Key.Key_S)
+    user.act("file.close_tab")
+    user.window.open_path(saved)
+    user.qtbot.waitUntil(lambda: "np.tanh(x)" in user.panel("formula").editor.text)
+
+
+def test_a_changed_comment_can_be_undone(user, typed):
+    retype(user, typed, "mine", "my own")
+    user.session.history.undo()
+    user.qtbot.waitUntil(lambda: typed.editor.text == TEXT)

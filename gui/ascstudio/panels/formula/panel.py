@@ -1,16 +1,17 @@
 """Keeps a formula and its kernel in step, whichever of the two is edited."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QUndoCommand
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of
+from ascmodel.document.selection import entry_of, stored_text
 from ascmodel.errors import InputError
 from ascmodel.formula.reader import read_formula
-from ascmodel.formula_view.adopting import adopt_formula
+from ascmodel.formula_view.adopting import adopt_formula, stored_formula
 from ascmodel.formula_view.writer import write_formula
 from ascmodel.i18n import tr
 from ascmodel.linked_text import LinkedText
@@ -43,6 +44,8 @@ class FormulaPanel(QWidget, HasPendingText):
         """The undo step that more typing becomes part of, and what was shown before it."""
         self._agreed: set[str] = set()
         """What that step was allowed to drop."""
+        self._tried: set[str] = set()
+        """The document's own texts that have been read, so that an edit does not read them again."""
         self._is_busy = False
         self._build()
         self._following = WhenSeen(self, self.follow_graph)
@@ -52,6 +55,7 @@ class FormulaPanel(QWidget, HasPendingText):
         self.editor.cursorPositionChanged.connect(self._select_nodes)
         session.graph_changed.connect(self._on_graph_changed)
         session.graph_replaced.connect(self._on_graph_replaced)
+        session.binding("formulas").changed.connect(self._on_graph_replaced)
         session.selection_changed.connect(self._shade_selection)
 
     def _build(self) -> None:
@@ -101,6 +105,8 @@ class FormulaPanel(QWidget, HasPendingText):
             self._tell(tr("Type or paste a function, and its graph appears."))
         elif written := link.written(document, index):
             show(written)
+        elif (text := stored_text(document, index)) and text not in self._tried:
+            self._try_stored(text, partial(self.follow_graph, then))
         else:
             source = snapshot(document) if count > LIVE_NODES else document
             self.tasks.run(
@@ -110,6 +116,24 @@ class FormulaPanel(QWidget, HasPendingText):
                 lambda error: show(_EMPTY, error),
                 slow=count > LIVE_NODES,
             )
+
+    def _try_stored(self, text: str, then: Callable[[], object]) -> None:
+        session, index = self._session, self._session.index
+        source = snapshot(session.document)
+
+        def done(linked: LinkedText | None) -> None:
+            self._tried.add(text)
+            if linked:
+                session.formula.remember(source, index, linked)
+            then()
+
+        self.tasks.run(
+            tr("Reading the formula…"),
+            lambda _: stored_formula(source, index),
+            done,
+            lambda _: done(None),
+            slow=text.count("\n") > LIVE_LINES,
+        )
 
     def revert(self) -> None:
         self.editor.show_text(self.shown.text)
@@ -157,6 +181,7 @@ class FormulaPanel(QWidget, HasPendingText):
             session.apply(adoption.edit)
             self._step = (history.command(history.index() - 1), before, was_printed) if adoption.edit else None
             self._agreed = set(adoption.losses)
+            self._tried.add(adoption.linked.text)
         finally:
             self._is_busy = False
         session.formula.remember(session.document, session.index, adoption.linked)
