@@ -14,9 +14,9 @@ from ascmodel.formats.source.code import (
     Variables,
     check_expressible,
     loose_input,
-    split_outputs,
     symbols_of,
     typed_attr,
+    with_single_outputs,
     writing_order,
 )
 from ascmodel.formats.source.cpp_names import setter
@@ -36,11 +36,7 @@ _FIRST_OUTPUT_ONLY = ("Output", "Workspace", "Gather", "Split")
 class Chain:
     def __init__(self, code: Code, graph: Graph, index: int) -> None:
         self.code, self.index = code, index
-        for node in graph.nodes.values():
-            if node.op == "Output" and len(node.inputs) > 1:
-                message = tr("The builder gives an Output one input, so it is written as several with one index.")
-                code.note("output-split", Severity.INFO, message, graph, node)
-        self.graph = split_outputs(graph, "Output")
+        self.graph = with_single_outputs(code, graph)
         header = graph.header
         # One Loops() call makes all the loop axes, since a second would start again at z0.
         self.loops = [header.by_id[axis] for axis in dict.fromkeys(header.loops) if axis in header.by_id]

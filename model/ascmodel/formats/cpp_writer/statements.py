@@ -12,7 +12,7 @@ from ascmodel.formats.source.code import (
     Variables,
     check_expressible,
     loose_input,
-    split_outputs,
+    with_single_outputs,
     symbols_of,
     typed_attr,
 )
@@ -58,11 +58,7 @@ def _member(enum: str, number: int) -> str:
 class StatementWriter:
     def __init__(self, code: Code, graph: Graph, index: int) -> None:
         self.code, self.index = code, index
-        for node in graph.nodes.values():
-            if node.op == "Output" and len(node.inputs) > 1:
-                message = tr("An Output has one input in C++, so it is written as several with one index.")
-                code.note("output-split", Severity.INFO, message, graph, node)
-        self.graph = split_outputs(graph, "Output")
+        self.graph = with_single_outputs(code, graph)
         variables = Variables(RESERVED)
         kept = (value for node in graph.nodes.values() for value in node.kept.values())
         sizes = (*(axis.align for axis in graph.header.axes), *(each for value in kept for each in _items(value)))

@@ -141,6 +141,14 @@ def split_outputs(graph: Graph, op: str) -> Graph:
     return Graph(graph.header, nodes)
 
 
+def with_single_outputs(code: Code, graph: Graph) -> Graph:
+    for node in graph.nodes.values():
+        if node.op == "Output" and len(node.inputs) > 1:
+            message = tr("An Output has one input in C++, so it is written as several with one index.")
+            code.note("output-split", Severity.INFO, message, graph, node)
+    return split_outputs(graph, "Output")
+
+
 def check_expressible(graph: Graph, node: Node) -> None:
     """Refuse what neither language can say."""
     spec = spec_of(node.op)

@@ -44,7 +44,7 @@ class CppGraph(GraphRecord):
         self.attr["type"] = expect(kind, int, "AscGraphType")
 
     def CreateSizeVar(self, value: Any) -> Expr:
-        return self.add_size(value)
+        return self.add_size(int(value) if isinstance(value, float) else value)
 
     def GetAllSizeVar(self) -> Vector:
         return Vector(self.attr["size_vars"])
