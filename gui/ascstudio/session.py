@@ -173,7 +173,9 @@ class Session(QObject):
     def reveal_finding(self, finding: Finding, index: int | None = None) -> None:
         """Go to the graph and the node that a finding names."""
         if index is None:
-            named = [at for at, graph in enumerate(self.document.graphs) if graph.name == finding.place.graph]
+            named = [
+                at for at, graph in enumerate(self.document.graphs) if finding.place.graph in (graph.name, graph.title)
+            ]
             index = named[0] if named and self.index not in named else self.index
         if index != self.index:
             self.show_graph(index)

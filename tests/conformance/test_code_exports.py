@@ -13,9 +13,9 @@ from ascmodel.ops.catalogue import spec_of
 from ascmodel.symbols import Kind, parse_wire
 from ascmodel.symbols.expr import leaf
 from tests.conformance.data import CONFORMANCE
-from tests.model.scripts.builder_model import Builder, run_cpp
-from tests.model.scripts.comparing import assert_chain_agrees, axes_of, from_binding, ours
-from tests.model.scripts.strict_binding import run_python
+from tests.model.formats.source.builder_model import Builder, run_cpp
+from tests.model.formats.source.comparing import assert_chain_agrees, axes_of, from_binding, ours
+from tests.model.formats.source.strict_binding import run_python
 
 GRAPHS, INDUCTOR = CONFORMANCE / "graphs", CONFORMANCE / "inductor"
 CASES = sorted(str(path.parent.relative_to(GRAPHS)) for path in GRAPHS.glob("*/*/graph.pbtxt"))

@@ -13,7 +13,7 @@ from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.symbols import Expr, as_expr, parse_wire
 from tests.conformance.data import CONFORMANCE
-from tests.model.scripts.comparing import ours, row
+from tests.model.formats.source.comparing import ours, row
 
 INDUCTOR, GRAPHS = CONFORMANCE / "inductor", CONFORMANCE / "graphs"
 

@@ -18,14 +18,14 @@ from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import NO_PIN
 from ascmodel.ops.catalogue import WRAPPERS
 
-Wire: TypeAlias = tuple[str, int]
+NamedWire: TypeAlias = tuple[str, int]
 """A producer's name and output. An empty name is an unconnected input."""
 
 
 class StatedNode(NamedTuple):
     node: Node
     """With its views as pins, and without its inputs."""
-    wires: Sequence[Wire]
+    wires: Sequence[NamedWire]
     waits_for: Sequence[str] = ()
     """The nodes from which a control edge comes."""
 

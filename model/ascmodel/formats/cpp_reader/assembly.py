@@ -8,7 +8,7 @@ from ascmodel.evaluator.sizes import as_size
 from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.toolchain.ops import CppOp
 from ascmodel.formats.cpp_reader.toolchain.records import GraphRecord
-from ascmodel.formats.cpp_reader.values import SIZES, CppType, Fields, Pointer
+from ascmodel.formats.cpp_reader.values import SIZES, CppStruct, CppType, Pointer
 from ascmodel.formats.source.recorded import RecordedNode, as_text, as_whole, assemble_graph, check_rank
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
@@ -35,7 +35,7 @@ def assemble(graph: GraphRecord, provenance: Provenance) -> Graph:
 
 def _shared(pointer: Any) -> Any:
     slot = expect(pointer, Pointer, "shared_ptr").slot
-    return expect(slot.holder[slot.key], Fields, "struct")
+    return expect(slot.holder[slot.key], CppStruct, "struct")
 
 
 def _listed(value: Any, convert: Callable[[Any], Any]) -> tuple[Any, ...]:
@@ -65,7 +65,7 @@ def _axis(axis: Any) -> Axis:
 
 def _node(op: CppOp) -> Node:
     try:
-        tensors = [expect(tensor, Fields, "AscTensorAttr") for tensor in op.tensors[: op.port_count]]
+        tensors = [expect(tensor, CppStruct, "AscTensorAttr") for tensor in op.tensors[: op.port_count]]
         kept = dict(_departures(op.attr, ""))
         kept["api.compute_type"] = as_whole(op.attr["api"]["compute_type"])
         if kept["api.compute_type"] == op.spec.compute_type:
@@ -85,7 +85,7 @@ def _node(op: CppOp) -> Node:
         raise
 
 
-def _pin(tensor: Fields) -> Pin:
+def _pin(tensor: CppStruct) -> Pin:
     sizes = (_listed(tensor[name], _size) for name in ("repeats", "strides"))
     return Pin(as_whole(tensor["dtype"], 31), _listed(tensor["axis"], as_whole), *sizes)
 
@@ -111,10 +111,10 @@ def _attr(value: Any, kind: str | None) -> AttrValue:
 
 def _departures(fields: Any, prefix: str) -> Iterator[tuple[str, AttrValue]]:
     """The fields that the code has changed, by dotted path."""
-    layout = Fields.layouts[expect(fields, Fields, "struct").kind]
+    layout = CppStruct.layouts[expect(fields, CppStruct, "struct").kind]
     if fields.kind == "TmpBuffer":  # A file leaves out its id where that is 0, and must have its size.
         yield f"{prefix}buf_desc.size", _size(fields["buf_desc"]["size"])
-        layout, fields = {**layout, "id": 0}, Fields(fields.kind, **{**fields, "id": fields["id"]})
+        layout, fields = {**layout, "id": 0}, CppStruct(fields.kind, **{**fields, "id": fields["id"]})
     for name, value in fields.items():
         path, usual = prefix + name, layout[name]
         if path in _APART:

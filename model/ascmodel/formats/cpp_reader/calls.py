@@ -18,6 +18,7 @@ from ascmodel.formats.cpp_reader.toolchain import functions, helpers
 from ascmodel.formats.cpp_reader.toolchain.ops import Tensors
 from ascmodel.formats.cpp_reader.values import (
     CppScope,
+    CppSlot,
     CppType,
     CppUnknown,
     Cursor,
@@ -25,7 +26,6 @@ from ascmodel.formats.cpp_reader.values import (
     Native,
     Overloads,
     Pointer,
-    Slot,
     Tie,
     as_slot,
     load,
@@ -114,7 +114,7 @@ class CppCalls(CppExpressions):
     def _method(self, receiver: Any, name: str, template: tuple[Any, ...], places: list[Any], syntax: Syntax) -> Any:
         if name in ("get", "release") and not places and not isinstance(load(receiver), str):
             return receiver
-        if name == "reset" and isinstance(receiver, Slot) and not isinstance(load(receiver), CppUnknown | CppScope):
+        if name == "reset" and isinstance(receiver, CppSlot) and not isinstance(load(receiver), CppUnknown | CppScope):
             return self.assign(receiver, places[0] if places else None)
         place = pointed_at(receiver)
         if type(load(place)) is Cursor:
@@ -149,7 +149,7 @@ class CppCalls(CppExpressions):
         if result is not NOT_FOLLOWED:
             return result
         result = self.outside(name, places, is_method=True)
-        if isinstance(place, Slot) and not (only_asks(name) or isinstance(target, Expr)):
+        if isinstance(place, CppSlot) and not (only_asks(name) or isinstance(target, Expr)):
             self.reading.store(place, blurred(result, target))
         return result
 

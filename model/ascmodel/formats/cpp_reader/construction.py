@@ -13,13 +13,13 @@ from ascmodel.formats.cpp_reader.values import (
     PAIR,
     Braces,
     Char,
+    CppSlot,
+    CppStruct,
     CppType,
     CppUnknown,
     Cursor,
-    Fields,
     Mapped,
     Pointer,
-    Slot,
     Unsigned,
     Vector,
     copied,
@@ -61,7 +61,7 @@ class Constructor:
             return functions.make_graph(self.reading, kind, *values)
         if functions.is_op(kind):
             return functions.make_op(self.reading, kind, *values)
-        if name in Fields.layouts and not kind.definition:
+        if name in CppStruct.layouts and not kind.definition:
             return self._struct(name, values)
         if kind.definition or name.startswith("?"):
             return self.make_object(kind, values)
@@ -79,7 +79,7 @@ class Constructor:
         (value,) = values
         return self.convert(value, kind)
 
-    def container_method(self, slot: Slot, name: str, values: list[Any]) -> Any:
+    def container_method(self, slot: CppSlot, name: str, values: list[Any]) -> Any:
         items = load(slot)
         if name in ("size", "empty"):
             return Unsigned(len(items)) if name == "size" else not items
@@ -90,7 +90,7 @@ class Constructor:
             return unknown if name in ("at", "find", "count") else NOT_FOLLOWED
         return (self._map_method if isinstance(items, Mapped) else self._vector_method)(slot, items, name, values)
 
-    def entry(self, slot: Slot, key: Any) -> Any:
+    def entry(self, slot: CppSlot, key: Any) -> Any:
         """`map[key]`."""
         items = load(slot)
         if _key(key) not in items:
@@ -106,8 +106,8 @@ class Constructor:
     def _struct(self, name: str, values: Sequence[Any]) -> Any:
         if len(values) == 1 and (type(values[0]) is CppUnknown or getattr(values[0], "kind", "") == name):
             return copied(values[0])
-        made = Fields(name)
-        for key, value in zip(getattr(values, "names", ()) or Fields.layouts[name], values, strict=False):
+        made = CppStruct(name)
+        for key, value in zip(getattr(values, "names", ()) or CppStruct.layouts[name], values, strict=False):
             made[key] = self.convert(value, made.type_of(key))
         return made
 
@@ -151,7 +151,7 @@ class Constructor:
             raise TypeError
         return []
 
-    def _vector_method(self, slot: Slot, items: Any, name: str, values: list[Any]) -> Any:
+    def _vector_method(self, slot: CppSlot, items: Any, name: str, values: list[Any]) -> Any:
         kind, count = getattr(items, "type", AUTO), len(items)
         match name.removeprefix("c") if name.endswith(("begin", "end")) else name, values:
             case "begin" | "end" as which, []:
@@ -188,7 +188,7 @@ class Constructor:
         items[start:stop] = [self.convert(each, kind.item()) for each in new]
         return element(slot, count) if name == "emplace_back" else Cursor(slot, start)
 
-    def _map_method(self, slot: Slot, items: Any, name: str, values: list[Any]) -> Any:
+    def _map_method(self, slot: CppSlot, items: Any, name: str, values: list[Any]) -> Any:
         match name, values:
             case "count" | "contains", [key]:
                 return int(_key(key) in items)

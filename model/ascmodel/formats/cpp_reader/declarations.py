@@ -15,10 +15,10 @@ from ascmodel.formats.cpp_reader.values import (
     INT,
     CppFunction,
     CppScope,
+    CppSlot,
     CppType,
     CppUnknown,
     Overloads,
-    Slot,
     load,
 )
 
@@ -85,7 +85,7 @@ class CppDeclarations(CppFunctions):
             return True
         return not (
             len(self.reading.callers) > self.outer_depth
-            or isinstance(scope.find(first[1]), Slot)
+            or isinstance(scope.find(first[1]), CppSlot)
             or self._is_op(syntax, scope)
         )
 

@@ -20,15 +20,15 @@ from ascmodel.formats.cpp_reader.values import (
     Char,
     CppFunction,
     CppScope,
+    CppSlot,
+    CppStruct,
     CppType,
     CppUnknown,
     Cursor,
-    Fields,
     Mapped,
     Native,
     Overloads,
     Pointer,
-    Slot,
     Tie,
     Vector,
     as_slot,
@@ -88,7 +88,7 @@ class CppExpressions(Constructor):
                 return self.value(syntax, scope)
             # The grammar takes the name of a constant for a type.
             found = look_up(name_of(syntax["type"]), scope)
-            return load(found) if isinstance(found, Slot | int) else self.type_of(syntax, scope)
+            return load(found) if isinstance(found, CppSlot | int) else self.type_of(syntax, scope)
 
         return tuple(map(argument, arguments))
 
@@ -97,7 +97,7 @@ class CppExpressions(Constructor):
         value = load(place)
         if type(value) is Cursor:
             return self.member(element(value.slot, value.position), name)
-        if type(value) is Fields:
+        if type(value) is CppStruct:
             return as_slot(place).inner(value, name, value.type_of(name))
         if isinstance(value, Native):
             return value.owner.closed or value.field(name)
@@ -113,7 +113,7 @@ class CppExpressions(Constructor):
 
     def assign(self, place: Any, given: Any) -> Any:
         value = load(given)
-        if isinstance(place, Slot):
+        if isinstance(place, CppSlot):
             self._store(place, given, value)
         elif isinstance(place, CppInput):
             place.assign(value)
@@ -131,7 +131,7 @@ class CppExpressions(Constructor):
             raise TypeError
         return place
 
-    def _store(self, slot: Slot, given: Any, value: Any) -> None:
+    def _store(self, slot: CppSlot, given: Any, value: Any) -> None:
         if type(slot) is DtypeSlot and type(given) is DtypeSlot:
             slot.output.alias_dtype(given.output)
             return
@@ -141,7 +141,7 @@ class CppExpressions(Constructor):
                 tr("This assigns a pointer, so no {name} is copied. Write * on both sides.", name=slot.key)
             )
         kind = old.type if slot.type is AUTO and isinstance(old, Vector | Mapped) else slot.type
-        kind = CppType(old.kind) if type(old) is Fields else kind
+        kind = CppType(old.kind) if type(old) is CppStruct else kind
         if type(value) is Braces and len(value) == 1 and kind is AUTO and not isinstance(old, list):
             value = value[0]
         self.reading.store(slot, self.convert(value, kind))
@@ -210,7 +210,7 @@ class CppExpressions(Constructor):
             sign, left = _WORDS.get(link["operator"].text, link["operator"].text), load(place)
             if sign in ("&&", "||"):
                 place = self._logical(left, link["right"], scope, decides=sign == "||")
-            elif sign == "<<" and isinstance(place, Slot) and place.type.name == "stringstream":
+            elif sign == "<<" and isinstance(place, CppSlot) and place.type.name == "stringstream":
                 right = self.value(link["right"], scope)
                 self.assign(place, right if type(right) is CppUnknown else self._operate("+", left, printed(right)))
             else:
@@ -249,7 +249,7 @@ class CppExpressions(Constructor):
         place = self.place(syntax["argument"], scope)
         value = load(place)
         if syntax["operator"].text == "&":
-            return Pointer(place) if isinstance(place, Slot) else place
+            return Pointer(place) if isinstance(place, CppSlot) else place
         if value is None:
             return self.member(place, "*")
         return value.slot if type(value) is Pointer else element(*value[:2]) if type(value) is Cursor else value
@@ -295,7 +295,7 @@ class CppExpressions(Constructor):
         for kid in syntax["captures"].of_kind("lambda_capture_initializer"):
             captured.names[kid["left"].text] = self.reading.variable(copied(self.value(kid["right"], scope)), AUTO)
         for name in literals.words(syntax["body"]) if "=" in named else named:
-            if f"&{name}" not in named and type(slot := scope.find(name)) is Slot:
+            if f"&{name}" not in named and type(slot := scope.find(name)) is CppSlot:
                 captured.names[name] = self.reading.variable(copied(load(slot)), slot.type)
         given = declarator_of(syntax.get("declarator")).parameters
         parameters = given.kids if given else []

@@ -19,12 +19,12 @@ from ascmodel.formats.cpp_reader.values import (
     Braces,
     CppFunction,
     CppScope,
+    CppSlot,
+    CppStruct,
     CppType,
     CppUnknown,
-    Fields,
     Native,
     Overloads,
-    Slot,
     Vector,
     as_slot,
     copied,
@@ -36,7 +36,7 @@ from ascmodel.symbols import Expr
 MAX_CALL_DEPTH = 40
 
 
-class Jump(Enum):
+class CppJump(Enum):
     BREAK, CONTINUE, RETURN = range(3)
 
 
@@ -50,7 +50,7 @@ class CallFrame:
 class CppFunctions(CppCalls):
     frame = CallFrame()
 
-    def run(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def run(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         raise NotImplementedError
 
     def declared_type(self, declaration: Syntax, declarator: Declarator, scope: CppScope) -> CppType:
@@ -68,7 +68,7 @@ class CppFunctions(CppCalls):
     def bind(self, declarator: Declarator, kind: CppType, place: Any, scope: CppScope) -> None:
         """Give a declared name its first value."""
         is_shared = declarator.is_reference or (type(place) is DtypeSlot and kind.name == "auto")
-        if not (is_shared and isinstance(place, Slot) and (type(place) is not DtypeSlot or kind.name == "auto")):
+        if not (is_shared and isinstance(place, CppSlot) and (type(place) is not DtypeSlot or kind.name == "auto")):
             value = load(place)
             place = self.reading.variable(
                 value if is_shared and isinstance(value, Native) else self.convert(value, kind), kind
@@ -152,7 +152,7 @@ class CppFunctions(CppCalls):
         if isinstance(target, CppType) and target.definition:
             if constructors := target.definition.names.get(f"{target.definition.name}()"):
                 self.call_own(constructors, places, this, target.name)
-        elif isinstance(target, Slot):
+        elif isinstance(target, CppSlot):
             values = list(map(load, places))
             self.assign(
                 target, self.construct(target.type, Braces(values) if given.kind != "argument_list" else values)
@@ -183,7 +183,7 @@ def _fit(kind: CppType, value: Any) -> int:
         return 3 if is_same else min(2, _fit(kind.item(), value[0])) if value else 2
     if isinstance(value, int | float) and name in (*INTEGERS, "bool", "double"):
         return 3 if name == {bool: "bool", float: "double"}.get(type(value), name if name in INTEGERS else "") else 1
-    own = repr(value) if isinstance(value, Native) else value.kind if type(value) is Fields else ""
+    own = repr(value) if isinstance(value, Native) else value.kind if type(value) is CppStruct else ""
     own = "string" if isinstance(value, str) else "Expression" if isinstance(value, Expr) else own
     if name == own or (kind.definition and getattr(value, "parent", None) is kind.definition):
         return 3

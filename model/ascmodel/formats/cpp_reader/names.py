@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from ascmodel.formats.cpp_reader import standard
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain import functions
-from ascmodel.formats.cpp_reader.values import CppScope, CppType, Fields
+from ascmodel.formats.cpp_reader.values import CppScope, CppStruct, CppType
 
-_TYPES = {**standard.TYPES, **functions.TYPES, **{name: name for name in Fields.layouts}}
+_TYPES = {**standard.TYPES, **functions.TYPES, **{name: name for name in CppStruct.layouts}}
 _CONSTANTS = {**standard.CONSTANTS, **functions.CONSTANTS}
 SPECIAL = {
     *("static_cast", "reinterpret_cast", "const_cast", "dynamic_cast", "dynamic_pointer_cast", "static_pointer_cast"),

@@ -7,7 +7,7 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.formats.cpp_reader.reading import CppReading, only_asks, parts_in
 from ascmodel.formats.cpp_reader.toolchain.records import GraphRecord
-from ascmodel.formats.cpp_reader.values import CppUnknown, Cursor, Pointer, Slot, load
+from ascmodel.formats.cpp_reader.values import CppSlot, CppUnknown, Cursor, Pointer, load
 from ascmodel.i18n import tr
 
 ASSERTION = re.compile(
@@ -72,11 +72,11 @@ def _hand_over(
     graph.handed_to = call
 
 
-def _filled(place: Any, is_helper: bool) -> Slot | None:
+def _filled(place: Any, is_helper: bool) -> CppSlot | None:
     value = load(place)
     if isinstance(value, Pointer) or (type(value) is Cursor and is_helper):
         place, value, is_helper = value.slot, load(value.slot), True
-    if not isinstance(place, Slot) or place.type.is_const or type(value) is CppUnknown or any(parts_in(value)):
+    if not isinstance(place, CppSlot) or place.type.is_const or type(value) is CppUnknown or any(parts_in(value)):
         return None
     is_blank = isinstance(value, list | dict | str) and not value
     return place if is_blank or is_helper else None

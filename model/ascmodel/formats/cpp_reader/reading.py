@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ascmodel.errors import InputError
 from ascmodel.evaluator.reading import Reading
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formats.cpp_reader.values import CppUnknown, Native, Slot
+from ascmodel.formats.cpp_reader.values import CppSlot, CppUnknown, Native
 from ascmodel.i18n import tr
 
 
@@ -49,14 +49,14 @@ class CppReading(Reading):
         if self.condition is own:
             self.condition = outer
 
-    def variable(self, value: Any, kind: Any) -> Slot:
-        return Slot([value], 0, kind, self.clock)
+    def variable(self, value: Any, kind: Any) -> CppSlot:
+        return CppSlot([value], 0, kind, self.clock)
 
-    def store(self, slot: Slot, value: Any) -> None:
+    def store(self, slot: CppSlot, value: Any) -> None:
         if self.may_change(slot, value):
             slot.holder[slot.key] = value
 
-    def may_change(self, slot: Slot, value: Any = None) -> bool:
+    def may_change(self, slot: CppSlot, value: Any = None) -> bool:
         if slot.owner is not None:
             return slot.owner.may_change()
         if self.condition and slot.born < self.condition.born:
@@ -87,7 +87,7 @@ class AnyElement:
 
     graph = closed = None
 
-    def __init__(self, reading: CppReading, slot: Slot, key: CppUnknown) -> None:
+    def __init__(self, reading: CppReading, slot: CppSlot, key: CppUnknown) -> None:
         self.reading, self.slot, self.key, self.born = reading, slot, key, slot.born
 
     def may_change(self) -> bool:
@@ -103,7 +103,7 @@ def parts_in(value: Any, depth: int = 0) -> Iterator[Any]:
     """The objects of the toolchain in a value, and the unknowns that may be such."""
     if isinstance(value, Native) or (type(value) is CppUnknown and value.owner):
         yield value
-    elif isinstance(value, Slot):
+    elif isinstance(value, CppSlot):
         yield from parts_in(value.holder[value.key], depth + 1)
     elif depth < 8 and isinstance(items := getattr(value, "names", None) or value, list | tuple | dict):
         for item in items.values() if isinstance(items, dict) else items:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import check_bits, check_count, expect
-from ascmodel.formats.cpp_reader.values import PAIR, Char, Cursor, Slot, Unsigned, Unsigned32, Vector, copied, load
+from ascmodel.formats.cpp_reader.values import PAIR, Char, CppSlot, Cursor, Unsigned, Unsigned32, Vector, copied, load
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
 
@@ -108,14 +108,14 @@ def printed(value: Any) -> str:
     return str(int(value)) if isinstance(value, int) and type(value) is not Char else as_string(value)
 
 
-def element(slot: Slot, position: Any) -> Slot:
+def element(slot: CppSlot, position: Any) -> CppSlot:
     items = expect(load(slot), list, "vector")
     if not 0 <= expect(position, int, "int") < len(items):
         raise InputError(tr("There is no element {position}: there are {count}.", position=position, count=len(items)))
     return slot.inner(items, position, *([items.item_type(position)] if isinstance(items, Vector) else []))
 
 
-def between(start: Any, stop: Any) -> list[Slot]:
+def between(start: Any, stop: Any) -> list[CppSlot]:
     first, last = expect(start, Cursor, "iterator"), expect(stop, Cursor, "iterator")
     return [element(first.slot, position) for position in range(first.position, last.position, first.step)]
 

@@ -8,12 +8,12 @@ from ascmodel.errors import InputError
 from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.calls import WRONG_USE
 from ascmodel.formats.cpp_reader.declarations import CppDeclarations
-from ascmodel.formats.cpp_reader.functions import Jump
+from ascmodel.formats.cpp_reader.functions import CppJump
 from ascmodel.formats.cpp_reader.names import declarator_of
 from ascmodel.formats.cpp_reader.reading import Condition, blurred
 from ascmodel.formats.cpp_reader.standard import element, is_true, operate
 from ascmodel.formats.cpp_reader.syntax import LOOP_VARIABLE, Syntax
-from ascmodel.formats.cpp_reader.values import CppScope, CppUnknown, Fields, Mapped, as_slot, load, pointed_at
+from ascmodel.formats.cpp_reader.values import CppScope, CppStruct, CppUnknown, Mapped, as_slot, load, pointed_at
 from ascmodel.i18n import tr
 
 _WITHOUT_EFFECT = ("preproc_include", "static_assert_declaration", "template_instantiation", "attribute_declaration")
@@ -22,10 +22,10 @@ _STEPS = 8
 
 
 class CppStatements(CppDeclarations):
-    def run(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def run(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         self.reading.budget.spend(_STEPS)
         self.reading.line = syntax.line
-        act: Callable[[Syntax, CppScope], Jump | None] | None = getattr(self, f"_do_{syntax.kind}", None)
+        act: Callable[[Syntax, CppScope], CppJump | None] | None = getattr(self, f"_do_{syntax.kind}", None)
         if act is None:
             if syntax.kind in _WITHOUT_EFFECT:
                 return None
@@ -38,7 +38,7 @@ class CppStatements(CppDeclarations):
         except WRONG_USE:
             raise syntax.unsupported() from None
 
-    def run_all(self, statements: Iterable[Syntax], scope: CppScope) -> Jump | None:
+    def run_all(self, statements: Iterable[Syntax], scope: CppScope) -> CppJump | None:
         for statement in statements:
             jump = self.run(statement, scope)
             statement.release()
@@ -46,7 +46,7 @@ class CppStatements(CppDeclarations):
                 return jump
         return None
 
-    def _do_compound_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_compound_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         return self.run_all(syntax.kids, CppScope(scope))
 
     def _do_expression_statement(self, syntax: Syntax, scope: CppScope) -> None:
@@ -54,27 +54,27 @@ class CppStatements(CppDeclarations):
             self.bare = expression["value"] if expression.kind == "cast_expression" else expression
             self.place(expression, scope)
 
-    def _do_return_statement(self, syntax: Syntax, scope: CppScope) -> Jump:
+    def _do_return_statement(self, syntax: Syntax, scope: CppScope) -> CppJump:
         result = self.place(syntax.kids[0], scope) if syntax.kids else None
         earlier = self.frame.may_have_returned
         self.frame.result = blurred(earlier, result, self.frame.result) if earlier else result
-        return Jump.RETURN
+        return CppJump.RETURN
 
-    def _do_throw_statement(self, syntax: Syntax, scope: CppScope) -> Jump:
+    def _do_throw_statement(self, syntax: Syntax, scope: CppScope) -> CppJump:
         if not self.reading.condition:
             raise InputError(tr("The code throws an exception here."))
-        return Jump.RETURN
+        return CppJump.RETURN
 
-    def _do_break_statement(self, syntax: Syntax, scope: CppScope) -> Jump:
-        return Jump.BREAK
+    def _do_break_statement(self, syntax: Syntax, scope: CppScope) -> CppJump:
+        return CppJump.BREAK
 
-    def _do_continue_statement(self, syntax: Syntax, scope: CppScope) -> Jump:
-        return Jump.CONTINUE
+    def _do_continue_statement(self, syntax: Syntax, scope: CppScope) -> CppJump:
+        return CppJump.CONTINUE
 
-    def _do_try_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_try_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         return self.run(syntax["body"], scope)
 
-    def _do_init_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_init_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         return self.run_all(syntax.kids[-1:], scope)
 
     _do_else_clause = _do_attributed_statement = _do_init_statement
@@ -98,13 +98,13 @@ class CppStatements(CppDeclarations):
         for branch in branches:
             with reading.depending_on(unknown):
                 jumps.append(self.run_all(branch, CppScope(scope)))
-            if jumps[-1] is Jump.RETURN:
+            if jumps[-1] is CppJump.RETURN:
                 self.frame.may_have_returned = unknown
         if any(jumps):
             reading.clock += 1
             reading.condition = Condition(unknown, reading.clock)
 
-    def _do_if_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_if_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         scope = CppScope(scope)
         while True:  # along `else if`, without recursion
             condition, other = self._condition(syntax["condition"], scope), syntax.get("alternative")
@@ -117,7 +117,7 @@ class CppStatements(CppDeclarations):
                 return self.run(other, scope) if other else None
             syntax = other.kids[0]
 
-    def _do_switch_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_switch_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         scope = CppScope(scope)
         chosen, cases = self._condition(syntax["condition"], scope), syntax["body"].kids
         labels = [self.value(label, scope) if (label := case.get("value")) else None for case in cases]
@@ -127,9 +127,9 @@ class CppStatements(CppDeclarations):
             return None
         matches = (at for wanted in (chosen, None) for at, label in enumerate(labels) if operate("==", label, wanted))
         jump = self.run_all((each for body in bodies[next(matches, len(cases)) :] for each in body), scope)
-        return None if jump is Jump.BREAK else jump
+        return None if jump is CppJump.BREAK else jump
 
-    def _loop(self, rounds: Iterator[Any], body: Syntax, scope: CppScope) -> Jump | None:
+    def _loop(self, rounds: Iterator[Any], body: Syntax, scope: CppScope) -> CppJump | None:
         """`rounds` gives the condition before each round."""
         reading, outer, jump = self.reading, self.reading.condition, None
         for condition in rounds:
@@ -139,20 +139,20 @@ class CppStatements(CppDeclarations):
                     next(rounds, None)
             if type(condition) is CppUnknown or not is_true(condition):
                 break
-            if (jump := self.run(body, scope)) in (Jump.BREAK, Jump.RETURN):
+            if (jump := self.run(body, scope)) in (CppJump.BREAK, CppJump.RETURN):
                 break
         if not self.frame.may_have_returned:
             reading.condition = outer
-        return jump if jump is Jump.RETURN else None
+        return jump if jump is CppJump.RETURN else None
 
-    def _do_while_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_while_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         scope, is_do = CppScope(scope), syntax.kind == "do_statement"
         rounds = ((is_do and not turn) or self._condition(syntax["condition"], scope) for turn in count())
         return self._loop(rounds, syntax["body"], scope)
 
     _do_do_statement = _do_while_statement
 
-    def _do_for_statement(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_for_statement(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         scope = CppScope(scope)
         if first := syntax.get("initializer"):
             (self.run if first.kind == "declaration" else self.place)(first, scope)
@@ -165,13 +165,13 @@ class CppStatements(CppDeclarations):
 
         return self._loop(rounds(), syntax["body"], scope)
 
-    def _do_for_range_loop(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_for_range_loop(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         scope, declarator = CppScope(scope), declarator_of(syntax["declarator"])
         self.run_all(filter(None, [syntax.get("initializer")]), scope)
         slot = as_slot(pointed_at(self.place(syntax["right"], scope)))
         items, kind = load(slot), self.declared_type(syntax, declarator, scope)
         if declarator.name and declarator.name.text == LOOP_VARIABLE:
-            self.reading.loops.append(items["id"] if type(items) is Fields else items)
+            self.reading.loops.append(items["id"] if type(items) is CppStruct else items)
             jump = self.run(syntax["body"], scope)
             self.reading.loops.pop()
             return jump
@@ -193,7 +193,7 @@ class CppStatements(CppDeclarations):
 
         return self._loop(rounds(), syntax["body"], scope)
 
-    def _do_preproc_if(self, syntax: Syntax, scope: CppScope) -> Jump | None:
+    def _do_preproc_if(self, syntax: Syntax, scope: CppScope) -> CppJump | None:
         """Whether the build defines a name is unknown inside a function. Outside, it is taken not to."""
         other, name, given = syntax.get("alternative"), syntax.get("name"), syntax.get("condition")
         own = syntax.kids[bool(name or given) : -1 if other else None]

@@ -54,7 +54,7 @@ AUTO, INT, SIZE, POINTER = CppType("auto"), CppType("int64_t"), CppType("Express
 INTS, SIZES, PAIR = CppType("vector", (INT,)), CppType("vector", (SIZE,)), CppType("tuple")
 
 
-class Slot:
+class CppSlot:
     """A variable, an element or a field. A reference is the very same slot."""
 
     __slots__ = ("born", "holder", "key", "owner", "type")
@@ -62,23 +62,23 @@ class Slot:
     def __init__(self, holder: Any, key: Any, kind: CppType, born: int, owner: Owner | None = None) -> None:
         self.holder, self.key, self.type, self.born, self.owner = holder, key, kind, born, owner
 
-    def inner(self, holder: Any, key: Any, kind: CppType = AUTO) -> "Slot":
-        return Slot(holder, key, kind, self.born, self.owner)
+    def inner(self, holder: Any, key: Any, kind: CppType = AUTO) -> "CppSlot":
+        return CppSlot(holder, key, kind, self.born, self.owner)
 
 
 def load(place: Any) -> Any:
     """The value in a slot. Anything else is a value already."""
-    if not isinstance(place, Slot):
+    if not isinstance(place, CppSlot):
         return place
     return (place.owner is not None and place.owner.closed) or place.holder[place.key]
 
 
-def as_slot(place: Any) -> Slot:
-    return place if isinstance(place, Slot) else Slot([place], 0, AUTO, sys.maxsize)
+def as_slot(place: Any) -> CppSlot:
+    return place if isinstance(place, CppSlot) else CppSlot([place], 0, AUTO, sys.maxsize)
 
 
 class Pointer(NamedTuple):
-    slot: Slot
+    slot: CppSlot
 
 
 def pointed_at(place: Any) -> Any:
@@ -90,7 +90,7 @@ def pointed_at(place: Any) -> Any:
 class Cursor(NamedTuple):
     """An iterator of a vector."""
 
-    slot: Slot
+    slot: CppSlot
     position: int
     step: int = 1
 
@@ -136,7 +136,7 @@ class Mapped(dict[Any, Any]):
     type = AUTO
 
 
-class Fields(dict[str, Any]):
+class CppStruct(dict[str, Any]):
     """A struct of the toolchain. A field appears on first use."""
 
     layouts: ClassVar[dict[str, dict[str, Any]]] = {}
@@ -156,7 +156,7 @@ class Fields(dict[str, Any]):
         kind = self.type_of(name)
         if kind is AUTO:
             return self.layouts[self.kind][name]
-        return self.setdefault(name, Fields(kind.name) if kind.name in self.layouts else Vector((), kind))
+        return self.setdefault(name, CppStruct(kind.name) if kind.name in self.layouts else Vector((), kind))
 
 
 @dataclass(eq=False, slots=True)
@@ -248,13 +248,13 @@ def copied(value: Any) -> Any:
     kind = type(value)
     if kind is Vector:
         return Vector(map(copied, value), value.type)
-    if kind is Fields:
-        return Fields(value.kind, **{name: copied(item) for name, item in value.items()})
+    if kind is CppStruct:
+        return CppStruct(value.kind, **{name: copied(item) for name, item in value.items()})
     if kind is Mapped:
         twin = Mapped({key: copied(item) for key, item in value.items()})
         twin.type = value.type
         return twin
     if kind is CppScope and value.is_object:
-        slots = {name: Slot([copied(load(slot))], 0, slot.type, slot.born) for name, slot in value.names.items()}
+        slots = {name: CppSlot([copied(load(slot))], 0, slot.type, slot.born) for name, slot in value.names.items()}
         return CppScope(value.parent, value.name, True, slots)
     return value.copy() if isinstance(value, Native) else value

@@ -7,7 +7,7 @@ from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.cpp_writer.chain import Chain
+from ascmodel.formats.cpp_writer.chain import ChainWriter
 from ascmodel.formats.cpp_writer.statements import StatementWriter
 from ascmodel.formats.source.code import Code
 from ascmodel.formats.spelled import spelled_for_export
@@ -20,7 +20,7 @@ def write(document: Document, index: int) -> tuple[str, list[Finding]]:
     return code.text, code.findings
 
 
-def generate(document: Document, index: int, writer: type[Chain | StatementWriter] = Chain) -> Code:
+def generate(document: Document, index: int, writer: type[ChainWriter | StatementWriter] = ChainWriter) -> Code:
     code, graph = Code(), document.graphs[index]
     if wrappers := [node for _, node in graph.ordered() if node.op in WRAPPERS]:
         if len(wrappers) > 1 or wrappers[0].inner is None:

@@ -33,7 +33,7 @@ _WIDTH = 120
 _FIRST_OUTPUT_ONLY = ("Output", "Workspace", "Gather", "Split")
 
 
-class Chain:
+class ChainWriter:
     def __init__(self, code: Code, graph: Graph, index: int) -> None:
         self.code, self.index = code, index
         self.graph = with_single_outputs(code, graph)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.spelling import RESERVED, CppSizes, braced, dtype, function_name, text
 from ascmodel.formats.source.code import (
@@ -12,9 +11,9 @@ from ascmodel.formats.source.code import (
     Variables,
     check_expressible,
     loose_input,
-    with_single_outputs,
     symbols_of,
     typed_attr,
+    with_single_outputs,
 )
 from ascmodel.formats.source.cpp_names import ENUMS, setter
 from ascmodel.i18n import tr

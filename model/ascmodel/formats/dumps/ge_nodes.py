@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascmodel.formats.assembly import Assembly, StatedNode, Wire, at_node, with_inferred_type
+from ascmodel.formats.assembly import Assembly, NamedWire, StatedNode, at_node, with_inferred_type
 from ascmodel.formats.graphdef import reader
-from ascmodel.formats.graphdef.fields import Fields, flatten
+from ascmodel.formats.graphdef.fields import FlatFields, flatten
 from ascmodel.formats.graphdef.ports import drop_usual_ports
 from ascmodel.formats.graphdef.textproto import Message, Parser, blocks
 from ascmodel.i18n import tr
@@ -26,7 +26,7 @@ _RIVALS = 8
 """How many of an axis's most frequent repeats are compared to find its size."""
 
 
-class Op(NamedTuple):
+class DumpedOp(NamedTuple):
     name: str
     type: str
     inputs: Sequence[str]
@@ -36,14 +36,14 @@ class Op(NamedTuple):
     """The text of the graph that it wraps."""
     buffer_index: int | None
     """Where the engine keeps it on its own Data."""
-    ports: Fields
+    ports: FlatFields
     """The `ir_def` fields, where the dump has them."""
 
 
 @dataclass
 class DumpedGraph:
     name: str
-    ops: Sequence[Op]
+    ops: Sequence[DumpedOp]
     groups: Message = ()
 
     @cached_property
@@ -84,7 +84,7 @@ def assemble(graphs: Sequence[DumpedGraph], parser: Parser) -> Assembly:
     return assembly
 
 
-def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int], is_engines: bool) -> StatedNode:
+def _stated(op: DumpedOp, assembly: Assembly, parser: Parser, bodies: dict[str, int], is_engines: bool) -> StatedNode:
     with at_node(op.name):
         wires = list(map(split_wire, op.inputs))
         data_wires = [wire for wire in wires if wire[1] != _CONTROL_EDGE]
@@ -111,7 +111,7 @@ def _stated(op: Op, assembly: Assembly, parser: Parser, bodies: dict[str, int], 
         return StatedNode(node, data_wires, [name for name, port in wires if port == _CONTROL_EDGE])
 
 
-def split_wire(text: str) -> Wire:
+def split_wire(text: str) -> NamedWire:
     name, colon, port = text.rpartition(":")
     is_number = colon and port.removeprefix("-").isdecimal() and len(port) < 10
     return (name, int(port)) if is_number else (text, 0)

@@ -3,8 +3,8 @@
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.dumps.ge_nodes import DumpedGraph, Op, assemble
-from ascmodel.formats.graphdef.fields import Fields
+from ascmodel.formats.dumps.ge_nodes import DumpedGraph, DumpedOp, assemble
+from ascmodel.formats.graphdef.fields import FlatFields
 from ascmodel.formats.graphdef.scalars import read_scalar
 from ascmodel.formats.graphdef.textproto import Message, Parser, block, blocks, string, strings
 from ascmodel.i18n import tr
@@ -23,11 +23,11 @@ def read(text: str, progress: Progress) -> Document:
     return assemble(graphs, parser).document
 
 
-def _op(op: Message) -> Op:
+def _op(op: Message) -> DumpedOp:
     with at_node(name := string(op, "name")):
         attrs = {string(entry, "key"): entry for entry in blocks(op, "attr")}
         index = string(block(attrs.get("index", ()), "value"), "i")
-        return Op(
+        return DumpedOp(
             name=name,
             type=string(op, "type"),
             inputs=strings(op, "input"),
@@ -39,8 +39,8 @@ def _op(op: Message) -> Op:
         )
 
 
-def _ports(attrs: dict[str, Message]) -> Fields:
-    ports: Fields = {}
+def _ports(attrs: dict[str, Message]) -> FlatFields:
+    ports: FlatFields = {}
     for side in ("input", "output"):
         if names := strings(block(attrs.get(f"_ir_{side}s_key", ()), "value", "list"), "s"):
             kinds = strings(block(attrs.get(f"_ir_{side}s_value", ()), "value", "list"), "i")

@@ -8,7 +8,7 @@ import msgspec
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.dumps.ge_nodes import DumpedGraph, Op, assemble, split_wire
+from ascmodel.formats.dumps.ge_nodes import DumpedGraph, DumpedOp, assemble, split_wire
 from ascmodel.formats.graphdef.scalars import read_scalar
 from ascmodel.formats.graphdef.textproto import Message, Parser, block, blocks, cut_short, string, strings
 from ascmodel.i18n import tr
@@ -52,11 +52,11 @@ class _Reader:
         for body in bodies:
             yield from self.graphs(body)
 
-    def _op(self, name: str, node: Message, attributes: dict[object, Message]) -> Op:
+    def _op(self, name: str, node: Message, attributes: dict[object, Message]) -> DumpedOp:
         stated = _number(attributes.get('"output_desc_nums"', ()))
         # `output` lists only those that are read. No count can be more than the file has room to describe.
         count = max([stated, *(split_wire(output)[1] + 1 for output in strings(node, "output"))])
-        return Op(
+        return DumpedOp(
             name=name,
             type=string(node, "op_type").removeprefix("ge:"),
             inputs=strings(node, "input"),

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.findings import Place
-from ascmodel.formats.assembly import Assembly, StatedNode, Wire, with_inferred_type
+from ascmodel.formats.assembly import Assembly, NamedWire, StatedNode, with_inferred_type
 from ascmodel.formats.dumps import text_dump_values as values
-from ascmodel.formats.graphdef.fields import Fields, prefixed
+from ascmodel.formats.graphdef.fields import FlatFields, prefixed
 from ascmodel.formats.graphdef.textproto import cut_short
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
@@ -71,10 +71,10 @@ class _Entry:
     name: str
     op: str
     loops: tuple[int, ...] = ()
-    wires: list[Wire] = field(default_factory=list)
+    wires: list[NamedWire] = field(default_factory=list)
     attrs: dict[str, AttrValue] = field(default_factory=dict)
-    kept: Fields = field(default_factory=dict)
-    tensors: list[Fields] = field(default_factory=list)
+    kept: FlatFields = field(default_factory=dict)
+    tensors: list[FlatFields] = field(default_factory=list)
 
     def stated(self) -> StatedNode:
         pins = tuple(

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ascmodel.errors import InputError
-from ascmodel.formats.assembly import Wire
+from ascmodel.formats.assembly import NamedWire
 from ascmodel.formats.graphdef.attributes import read_attrs
-from ascmodel.formats.graphdef.fields import Fields, prefixed
+from ascmodel.formats.graphdef.fields import FlatFields, prefixed
 from ascmodel.formats.graphdef.scalars import read_scalar
 from ascmodel.formats.graphdef.schema import API_UNIT
 from ascmodel.formats.graphdef.textproto import parse, quote
@@ -48,7 +48,7 @@ class AxisNames:
     def ids(self, text: str) -> tuple[int, ...]:
         return self._resolve(items(text, "{}"))
 
-    def scheduling(self, key: str, text: str) -> Fields:
+    def scheduling(self, key: str, text: str) -> FlatFields:
         """A line's entries for `Node.kept`."""
         if key == "loop_axis":
             return {} if text == "-1" else {"sched.loop_axis": self._resolve([text])[0]}
@@ -94,7 +94,7 @@ def exprs(text: str) -> tuple[Expr, ...]:
     return tuple(map(parse_wire, items(text, "()")))
 
 
-def wires(text: str) -> list[Wire]:
+def wires(text: str) -> list[NamedWire]:
     """Names are not quoted and may hold commas, so each ends at its `.y`."""
     body = _inside(text, "{}") if text.endswith("}") else text
     found, at = [], 0
@@ -118,7 +118,7 @@ def attrs(key: str, text: str) -> tuple[dict[str, AttrValue], dict[str, AttrValu
     return read_attrs(tuple(("attr", (("key", quote(name)), ("value", parse(value)))) for name, value in pairs))
 
 
-def _buffer(text: str) -> Fields:
+def _buffer(text: str) -> FlatFields:
     stated = _settings(text, "{}")
     return {
         "buf_desc.size": parse_wire(stated.get("size", "")),
@@ -127,7 +127,7 @@ def _buffer(text: str) -> Fields:
     }
 
 
-def _memory(text: str) -> Fields:
+def _memory(text: str) -> FlatFields:
     hardware, bracket, rest = text.partition("[")
     stated = _settings(bracket + rest, "[]")
     fields = {path: read_scalar(key, "int", stated[key]) for key, path in _MEMORY.items() if key in stated}
@@ -147,7 +147,7 @@ def _number_of(word: str, words: Sequence[str], otherwise: int) -> int:
     return words.index(word.lower()) if word.lower() in words else otherwise
 
 
-def _unless(usual: int, path: str, value: int) -> Fields:
+def _unless(usual: int, path: str, value: int) -> FlatFields:
     return {} if value == usual else {path: value}
 
 

@@ -10,12 +10,12 @@ from typing import Any, TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.formats.graphdef.scalars import read_scalar, write_scalar, wrong_value
-from ascmodel.formats.graphdef.schema import SCHEMA, Field
+from ascmodel.formats.graphdef.schema import SCHEMA, SchemaField
 from ascmodel.formats.graphdef.textproto import Message, print_value, read_value
 from ascmodel.i18n import tr
 from ascmodel.symbols import parse_wire
 
-Fields: TypeAlias = dict[str, Any]
+FlatFields: TypeAlias = dict[str, Any]
 
 NO_EXPR = parse_wire("")
 _ZEROS = {"int": 0, "bool": False, "str": "", "expr": NO_EXPR}
@@ -25,12 +25,12 @@ _NOT_ZERO = {
 }
 
 
-def flatten(message: Message, kind: str) -> Fields:
+def flatten(message: Message, kind: str) -> FlatFields:
     """A missing scalar is zero, as protobuf has it. A missing message is taken to be the usual one."""
     groups: defaultdict[str, list[str | Message]] = defaultdict(list)
     for name, value in message:
         groups[name].append(value)
-    flat: Fields = {name: zero for name, zero in _NOT_ZERO[kind].items() if name not in groups}
+    flat: FlatFields = {name: zero for name, zero in _NOT_ZERO[kind].items() if name not in groups}
     for name, values in groups.items():
         field = SCHEMA[kind].get(name)
         if field is None:
@@ -51,7 +51,7 @@ def flatten(message: Message, kind: str) -> Fields:
 
 def nest(flat: Mapping[str, Any], kind: str) -> Message:
     """The inverse of `flatten`: every message is spelled out, and zeros are left out."""
-    own: Fields = {}
+    own: FlatFields = {}
     below: defaultdict[str, list[tuple[str, Any]]] = defaultdict(list)
     for path, value in flat.items():
         name, dot, rest = path.partition(".")
@@ -75,19 +75,19 @@ def nest(flat: Mapping[str, Any], kind: str) -> Message:
     return tuple(message)
 
 
-def prefixed(prefix: str, flat: Mapping[str, Any]) -> Fields:
+def prefixed(prefix: str, flat: Mapping[str, Any]) -> FlatFields:
     return {f"{prefix}.{path}": value for path, value in flat.items()}
 
 
-def take(flat: Fields, prefix: str) -> Fields:
+def take(flat: FlatFields, prefix: str) -> FlatFields:
     """Remove the fields under a prefix, and return them without it."""
     start = f"{prefix}."
     return {path[len(start) :]: flat.pop(path) for path in [path for path in flat if path.startswith(start)]}
 
 
-def take_list(flat: Fields, prefix: str) -> dict[str, Fields]:
+def take_list(flat: FlatFields, prefix: str) -> dict[str, FlatFields]:
     """The same for the items of a list, by their position as text."""
-    items: dict[str, Fields] = {}
+    items: dict[str, FlatFields] = {}
     for path, value in take(flat, prefix).items():
         position, _, rest = path.partition(".")
         items.setdefault(position, {})[rest] = value
@@ -95,7 +95,7 @@ def take_list(flat: Fields, prefix: str) -> dict[str, Fields]:
 
 
 @lru_cache(maxsize=2048)
-def _flatten_part(message: Message, kind: str, name: str) -> Fields:
+def _flatten_part(message: Message, kind: str, name: str) -> FlatFields:
     return prefixed(name, flatten(message, kind))
 
 
@@ -104,7 +104,7 @@ def _nest_part(items: tuple[tuple[str, Any], ...], kind: str) -> Message:
     return nest(dict(items), kind)
 
 
-def _usual(field: Field) -> object:
+def _usual(field: SchemaField) -> object:
     return _ZEROS[field.kind] if field.usual is None else field.usual
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.formats.assembly import at_node
-from ascmodel.formats.graphdef.ports import Side, ports_of
+from ascmodel.formats.graphdef.ports import PortSide, ports_of
 from ascmodel.formats.graphdef.scalars import as_float32
 from ascmodel.formats.graphdef.schema import API_TYPE, API_UNIT
 from ascmodel.ir.dtypes import enum_name
@@ -70,7 +70,7 @@ def _node(analysis: Analysis, node_id: int, node: Node) -> dict[str, Any]:
     }
 
 
-def _labels(spec: OpSpec, node: Node, side: Side, count: int) -> list[str]:
+def _labels(spec: OpSpec, node: Node, side: PortSide, count: int) -> list[str]:
     labels = ports_of(spec, node.kept, side, count).labels()
     return labels + [f"{'x' if side == 'input' else 'y'}{port}" for port in range(len(labels), count)]
 

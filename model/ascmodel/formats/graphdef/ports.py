@@ -8,13 +8,13 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ops.family import OpSpec
 
-Side = Literal["input", "output"]
+PortSide = Literal["input", "output"]
 
 _DYNAMIC = {"input": 2, "output": 1}
 
 
 class Ports(NamedTuple):
-    side: Side
+    side: PortSide
     names: tuple[str, ...]
     kinds: tuple[int, ...]
     nums: tuple[int, ...]
@@ -32,12 +32,12 @@ class Ports(NamedTuple):
         ]
 
 
-def ports_of(spec: OpSpec, kept: Mapping[str, Any], side: Side, count: int) -> Ports:
+def ports_of(spec: OpSpec, kept: Mapping[str, Any], side: PortSide, count: int) -> Ports:
     """The ports for `count` edges. Their nums add up to another number if the op cannot have so many, or so few."""
     return _ports(spec, side, count, *map(kept.get, _paths(side)))
 
 
-def drop_usual_ports(spec: OpSpec, flat: dict[str, Any], side: Side, count: int) -> None:
+def drop_usual_ports(spec: OpSpec, flat: dict[str, Any], side: PortSide, count: int) -> None:
     """Leave in a node's fields only what `ports_of` would not give anyway."""
     names, kinds, nums = _paths(side)
     if flat.keys() & {names, "ir_def.type"}:
@@ -52,12 +52,12 @@ def drop_usual_ports(spec: OpSpec, flat: dict[str, Any], side: Side, count: int)
 
 
 @lru_cache
-def _paths(side: Side) -> tuple[str, str, str]:
+def _paths(side: PortSide) -> tuple[str, str, str]:
     return f"ir_def.{side}_names", f"ir_def.{side}_ir_type", f"ir_def.{side}_nums"
 
 
 @lru_cache(maxsize=1024)
-def _ports(spec: OpSpec, side: Side, count: int, names: Any, kinds: Any, nums: Any) -> Ports:
+def _ports(spec: OpSpec, side: PortSide, count: int, names: Any, kinds: Any, nums: Any) -> Ports:
     dynamic = _DYNAMIC[side]
     if names is None:
         ports = spec.inputs if side == "input" else spec.outputs

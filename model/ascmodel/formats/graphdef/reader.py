@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.formats.assembly import Assembly, StatedNode, Wire, at_node
+from ascmodel.formats.assembly import Assembly, NamedWire, StatedNode, at_node
 from ascmodel.formats.graphdef import textproto
 from ascmodel.formats.graphdef.attributes import read_attrs
-from ascmodel.formats.graphdef.fields import NO_EXPR, Fields, flatten, prefixed, take
+from ascmodel.formats.graphdef.fields import NO_EXPR, FlatFields, flatten, prefixed, take
 from ascmodel.formats.graphdef.ports import drop_usual_ports
 from ascmodel.formats.graphdef.textproto import Message, block, string
 from ascmodel.i18n import tr
@@ -41,7 +41,7 @@ def add_graph(assembly: Assembly, message: Message) -> int:
     return assembly.add(read_header(flat.pop("graph_name", ""), flat), nodes)
 
 
-def read_header(name: str, flat: Fields) -> Header:
+def read_header(name: str, flat: FlatFields) -> Header:
     """`flat` holds the fields of an AscGraphDef, its name and nodes aside."""
     axes = []
     for position, message in enumerate(flat.pop("asc_graph_attr.axis", ())):
@@ -58,7 +58,7 @@ def read_header(name: str, flat: Fields) -> Header:
     )
 
 
-def make_node(name: str, op: str, fields: Fields, tensors: Sequence[Message | None]) -> Node:
+def make_node(name: str, op: str, fields: FlatFields, tensors: Sequence[Message | None]) -> Node:
     """`fields` are those of a NodeAttr, and are used up. A tensor is None where the file does not state it."""
     if not op:
         raise InputError(tr("It has no type."))
@@ -83,7 +83,7 @@ def make_node(name: str, op: str, fields: Fields, tensors: Sequence[Message | No
     return Node(name, op, attrs=attrs, pins=tuple(pins), loops=fields.pop("sched.axis", ()), kept=fields)
 
 
-def _take_axis(fields: Fields) -> Axis:
+def _take_axis(fields: FlatFields) -> Axis:
     align = fields.pop("align", ONE)
     return Axis(
         id=fields.pop("id", 0),
@@ -113,7 +113,7 @@ def _read_node(message: Message, position: int) -> StatedNode:
         drop_usual_ports(spec, rest, "input", len(sources))
         drop_usual_ports(spec, rest, "output", len(outputs))
         rest.pop("ir_def.type", None)
-        wires: list[Wire] = []
+        wires: list[NamedWire] = []
         for port, source in enumerate(sources):
             wire = flatten(source, "Source")
             wires.append((wire.pop("src_node_name", ""), wire.pop("src_out_index", 0)))
@@ -126,6 +126,6 @@ def _read_node(message: Message, position: int) -> StatedNode:
 
 
 @lru_cache(maxsize=2048)
-def _read_tensor(message: Message) -> tuple[Pin, Fields]:
+def _read_tensor(message: Message) -> tuple[Pin, FlatFields]:
     flat = flatten(message, "Tensor")
     return Pin(flat.pop("dtype", 0), flat.pop("axis_ids", ()), flat.pop("repeats", ()), flat.pop("strides", ())), flat

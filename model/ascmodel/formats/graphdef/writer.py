@@ -13,7 +13,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.graphdef.attributes import write_attrs
-from ascmodel.formats.graphdef.fields import Fields, nest, prefixed, take, take_list
+from ascmodel.formats.graphdef.fields import FlatFields, nest, prefixed, take, take_list
 from ascmodel.formats.graphdef.ports import ports_of
 from ascmodel.formats.graphdef.schema import BINARY_REST
 from ascmodel.formats.graphdef.textproto import Message, print_message, quote
@@ -115,8 +115,8 @@ def _check_wires(node: Node, graph: Graph, names: Counter[str]) -> None:
             raise InputError(sentence)
 
 
-def _header_fields(header: Header) -> Fields:
-    flat: Fields = dict(header.kept)
+def _header_fields(header: Header) -> FlatFields:
+    flat: FlatFields = dict(header.kept)
     extras = take_list(flat, "axis")
     axes = (nest({**extras.get(str(at), {}), **_axis_fields(axis)}, "Axis") for at, axis in enumerate(header.axes))
     own = {
@@ -128,7 +128,7 @@ def _header_fields(header: Header) -> Fields:
     return {**flat, **prefixed("asc_graph_attr", own)}
 
 
-def _axis_fields(axis: Axis) -> Fields:
+def _axis_fields(axis: Axis) -> FlatFields:
     return {
         "id": axis.id,
         "name": axis.name,
@@ -144,7 +144,7 @@ def _axis_fields(axis: Axis) -> Fields:
 
 
 def _node_message(node: Node, spec: OpSpec, graph: Graph) -> Message:
-    kept: Fields = dict(node.kept)
+    kept: FlatFields = dict(node.kept)
     inputs, outputs = ports_of(spec, kept, "input", len(node.inputs)), ports_of(spec, kept, "output", len(node.pins))
     room = sum(inputs.nums)
     if any(node.inputs[room:]):
@@ -172,7 +172,7 @@ def _node_message(node: Node, spec: OpSpec, graph: Graph) -> Message:
     return nest(flat, "Node")
 
 
-def _attr_fields(node: Node, spec: OpSpec, kept: Fields) -> Fields:
+def _attr_fields(node: Node, spec: OpSpec, kept: FlatFields) -> FlatFields:
     attrs = write_attrs(node.attrs, take(kept, "ir_attr_def"), spec.attrs)
     has_attrs = kept.pop("ir_attr_def", False) or attrs or spec.attrs
     buffers = tuple(nest(buffer, "TmpBuffer") for buffer in take_list(kept, "tmp_buffers").values())

@@ -7,10 +7,10 @@ from typing import TypeAlias
 from ascmodel.evaluator.sizes import as_size
 from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.toolchain.ops import CppOp
-from ascmodel.formats.cpp_reader.values import INTS, SIZES, Fields, Vector
+from ascmodel.formats.cpp_reader.values import INTS, SIZES, CppStruct, Vector
 from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out, product
 
-Step: TypeAlias = tuple[int, Expr, Expr]
+AxisStep: TypeAlias = tuple[int, Expr, Expr]
 """An axis, its repeat and its stride."""
 
 
@@ -27,7 +27,7 @@ def _set_loops(op: CppOp, loops: Sequence[int]) -> bool:
     return True
 
 
-def _steps(tensor: Fields) -> list[Step] | None:
+def _steps(tensor: CppStruct) -> list[AxisStep] | None:
     axes, repeats, strides = (
         ids(tensor["axis"]),
         *(expect(tensor[key], list, "vector") for key in ("repeats", "strides")),
@@ -37,13 +37,13 @@ def _steps(tensor: Fields) -> list[Step] | None:
     return None
 
 
-def _set_steps(tensor: Fields, steps: Sequence[Step]) -> None:
+def _set_steps(tensor: CppStruct, steps: Sequence[AxisStep]) -> None:
     for column, (name, kind) in enumerate((("axis", INTS), ("repeats", SIZES), ("strides", SIZES))):
         tensor[name] = Vector((step[column] for step in steps), kind)
 
 
 def split(op: CppOp, original: int, outer: int, inner: int, size: Expr) -> bool:
-    def halves(axis: int, repeat: Expr, stride: Expr) -> list[Step]:
+    def halves(axis: int, repeat: Expr, stride: Expr) -> list[AxisStep]:
         if axis != original:
             return [(axis, repeat, stride)]
         if repeat is ONE:

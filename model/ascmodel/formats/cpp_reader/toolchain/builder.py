@@ -10,7 +10,7 @@ from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.toolchain.axes import ids
 from ascmodel.formats.cpp_reader.toolchain.graphs import CppGraph
 from ascmodel.formats.cpp_reader.toolchain.ops import CppOp, CppOutput
-from ascmodel.formats.cpp_reader.values import INTS, SIZES, CppType, Fields, Native, Owner, Vector
+from ascmodel.formats.cpp_reader.values import INTS, SIZES, CppStruct, CppType, Native, Owner, Vector
 from ascmodel.formats.source.cpp_names import BUILDER_OPS
 from ascmodel.formats.source.recorded import as_text, check_rank
 from ascmodel.i18n import tr
@@ -25,7 +25,7 @@ def _sizes(value: Any) -> list[Expr]:
     return list(map(as_size, value))
 
 
-def _fill(tensor: Fields, dtype: Any, axis: Any = (), repeats: Any = (), strides: Any = ()) -> None:
+def _fill(tensor: CppStruct, dtype: Any, axis: Any = (), repeats: Any = (), strides: Any = ()) -> None:
     lists = {"axis": (axis, INTS), "repeats": (repeats, SIZES), "strides": (strides, SIZES)}
     tensor["dtype"] = expect(dtype, int, "DataType")
     tensor.update({name: Vector(expect(items, list | tuple, "vector"), kind) for name, (items, kind) in lists.items()})
@@ -129,7 +129,9 @@ class CppBuilder(Native):
         op = CppOp(self.graph.reading, "Split", as_text(name))
         op.InstanceOutputy(len(expect(outputs, list, "vector")))
         for port, output in enumerate(outputs):
-            given = [output[key] for key in Fields.layouts["SplitOutput"]] if isinstance(output, Fields) else output
+            given = (
+                [output[key] for key in CppStruct.layouts["SplitOutput"]] if isinstance(output, CppStruct) else output
+            )
             _fill(op.tensors[port], *expect(given, list, "SplitOutput"))
         self._join(op, [self._first(source)], self.loops)
         self.ports.update({f"{name}:{port}": (name, port) for port in range(len(outputs))})
@@ -145,7 +147,7 @@ class CppBuilder(Native):
         shape, strides, dtype, follow = (
             (*rest, *(FLOAT32, 0)[len(rest) - 2 :]) if is_explicit else ((), (), 0, sum(rest))
         )
-        like = inputs[follow].tensor if 0 <= expect(follow, int, "int") < len(inputs) else Fields("AscTensorAttr")
+        like = inputs[follow].tensor if 0 <= expect(follow, int, "int") < len(inputs) else CppStruct("AscTensorAttr")
         view = (dtype, like["axis"], shape, strides) if is_explicit else (like["dtype"], like["axis"], like["repeats"])
         spec = CppOp(self.graph.reading, _op_type(kind), name)
         # A list of inputs has no anchors at this point, and wires past the last anchor are dropped.

@@ -8,7 +8,7 @@ from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.toolchain import axes
 from ascmodel.formats.cpp_reader.toolchain.ops import CppOp, CppOutput, IrAttrs
 from ascmodel.formats.cpp_reader.toolchain.records import GraphRecord
-from ascmodel.formats.cpp_reader.values import PAIR, CppType, Fields, Pointer, Slot, Vector, copied, load
+from ascmodel.formats.cpp_reader.values import PAIR, CppSlot, CppStruct, CppType, Pointer, Vector, copied, load
 from ascmodel.formats.source.recorded import as_text
 from ascmodel.i18n import tr
 from ascmodel.ir.header import AxisKind
@@ -27,7 +27,7 @@ class CppGraph(GraphRecord):
     def SetAttr(self, name: Any, _value: Any = None) -> bool:
         return self.reading.skip_engine_attr(name)
 
-    def GetOrCreateAttrsGroup(self, kind: CppType) -> Slot:
+    def GetOrCreateAttrsGroup(self, kind: CppType) -> CppSlot:
         if kind.name != "AscGraphAttr":
             raise TypeError
         return self.slot([self.attr], 0, kind)
@@ -49,7 +49,7 @@ class CppGraph(GraphRecord):
     def GetAllSizeVar(self) -> Vector:
         return Vector(self.attr["size_vars"])
 
-    def CreateAxis(self, name: Any, *rest: Any) -> Slot:
+    def CreateAxis(self, name: Any, *rest: Any) -> CppSlot:
         if len(rest) == 1:
             return self.add_axis(name, *rest)
         kind, size, parents, peer = rest
@@ -97,7 +97,7 @@ class CppGraph(GraphRecord):
         for op, twin in twins.items():
             twin.InstanceOutputy(op.port_count - twin.port_count)
             twin.line, twin.attrs, twin.tensors = op.line, dict(op.attrs), list(map(copied, op.tensors))
-            twin.attr = Fields("AscNodeAttr", **{**copied(op.attr), "ir_attr": IrAttrs(twin)})
+            twin.attr = CppStruct("AscNodeAttr", **{**copied(op.attr), "ir_attr": IrAttrs(twin)})
             twin.wires = {port: (twins[producer], output) for port, (producer, output) in op.wires.items()}
             self.add(twin)
         return True
@@ -149,12 +149,12 @@ class CppGraph(GraphRecord):
         return len(_node(node).attr["sched"]["axis"]) == len(axes.ids(order)) and axes.reorder_tensors(node, order)
 
     def TryApplyAxisReplace(self, node: Any, old: Any, new: Any) -> bool:
-        return axes.replace_axis(_node(node), *(expect(axis, Fields, "Axis")["id"] for axis in (old, new)))
+        return axes.replace_axis(_node(node), *(expect(axis, CppStruct, "Axis")["id"] for axis in (old, new)))
 
-    def _axis(self, axis: Any) -> Fields:
+    def _axis(self, axis: Any) -> CppStruct:
         if not 0 <= expect(axis, int, "AxisId") < len(self.axes):
             raise InputError(tr("It uses axis {axis}, which the graph does not have.", axis=axis))
-        found: Fields = load(self.axes[axis].slot)
+        found: CppStruct = load(self.axes[axis].slot)
         return found
 
     def _merged_from(self, merged: Any, originals: Any) -> list[int]:
@@ -163,7 +163,7 @@ class CppGraph(GraphRecord):
             return axes.ids(originals)
         return axes.ids(axis["from"]) if axis["type"] == AxisKind.MERGED and len(axis["from"]) > 1 else []
 
-    def _split(self, axis: Fields, outer: Any, inner: Any, letters: str, kinds: tuple[int, int]) -> Vector:
+    def _split(self, axis: CppStruct, outer: Any, inner: Any, letters: str, kinds: tuple[int, int]) -> Vector:
         outer, inner = (
             as_text(name) or axis["name"] + letter for name, letter in zip((outer, inner), letters, strict=True)
         )

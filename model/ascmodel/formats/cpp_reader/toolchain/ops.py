@@ -14,13 +14,13 @@ from ascmodel.formats.cpp_reader.values import (
     AUTO,
     INTS,
     SIZES,
+    CppSlot,
+    CppStruct,
     CppType,
     CppUnknown,
-    Fields,
     Native,
     Owner,
     Pointer,
-    Slot,
     Vector,
     load,
     pointed_at,
@@ -44,11 +44,11 @@ class CppOp(Native):
         self.error: InputError | None = None
         """What will spoil the graph that it joins."""
         self.attrs: dict[str, Any] = {}
-        api = Fields("ApiInfo", compute_type=self.spec.compute_type)
-        self.attr = Fields("AscNodeAttr", name=name, type=op_type, api=api, ir_attr=IrAttrs(self))
+        api = CppStruct("ApiInfo", compute_type=self.spec.compute_type)
+        self.attr = CppStruct("AscNodeAttr", name=name, type=op_type, api=api, ir_attr=IrAttrs(self))
         self.wires: dict[int, tuple[CppOp, int]] = {}
         self.is_known = op_type in CATALOGUE
-        self.tensors: list[Fields] = []
+        self.tensors: list[CppStruct] = []
         self.outputs: list[CppOutput] = []
         self.port_count = 0
         """Outputs that are made after it has joined its graph are not the node's."""
@@ -74,8 +74,8 @@ class CppOp(Native):
         if self.graph:
             self.graph.spoil(error)
 
-    def slot(self, holder: Any, key: Any, kind: CppType = AUTO) -> Slot:
-        return Slot(holder, key, kind, self.born, self)
+    def slot(self, holder: Any, key: Any, kind: CppType = AUTO) -> CppSlot:
+        return CppSlot(holder, key, kind, self.born, self)
 
     def field(self, name: str) -> Any:
         if name == "attr":
@@ -125,7 +125,7 @@ class CppOp(Native):
         check_outputs(len(self.tensors) + expect(count, int, "int"))
         self.reading.budget.spend(4 * count)
         self.outputs += [CppOutput(self, len(self.tensors) + port) for port in range(count)]
-        self.tensors += [Fields("AscTensorAttr") for _ in range(count)]
+        self.tensors += [CppStruct("AscTensorAttr") for _ in range(count)]
         self.port_count = self.port_count if self.graph else len(self.tensors)
 
     def GetName(self) -> Any:
@@ -238,7 +238,7 @@ class CppInput(OpPart):
         return self.op
 
 
-class DtypeSlot(Slot):
+class DtypeSlot(CppSlot):
     """`op.y.dtype`. Assigning one to another copies no dtype: it makes the left one stand for the right one."""
 
     __slots__ = ("output",)
@@ -255,7 +255,7 @@ class CppOutput(OpPart):
         self.pointers: dict[str, Pointer] = {}
 
     @property
-    def tensor(self) -> Fields:
+    def tensor(self) -> CppStruct:
         return self.op.tensors[self.port]
 
     def copy(self) -> "CppOutput":
@@ -291,7 +291,7 @@ class CppOutput(OpPart):
         return self.port
 
     def SetContiguousView(self, axes: Any) -> bool:
-        listed = [expect(load(pointed_at(axis)), Fields, "Axis") for axis in expect(axes, list, "vector")]
+        listed = [expect(load(pointed_at(axis)), CppStruct, "Axis") for axis in expect(axes, list, "vector")]
         repeats = Vector((as_size(axis["size"]) for axis in listed), SIZES)
         strides = Vector((product(repeats[after:]) for after in range(1, len(repeats) + 1)), SIZES)
         self.tensor.update(axis=Vector((axis["id"] for axis in listed), INTS), repeats=repeats, strides=strides)

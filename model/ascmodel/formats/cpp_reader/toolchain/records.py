@@ -12,13 +12,13 @@ from ascmodel.formats.cpp_reader.values import (
     AUTO,
     INTS,
     SIZES,
+    CppSlot,
+    CppStruct,
     CppType,
     CppUnknown,
-    Fields,
     Native,
     Owner,
     Pointer,
-    Slot,
     Vector,
 )
 from ascmodel.formats.graphdef.schema import API_TYPE, API_UNIT
@@ -29,7 +29,7 @@ from ascmodel.symbols import ONE, Expr, parse_wire
 
 NO_SIZE = parse_wire("invalid expression")
 
-Fields.layouts.update(
+CppStruct.layouts.update(
     Axis={
         **{"id": -1, "name": "", "type": 6, "bind_block": False, "size": NO_SIZE, "align": -ONE, "from": INTS},
         **{"split_pair_other_id": -1, "allow_oversize_axis": False, "allow_unaligned_tail": True},
@@ -73,7 +73,7 @@ class GraphRecord(Native):
         reading.graphs.append(self)
         self.reading, self.name, self.born = reading, name, reading.clock
         self.line, self.callers = reading.line, list(reading.callers)
-        self.attr = Fields("AscGraphAttr")
+        self.attr = CppStruct("AscGraphAttr")
         self.ops: list[Any] = []
         self.by_name: dict[Any, Any] = {}
         self.counters: Counter[str] = Counter()
@@ -103,7 +103,7 @@ class GraphRecord(Native):
         axes: list[Any] = expect(self.attr["axis"], list, "vector")
         return axes
 
-    def share(self, fields: Fields) -> Pointer:
+    def share(self, fields: CppStruct) -> Pointer:
         return Pointer(self.slot([fields], 0, CppType(fields.kind)))
 
     def may_change(self) -> bool:
@@ -118,19 +118,21 @@ class GraphRecord(Native):
             self.error = InputError(error.message, line=error.line or self.reading.line)
             self.closed = self.reading.unknown(tr("a graph that is left out"), self)
 
-    def slot(self, holder: Any, key: Any, kind: CppType = AUTO) -> Slot:
-        return Slot(holder, key, kind, self.born, self)
+    def slot(self, holder: Any, key: Any, kind: CppType = AUTO) -> CppSlot:
+        return CppSlot(holder, key, kind, self.born, self)
 
-    def add_axis(self, name: Any, size: Any, kind: int = AxisKind.ORIGINAL, parents: Any = (), peer: Any = 0) -> Slot:
+    def add_axis(
+        self, name: Any, size: Any, kind: int = AxisKind.ORIGINAL, parents: Any = (), peer: Any = 0
+    ) -> CppSlot:
         check_axes(len(self.axes) + 1)
-        axis = Fields("Axis", id=len(self.axes), name=as_text(name), type=kind, size=as_size(size), align=ONE)
+        axis = CppStruct("Axis", id=len(self.axes), name=as_text(name), type=kind, size=as_size(size), align=ONE)
         axis.update({"from": Vector(expect(parents, list | tuple, "vector"), INTS), "split_pair_other_id": peer})
         self.axes.append(pointer := self.share(axis))
         return pointer.slot
 
     def add_size(self, value: Any) -> Expr:
         size = named_size(as_text(value)) if isinstance(value, str) else as_size(value)
-        self.attr["size_vars"].append(self.share(Fields("SizeVar", expr=size)))
+        self.attr["size_vars"].append(self.share(CppStruct("SizeVar", expr=size)))
         return size
 
     def add(self, op: Any) -> Any:

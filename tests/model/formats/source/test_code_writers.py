@@ -11,9 +11,9 @@ from ascmodel.formats.dispatch import load
 from ascmodel.ir.dtypes import FLOAT16
 from ascmodel.ir.node import Source
 from ascmodel.symbols import parse
-from tests.model.scripts.builder_model import run_cpp
-from tests.model.scripts.comparing import assert_chain_agrees, axes_of, from_binding, ours
-from tests.model.scripts.strict_binding import run_python
+from tests.model.formats.source.builder_model import run_cpp
+from tests.model.formats.source.comparing import assert_chain_agrees, axes_of, from_binding, ours
+from tests.model.formats.source.strict_binding import run_python
 
 EXAMPLES = sorted(files("ascresources").joinpath("examples").glob("*.ascg"))
 NAMES = [

@@ -10,7 +10,7 @@ from ascmodel.formats.dispatch import loads
 from ascmodel.formats.python_reader import is_script, read
 from ascmodel.ir.dtypes import BOOL, FLOAT16, UINT8
 from ascmodel.symbols import parse
-from tests.model.scripts.comparing import ours
+from tests.model.formats.source.comparing import ours
 
 OPENING = """\
 from autofuse.pyautofuse import ascir, Autofuser, AutofuserOptions
