@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import Key, buffer_of
-from ascmodel.compiling.flow import UNMODELLED, Flow, flow_of, kind_of
+from ascmodel.compiling.flow import MATMUL, UNMODELLED, Flow, flow_of, kind_of
 from ascmodel.compiling.rules import obstacles_of
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
@@ -36,6 +36,7 @@ class Setting(NamedTuple):
     release: str | None
     wrapped_by: str
     passed: dict[Key, bool]
+    has_siblings: bool
     is_later_stage: bool
 
 
@@ -117,6 +118,8 @@ class Forecast:
             return tr("the graph is scheduled by hand")
         if self.setting.wrapped_by == "AscGraph":
             return tr("the compiler first merges the inner graphs")
+        if self.setting.has_siblings and any(kind_of(node.op) is MATMUL for node in self._nodes.values()):
+            return tr("a MatMul shares its kernel with other graphs")
         ops = sorted(
             op for op in {node.op for node in self._nodes.values()} if kind_of(op) is UNMODELLED or op == "IndexExpr"
         )

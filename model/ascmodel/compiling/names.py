@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import SIDES
+from ascmodel.compiling.flow import MATMUL, kind_of
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node
@@ -49,7 +50,9 @@ def safe_names(graph: Graph) -> SafeNames:
     axes = _renamed([axis.name for axis in header.axes], "axis", lambda name: _is_plain(name, _IN_LOOPS))
     symbols = _renamed(header.symbols, "n", lambda name: _is_plain(name, _IN_TILING))
     is_named = bool(_as_compiled(header.name)) and not re.fullmatch(_KEYWORDS, header.name)
-    return SafeNames(unsafe_names(graph.nodes), axes, symbols, None if is_named else "kernel")
+    return SafeNames(
+        unsafe_names(graph.nodes) | operand_names(graph.nodes), axes, symbols, None if is_named else "kernel"
+    )
 
 
 def unsafe_names(nodes: Mapping[int, Node]) -> dict[int, str]:
@@ -65,6 +68,17 @@ def unsafe_names(nodes: Mapping[int, Node]) -> dict[int, str]:
     return {
         key: _free_name(nodes[key].name, "input" if nodes[key].op != "Output" else "output", taken) for key in unsafe
     }
+
+
+def operand_names(nodes: Mapping[int, Node]) -> dict[int, str]:
+    """The kernel passes the operands of a MatMul in the order of their Loads' names, whichever ports they feed."""
+    renamed: dict[int, str] = {}
+    for product in (node for node in nodes.values() if kind_of(node.op) is MATMUL):
+        loads = {source.node: nodes[source.node].name for source in product.inputs if source}
+        if list(loads.values()) != sorted(loads.values()):
+            taken = {node.name for node in nodes.values()}
+            renamed |= {key: _free_name(f"operand{port + 1}", "load", taken) for port, key in enumerate(loads)}
+    return renamed
 
 
 def with_safe_names(spelled: Graph, names: SafeNames) -> Graph:

@@ -1,7 +1,7 @@
 """Fixes for the findings that are about one node."""
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.compiling.names import unsafe_names
+from ascmodel.compiling.names import operand_names, unsafe_names
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.findings import Fix
 from ascmodel.i18n import tr
@@ -18,14 +18,20 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
         grown = {axis: size for axis, size in analysis.views(key)[0].extents.items() if given.get(axis) is not size}
         return broadcast_to(context, port, grown)
     if obstacle.code == "compile-name":
-        name = unsafe_names(analysis.graph.nodes)[key]
-        return node_fix(tr("Rename it"), lambda draft, key: draft.update(key, name=name))
+        if name := unsafe_names(analysis.graph.nodes).get(key):
+            return node_fix(tr("Rename it"), lambda draft, key: draft.update(key, name=name))
+        return node_fix(tr("Rename the Loads"), _order_operands)
     if obstacle.code == "compile-gather-attribute":
         attrs = {**node.attrs, "negative_index_support": False}
         return node_fix(tr("Say that no index is negative"), lambda draft, key: draft.update(key, attrs=attrs))
     if obstacle.code == "compile-op" and node.op == "Square":
         return node_fix(tr("Use Mul"), lambda draft, key: draft.update(key, op="Mul", inputs=node.inputs * 2))
     return node_fix(tr("Delete it"), _bypass) if obstacle.code == "compile-op" else None
+
+
+def _order_operands(draft: Draft, _: int) -> None:
+    for key, name in operand_names(draft.all_nodes()).items():
+        draft.update(key, name=name)
 
 
 def _bypass(draft: Draft, gone: int) -> None:

@@ -41,10 +41,16 @@ def inner_buffers(graphs: Sequence[Graph]) -> Iterator[list[Link]]:
 
 
 def passed_by(graphs: Sequence[Graph], index: int) -> dict[Key, bool]:
-    """A graph's ends of those buffers, each with whether its dtype is free, which it is not if a MatMul reads it."""
+    """A graph's ends of those buffers, each with whether Casts may go around it: not beside a MatMul."""
 
     def multiplies(link: Link) -> bool:
         return any(kind_of(node.op) is MATMUL for node in graphs[link.graph].nodes.values())
 
     own = ((link, links) for links in inner_buffers(graphs) for link in links if link.graph == index)
-    return {link.buffer: not any(map(multiplies, links[1:])) for link, links in own}
+    return {link.buffer: not any(map(multiplies, links)) for link, links in own}
+
+
+def has_siblings(graphs: Sequence[Graph], index: int) -> bool:
+    fused = (graph for graph in graphs if graph.header.fused)
+    kernels = ([node.inner for node in graph.nodes.values() if node.inner is not None] for graph in fused)
+    return any(index in inner and len(inner) > 1 for inner in kernels)

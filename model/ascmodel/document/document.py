@@ -14,7 +14,7 @@ from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.compiling.forecast import Forecast, Setting, superseded
 from ascmodel.compiling.stages import is_later_stage
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
-from ascmodel.compiling.wrapping import passed_by, wrapping_of
+from ascmodel.compiling.wrapping import has_siblings, passed_by, wrapping_of
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
@@ -170,8 +170,8 @@ class Document:
 
     def _setting(self, index: int) -> Setting:
         wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
-        passed = passed_by(self.graphs, index)
-        return Setting(self.soc, self.device, self.release, wrapped_by, passed, is_later_stage(self.path))
+        passed, is_shared = passed_by(self.graphs, index), has_siblings(self.graphs, index)
+        return Setting(self.soc, self.device, self.release, wrapped_by, passed, is_shared, is_later_stage(self.path))
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""

@@ -24,6 +24,8 @@ _STOPS_THE_COMPILER = frozenset({"op-unsupported", "dtype-unsupported", "list-le
 """All that can be held against a graph that the compiler has rewritten: the other checks are for authors."""
 _OF_MEMORY = frozenset({"output-dtype", "pin-dtype", "index-gap"})
 """The compiler leaves the dtypes and indices of the buffers between graphs unset."""
+_AFTER_THE_DUMPS = "compile-buffer-dtype"
+"""Only the code generator minds this, and the dumps do not show whether it was called."""
 _LAST_STAGE = "AutoFuseAfterOptimize"
 _PLATFORM = re.compile(rb"^[^#\n]*set_platform\(\s*['\"](\d+)", re.MULTILINE)
 _OWN_FOLDERS = re.compile(r"autofuse_compile_debug|ascgen_dump_pid_\d+|stages")
@@ -58,7 +60,7 @@ class DumpCheck:
             found = [each for each in document.graph_findings() if each.code not in _OF_MEMORY]
         else:
             found = [each for each in document.graph_findings() if each.code in _STOPS_THE_COMPILER]
-        return [each for each in found if each.severity is not Severity.INFO]
+        return [each for each in found if each.severity is not Severity.INFO and each.code != _AFTER_THE_DUMPS]
 
     def cause(self, progress: Progress = unwatched) -> Stage | None:
         """The first stage with an error, among the first few that hold what the compiler was given."""

@@ -18,7 +18,7 @@ def spelled_for_export(document: Document, index: int) -> tuple[Graph, list[Find
     pairs = [(graph.nodes[key].name, new) for key, new in names.nodes.items()]
     pairs += [*names.axes.items(), *names.symbols.items(), *([(graph.name, names.graph)] if names.graph else [])]
     message = tr(
-        "These names cannot be used in the kernel's C++, and are written differently: {names}.",
+        "These names would break the kernel, and are written differently: {names}.",
         names=", ".join(f"{old} → {new}" for old, new in pairs),
     )
     return with_safe_names(graph, names), [Finding("names-changed", Severity.INFO, message, Place(graph=graph.name))]

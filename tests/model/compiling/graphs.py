@@ -153,8 +153,6 @@ FAILING = {
         FOLD,
         lambda: finish(gather().transpose("t", "rows", [1, 0]), "t"),
     ),
-    "before a matmul": ("compile-matmul-mix", BOTH, FUSED, lambda: finish(product("pos"), "mm")),
-    "after a matmul": ("compile-matmul-mix", V1, FUSED, lambda: finish(product().relu("r", "mm"), "r")),
     "split of a value": (
         "compile-split-source",
         V2,

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from ascmodel import AscGraphBuilder, loads
 from ascmodel.formats.dispatch import dumps
 from ascmodel.ir.graph import Edit
-from tests.model.compiling.graphs import finish, gather, softmax
+from tests.model.compiling.graphs import finish, gather, product, softmax
 from tests.model.compiling.test_rules import on
 
 
@@ -40,3 +40,17 @@ def test_a_script_for_v2_gives_a_gather_as_text_with_its_attribute():
     text = dumps(on(document, "v2"), ".py")[0]
     assert "deserialize" in text and loads(text).verdict().compiles
     assert "deserialize" not in dumps(on(document, "v1"), ".py")[0]
+
+
+def test_the_loads_of_a_matmul_are_named_in_the_order_of_its_operands():
+    def operands(document):
+        graph = document.graphs[0]
+        return [graph.nodes[source.node].name for source in graph.nodes[graph.find("mm")].inputs]
+
+    document = finish(product(), "mm")
+    key = document.graphs[0].find("la")
+    document.apply(Edit("", nodes={key: replace(document.graphs[0].nodes[key], name="x")}))
+    assert operands(loads(dumps(document, ".py")[0])) == ["operand1_load", "operand2_load"]
+    (found,) = document.findings()
+    document.apply_fix(found.fix)
+    assert operands(document) == ["operand1_load", "operand2_load"] and not document.findings()

@@ -15,7 +15,7 @@ from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Source
 from ascmodel.storage.documents import snapshot
 from tests.benchmarks.compile_graphs import sound_graphs
-from tests.model.compiling.graphs import FAILING, finish, softmax, start
+from tests.model.compiling.graphs import FAILING, finish, product, softmax, start
 from tests.model.compiling.test_rules import errors, on
 
 
@@ -43,7 +43,7 @@ def test_random_graphs_keep_their_values():
     for name, document in islice(sound_graphs("tests"), 120):
         header, before = document.graphs[0].header, snapshot(document)
         document.change(make_compile(document).edit)
-        assert document.verdict().compiles, name
+        assert {found.code for found in errors(document)} <= {"compile-matmul-mix"}, name
         elements = prod(axis.size.evaluate(dict.fromkeys(header.symbols, 3)) for axis in header.axes)
         if document.graphs != before.graphs and elements < 50_000:
             fixed += 1
@@ -119,10 +119,18 @@ def test_a_buffer_of_halves_is_widened_at_both_ends():
     assert has_same_values(kernel_of(halved(4, 8), halved(4, 8)), document)
 
 
-def test_halves_that_a_matmul_reads_have_no_fix():
+@pytest.mark.parametrize("graph", [finish(product("pos"), "mm"), finish(product().relu("r", "mm"), "r")])
+def test_a_matmul_is_not_cut_off_since_it_needs_a_kernel_of_its_own(graph):
+    assert [(found.code, found.fix) for found in errors(on(graph, "v1"))] == [("compile-matmul-mix", None)]
+
+
+def test_a_matmul_cannot_read_what_another_graph_writes():
     builder = AscGraphBuilder("square").loops([8, 8])
     inner = builder.extra_axis("k", 8)
     for name, axes in (("a", [0, inner]), ("b", [inner, 1])):
         builder.data(name, dtype="float16", axes=axes, index=0).load(f"l{name}", name)
     document = kernel_of(halved(8, 8), finish(builder.op("MatMul", "mm", ["la", "lb"]), "mm"))
-    assert [(found.code, found.fix) for found in errors(document)] == [("compile-buffer-dtype", None)]
+    assert {found.code: found.fix for found in errors(document)} == {
+        "compile-buffer-dtype": None,
+        "compile-matmul-mix": None,
+    }

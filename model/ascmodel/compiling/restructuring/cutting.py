@@ -34,7 +34,7 @@ from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO
 from ascmodel.traversal import reachable
 
-_ANCHORS = (REDUCE, SOFTMAX, GATHER, MATMUL, CONCAT)
+_ANCHORS = (REDUCE, SOFTMAX, GATHER, CONCAT)
 _MOST_REPEATED = 12
 """A value that takes more ops than this, and has several readers, is stored and not computed again."""
 
@@ -45,23 +45,18 @@ class InnerFlow(NamedTuple):
     """The buffer behind each of its inputs, as `buffer_of` names it."""
     writes: list[Key]
 
-    @property
-    def passed(self) -> frozenset[Key]:
-        """Its arguments that the cut has made."""
-        sides = (("in", self.reads), ("out", self.writes))
-        numbered = (((side, index), key) for side, keys in sides for index, key in enumerate(keys))
-        return frozenset(own for own, key in numbered if key[0] == "workspace")
-
 
 def cut(flow: Flow) -> list[InnerFlow] | None:
     """The graphs, in an order in which they can run."""
+    if flow.has(MATMUL):  # it needs a kernel of its own, and not just a graph
+        return None
     stored = _through_memory(flow, _values_to_store(flow))
     sliced = rewrites.splits_to_loads(stored) if stored.has(SPLIT) else stored
     if sliced is None:
         return None
-    flow = Flow(flow.header, sliced.ops)
-    for buffer in filter(None, (buffer_of(sliced[key].node) for key in sliced.of(WORKSPACE))):
-        flow = widened(flow, [buffer]) or flow
+    flow = widened(
+        Flow(flow.header, sliced.ops), {("workspace", sliced[key].node.name) for key in sliced.of(WORKSPACE)}
+    )
     inner = [_inner_flow(flow, ends) for ends in _ends_by_graph(flow)]
     return _in_running_order(list(filter(None, inner))) if all(inner) else None
 
@@ -69,7 +64,6 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
 def _values_to_store(flow: Flow) -> set[Source]:
     values = {Source(_end_of(flow, key)) for kind in _ANCHORS for key in flow.of(kind)}
     values = {value for value in values if not all(_stores(flow, reader) for reader in flow.readers[value.node])}
-    values.update(s for key in flow.of(MATMUL) for s in flow[key].inputs if flow[s.node].kind is not LOAD)
     work: dict[int, int] = {}
     for key, op in flow.ops.items():
         work[key] = 1 + sum(work[source.node] for source in set(op.inputs) if source not in values)
@@ -165,8 +159,8 @@ def _tidied(flow: Flow) -> Flow | None:
     anchors = [key for kind in _ANCHORS for key in flow.of(kind)]
     loops = flow[(anchors or flow.of(STORE) or list(flow.ops))[0]].view.axes
     flow = Flow(replace(flow.header, loops=loops), flow.ops)
-    if flow.has(MATMUL, GATHER):
-        return None if flow.has(TRANSPOSE) and flow.has(GATHER) else rewrites.loops_first(rewrites.fit_axes(flow))
+    if flow.has(GATHER):
+        return None if flow.has(TRANSPOSE) else rewrites.loops_first(rewrites.fit_axes(flow))
     ordered = rewrites.with_loops(flow, loops)
     compact = ordered and (ordered if flow.has(SOFTMAX) else rewrites.drop_unit_axes(ordered))
     if compact and len(compact.header.loops) == 1 and compact.has(SOFTMAX):

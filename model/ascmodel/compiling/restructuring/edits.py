@@ -53,11 +53,9 @@ def widening_edit(graphs: Sequence[Graph], end: Link, flow_at: Callable[[int], F
     links = next((links for links in inner_buffers(graphs) if end in links), [end])
     draft = DocumentDraft(graphs)
     for index in {link.graph for link in links}:
-        flow = flow_at(index)
-        wide = flow and widened(flow, [link.buffer for link in links if link.graph == index])
-        if not wide:
+        if not (flow := flow_at(index)):
             return DocumentEdit("")
-        _rewrite(draft[index], wide)
+        _rewrite(draft[index], widened(flow, [link.buffer for link in links if link.graph == index]))
     return draft.edit(tr("Pass it on as float32"))
 
 

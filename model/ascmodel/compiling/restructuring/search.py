@@ -1,6 +1,6 @@
 """Which restructurings make a graph compile. Each is tried on the rules before it is offered."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ascmodel.compiling.flow import Flow
@@ -42,7 +42,7 @@ REWRITES: dict[str, tuple[Rewrite, ...]] = {
     "compile-softmax-axis": (_REORDER, Rewrite(mark("Use Div"), rewrites.use_div)),
     "compile-several-concats": (Rewrite(mark("Flatten the Concats"), rewrites.flatten_concats),),
     "compile-gather-mix": (_FOLD,),
-    **dict.fromkeys(("compile-concat-reduce", "compile-concat-offset", "compile-matmul-mix"), ()),
+    **dict.fromkeys(("compile-concat-reduce", "compile-concat-offset"), ()),
     **dict.fromkeys(("op-unsupported", "compile-split-source", "compile-split-unused", "compile-split-mix"), (_SLICE,)),
     **{f"compile-transpose-{kind}": (_FOLD,) for kind in ("lost", "idle", "size", "order", "branch")},
     "compile-concat-transpose": (_FOLD,),
@@ -56,12 +56,12 @@ _MOST_STEPS = 3
 def restructure(flow: Flow, devices: Sequence[Device], passed: Passed) -> Restructuring | None:
     """The result compiles on all the devices, as far as its structure goes."""
 
-    def codes(flow: Flow, passed: Passed) -> Iterator[str]:
+    def first_code(flow: Flow, passed: Passed) -> str | None:
         found = (each for device in devices for each in obstacles_of(SchedulerPlan(flow, device, passed)))
-        return (each.code for each in found if each.severity is not Severity.INFO)
+        return next((each.code for each in found if each.code in REWRITES and each.severity is not Severity.INFO), None)
 
     def rewritten(flow: Flow, steps: int) -> Restructuring | None:
-        if (code := next(filter(REWRITES.__contains__, codes(flow, passed)), None)) is None:
+        if (code := first_code(flow, passed)) is None:
             return Restructuring("", flow)
         for rewrite in REWRITES[code] if steps else ():
             changed = rewrite.apply(flow)
@@ -72,7 +72,5 @@ def restructure(flow: Flow, devices: Sequence[Device], passed: Passed) -> Restru
 
     if found := rewritten(flow, _MOST_STEPS):
         return found if found.title else None
-    inner = cut(flow) or []
-    left = (code for each in inner for code in codes(each.flow, each.passed))
-    is_sound = inner and {*REWRITES, "compile-buffer-dtype"}.isdisjoint(left)
-    return Restructuring(_CUT, inner) if is_sound else None
+    inner = cut(flow)
+    return Restructuring(_CUT, inner) if inner and not any(first_code(i.flow, frozenset()) for i in inner) else None

@@ -5,20 +5,17 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import Key, buffer_of
-from ascmodel.compiling.flow import ELEMENTWISE, GATHER, HALVES, LOAD, MATMUL, STORE, Flow, Operation
+from ascmodel.compiling.flow import ELEMENTWISE, GATHER, HALVES, LOAD, STORE, Flow, Operation
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import View
 
 
-def widened(flow: Flow, buffers: Collection[Key]) -> Flow | None:
-    """With a Cast before each Store and after each Load. None where a MatMul would read or give another dtype."""
+def widened(flow: Flow, buffers: Collection[Key]) -> Flow:
+    """With a Cast before each Store and after each Load."""
     ends = {key for key, op in flow.ops.items() if buffer_of(op.node) in buffers and op.view.dtype in HALVES}
     stores = {store for key in ends for store in flow.producers(key)}
     loads = {load for key in ends for load in flow.readers[key] if flow[load].kind in (LOAD, GATHER)}
-    products = {key for key in flow.of(MATMUL) if stores.issuperset(flow.readers[key])}
-    if any(flow[reader].kind is MATMUL for load in loads for reader in flow.readers[load]):
-        return None
     keys, ops = flow.new_keys(), dict[int, Operation]()
     casts: dict[Source, Source] = {}
 
@@ -28,10 +25,10 @@ def widened(flow: Flow, buffers: Collection[Key]) -> Flow | None:
         ops[key := next(keys)] = Operation(of.origin, node, ELEMENTWISE, (source,), {}, of.loops, (view,))
         return Source(key)
 
-    retyped = ends | stores | loads | products
+    retyped = ends | stores | loads
     for key, old in flow.ops.items():
         op = old.rewired(lambda source: casts.get(source, source))
-        if op.kind is STORE and key in stores and op.inputs[0].node not in products:
+        if op.kind is STORE and key in stores:
             op = replace(op, inputs=(cast(op, op.inputs[0], FLOAT32),))
         ops[key] = replace(op, views=(replace(op.view, dtype=FLOAT32),)) if key in retyped else op
         if key in loads:

@@ -18,6 +18,7 @@ _OF_ONE_OP: tuple[_Check, ...] = (
     single_ops.scalar_argument_first,
     single_ops.narrow_buffer,
     single_ops.unsafe_name,
+    loners.operand_order,
 )
 _REDUCING = (REDUCE, SOFTMAX)
 _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
@@ -25,6 +26,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     ((SPLIT,), joining.split_source),
     ((SPLIT,), joining.unused_piece),
     ((SPLIT,), joining.split_in_a_mix),
+    ((MATMUL,), loners.matmul_between_graphs),
     ((MATMUL,), loners.before_matmul),
     ((MATMUL,), loners.after_matmul),
     ((GATHER,), loners.second_gather),

@@ -45,6 +45,21 @@ def transposed_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
             yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
 
 
+def matmul_between_graphs(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for key in plan.flow.of(MATMUL)[:1] if plan.passed else ():
+        cause = tr("The compiler hands a MatMul only the kernel's own inputs and outputs, and none of another graph.")
+        yield Obstacle("compile-matmul-mix", plan.flow[key].origin, Effect.BROKEN, cause, _matmul_alone())
+
+
+def operand_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    flow = plan.flow
+    for key in flow.of(MATMUL):
+        names = [flow[source].node.name for source in dict.fromkeys(flow.producers(key))]
+        if names != sorted(names):
+            cause = tr("The compiler passes the operands in the order of their Loads' names, which would swap them.")
+            yield Obstacle("compile-name", flow[key].origin, Effect.NONE, cause, tr("An export renames the Loads."))
+
+
 def before_matmul(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     for key in flow.of(MATMUL):
@@ -72,4 +87,4 @@ def _gather_alone() -> str:
 
 
 def _matmul_alone() -> str:
-    return tr("Give the MatMul a graph of its own.")
+    return tr("Give the MatMul a kernel of its own.")

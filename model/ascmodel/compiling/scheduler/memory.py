@@ -139,10 +139,12 @@ class RowMemory:
                 if self._is_stored(key):
                     own.queue, own.copies = "out", 2
             homes[key] = own
-        # What is loaded, stored and used besides is first copied to a queue for output.
-        copied = (key for key in flow.of(LOAD) if self._is_stored(key) and len(flow.readers[key]) > 1)
-        copies = (_Tenant(times[key], homes[key].end, self._width(key), "out", 2) for key in copied)
-        return sorted([*dict.fromkeys(homes.values()), *copies], key=lambda tenant: (not tenant.queue, tenant.start))
+        tenants = list(dict.fromkeys(homes.values()))
+        # What is loaded, stored and used besides is first copied to a queue for output. One that is there will do.
+        for key in (key for key in flow.of(LOAD) if self._is_stored(key) and len(flow.readers[key]) > 1):
+            if not any(tenant.queue == "out" and tenant.width for tenant in tenants):
+                tenants.append(_Tenant(times[key], homes[key].end, self._width(key), "out", 2))
+        return sorted(tenants, key=lambda tenant: (not tenant.queue, tenant.start))
 
     def _overwritten(self, key: int, homes: dict[int, _Tenant]) -> _Tenant | None:
         flow = self._flow
