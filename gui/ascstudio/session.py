@@ -88,6 +88,8 @@ class Session(QObject):
     """The key of a panel, and one of its findings to point at."""
     path_requested = Signal(object)
     """A file or folder to open, as File > Open would."""
+    stages_written = Signal(object)
+    """The folder of a compile, to open in a tab that stays behind."""
     document_requested = Signal(object, str)
     """A new document and its name, to open as unsaved work."""
 

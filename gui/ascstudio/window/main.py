@@ -91,6 +91,7 @@ class MainWindow(Workspace):
 
     def _connect_tab(self, tab: Tab) -> None:
         tab.session.path_requested.connect(self.open_path)
+        tab.session.stages_written.connect(self.opener.open_behind)
         tab.session.document_requested.connect(partial(self.show_document, unsaved=True))
         tab.canvas.text_pasted.connect(self.opener.open_text)
         if isinstance(tab, DocumentTab):

@@ -62,6 +62,16 @@ class Opener:
         label, read = tr("Reading the pasted text"), partial(dispatch.loads, text)
         self._enqueue([partial(self._read, label, read, len(text), show, refuse)])
 
+    def open_behind(self, folder: Path) -> None:
+        """The stages of a compile. They take the place of any that lie in the same temporary folder."""
+        from ascstudio.window.compare_tabs import FolderTab
+
+        workspace = self._workspace
+        earlier = [tab for tab in workspace.tabs if tab.path and folder.parents[1] in tab.path.parents]
+        workspace.add_tab(FolderTab(folder), beside_spare=True, behind=True)
+        for tab in (tab for tab in earlier if isinstance(tab, FolderTab) and tab is not workspace.tab):
+            workspace.remove_tab(tab)
+
     def compare_with(self, session: Session, path: Path) -> None:
         from ascstudio.window.compare_tabs import ComparisonTab, side_of
 

@@ -107,7 +107,7 @@ class Tabs(QObject):
     def current(self) -> Tab:
         return cast(Tab, self._shown)
 
-    def add(self, tab: Tab, after: Tab | None = None) -> None:
+    def add(self, tab: Tab, after: Tab | None = None, *, behind: bool = False) -> None:
         position = self._all.index(after) + 1 if after else len(self._all)
         self._all.insert(position, tab)
         self.pages.addWidget(tab)
@@ -118,7 +118,8 @@ class Tabs(QObject):
         self.bar.setTabButton(position, QTabBar.ButtonPosition.RightSide, button)
         tab.changed.connect(self._show_titles)
         self._show_titles()
-        self.show(tab)
+        if not behind:
+            self.show(tab)
 
     def show(self, tab: Tab) -> None:
         self.bar.setCurrentIndex(self._all.index(tab))

@@ -102,7 +102,7 @@ class Workspace(QMainWindow):
         self.add_tab(tab)
         return tab
 
-    def add_tab(self, tab: Tab, *, beside_spare: bool = False) -> None:
+    def add_tab(self, tab: Tab, *, beside_spare: bool = False, behind: bool = False) -> None:
         old, session = self.tab, tab.session
         session.status.connect(self.status)
         tab.notices.posted.connect(partial(self._show_notices, tab))
@@ -111,7 +111,7 @@ class Workspace(QMainWindow):
         if isinstance(tab, DocumentTab):
             self._wire(tab)
         self.tab_added.emit(tab)
-        self.tabs.add(tab, old)
+        self.tabs.add(tab, old, behind=behind)
         is_unused = isinstance(old, DocumentTab) and old.is_spare and not old.session.history.count()
         if is_unused and not beside_spare and old.settle():
             self.tabs.remove(old)

@@ -26,6 +26,10 @@ def verdict(user):
     return user.window.findChild(StatusBar).verdict.toolTip()
 
 
+def stage_tabs(user):
+    return [tab for tab in user.window.tabs if tab.title == "kernel stages"]
+
+
 def test_a_column_softmax_is_marked_and_fixed_with_one_click(user, click_fix):
     user.window.show_document(softmax([0]), "columns")
     session = user.session
@@ -61,6 +65,11 @@ def test_a_compile_shows_the_kernel_until_the_graph_changes(user, panel):
     user.qtbot.waitUntil(lambda: panel.result is not None, timeout=20_000)
     assert "g_0_s0_g0_c0" in panel.kernel.toPlainText() and "block_dim" in panel.tiling.toPlainText()
     assert user.window.preferences.text("toolchain_python") == stand_in.PYTHON
+    user.qtbot.waitUntil(lambda: len(stage_tabs(user)) == 1)
+    (first,) = stage_tabs(user)
+    user.click(panel.compile_button)
+    user.qtbot.waitUntil(lambda: first not in stage_tabs(user), timeout=20_000)
+    assert len(stage_tabs(user)) == 1 and user.window.has_document
     user.edit("16")
     assert "has changed" in panel.status.text()
     user.click(panel.stages_button)

@@ -1,5 +1,6 @@
 """The controls of a real compile, and what came of it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +13,6 @@ from ascmodel.errors import InputError
 from ascmodel.findings import has_errors
 from ascmodel.i18n import tr
 from ascmodel.overwriting import OverwriteError
-from ascmodel.progress import Progress
 from ascmodel.storage.documents import snapshot
 from ascmodel.toolchain.compiler import Compilation, compile_document, usual_command
 from ascmodel.toolchain.kernel_text import own_functions, tiling_structs
@@ -33,6 +33,7 @@ class CompilePanel(QWidget):
         self._session = session
         self.result: Compilation | None = None
         self._is_stale, self._graphs = False, session.document.graphs
+        self._folder: Path | None = None
         self._scratch: TemporaryDirectory[str] | None = None
         self._build()
         self._show(None)
@@ -48,24 +49,35 @@ class CompilePanel(QWidget):
         work = partial(compile_document, snapshot(session.document), self.command.text().strip(), session.index)
         self._show(None)
         self._is_stale, self._graphs = False, session.document.graphs
-        self.tasks.run(tr("Compiling…"), lambda progress: work(progress=progress), self._show, self._fail)
+        self.tasks.run(tr("Compiling…"), lambda progress: work(progress=progress), self._finish, self._fail)
 
     def open_stages(self) -> None:
-        """In a tab of their own. They stay on disk while the document is open."""
-        if not (result := self.result) or not result.answer.stages:
+        if self.result and self.result.answer.stages:
+            self._write_stages(self.result, self._session.path_requested.emit)
+        else:
             self._session.status.emit(tr("There are no stages yet. Compile first."))
+
+    def _finish(self, result: Compilation) -> None:
+        self._show(result)
+        if result.answer.stages and not result.cause:
+            self._write_stages(result, self._session.stages_written.emit)
+
+    def _write_stages(self, result: Compilation, then: Callable[[Path], object]) -> None:
+        """They stay on disk while the document is open."""
+        if self._folder:
+            then(self._folder)
             return
         if self._scratch is None:
             self._scratch = scratch = TemporaryDirectory(prefix="ascstudio-", ignore_cleanup_errors=True)
             self.destroyed.connect(lambda: scratch.cleanup())
         root = Path(self._scratch.name)
-        folder = root / str(len(list(root.iterdir()))) / (Path(self._session.name).stem or "kernel")
+        folder = root / str(len(list(root.iterdir()))) / tr("{name} stages", name=Path(self._session.name).stem)
 
-        def write(_: Progress) -> Path:
-            result.write(folder)
-            return folder
+        def written(_: None) -> None:
+            self._folder = folder if result is self.result else None
+            then(folder)
 
-        self.tasks.run(tr("Saving…"), write, self._session.path_requested.emit, self._fail, writes=True)
+        self.tasks.run(tr("Saving…"), lambda _: result.write(folder), written, self._fail, writes=True)
 
     def save(self, folder: Path, *, force: bool = False) -> None:
         def failed(error: InputError) -> None:
@@ -130,7 +142,7 @@ class CompilePanel(QWidget):
         column.addWidget(self._hint, 1)
 
     def _show(self, result: Compilation | None) -> None:
-        self.result = result
+        self.result, self._folder = result, None
         self.pages.setVisible(bool(result))
         self._hint.setVisible(not result)
         self.save_button.setEnabled(bool(result))

@@ -152,7 +152,7 @@ class Output(GraphPart):
         elif name == "offset" and name in self.op.spec.attrs:
             self.op.set_attr(name, value)
             message = tr("The toolchain refuses y.offset. It was read as attr.ir_attr.offset, which an export writes.")
-            recording.notice("script-mended", Severity.INFO, message)
+            recording.notice("script-mended", Severity.WARNING, message)
         else:
             raise self.lacks(name)
 
