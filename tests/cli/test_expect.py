@@ -68,6 +68,13 @@ def test_an_unusable_file_is_no_mismatch(name, content, reason):
     assert result.exit_code == 2 and reason in result.stderr
 
 
+def test_outputs_that_are_all_nan_prove_nothing():
+    np.save("x.npy", X * np.nan)
+    np.savez("device.npz", out0=X * np.nan)
+    result = compare("--expect device.npz")
+    assert result.exit_code == 1 and result.stdout.endswith("both give only NaN.\n")
+
+
 def test_golden_data_brings_its_inputs():
     for target in ("golden.npz", "golden"):
         assert compare(f"--out {target}").exit_code == 0

@@ -106,3 +106,10 @@ def test_a_graph_with_errors_is_written_and_its_errors_listed(folder, target):
     save(builder.add("sum", "a", "b").store("s", "sum").output("y", "s").build(), "wrong.ascg")
     result = write(target, "wrong.ascg")
     assert result.exit_code == 1 and "sum: error" in result.stderr and (folder / target).exists()
+
+
+def test_an_export_lists_what_stops_the_compiler_too():
+    builder = AscGraphBuilder().loops([4, 8]).data("x").load("a", "x").sum("rows", "a", [1]).sum("all", "rows", [0])
+    save(builder.store("s", "all").output("y", "s").build(), "sums.ascg")
+    result = write("sums.py", "sums.ascg")
+    assert result.exit_code == 1 and "[compile-mixed-reductions]" in result.stderr

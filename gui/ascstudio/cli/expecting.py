@@ -82,4 +82,7 @@ def print_checks(checks: Sequence["OutputCheck"], outputs: Sequence[str]) -> Non
         print_table(("output", "element", "ours", "theirs"), rows)
     if missing := [name for name in outputs if all(each.name != name for each in checks)]:
         click.echo(f"Not compared, since no array was given: {', '.join(missing)}.")
-    click.echo("The outputs differ." if rows else "The outputs agree.")
+    if all_nan := [each.name for each in checks if each.is_all_nan]:
+        click.echo(f"Nothing is proved for {', '.join(all_nan)}: both give only NaN.")
+    if rows or not all_nan:
+        click.echo("The outputs differ." if rows else "The outputs agree.")

@@ -116,6 +116,6 @@ def command(
             click.echo(f"Wrote {written}" if written else "Nothing was written: give --out.")
     if not result.is_complete:
         sys.exit(2 if any(found.code == NOT_RUNNABLE for found in findings) else 1)
-    if any(check.outside for check in checks):
+    if any(check.outside or check.is_all_nan for check in checks):
         sys.exit(1)
     exit_on_errors(findings)

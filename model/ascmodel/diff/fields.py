@@ -55,6 +55,11 @@ class Fields:
             if (was and (self._matches.get(was.node), was.port)) != now:
                 field = f"input {self._new.spec(new_id).input(port).name}"
                 yield FieldChange(field, _source_text(self._old, was), _source_text(self._new, now))
+        if old.precedes or new.precedes:
+            olds_later, news_later = _followers(self._old, old.precedes), _followers(self._new, new.precedes)
+            if set(map(self._matches.get, olds_later)) != news_later.keys():
+                names = (", ".join(later.values()) or None for later in (olds_later, news_later))
+                yield FieldChange("control edges", *names)
         if (old.attrs and new.attrs) or (self._has_views and (old.attrs or new.attrs)):
             yield from self._of_attrs(*self._attrs(old_id, new_id))
         if not self._has_views:
@@ -69,6 +74,8 @@ class Fields:
 
     def of_header(self) -> Iterator[FieldChange]:
         old, new = self._headers
+        if old.engine or new.engine:
+            self.skipped.add(tr("the shapes and attributes of the graph engine's ops"))
         if not self._has_views:
             return
         if self._by_id:
@@ -175,6 +182,12 @@ def _map_ids(value: object, change: Callable[[int], object]) -> object:
     if isinstance(value, tuple):
         return tuple(_map_ids(item, change) for item in value)
     return change(value) if isinstance(value, int) else value
+
+
+def _followers(analysis: Analysis, ids: Iterable[int]) -> dict[int, str]:
+    """With their names. Some ids may be of deleted nodes."""
+    nodes = analysis.graph.nodes
+    return {key: nodes[key].name for key in ids if key in nodes}
 
 
 def _source_text(analysis: Analysis, source: Source | None) -> str | None:

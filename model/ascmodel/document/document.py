@@ -1,6 +1,6 @@
 """Everything that one `.ascg` file holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast, get_args
@@ -177,9 +177,10 @@ class Document:
         """Whether the toolchain will compile the document, foretold without it."""
         return verdict_of([self.forecast(index) for index in range(len(self.graphs))])
 
-    def graph_findings(self) -> list[Finding]:
+    def graph_findings(self, indices: Iterable[int] | None = None) -> list[Finding]:
+        """Of these graphs, or of all."""
         found = []
-        for index in range(len(self.graphs)):
+        for index in range(len(self.graphs)) if indices is None else indices:
             analysis, foretold = self.analysis(index), self.forecast(index).findings
             found += analysis.graph_findings()
             for node_id in sorted(analysis.flagged.union(foretold)):

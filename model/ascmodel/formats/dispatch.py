@@ -85,7 +85,7 @@ def export(
             replace(document, profile=profile) if target is DOCUMENT else document, target, index
         )
     checked = [] if target is DOCUMENT else _taken(document, target, index)
-    errors = [found for at in checked for found in document.analysis(at).findings() if found.severity is Severity.ERROR]
+    errors = [found for found in document.graph_findings(checked) if found.severity is Severity.ERROR]
     progress(1.0)
 
     def is_ours(old: Path) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from ascmodel import InputError, load, loads, save
+from ascmodel.diff import compare_documents
 from ascmodel.ir.graph import Edit
 from ascmodel.storage import fragments
 from tests.model.formats.dump_samples import chain, onnx
@@ -37,6 +38,13 @@ def test_control_edges_are_kept_saved_and_pasted(tmp_path):
     document.apply(Edit("", nodes={5: None}))
     save(document, tmp_path / "a.ascg")
     assert not any(node.precedes for node in load(tmp_path / "a.ascg").graphs[0].nodes.values())
+
+
+def test_a_comparison_sees_control_edges_and_says_what_it_passes_over():
+    assert not compare_documents(loads(DUMP), loads(DUMP))
+    (diff,) = compare_documents(loads(DUMP), loads(DUMP.replace("input: 'step:-1'", ""))).diffs
+    assert [(each.node.name, *each.fields) for each in diff.changed] == [("step", ("control edges", "out", None))]
+    assert any("shapes and attributes" in each for each in diff.skipped)
 
 
 def test_it_is_not_exported_as_an_asc_graph(tmp_path):

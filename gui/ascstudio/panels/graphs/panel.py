@@ -26,7 +26,8 @@ class GraphsPanel(RowList[int]):
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         graph = self._session.document.graphs[row]
         kind = tr("graph engine") if graph.header.engine else tr("fused") if graph.header.fused else ""
-        write(painter, area, kind or str(graph.line_of(None) or ""), theme().muted, right=True)
+        place = tr("line {line}", line=line) if (line := graph.line_of(None)) else ""
+        write(painter, area, kind or place, theme().muted, right=True)
         title = painter.fontMetrics().elidedText(graph.title[:400], Qt.TextElideMode.ElideMiddle, area.width())
         write(painter, area, title, theme().text)
 

@@ -33,6 +33,8 @@ def verdict(checks: "Sequence[OutputCheck]") -> tuple[str, str]:
         return tr(
             "The device's output differs in {names}. The heat map shows where, in red.", names=", ".join(wrong)
         ), "error"
+    if all_nan := [check.node for check in checks if check.is_all_nan]:
+        return tr("Nothing is proved for {names}: both give only NaN.", names=", ".join(all_nan)), "warning"
     return tr("The device's output agrees in {names}.", names=", ".join(check.node for check in checks)), "good"
 
 

@@ -52,6 +52,8 @@ class OutputCheck:
     rtol: float
     atol: float
     worst: tuple[WrongElement, ...]
+    is_all_nan: bool
+    """Both give nothing but NaN. That proves nothing, so it does not count as agreeing."""
     theirs: Array = field(repr=False, compare=False)
     is_outside: Array = field(repr=False, compare=False)
 
@@ -208,6 +210,7 @@ def _check(
             )
             for at in worst
         ),
+        bool(written.any() and (np.isnan(a) & np.isnan(b))[written].all()),
         theirs,
         is_outside,
     )
