@@ -63,12 +63,13 @@ def test_each_form_gives_the_same_nodes(form, alter):
 
 
 def test_a_schedule_is_kept():
-    (graph,) = loads(SCHEDULED).graphs
+    document = loads(SCHEDULED)
+    (graph,) = document.graphs
     scalar, add, _ = graph.nodes.values()
     assert (graph.header.graph_type, graph.header.size_vars) == (1, (parse("n"), parse("16")))
     assert [(axis.parents, axis.partner) for axis in graph.header.axes] == [((), 0), ((0,), 2), ((0,), 1)]
     assert (scalar.name, scalar.attrs, add.inputs) == ("p, q.y", {"value": "1.x = 2", "index": 3}, (None, (0, 0)))
-    assert add.kept == {
+    assert document.analysis().kept(1) == {
         "sched.loop_axis": 1,
         "api.unit": 5,
         "tmp_buffers.0.buf_desc.size": parse("max(32, n)"),

@@ -83,6 +83,7 @@ class CppCalls(CppExpressions):
             return NOT_FOLLOWED
         if callee.name in SPECIAL:
             return self._special(callee, places, values, scope)
+        self.reading.budget.weigh(*(load(each.slot) if type(each) is Cursor else each for each in values[:1]))
         act = functions.FUNCTIONS.get(callee.name) or standard.FUNCTIONS[callee.name]
         if unknown := next((each for each in values if type(each) is CppUnknown), None):
             if callee.name in helpers.CHANGING:
@@ -92,6 +93,7 @@ class CppCalls(CppExpressions):
         return act(*(callee.template if callee.name == "IsOps" else ()), *(load(pointed_at(each)) for each in values))
 
     def outside(self, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool = False) -> CppUnknown:
+        self.reading.budget.weigh(*(load(pointed_at(each)) for each in places))
         result = call_outside(self.reading, name, places, is_method=is_method, is_bare=is_bare)
         for callback in map(load, places):
             if isinstance(callback, Overloads):  # which may be called any number of times, on what it was given
@@ -166,6 +168,7 @@ class CppCalls(CppExpressions):
             return owner.closed or target.field(name).items
         if owner.closed if only_asks(name) else not owner.may_change():
             return target.after_failure(name)
+        self.reading.budget.spend(4 * sum(len(each) for each in values if isinstance(each, list)))
         method = target.method(name)
         if method is None:
             unknown = self.reading.unknown(f"{name}()", owner)

@@ -243,6 +243,7 @@ def test_what_the_toolchain_ignores_is_ignored_and_said(code, inputs, dtype):
     [
         ("while (true) {}", "never ends"),
         ('std::string s = "x"; for (;;) s += s;', "at most"),
+        ("std::vector<int> v(90000); for (;;) compiler.Take(v);", "never ends"),
         ("std::vector<int> v(1000000000);", "at most"),
         ("std::function<void()> f = [&] { f(); }; f();", "nested deeper"),
         ("int n = " + "(" * 5000 + "1" + ")" * 5000 + ";", "nested too deeply"),
@@ -250,7 +251,7 @@ def test_what_the_toolchain_ignores_is_ignored_and_said(code, inputs, dtype):
         ('graph.FindNode("typo")->attr.sched.loop_axis = 1;', "null pointer"),
         ("int n = ;", "not valid C"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_code_costs_only_its_own_graph(code, words):
     start = time.process_time()
