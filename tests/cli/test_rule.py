@@ -48,7 +48,7 @@ def test_unusable_input_exits_2(tmp_path):
     (tmp_path / "binary.json").write_bytes(bytes(range(256)))
     for args, hint in [
         ([tmp_path / "cut.json"], "cut short"),
-        ([tmp_path / "binary.json"], "UTF-8"),
+        ([tmp_path / "binary.json"], "binary file"),
         ([tmp_path / "absent.json"], "absent.json"),
         ([EXAMPLE, "--input", "4x3"], "--input '4x3'"),
     ]:

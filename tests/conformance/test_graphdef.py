@@ -41,7 +41,7 @@ def test_graph_agrees_and_comes_back_unchanged(folder, tmp_path):
         with pytest.raises(ascmodel.InputError, match="several nodes are called"):
             ascmodel.save(ascmodel.load(tmp_path / "a.ascg"), tmp_path / "a.pbtxt")
         return
-    errors = [found for found in ascmodel.load(tmp_path / "a.ascg").analysis().findings() if found.severity == "error"]
+    errors = [found for found in ascmodel.load(tmp_path / "a.ascg").graph_findings() if found.severity == "error"]
     result = run("convert", tmp_path / "a.ascg", tmp_path / "a.pbtxt", status=int(bool(errors)))
     assert len(result.stderr.splitlines()) == len(errors)
     assert (tmp_path / "a.pbtxt").read_bytes() == (folder / "graph.pbtxt").read_bytes()

@@ -43,7 +43,7 @@ def test_control_edges_are_kept_saved_and_pasted(tmp_path):
 def test_a_comparison_sees_control_edges_and_says_what_it_passes_over():
     assert not compare_documents(loads(DUMP), loads(DUMP))
     (diff,) = compare_documents(loads(DUMP), loads(DUMP.replace("input: 'step:-1'", ""))).diffs
-    assert [(each.node.name, *each.fields) for each in diff.changed] == [("step", ("control edges", "out", None))]
+    assert [(each.node.name, *each.fields) for each in diff.entries()] == [("step", ("control edges", "out", None))]
     assert any("shapes and attributes" in each for each in diff.skipped)
 
 
