@@ -60,7 +60,7 @@ def command(
             set_target(document := load_document(path), soc, device, release)
             if out:
                 fixed, findings = _fix(document, out, force=force)
-            findings += [found.in_file(str(out or path)) for found in document.findings()]
+            findings += [found.in_file(found.place.file or str(out or path)) for found in document.findings()]
             verdicts[str(out or path)] = document.verdict()
         except InputError as error:
             print_error(error)

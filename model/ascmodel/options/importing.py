@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, decode, read_bytes, restored_path, stored_path
+from ascmodel.files import blamed_on, decode, read_bytes, readable, restored_path, stored_path
 from ascmodel.i18n import tr
 from ascmodel.json_text import JsonText
 from ascmodel.options.engine.autofuse import FLAGS, VARIABLES, with_variable
@@ -184,8 +184,10 @@ def _is_named(settings: Settings, path: PurePath) -> bool:
 def _import_fusion_text(settings: Settings, text: str, path: Path | None) -> Imported:
     check_size(text)
     parse_fusion_file(text)
-    if path and not _is_named(settings, path):
-        settings = settings.with_key(FUSION_FILE, str(path))
+    if path and not _is_named(settings, path):  # no script could hold a folder's name that is not UTF-8
+        settings = settings.with_key(
+            FUSION_FILE, str(path) if readable(str(path)) == str(path) else readable(path.name)
+        )
     return Imported(replace(settings, fusion_file=text), tr("Imported a fusion switch file."))
 
 

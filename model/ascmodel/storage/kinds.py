@@ -24,7 +24,10 @@ _GRAPH_SIGNS = re.compile(r"\bascir|\basc_node\b|\bir_version\b|\bAscGraph\b|\bG
 _GRAPH_START = re.compile(r"\s*(?:asc_graph_attr \{|ir_version: |graph \{)")
 _CAPTURE_TITLES = (r"name\W*[,;\t|]", r"start[ _]?time\W{0,3}[uµμ]s", r"duration\W{0,3}[uµμ]s")
 _TITLE_LINES = 50
-_OPTION_SIGNS = re.compile(r"\batc[\s\\]+--|AUTOFUSE_\w*FLAGS|\bge\.\w|\btorchair\b|\bnpu_(?:bridge|device)\b")
+_OPTION_SIGNS = re.compile(
+    r"\batc[\s\\]+-|=atc\b|AUTOFUSE_\w*FLAGS|\bge\.\w|\btorchair\b|\bnpu_(?:bridge|device)\b"
+    r"|\.parameter_map\[|NpuOptimizer|NPURunConfig\(|global_options\(\)"
+)
 _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECASE | re.MULTILINE)
 
 

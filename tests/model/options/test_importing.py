@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -41,6 +42,16 @@ def test_files_that_a_command_names_are_read_from_beside_it(tmp_path):
     settings = import_file(Settings(), script).settings
     assert settings.fusion_file == "ALL:off\n"
     assert settings.merged == {LEVEL: "O3", SWITCH: "A:off", FUSION_FILE: "/server/开关.cfg"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs names that are not UTF-8")
+def test_a_folder_whose_name_is_not_utf_8(tmp_path):
+    (folder := tmp_path / "\udcc4\udca3").mkdir()
+    (folder / "off.cfg").write_text("ALL:off\n")
+    (folder / "run.sh").write_text("atc --fusion_switch_file=off.cfg")
+    for name in ("off.cfg", "run.sh"):
+        settings = import_file(Settings(), folder / name).settings
+        assert (settings.options, settings.fusion_file) == ({FUSION_FILE: "off.cfg"}, "ALL:off\n")
 
 
 def test_a_missing_named_file_is_reported_until_it_is_imported(tmp_path):

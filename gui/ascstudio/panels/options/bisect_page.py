@@ -65,7 +65,7 @@ class BisectPage(OptionsPage):
         self.column.addWidget(self.explanation)
         self.column.addWidget(self.apply_button)
         self.column.addWidget(self._trial, 100)
-        self.column.addWidget(self.history, 80)
+        self.column.addWidget(self.history, 50)
         self.column.addStretch(1)
 
         self.start_button.clicked.connect(self.start)
@@ -98,6 +98,7 @@ class BisectPage(OptionsPage):
             return replace(settings, bisection=settings.bisection or start_bisection(Resolution(settings))), ""
 
         self.state.run(tr("Start the search"), work)
+        self.copy_button.setFocus()
 
     def _show_start(self) -> None:
         count = len(candidates(self.state.resolution))
@@ -156,7 +157,7 @@ class BisectPage(OptionsPage):
         self.history.show_cells(
             Cells(len(trials), len(_HISTORY), cell, lambda column: tr(_HISTORY[column]), is_text=bool)
         )
-        self.history.setVisible(bool(trials))
+        self.history.setVisible(bisection is not None)
 
     def _still_runs(self, names: tuple[str, ...]) -> bool:
         verdicts = self.state.resolution.verdicts

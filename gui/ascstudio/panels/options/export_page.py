@@ -1,9 +1,10 @@
 """The preview of each exported form, to copy or to save."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QPushButton
+from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from ascmodel.errors import InputError
 from ascmodel.files import restored_path
@@ -18,11 +19,13 @@ from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.findings_list import FindingsList
 from ascstudio.widgets.labels import Note, describe
+from ascstudio.widgets.pending import text_holders
 
 
 class ExportPage(OptionsPage):
-    def __init__(self, state: OptionsState) -> None:
+    def __init__(self, state: OptionsState, panel: QWidget) -> None:
         super().__init__(state)
+        self._panel = panel
         self._front_end: FrontEnd | None = None
         self._export = Export("", [])
         self.form = QComboBox()
@@ -38,8 +41,8 @@ class ExportPage(OptionsPage):
         self.column.addWidget(self.notes, 2)
         self.column.addWidget(self.status)
         self.form.currentIndexChanged.connect(self.refresh)
-        self.copy_button.clicked.connect(self._copy)
-        self.save_button.clicked.connect(self._save)
+        self.copy_button.clicked.connect(lambda: self._unless_pending(self._copy))
+        self.save_button.clicked.connect(lambda: self._unless_pending(self._save))
 
     def refresh(self) -> None:
         if self._front_end != self.state.settings.front_end:
@@ -70,6 +73,16 @@ class ExportPage(OptionsPage):
 
     def _script(self) -> UserScript | None:
         return self.state.settings.script if gives_script(self.state.settings, self.form.currentData()) else None
+
+    def _unless_pending(self, then: Callable[[], None]) -> None:
+        holders = text_holders(self._panel)
+        for holder in holders:
+            holder.commit_text()
+        if titles := [pending.title for holder in holders for pending in holder.pending_texts()]:
+            question = tr("What you typed in “{name}” is not applied, so the export lacks it.", name=titles[0])
+            dialogs.confirm(self, question, tr("Export without it"), then)
+        else:
+            then()
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._export.text.removeprefix("\ufeff").rstrip("\r\n"))

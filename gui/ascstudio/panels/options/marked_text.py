@@ -82,7 +82,7 @@ class MarkedText(CodeText, HasPendingText):
         self.setUndoRedoEnabled(False)
         self.takes_paste: Callable[[str], bool] = lambda text: False
         self._lines, self._grows = lines, True
-        self._stored, self._is_new = "", True
+        self._stored = ""
         self._marks: list[tuple[QTextCursor, Finding]] = []
         self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._commit)
@@ -117,10 +117,11 @@ class MarkedText(CodeText, HasPendingText):
         return text.replace(";\n", ";") if self._lines else text
 
     def show_text(self, text: str, findings: Iterable[Finding]) -> None:
-        if text not in (self._stored, self.text) and not (self._is_new and self.document().isModified()):
+        """What is typed and not yet applied stays."""
+        if text not in (self._stored, self.text) and not self.pending_texts():
             self.setPlainText(self._shown_form(text))
             self._pause.stop()
-        self._stored, self._is_new = text, False
+        self._stored = text
         self._marks = [(self._cursor(finding.place), finding) for finding in islice(findings, MAX_MARKS)]
         self._underline()
 

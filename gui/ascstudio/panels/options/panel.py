@@ -76,7 +76,7 @@ class OptionsPanel(QWidget, HasPendingText):
         self.autofuse = AutofusePage(self.state)
         self.bisect = BisectPage(self.state)
         self.calls = CallChooser(self.state)
-        self.export = ExportPage(self.state)
+        self.export = ExportPage(self.state, self)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.passes, tr("Passes"))
         self.tabs.addTab(self.sources, tr("Keys and file"))
@@ -197,6 +197,7 @@ class OptionsPanel(QWidget, HasPendingText):
         menu.addAction(tr("Compare with the clipboard"), self._compare_with_clipboard)
         menu.addSeparator()
         self._forget = menu.addAction(tr("Forget the fusion result"), self._forget_result)
+        self._forget_script = menu.addAction(tr("Forget the script"), self._drop_script)
         menu.addAction(tr("Reset all settings"), self._reset)
         self.import_button.setMenu(menu)
         add_row(column, QLabel(tr("Level")), self.level, self.front_end, None, self.paste_button, self.import_button)
@@ -257,6 +258,7 @@ class OptionsPanel(QWidget, HasPendingText):
         self.level.setCurrentIndex(self.level.findText(settings.merged.get(LEVEL, DEFAULT_LEVEL)))
         self.front_end.setCurrentIndex(self.front_end.findData(settings.front_end))
         self._forget.setEnabled(bool(settings.fusion_result))
+        self._forget_script.setEnabled(settings.script is not None)
         self.switch.show_text(
             settings.switch, (item for item in findings if item.place.span and item.place.node not in VARIABLES)
         )
@@ -275,8 +277,9 @@ class OptionsPanel(QWidget, HasPendingText):
     def _show_outcome(self, before: Settings, summary: str) -> None:
         """After an import, show the rows that it bears on."""
         self.failure.tell("")
-        self.status.tell(summary)
         after = self.state.settings
+        is_kept = summary and after.script not in (None, before.script)
+        self.status.tell(f"{summary} {tr('The whole script is kept in the document.')}" if is_kept else summary)
         if summary and after.fusion_result != before.fusion_result:
             self.passes.show_view("fired")
         elif summary and (after.merged, after.fusion_file) != (before.merged, before.fusion_file):
@@ -309,6 +312,9 @@ class OptionsPanel(QWidget, HasPendingText):
 
     def _forget_result(self) -> None:
         self.state.edit(tr("Forget the fusion result"), replace(self.state.settings, fusion_result={}))
+
+    def _drop_script(self) -> None:
+        self.state.edit(tr("Forget the script"), self.state.settings.with_script(None))
 
     def _reset(self) -> None:
         self.state.edit(tr("Reset all settings"), Settings(added_passes=self.state.settings.added_passes))

@@ -13,7 +13,7 @@ from ascmodel.options.rows import FILTERS, OptionRow, search, summary, table_row
 from ascmodel.options.settings import PassKind, Settings
 from ascmodel.options.spelling import NAME
 from ascstudio.panels.options.pages import OptionsPage, add_row
-from ascstudio.panels.options.row_model import OptionColumn, OptionSheet
+from ascstudio.panels.options.row_model import OptionSheet
 from ascstudio.panels.options.row_table import OptionsView
 from ascstudio.panels.options.state import OptionsState
 from ascstudio.widgets.labels import Note
@@ -116,7 +116,7 @@ class PassesPage(OptionsPage):
         elif row is None:
             self.details.tell(summary(resolution), "error" if resolution.stops else "muted")
         else:
-            why = self.table.sheet.text(row, OptionColumn.WHY)
+            why = self.table.sheet.reason(row)
             self.details.tell(f"{row.name} · {row.kind}\n{row.about(resolution)} {why}".replace("\n ", "\n"), "text")
 
     def _kinds_menu(self, menu: QMenu, name: str | None = None) -> QMenu:

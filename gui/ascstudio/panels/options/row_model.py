@@ -27,7 +27,6 @@ class OptionColumn(IntEnum):
     MATCHED = 6
     APPLIED = 7
     WHY = 8
-    DESCRIPTION = 9
 
 
 _TITLES = (
@@ -39,8 +38,7 @@ _TITLES = (
     "",
     mark("Matched"),
     mark("Applied"),
-    mark("Why"),
-    mark("Description"),
+    mark("Why, or what it does"),
 )
 
 
@@ -83,9 +81,8 @@ class OptionSheet:
             case OptionColumn.MATCHED | OptionColumn.APPLIED if counts := self.counts.get(row.name):
                 return str(counts.matched if column == OptionColumn.MATCHED else counts.applied)
             case OptionColumn.WHY:
-                return tr("The engine stops before any pass runs.") if self.stopped else row.reason
-            case OptionColumn.DESCRIPTION:
-                return row.description
+                is_usual = not (self.stopped or row.changed or row.setting is not None or row.state == "off")
+                return (is_usual and row.description) or self.reason(row)
         return ""
 
     def subtitle(self, row: OptionRow) -> str:
@@ -97,8 +94,10 @@ class OptionSheet:
         if counts := self.counts.get(row.name):
             fired = tr("Matched {matched}, applied {applied}.", matched=counts.matched, applied=counts.applied)
             return f"{fired} {self.text(row, OptionColumn.WHY)}"
-        tells_why = self.stopped or row.changed or row.setting is not None or row.is_on is False
-        return self.text(row, OptionColumn.WHY) if tells_why or not row.description else row.description
+        return self.text(row, OptionColumn.WHY)
+
+    def reason(self, row: OptionRow) -> str:
+        return tr("The engine stops before any pass runs.") if self.stopped else row.reason
 
 
 def _state_text(state: str) -> str:
@@ -147,5 +146,5 @@ class OptionModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         row = self.sheet.rows[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(row.name, row.description, self.sheet.text(row, OptionColumn.WHY))
+            return tooltip(row.name, row.description, self.sheet.reason(row))
         return self.sheet.text(row, index.column()) if role == Qt.ItemDataRole.DisplayRole else None

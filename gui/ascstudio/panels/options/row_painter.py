@@ -13,7 +13,6 @@ from ascstudio.theme import SEVERITY_SIGNS, Theme, faded, theme
 
 PADDING = 6
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_MUTED = (OptionColumn.KIND, OptionColumn.WHY, OptionColumn.DESCRIPTION)
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -70,7 +69,7 @@ class OptionPainter:
                 colour = colours.good if is_on else colours.text if is_on is None else colours.muted
                 self._text(painter, inner, sheet.text(row, column), colour, self._bold if is_on else self._font)
             else:
-                colour = colours.muted if column in _MUTED else colours.text
+                colour = colours.muted if column in (OptionColumn.KIND, OptionColumn.WHY) else colours.text
                 self._text(painter, inner, sheet.text(row, column), colour, self._font)
 
     def _text(

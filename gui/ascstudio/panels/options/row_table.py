@@ -28,7 +28,6 @@ from ascstudio.theme import theme
 from ascstudio.widgets.rows import Index
 
 WIDE = 760
-WIDE_FOR_DESCRIPTION = 920
 QUICK_ROWS = 20
 _RESET_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _TOGGLE_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return)
@@ -58,7 +57,7 @@ class OptionsView(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setToolTip(tr("Click to sort. Right-click to sort by a column that is not shown."))
-        header.sortIndicatorChanged.connect(lambda: self.show_sheet(self._unsorted))
+        header.sortIndicatorChanged.connect(self._sort)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer_sorting)
         # Qt would also select the whole column.
@@ -95,6 +94,10 @@ class OptionsView(QTableView):
         """Where default, on and off are drawn in a row."""
         return self._painter.segments(self.visualRect(self._model.index(position, OptionColumn.SETTING)))
 
+    def _sort(self) -> None:
+        self.show_sheet(self._unsorted)
+        self.scrollToTop()
+
     def _offer_sorting(self, point: QPoint) -> None:
         header, menu = self.horizontalHeader(), QMenu(self)
         menu.aboutToHide.connect(menu.deleteLater)
@@ -117,11 +120,8 @@ class OptionsView(QTableView):
                 (OptionColumn.MATCHED, OptionColumn.APPLIED) if self.sheet.counts else (), 10 * unit
             )
         rest = self.viewport().width() - sum(widths.values())
-        described = wide and self.width() >= WIDE_FOR_DESCRIPTION
-        widths[OptionColumn.NAME] = min(rest // 3 if described else rest * 4 // 9, 56 * unit) if wide else rest
-        rest -= widths[OptionColumn.NAME]
-        widths[OptionColumn.DESCRIPTION] = rest * 3 // 5 if described else 0
-        widths[OptionColumn.WHY] = rest - widths[OptionColumn.DESCRIPTION]
+        widths[OptionColumn.NAME] = min(rest * 4 // 9, 44 * unit) if wide else rest
+        widths[OptionColumn.WHY] = rest - widths[OptionColumn.NAME]
         if widths == self._widths:
             return
         self._widths = widths

@@ -125,7 +125,7 @@ def _check_call(settings: Settings, script: UserScript, call: AtcCall) -> Iterat
             yield error("flag-misspelt", message, place, fix)
         if RESULT_FLAGS.get(flag) and is_known(argument.value) and (wrong := _wrong_value(flag, text)) is not None:
             message = tr(
-                "atc stops: {flag} takes one of {choices}, not “{value}”.",
+                "atc stops: “{value}” is not a value of {flag}. The values are {choices}.",
                 flag=flag,
                 choices=", ".join(RESULT_FLAGS[flag]),
                 value=shown(wrong),

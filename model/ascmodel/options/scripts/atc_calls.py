@@ -2,16 +2,17 @@
 
 import re
 import shlex
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.json_text import line_at
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.scripts import shell_text
-from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG, RESULT_FLAGS, flag_named, option_flags
+from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG, RESULT_FLAGS, all_flags, flag_named, option_flags
 from ascmodel.options.scripts.calls import ScriptCall, TextPatch, UnknownValue, line_end_of
 from ascmodel.options.scripts.shell_commands import ShellCommand, ShellReader
 from ascmodel.options.scripts.shell_text import Chars, TextSpot, is_known, text_of, without_quotes
@@ -110,7 +111,7 @@ def _read(script: str) -> ShellReader:
         if re.search(r"\batc\s+-|AUTOFUSE_", nearby) and (error.is_missing or not error.child_count > 2):
             is_open = error.type in "\"'" or any(nearby.count(quote) % 2 for quote in "\"'")
             message = tr("A quotation mark is never closed.") if is_open else tr("This is not a valid shell command.")
-            raise InputError(message, line=line_at(script, error.start_byte))
+            raise InputError(message, line=_line_at(script, error.start_byte))
     return reader
 
 
@@ -130,18 +131,32 @@ def _program_at(words: Sequence[ShellWord]) -> int | None:
     """It may follow another program, such as sudo or docker."""
     texts = [word.text for word in words]
     starts = [index for index, text in enumerate(texts) if _PROGRAM.fullmatch(text)]
-    with_flags = (index for index in starts if "".join(texts[index + 1 : index + 2]).startswith("-"))
+    with_flags = (index for index in starts if _is_flag("".join(texts[index + 1 : index + 2])))
     start = next(with_flags, 0 if starts[:1] == [0] and is_known(words[0].chars[-1:]) else None)
     return None if start is None or texts[start + 1 :] in (["--help"], ["-h"]) else start
 
 
+def _is_flag(text: str) -> bool:
+    """Not the -rf of `rm atc -rf`."""
+    return text.startswith("--") or flag_named(text.partition("=")[0]) in all_flags()
+
+
+@lru_cache(maxsize=1)
+def _line_ends(script: str) -> list[int]:
+    return [end.end() - 1 for end in re.finditer(r"\r\n?|\n", script)]
+
+
+def _line_at(script: str, offset: int) -> int:
+    return bisect_left(_line_ends(script), offset) + 1
+
+
 def _line(script: str, chars: Chars) -> int:
-    return line_at(script, chars[0].trail[0].start)
+    return _line_at(script, chars[0].trail[0].start)
 
 
 def _call(script: str, command: ShellCommand, start: int) -> AtcCall:
     words = command.words
-    line = line_at(script, words[start].chars[0].trail[-1].start)
+    line = _line_at(script, words[start].chars[0].trail[-1].start)
     call = AtcCall("atc", line, script=script, tail=words[-1].tail, statement=command.statement)
     waiting = list(reversed(words[start + 1 :]))
     while waiting:
@@ -152,7 +167,7 @@ def _call(script: str, command: ShellCommand, start: int) -> AtcCall:
                 value = waiting.pop().chars
             call.arguments.append(AtcArgument(flag, head, value, _line(script, head)))
         elif not is_known(head):
-            call.extras.append(UnknownValue(word.text, line_at(script, word.chars[0].trail[-1].start)))
+            call.extras.append(UnknownValue(word.text, _line_at(script, word.chars[0].trail[-1].start)))
     for name, assignment in command.environment.items():
         head, value = _split(assignment.words[0].chars)
         if assignment.is_conditional:
@@ -204,4 +219,4 @@ def _cut_at_line_end(script: str, command: ShellCommand) -> list[LostText]:
     indent = rest[1].rpartition("\n")[2]
     can_join = "#" not in rest[1] and not start.quotes
     repair = [TextPatch(start.start, end.end, f" \\{line_end_of(script)}{indent}")] if can_join else []
-    return [LostText(rest[2], line_at(script, start.start), False, repair)]
+    return [LostText(rest[2], _line_at(script, start.start), False, repair)]

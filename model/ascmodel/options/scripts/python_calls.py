@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
@@ -11,7 +12,7 @@ from ascmodel.i18n import tr
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.scripts import snippets
 from ascmodel.options.scripts.calls import ScriptCall, TextPatch, UnknownValue
-from ascmodel.options.scripts.python_source import PythonSource, unwrapped
+from ascmodel.options.scripts.python_source import Branches, PythonSource, unwrapped
 from ascmodel.options.scripts.snippets import PYTHON_OPTIONS, PythonOption, literal
 from ascmodel.options.settings import FrontEnd
 
@@ -37,6 +38,7 @@ class PythonCall(ScriptCall):
     """Where options are keyword arguments."""
     openings: list[ast.stmt] = field(default_factory=list)
     """TensorFlow 2 reads its options when the device is opened."""
+    mode: ast.Assign | None = None
 
     def patches(self, key: str, value: str | None) -> list[TextPatch]:
         source, given = self.source, [each.node for each in self.given if each.key == key]
@@ -80,11 +82,18 @@ class PythonCall(ScriptCall):
 
     def _always_runs(self, node: ast.AST) -> bool:
         """Whenever the object is used."""
-        source = self.source
-        branches, scope = source.branches(node), source.scope(node)
-        beside = [each for each in (*self.statements, *self.openings) if source.scope(each) is scope]
-        opened = any(branches <= source.branches(each) for each in self.openings)
-        return not branches or opened or (bool(beside) and all(branches <= source.branches(each) for each in beside))
+        branches = self.source.branches(node)
+        shared = self._shared_branches.get(self.source.scope(node), frozenset())
+        return branches <= shared or any(branches <= self.source.branches(each) for each in self.openings)
+
+    @cached_property
+    def _shared_branches(self) -> dict[ast.AST, Branches]:
+        """For each scope, the branches that hold everything that is done there with the object."""
+        shared: dict[ast.AST, Branches] = {}
+        for statement in (*self.statements, *self.openings):
+            scope, branches = self.source.scope(statement), self.source.branches(statement)
+            shared[scope] = shared.get(scope, branches) & branches
+        return shared
 
     def read_values(self) -> None:
         self.given.sort(key=lambda each: self.source.span(each.node))
@@ -98,6 +107,10 @@ class PythonCall(ScriptCall):
                 self.unknown[key] = UnknownValue(text, node.lineno, is_conditional=True)
             elif parts == [None]:
                 self.values.pop(key, None)
+        if self.mode and self._always_runs(self.mode):
+            match self.source.value(self.mode.value):
+                case [str(mode)]:
+                    self.flags["mode"] = mode
 
     def _piece(self, key: str, part: object, alone: bool) -> tuple[str, bool]:
         if isinstance(part, ast.expr):
@@ -204,8 +217,8 @@ class _CallFinder:
                 call = self._object(front_end, owner, node)
                 if key := _KEYS[front_end].get(path):
                     call.given.append(_Given(key, node))
-                elif path == "mode" and isinstance(mode := self._source.value(node.value)[0], str):
-                    call.flags["mode"] = mode
+                elif path == "mode":
+                    call.mode = node
                 return
 
     def _is_made_by(self, node: ast.expr, function: str) -> bool:

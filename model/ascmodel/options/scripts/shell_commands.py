@@ -41,7 +41,7 @@ class ShellReader:
         self.environment: dict[str, ShellCommand] = {}
         self.errors: list[Node] = []
         """Where the parser gave up."""
-        self._script = script
+        self._evaluated = set(re.findall(r"""(?:\beval|sh -c)\s+["']?\$\{?(\w+)""", script))
         self._words = WordReader(lambda node, source: self._perhaps(source, node.named_children))
         self._words.variables = self._variables = ChainMap[str, Chars | None]()
         self._functions: dict[str, tuple[Node, ShellSource]] = {}
@@ -140,7 +140,7 @@ class ShellReader:
     def _hold(self, name: str, chars: Chars, tail: TextSpot, source: ShellSource, end: int) -> None:
         if all(len(char.trail) > 1 for char in chars):  # only another name for a command that is held already
             return
-        if re.search(rf"""(?:\beval|sh -c)\s+["']?\$\{{?{name}\b""", self._script):
+        if name in self._evaluated:
             commands, self.commands = self.commands, self.held
             self._evaluate(chars)
             self.commands = commands

@@ -3,8 +3,9 @@ from importlib.resources import files
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
+from ascmodel.options.edits import set_pass
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
 from ascstudio.panels.options.panel import OptionsPanel
 from ascstudio.panels.options.row_model import OptionColumn
@@ -310,3 +311,17 @@ def test_a_save_waits_for_a_slow_import(panel, binding):
     panel.import_text(";".join(f"Vendor{number}:off" for number in range(1000)))
     panel.commit_text()
     assert binding.value.switch.endswith("Vendor999:off")
+
+
+def test_a_draft_of_the_file_outlives_other_edits_and_is_asked_about_at_export(qtbot, panel, binding):
+    panel.import_text("TbeEltwiseFusionPass:off\nALL:on\n")
+    panel.tabs.setCurrentWidget(panel.sources)
+    qtbot.keyClicks(panel.sources.file, "{half:")
+    panel.sources.file.commit_text()
+    binding.edit("", set_pass(binding.value, "TbeEltwiseFusionPass", "on"))
+    assert "{half" in panel.sources.file.text
+    panel.tabs.setCurrentWidget(panel.export)
+    qtbot.mouseClick(panel.export.copy_button, LEFT)
+    question = panel.findChild(QMessageBox)
+    assert "Fusion switch file" in question.text()
+    question.reject()

@@ -137,9 +137,7 @@ def test_flags_that_a_branch_adds_are_reported():
 
 
 def test_text_that_only_mentions_atc_is_no_call():
-    script = (
-        '# atc --oo_level=O3\necho "atc --oo_level=O3"\ncat <<E\natc --oo_level=O3\nE\natc --help\natc --oo_level=O1\n'
-    )
+    script = '# atc --oo_level=O3\necho "atc --oo_level=O3"\ncat <<E\natc --oo_level=O3\nE\natc --help\nrm old/atc -rf\natc --oo_level=O1\n'
     assert (read(script).options, codes(read(script))) == ({LEVEL: "O1"}, [])
 
 
