@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHeaderView, QPushButton, QVBoxLayout, QWidget
 
+from ascmodel.findings import Severity
 from ascmodel.i18n import mark, tr
 from ascmodel.options.bisection.search import BisectOutcome, NextTrial, answered, next_step
 from ascmodel.options.bisection.trials import candidates, start_bisection, trial_settings
@@ -141,7 +142,7 @@ class BisectPage(OptionsPage):
             self.preview.show_text(
                 self._text, settings.script.text if settings.script and gives_script(settings, form) else None
             )
-            warnings = [note.message for note in notes if note.code != "export-note"]
+            warnings = [note.message for note in notes if note.severity is not Severity.INFO]
         self.preview.setPlaceholderText(tr("Empty: no pass is switched."))
         self.status.tell(" ".join(warnings), "warning")
 

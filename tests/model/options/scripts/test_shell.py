@@ -137,7 +137,8 @@ def test_flags_that_a_branch_adds_are_reported():
 
 
 def test_text_that_only_mentions_atc_is_no_call():
-    script = '# atc --oo_level=O3\necho "atc --oo_level=O3"\ncat <<E\natc --oo_level=O3\nE\natc --help\nrm old/atc -rf\natc --oo_level=O1\n'
+    mentions = ["# atc --oo_level=O3", 'echo "atc --log=1"', "cat <<E\natc --log=1\nE", "atc --help", "rm old/atc -rf"]
+    script = "\n".join([*mentions, "atc --oo_level=O1"])
     assert (read(script).options, codes(read(script))) == ({LEVEL: "O1"}, [])
 
 
