@@ -23,6 +23,10 @@ from ascmodel.document.axes import set_sample
 from ascmodel.document.sizes.resizing import resize
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import loads
+from ascmodel.options.bisection.search import answered
+from ascmodel.options.bisection.trials import start_bisection
+from ascmodel.options.resolution import Resolution
+from ascmodel.options.settings import Settings
 from ascmodel.storage.documents import examples
 from ascmodel.symbols import as_expr
 from ascstudio.panels import Panel
@@ -173,6 +177,17 @@ def cpp(window: MainWindow) -> QWidget:
 def options(window: MainWindow) -> QWidget:
     window.open_path(EXAMPLES / "options-atc.sh")
     return alone(window, PANELS["options"], 1000, 520)
+
+
+@scene
+def bisect(window: MainWindow) -> QWidget:
+    search = start_bisection(Resolution(Settings()))
+    for answer in ("bad", "good", "bad"):
+        search = answered(search, answer)
+    window.session.binding("options").edit("", Settings("atc", bisection=search))
+    dock = alone(window, PANELS["options"], 560, 560)
+    window.menus.perform("options.bisect")
+    return dock
 
 
 @scene

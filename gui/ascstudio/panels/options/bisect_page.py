@@ -52,7 +52,6 @@ class BisectPage(OptionsPage):
         self.answer_buttons = {answer: QPushButton(tr(title)) for answer, (title, _, _) in _ANSWERS.items()}
         self.history = CellTable(by_rows=True)
         self.history.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.history.horizontalHeader().setStretchLastSection(True)
 
         self._trial = QWidget()
         trial = QVBoxLayout(self._trial)
@@ -124,7 +123,7 @@ class BisectPage(OptionsPage):
             task = tr("Now test it with all {total} candidates off. It should be good.", total=total)
         else:
             task = tr("Test the model with {count} of {total} candidates off.", count=len(step.off), total=total)
-        found = tr("These passes must be off: {names}.", names=", ".join(step.culprits)) if step.culprits else ""
+        found = tr("Culprits so far: {names}.", names=", ".join(step.culprits)) if step.culprits else ""
         self.explanation.tell(f"{task} {found}".strip())
         takes_switch = FRONT_ENDS[settings.front_end].passes_switch
         native = native_form(settings.front_end)
@@ -158,6 +157,7 @@ class BisectPage(OptionsPage):
         self.history.show_cells(
             Cells(len(trials), len(_HISTORY), cell, lambda column: tr(_HISTORY[column]), is_text=bool)
         )
+        self.history.horizontalHeader().setSectionResizeMode(len(_HISTORY) - 1, QHeaderView.ResizeMode.Stretch)
         self.history.setVisible(bisection is not None)
 
     def _still_runs(self, names: tuple[str, ...]) -> bool:

@@ -43,7 +43,7 @@ class BisectOutcome(NamedTuple):
     def __str__(self) -> str:
         sentences = [tr(_SENTENCES[self.status], culprits=", ".join(self.culprits))]
         if self.culprits and self.status != "found":
-            sentences.append(tr("These passes must be off: {names}.", names=", ".join(self.culprits)))
+            sentences.append(tr("Culprits so far: {names}.", names=", ".join(self.culprits)))
         if self.suspects:
             sentences.append(tr("Passes that are not yet cleared: {count}.", count=len(self.suspects)))
         return " ".join(sentences)
@@ -76,8 +76,21 @@ def _search(candidates: tuple[str, ...]) -> Generator[NextTrial, TrialAnswer, Bi
     # If this one is skipped the search goes on, since no culprit is named without a good trial.
     if (yield NextTrial(candidates, _left(candidates) + 1)) == "bad":
         return BisectOutcome("not-cured")
+    best = latest = yield from _cure_among(candidates)
+    # Some other pass may cure the model alone. It would be among those that no cure so far has used.
+    while latest.status == "found" and len(best.culprits) > 1:
+        candidates = tuple(name for name in candidates if name not in latest.culprits)
+        if (yield NextTrial(candidates, 1, best.culprits)) != "good":
+            break
+        latest = yield from _cure_among(candidates)
+        if latest.status == "found" and len(latest.culprits) < len(best.culprits):
+            best = latest
+    return best
+
+
+def _cure_among(suspects: tuple[str, ...]) -> Generator[NextTrial, TrialAnswer, BisectOutcome]:
+    """A set from which no pass can be left out."""
     culprits: tuple[str, ...] = ()
-    suspects = candidates
     while suspects:
         beside: tuple[str, ...] = ()
         while len(suspects) > 1:
