@@ -60,8 +60,8 @@ def from_builder(graph):
 def assert_chain_agrees(built, document, index=0):
     """All must agree, but for what the export says that it leaves to the builder."""
     header = document.graphs[index].header
-    first = min(header.loops, default=0)
-    order = list(dict.fromkeys([*range(first), *header.loops, *(axis.id for axis in header.axes)]))
+    first = min(header.nest, default=0)
+    order = list(dict.fromkeys([*range(first), *header.nest, *(axis.id for axis in header.axes)]))
     assert [size for _, size in built.axes] == [header.size(axis) for axis in order]
     theirs, wanted = from_builder(built), ours(document, index)
     for name, node in wanted.items():
