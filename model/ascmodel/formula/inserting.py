@@ -14,7 +14,7 @@ from ascmodel.formula.grafting import graft, term_of
 from ascmodel.formula.pieces import Piece
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.dtypes import FLOAT32
+from ascmodel.ir.dtypes import FLOAT32, FLOATS
 from ascmodel.ir.graph import Edit, Graph, Point
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Access, Params, Source
@@ -24,7 +24,7 @@ from ascmodel.symbols import ONE, symbol
 from ascmodel.tensors.function import FormulaText, parameters_of, tensors_in
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
-from ascmodel.tensors.terms.promotion import FLOATS, KNOWN_DTYPES
+from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
 from ascmodel.tensors.terms.sizes import Dims
 from ascmodel.tensors.terms.term import Term
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from ascmodel.formula_view.sizes import WholeSizePrinter
 from ascmodel.formula_view.snippets import Snippet, Snippets, binding_of
 from ascmodel.formula_view.walks import Cut, cuts_of, dense_shape, end_of, holding, merged, outermost_first, refolded
-from ascmodel.ir.dtypes import BFLOAT16, BOOL, dtype_name
+from ascmodel.ir.dtypes import BFLOAT16, BOOL, DIGITS, FLOAT32, FLOATS, dtype_name
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, is_one, product
 from ascmodel.tensors.terms.affine import Affine
-from ascmodel.tensors.terms.promotion import FLOATS
 from ascmodel.tensors.terms.sizes import Dims, is_equal, is_within, typical
 
 
@@ -66,7 +65,12 @@ class ArrayPrinter:
     def cast(self, array: Printed, dtype: int) -> Printed:
         if array.dtype == dtype:
             return array
-        if array.is_number and array.dtype in FLOATS and dtype in FLOATS and FLOATS[dtype] >= FLOATS[array.dtype] > 11:
+        if (
+            array.is_number
+            and array.dtype in FLOATS
+            and dtype in FLOATS
+            and DIGITS[dtype] >= DIGITS[array.dtype] >= DIGITS[FLOAT32]
+        ):
             return array._replace(dtype=dtype)
         return self.changed(array, f"{{0}}.astype({self.dtype(dtype)})")._replace(dtype=dtype)
 

@@ -9,7 +9,7 @@ from ascmodel.execution.program import Step
 from ascmodel.formula_view import spellings
 from ascmodel.formula_view.arrays import ArrayPrinter, Printed, padded, plain_ones, without_leading_ones
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, UINT8
+from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOATS, INT64, UINT8
 from ascmodel.ir.view import View
 from ascmodel.ops.families.broadcast import Broadcast
 from ascmodel.ops.families.buffers import Scalar, named_size
@@ -21,7 +21,7 @@ from ascmodel.ops.families.reduce import Reduce, Softmax
 from ascmodel.ops.families.transpose import Transpose
 from ascmodel.ops.scalars import scalar_value
 from ascmodel.symbols import ONE, ZERO, Expr, Kind
-from ascmodel.tensors.terms.promotion import FLOATS, HALVES
+from ascmodel.tensors.terms.promotion import HALVES
 from ascmodel.tensors.terms.views import with_size
 
 _METHODS = {"Sum": "sum", "Prod": "prod", "Mean": "mean", "Max": "max", "Min": "min", "Any": "max", "All": "min"}
@@ -281,7 +281,7 @@ class StepPrinter:
         arrays, context, view = self._arrays, step.context, step.views[0]
         if "Offset" in step.op or context.whole("offset_x"):
             raise without_meaning(step)
-        working = view.dtype if step.wires[0].view.dtype == view.dtype == FLOAT16 and len(inputs) == 2 else FLOAT32
+        working = view.dtype if step.wires[0].view.dtype == view.dtype else FLOAT32
         matrices = []
         for port, wire in enumerate(step.wires[:2]):
             matrix = self._whole(inputs[port], wire.view, max(2, len(wire.view.repeats)))
@@ -295,6 +295,7 @@ class StepPrinter:
         biases = [arrays.cast(each, working) for each in inputs[2:]]
         template = "{0} @ {1} + {2}" if biases else "{0} @ {1}"
         template = f"np.maximum({template}, 0)" if context.whole("has_relu") else template
+        template = f"({template}).astype(bfloat16)" if working == BFLOAT16 else template  # NumPy gives float32
         return self._exactly(
             arrays.cast(Printed(arrays.code(template, *matrices, *biases), shape, working), view.dtype), view
         )

@@ -13,16 +13,16 @@ from ascmodel.formula.lowering.dtypes import carrier, stored_as
 from ascmodel.formula.lowering.loops import LoopNest
 from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode, Planner
 from ascmodel.formula.lowering.substitutes import substitute
+from ascmodel.formula.lowering.whole_reads import factors, gathering, lies_on_loops, multiplying
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT32
 from ascmodel.ir.node import Source
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr
 from ascmodel.tensors.labels import Labels
-from ascmodel.tensors.terms.affine import Affine, Loop, Position, flattened, loops_of, weighted
-from ascmodel.tensors.terms.sizes import is_equal, is_within
+from ascmodel.tensors.terms.affine import Affine, Position, flattened, loops_of, weighted
+from ascmodel.tensors.terms.sizes import is_within
 from ascmodel.tensors.terms.term import Term, TermKind
-from ascmodel.tensors.terms.views import underlying
 
 Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode | None]
 """Yields what it needs of its sources. A formula of thousands of lines is too deep for plain calls."""
@@ -54,7 +54,7 @@ class Body:
         self.computed: Counter[Term] = Counter()
         self._is_loaded = is_loaded
         self._values: dict[tuple[Term, Position], PlannedNode] = {}
-        self._has_gather = False
+        self._whole_read: TermKind | None = None
 
     def store(self, value: Term, index: Position) -> None:
         node = self.planner.spread(self.value(value, index), loops_of(index))
@@ -110,8 +110,8 @@ class Body:
                 return (yield from self._merge(value, index))
             case TermKind.CONCAT:
                 return (yield from self._concat(value, index))
-            case TermKind.GATHER:
-                return self._gather(value, index)
+            case TermKind.GATHER | TermKind.MATMUL:
+                return self._read_whole(value, index)
         return None
 
     def _existing(self, value: Term, index: Position) -> PlannedNode | None:
@@ -141,6 +141,8 @@ class Body:
 
     def _reduce(self, value: Term, index: Position) -> Lowering:
         (op, dims), source, planner = value.detail, value.sources[0], self.planner
+        if self._whole_read is TermKind.MATMUL:
+            return None
         position = self.nest.for_reduction(index, dims, source.shape, on_one_axis=op == "ArgMax")
         if position is None:
             return None
@@ -195,48 +197,22 @@ class Body:
             planner.node("Concat", inputs, working, others | {loop}, loop.axis), dtype, is_optional=True
         )
 
-    def _gather(self, value: Term, index: Position) -> PlannedNode | None:
-        """It reads whole buffers, and gives its result on all the loops."""
-        (op, dim, wraps), (table, indices), nest = value.detail, value.sources, self.nest
-        whole = [(size, walk) for size, walk in zip(value.shape, index, strict=True) if size is not ONE]
-        loops = nest.loops()
-        if self._has_gather or len(whole) != len(loops) or len(loops) != len(nest.order):
+    def _read_whole(self, value: Term, index: Position) -> PlannedNode | None:
+        """A graph has one such op at most."""
+        nest, is_product = self.nest, value.kind is TermKind.MATMUL
+        if self._whole_read or not lies_on_loops(value, index, nest):
             return None
-        if not all(
-            is_equal(size, loop.extent) and walk == Affine.along(*loop)
-            for (size, walk), loop in zip(whole, loops, strict=True)
-        ):
-            return None
-        self._has_gather = nest.is_closed = True
-        axes = [walk.unit_loop for walk in index]
-        end = dim + (indices.rank if op == "Gather" else 1)
-        if not any(axes[dim:end]):
-            axes[dim:end] = [Loop(nest.add(ONE, len(list(filter(None, axes[:dim])))), ONE)]
-            end = dim + 1
-        before, middle, after = (list(filter(None, run)) for run in (axes[:dim], axes[dim:end], axes[end:]))
-        if op == "Gather":
-            table_dims = [*before, (None, table.shape[dim]), *after]
-            index_dims, dim = middle, len(before)
-        else:
-            table_dims, index_dims, dim = _along_dims(table, axes, dim)
-        buffers = (underlying(table), tuple(table_dims)), (underlying(indices), tuple(index_dims))
-        if buffers[0][0] is buffers[1][0]:
-            raise self.labels.error(tr("One tensor cannot be both the table and the indices."), self.planner.origin)
-        attrs = (("axis", dim), ("negative_index_support", wraps))
-        return self.planner.node(op, (), stored_as(value.dtype), frozenset(loops), (buffers, attrs))
-
-
-def _along_dims(
-    table: Term, axes: list[Loop | None], dim: int
-) -> tuple[list[tuple[int | None, Expr]], list[Loop], int]:
-    """The table and the indices of an IndirectLoad, without the dims that are 1 in both."""
-    kept = [place for place, loop in enumerate(axes) if loop]
-    if any(size is not ONE and place not in kept for place, size in enumerate(table.shape)):
-        raise InputError(tr("The indices have size 1 in a dim where the tensor has more. Slice the tensor first."))
-    loops = list(filter(None, axes))
-    pairs = zip(kept, loops, strict=True)
-    dims = [(loop.axis if table.shape[at] is loop.extent else None, table.shape[at]) for at, loop in pairs]
-    return dims, loops, kept.index(dim)
+        if is_product and value is not self.root:
+            # SoC v2 fuses elementwise ops after a product of the kernel's own inputs. Nothing else is fused with one.
+            has_own_inputs = all(buffer.kind is TermKind.ARGUMENT for buffer, _ in factors(value))
+            if self.planner.soc == "v1" or nest.reduced or not has_own_inputs:
+                return None
+        self._whole_read, nest.is_closed = value.kind, True
+        try:
+            read = (multiplying if is_product else gathering)(value, index, nest)
+        except InputError as error:
+            raise self.labels.error(error.message, self.planner.origin) from None
+        return self.planner.node(read.op, (), stored_as(value.dtype), loops_of(index), read)
 
 
 def _pieces(value: Term, walk: Affine) -> list[tuple[Term, Affine]]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise, permutations
 
-from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, INT64, UINT8
+from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, FLOATS, INT64, UINT8, holds
 from ascmodel.ops.catalogue import CATALOGUE, SOCS
 from ascmodel.tensors.terms.arithmetic import MIRRORED
-from ascmodel.tensors.terms.promotion import FLOATS, INT32, holds
+from ascmodel.tensors.terms.promotion import INT32
 
 _CARRIERS = (FLOAT16, FLOAT32, INT32, CODES["int16"], INT64)
 _CHOOSING = {*MIRRORED, "Where", "Max", "Min", "Maximum", "Minimum", "ClipByValue", "Broadcast", "Concat", "ArgMax"}

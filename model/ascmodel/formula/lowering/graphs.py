@@ -8,6 +8,7 @@ from ascmodel.analysis.lifting import lift
 from ascmodel.formula.lowering.body import Body
 from ascmodel.formula.lowering.dtypes import stored_as
 from ascmodel.formula.lowering.planned import SECOND_OUTPUT, PlannedNode
+from ascmodel.formula.lowering.whole_reads import BufferRead, WholeRead
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import AttrValue, Node, Params, Source
@@ -51,7 +52,7 @@ def needed(ends: Iterable[PlannedNode]) -> list[PlannedNode]:
 def buffers_of(node: PlannedNode) -> list[Term]:
     if node.op == "Load":
         return [node.detail[0]]
-    return [buffer for buffer, _ in node.detail[0]] if node.op in ("Gather", "IndirectLoad") else []
+    return [read.buffer for read in node.detail.reads] if isinstance(node.detail, WholeRead) else []
 
 
 def shape_of(buffer: Term) -> Dims:
@@ -140,9 +141,8 @@ class GraphDraft:
         attrs = {} if offset is ZERO else {"offset": offset}
         return self.add(Node(name, "Load", (data,), attrs, pins=(Pin.of(view),)))
 
-    def output(self, value: Source, result: Term, view: View | None, stem: str) -> None:
-        pins = (Pin.of(view),) if view else ()
-        store = self.add(Node(self.namer.name(f"{stem}_store", result), "Store", (value,), pins=pins))
+    def output(self, value: Source, result: Term, view: View, stem: str) -> None:
+        store = self.add(Node(self.namer.name(f"{stem}_store", result), "Store", (value,), pins=(Pin.of(view),)))
         self.add(Node(self.namer.name(f"{stem}_out", result), "Output", (store,), {"index": next(self._outputs)}))
 
     def graph(self, symbols: Iterable[str]) -> Graph:
@@ -160,16 +160,26 @@ def fill(draft: GraphDraft, body: Body, buffers: Sequence[Term], stems: Sequence
         repeats, strides = zip(*(steps.get(axis, (ONE, ZERO)) for axis in draft.loops), strict=True)
         return View(dtype, draft.loops, repeats, strides)
 
+    def whole_view(read: BufferRead) -> View:
+        axes: list[int] = []
+        for axis, size in read.dims:
+            axes.append(draft.spare_axis(size, axes, may_loop=False) if axis is None else ids[axis])
+        return View.contiguous(stored_as(read.buffer.dtype), tuple(axes), tuple(size for _, size in read.dims))
+
+    def operand(node: PlannedNode, port: int, read: BufferRead) -> Source:
+        if CATALOGUE[node.op].family.reads_buffer:
+            return data[read.buffer]
+        # The toolchain takes the operands of a product in the order of their Loads' names.
+        name = namer.name(f"in{port + 1}_{namer.stem(read.buffer)}_load", read.buffer)
+        return draft.load(data[read.buffer], name, whole_view(read))
+
     stated: dict[Term, View] = {}
     walks: defaultdict[Term, list[View]] = defaultdict(list)
     for node in planned:
         if node.op == "Load":
             walks[node.detail[0]].append(view_of(node.dtype, node.detail[1]))
-        for buffer, dims in node.detail[0] if node.op in ("Gather", "IndirectLoad") else ():
-            axes: list[int] = []
-            for axis, size in dims:
-                axes.append(draft.spare_axis(size, axes, may_loop=False) if axis is None else ids[axis])
-            stated[buffer] = View.contiguous(stored_as(buffer.dtype), tuple(axes), tuple(size for _, size in dims))
+        for read in node.detail.reads if isinstance(node.detail, WholeRead) else ():
+            stated.setdefault(read.buffer, whole_view(read))
     data = {
         buffer: draft.data(buffer, index, stated.get(buffer) or draft.own_view(buffer, walks[buffer]))
         for index, buffer in enumerate(buffers)
@@ -183,9 +193,10 @@ def fill(draft: GraphDraft, body: Body, buffers: Sequence[Term], stems: Sequence
             made[node] = draft.load(data[buffer], name, view_of(node.dtype, address), address.start)
         elif node.op == SECOND_OUTPUT:
             made[node] = made[node.inputs[0]]._replace(port=1)
-        elif read := buffers_of(node):
-            name = namer.name(node.name or "gather", node.origin, is_chosen=bool(node.name))
-            made[node] = draft.add(Node(name, node.op, tuple(data[each] for each in read), dict(node.detail[1])))
+        elif isinstance(node.detail, WholeRead):
+            inputs = tuple(operand(node, port, read) for port, read in enumerate(node.detail.reads))
+            name = namer.name(node.name or node.op.lower(), node.origin, is_chosen=bool(node.name))
+            made[node] = draft.add(Node(name, node.op, inputs, dict(node.detail.attrs)))
         else:
             made[node] = draft.add(plain_node(node, [made[each] for each in node.inputs], namer, ids, body.nest.sizes))
     for (result, node, address), stem in zip(body.stores, stems, strict=True):

@@ -10,7 +10,6 @@ from ascmodel.formula.lowering.body import Body
 from ascmodel.formula.lowering.dtypes import stored_as
 from ascmodel.formula.lowering.graphs import GraphDraft, Namer, buffers_of, fill, needed
 from ascmodel.formula.lowering.loops import AxisSplitError, cover
-from ascmodel.formula.lowering.matmul import factors, fill_product
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
@@ -34,8 +33,7 @@ _MOST_FITS = 64
 
 @dataclass(eq=False)
 class PlannedGraph:
-    body: Body | None
-    """None for a matrix product."""
+    body: Body
     values: list[Term]
     """What its Outputs hold."""
     buffers: list[Term]
@@ -85,7 +83,7 @@ class Partition:
         ask_for([*in_memory, *(buffer for graph in last for buffer in graph.buffers)])
         while queue:
             _, buffer = heappop(queue)
-            graph = filling[buffer] = self._for_buffer(buffer)
+            graph = filling[buffer] = self._graph([buffer], buffer)[0]
             graph.results = {in_memory[buffer]: 0} if buffer in in_memory else {}
             ask_for(graph.buffers)
         return [*sorted(filter(None, filling.values()), key=lambda graph: graph.values[0].serial), *last]
@@ -93,15 +91,9 @@ class Partition:
     def _is_loaded(self, value: Term) -> bool:
         return value in self._stored or (value in self._elsewhere and value in self._costly)
 
-    def _for_buffer(self, buffer: Term) -> PlannedGraph:
-        if buffer.kind is TermKind.MATMUL:
-            return PlannedGraph(None, [buffer], list(dict.fromkeys(each for each, _ in factors(buffer))))
-        return self._graph([buffer], buffer)[0]
-
     def _for_results(self, numbers: Sequence[int]) -> PlannedGraph:
         graph, placed = self._graph([self._results[number] for number in numbers], None)
-        stores = dict(zip((numbers[place] for place in placed), graph.body.stores if graph.body else (), strict=True))
-        assert graph.body
+        stores = dict(zip((numbers[place] for place in placed), graph.body.stores, strict=True))
         graph.body.stores = [stores[number] for number in sorted(stores)]
         graph.values = [self._results[number] for number in sorted(stores)]
         graph.results = {number: port for port, number in enumerate(sorted(stores))}
@@ -175,6 +167,9 @@ def lower(name: str, arguments: Sequence[Term], results: Sequence[Term], namer: 
     symbols = dict.fromkeys(each for value in (*arguments, *results) for each in _symbols(value))
     if len(inner) == 1:
         return [_as_graph(name, inner[0], arguments, namer, symbols)]
+    # The toolchain finds the kernel's inputs among the Data of its inner graphs, so none may be missing there.
+    read = {buffer for graph in inner for buffer in graph.buffers}
+    inner[-1].buffers += [buffer for buffer in arguments if buffer not in read]
     nodes: list[Node] = []
     made: dict[Term, Source] = {}
     for index, buffer in enumerate(arguments):
@@ -205,12 +200,7 @@ def _stem(value: Term, namer: Namer) -> str:
 
 
 def _as_graph(name: str, graph: PlannedGraph, buffers: Sequence[Term], namer: Namer, symbols: dict[str, None]) -> Graph:
-    stems = [_stem(value, namer) for value in graph.values]
-    if graph.body:
-        nest = graph.body.nest
-        draft = GraphDraft(name, [nest.sizes[axis] for axis in nest.order], namer)
-        fill(draft, graph.body, buffers, stems)
-    else:
-        draft = GraphDraft(name, graph.values[0].shape, namer)
-        fill_product(draft, graph.values[0], buffers, stems[0])
+    nest = graph.body.nest
+    draft = GraphDraft(name, [nest.sizes[axis] for axis in nest.order], namer)
+    fill(draft, graph.body, buffers, [_stem(value, namer) for value in graph.values])
     return draft.graph(symbols)

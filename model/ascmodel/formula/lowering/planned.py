@@ -6,10 +6,10 @@ from itertools import count
 from typing import Any
 
 from ascmodel.formula.lowering.dtypes import carrier, route
+from ascmodel.ir.dtypes import FLOATS, holds
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import Expr
 from ascmodel.tensors.terms.affine import Loop
-from ascmodel.tensors.terms.promotion import FLOATS, holds
 from ascmodel.tensors.terms.term import Term
 
 EXISTING, SECOND_OUTPUT = "existing", "second output"

@@ -12,7 +12,7 @@ from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.statements import StatementEvaluator, python_failure
 from ascmodel.evaluator.values import Builtin, Module, Thing, Unknown
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import dtype_name
+from ascmodel.ir.dtypes import FLOATS, dtype_name
 from ascmodel.linked_text import Span
 from ascmodel.symbols import maximum, minimum, product
 from ascmodel.tensors.labels import Labels
@@ -25,7 +25,6 @@ from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
 from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
 from ascmodel.tensors.terms.indexing import assigned, filled, subscript
-from ascmodel.tensors.terms.promotion import FLOATS
 from ascmodel.tensors.terms.sizes import as_size
 from ascmodel.tensors.terms.term import Term, TermKind
 from ascmodel.tensors.terms.views import expanded

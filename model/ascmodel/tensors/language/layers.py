@@ -7,7 +7,7 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL
+from ascmodel.ir.dtypes import BOOL, FLOATS
 from ascmodel.symbols import ONE, as_expr, product
 from ascmodel.tensors.language.elementwise import Functions, aliases, chosen, clamp
 from ascmodel.tensors.language.reductions import extreme, in_float32, mean, summed, variance, vector_norm
@@ -27,7 +27,6 @@ from ascmodel.tensors.terms.arithmetic import (
     where,
 )
 from ascmodel.tensors.terms.indexing import matrix_product, taken_along
-from ascmodel.tensors.terms.promotion import FLOATS
 from ascmodel.tensors.terms.sizes import can_match, spelled
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import permuted, reshaped

@@ -9,7 +9,7 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Builtin, Module
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, INT64, dtype_name
+from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, FLOATS, INT64, dtype_name
 from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
 from ascmodel.tensors.language.layers import LAYERS
@@ -17,7 +17,7 @@ from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUC
 from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
 from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
 from ascmodel.tensors.terms.arithmetic import compared
-from ascmodel.tensors.terms.promotion import FLOATS, KNOWN_DTYPES, limits
+from ascmodel.tensors.terms.promotion import KNOWN_DTYPES, limits
 
 COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, INT64
+from ascmodel.ir.dtypes import BOOL, FLOATS, INT64
 from ascmodel.symbols import ONE, Expr, product
 from ascmodel.tensors.language.elementwise import Functions, aliases
 from ascmodel.tensors.terms.arithmetic import (
@@ -27,7 +27,7 @@ from ascmodel.tensors.terms.arithmetic import (
     where,
     widened,
 )
-from ascmodel.tensors.terms.promotion import FLOATS, HALVES, INT32
+from ascmodel.tensors.terms.promotion import HALVES, INT32
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import reshaped
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, INT64, dtype_name
+from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, FLOATS, INT64, dtype_name, holds
 from ascmodel.symbols import ONE, Expr, product
-from ascmodel.tensors.terms.promotion import FLOATS, HALVES, INT32, Operand, holds, limits, promoted, rounded
+from ascmodel.tensors.terms.promotion import HALVES, INT32, Operand, limits, promoted, rounded
 from ascmodel.tensors.terms.term import Term, TermKind, term
-from ascmodel.tensors.terms.views import expanded, joint_shape, reshaped
+from ascmodel.tensors.terms.views import expanded, joint_shape, reshaped, underlying
 
 MIRRORED = {"Lt": "Gt", "Gt": "Lt", "Le": "Ge", "Ge": "Le", "Eq": "Eq", "Ne": "Ne"}
 """Each comparison, and the one that takes its operands in the other order."""
@@ -120,7 +120,20 @@ def where(condition: Any, chosen: Any, other: Any) -> Term:
 
 
 def add(left: Any, right: Any) -> Term:
+    for matrix, bias in ((left, right), (right, left)):
+        if isinstance(matrix, Term) and isinstance(bias, Term) and _is_bias_of(matrix, bias):
+            return term(TermKind.MATMUL, (*matrix.sources, bias), None, matrix.shape, matrix.dtype)
     return applied("Add", *_number_last(left, right))
+
+
+def _is_bias_of(matrix: Term, bias: Term) -> bool:
+    is_row = (bias.shape, bias.dtype) == (matrix.shape[-1:], matrix.dtype)
+    return (
+        is_row
+        and matrix.kind is TermKind.MATMUL
+        and len(matrix.sources) == 2
+        and underlying(bias).kind is TermKind.ARGUMENT
+    )
 
 
 def subtract(left: Any, right: Any) -> Term:

@@ -4,11 +4,11 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, INT64, INTEGERS
+from ascmodel.ir.dtypes import BOOL, FLOATS, INT64, INTEGERS
 from ascmodel.symbols import ONE, ZERO, Expr, as_expr, maximum, minimum
 from ascmodel.tensors.terms.affine import Affine, weighted, whole_of
 from ascmodel.tensors.terms.arithmetic import cast, constant, operand, where
-from ascmodel.tensors.terms.promotion import FLOATS, INT32, promoted
+from ascmodel.tensors.terms.promotion import INT32, promoted
 from ascmodel.tensors.terms.sizes import as_size, can_match, exact_quotient, is_within, spelled, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 from ascmodel.tensors.terms.views import expanded, joined, joint_shape, reshaped, sliced, view, with_size

@@ -8,16 +8,26 @@ from typing import TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BFLOAT16, BOOL, CODES, FLOAT16, FLOAT32, INT64, INTEGERS, dtype_name
+from ascmodel.ir.dtypes import (
+    BFLOAT16,
+    BOOL,
+    CODES,
+    DIGITS,
+    FLOAT16,
+    FLOAT32,
+    FLOATS,
+    INT64,
+    INTEGERS,
+    dtype_name,
+    holds,
+)
 from ascmodel.symbols import Expr
 from ascmodel.tensors.terms.term import Term
 
 Operand: TypeAlias = Term | bool | int | float | Expr
 
-INT32, FLOAT64 = CODES["int32"], CODES["float64"]
+INT32 = CODES["int32"]
 HALVES = (FLOAT16, BFLOAT16)
-FLOATS = {BFLOAT16: 8, FLOAT16: 11, FLOAT32: 24, FLOAT64: 53}
-"""With their bits of precision."""
 KNOWN_DTYPES = {BOOL, *INTEGERS, *FLOATS}
 
 
@@ -25,20 +35,11 @@ KNOWN_DTYPES = {BOOL, *INTEGERS, *FLOATS}
 def limits(dtype: int) -> tuple[int, int]:
     """The range in which it holds every whole number."""
     if dtype in FLOATS:
-        return -(2 ** FLOATS[dtype]), 2 ** FLOATS[dtype]
+        return -(2 ** DIGITS[dtype]), 2 ** DIGITS[dtype]
     if dtype == BOOL:
         return 0, 1
     sign, _, bits = dtype_name(dtype).partition("int")
     return (0, 2 ** int(bits) - 1) if sign else (-(2 ** (int(bits) - 1)), 2 ** (int(bits) - 1) - 1)
-
-
-def holds(wide: int, narrow: int) -> bool:
-    """Whether every value of `narrow` is one of `wide`."""
-    if wide == narrow or not {wide, narrow} <= KNOWN_DTYPES:
-        return wide == narrow
-    if narrow in FLOATS:
-        return FLOATS.get(wide, 0) > max(FLOATS[narrow], FLOATS[FLOAT16])
-    return limits(wide)[0] <= limits(narrow)[0] and limits(narrow)[1] <= limits(wide)[1]
 
 
 def rounded(value: float, dtype: int) -> float:

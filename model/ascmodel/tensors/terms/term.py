@@ -28,7 +28,7 @@ class TermKind(Enum):
     MERGE = "pairs of runs of dims, in the source and in the result, that hold the same elements"
     CONCAT = "the dim"
     GATHER = "the op, the dim, and whether an index may be negative"
-    MATMUL = "nothing"
+    MATMUL = "nothing. A third source is a bias"
 
 
 @dataclass(eq=False, repr=False, slots=True, weakref_slot=True)
