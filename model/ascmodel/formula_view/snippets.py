@@ -173,8 +173,12 @@ def _with_own_lines(results: Sequence[Snippet]) -> list[Snippet]:
 
     for snippet in snippets:
         inline = [each for each in dict.fromkeys(snippet.operands) if each.operands and each not in chosen]
-        while inline and width(snippet) > _WIDEST:
-            choose(inline.pop(max(range(len(inline)), key=lambda place: widths[inline[place]])))
+        excess, written = width(snippet) - _WIDEST, {each[0] for each in snippet.fragments if not isinstance(each, str)}
+        for operand in sorted(inline, key=widths.__getitem__, reverse=True):
+            if excess <= 0:
+                break
+            excess -= (widths[operand] - len(operand.hint)) * (operand in written)
+            choose(operand)
         widths[snippet] = width(snippet)
         is_shared = uses[snippet] > 1 and snippet.operands
         is_crowded = snippet in results and len(results) > 1 and widths[snippet] > _WIDEST // len(results)
