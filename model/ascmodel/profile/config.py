@@ -200,7 +200,7 @@ def generation(config: Config) -> int:
 
 
 def outline(config: Config) -> Outline:
-    """Raises `InputError` where a value has a type that leaves its meaning open. Other faults are for the checks."""
+    """Raises `InputError` where a value has a type that leaves its meaning open. Other mistakes are for the checks."""
     view = _view(config, Outline)
     view.schema_version = generation(config)
     _limit_layers(view.architecture)

@@ -122,7 +122,8 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         rows = table.with_row_index().filter(condition, ~pl.col("communication"))
         kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
         yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), rows["index"].to_list())
-    found, is_serial = [], analysis.totals.busy in (None, analysis.totals.kernel_sum)
+    found: list[Advice] = []
+    is_serial = analysis.totals.busy in (None, analysis.totals.kernel_sum)
     for group in analysis.groups[:20]:
         if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or is_exchange(group.kind):
             continue

@@ -48,13 +48,13 @@ class Claims:
         """With the keys of perf-breakdown's generation 2."""
         total, claimed = len(self._step), self.claimed
         exact = self._step.existing(claimed["model_mapped"] | claimed["runtime_mapped"] | claimed["excluded"])
-        faults = {"duplicate": self.duplicate, "out_of_range": self.out_of_range, "missing": self.missing}
+        wrong = {"duplicate": self.duplicate, "out_of_range": self.out_of_range, "missing": self.missing}
         return {
             "total_ops": total,
             **{key: len(kernels) for key, kernels in claimed.items()},
-            **{key: len(kernels) for key, kernels in faults.items()},
+            **{key: len(kernels) for key, kernels in wrong.items()},
             "exact_coverage_pct": round(100 * len(exact) / total, 2),
-            **{f"{key}_sample": kernels[:_SAMPLE] for key, kernels in faults.items()},
+            **{f"{key}_sample": kernels[:_SAMPLE] for key, kernels in wrong.items()},
             "unmapped_sample": sorted(claimed["unmapped"])[:_SAMPLE],
         }
 
