@@ -34,7 +34,7 @@ _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECAS
 def kind_of(path: Path) -> Kind:
     """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
     if path.is_dir():
-        return "profile" if _holds_capture(path, levels=3) else "graph"
+        return "profile" if _holds_capture(path, levels=2) else "graph"
     if path.exists() and (kind := _plain_kind(head_of(path))):
         return kind
     if _PROFILE_NAME.search(path.name) or _is_packed_capture(path):
