@@ -10,6 +10,7 @@ from typing import Literal
 from ascmodel.errors import InputError
 from ascmodel.files import HEAD_BYTES, head_bytes
 from ascmodel.formats import ascg
+from ascmodel.formats.formula import is_annotated
 from ascmodel.formats.source import builds_graph_in_cpp
 from ascmodel.profile.capture_names import BEST_FIRST
 
@@ -78,7 +79,7 @@ def kind_of_text(text: str) -> Kind:
     head = text[:HEAD_BYTES].lstrip("\ufeff \t\r\n")
     if kind := _plain_kind(head):
         return kind
-    if "compute_graph" in head:
+    if "compute_graph" in head or is_annotated(head):
         return "graph"
     if _JSON.match(head):
         return "profile" if _PROFILE_KEYS.search(head) else "rules" if _RULE_KEYS.search(head) else "options"

@@ -7,6 +7,7 @@ from ascmodel import InputError, Severity, load, loads
 from ascmodel.execution.program import program_of
 from ascmodel.execution.run import run
 from ascmodel.formula.reader import read_formula
+from ascmodel.storage.kinds import kind_of_text
 from tests.model.formula.printing import assert_same, executed
 
 SIZES = {"a": 3, "b": 4, "c": 6}
@@ -241,6 +242,10 @@ def test_nothing_is_executed(tmp_path):
 def test_a_file_as_an_editor_saves_it(tmp_path):
     (path := tmp_path / "归一化.py").write_bytes(("\ufeff# 注释\n" + RMS_NORM).replace("\n", "\r\n").encode())
     assert load(path).graphs == loads(RMS_NORM).graphs
+
+
+def test_a_formula_that_mentions_options_is_still_a_graph():
+    assert kind_of_text(f"# for torchair\n{RMS_NORM}") == "graph"
 
 
 def test_a_long_chain_is_not_computed_again_in_each_graph():
