@@ -1,8 +1,10 @@
 """What a real compile came to. Success is no proof, so the kernel's text and the values of its groups are checked."""
 
+import random
 import re
 from itertools import count
 from math import prod
+from unittest.mock import patch
 
 import tree_sitter_cpp
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from tree_sitter import Language, Parser
 from ascmodel import Document, InputError, loads
 from ascmodel.analysis.lifting import spell_out
 from ascmodel.execution.run.equivalence import compare_values
+from ascmodel.execution.run.inputs import Inputs
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.rewrite import map_axes
@@ -84,10 +87,18 @@ def has_same_values(document, groups):
     try:
         # A wrong Max or Min is often right by chance.
         seeds = range(6 if any(node.op == "Concat" for node in document.graphs[0].nodes.values()) else 1)
-        outputs = [each for seed in seeds for each in compare_values(document, scheduled, sizes, seed).outputs]
+        with patch.object(Inputs, "made_up", scaled_input):
+            outputs = [each for seed in seeds for each in compare_values(document, scheduled, sizes, seed).outputs]
     except InputError as error:
         return False if re.search("in groups has no value: At these sizes", str(error)) else None
     return all(each.agrees for each in outputs if not each.is_all_nan)
+
+
+def scaled_input(inputs, name, *arguments, made_up=Inputs.made_up):
+    """After the first seed, each input has a scale of its own, so that any of them may hold the largest value."""
+    array = made_up(inputs, name, *arguments)
+    is_scaled = inputs.seed and array.dtype.kind == "f"
+    return array * random.Random(f"{inputs.seed}{name}").choice((0.0625, 1, 16)) if is_scaled else array
 
 
 def as_one_graph(groups):
