@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ascmodel.document.document import Document
 from ascmodel.findings import Finding
-from ascmodel.storage.kinds import Kind
+from ascmodel.storage.kinds import FileKind
 from ascstudio.session import Session
 
 W = TypeVar("W", bound=QWidget)
@@ -52,9 +52,9 @@ class Panel(Generic[W]):
     """The panel below it folds away while this one is on top."""
     is_hidden: bool = False
     """Until the user or the document calls for it."""
-    opens: Mapping[Kind, Callable[[W, Path], object]] = field(default_factory=dict)
+    opens: Mapping[FileKind, Callable[[W, Path], object]] = field(default_factory=dict)
     """The kinds of file that go to it."""
-    pastes: Mapping[Kind, Callable[[W, str], object]] = field(default_factory=dict)
+    pastes: Mapping[FileKind, Callable[[W, str], object]] = field(default_factory=dict)
     """The kinds of text that go to it when they are pasted on the canvas."""
     reveal: Callable[[W, Finding], object] | None = None
     """Points at a finding that is listed under its key. Without it, the finding's node is shown."""

@@ -16,7 +16,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.provenance import SourceFile
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import new_document
-from ascmodel.storage.kinds import Kind, graphs_and_others, is_capture, kind_of, kind_of_text
+from ascmodel.storage.kinds import FileKind, graphs_and_others, is_capture, kind_of, kind_of_text
 from ascmodel.storage.origin import Origin
 from ascstudio.panels.registry import PANELS
 from ascstudio.session import Session
@@ -168,7 +168,7 @@ class Opener:
             workspace.remove_tab(old)
         workspace.preferences.note_recent(path)
 
-    def _open_in_panel(self, path: Path, kind: Kind, needs_tab: bool) -> None:
+    def _open_in_panel(self, path: Path, kind: FileKind, needs_tab: bool) -> None:
         workspace = self._workspace
         setup = workspace.session.document.profile
         if needs_tab and not (setup.config and setup.capture is None):  # a config may be waiting for its capture

@@ -15,7 +15,7 @@ from ascmodel.formats.source import builds_graph_in_cpp
 from ascmodel.profile.capture_names import BEST_FIRST
 
 SUFFIX = ".ascg"
-Kind = Literal["graph", "options", "rules", "profile"]
+FileKind = Literal["graph", "options", "rules", "profile"]
 _PROFILE_NAME = re.compile(r"\.csv$|^raw_ops.*\.json$", re.IGNORECASE)
 _PROFILER_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output", "PROF_")
 _PROFILE_KEYS = re.compile(r'"(?:operators|architecture|trace_instances|structures|layer_types|stages|model_name)"\s*:')
@@ -32,7 +32,7 @@ _OPTION_SIGNS = re.compile(
 _SWITCHES = re.compile(r"\w+\s*[:：]\s*(?:on|off)\s*(?:[;；]|$)", re.IGNORECASE | re.MULTILINE)
 
 
-def kind_of(path: Path) -> Kind:
+def kind_of(path: Path) -> FileKind:
     """Which reader a file or folder is for. What looks like nothing else is left to the graph readers to explain."""
     if path.is_dir():
         return "profile" if _holds_capture(path, levels=2) else "graph"
@@ -75,7 +75,7 @@ def graphs_and_others(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     return graphs, others
 
 
-def kind_of_text(text: str) -> Kind:
+def kind_of_text(text: str) -> FileKind:
     head = text[:HEAD_BYTES].lstrip("\ufeff \t\r\n")
     if kind := _plain_kind(head):
         return kind
@@ -87,7 +87,7 @@ def kind_of_text(text: str) -> Kind:
     return "options" if is_options else "graph"
 
 
-def _plain_kind(head: str) -> Kind | None:
+def _plain_kind(head: str) -> FileKind | None:
     """Where the content leaves no doubt, so that the name does not matter."""
     if ascg.is_ascg(head) or _GRAPH_START.match(head) or builds_graph_in_cpp(head):
         return "graph"
