@@ -68,8 +68,7 @@ class ToolBar(QToolBar):
         tabs.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(tabs)
         row.setContentsMargins(0, 0, 6, 0)
-        row.addWidget(window.tabs.bar)
-        row.addStretch()
+        row.addWidget(window.tabs.bar, 1)  # its size hint misses the tabs that open while it is hidden
         self.addWidget(tabs)
         self.soc = QComboBox()
         self.soc.setToolTip(tr("The SoC or the device that the kernel is checked and compiled for"))

@@ -166,3 +166,12 @@ def test_a_row_that_outlives_its_graph_or_node_leads_nowhere(user):
     user.session.reveal_in(5, 0)
     user.session.reveal_in(0, 999)
     assert (user.session.index, user.session.selection) == (0, frozenset())
+
+
+def test_the_tabs_of_files_opened_at_launch_have_all_the_room(sit_at):
+    window = MainWindow()
+    window.opener.open(*examples().values())
+    sit_at(window)
+    bar = window.tabs.bar
+    assert bar.count() > 2 and bar.tabRect(0).left() >= 0
+    assert bar.width() > bar.parentWidget().width() - 20
