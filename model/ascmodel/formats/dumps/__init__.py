@@ -5,7 +5,7 @@ import re
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
 from ascmodel.formats.format import Content, Format
-from ascmodel.formats.graphdef import GAP
+from ascmodel.formats.graphdef.gaps import GAP
 from ascmodel.i18n import mark, tr
 from ascmodel.progress import Progress
 

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 from ascmodel.document.document import Document
 from ascmodel.files import read_bytes, read_text
 from ascmodel.formats.format import Content, Format, Written
+from ascmodel.formats.graphdef.gaps import GAP
 from ascmodel.i18n import mark
 from ascmodel.progress import Progress
 
 if TYPE_CHECKING:
     from ascmodel.formats.source.code import Code
 
-GAP = r"(?>(?:[\s\xa0]++|#[^\n]*+)*)"
-"""The pattern of blanks and comments in protobuf text."""
 _TEXT = rf"{GAP}(?:asc_graph_attr|asc_node|graph_name)\s*[:{{<]"
 # A tag of the first three fields, and soon after it a byte that no text has.
 _BINARY = rb"(?s)[\x0a\x12\x1a].{0,80}?(?<!\x1b)[\x00-\x08\x10-\x1a]|\x1a"

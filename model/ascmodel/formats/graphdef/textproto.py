@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from ascmodel.errors import InputError
-from ascmodel.formats.graphdef import GAP
+from ascmodel.formats.graphdef.gaps import GAP
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress, unwatched
 
