@@ -1,6 +1,8 @@
 """Where a graph stands in a fused kernel."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ascmodel.analysis.buffers import Key
@@ -16,14 +18,12 @@ class Link(NamedTuple):
     buffer: Key
 
 
-def wrapping_of(graphs: Sequence[Graph], index: int) -> str:
+class Wrapping(NamedTuple):
+    op: str
     """`AscBackend`, or nothing, or `AscGraph` where there are several, which the compiler merges into one graph."""
-    for graph in (graph for graph in graphs if graph.header.fused):
-        wrappers = [node for node in graph.nodes.values() if node.inner is not None]
-        for node in (node for node in wrappers if node.inner == index):
-            if node.op == "AscBackend" or len(wrappers) > 1:
-                return node.op
-    return ""
+    passed: dict[Key, bool]
+    """Its ends of the `inner_buffers`, each with whether Casts may go around it: not beside a MatMul."""
+    has_siblings: bool
 
 
 def inner_buffers(graphs: Sequence[Graph]) -> Iterator[list[Link]]:
@@ -40,17 +40,23 @@ def inner_buffers(graphs: Sequence[Graph]) -> Iterator[list[Link]]:
         yield from ends.values()
 
 
-def passed_by(graphs: Sequence[Graph], index: int) -> dict[Key, bool]:
-    """A graph's ends of those buffers, each with whether Casts may go around it: not beside a MatMul."""
+def wrappings_of(graphs: Sequence[Graph]) -> list[Wrapping]:
+    """For all graphs at once, since each takes a pass over the fused graphs."""
+    ops: dict[int | None, str] = {}
+    shared: set[int | None] = set()
+    for graph in (graph for graph in graphs if graph.header.fused):
+        wrappers = [node for node in graph.nodes.values() if node.inner is not None]
+        shared.update(node.inner for node in wrappers if len(wrappers) > 1)
+        for node in (node for node in wrappers if node.op == "AscBackend" or len(wrappers) > 1):
+            ops.setdefault(node.inner, node.op)
 
-    def multiplies(link: Link) -> bool:
-        return any(kind_of(node.op) is MATMUL for node in graphs[link.graph].nodes.values())
+    @cache
+    def multiplies(index: int) -> bool:
+        return any(kind_of(op) is MATMUL for op in {node.op for node in graphs[index].nodes.values()})
 
-    own = ((link, links) for links in inner_buffers(graphs) for link in links if link.graph == index)
-    return {link.buffer: not any(map(multiplies, links)) for link, links in own}
-
-
-def has_siblings(graphs: Sequence[Graph], index: int) -> bool:
-    fused = (graph for graph in graphs if graph.header.fused)
-    kernels = ([node.inner for node in graph.nodes.values() if node.inner is not None] for graph in fused)
-    return any(index in inner and len(inner) > 1 for inner in kernels)
+    passed: defaultdict[int, dict[Key, bool]] = defaultdict(dict)
+    for links in inner_buffers(graphs):
+        takes_casts = not any(multiplies(link.graph) for link in links)
+        for link in links:
+            passed[link.graph][link.buffer] = takes_casts
+    return [Wrapping(ops.get(index, ""), passed[index], index in shared) for index in range(len(graphs))]

@@ -14,7 +14,7 @@ from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.compiling.forecast import Forecast, Setting, superseded
 from ascmodel.compiling.stages import is_later_stage
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
-from ascmodel.compiling.wrapping import has_siblings, passed_by, wrapping_of
+from ascmodel.compiling.wrapping import Wrapping, wrappings_of
 from ascmodel.document.sections import check_options, check_profile
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
@@ -161,27 +161,32 @@ class Document:
 
     def forecast(self, index: int = 0) -> Forecast:
         """What the compile rules say of a graph. After an edit this takes a pass over all of it."""
-        if not self.has_forecast(index):
-            self._forecasts[index] = Forecast(self.analysis(index), self._setting(index))
-        return self._forecasts[index]
+        return self._forecast(index, wrappings_of(self.graphs)[index])
 
     def has_forecast(self, index: int) -> bool:
-        return index in self._forecasts and self._forecasts[index].is_about(self.analysis(index), self._setting(index))
+        return self._is_foretold(index, self._setting(wrappings_of(self.graphs)[index]))
 
-    def _setting(self, index: int) -> Setting:
-        wrapped_by = "AscBackend" if self.is_inner else wrapping_of(self.graphs, index)
-        passed, is_shared = passed_by(self.graphs, index), has_siblings(self.graphs, index)
+    def _forecast(self, index: int, wrapping: Wrapping) -> Forecast:
+        if not self._is_foretold(index, setting := self._setting(wrapping)):
+            self._forecasts[index] = Forecast(self.analysis(index), setting)
+        return self._forecasts[index]
+
+    def _is_foretold(self, index: int, setting: Setting) -> bool:
+        return index in self._forecasts and self._forecasts[index].is_about(self.analysis(index), setting)
+
+    def _setting(self, wrapping: Wrapping) -> Setting:
+        wrapped_by, passed, is_shared = wrapping._replace(op="AscBackend") if self.is_inner else wrapping
         return Setting(self.soc, self.device, self.release, wrapped_by, passed, is_shared, is_later_stage(self.path))
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""
-        return verdict_of([self.forecast(index) for index in range(len(self.graphs))])
+        return verdict_of([self._forecast(*pair) for pair in enumerate(wrappings_of(self.graphs))])
 
     def graph_findings(self, indices: Iterable[int] | None = None) -> list[Finding]:
         """Of these graphs, or of all."""
-        found = []
+        found, wrappings = [], wrappings_of(self.graphs)
         for index in range(len(self.graphs)) if indices is None else indices:
-            analysis, foretold = self.analysis(index), self.forecast(index).findings
+            analysis, foretold = self.analysis(index), self._forecast(index, wrappings[index]).findings
             found += analysis.graph_findings()
             for node_id in sorted(analysis.flagged.union(foretold)):
                 found += superseded(analysis.findings_of(node_id), foretold.get(node_id, ()))
