@@ -8,7 +8,7 @@ from ascmodel.evaluator.sizes import as_size
 from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.toolchain.ops import CppOp
 from ascmodel.formats.cpp_reader.values import INTS, SIZES, CppStruct, Vector
-from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out, product
+from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out
 
 AxisStep: TypeAlias = tuple[int, Expr, Expr]
 """An axis, its repeat and its stride."""
@@ -77,8 +77,14 @@ def merge_tensors(op: CppOp, merged: int, originals: list[int]) -> bool:
         parts = [step for step in steps if step[0] in originals]
         is_even = all(multiplied_out(a[2]) is multiplied_out(b[1] * b[2]) for a, b in pairwise(parts))
         if parts and is_even and {step[0] for step in parts} == set(originals):
-            whole = merged, product(step[1] for step in parts), parts[-1][2]
-            _set_steps(tensor, [whole if step is parts[-1] else step for step in steps if step not in parts[:-1]])
+            result, missing, size = [], set(originals), ONE
+            for axis, repeat, stride in steps:
+                if axis not in originals:
+                    result.append((axis, repeat, stride))
+                    continue
+                missing, size = missing - {axis}, size * repeat
+                result += [] if missing else [(merged, size, stride)]
+            _set_steps(tensor, result)
     return True
 
 
