@@ -1,7 +1,6 @@
 """The panel: level and front end on top, the pages, and the switch string with its problems."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,16 +19,14 @@ from PySide6.QtWidgets import (
 )
 
 from ascmodel.errors import InputError
-from ascmodel.findings import Finding, Fix, Severity
+from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.options import importing
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.engine.front_ends import FRONT_ENDS, title
 from ascmodel.options.engine.registry import DEFAULT_LEVEL, LEVELS
-from ascmodel.options.lint import fix_settings, is_mechanical, lint
-from ascmodel.options.resolution import Resolution
+from ascmodel.options.lint import fix_settings, is_mechanical
 from ascmodel.options.settings import LEVEL, Settings
-from ascmodel.storage.option_files import read_options
 from ascstudio.binding import Binding
 from ascstudio.panels.options.autofuse_page import AutofusePage
 from ascstudio.panels.options.bisect_page import BisectPage
@@ -101,6 +98,7 @@ class OptionsPanel(QWidget, HasPendingText):
         self.state.changed.connect(self._refresh)
         self.state.succeeded.connect(self._show_outcome)
         self.state.failed.connect(self._show_failure)
+        self.passes.other.changed.connect(self._show_comparison)
         self.tabs.currentChanged.connect(self._arrange)
         self.calls.refresh()
         self._refresh()
@@ -140,11 +138,8 @@ class OptionsPanel(QWidget, HasPendingText):
             if place.span:
                 self.switch.reveal(place)
 
-    def compare_with_file(self, path: Path) -> None:
-        self._compare(path.name, lambda: read_options(path, self.state.settings.front_end))
-
     def choose_file_to_compare(self) -> None:
-        dialogs.choose_file(self, tr("Compare with a file"), Path(), self.compare_with_file)
+        dialogs.choose_file(self, tr("Compare with a file"), Path(), self.passes.other.read_file)
 
     def start_bisection(self) -> None:
         self.tabs.setCurrentWidget(self.bisect)
@@ -152,22 +147,6 @@ class OptionsPanel(QWidget, HasPendingText):
 
     def commit_text(self) -> None:
         self.state.finish()
-
-    def _compare_with_clipboard(self) -> None:
-        text, bare = QGuiApplication.clipboard().text(), Settings(self.state.settings.front_end)
-        self._compare(tr("the clipboard"), lambda: importing.import_text(bare, text).settings)
-
-    def _compare(self, name: str, read: Callable[[], Settings]) -> None:
-        try:
-            other = read()
-        except InputError as error:
-            self._show_failure(error)
-            return
-        self.failure.tell("")
-        doubts = [each for each in lint(Resolution(other)) if each.severity is not Severity.INFO]
-        self.status.tell(f"{name}: {doubts[0].message}" if doubts else "")
-        self.tabs.setCurrentWidget(self.passes)
-        self.passes.compare_with(name, other)
 
     def sizeHint(self) -> QSize:
         return QSize(420, 640)
@@ -194,7 +173,7 @@ class OptionsPanel(QWidget, HasPendingText):
         menu = QMenu(self.import_button)
         menu.addAction(tr("Import a file…"), self.choose_file)
         menu.addAction(tr("Compare with a file…"), self.choose_file_to_compare)
-        menu.addAction(tr("Compare with the clipboard"), self._compare_with_clipboard)
+        menu.addAction(tr("Compare with the clipboard"), self.passes.other.read_clipboard)
         menu.addSeparator()
         self._forget = menu.addAction(tr("Forget the fusion result"), self._forget_result)
         self._forget_script = menu.addAction(tr("Forget the script"), self._drop_script)
@@ -284,6 +263,12 @@ class OptionsPanel(QWidget, HasPendingText):
             self.passes.show_view("fired")
         elif summary and (after.merged, after.fusion_file) != (before.merged, before.fusion_file):
             self.passes.show_view("all", only_changed=True)
+
+    def _show_comparison(self) -> None:
+        self.failure.tell("")
+        self.tabs.setCurrentWidget(self.passes)
+        self.passes.show_view("compared")
+        self.passes.refresh()
 
     def _show_failure(self, error: InputError) -> None:
         self.status.tell("")

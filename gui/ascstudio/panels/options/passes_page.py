@@ -10,8 +10,9 @@ from ascmodel.options.edits import add_pass, forget_pass
 from ascmodel.options.engine.registry import KIND_TITLES, LEVELS, Pass
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.rows import FILTERS, OptionRow, search, summary, table_rows
-from ascmodel.options.settings import PassKind, Settings
+from ascmodel.options.settings import PassKind
 from ascmodel.options.spelling import NAME
+from ascstudio.panels.options.other_settings import OtherSettings
 from ascstudio.panels.options.pages import OptionsPage, add_row
 from ascstudio.panels.options.row_model import OptionSheet
 from ascstudio.panels.options.row_table import OptionsView
@@ -29,8 +30,7 @@ _VIEWS = {
 class PassesPage(OptionsPage):
     def __init__(self, state: OptionsState) -> None:
         super().__init__(state)
-        self.other: tuple[str, Settings] | None = None
-        """The settings to compare with, and their name."""
+        self.other = OtherSettings(state)
         self._beyond_rows: list[str] = []
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.search.setToolTip(tr("Searches names and descriptions, in English and Chinese"))
@@ -61,9 +61,9 @@ class PassesPage(OptionsPage):
         rows, differences, sides = table_rows(resolution), [], ("", "")
         if view == "levels":
             differences, sides = level_differences(resolution.settings), LEVELS
-        elif view == "compared" and self.other:
-            rows = list(comparable_rows(resolution, Resolution(self.other[1])).values())
-            differences, sides = compare_settings(resolution.settings, self.other[1]), (tr("Here"), tr("There"))
+        elif view == "compared" and (other := self.other.settings):
+            rows = list(comparable_rows(resolution, Resolution(other)).values())
+            differences, sides = compare_settings(resolution.settings, other), (tr("Here"), tr("There"))
         compared = {each.name: (each.old, each.new) for each in differences}
         names = {row.name for row in rows} if compared else set()
         self._beyond_rows = [f"{each.name}: {each.old} → {each.new}" for each in differences if each.name not in names]
@@ -84,7 +84,9 @@ class PassesPage(OptionsPage):
             self.table.empty_text = tr("Nothing differs from the defaults. Clear “Only changed” to see every row.")
         elif view == "compared" and not compared:
             self.table.empty_text = (
-                tr("The two have the same effect.") if self.other else tr("Choose File, then “Compare with a file”.")
+                tr("The two have the same effect.")
+                if self.other.settings
+                else tr("Choose File, then “Compare with a file”.")
             )
         elif view in ("fired", "applied") and not counts:
             self.table.empty_text = tr("Import the fusion_result.json of a compilation to see which passes matched.")
@@ -98,11 +100,6 @@ class PassesPage(OptionsPage):
         self.only_changed.setChecked(only_changed)
         self.filter.setCurrentIndex(self.filter.findData(view))
 
-    def compare_with(self, name: str, other: Settings) -> None:
-        self.other = name, other
-        self.show_view("compared")
-        self.refresh()
-
     def reveal(self, name: str | None) -> None:
         self.catch_up()
         if not self.table.select(name):
@@ -111,8 +108,8 @@ class PassesPage(OptionsPage):
 
     def _describe(self) -> None:
         resolution, row = self.state.resolution, self.table.current
-        if row is None and self.other and self.filter.currentData() == "compared":
-            self.details.tell("\n".join([tr("There: {name}", name=self.other[0]), *self._beyond_rows]), "text")
+        if row is None and self.other.settings and self.filter.currentData() == "compared":
+            self.details.tell("\n".join([self.other.caption, *self._beyond_rows]), "text")
         elif row is None:
             self.details.tell(summary(resolution), "error" if resolution.stops else "muted")
         else:

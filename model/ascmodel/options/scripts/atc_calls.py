@@ -64,6 +64,7 @@ class AtcCall(ScriptCall):
     tail: TextSpot = TextSpot(0, 0)  # noqa: RUF009
     """New flags go after it."""
     statement: int = 0
+    is_only_split: bool = False
 
     def patches(self, key: str, value: str | None) -> list[TextPatch]:
         flag = key if key in VARIABLES else next(flag for flag, known in option_flags().items() if known == key)
@@ -76,7 +77,8 @@ class AtcCall(ScriptCall):
         if given:
             return given[-1].set_to(value)
         if key not in VARIABLES:
-            return [TextPatch(self.tail.end, self.tail.end, self.tail.spell(f" {flag}={shlex.quote(value)}"))]
+            word = f" {flag}={value if self.is_only_split else shlex.quote(value)}"
+            return [TextPatch(self.tail.end, self.tail.end, self.tail.spell(word))]
         start = self.script.rfind("\n", 0, self.statement) + 1 or int(self.script.startswith("\ufeff"))
         return [TextPatch(start, start, f"export {key}={shlex.quote(value)}{line_end_of(self.script)}")]
 
@@ -158,6 +160,7 @@ def _call(script: str, command: ShellCommand, start: int) -> AtcCall:
     words = command.words
     line = _line_at(script, words[start].chars[0].trail[-1].start)
     call = AtcCall("atc", line, script=script, tail=words[-1].tail, statement=command.statement)
+    call.is_only_split = command.is_only_split
     waiting = list(reversed(words[start + 1 :]))
     while waiting:
         word = waiting.pop()

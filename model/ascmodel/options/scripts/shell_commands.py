@@ -31,6 +31,8 @@ class ShellCommand(NamedTuple):
     """Where in the script the outermost statement around it starts."""
     is_conditional: bool = False
     """For an assignment in `environment`: it may not have run."""
+    is_only_split: bool = False
+    """It is held in a variable that will be cut at blanks, where quotes and semicolons mean nothing."""
 
 
 class ShellReader:
@@ -145,7 +147,8 @@ class ShellReader:
             self._evaluate(chars)
             self.commands = commands
         else:
-            self.held.append(self._make(list(split_words(with_breaks(chars), tail)), source, end))
+            command = self._make(list(split_words(with_breaks(chars), tail)), source, end)
+            self.held.append(command._replace(is_only_split=True))
 
     def _command(self, node: Node, source: ShellSource) -> None:
         name = node.child_by_field_name("name")

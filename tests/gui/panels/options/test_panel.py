@@ -264,7 +264,7 @@ def test_a_click_on_a_title_sorts_and_counts_sort_as_numbers(qtbot, panel):
 def test_two_configurations_are_compared(panel, binding, tmp_path):
     (tmp_path / "other.sh").write_text("atc --optimization_switch='PrunePass:off;AddNPass:off' --allow_hf32=true")
     panel.import_text("AddNPass:off")
-    panel.compare_with_file(tmp_path / "other.sh")
+    panel.passes.other.read_file(tmp_path / "other.sh")
     assert (names(panel), cell(panel.passes.table, "PrunePass", OptionColumn.RIGHT)) == (["PrunePass"], "off")
     assert "--allow_hf32" in panel.passes.details.text()
     assert binding.history.count() == 1

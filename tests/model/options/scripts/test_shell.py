@@ -94,6 +94,7 @@ def test_bash_hands_atc_the_new_values_and_all_else_as_before(script, switch, le
         ("atc --optimization_switch=A:off", SWITCH, "A:off;$B", "atc --optimization_switch='A:off;$B'"),
         ('atc --optimization_switch="$1"', SWITCH, "A:off", 'atc --optimization_switch="$1;A:off"'),
         ('c="atc --m=$1"\n. common.sh\n', SWITCH, "A:off", 'c="atc --m=$1 --optimization_switch=A:off"\n. common.sh\n'),
+        ('c="atc --m=1"', SWITCH, "A:off;B:on", 'c="atc --m=1 --optimization_switch=A:off;B:on"'),
         ('c="atc --s="1,2""\nd=$c\n', LEVEL, "O1", 'c="atc --s="1,2" --oo_level=O1"\nd=$c\n'),
         ("atc --m=1\natc --m=2\n", LEVEL, "O1", "atc --m=1 --oo_level=O1\natc --m=2 --oo_level=O1\n"),
         ("[me@npu ~]$ atc --m=1 \\", LEVEL, "O1", "[me@npu ~]$ atc --m=1 --oo_level=O1 \\"),
