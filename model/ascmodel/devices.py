@@ -8,6 +8,11 @@ from ascmodel.i18n import tr
 ARCHITECTURES = {"v1": "2201", "v2": "3510"}
 """The toolchain's number for each SoC."""
 
+KEPT_BACK = 256
+"""The tiling function works with this much less UB than the device has."""
+LEAST_TEMPORARY = 8192
+GATHER_CACHE = 32 * 1024
+
 _UB_BYTES = {"v1": 196_608, "v2": 253_952}
 _MODELS = (
     ("v1", 48, "910B1 910B2 910B2C 910_9381 910_9382 910_9391 910_9392"),

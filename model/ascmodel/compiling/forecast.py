@@ -10,6 +10,7 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import Key, buffer_of
 from ascmodel.compiling.flow import MATMUL, UNMODELLED, Flow, flow_of, kind_of
 from ascmodel.compiling.rules import obstacles_of
+from ascmodel.compiling.rules.kernels import unused_argument
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.compiling.support import lacking_in, lacking_on
@@ -66,6 +67,8 @@ class Forecast:
         is_hint = not (self._header.fused or self._header.graph_type or self._header.schedule or setting.is_later_stage)
         if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
             self._apply_rules(flow_of(analysis))
+        elif self._header.fused:
+            self._obstacles = {soc: list(unused_argument(self._nodes)) for soc in self.socs}
 
     def is_about(self, analysis: Analysis, setting: Setting) -> bool:
         graph = analysis.graph

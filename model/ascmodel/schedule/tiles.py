@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ascmodel.devices import Device
+from ascmodel.devices import KEPT_BACK, Device
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.tiling import Tiling
-from ascmodel.schedule.ub import KEPT_BACK, Sizes, UbUse, value_of
+from ascmodel.schedule.ub import Sizes, UbUse, value_of
 from ascmodel.symbols import Kind, product
 
 

@@ -8,17 +8,14 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
+from ascmodel.devices import GATHER_CACHE, LEAST_TEMPORARY
 from ascmodel.ir.node import Source
 from ascmodel.ir.vectors import AXES, BLOCK_BYTES, Kept, element_bytes, field_of, number, rounded_up, tile_elements
 from ascmodel.schedule.loops import running_order
 from ascmodel.symbols import ONE, Expr, as_expr, maximum, total
 
-KEPT_BACK = 256
-"""The tiling function works with this much less than the device has."""
-
 _IN_UB, _BUFFER, _QUEUE = 1, 3, 4
-_LEAST_TEMPORARY = _RESERVED = 8192
-_GATHER_CACHE = 32 * 1024
+_RESERVED = 8192
 _COMPARING = {"Where", "Select", "Eq", "Ne", "Gt", "Lt", "Ge", "Le"}
 
 Sizes = Mapping[str, int]
@@ -126,7 +123,7 @@ def _temporaries(analysis: Analysis, order: list[int]) -> Iterator[tuple[int, Te
             if path.startswith("tmp_buffers.") and path.endswith(".buf_desc.size") and isinstance(size, Expr):
                 sizes[number(kept, path.replace("buf_desc.size", "id"), 0)].append(analysis.graph.header.resolve(size))
         for key, parts in sizes.items():
-            size = maximum(total(parts), as_expr(_LEAST_TEMPORARY))
+            size = maximum(total(parts), as_expr(LEAST_TEMPORARY))
             yield key, Tenant(node_id, size, at, at, is_temporary=True)
 
 
@@ -179,4 +176,4 @@ def _reserved(analysis: Analysis) -> int:
         if node.op in ("Scalar", "Load")
     )
     blocks = spread + len(ops & {"LogicalNot", "Rsqrt"})
-    return blocks * BLOCK_BYTES + _RESERVED * bool(ops & {*_COMPARING, "Gather"}) + _GATHER_CACHE * ("Gather" in ops)
+    return blocks * BLOCK_BYTES + _RESERVED * bool(ops & {*_COMPARING, "Gather"}) + GATHER_CACHE * ("Gather" in ops)

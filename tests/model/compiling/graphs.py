@@ -119,6 +119,12 @@ FAILING = {
         "Insert a Broadcast",
         lambda: finish(start().scalar("k", 7).op("Remainder", "r", ["k", "lx"]), "r"),
     ),
+    "mean, then transposed": (
+        "compile-split-row",
+        BOTH,
+        FOLD,
+        lambda: finish(start().reduce("Mean", "m", "lx", [1]).relu("r", "m").transpose("t", "r", [1, 0]), "t"),
+    ),
     "total of a transposed": ("compile-transpose-lost", BOTH, FOLD, total_of_transposed),
     "total, axes out of order": (
         "compile-axis-order",

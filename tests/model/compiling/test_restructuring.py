@@ -15,7 +15,7 @@ from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Node, Source
 from ascmodel.storage.documents import snapshot
 from tests.benchmarks.compile_graphs import sound_graphs
-from tests.model.compiling.graphs import FAILING, finish, product, softmax, start
+from tests.model.compiling.graphs import FAILING, finish, other, product, softmax, start
 from tests.model.compiling.test_rules import errors, on
 
 
@@ -134,3 +134,21 @@ def test_a_matmul_cannot_read_what_another_graph_writes():
         "compile-buffer-dtype": None,
         "compile-matmul-mix": None,
     }
+
+
+def test_an_input_that_nothing_reads_stays_in_an_inner_graph():
+    builder = other(AscGraphBuilder("g").loops([8, 48]).data("idle"), "x")
+    document = finish(builder.sum("a", "lx", [0]).max("b", "lx", [1]), "a", "b")
+    document.change(make_compile(document).edit)
+    assert document.verdict().compiles
+    assert sum(node.name == "idle" for graph in document.graphs for node in graph.nodes.values()) == 2
+
+
+def test_an_input_that_no_inner_graph_takes_must_come_last():
+    def kernel(idle):
+        document = kernel_of(softmax([1]), softmax([1]))
+        nodes = {0: Node("x", "Data", attrs={"index": 1 - idle}), 9: Node("idle", "Data", attrs={"index": idle})}
+        document.apply(Edit("", nodes=nodes), 2)
+        return [found.code for found in errors(document)]
+
+    assert (kernel(0), kernel(1)) == (["compile-unused-input"], [])

@@ -57,7 +57,8 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
     flow = widened(
         Flow(flow.header, sliced.ops), {("workspace", sliced[key].node.name) for key in sliced.of(WORKSPACE)}
     )
-    inner = [_inner_flow(flow, ends) for ends in _ends_by_graph(flow)]
+    idle = [key for key in flow.of(DATA) + flow.of(SCALAR) if not flow.readers[key]]
+    inner = [_inner_flow(flow, ends, [] if at else idle) for at, ends in enumerate(_ends_by_graph(flow))]
     return _in_running_order(list(filter(None, inner))) if all(inner) else None
 
 
@@ -131,8 +132,9 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
     return list(by_anchor.values())
 
 
-def _inner_flow(flow: Flow, ends: list[int]) -> InnerFlow | None:
-    cone = set(_cone(flow, ends))
+def _inner_flow(flow: Flow, ends: list[int], idle: list[int]) -> InnerFlow | None:
+    """`idle` are inputs that nothing reads. The compiler must find each in some graph."""
+    cone = {*_cone(flow, ends), *idle}
     reads: list[Key] = []
     writes: dict[Key, int] = {}
     ops = {}

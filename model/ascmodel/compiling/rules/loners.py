@@ -25,7 +25,8 @@ def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     for key in flow.of(GATHER) if plan.soc == "v1" else ():
         joined, later = set(flow.before(flow.of(CONCAT))), flow.after([key])
-        if key in joined and not joined.union(flow.after(flow.of(CONCAT))).issuperset(later):
+        is_spared = len(flow.readers[key]) == 1 and all(map(flow.is_leading, flow.of(CONCAT)))
+        if key in joined and not is_spared and not joined.union(flow.after(flow.of(CONCAT))).issuperset(later):
             cause = tr("The compiler cannot do a Gather both for a Concat and for another reader.")
             yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
 

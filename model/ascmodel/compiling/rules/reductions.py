@@ -40,6 +40,7 @@ def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    found = []
     for group in plan.groups:
         flow = group.flow
         for key in flow.reductions:
@@ -47,8 +48,19 @@ def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if not group.reduced[key].issuperset(flow[key].loops[-1:] if is_softmax else _reduced_axes(flow, key)):
                 cause = tr("The compiler takes an axis that this op reduces for one that it may spread over the cores.")
                 advice = tr("Load with strides in place of a Transpose, or give this op a graph of its own.")
-                yield Obstacle("compile-split-row", flow[key].origin, Effect.DOUBTFUL, cause, advice)
-                return
+                found.append(
+                    Obstacle("compile-split-row", flow[key].origin, _effect_of_split(group, key), cause, advice)
+                )
+    yield from sorted(found, key=lambda each: each.effect is Effect.DOUBTFUL)[:1]
+
+
+def _effect_of_split(group: TiledGroup, key: int) -> Effect:
+    flow = group.flow
+    if not group.has_whole_rows:
+        # The division of a Mean follows the loop, and takes the loop's last op for the reduction.
+        return Effect.CRASH if flow[key].node.op == "Mean" and group.loops[0] in group.reduced[key] else Effect.DOUBTFUL
+    is_between = flow[key].kind is REDUCE and (reduced_dims(flow, key), len(flow[key].loops)) == ([1], 3)
+    return Effect.REFUSED if is_between else Effect.DOUBTFUL
 
 
 def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -7,11 +7,10 @@ from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.groups import TiledGroup
 from ascmodel.compiling.scheduler.memory import RowMemory
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.devices import KEPT_BACK
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr, product
 
-_RESERVED_BYTES = 256
-"""The tiling function, which runs before each launch, works with this much less than the UB size."""
 _ALIGNMENT = 8
 
 
@@ -23,7 +22,7 @@ def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
         sizes = _row_sizes(group)
         length, node = product(sizes), group.flow[group.flow.reductions[0]].origin
         memory = RowMemory(group, plan.soc, widens=plan.widens)
-        limit = memory.longest_row(plan.device.ub_bytes - _RESERVED_BYTES)
+        limit = memory.longest_row(plan.device.ub_bytes - KEPT_BACK)
         figure = tr("Rows up to about {limit} fit on {device}.", limit=_rounded(limit), device=plan.device.title)
         advice = tr("For longer rows, give each reduction a graph of its own.")
         least, sampled = (_padded(sizes, dict.fromkeys(length.symbols, 1) | dict(known)) for known in ({}, samples))

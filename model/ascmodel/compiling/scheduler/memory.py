@@ -6,15 +6,15 @@ from math import inf
 
 from ascmodel.compiling.flow import BROADCAST, GATHER, LOAD, OUTPUT, REDUCE, SCALAR, SOFTMAX, STORE, Flow, stride_on
 from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.devices import GATHER_CACHE, LEAST_TEMPORARY
 from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.ir.vectors import BLOCK_BYTES
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE, ZERO
 
-BLOCK = 32
-"""UB is handed out in blocks of this many bytes."""
 TILES_IN_UB = 4
 """The least that any candidate needs: two for its input and two for its output."""
-_LEAST_TEMPORARY = 8192
+_GATHER_TEMPORARY = 80 * 1024
 
 _ARITHMETIC = "Abs Exp Ln Sqrt Neg Relu Div Sub Add Mul Minimum Maximum LeakyRelu LogicalOr"
 _COMPARISONS = "Eq Ne Gt Ge Lt Le Where Select"
@@ -44,7 +44,7 @@ class _Tenant:
 @dataclass
 class _Slot:
     tenants: list[_Tenant] = field(default_factory=list)
-    least: int = BLOCK
+    least: int = BLOCK_BYTES
 
     def is_free_for(self, new: _Tenant) -> bool:
         return all(old.end < new.start or (new.end < old.start and not old.queue) for old in self.tenants)
@@ -63,7 +63,10 @@ class RowMemory:
         slots = self._allocate(self._tenants())
         self._needs = [(max(tenant.copies for tenant in slot.tenants), slot.least, slot.width) for slot in slots]
         has_masks = any(op.node.op in _WITH_MASKS for op in self._flow.computing)
-        self._fixed = _LEAST_TEMPORARY * (len(self._flow.of(REDUCE)) + has_masks) + BLOCK
+        self._fixed = LEAST_TEMPORARY * (len(self._flow.of(REDUCE)) + has_masks) + BLOCK_BYTES
+        self._fixed += GATHER_CACHE * self._flow.has(GATHER)
+        # A reduction that has nothing left to reduce still gets a buffer of its own for a whole row.
+        self._needs += [(1, 0, 4) for key in self._flow.of(REDUCE) if not group.reduced[key]]
 
     def bytes_for(self, length: int) -> int:
         return self._fixed + sum(copies * max(least, width * length) for copies, least, width in self._needs)
@@ -84,7 +87,7 @@ class RowMemory:
             return 0
         width = max(dtype_bits(op.view.dtype) // 8, 1)
         is_widened = self._widens and width == 2 and op.kind is not LOAD and not self._is_stored(key)
-        return BLOCK if self._is_padded else 4 if is_widened else width
+        return BLOCK_BYTES if self._is_padded else 4 if is_widened else width
 
     def _is_stored(self, key: int) -> bool:
         return any(self._flow[reader].kind is STORE for reader in self._flow.readers[key])
@@ -158,7 +161,8 @@ class RowMemory:
 
     def _temporary(self) -> _Slot:
         """One buffer serves every op that needs room to work in."""
-        flow, slot = self._flow, _Slot(least=_LEAST_TEMPORARY)
+        flow = self._flow
+        slot = _Slot(least=_GATHER_TEMPORARY if self._soc == "v1" and flow.has(GATHER) else LEAST_TEMPORARY)
         for key, op in flow.ops.items():
             if op.kind in (REDUCE, SOFTMAX):
                 width = max(self._width(op.inputs[0].node), 4)
