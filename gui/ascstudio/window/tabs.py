@@ -18,7 +18,7 @@ from ascstudio.widgets.labels import mnemonic_free, tooltip
 from ascstudio.window.notices import Notices
 
 TITLE_EMS = 14
-_DRAWN_AT_ONCE = 100
+_DRAWN_AT_ONCE = 40
 
 
 class Tab(QWidget):
