@@ -15,7 +15,7 @@ from ascmodel.document import scheduling
 from ascmodel.document.axes import resize_axis
 from ascmodel.execution.run import run
 from ascmodel.execution.run.equivalence import compare_values
-from ascmodel.schedule.candidates import Candidate, candidates_of, device_for
+from ascmodel.schedule.candidates import Candidate, candidates_of
 from ascmodel.schedule.tiles import fits
 from ascmodel.symbols import as_expr
 from ascstudio.cli import main
@@ -123,7 +123,7 @@ def test_one_phase_of_a_reduction_is_not_run(file):
 def test_a_stage_knows_its_siblings_and_its_device():
     document = load(next(CONFORMANCE.glob("dumps/softmax_v2/*/*/ascgraph*AutoFuseBeforeOptimize*")))
     assert [candidate.position for candidate in candidates_of(document)] == [(0, 0, 0), (0, 0, 1)]
-    assert device_for(document).soc == "v2"
+    assert document.soc == "v2"
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -42,8 +42,8 @@ def command(
     from ascmodel.devices import device_of, find_device
     from ascmodel.document.selection import choose_graph
     from ascmodel.execution.sizes import parse_sizes
-    from ascmodel.formats.dump_check import soc_beside
-    from ascmodel.schedule.candidates import Candidate, candidates_in, device_for
+    from ascmodel.formats.dump_home import soc_beside
+    from ascmodel.schedule.candidates import Candidate, candidates_in
 
     given = parse_sizes(sizes)
     if file.is_dir():
@@ -61,7 +61,7 @@ def command(
         candidate = Candidate(document.analysis(0 if is_first else choose_graph(document, graph)))
         if not candidate.is_scheduled:
             raise InputError(tr("This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize."))
-    target = device_for(document)
+    target = device_of(document.soc, document.device)
     report = _report(candidate, given, target, largest)
     print_json(report) if as_json else _print(candidate, report, target)
 

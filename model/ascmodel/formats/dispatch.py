@@ -12,7 +12,7 @@ from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, encode, is_among, read_bytes
 from ascmodel.findings import Finding, Severity
-from ascmodel.formats import ascg, case_folder
+from ascmodel.formats import ascg, case_folder, dump_home
 from ascmodel.formats.format import Content, Format, Written
 from ascmodel.formats.known import EXPORTS, FORMATS
 from ascmodel.formats.own import DOCUMENT
@@ -35,6 +35,8 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None, *, call
         document = _read(Content(read_bytes(path), calls), progress or unwatched)
     case_folder.take_config(document, Path(path))
     document.path = Path(path).absolute()
+    if dump_home.is_dump(document.path) and not document.soc and (soc := dump_home.soc_beside(document.path.parent)):
+        document.swap("soc", soc)
     document.profile = document.profile.read_from(document.path.parent)
     return document
 

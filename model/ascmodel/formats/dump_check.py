@@ -1,24 +1,20 @@
 """What is really wrong in a folder of compiler dumps, and which stage shows it."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from ascmodel.compiling.stages import GIVEN_STAGES
-from ascmodel.devices import ARCHITECTURES
 from ascmodel.document.document import Document
 from ascmodel.errors import InputError
-from ascmodel.files import head_bytes, read_bytes
+from ascmodel.files import head_bytes
 from ascmodel.findings import Finding, Place, Severity, has_errors
 from ascmodel.formats.dump_folder import Branch, Stage
+from ascmodel.formats.dump_home import COMPILE_LOG, home_of, soc_beside
 from ascmodel.i18n import tr
 from ascmodel.overwriting import is_signed
 from ascmodel.progress import Progress, unwatched
-
-COMPILE_LOG = "compile.log"
-"""What `ascstudio compile` leaves beside its stages. The first line has the platform, and the second the result."""
 
 _STOPS_THE_COMPILER = frozenset({"op-unsupported", "dtype-unsupported", "list-lengths", "invalid-size"})
 """All that can be held against a graph that the compiler has rewritten: the other checks are for authors."""
@@ -27,9 +23,6 @@ _OF_MEMORY = frozenset({"output-dtype", "pin-dtype", "index-gap"})
 _AFTER_THE_DUMPS = "compile-buffer-dtype"
 """Only the code generator minds this, and the dumps do not show whether it was called."""
 _LAST_STAGE = "AutoFuseAfterOptimize"
-_PLATFORM = re.compile(rb"^[^#\n]*set_platform\(\s*['\"](\d+)", re.MULTILINE)
-_OWN_FOLDERS = re.compile(r"autofuse_compile_debug|ascgen_dump_pid_\d+|stages")
-_MOST_SCRIPTS, _MOST_SCRIPT_BYTES = 20, 8 * 2**20
 _MOST_OPENED = 24
 
 
@@ -79,10 +72,10 @@ class DumpCheck:
             progress(position / len(given))
             for each in self._findings_in_file(stage):
                 place = each.place
-                found.setdefault((_home(stage.folder), each.code, place.graph, place.node, each.message), each)
+                found.setdefault((home_of(stage.folder), each.code, place.graph, place.node, each.message), each)
         with_errors = {key[0] for key, each in found.items() if isinstance(key, tuple) and has_errors([each])}
         last = {stage.folder: stage for stage in self._stages if stage.graph}
-        unexplained = (stage for folder, stage in last.items() if _home(folder) not in with_errors)
+        unexplained = (stage for folder, stage in last.items() if home_of(folder) not in with_errors)
         return [*found.values(), *(each for stage in unexplained for each in self._failure(stage))]
 
     def _given(self) -> list[Stage]:
@@ -103,7 +96,7 @@ class DumpCheck:
 
     def _failure(self, last: Stage) -> Iterator[Finding]:
         """A compile that failed though its graphs have no error."""
-        log = _home(last.folder) / COMPILE_LOG
+        log = home_of(last.folder) / COMPILE_LOG
         lines = head_bytes(log).decode(errors="replace").splitlines() if log.is_file() and is_signed(log) else []
         if len(lines) > 1 and lines[1] != "Result: compiled":
             yield Finding("compile-failed", Severity.ERROR, lines[1].removeprefix("Result: "), Place(str(log)))
@@ -112,23 +105,3 @@ class DumpCheck:
                 "The compile did not finish, and no rule explains why. The first [ERROR] line of its log has the cause."
             )
             yield Finding("compile-failed", Severity.ERROR, message, Place(str(last.files[0]), graph=last.graph))
-
-
-def _home(folder: Path) -> Path:
-    """Where the compile was started: above the folders that the compiler made, one of which may be a fused graph's."""
-    folder = folder.absolute()
-    if folder.parent.name.startswith("ascgen_dump_pid_"):
-        folder = folder.parent
-    while _OWN_FOLDERS.fullmatch(folder.name):
-        folder = folder.parent
-    return folder
-
-
-def soc_beside(folder: Path) -> str | None:
-    """From the `set_platform` of the scripts there, if they agree. None of them is run."""
-    home, numbers = _home(folder), set[bytes]()
-    for path in [*home.glob(COMPILE_LOG), *sorted(home.glob("*.py"))][:_MOST_SCRIPTS]:
-        with suppress(InputError):
-            numbers.update(_PLATFORM.findall(read_bytes(path, _MOST_SCRIPT_BYTES)) if path.is_file() else ())
-    socs = [soc for soc, number in ARCHITECTURES.items() if number.encode() in numbers]
-    return socs[0] if len(socs) == 1 else None

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import with_lifted_schedule
-from ascmodel.devices import Device, device_of
 from ascmodel.document.document import Document
-from ascmodel.formats.dump_check import soc_beside
 from ascmodel.formats.dump_folder import read_folder
+from ascmodel.formats.dump_home import is_dump
 from ascmodel.ir.vectors import AXES, LOOP_AXIS, field_of, number, numbers
 from ascmodel.progress import Progress, unwatched
 from ascmodel.schedule.loops import axis_tree, loop_nest
@@ -69,19 +68,7 @@ def candidates_in(folder: Path, progress: Progress = unwatched, beside: Path | N
 def candidates_of(document: Document, progress: Progress = unwatched) -> list[Candidate]:
     """The document's siblings if it is a stage of a dump, and else its own scheduled graphs."""
     path, found = document.path, []
-    if path and _is_dump(path):
+    if path and is_dump(path):
         found = list(candidates_in(path.absolute().parent, progress, path))
     own = (Candidate(document.analysis(index)) for index in range(len(document.graphs)))
     return found or [each for each in own if each.is_scheduled]
-
-
-def device_for(document: Document) -> Device:
-    """A dump does not state its SoC, but the script or log that made it may lie beside it."""
-    soc = document.soc or (
-        soc_beside(document.path.absolute().parent) if document.path and _is_dump(document.path) else None
-    )
-    return device_of(soc, document.device)
-
-
-def _is_dump(path: Path) -> bool:
-    return path.name.startswith(("ascgraph_", "ge_onnx_"))

@@ -10,7 +10,7 @@ from ascmodel.document.document import Document
 from ascmodel.document.selection import choose_graph, entry_of, narrowed, with_inner
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Place, Severity, has_errors
-from ascmodel.formats.dump_check import COMPILE_LOG
+from ascmodel.formats.dump_home import COMPILE_LOG
 from ascmodel.i18n import tr
 from ascmodel.overwriting import SIGNATURE, check_target, is_signed, write_output
 from ascmodel.progress import Progress, unwatched

@@ -19,7 +19,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import read_text
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
-from ascmodel.schedule.candidates import Candidate, device_for
+from ascmodel.schedule.candidates import Candidate
 from ascmodel.schedule.tiles import fits, verdict
 from ascmodel.schedule.ub import value_of
 from ascstudio.panels.schedule.candidate_list import CandidateList
@@ -135,7 +135,8 @@ class SchedulePanel(QWidget):
         self.tasks.run(tr("Reading…"), work, lambda result: self._show(*result), self._fail, slow=slow)
 
     def _show(self, candidate: Candidate, loops: Sequence[OutlineRow], axes: Sequence[OutlineRow]) -> None:
-        self.candidate, self.device = candidate, device_for(self._session.document)
+        document = self._session.document
+        self.candidate, self.device = candidate, device_of(document.soc, document.device)
         self.bar.show_loops(candidate)
         self.loops.show_rows(loops)
         self.loops.follow_selection()
