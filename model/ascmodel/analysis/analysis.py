@@ -238,7 +238,9 @@ class Analysis:
         def bound(fix: Fix | None) -> Fix | None:
             if fix is None or fix.section != "node":
                 return fix
-            return None if node_id is None else Fix(fix.title, partial(_edit_for, fix, node_id), "graph", self.index)
+            return (
+                None if node_id is None else Fix(fix.title, partial(self._edit_for, fix, node_id), "graph", self.index)
+            )
 
         name = None if node_id is None else self.graph.nodes[node_id].name
         place = Place(line=self.graph.line_of(node_id), graph=self.graph.title, node=name, port=finding.place.port)
@@ -251,11 +253,13 @@ class Analysis:
             other_fix=bound(finding.other_fix),
         )
 
+    def draft(self) -> Draft:
+        return Draft(self.graph, self.is_name_taken, self.wiring.consumers)
 
-def _edit_for(fix: Fix, node_id: int, graph: Graph) -> Edit:
-    draft = Draft(graph)
-    fix.apply(draft, node_id)
-    return draft.edit(fix.title)
+    def _edit_for(self, fix: Fix, node_id: int, graph: Graph) -> Edit:
+        draft = self.draft() if graph is self.graph else Draft(graph)
+        fix.apply(draft, node_id)
+        return draft.edit(fix.title)
 
 
 def _unused(node: Node) -> Finding:

@@ -8,9 +8,11 @@ from ascmodel.document.rehearsal import Rehearsal
 from ascmodel.findings import Finding, worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit
+from ascmodel.layout.shapes import with_rows_for
 from ascmodel.progress import Progress, unwatched
 
 MAX_ROUNDS = 200
+_MANY_FINDINGS = 100
 
 _GUESSES = frozenset({"left-behind"})
 """Only a person can tell whether the fix of these is what was meant."""
@@ -31,6 +33,12 @@ def fix_all(
     copy = rehearsal.document
     done: list[Finding] = []
     tried: set[object] = set()
+
+    # Making room for a node moves all below it. Where there is much to fix, that is done once, at the end.
+    crowded = [graph for index, graph in enumerate(copy.graphs) if len(copy.analysis(index).flagged) > _MANY_FINDINGS]
+    points = {id(graph): graph.positions for graph in crowded}
+    for graph in crowded:
+        graph.positions = {}
 
     def fix_one(findings: Iterable[Finding]) -> bool:
         for found in worst_first(findings):
@@ -57,6 +65,10 @@ def fix_all(
                     pass
         if len(done) == count and not fix_one(copy.findings()):
             break
+    for index, graph in enumerate(copy.graphs):
+        if old := points.get(id(graph)):
+            added = (key for key in copy.analysis(index).wiring.order() if key not in old)
+            graph.positions = with_rows_for(graph, added, {key: old[key] for key in old if key in graph.nodes})
     return Fixed(rehearsal.edit(tr("Fix all")), done)
 
 

@@ -57,7 +57,7 @@ def _first_half(header: Header, view: View | None) -> Expr | None:
 
 def start(analysis: Analysis) -> Draft:
     """A draft that looks names up in the analysis, so that adding a node costs the same in any graph."""
-    return Draft(analysis.graph, analysis.is_name_taken)
+    return analysis.draft()
 
 
 def refusal(analysis: Analysis, source: Source, node_id: int) -> str | None:

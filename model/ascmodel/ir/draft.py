@@ -1,8 +1,8 @@
 """Several changes gathered into one edit, leaving the graph alone until that is applied."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Set
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Set
 from itertools import count
 from typing import Any
 
@@ -14,11 +14,16 @@ from ascmodel.symbols import ZERO
 
 
 class Draft:
-    def __init__(self, graph: Graph, is_taken: Callable[[str], bool] | None = None) -> None:
-        self.graph = graph
+    def __init__(
+        self,
+        graph: Graph,
+        is_taken: Callable[[str], bool] | None = None,
+        consumers: Mapping[int, Set[int]] | None = None,
+    ) -> None:
+        """`is_taken` and `consumers` are indexes of the graph. With them, a change costs the same in any graph."""
+        self.graph, self._consumers = graph, consumers
         self._is_taken = is_taken or {node.name for node in graph.nodes.values()}.__contains__
         self._claimed: set[str] = set()
-        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
         self.header = graph.header
         self.nodes: dict[int, Node | None] = {}
         self.positions: dict[int, Point | None] = {}
@@ -33,14 +38,24 @@ class Draft:
     def all_nodes(self) -> dict[int, Node]:
         return {node_id: node for node_id, node in {**self.graph.nodes, **self.nodes}.items() if node}
 
+    def readers(self, node_id: int) -> dict[int, Node]:
+        keys = self.graph.nodes if self._consumers is None else sorted(self._consumers.get(node_id, ()))
+        nodes = {key: self.get(key) for key in (*keys, *self.nodes)}
+        return {key: node for key, node in nodes.items() if node and any(s and s.node == node_id for s in node.inputs)}
+
     def position(self, node_id: int) -> Point | None:
         return self.positions.get(node_id, self.graph.positions.get(node_id))
 
     def claim_name(self, wanted: str) -> str:
-        """The wanted name if it is free, else its stem with the next free number."""
+        """The wanted name if it is free, else its stem with a free number: the next, unless there are gaps."""
         name, stem = wanted, re.sub(r"_\d+$", "", wanted)
-        while name in self._claimed or self._is_taken(name):
-            name = f"{stem}_{next(self._numbers[stem])}"
+
+        def is_free(name: str) -> bool:
+            return not (name in self._claimed or self._is_taken(name))
+
+        if not is_free(name):
+            most = next(2**power for power in count() if is_free(f"{stem}_{2**power}"))
+            name = f"{stem}_{bisect_left(range(most), True, most // 2 + 1, key=lambda n: is_free(f'{stem}_{n}'))}"
         self._claimed.add(name)
         return name
 
@@ -88,15 +103,14 @@ class Draft:
 
     def bypass(self, node_id: int, source: Source | None) -> None:
         """Remove a node, and give `source` to all that read it."""
-        for key, node in self.all_nodes().items():
-            if any(each and each.node == node_id for each in node.inputs):
-                self.update(key, inputs=tuple(source if s and s.node == node_id else s for s in node.inputs))
+        for key, node in self.readers(node_id).items():
+            self.update(key, inputs=tuple(source if s and s.node == node_id else s for s in node.inputs))
         self.remove({node_id})
 
     def insert(self, node_id: int, port: int, node: Node) -> int:
         """Put `node` on the wire into an input, moving what lies below out of its way. One that is there is shared."""
         source = self[node_id].inputs[port]
-        for key, other in self.all_nodes().items() if source and node.op != "Store" else ():
+        for key, other in self.readers(source.node).items() if source and node.op != "Store" else ():
             is_alike = other.op == node.op and other.params == node.params and other.inputs == (source,)
             if is_alike and key != node_id and not other.is_pinned and other.attrs.get("offset", ZERO) is ZERO:
                 self.wire(node_id, port, Source(key))

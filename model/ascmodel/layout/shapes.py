@@ -1,11 +1,12 @@
 """The room that a node takes among stored positions. Only a long row of ports reaches past a card."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count, islice
+from itertools import accumulate, count, islice
 from typing import TypeAlias
 
-from ascmodel.ir.graph import COLUMN, Point
+from ascmodel.ir.graph import COLUMN, ROW, Graph, Point
 
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom."""
@@ -73,3 +74,22 @@ def _sideways() -> Iterator[float]:
     yield 0.0
     for step in count(1):
         yield from (step * COLUMN / 2, -step * COLUMN / 2)
+
+
+def with_rows_for(graph: Graph, added: Iterable[int], points: Mapping[int, Point]) -> dict[int, Point]:
+    """`points`, moved apart so that each added node stands below its input. `added` has producers first."""
+    below: dict[int, tuple[Point, int]] = {key: (point, 0) for key, point in points.items()}
+    rows: dict[float, int] = {}
+    for key in added:
+        for anchor, depth in [below[s.node] for s in graph.nodes[key].inputs if s and s.node in below][:1]:
+            below[key], rows[anchor[1]] = (anchor, depth + 1), max(rows.get(anchor[1], 0), depth + 1)
+    levels = sorted(rows)
+    above = [0, *accumulate(rows[y] for y in levels)]
+    placed: dict[int, Point] = {}
+    free: dict[Point, float] = {}
+    for key, ((x, y), depth) in below.items():
+        y += (above[bisect_left(levels, y)] + depth) * ROW
+        while depth and (x, y) in free:
+            free[x, y], x = free[x, y] + COLUMN, free[x, y]
+        placed[key], free[x, y] = (x, y), x + COLUMN
+    return placed

@@ -139,4 +139,4 @@ def _replace_source(draft: Draft, node_id: int, port: int, new: Node) -> int:
 
 
 def _readers(draft: Draft, node_id: int) -> int:
-    return sum(source.node == node_id for node in draft.all_nodes().values() for source in node.inputs if source)
+    return sum(source.node == node_id for node in draft.readers(node_id).values() for source in node.inputs if source)
