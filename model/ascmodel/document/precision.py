@@ -16,6 +16,7 @@ from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ops.casting import cast_steps
 from ascmodel.ops.catalogue import SOCS
 from ascmodel.ops.dtypes import has_free_dtype
+from ascmodel.ops.families.cube import MatMul
 from ascmodel.ops.scalars import is_in_range, present_value
 from ascmodel.traversal import reachable
 
@@ -33,11 +34,16 @@ def set_precision(
     scope = {ref for ref, _ in kernel.refs()} if not selection else {NodeRef(index, key) for key in selection}
     wrapped = {inner for wrapper, inner in kernel.wrappers if wrapper in scope}
     scope.update(ref for ref, _ in kernel.refs() if ref.graph in wrapped)
+    chosen = {
+        b for b in kernel.buffers if not scope.isdisjoint((*b.holders, *b.stores, *b.readers)) and _is_float(kernel, b)
+    }
+    cubes = {ref: _buffers_around(kernel, ref) for ref, _ in kernel.refs() if _is_cube(kernel, ref)}
+    narrowed = _narrowed(kernel, cubes, chosen)
     dtypes = {
         buffer: stored if _is_outside(kernel, buffer) else _between(kernel, buffer, computed)
-        for buffer in kernel.buffers
-        if not scope.isdisjoint((*buffer.holders, *buffer.stores, *buffer.readers)) and _can_change(kernel, buffer)
+        for buffer in chosen.difference(*cubes.values())
     }
+    dtypes |= {buffer: stored for ref in narrowed for buffer in cubes[ref]}
     for buffer, dtype in dtypes.items():
         for ref in buffer.holders:
             node = kernel.node(ref)
@@ -46,7 +52,7 @@ def set_precision(
     for graph in kernel.bodies:
         if kernel.analyses[graph].wiring.cycle_of:
             raise InputError(tr("{graph} has a cycle. Cut one wire first.", graph=kernel.header(graph).name))
-        _Retyping(kernel, graph, draft[graph], scope, dtypes, computed).run()
+        _Retyping(kernel, graph, draft[graph], scope, dtypes, computed).run(dict.fromkeys(narrowed, stored))
     return draft.edit(tr("Set precision"))
 
 
@@ -62,13 +68,33 @@ def _between(kernel: Kernel, buffer: SharedBuffer, computed: int) -> int:
     return FLOAT32 if any(kernel.family(source).reduces for source in sources) else computed
 
 
-def _can_change(kernel: Kernel, buffer: SharedBuffer) -> bool:
-    """The matrix unit reads and writes memory itself, with no room for a Cast."""
+def _is_float(kernel: Kernel, buffer: SharedBuffer) -> bool:
     holders = [ref for ref in buffer.holders if ref.graph in kernel.bodies]
-    near = [*filter(None, map(kernel.source, buffer.stores)), *(c for r in buffer.readers for c in kernel.consumers(r))]
-    is_cube = any(kernel.analyses[ref.graph].spec(ref.node).group == "cube" for ref in near)
-    is_float = all(kernel.view(ref).dtype in PRECISIONS and not kernel.family(ref).is_scalar for ref in holders)
-    return bool(holders) and is_float and not is_cube
+    return bool(holders) and all(kernel.view(r).dtype in PRECISIONS and not kernel.family(r).is_scalar for r in holders)
+
+
+def _is_cube(kernel: Kernel, ref: NodeRef) -> bool:
+    return kernel.analyses[ref.graph].spec(ref.node).group == "cube"
+
+
+def _buffers_around(kernel: Kernel, cube: NodeRef) -> set[SharedBuffer]:
+    """The matrix unit reads and writes these itself, with no room for a Cast."""
+    sources = (kernel.source(cube, port) for port in range(len(kernel.node(cube).inputs)))
+    return {kernel.buffer_at[ref] for ref in (*sources, *kernel.consumers(cube)) if ref and ref in kernel.buffer_at}
+
+
+def _narrowed(kernel: Kernel, cubes: dict[NodeRef, set[SharedBuffer]], chosen: Set[SharedBuffer]) -> set[NodeRef]:
+    """The MatMuls that work in the dtype of the kernel's inputs, since they read nothing else."""
+
+    def reads_inputs(ref: NodeRef) -> bool:
+        sources = (kernel.source(ref, port) for port in range(len(kernel.node(ref).inputs)))
+        buffers = (source and kernel.buffer_at.get(source) for source in sources)
+        return isinstance(kernel.family(ref), MatMul) and all(buffer and not buffer.stores for buffer in buffers)
+
+    able = {ref for ref, buffers in cubes.items() if buffers <= chosen and reads_inputs(ref)}
+    while stuck := {ref for ref in able for other in cubes.keys() - able if cubes[ref] & cubes[other]}:
+        able -= stuck
+    return able
 
 
 def _unpinned(node: Node) -> Node:
@@ -102,10 +128,10 @@ class _Retyping:
 
         self._casts = casts.intersection(reachable(self._scope | retyped, casts_beside))
 
-    def run(self) -> None:
+    def run(self, cubes: dict[NodeRef, int]) -> None:
         for key in self._analysis.wiring.order():
             if key not in self._casts:
-                self._retype(key)
+                self._retype(key, cubes.get(NodeRef(self._graph, key)))
         nodes, used = self._draft.all_nodes(), {source.node for source in self._made.values()}
         kept = (node for key, node in nodes.items() if key not in self._casts or key in used)
         read = {source.node for node in kept for source in node.inputs if source}
@@ -127,7 +153,7 @@ class _Retyping:
             source = above
         return source
 
-    def _retype(self, key: int) -> None:
+    def _retype(self, key: int, cube_dtype: int | None) -> None:
         node, ref, context = self._draft[key], NodeRef(self._graph, key), self._analysis.context(key)
         floats = {port: source for port, source in enumerate(node.inputs) if source and self._old(source) in PRECISIONS}
         if context.family.is_buffer or context.family.is_scalar:
@@ -135,7 +161,7 @@ class _Retyping:
         dtype = self._buffers.get(buffer) if (buffer := self._kernel.buffer_at.get(ref)) else None
         if not (context.family.reads_buffer or context.family.is_store):
             is_free = key in self._scope and context.family.is_known and context.spec.group not in ("cube", "custom")
-            dtype = next(self._possible(key, floats), None) if is_free else None
+            dtype = next(self._possible(key, floats), None) if is_free else cube_dtype
         for port, source in () if context.family.reads_buffer else floats.items():
             wanted = context.view(port).dtype if dtype is None else dtype
             self._draft.wire(key, port, self._as(self._origin(source), wanted))

@@ -1,7 +1,6 @@
 """Pasted nodes are moved from the axes of their own graph onto those of the target."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from itertools import count
 
 from msgspec.structs import replace
@@ -55,13 +54,27 @@ def describe(part: Graph, ours: Header, ids: AxisMap) -> str:
     return ", ".join(f"{old} → {new}" for old, new in pairs)
 
 
-def bring_axes(draft: Draft, part: Graph, given: AxisMap) -> list[str]:
-    """Changes `part`, and the draft's header. Returns the names of the axes whose size is now the target's."""
+def fit_sizes(part: Graph, ids: AxisMap, ours: Header, answer: str) -> list[str]:
+    """Divisors, strides and offsets follow, as they would at home. Returns what was unclear, and got `answer`."""
+    document, unclear = Document([part]), list[str]()
+    for axis, new in ids.items() if part.nodes else ():
+        try:
+            edit = resize(document, AxisRef(0, axis), ours.size(new))
+        except InputError as error:
+            unclear.append(error.message)
+            continue
+        if isinstance(edit, Question):
+            unclear += edit.details
+            edit = edit.answers.get(answer, edit.answers["keep"]).edit
+        document.change(edit)
+    return unclear
+
+
+def bring_axes(draft: Draft, part: Graph, given: AxisMap) -> None:
+    """Changes `part`, and the draft's header."""
     ours = draft.header
     if not part.nodes or part.header == ours:
-        return []
-    resized = [axis for axis, new in given.items() if part.header.size(axis) is not ours.size(new)]
-    _resize(part, {axis: given[axis] for axis in resized}, ours)
+        return
     theirs, fresh_ids = part.header, count(max(ours.by_id, default=-1) + 1)
     needed = _named_axes(part) if ours.loops else set(theirs.by_id)
     ids = {**given, **{axis.id: next(fresh_ids) for axis in theirs.axes if axis.id in needed - given.keys()}}
@@ -90,7 +103,6 @@ def bring_axes(draft: Draft, part: Graph, given: AxisMap) -> list[str]:
             node = _on_all_loops(node, loops, ours.loops)
         part.nodes[key] = node
     draft.header = _declaring(replace(ours, axes=ours.axes + added, loops=ours.loops or loops), ours, part)
-    return [ours.axis_name(given[axis]) for axis in resized]
 
 
 def _named_axes(part: Graph) -> set[int]:
@@ -109,15 +121,6 @@ def _named_axes(part: Graph) -> set[int]:
 def _symbols(nodes: Iterable[Node]) -> set[str]:
     used = exprs_in(tuple((node.params, node.pins, node.attrs) for node in nodes))
     return {name for value in used for name in value.symbols}
-
-
-def _resize(part: Graph, ids: AxisMap, ours: Header) -> None:
-    """Divisors, strides and offsets follow, as they would at home."""
-    document = Document([part])
-    for axis, new in ids.items():
-        with suppress(InputError):
-            edit = resize(document, AxisRef(0, axis), ours.size(new))
-            document.change(edit.answers["keep"].edit if isinstance(edit, Question) else edit)
 
 
 def _on_all_loops(node: Node, some: tuple[int, ...], loops: tuple[int, ...]) -> Node:

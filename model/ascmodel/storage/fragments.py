@@ -21,7 +21,7 @@ from ascmodel.ir.graph import COLUMN, Edit, Graph, Point
 from ascmodel.ir.node import Node, Source
 from ascmodel.layout.layers import missing_positions
 from ascmodel.layout.shapes import free_spot, shifted, snapped
-from ascmodel.storage.fragment_axes import bring_axes, describe, likely_maps
+from ascmodel.storage.fragment_axes import bring_axes, describe, fit_sizes, likely_maps
 
 
 class _Fragment(msgspec.Struct, tag_field="format", tag="ascg-nodes"):
@@ -39,7 +39,7 @@ class Pasted:
     resized: list[str]
     """Axes that the graph already had, with another size, which the pasted nodes now take."""
     question: Question | None = None
-    """Where it is unclear which axes are meant. `edit` is then the likeliest answer."""
+    """Where it is unclear which axes are meant, or what depends on their sizes. `edit` is then the likeliest answer."""
 
 
 def is_fragment(text: str) -> bool:
@@ -74,20 +74,32 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     # An empty graph with too few loops takes those of the nodes.
     starts_over = not graph.nodes and not graph.header.fused and len(graph.header.loops) < len(part.header.loops)
     ours = replace(graph.header, axes=(), loops=()) if starts_over and part.nodes and part.header.axes else graph.header
-    choices = {}
-    for ids in likely_maps(part, ours):
-        draft, copy = start(document.analysis(index)), part.snapshot()
-        draft.header = ours
-        resized = bring_axes(draft, copy, ids)
-        _implant(draft, copy, position)
-        choices[describe(part, ours, ids)] = Pasted(draft.edit(tr("Paste")), rules, resized)
+    choices, unclear, maps = {}, list[str](), likely_maps(part, ours)
+    for ids in maps:
+        resized = [ours.axis_name(new) for old, new in ids.items() if part.header.size(old) is not ours.size(new)]
+        for answer, title in (("follow", tr("Follow the size")), ("keep", tr("Keep them"))):
+            draft, copy = start(document.analysis(index)), part.snapshot()
+            draft.header = ours
+            details = fit_sizes(copy, ids, ours, answer)
+            bring_axes(draft, copy, ids)
+            _implant(draft, copy, position)
+            words = (describe(part, ours, ids) if len(maps) > 1 else "", title if details else "")
+            choices[": ".join(filter(None, words))] = Pasted(draft.edit(tr("Paste")), rules, resized)
+            unclear += details
+            if not details:
+                break
     first, *others = choices.values()
     sections = {} if rules == document.rules else {"rules": rules}
     answers = {
         title: Answer(title, DocumentEdit(each.edit.label, {index: each.edit}, sections=sections))
         for title, each in choices.items()
     }
-    question = Question(tr("Which axes of this graph should the pasted nodes take?"), (), answers) if others else None
+    text = (
+        tr("Which axes of this graph should the pasted nodes take?")
+        if len(maps) > 1
+        else tr("The pasted nodes take this graph's sizes. These may or may not depend on them.")
+    )
+    question = Question(text, tuple(dict.fromkeys(unclear)), answers) if others else None
     return Pasted(first.edit, rules, first.resized, question)
 
 

@@ -99,7 +99,11 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
         return
     written = total(_count(kernel.view(ref)) for ref in buffer.stores)
     ends = [_end(kernel, ref) for ref in buffer.stores]
-    reads_less = len(loads) == len(buffer.readers) and _differs(written, total(_count(kernel.view(r)) for r in loads))
+    # A slice with a step or an offset leaves the rest out on purpose.
+    are_plain = all(
+        ref in loads and _offset(kernel, ref) is ZERO and is_dense(links.dims(ref)) for ref in buffer.readers
+    )
+    reads_less = are_plain and _differs(written, total(_count(kernel.view(ref)) for ref in loads))
     for ref in loads:
         values = {
             "read": listed(kernel.view(ref).repeats),

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import partial
 from itertools import combinations
-from math import sqrt
 from typing import NamedTuple
 
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
 from ascmodel.errors import InputError
-from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, FLOAT16
 from ascmodel.ops.scalars import real_value, scalar_value
 from ascmodel.symbols import ONE, Expr, product
-from ascmodel.traversal import reachable
 
 MAX_PATH = 64
 
 _DIVISIONS = ("Div", "TrueDiv")
-_SCALINGS = ("Mul", *_DIVISIONS)
-_CARRIERS = ("Cast", "Broadcast", "Transpose")
+SCALINGS = ("Mul", *_DIVISIONS)
+CARRIERS = ("Cast", "Broadcast", "Transpose")
 _ROUNDING = {FLOAT16: 2**-11, BFLOAT16: 2**-8}
 
 Factor = tuple[int, Expr]
@@ -50,30 +46,22 @@ class Count(NamedTuple):
 
 
 def find_counts(kernel: Kernel) -> list[Count]:
-    nodes = dict(kernel.refs())
-    totals = [ref for ref, node in nodes.items() if node.op in ("Sum", "Mean")]
-    if not totals:
-        return []
-    constants = {
+    """The constants that divide a Sum by its count."""
+    has_sums = any(node.op == "Sum" for _, node in kernel.refs())
+    constants = find_constants(kernel) if has_sums else {}
+    return [count for use, path in constants.items() if (count := _divisor(kernel, *use, path))]
+
+
+def find_constants(kernel: Kernel) -> dict[tuple[NodeRef, int], tuple[NodeRef, ...]]:
+    """Each input that a Scalar feeds, with the path up to it."""
+    graphs = {ref.graph for ref, node in kernel.refs() if node.op == "Scalar"}
+    return {
         (ref, port): path
-        for ref, node in nodes.items()
-        if node.op not in (*_CARRIERS, "Reciprocal")
+        for ref, node in kernel.refs()
+        if ref.graph in graphs and node.op not in (*CARRIERS, "Reciprocal")
         for port in range(len(node.inputs))
         if (path := _path_to_scalar(kernel, kernel.source(ref, port)))
     }
-    found = {use: count for use, path in constants.items() if (count := _divisor(kernel, *use, path))}
-    others = {use: path for use, path in constants.items() if use not in found}
-    by_count: dict[Expr, list[NodeRef]] = {}
-    for total in totals if others else ():
-        by_count.setdefault(_count(kernel, _factors(kernel, total)), []).append(total)
-    for alike in by_count.values():
-        factors = _factors(kernel, alike[0])
-        rules = {use: rule for use, path in others.items() if (rule := _likely_rule(kernel, path[-1], factors))}
-        for total in alike if rules else ():
-            near = {*reachable([total], kernel.consumers), *reachable([total], partial(_scaled_inputs, kernel))}
-            for use in [use for use in rules if use[0] in near and use not in found]:
-                found[use] = Count(*use, others[use], _factors(kernel, total), rules.pop(use), is_sure=False)
-    return list(found.values())
 
 
 def _path_to_scalar(kernel: Kernel, ref: NodeRef | None) -> tuple[NodeRef, ...]:
@@ -82,7 +70,7 @@ def _path_to_scalar(kernel: Kernel, ref: NodeRef | None) -> tuple[NodeRef, ...]:
         path.append(ref)
         if kernel.node(ref).op == "Scalar":
             return tuple(path)
-        ref = kernel.source(ref) if kernel.node(ref).op in (*_CARRIERS, "Reciprocal") else None
+        ref = kernel.source(ref) if kernel.node(ref).op in (*CARRIERS, "Reciprocal") else None
     return ()
 
 
@@ -96,21 +84,15 @@ def _sums_behind(kernel: Kernel, ref: NodeRef | None) -> Iterator[NodeRef]:
             yield ref
         if op == "Load":
             ref = buffer.stores[0] if buffer and buffer.stores else None
-        elif op in _SCALINGS:
+        elif op in SCALINGS:
             first, second = kernel.source(ref, 0), kernel.source(ref, 1)
             is_swapped = op == "Mul" and _path_to_scalar(kernel, first)
             ref = second if is_swapped else first if _path_to_scalar(kernel, second) else None
         else:
-            ref = kernel.source(ref) if op in (*_CARRIERS, "Sum", "Store", "Neg") else None
+            ref = kernel.source(ref) if op in (*CARRIERS, "Sum", "Store", "Neg") else None
 
 
-def _scaled_inputs(kernel: Kernel, ref: NodeRef) -> list[NodeRef]:
-    """A sum of x / n is a mean too."""
-    sources = filter(None, (kernel.source(ref, port) for port in range(len(kernel.node(ref).inputs))))
-    return [source for source in sources if kernel.node(source).op in (*_CARRIERS, *_SCALINGS)]
-
-
-def _factors(kernel: Kernel, total: NodeRef) -> tuple[Factor, ...]:
+def factors_of(kernel: Kernel, total: NodeRef) -> tuple[Factor, ...]:
     context, source = kernel.analyses[total.graph].context(total.node), kernel.source(total)
     wire = kernel.node(total).inputs[0] if source and context.tensor(0) else None
     extents = kernel.general_view(source, wire.port).extents if source and wire else {}
@@ -122,7 +104,7 @@ def _divisor(kernel: Kernel, user: NodeRef, port: int, path: tuple[NodeRef, ...]
     if not (op == "Mul" or (op in _DIVISIONS and port == 1)):
         return None
     sums = list(_sums_behind(kernel, kernel.source(user, 1 - port)))
-    factors = tuple(factor for total in sums for factor in _factors(kernel, total))[:8]
+    factors = tuple(factor for total in sums for factor in factors_of(kernel, total))[:8]
     flips = (op == "Mul") + sum(kernel.node(ref).op == "Reciprocal" for ref in path)
     power, scalar = (-1) ** flips, path[-1]
     for length in range(len(factors), 0, -1) or range(len(sums[:1])):
@@ -131,53 +113,30 @@ def _divisor(kernel: Kernel, user: NodeRef, port: int, path: tuple[NodeRef, ...]
             for chosen in combinations(factors, length)
             for less in (0, 1)
             for sign in (1, -1)
-            if (error := _misfit(kernel, scalar, chosen, _dividing(less, power, sign))) is not None
+            if (error := misfit(kernel, scalar, chosen, dividing(less, power, sign))) is not None
         ]
         if fits:
             error, less, sign, chosen = min(fits, key=lambda fit: (fit[0] > 1e-7, fit[1]))
             # Half of a sum of three is more often a half than an unbiased mean.
-            is_small = less and _count(kernel, chosen).integer in (2, 3)
+            is_small = less and count_of(kernel, chosen).integer in (2, 3)
             is_sure = error < 5e-3 and not is_small and len({fit[3] for fit in fits}) == 1
             counted = tuple(sums) if chosen == factors else ()
             makes_mean = len(counted) == 1 and (less, sign) == (0, 1)
-            return Count(user, port, path, chosen, _dividing(less, power, sign), is_sure, counted, makes_mean)
+            return Count(user, port, path, chosen, dividing(less, power, sign), is_sure, counted, makes_mean)
     return None
 
 
-def _dividing(less: int, power: int, sign: int) -> CountRule:
+def dividing(less: int, power: int, sign: int) -> CountRule:
     return lambda count: (count - less) ** power * sign
 
 
-def _root(count: Expr) -> float:
-    if not count.integer or count.integer < 0:
-        raise InputError(tr("Only a number has a root."))
-    return sqrt(count.integer)
-
-
-_LIKELY: tuple[CountRule, ...] = (
-    *(_dividing(less, power, 1) for less in (0, 1) for power in (1, -1)),
-    lambda count: count / (count - 1),
-    lambda count: (count - 1) / count,
-    _root,
-    lambda count: 1 / _root(count),
-)
-
-
-def _likely_rule(kernel: Kernel, scalar: NodeRef, factors: tuple[Factor, ...]) -> CountRule | None:
-    """Small counts give 0.5, 1 and 2, which mostly mean themselves."""
-    if not factors or scalar_value(kernel.node(scalar).attrs.get("value")) in (0, 0.5, 1, 2):
-        return None
-    errors = ((_misfit(kernel, scalar, factors, rule), rule) for rule in _LIKELY)
-    return next((rule for error, rule in errors if error is not None and error < 1e-3), None)
-
-
-def _count(kernel: Kernel, factors: tuple[Factor, ...]) -> Expr:
+def count_of(kernel: Kernel, factors: tuple[Factor, ...]) -> Expr:
     return product(kernel.header(graph).resolve(extent) for graph, extent in factors)
 
 
-def _misfit(kernel: Kernel, scalar: NodeRef, factors: tuple[Factor, ...], rule: CountRule) -> float | None:
+def misfit(kernel: Kernel, scalar: NodeRef, factors: tuple[Factor, ...], rule: CountRule) -> float | None:
     """How far, relatively, the Scalar is from what the rule gives. None if rounding cannot explain that."""
-    written, count = kernel.node(scalar).attrs.get("value"), _count(kernel, factors)
+    written, count = kernel.node(scalar).attrs.get("value"), count_of(kernel, factors)
     try:
         exact = rule(count)
         if isinstance(written, Expr):

@@ -64,8 +64,9 @@ def _resize(document: Document, axis: AxisRef, size: Expr, answer: str, name: st
     """Inner graphs often give one name to different axes. The first graph's is taken, and the others are named."""
     edit = resize(document, axis, size)
     if isinstance(edit, Question):
-        if not answer:
+        if answer not in edit.answers:
             advice = tr("Add :follow to the size to change them, or :keep to leave them.")
+            advice = advice if "follow" in edit.answers else tr("Add :keep to the size to leave them.")
             raise Refusal(" ".join([edit.text, *edit.details, advice]))
         edit = edit.answers[answer].edit
     document.change(edit)

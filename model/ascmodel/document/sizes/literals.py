@@ -178,12 +178,13 @@ class Literals:
     def _offset(self, offset: Expr, strides: dict[int, Expr]) -> Expr:
         """So many steps along each axis, from the outermost in."""
         header, parts, rest = self._header, [], self._header.resolve(offset)
-        for dim in self._dims:
+        dims = [dim._replace(extent=self._extent(dim.axis, dim.extent)) for dim in self._dims]
+        for dim in dims:
             if self._number(dim.stride) < 0:  # a flip starts at its far end
                 parts.append((ONE - dim.extent) * strides[dim.axis])
                 rest -= header.resolve((ONE - dim.extent) * dim.stride)
         outer: Dim | None = None
-        for dim in reversed(self._dims):
+        for dim in reversed(dims):
             sign = 1 if self._number(dim.stride) > 0 else -1
             steps, rest = _steps(rest, header.resolve(dim.stride) * sign)
             room = outer and strides[outer.axis] / strides[dim.axis]

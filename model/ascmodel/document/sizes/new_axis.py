@@ -1,27 +1,28 @@
 """A new loop axis, such as a batch. The data gets it, and the weights do not."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache, partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef, SharedBuffer
-from ascmodel.analysis.kernel.links import AxisRef, Links
+from ascmodel.analysis.kernel.links import AxisRef, Links, is_dense
 from ascmodel.document.axes import fresh_axis, renumber_axes
 from ascmodel.document.document import Document
 from ascmodel.document.sizes.shared import used_symbols
-from ascmodel.errors import InputError
+from ascmodel.errors import InputError, Refusal
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.header import Axis, size_of
 from ascmodel.ir.node import Access, Node, Params
-from ascmodel.ir.view import Pin
+from ascmodel.ir.view import Pin, View
+from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk
 from ascmodel.ops.families.buffers import Accessor
-from ascmodel.symbols import ONE, Expr, as_expr, ceiling, product
+from ascmodel.ops.families.cube import MatMul, batched
+from ascmodel.symbols import ONE, Expr, as_expr, ceiling, is_whole, product
 from ascmodel.traversal import reachable
 
 SAMPLE = 4
@@ -37,13 +38,15 @@ def add_axis(document: Document, index: int, *, outermost: bool = True) -> Docum
     if not headers:
         raise InputError(tr("A fused graph has no axes of its own."))
     axis = fresh_axis(headers, used_symbols(document, index))
-    grown, length_of = _grown(links), cache(partial(_length, links))
+    held = set(_held(kernel, outermost))
+    grown, length_of = _grown(links, held), cache(partial(_length, links))
+    _refuse_misfits(kernel, grown, held, outermost)
     for graph in sorted({ref.graph for ref in grown} | ({index} & set(kernel.bodies)) or kernel.bodies):
-        _Growth(links, draft[graph], graph, grown, length_of, outermost).add(axis.name, axis.size)
+        _Growth(links, draft[graph], graph, grown, held, length_of, outermost).add(axis.name, axis.size)
     return draft.edit(tr("Add axis {axis}", axis=axis.name))
 
 
-def _grown(links: Links) -> set[NodeRef]:
+def _grown(links: Links, held: set[SharedBuffer]) -> set[NodeRef]:
     """The nodes whose values differ along the new axis. A weight is an input that the outermost loop holds still."""
     kernel = links.kernel
 
@@ -61,7 +64,7 @@ def _grown(links: Links) -> set[NodeRef]:
     def is_data(buffer: SharedBuffer) -> bool:
         users = (user for holder in buffer.holders for user in kernel.consumers(holder))
         if any(kernel.family(user).index_port is not None for user in users):
-            return not _is_table(kernel, buffer)
+            return buffer not in held
         walks = [(ref, links.dims(ref)) for ref in buffer.readers or buffer.holders if ref.graph in kernel.bodies]
         return any(not kernel.header(r.graph).loops or any(dim.ref in leading for dim in dims) for r, dims in walks)
 
@@ -77,17 +80,47 @@ def _grown(links: Links) -> set[NodeRef]:
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
 
 
-def _is_table(kernel: Kernel, buffer: SharedBuffer | None) -> bool:
-    """A Gather's table is a weight, and its indices are the data."""
-    return bool(buffer and any(kernel.node(ref).op == "Gather" for ref in buffer.readers))
+def _gathered_dim(kernel: Kernel, ref: NodeRef) -> int:
+    context = kernel.analyses[ref.graph].context(ref.node)
+    return context.whole("axis") % max(len(context.shaped(0).axes), 1)
+
+
+def _held(kernel: Kernel, outermost: bool) -> Iterator[SharedBuffer]:
+    """Of a Gather's table and indices, only the one that gives the result that end of its shape gets the axis."""
+    for ref, node in kernel.refs():
+        table, indices = kernel.source(ref, 0), kernel.source(ref, 1)
+        if node.op == "Gather" and table and indices and kernel.analyses[ref.graph].is_computable(ref.node):
+            end = 0 if outermost else len(kernel.view(table).axes) - 1
+            if buffer := kernel.buffer_at.get(table if _gathered_dim(kernel, ref) == end else indices):
+                yield buffer
+
+
+def _refuse_misfits(kernel: Kernel, grown: set[NodeRef], held: set[SharedBuffer], outermost: bool) -> None:
+    for ref in sorted(grown):
+        family, analysis = kernel.family(ref), kernel.analyses[ref.graph]
+        if family.is_buffer and kernel.buffer_at.get(ref) in held:
+            message = tr("{name} would get the new axis, but a Gather needs it as it is.", name=kernel.title(ref))
+            raise Refusal(message)
+        is_positional = not family.parameter and analysis.is_computable(ref.node)
+        if not outermost and is_positional and family.whole_axes(analysis.context(ref.node)):
+            message = tr("{name} works on its last axis, so a new axis can only go outermost.", name=kernel.title(ref))
+            raise Refusal(message)
 
 
 def _length(links: Links, buffer: SharedBuffer) -> Expr:
-    """As far as any node reaches into it."""
+    """As far as any node reaches into it, and on to the end of that row unless one walk shows all of it."""
     kernel = links.kernel
-    refs = (ref for ref in (*buffer.stores, *buffer.readers, *buffer.holders) if ref.graph in kernel.bodies)
-    walks = {Walk(kernel.view(ref), kernel.analyses[ref.graph].offset(ref.node)): ref.graph for ref in refs}
-    return max(((graph, walk.reach()[1] + 1) for walk, graph in walks.items()), key=lambda end: links.number(*end))[1]
+    refs = [ref for ref in (*buffer.stores, *buffer.readers, *buffer.holders) if ref.graph in kernel.bodies]
+    walks = {Walk(kernel.view(ref), kernel.analyses[ref.graph].offset(ref.node)): ref for ref in refs}
+    ends = {ref: each.reach()[1] + 1 for each, ref in walks.items()}
+    last = max(ends, key=lambda ref: (links.number(ref.graph, ends[ref]), is_dense(links.dims(ref))))
+    end, dims = ends[last], links.dims(last)
+    if not dims or is_dense(dims):
+        return end
+    header, outer = kernel.header(last.graph), dims[-1]
+    stride = header.resolve(outer.stride) * (1 if links.number(last.graph, outer.stride) > 0 else -1)
+    rows = header.resolve(outer.extent) if links.number(last.graph, end) <= outer.high else ceiling(end / stride)
+    return rows * stride
 
 
 class _Growth:
@@ -99,10 +132,11 @@ class _Growth:
         draft: Draft,
         graph: int,
         grown: set[NodeRef],
+        held: set[SharedBuffer],
         length_of: Callable[[SharedBuffer], Expr],
         outermost: bool,
     ) -> None:
-        self._length_of = length_of
+        self._length_of, self._held = length_of, held
         self._links, self._draft, self._graph, self._grown, self._outermost = links, draft, graph, grown, outermost
         self._kernel: Kernel = links.kernel
         self._axis = max(draft.header.by_id, default=-1) + 1
@@ -110,10 +144,6 @@ class _Growth:
     def add(self, name: str, size: Expr) -> None:
         draft, header = self._draft, self._draft.header
         refs = [NodeRef(self._graph, key) for key in draft.graph.nodes]
-        for ref in refs:
-            draft.nodes[ref.node] = self._node(ref)
-        for ref in refs:
-            self._broadcast_inputs(ref)
         draft.header = replace(
             header,
             axes=(*header.axes, Axis(self._axis, name, size)),
@@ -122,6 +152,10 @@ class _Growth:
             size_vars=(*header.size_vars, size),
             samples={**header.samples, size.text: SAMPLE},
         )
+        for ref in refs:
+            draft.nodes[ref.node] = self._node(ref)
+        for ref in refs:
+            self._broadcast_inputs(ref)
         if self._outermost:  # so that the axes are listed in the order of the loops
             renumber_axes(draft, [self._axis, *header.by_id])
 
@@ -144,8 +178,11 @@ class _Growth:
             params = replace(params, access=self._access(ref, node))
         if ref in self._grown and not self._outermost and isinstance(offset := attrs.get("offset"), Expr | int):
             attrs = {**attrs, "offset": as_expr(offset) * size_of(self._axis)}
+        if family.index_port is not None and self._kernel.source(ref) in self._grown:
+            attrs = {**attrs, "axis": _gathered_dim(self._kernel, ref) + self._outermost}
         pins = tuple(self._pin(ref, pin) for pin in node.pins)
-        return replace(node, attrs=attrs, params=params, pins=pins, loops=self._listed(node.loops))
+        node = replace(node, attrs=attrs, params=params, pins=pins, loops=self._listed(node.loops))
+        return batched(node) if isinstance(family, MatMul) and ref in self._grown else node
 
     def _pin(self, ref: NodeRef, pin: Pin) -> Pin:
         def longer(values: tuple[Expr | None, ...] | None) -> tuple[Expr | None, ...] | None:
@@ -155,7 +192,7 @@ class _Growth:
 
     def _access(self, ref: NodeRef, node: Node) -> Access | None:
         family, old, view = self._kernel.family(ref), node.params.access, self._kernel.view(ref)
-        if _is_table(self._kernel, self._kernel.buffer_at.get(ref)) and family.is_buffer:
+        if self._kernel.buffer_at.get(ref) in self._held and family.is_buffer:
             return replace(old or Access(), axes=view.axes)
         source = self._kernel.source(ref)
         follows = old is None and source is not None and bool(self._kernel.view(source).repeats)
@@ -183,20 +220,20 @@ class _Growth:
         kernel, links, buffer = self._kernel, self._links, self._kernel.buffer_at.get(ref)
         if buffer is None or (not (dims := links.dims(ref)) and not kernel.family(ref).has_offset):
             return access
-        end = self._length_of(buffer)
-        if not dims:
-            return replace(access, strides=(*access.strides, (self._axis, end)))
-        if links.number(ref.graph, end) > dims[-1].high:
-            stride = kernel.header(ref.graph).resolve(dims[-1].stride)
-            with suppress(InputError):
-                rows = ceiling(end / (stride if links.number(ref.graph, stride) > 0 else -stride))
-                return replace(access, parent=tuple({**dict(access.parent), dims[-1].axis: rows}.items()))
-        return access
+        end, header, view = self._length_of(buffer), self._draft.header, kernel.view(ref)
+        base = View.contiguous(view.dtype, (self._axis, *view.axes), (size_of(self._axis), *view.repeats))
+        tries = [access]
+        if dims and links.number(ref.graph, end) > dims[-1].high:
+            rows = end / header.resolve(dims[-1].stride) * (1 if links.number(ref.graph, dims[-1].stride) > 0 else -1)
+            parent = tuple({**dict(access.parent), dims[-1].axis: rows}.items())
+            tries += [replace(access, parent=parent)] if is_whole(rows) else []
+        stated = replace(access, strides=(*access.strides, (self._axis, end)))
+        return next((each for each in tries if walk(header, each, base).strides[0] is end), stated)
 
     def _broadcast_inputs(self, ref: NodeRef) -> None:
-        """Where a weight meets the data."""
+        """Where a weight meets the data. A MatMul repeats its weight by itself."""
         kernel, draft = self._kernel, self._draft
-        if ref not in self._grown or not kernel.family(ref).on_chip:
+        if ref not in self._grown or not kernel.family(ref).on_chip or isinstance(kernel.family(ref), MatMul):
             return
         for port, tensor in kernel.analyses[ref.graph].context(ref.node).connected:
             source = kernel.source(ref, port)

@@ -12,6 +12,7 @@ from ascmodel.document.axes import with_sizes
 from ascmodel.document.document import Document
 from ascmodel.document.questions import Answer, Question
 from ascmodel.document.sizes import scalars
+from ascmodel.document.sizes.guesses import guess_counts
 from ascmodel.document.sizes.literals import Literals, has_literals
 from ascmodel.document.sizes.spreading import NewSizes
 from ascmodel.errors import InputError, Refusal
@@ -49,6 +50,8 @@ def resize(document: Document, axis: AxisRef, size: Expr) -> DocumentEdit | Ques
         "follow": Answer(tr("Follow the size"), following.draft.edit(label)),
         "keep": Answer(tr("Keep them"), keeping.draft.edit(label)),
     }
+    if not following.can_follow:
+        del answers["follow"]
     return Question(text, (*details[:MAX_DETAILS], *["…"][: len(details) > MAX_DETAILS]), answers)
 
 
@@ -56,7 +59,7 @@ class _Resize:
     def __init__(self, document: Document, links: Links, axis: AxisRef, size: Expr, *, follows: bool) -> None:
         self._links, self._kernel, self._follows = links, links.kernel, follows
         self._new = NewSizes(links, axis, size, follows=follows)
-        self.unclear = list(self._new.unclear)
+        self.unclear, self.can_follow = list(self._new.unclear), True
         self.draft = DocumentDraft(document.graphs)
         samples = _samples(document, axis, size)
         inwards = {ref for link in links.links for side in link for dim in side[1:] for ref in links.twins(dim.ref)}
@@ -136,7 +139,8 @@ class _Resize:
     def _follow_counts(self, samples: dict[str, int]) -> None:
         kernel, sizes = self._kernel, self._new
         values: dict[Count, Expr | str] = {}
-        for count in find_counts(kernel):
+        known = find_counts(kernel)
+        for count in (*known, *guess_counts(kernel, sizes, known)):
             written = kernel.node(count.scalar).attrs.get("value")
             header = kernel.header(count.scalar.graph)
             is_intent = isinstance(written, Expr) and not written.symbols.isdisjoint(header.stand_ins)
@@ -148,7 +152,15 @@ class _Resize:
                 message = tr(
                     "{name} stands for a count, and has no value at this size.", name=kernel.title(count.scalar)
                 )
-                raise Refusal(message) from error
+                if count.is_sure:
+                    raise Refusal(message) from error
+                self.can_follow = False
+                old = present_value(header, kernel.node(count.scalar))
+                message = tr(
+                    "{name}: value {old} cannot follow to this size.", name=kernel.title(count.scalar), old=old
+                )
+                self.unclear.append(message)
+                continue
             if is_intent:
                 # What is stated holds, unless the count lies in another graph, whose axes it cannot name.
                 is_foreign = any(graph != count.scalar.graph for graph, _ in count.factors)

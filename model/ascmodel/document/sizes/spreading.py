@@ -11,6 +11,8 @@ from ascmodel.i18n import tr
 from ascmodel.ir.header import size_of
 from ascmodel.symbols import Expr, at_most, is_whole, multiplied_out, product
 
+_MISFITS = ("buffer-extent", "out-of-bounds")
+
 
 class NewSizes:
     def __init__(self, links: Links, axis: AxisRef, size: Expr, *, follows: bool) -> None:
@@ -42,6 +44,10 @@ class NewSizes:
         refs = (AxisRef(graph, axis) for axis in self._links.kernel.header(graph).by_id)
         return {ref.axis: self.sizes[ref] for ref in refs if ref in self.sizes}
 
+    @property
+    def graphs(self) -> set[int]:
+        return {ref.graph for ref in self.sizes}
+
     def title(self, ref: AxisRef) -> str:
         kernel = self._links.kernel
         header = kernel.header(ref.graph)
@@ -63,8 +69,11 @@ class NewSizes:
         return any(ref in self.sizes for dim in side for ref in self._axes_of(dim))
 
     def _is_repaired(self, link: Link) -> bool:
-        """Its sides differed, and the edit makes them equal."""
-        return link.counts[0] != link.counts[1] and self._new(link.left) is self._new(link.right)
+        """Its sides differed by mistake, and the edit makes them equal."""
+        if link.counts[0] == link.counts[1] or self._new(link.left) is not self._new(link.right):
+            return False
+        analyses = (self._links.kernel.analyses[dim.graph] for dim in (*link.left, *link.right))
+        return any(found.code in _MISFITS for analysis in analyses for found in analysis.findings())
 
     def _holds(self, link: Link) -> bool:
         left, right = link
@@ -78,7 +87,7 @@ class NewSizes:
         free = (d for d in reversed(side) if d.ref not in self.sizes and (d.extent / size_of(d.axis)).number)
         return sorted(free, key=lambda dim: dim.length == 1)
 
-    def _scale(self, link: Link) -> AxisRef:
+    def _scale(self, link: Link) -> AxisRef | None:
         lead, other = link if self._is_moved(link.left) else link[::-1]
         for given, taking in ((lead, other), (other, lead))[: 1 + self._is_moved(other)]:
             wanted = self._new(given) * self._old(taking) / self._old(given)
@@ -87,6 +96,8 @@ class NewSizes:
                 if is_whole(size):
                     self.sizes[dim.ref] = size
                     return dim.ref
+        if any(dim.ref in self.sizes and not self._axes_of(dim) for dim in other):
+            return None  # a part of the resized axis, written as a number, which follows with the other literals
         raise Refusal(
             tr(
                 "{given} is the same memory as {other}, which cannot follow from {old} to {new}. Resize one of those.",

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.ir.node import AttrValue, Params
+from ascmodel.ir.node import AttrValue, Node, Params
 from ascmodel.ir.view import View
 from ascmodel.ops.dtypes import lift_dtype, output_dtype
 from ascmodel.ops.family import KnownFamily, NodeContext, OpSpec
@@ -112,6 +114,12 @@ class Conv(KnownFamily):
 
 def is_transposed(context: NodeContext, port: int) -> bool:
     return bool(context.whole(f"transpose_x{port + 1}") or context.whole(f"adj_x{port + 1}"))
+
+
+def batched(node: Node) -> Node:
+    """A MatMul as the op that takes batch axes."""
+    attrs = {name.replace("transpose_x", "adj_x"): value for name, value in node.attrs.items()}
+    return node if node.op.startswith("Batch") else replace(node, op=f"Batch{node.op}", attrs=attrs)
 
 
 def _matrix(context: NodeContext, port: int) -> list[tuple[int, Expr]]:

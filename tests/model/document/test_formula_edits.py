@@ -1,0 +1,121 @@
+"""Edits to kernels that are written as formulas, against the same formula at the new sizes."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from ascmodel.document.precision import set_precision
+from ascmodel.document.sizes.assigning import assign
+from ascmodel.document.sizes.new_axis import add_axis
+from ascmodel.errors import Refusal
+from ascmodel.execution.run import run
+from ascmodel.formula.reader import read_formula
+from ascmodel.ir.dtypes import BFLOAT16, FLOAT32
+from ascmodel.storage import fragments
+from tests.model.document.kernels import alarms
+
+
+def kernel(body, arguments='x: "float32[5, N]"', n=24):
+    return read_formula(f"import math\ndef k({arguments}):\n    return {body}".replace("N", str(n)), soc="v2")
+
+
+def assert_alike(document, wanted, sizes=None):
+    inputs = {name: each % 4 if each.dtype.kind == "i" else each for name, each in run(wanted).inputs.items()}
+    assert not alarms(document)
+    assert_allclose(run(document, sizes, inputs).outputs["out0"], run(wanted, None, inputs).outputs["out0"], 1e-4, 1e-5)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x * N ** -0.5",
+        "x * (2 / (5 * N))",
+        "(x * x).sum(-1) / (2 * N)",
+        "x.sum(-1) ** 2 / N ** 2",
+        "N * x - x.sum(-1, keepdim=True)",
+        "x.logsumexp(-1) - math.log(N)",
+        "x.softmax(-1) * 0.9 + 0.1 / N",
+    ],
+)
+def test_a_constant_that_may_depend_on_the_size_is_asked_about(body):
+    document = kernel(body)
+    with pytest.raises(Refusal, match="would become"):
+        assign(document, "z1=27")
+    assign(document, "z1=27:follow")
+    assert_alike(document, kernel(body, n=27))
+
+
+@pytest.mark.parametrize("n", [8, 24, 128, 768, 1000])
+def test_usual_constants_raise_no_question(n):
+    assert assign(kernel("F.gelu(x, approximate='tanh') * (1 / 6) + 1e-6 + x * 0.3 + 127", n=n), "z1=27") == []
+
+
+def test_a_root_cannot_follow_to_a_symbol_but_can_be_kept():
+    document = kernel("x * N ** -0.5")
+    with pytest.raises(Refusal, match="cannot follow"):
+        assign(document, "z1=n:follow")
+    assert assign(document, "z1=n:keep") == []
+
+
+def test_a_size_may_become_that_of_the_row_that_it_is_half_of():
+    body, arguments = "x[:, ::2] - x[:, 1::2]", 'x: "float32[5, 2 * N]"'
+    document = kernel(body, arguments)
+    assign(document, "z1=48")
+    assert_alike(document, kernel(body, arguments, 48))
+
+
+def test_halves_that_are_joined_again_stay_halves():
+    body, arguments = "x + torch.cat([-x[..., N:], x[..., :N]], -1)", 'x: "float32[5, 2 * N]"'
+    document = kernel(body, arguments)
+    assign(document, "z1=54:follow")
+    assert_alike(document, kernel(body, arguments, 27))
+
+
+TABLE = 't: "float32[{}5, 6]", i: "int64[{}]"'
+
+
+@pytest.mark.parametrize(
+    ("outermost", "old", "new"),
+    [
+        (True, ("x - x[:, :1]",), ("x - x[..., :1]", 'x: "float32[2, 5, N]"')),
+        (True, ("torch.roll(x, 1, -1) + x",), ("torch.roll(x, 1, -1) + x", 'x: "float32[2, 5, N]"')),
+        (True, ("t.gather(1, i)", TABLE.format("", "5, 3")), ("t.gather(2, i)", TABLE.format("2, ", "2, 5, 3"))),
+        (True, ("t[:, i]", TABLE.format("", "3")), ("t[:, :, i]", TABLE.format("2, ", "3"))),
+        (False, ("t[i]", TABLE.format("", "3")), ("t[i]", 't: "float32[5, 6, 2]", i: "int64[3]"')),
+        (
+            True,
+            ("x @ w.T", 'x: "float32[5, 6]", w: "float32[3, 6]"'),
+            ("x @ w.T", 'x: "float32[2, 5, 6]", w: "float32[3, 6]"'),
+        ),
+    ],
+)
+def test_a_new_axis_gives_the_batched_formula(outermost, old, new):
+    document = kernel(*old)
+    document.change(add_axis(document, 0, outermost=outermost))
+    assert_alike(document, kernel(*new), {"s0": 2})
+    assert document.findings() == []
+
+
+def test_no_axis_goes_inside_an_op_that_works_on_its_last():
+    with pytest.raises(Refusal, match="only go outermost"):
+        add_axis(kernel("x @ x.T"), 0, outermost=False)
+
+
+def test_a_matmul_of_the_inputs_takes_their_dtype():
+    document = kernel("x @ w", 'x: "float32[5, 6]", w: "float32[6, 3]"')
+    document.change(set_precision(document, 0, BFLOAT16, FLOAT32))
+    result = run(document)
+    assert document.findings() == []
+    assert {each.dtype.name for each in (*result.inputs.values(), *result.outputs.values())} == {"bfloat16"}
+    x, w = (each.astype(np.float32) for each in result.inputs.values())
+    assert_allclose(result.outputs["out0"].astype(np.float32), (x.reshape(5, 6) @ w.reshape(6, 3)).ravel(), 2**-7)
+
+
+def test_a_paste_asks_about_a_constant_that_may_follow_the_new_size():
+    source, target = kernel("x * N ** -0.5"), kernel("x * 3", n=27)
+    question = fragments.paste(target, 0, fragments.copy(source, 0, source.graphs[0].nodes.keys()), (0, 0)).question
+    for answer, n in zip(question.answers.values(), (27, 24), strict=True):
+        undo, _ = target.change(answer.edit)
+        result = run(target)
+        assert_allclose(result.outputs["out1"], result.inputs["in1"] * n**-0.5, 1e-5)
+        target.change(undo)
