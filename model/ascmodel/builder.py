@@ -21,7 +21,7 @@ from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import Expr, as_expr, symbol
 
 Size: TypeAlias = int | str | Expr
-Sizes: TypeAlias = Sequence[Size] | None
+SizeList: TypeAlias = Sequence[Size] | None
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -101,8 +101,8 @@ class AscGraphBuilder:
         dtype: str = "float32",
         *,
         axes: Sequence[int] | None = None,
-        shape: Sizes = None,
-        strides: Sizes = None,
+        shape: SizeList = None,
+        strides: SizeList = None,
     ) -> Self:
         return self._add("Data", name, [], None, [self._stated(dtype, axes, shape, strides)], index=index)
 
@@ -124,7 +124,7 @@ class AscGraphBuilder:
 
     @_call
     def load(
-        self, name: str, input: str, shape: Sizes = None, strides: Sizes = None, offset: Size | None = None
+        self, name: str, input: str, shape: SizeList = None, strides: SizeList = None, offset: Size | None = None
     ) -> Self:
         on_loops = bool(shape) and len(shape or ()) != len(self._view(input).axes)
         stated = self._stated(None, self._header.loops if on_loops else None, shape, strides)
@@ -132,14 +132,16 @@ class AscGraphBuilder:
 
     @_call
     def store(
-        self, name: str, input: str, shape: Sizes = None, strides: Sizes = None, offset: Size | None = None
+        self, name: str, input: str, shape: SizeList = None, strides: SizeList = None, offset: Size | None = None
     ) -> Self:
         return self._add(
             "Store", name, [input], None, [self._stated(None, None, shape, strides)], offset=_optional(offset)
         )
 
     @_call
-    def broadcast(self, name: str, input: str, brc_axes: Sequence[int] | None = None, *, shape: Sizes = None) -> Self:
+    def broadcast(
+        self, name: str, input: str, brc_axes: Sequence[int] | None = None, *, shape: SizeList = None
+    ) -> Self:
         """Expand the given positions, or to `shape`, or with neither, every repeat of 1."""
         params = Params(axes=None if brc_axes is None else self._axes_at(input, brc_axes))
         return self._add("Broadcast", name, [input], params, [self._stated(None, None, shape)] if shape else [])
@@ -164,8 +166,8 @@ class AscGraphBuilder:
         inputs: Sequence[str],
         concat_dim: int | None = None,
         *,
-        output_shape: Sizes = None,
-        output_strides: Sizes = None,
+        output_shape: SizeList = None,
+        output_strides: SizeList = None,
     ) -> Self:
         """With no dim, along the first axis that the first input does not fill, else the first axis."""
         if not inputs:
@@ -192,8 +194,8 @@ class AscGraphBuilder:
         index_input: str,
         gather_axis: int,
         output_axes: Sequence[int] | None = None,
-        output_shape: Sizes = None,
-        output_strides: Sizes = None,
+        output_shape: SizeList = None,
+        output_strides: SizeList = None,
     ) -> Self:
         self._axes_at(data_input, [gather_axis])
         stated = self._stated(None, output_axes, output_shape, output_strides)
@@ -213,8 +215,8 @@ class AscGraphBuilder:
         op: str,
         name: str,
         inputs: Sequence[str],
-        shape: Sizes = None,
-        strides: Sizes = None,
+        shape: SizeList = None,
+        strides: SizeList = None,
         dtype: str | None = None,
         follow_index: int = 0,
         attrs: Mapping[str, AttrValue] | None = None,
@@ -275,7 +277,7 @@ class AscGraphBuilder:
         return tuple(axes[position] for position in positions)
 
     def _stated(
-        self, dtype: str | None, axes: Sequence[int] | None = None, shape: Sizes = None, strides: Sizes = None
+        self, dtype: str | None, axes: Sequence[int] | None = None, shape: SizeList = None, strides: SizeList = None
     ) -> Pin:
         if unknown := set(axes or ()) - self._header.by_id.keys():
             raise InputError(f"There is no axis {min(unknown)}.")

@@ -19,10 +19,10 @@ SIDES = {"Data": "in", "ScalarData": "in", "Output": "out"}
 
 _MOST_PAIRS = 5_000
 
-Key = tuple[str, int | str | None]
+BufferKey = tuple[str, int | str | None]
 
 
-def buffer_of(node: Node) -> Key | None:
+def buffer_of(node: Node) -> BufferKey | None:
     """Nodes with the same key denote the same memory."""
     if node.op in SIDES:
         index = node.attrs.get("index")
@@ -49,9 +49,9 @@ class BufferChecks:
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
         self._nodes = inference.graph.nodes
-        self.members: defaultdict[Key, set[int]] = defaultdict(set)
+        self.members: defaultdict[BufferKey, set[int]] = defaultdict(set)
         self.indices: dict[str, set[int]] = {"in": set(), "out": set()}
-        self._by_group: dict[Key | str, list[tuple[int, Finding]]] = {}
+        self._by_group: dict[BufferKey | str, list[tuple[int, Finding]]] = {}
         self.findings: dict[int, list[Finding]] = {}
 
     def update(self, old_nodes: Mapping[int, Node | None], changed: Iterable[int]) -> set[int]:
@@ -67,7 +67,7 @@ class BufferChecks:
         for side, index in keys:
             if isinstance(index, int):
                 (self.indices[side].add if self.members[side, index] else self.indices[side].discard)(index)
-        groups: dict[Key | str, Iterator[tuple[int, Finding]]] = {
+        groups: dict[BufferKey | str, Iterator[tuple[int, Finding]]] = {
             side: self._check_numbering(side) for side in self.indices.keys() & {side for side, _ in keys}
         }
         for node_id in changed:
@@ -81,7 +81,7 @@ class BufferChecks:
         groups.update({key: self._check_shared(key) for key in keys if key[1] is not None})
         return self._store(groups)
 
-    def _store(self, groups: Mapping[Key | str, Iterator[tuple[int, Finding]]]) -> set[int]:
+    def _store(self, groups: Mapping[BufferKey | str, Iterator[tuple[int, Finding]]]) -> set[int]:
         touched: set[int] = set()
         for group, findings in groups.items():
             found = list(findings)
@@ -113,7 +113,7 @@ class BufferChecks:
             # The compiler renumbers a single graph. In an inner graph, the gap misfits its wrapper's ports.
             yield min(self.members[side, index]), Finding("index-gap", Severity.WARNING, message, fix=fix)
 
-    def _check_shared(self, key: Key) -> Iterator[tuple[int, Finding]]:
+    def _check_shared(self, key: BufferKey) -> Iterator[tuple[int, Finding]]:
         members, header = sorted(self.members[key]), self._inference.graph.header
         if not members or header.fused or header.graph_type:
             return

@@ -41,11 +41,11 @@ class Wiring:
     def order(self) -> list[int]:
         return sorted(self.level, key=self.level.__getitem__)
 
-    def downstream(self, node_ids: Iterable[int]) -> set[int]:
+    def fed_by(self, node_ids: Iterable[int]) -> set[int]:
         """The nodes themselves and all that they feed."""
         return set(reachable(node_ids, self.consumers.__getitem__))
 
-    def upstream(self, node_ids: Iterable[int]) -> set[int]:
+    def feeding(self, node_ids: Iterable[int]) -> set[int]:
         return set(reachable(node_ids, self.producers))
 
     def update(self, old_nodes: Mapping[int, Node | None]) -> set[int]:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.analysis.buffers import Key, buffer_of
+from ascmodel.analysis.buffers import BufferKey, buffer_of
 from ascmodel.compiling.flow import MATMUL, UNMODELLED, Flow, flow_of, kind_of
 from ascmodel.compiling.rules import obstacles_of
 from ascmodel.compiling.rules.kernels import unused_argument
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.compiling.support import lacking_in, lacking_on
-from ascmodel.compiling.wrapping import Link
+from ascmodel.compiling.wrapping import Crossing
 from ascmodel.devices import ARCHITECTURES, device_of, release_of
 from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
@@ -36,7 +36,7 @@ class Setting(NamedTuple):
     device: str | None
     release: str | None
     wrapped_by: str
-    passed: dict[Key, bool]
+    passed: dict[BufferKey, bool]
     has_siblings: bool
     is_later_stage: bool
 
@@ -154,7 +154,7 @@ class Forecast:
             return self._restructuring_fix()
         buffer = buffer_of(self._nodes[obstacle.node])
         if obstacle.code == "compile-buffer-dtype" and buffer and self.setting.passed.get(buffer, True):
-            return Fix(tr("Pass it on as float32"), partial(_widened, Link(self._index, buffer)), "document")
+            return Fix(tr("Pass it on as float32"), partial(_widened, Crossing(self._index, buffer)), "document")
         return fix_of_node(self._analysis, obstacle)
 
     @cached_property
@@ -185,7 +185,7 @@ def _restructured(index: int, document: Forecasting) -> DocumentEdit:
     return edit_for(found, document.graphs, index, is_inner=bool(forecast.setting.wrapped_by))
 
 
-def _widened(end: Link, document: Forecasting) -> DocumentEdit:
+def _widened(end: Crossing, document: Forecasting) -> DocumentEdit:
     from ascmodel.compiling.restructuring.edits import widening_edit
 
     return widening_edit(document.graphs, end, lambda index: document.forecast(index)._flow)

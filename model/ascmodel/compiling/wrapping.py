@@ -5,38 +5,38 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ascmodel.analysis.buffers import Key
+from ascmodel.analysis.buffers import BufferKey
 from ascmodel.compiling.flow import MATMUL, kind_of
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import Source
 
 
-class Link(NamedTuple):
+class Crossing(NamedTuple):
     """One end of a buffer that lies between inner graphs."""
 
     graph: int
-    buffer: Key
+    buffer: BufferKey
 
 
 class Wrapping(NamedTuple):
     op: str
     """`AscBackend`, or nothing, or `AscGraph` where there are several, which the compiler merges into one graph."""
-    passed: dict[Key, bool]
+    passed: dict[BufferKey, bool]
     """Its ends of the `inner_buffers`, each with whether Casts may go around it: not beside a MatMul."""
     has_siblings: bool
 
 
-def inner_buffers(graphs: Sequence[Graph]) -> Iterator[list[Link]]:
+def inner_buffers(graphs: Sequence[Graph]) -> Iterator[list[Crossing]]:
     """The ends of each buffer that inner graphs pass on and that is no Output of their kernel, the writer first."""
     for nodes in (graph.nodes for graph in graphs if graph.header.fused):
         shown = {source for node in nodes.values() if node.inner is None for source in node.inputs}
-        ends: dict[Source, list[Link]] = {}
+        ends: dict[Source, list[Crossing]] = {}
         for node in nodes.values():
             for port, source in enumerate(node.inputs):
                 writer = nodes[source.node].inner if source and source not in shown else None
                 if source and writer is not None and node.inner is not None:
-                    links = ends.setdefault(source, [Link(writer, ("out", source.port))])
-                    links.append(Link(node.inner, ("in", port)))
+                    links = ends.setdefault(source, [Crossing(writer, ("out", source.port))])
+                    links.append(Crossing(node.inner, ("in", port)))
         yield from ends.values()
 
 
@@ -54,7 +54,7 @@ def wrappings_of(graphs: Sequence[Graph]) -> list[Wrapping]:
     def multiplies(index: int) -> bool:
         return any(kind_of(op) is MATMUL for op in {node.op for node in graphs[index].nodes.values()})
 
-    passed: defaultdict[int, dict[Key, bool]] = defaultdict(dict)
+    passed: defaultdict[int, dict[BufferKey, bool]] = defaultdict(dict)
     for links in inner_buffers(graphs):
         takes_casts = not any(multiplies(link.graph) for link in links)
         for link in links:

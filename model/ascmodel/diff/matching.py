@@ -10,7 +10,7 @@ REACH = 3
 """How many inserted or removed nodes in a row a match may step over."""
 _BREADTH = 8
 
-Key = Callable[["_Side", int], Hashable]
+MatchKey = Callable[["_Side", int], Hashable]
 
 
 class _Side:
@@ -68,7 +68,7 @@ class _Side:
         return folded
 
 
-def _colour(level: int) -> Key:
+def _colour(level: int) -> MatchKey:
     return lambda side, node_id: side.colours[node_id][level]
 
 
@@ -150,7 +150,7 @@ class _Matcher:
             for olds, news in by_ports.values():
                 self._settle(olds, news, _BESIDE_A_MATCH)
 
-    def _settle(self, olds: list[int], news: list[int], keys: list[Key]) -> None:
+    def _settle(self, olds: list[int], news: list[int], keys: list[MatchKey]) -> None:
         """Match candidates by the most exact description that they share."""
         ties = []
         for key in keys:
@@ -169,7 +169,7 @@ class _Matcher:
             news = [node_id for node_id in self.new.free(news) if node_id not in tied_news]
         self._ties += reversed(ties)
 
-    def _groups(self, olds: list[int], news: list[int], key: Key) -> list[tuple[list[int], list[int]]]:
+    def _groups(self, olds: list[int], news: list[int], key: MatchKey) -> list[tuple[list[int], list[int]]]:
         """The unmatched nodes of both sides that agree in `key`."""
         groups: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for index, (side, node_ids) in enumerate(((self.old, olds), (self.new, news))):

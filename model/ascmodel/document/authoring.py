@@ -196,7 +196,7 @@ def possible_sources(analysis: Analysis, node_id: int) -> list[Source]:
     """Every output that may feed the node, the nearest first."""
     graph = analysis.graph
     x, y = graph.positions[node_id]
-    keys = graph.positions.keys() & graph.nodes.keys() - analysis.wiring.downstream([node_id])
+    keys = graph.positions.keys() & graph.nodes.keys() - analysis.wiring.fed_by([node_id])
     nearest = sorted(keys, key=lambda key: (abs(graph.positions[key][0] - x) + abs(graph.positions[key][1] - y), key))
     readable = (key for key in nearest if not analysis.spec(key).family.is_output)
     return [Source(key, port) for key in readable for port in range(len(analysis.views(key)))]

@@ -61,7 +61,7 @@ def start(analysis: Analysis) -> Draft:
 
 
 def refusal(analysis: Analysis, source: Source, node_id: int) -> str | None:
-    """Why this wire cannot be made. A wire that is merely wrong is allowed, and gets a finding with its mend."""
+    """Why this wire cannot be made. A wire that is merely wrong is allowed, and gets a finding with its fix."""
     producer, consumer = analysis.graph.nodes[source.node], analysis.graph.nodes[node_id]
     if source.node == node_id:
         return tr("A node cannot feed itself.")
@@ -71,7 +71,7 @@ def refusal(analysis: Analysis, source: Source, node_id: int) -> str | None:
         return tr("An Output ends the graph. To read the value again, use a Workspace.")
     level = analysis.wiring.level
     may_return = level[node_id] < level[source.node] or analysis.wiring.cycle_of
-    if may_return and source.node in analysis.wiring.downstream([node_id]):
+    if may_return and source.node in analysis.wiring.fed_by([node_id]):
         return tr("{a} already feeds {b}, so this would make a cycle.", a=consumer.name, b=producer.name)
     return None
 

@@ -16,7 +16,7 @@ from ascmodel.ir.provenance import Provenance
 from ascmodel.ir.view import Pin
 from ascmodel.symbols import Expr, parse
 
-Count = Annotated[int, Meta(ge=0)]
+NonNegative = Annotated[int, Meta(ge=0)]
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
 
@@ -36,7 +36,7 @@ class StoredNode(Stored):
     op: str
     key: str | None = None
     """What wires call the node, when an earlier one has the same name."""
-    inputs: tuple[str | tuple[str, Count] | None, ...] = ()
+    inputs: tuple[str | tuple[str, NonNegative] | None, ...] = ()
     attrs: dict[str, Any] = {}
     dtype: str | None = None
     axes: tuple[int, ...] | None = None
@@ -45,7 +45,7 @@ class StoredNode(Stored):
     pins: tuple[StoredPin, ...] = ()
     loops: tuple[int, ...] | None = None
     kept: dict[str, Any] = {}
-    inner: Count | None = None
+    inner: NonNegative | None = None
     leftover: Leftover | None = None
     precedes: tuple[str, ...] = ()
     spelling: Spelling | None = None

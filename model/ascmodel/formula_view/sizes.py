@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import lcm
 
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
-from ascmodel.formula_view.snippets import Binding, binding_of
+from ascmodel.formula_view.snippets import Precedence, binding_of
 from ascmodel.symbols import ONE, Expr, Kind, product
 
 
@@ -23,10 +23,10 @@ class WholeSizePrinter(SizePrinter):
 
     def _divided(self, top: Expr, bottom: Expr) -> str:
         above = self(top)
-        return f"{f'({above})' if binding_of(above) < Binding.PRODUCT else above} // {self.tight(bottom)}"
+        return f"{f'({above})' if binding_of(above) < Precedence.PRODUCT else above} // {self.tight(bottom)}"
 
     def tight(self, size: Expr) -> str:
-        return self(size) if binding_of(self(size)) is Binding.ATOM else f"({self(size)})"
+        return self(size) if binding_of(self(size)) is Precedence.ATOM else f"({self(size)})"
 
     def number(self, value: int | float) -> str:
         return str(int(value) if value % 1 == 0 else value)

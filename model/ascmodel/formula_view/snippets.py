@@ -15,7 +15,7 @@ _WIDEST = 84
 _RESERVED = ("np", "special", "bfloat16", "max", "min", "abs", "int", "float", "bool")
 
 
-class Binding(IntEnum):
+class Precedence(IntEnum):
     """How tightly an expression holds together."""
 
     COMPARISON = 1
@@ -27,14 +27,14 @@ class Binding(IntEnum):
     ATOM = 7
 
 
-Fragments: TypeAlias = tuple["str | tuple[Snippet, Binding]", ...]
+Fragments: TypeAlias = tuple["str | tuple[Snippet, Precedence]", ...]
 """Text, and operands with the binding below which they need brackets."""
 
 
 @dataclass(eq=False, repr=False)
 class Snippet:
     fragments: Fragments
-    binding: Binding
+    binding: Precedence
     serial: int
     nodes: list[NodeKey] = field(default_factory=list)
     hint: str = "t"
@@ -58,15 +58,17 @@ class Snippets:
         self._taken = {*keyword.kwlist, *_RESERVED}
         self._numbers: Counter[str] = Counter()
 
-    def make(self, binding: Binding, *fragments: "str | tuple[Snippet, Binding]", key: Hashable = None) -> Snippet:
+    def make(
+        self, binding: Precedence, *fragments: "str | tuple[Snippet, Precedence]", key: Hashable = None
+    ) -> Snippet:
         if (fragments, key) not in self._made:
             self._made[fragments, key] = Snippet(fragments, binding, len(self._made))
         return self._made[fragments, key]
 
-    def fill(self, template: str, *operands: Snippet, binding: Binding = Binding.ATOM) -> Snippet:
+    def fill(self, template: str, *operands: Snippet, binding: Precedence = Precedence.ATOM) -> Snippet:
         """`{0}` stands for an operand. What is around it decides whether it needs brackets."""
         pieces = re.split(r"\{(\d+)\}", template)
-        fragments: list[str | tuple[Snippet, Binding]] = [pieces[0]]
+        fragments: list[str | tuple[Snippet, Precedence]] = [pieces[0]]
         for before, number, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
             fragments += [(operands[int(number)], _needed_between(before, after)), after]
         return self.make(binding, *filter(None, fragments))
@@ -82,34 +84,34 @@ class Snippets:
 
 
 _OPERATORS = {
-    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), Binding.COMPARISON),
-    **dict.fromkeys(("&", "|", "^", "<<", ">>"), Binding.BITS),
-    **dict.fromkeys(("+", "-"), Binding.SUM),
-    **dict.fromkeys(("*", "/", "//", "%", "@"), Binding.PRODUCT),
-    "**": Binding.POWER,
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), Precedence.COMPARISON),
+    **dict.fromkeys(("&", "|", "^", "<<", ">>"), Precedence.BITS),
+    **dict.fromkeys(("+", "-"), Precedence.SUM),
+    **dict.fromkeys(("*", "/", "//", "%", "@"), Precedence.PRODUCT),
+    "**": Precedence.POWER,
 }
 
 
-def binding_of(template: str) -> Binding:
+def binding_of(template: str) -> Precedence:
     """That of the loosest operator outside its brackets."""
     while (flat := re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", template)) != template:
         template = flat
     found = [_OPERATORS[word] for word in template.split() if word in _OPERATORS]
-    return min(found, default=Binding.SIGN if template.startswith(("-", "~")) else Binding.ATOM)
+    return min(found, default=Precedence.SIGN if template.startswith(("-", "~")) else Precedence.ATOM)
 
 
-def _needed_between(before: str, after: str) -> Binding:
+def _needed_between(before: str, after: str) -> Precedence:
     if after.startswith((".", "[")):
-        return Binding.ATOM
+        return Precedence.ATOM
     left = _OPERATORS.get(before.split()[-1]) if before.endswith(" ") and before.strip() else None
     right = _OPERATORS.get(after.split()[0]) if after.startswith(" ") else None
-    needs = [Binding.SIGN] if before.endswith(("-", "~")) else [Binding.COMPARISON]
-    needs += [Binding(left + 1)] if left else []
-    needs += [right if right in (Binding.SUM, Binding.PRODUCT) else Binding(right + 1)] if right else []
+    needs = [Precedence.SIGN] if before.endswith(("-", "~")) else [Precedence.COMPARISON]
+    needs += [Precedence(left + 1)] if left else []
+    needs += [right if right in (Precedence.SUM, Precedence.PRODUCT) else Precedence(right + 1)] if right else []
     return max(needs)
 
 
-class Page:
+class FormulaPage:
     """Lines of text, and where each node stands in them."""
 
     def __init__(self) -> None:
@@ -123,7 +125,7 @@ class Page:
             if isinstance(each, str):
                 self._line += each
             else:
-                self._operand(each, Binding.COMPARISON)
+                self._operand(each, Precedence.COMPARISON)
         self.lines.append(self._line)
         self._line = ""
 
@@ -141,7 +143,7 @@ class Page:
         for node in nodes:
             self.spans.setdefault(node, Span(len(self.lines) + 1, column, len(self.lines) + 1, end_column))
 
-    def _operand(self, snippet: Snippet, needed: Binding) -> None:
+    def _operand(self, snippet: Snippet, needed: Precedence) -> None:
         if snippet in self._names:
             self._line += self._names[snippet]
             return

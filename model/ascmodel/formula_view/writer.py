@@ -10,7 +10,7 @@ from ascmodel.execution.program import Buffer, Program, Step, StepOutput, output
 from ascmodel.execution.soundness import refuse_tiles, refuse_wrong
 from ascmodel.formula_view.arrays import ArrayPrinter, Printed, plain_ones, without_leading_ones
 from ascmodel.formula_view.sizes import WholeSizePrinter
-from ascmodel.formula_view.snippets import Page, Snippet, Snippets
+from ascmodel.formula_view.snippets import FormulaPage, Snippet, Snippets
 from ascmodel.formula_view.spellings import CONDITION_PORTS, HINTS
 from ascmodel.formula_view.values import StepPrinter, without_meaning
 from ascmodel.formula_view.walks import address_of, dense_shape, holding
@@ -142,7 +142,7 @@ class _FormulaWriter:
                 raise InputError(tr("No Store writes {buffer}.", buffer=buffer.name))
             results.append(self._arrays.typed(self._content(buffer)).code)
             self._note(results[-1], *(wire.step for wire in buffer.holders))
-        body = Page()
+        body = FormulaPage()
         body.body(results, self._snippets.claim)
         return self._with_head(body)
 
@@ -205,8 +205,8 @@ class _FormulaWriter:
     def _note(self, snippet: Snippet, *steps: Step) -> None:
         snippet.nodes += [(step.graph, step.node_id) for step in steps]
 
-    def _with_head(self, body: Page) -> LinkedText:
-        page, code = Page(), "\n".join(body.lines)
+    def _with_head(self, body: FormulaPage) -> LinkedText:
+        page, code = FormulaPage(), "\n".join(body.lines)
         helpers = [text for name, text in HELPERS.items() if re.search(rf"\b{name}\(", code)]
         imports = [line for sign, line in _IMPORTS.items() if sign in "".join([code, *helpers])]
         for line in [*imports, *[""] * bool(imports), *(line for text in helpers for line in [*text.split("\n"), ""])]:
@@ -241,7 +241,7 @@ class _FormulaWriter:
             elif given:
                 yield f"    {', '.join(targets)} = {name}.shape"
 
-    def _signature(self, page: Page, parameters: list[tuple[str, list[tuple[int, int]]]]) -> None:
+    def _signature(self, page: FormulaPage, parameters: list[tuple[str, list[tuple[int, int]]]]) -> None:
         line = f"def {self._snippets.claim(re.sub(r'_?[0-9a-f]{32}$', '', self._program.name) or 'kernel')}("
         is_tall = len(line) + sum(len(text) + 2 for text, _ in parameters) > _WIDEST_SIGNATURE
         for place, (text, nodes) in enumerate(parameters):

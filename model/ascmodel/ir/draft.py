@@ -87,7 +87,7 @@ class Draft:
         self._claimed.update(node.name for node in edit.nodes.values() if node)
 
     def remove(self, node_ids: Set[int]) -> None:
-        """Drop nodes and their places in frames. The wires that they fed are the caller's to mend."""
+        """Drop nodes and their places in frames. The wires that they fed are the caller's to reconnect."""
         self.nodes.update(dict.fromkeys(node_ids))
         self.positions.update(dict.fromkeys(node_ids))
         for note_id, note in {**self.graph.notes, **self.notes}.items():

@@ -9,7 +9,7 @@ from ascmodel.layout.shapes import WIDTH, free_spot, half_width, shifted
 from ascmodel.progress import Progress, unwatched
 from ascmodel.traversal import reachable
 
-Links = Mapping[int, list[int]]
+Neighbours = Mapping[int, list[int]]
 
 _STEP = COLUMN / 2
 _TRUNK_WEIGHT = 50.0
@@ -76,7 +76,7 @@ def in_rows(node_ids: Collection[int]) -> dict[int, Point]:
     return {key: (index % across * COLUMN, index // across * ROW) for index, key in enumerate(sorted(node_ids))}
 
 
-def _acyclic(feeds: Links) -> tuple[list[int], dict[int, list[int]]]:
+def _acyclic(feeds: Neighbours) -> tuple[list[int], dict[int, list[int]]]:
     """Producers before consumers and left inputs before right ones, without the wires that close a cycle."""
     read = {producer for sources in feeds.values() for producer in sources}
     producers: dict[int, list[int]] = {}
@@ -97,7 +97,7 @@ def _acyclic(feeds: Links) -> tuple[list[int], dict[int, list[int]]]:
     return list(producers), producers
 
 
-def _components(order: list[int], producers: Links, consumers: Links) -> Iterator[list[int]]:
+def _components(order: list[int], producers: Neighbours, consumers: Neighbours) -> Iterator[list[int]]:
     root_of: dict[int, int] = {}
     members = defaultdict(list)
     for root in order:
@@ -110,7 +110,9 @@ def _components(order: list[int], producers: Links, consumers: Links) -> Iterato
 class _Part:
     """One connected piece. Sweeps up spread the producers of each node; sweeps down straighten the trunks."""
 
-    def __init__(self, order: list[int], producers: Links, consumers: Links, widths: Mapping[int, float]) -> None:
+    def __init__(
+        self, order: list[int], producers: Neighbours, consumers: Neighbours, widths: Mapping[int, float]
+    ) -> None:
         self.widths = widths
         depth: dict[int, int] = {}
         for key in order:

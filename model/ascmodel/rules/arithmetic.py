@@ -8,17 +8,17 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from ascmodel.rules.formula import NEGATE, OPERAND_COUNTS, Formula
+from ascmodel.rules.formula import NEGATE, OPERAND_COUNTS, SizeFormula
 from ascmodel.symbols import ZERO, Expr, as_expr, at_most, ceiling, floor, is_whole, negated
 from ascmodel.symbols.evaluation import bit_length
 
 T = TypeVar("T")
-Exact = Fraction | Expr
+RuleNumber = Fraction | Expr
 _MAX_BITS = 2048
 _ROOTS = Context(prec=60)
 
 
-def _fold(formula: Formula, operand: Callable[[str], T], operate: Callable[..., T]) -> T:
+def _fold(formula: SizeFormula, operand: Callable[[str], T], operate: Callable[..., T]) -> T:
     stack: list[T] = []
     for step in formula.steps:
         if step == ",":
@@ -30,10 +30,10 @@ def _fold(formula: Formula, operand: Callable[[str], T], operate: Callable[..., 
     return stack[0]
 
 
-def exact_size(formula: Formula, values: Mapping[str, Expr]) -> Expr:
+def exact_size(formula: SizeFormula, values: Mapping[str, Expr]) -> Expr:
     """Raises ZeroDivisionError, OverflowError, or ValueError (`InputError` included) where there is no value."""
 
-    def operand(step: str) -> Exact:
+    def operand(step: str) -> RuleNumber:
         return _narrowed(values[step]) if step in values else Fraction(_literal(step))
 
     value = _fold(formula, operand, _exactly)
@@ -57,15 +57,15 @@ def _literal(text: str) -> int | float:
     return int(text) if text.isdigit() else float(text)
 
 
-def _narrowed(value: Expr) -> Exact:
+def _narrowed(value: Expr) -> RuleNumber:
     return value if value.number is None else value.number
 
 
-def _widened(value: Exact) -> Expr:
+def _widened(value: RuleNumber) -> Expr:
     return value if isinstance(value, Expr) else as_expr(value.numerator) / value.denominator
 
 
-def _exactly(step: str, *operands: Exact) -> Exact:
+def _exactly(step: str, *operands: RuleNumber) -> RuleNumber:
     if step in ("Div", "Mod") and operands[1] == 0:
         raise ZeroDivisionError
     if any(isinstance(operand, Expr) for operand in operands):
@@ -120,7 +120,7 @@ class _CValue(NamedTuple):
     """The width of an integer; 0 for a double."""
 
 
-def engine_size(formula: Formula, values: Mapping[str, int]) -> int | None:
+def engine_size(formula: SizeFormula, values: Mapping[str, int]) -> int | None:
     """None where C++ leaves the result undefined."""
 
     def operand(step: str) -> _CValue:

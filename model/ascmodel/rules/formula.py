@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from ascmodel.i18n import tr
-from ascmodel.rules.source import Span
+from ascmodel.rules.source import RuleSpan
 
 FUNCTIONS = {"Div": 2, "Floor": 1, "Ceil": 1, "Pow": 2, "Mod": 2}
 NEGATE = "u-"
@@ -26,7 +26,7 @@ _C_TOKEN = re.compile(r"\w+|\+\+|--|\*\*|\S")
 
 
 class FormulaError(Exception):
-    def __init__(self, code: str, message: str, span: Span) -> None:
+    def __init__(self, code: str, message: str, span: RuleSpan) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
@@ -34,11 +34,11 @@ class FormulaError(Exception):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Formula:
+class SizeFormula:
     text: str
     steps: tuple[str, ...]
     """Literals, symbols and the keys of OPERAND_COUNTS."""
-    span: Span
+    span: RuleSpan
     """Its place in the rule."""
 
     @property
@@ -46,7 +46,7 @@ class Formula:
         return {step for step in self.steps if step[0].isalpha() and step not in OPERAND_COUNTS}
 
 
-def check_tokens(text: str) -> dict[str, Span]:
+def check_tokens(text: str) -> dict[str, RuleSpan]:
     """Return the symbols that it names."""
     if not text:
         raise FormulaError("empty_output_dim", tr("An output dimension cannot be null or empty."), (0, 0))
@@ -56,7 +56,7 @@ def check_tokens(text: str) -> dict[str, Span]:
     if bad := _BAD_CHARACTER.search(text):
         message = tr("A rule cannot use “{text}”. It has + - * and Div, Floor, Ceil, Pow and Mod.", text=bad[0])
         raise FormulaError("bad_character", message, bad.span())
-    names: dict[str, Span] = {}
+    names: dict[str, RuleSpan] = {}
     opened = []
     matches = list(_SQUEEZED_TOKEN.finditer(text))
     for match, following in zip(matches, [*matches[1:], None], strict=False):

@@ -5,7 +5,7 @@ from math import prod
 
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
-from ascmodel.rules.reader import Pattern, Slot
+from ascmodel.rules.reader import PatternItem, ShapePattern
 from ascmodel.rules.source import Report
 from ascmodel.rules.tensors import RuleInput
 from ascmodel.symbols import Expr, Verdict, as_expr, assignments, compare, symbol, witness
@@ -24,7 +24,7 @@ class Binder:
         self._excused: set[int] = set()
         """Inputs that already have a finding."""
 
-    def bind(self, patterns: Sequence[Pattern], tensors: Sequence[RuleInput | None]) -> None:
+    def bind(self, patterns: Sequence[ShapePattern], tensors: Sequence[RuleInput | None]) -> None:
         for index, pattern in enumerate(patterns):
             if pattern.slots is None:
                 continue
@@ -41,12 +41,12 @@ class Binder:
                     found=len(tensor.shape),
                     expected=rank,
                 )
-                self._fail(index, "wrong_rank", message, Slot(pattern.span))
+                self._fail(index, "wrong_rank", message, PatternItem(pattern.span))
             for position, slot in enumerate(pattern.slots):
                 if slot.symbol or (is_shape and slot.constant is not None):
                     self._match(slot, index, position, tensor)
 
-    def _match(self, slot: Slot, index: int, position: int, tensor: RuleInput | None) -> None:
+    def _match(self, slot: PatternItem, index: int, position: int, tensor: RuleInput | None) -> None:
         needed = slot.symbol in self._unread
         self._unread.discard(slot.symbol)
         read = self._element if slot.reads_data else self._dimension
@@ -57,7 +57,9 @@ class Binder:
         if index not in self._excused:
             self._compare(slot, index, position, found, expected)
 
-    def _dimension(self, slot: Slot, index: int, position: int, tensor: RuleInput | None, needed: bool) -> Expr | None:
+    def _dimension(
+        self, slot: PatternItem, index: int, position: int, tensor: RuleInput | None, needed: bool
+    ) -> Expr | None:
         if tensor is None and needed:
             message = tr("The rule reads {name} from input {index}, which is absent.", name=slot.symbol, index=index)
             self._fail(index, "input_missing", message, slot)
@@ -79,7 +81,9 @@ class Binder:
         self._report.warn("unknown_size", message, slot.span)
         return unknown
 
-    def _element(self, slot: Slot, index: int, position: int, tensor: RuleInput | None, needed: bool) -> Expr | None:
+    def _element(
+        self, slot: PatternItem, index: int, position: int, tensor: RuleInput | None, needed: bool
+    ) -> Expr | None:
         if tensor and tensor.data is not None and position < len(tensor.data):
             if tensor.dtype in _DATA_DTYPES:
                 return tensor.data[position]
@@ -98,7 +102,7 @@ class Binder:
             self._fail(index, "value_unavailable", message, slot)
         return None
 
-    def _compare(self, slot: Slot, index: int, position: int, found: Expr, expected: Expr) -> None:
+    def _compare(self, slot: PatternItem, index: int, position: int, found: Expr, expected: Expr) -> None:
         verdict = compare(found, expected)
         if verdict is Verdict.EQUAL:
             return
@@ -117,7 +121,7 @@ class Binder:
             message += " " + tr("They differ at {sizes}.", sizes=assignments(sizes))
         self._report.warn(code, message, slot.span)
 
-    def _fail(self, index: int, code: str, message: str, slot: Slot) -> None:
+    def _fail(self, index: int, code: str, message: str, slot: PatternItem) -> None:
         if index not in self._excused:
             self._excused.add(index)
             self._report.error(code, message, slot.span)

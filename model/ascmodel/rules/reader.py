@@ -8,8 +8,8 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import parse_dtype
-from ascmodel.rules.formula import C_NUMBER, Formula, FormulaError, check_tokens, compile_steps
-from ascmodel.rules.source import Item, Report, Span
+from ascmodel.rules.formula import C_NUMBER, FormulaError, SizeFormula, check_tokens, compile_steps
+from ascmodel.rules.source import Item, Report, RuleSpan
 from ascmodel.rules.writer import spell
 from ascmodel.symbols import parse
 
@@ -19,10 +19,10 @@ _UNASSIGNED_DTYPE = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class PatternItem:
     """An item of an input: a symbol to bind, a constant to compare, or a mere placeholder."""
 
-    span: Span
+    span: RuleSpan
     symbol: str = ""
     constant: int | None = None
 
@@ -32,18 +32,18 @@ class Slot:
 
 
 @dataclass(frozen=True, slots=True)
-class Pattern:
-    span: Span
-    slots: tuple[Slot, ...] | None
+class ShapePattern:
+    span: RuleSpan
+    slots: tuple[PatternItem, ...] | None
     """None for an input that the rule skips."""
 
 
 @dataclass(frozen=True, slots=True)
 class ShapeHalf:
-    inputs: tuple[Pattern, ...] = ()
-    outputs: tuple[tuple[Formula, ...], ...] = ()
+    inputs: tuple[ShapePattern, ...] = ()
+    outputs: tuple[tuple[SizeFormula, ...], ...] = ()
     """If the half is not `sound`, only their number can be trusted."""
-    span: Span = (0, 0)
+    span: RuleSpan = (0, 0)
     sound: bool = False
 
 
@@ -58,7 +58,7 @@ def read_shape(root: Item, report: Report) -> ShapeHalf:
         return ShapeHalf()
     inputs, outputs = _entries(shape, "inputs", report), _entries(shape, "outputs", report)
     patterns = tuple(
-        Pattern(entry.span, None if entry.value is None else tuple(_slot(dim, report) for dim in dims))
+        ShapePattern(entry.span, None if entry.value is None else tuple(_slot(dim, report) for dim in dims))
         for entry, dims in inputs
     )
     # A refused input symbol still counts as bound, so that one mistake gives one finding.
@@ -79,7 +79,7 @@ def _members(item: Item) -> dict[str, Item]:
     return item.value if isinstance(item.value, dict) else {}
 
 
-def _opening(item: Item) -> Span:
+def _opening(item: Item) -> RuleSpan:
     return item.span[0], item.span[0] + 1
 
 
@@ -127,19 +127,19 @@ def _text(dim: Item) -> str:
     return "" if dim.value is None else str(dim.value)
 
 
-def _slot(dim: Item, report: Report) -> Slot:
+def _slot(dim: Item, report: Report) -> PatternItem:
     text = _text(dim)
     if text.startswith(("s", "v")) and C_NUMBER.fullmatch(text[1:]):
-        return Slot(dim.span, symbol=text)
+        return PatternItem(dim.span, symbol=text)
     if text and not C_NUMBER.fullmatch(text):
         message = tr("“{text}” cannot stand in an input. Use a symbol such as s0 or v0, a number, or null.", text=text)
         report.error("bad_input_symbol", message, dim.span)
     is_size = len(text) < 19 and text.strip().isdecimal()
-    return Slot(dim.span, constant=int(text) if is_size else None)
+    return PatternItem(dim.span, constant=int(text) if is_size else None)
 
 
-def _formulas(dims: list[Item], bound: set[str], report: Report) -> dict[Item, Formula]:
-    named: dict[Item, dict[str, Span]] = {}
+def _formulas(dims: list[Item], bound: set[str], report: Report) -> dict[Item, SizeFormula]:
+    named: dict[Item, dict[str, RuleSpan]] = {}
     for dim in dims:
         try:
             named[dim] = check_tokens(_text(dim))
@@ -153,7 +153,7 @@ def _formulas(dims: list[Item], bound: set[str], report: Report) -> dict[Item, F
     formulas = {}
     for dim in named:
         try:
-            formula = Formula(_text(dim), compile_steps(_text(dim)), dim.span)
+            formula = SizeFormula(_text(dim), compile_steps(_text(dim)), dim.span)
         except FormulaError as error:
             _refuse(dim, error, report)
             continue

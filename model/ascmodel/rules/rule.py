@@ -11,18 +11,18 @@ from ascmodel.files import read_text
 from ascmodel.findings import Finding
 from ascmodel.i18n import language_cache, tr
 from ascmodel.ir.dtypes import dtype_name
-from ascmodel.rules.formula import Formula, is_dynamic
+from ascmodel.rules.formula import SizeFormula, is_dynamic
 from ascmodel.rules.matching import Binder
-from ascmodel.rules.reader import Pattern, ShapeHalf, check_keys, read_dtypes, read_shape
+from ascmodel.rules.reader import ShapeHalf, ShapePattern, check_keys, read_dtypes, read_shape
 from ascmodel.rules.sizing import size_of
 from ascmodel.rules.source import Report, read_json
-from ascmodel.rules.tensors import Dims, RuleInput
+from ascmodel.rules.tensors import RuleInput, RuleShape
 from ascmodel.symbols import Shape, is_name
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    shapes: tuple[Dims, ...] | None
+    shapes: tuple[RuleShape, ...] | None
     """None when the rule's shape half is wrong, or a size has no value."""
     findings: tuple[Finding, ...] = ()
     """Those of these inputs only; the rule has its own."""
@@ -48,7 +48,7 @@ class Rule:
     def is_json(self) -> bool:
         return all(finding.code != "json_syntax" for finding in self.findings)
 
-    def apply(self, shapes: Sequence[Dims | None]) -> Outcome:
+    def apply(self, shapes: Sequence[RuleShape | None]) -> Outcome:
         """Infer from shapes alone, as in a graph: a `v` symbol stays a free symbol. None is an absent input."""
         return _applied(self, tuple(shapes))
 
@@ -95,7 +95,7 @@ class Rule:
         if not self.shape.sound:
             return None
 
-        def size(formula: Formula) -> int:
+        def size(formula: SizeFormula) -> int:
             value = None if is_dynamic(formula.text) else size_of(formula, {}, Report(""))
             return -1 if value is None or value.integer is None else value.integer
 
@@ -107,7 +107,7 @@ class Rule:
         return tuple(map(_sample, self.shape.inputs))
 
 
-def _sample(pattern: Pattern) -> str:
+def _sample(pattern: ShapePattern) -> str:
     if pattern.slots is None:
         return "none"
     items = [
@@ -122,7 +122,7 @@ def _sample(pattern: Pattern) -> str:
 
 
 @language_cache(maxsize=2**15)
-def _applied(rule: Rule, shapes: tuple[Dims | None, ...]) -> Outcome:
+def _applied(rule: Rule, shapes: tuple[RuleShape | None, ...]) -> Outcome:
     return rule._infer([None if shape is None else RuleInput(shape) for shape in shapes], None, free_data=True)
 
 

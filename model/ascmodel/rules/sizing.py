@@ -7,14 +7,14 @@ from itertools import pairwise
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.rules.arithmetic import engine_size, exact_size, is_negative
-from ascmodel.rules.formula import Formula
+from ascmodel.rules.formula import SizeFormula
 from ascmodel.rules.source import MAX_RULE_LENGTH, Report
 from ascmodel.symbols import Expr, as_expr, assignments
 
 _ROUNDING_TRIALS = 100
 
 
-def size_of(formula: Formula, values: dict[str, Expr], report: Report) -> Expr | None:
+def size_of(formula: SizeFormula, values: dict[str, Expr], report: Report) -> Expr | None:
     try:
         size = exact_size(formula, values)
     except ZeroDivisionError:
@@ -39,7 +39,7 @@ def size_of(formula: Formula, values: dict[str, Expr], report: Report) -> Expr |
 
 @lru_cache(maxsize=4096)
 def _disagreement(
-    formula: Formula, known: tuple[tuple[str, int | None], ...], trials: int
+    formula: SizeFormula, known: tuple[tuple[str, int | None], ...], trials: int
 ) -> tuple[dict[str, int], int, int | None] | None:
     """Sizes at which the engine is off, the exact value and the engine's. Symbols with no number are sampled."""
     # A quotient that is rounded at once loses nothing; one that is computed with may.
@@ -54,7 +54,7 @@ def _disagreement(
     return None
 
 
-def _explain(formula: Formula, sizes: dict[str, int], exact: int, theirs: int | None) -> str:
+def _explain(formula: SizeFormula, sizes: dict[str, int], exact: int, theirs: int | None) -> str:
     subject = f"{formula.text} ({assignments(sizes)})" if sizes else formula.text
     if theirs is None:
         return tr("{text} is {exact}, but overflows in the graph engine.", text=subject, exact=exact)

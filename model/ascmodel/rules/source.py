@@ -15,7 +15,7 @@ MAX_RULE_LENGTH = 200_000
 _MAX_FINDINGS_PER_CODE = 20
 _TOKEN = re.compile(OPEN_STRING + r'"?|[\[\]{}]|[^\s,:"\[\]{}]+')
 
-Span = tuple[int, int]
+RuleSpan = tuple[int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -23,10 +23,10 @@ class Item:
     """A JSON value. A list holds items; a dict holds items by key, each of which knows its key's span."""
 
     value: Any
-    span: Span
-    key_span: Span = (0, 0)
+    span: RuleSpan
+    key_span: RuleSpan = (0, 0)
 
-    def part(self, start: int, end: int) -> Span:
+    def part(self, start: int, end: int) -> RuleSpan:
         """Where characters of a string stand, or the whole string if escapes shift them."""
         verbatim = isinstance(self.value, str) and self.span[1] - self.span[0] == len(self.value) + 2
         return (self.span[0] + 1 + start, self.span[0] + 1 + end) if verbatim and start < end else self.span
@@ -39,15 +39,15 @@ class Report:
         self.errors = 0
         self._counts: Counter[str] = Counter()
 
-    def error(self, code: str, message: str, span: Span, correction: tuple[Span, object] | None = None) -> None:
+    def error(self, code: str, message: str, span: RuleSpan, correction: tuple[RuleSpan, object] | None = None) -> None:
         self.errors += 1
         self.add(Severity.ERROR, code, message, span, correction)
 
-    def warn(self, code: str, message: str, span: Span, correction: tuple[Span, object] | None = None) -> None:
+    def warn(self, code: str, message: str, span: RuleSpan, correction: tuple[RuleSpan, object] | None = None) -> None:
         self.add(Severity.WARNING, code, message, span, correction)
 
     def add(
-        self, severity: Severity, code: str, message: str, span: Span, correction: tuple[Span, object] | None
+        self, severity: Severity, code: str, message: str, span: RuleSpan, correction: tuple[RuleSpan, object] | None
     ) -> None:
         """`correction` is a span, and the JSON value that should stand there."""
         self._counts[code] += 1
@@ -56,7 +56,7 @@ class Report:
             self.findings.append(Finding(code, severity, message, place, correction and _replacement(*correction)))
 
 
-def _replacement(span: Span, value: object) -> Fix:
+def _replacement(span: RuleSpan, value: object) -> Fix:
     new = json.dumps(value)
     return Fix(tr("Write {text}", text=new), lambda text: text[: span[0]] + new + text[span[1] :], "text")
 

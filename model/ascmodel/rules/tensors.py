@@ -7,15 +7,15 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import INT64
 from ascmodel.symbols import Expr, is_whole, parse, split_at_commas
 
-Dims = tuple[Expr, ...]
+RuleShape = tuple[Expr, ...]
 _TO_ASCII = str.maketrans("，、＝（）［］", ",,=()[]")
 _ABSENT = ("none", "null", "-")
 
 
 @dataclass(frozen=True, slots=True)
 class RuleInput:
-    shape: Dims
-    data: Dims | None = None
+    shape: RuleShape
+    data: RuleShape | None = None
     """Its flattened elements, for `v` symbols."""
     dtype: int = INT64
 
@@ -29,7 +29,7 @@ def parse_tensor(text: str) -> RuleInput | None:
     return RuleInput(_parse_list(shape), _parse_list(data) if has_data else None)
 
 
-def _parse_list(text: str) -> Dims:
+def _parse_list(text: str) -> RuleShape:
     items = split_at_commas(text.strip().removeprefix("[").removesuffix("]"))
     if len(items) == 1 and items[0].startswith("(") and items[0].endswith(")"):
         inner = split_at_commas(items[0][1:-1])

@@ -7,12 +7,12 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr, Kind, as_expr, product
 
-Dim = int | str | Expr
+WrittenDim = int | str | Expr
 _FUNCTIONS = {Kind.FLOOR: "Floor", Kind.CEILING: "Ceil", Kind.POWER: "Pow", Kind.MOD: "Mod"}
 
 
 def write_rule(
-    inputs: Sequence[Sequence[Dim | None] | None], outputs: Sequence[Sequence[Dim]], dtypes: Sequence[int]
+    inputs: Sequence[Sequence[WrittenDim | None] | None], outputs: Sequence[Sequence[WrittenDim]], dtypes: Sequence[int]
 ) -> str:
     """Text is read as anywhere else (`s0//2`). Raises `InputError` for what a rule cannot say, such as max."""
     patterns = [dims and [None if dim is None else spell(as_expr(dim)) for dim in dims] for dims in inputs]

@@ -32,7 +32,7 @@ _PLACE = re.compile(r"_S(\d{1,6})G(\d{1,6})C(\d{1,6})$")
 _TILING = re.compile(r"_B([01])((?:[XYR]\d{1,6})+)(?=_|$)")
 
 
-class Position(NamedTuple):
+class CandidatePlace(NamedTuple):
     """One result is chosen at run time. All of its groups run, each as one of its candidates."""
 
     result: int
@@ -44,9 +44,9 @@ def axis_kind(kind: int) -> str:
     return tr(AXIS_KINDS[kind]) if kind in AXIS_KINDS else str(kind)
 
 
-def position_of(name: str) -> Position | None:
+def position_of(name: str) -> CandidatePlace | None:
     found = _PLACE.search(name)
-    return Position(*map(int, found.groups())) if found else None
+    return CandidatePlace(*map(int, found.groups())) if found else None
 
 
 def explain_name(header: Header) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from ascmodel.devices import KEPT_BACK, Device
 from ascmodel.i18n import tr
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.tiling import Tiling
-from ascmodel.schedule.ub import Sizes, UbUse, value_of
+from ascmodel.schedule.ub import TileSizes, UbUse, value_of
 from ascmodel.symbols import Kind, product
 
 
@@ -29,7 +29,7 @@ class AxisSplit(NamedTuple):
         """Else its inner size is the number of steps that each core takes."""
         return self.inner.kind == AxisKind.TILE_IN
 
-    def tail(self, sizes: Sizes) -> int | None:
+    def tail(self, sizes: TileSizes) -> int | None:
         """The size of the last piece if it is shorter than the others, else 0."""
         whole, piece = value_of(self.whole.size, sizes), value_of(self.inner.size, sizes)
         return whole % piece if whole is not None and piece else None
@@ -42,17 +42,17 @@ def cuts_of(header: Header) -> list[AxisSplit]:
     ]
 
 
-def cores_used(header: Header, sizes: Sizes) -> int | None:
+def cores_used(header: Header, sizes: TileSizes) -> int | None:
     spread = (header.by_id.get(axis) for axis in header.nest)
     return value_of(product(axis.size for axis in spread if axis and axis.kind == AxisKind.BLOCK_OUT), sizes)
 
 
-def fits(use: UbUse, sizes: Sizes, device: Device) -> bool | None:
+def fits(use: UbUse, sizes: TileSizes, device: Device) -> bool | None:
     needed = value_of(use.bytes, sizes)
     return None if needed is None else needed <= device.ub_bytes - KEPT_BACK
 
 
-def spread_over_cores(header: Header, sizes: Sizes, device: Device) -> dict[str, int]:
+def spread_over_cores(header: Header, sizes: TileSizes, device: Device) -> dict[str, int]:
     """The sizes, with as few steps on each core as the device's cores allow."""
     chosen = dict(sizes)
     blocks = [(cut.symbol, cut) for cut in cuts_of(header) if cut.symbol and not cut.is_tile]
@@ -64,7 +64,7 @@ def spread_over_cores(header: Header, sizes: Sizes, device: Device) -> dict[str,
     return chosen
 
 
-def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> dict[str, int] | None:
+def largest_tiles(header: Header, use: UbUse, sizes: TileSizes, device: Device) -> dict[str, int] | None:
     """The sizes, with tiles as large as UB allows, the innermost first. None if not even tiles of 1 fit."""
     depth = {axis: at for at, axis in enumerate(header.nest)}
     tiles = [(cut.symbol, cut) for cut in cuts_of(header) if cut.symbol and cut.is_tile]
@@ -73,14 +73,14 @@ def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> d
     if not fits(use, chosen, device):
         return None
 
-    def grow(name: str, cut: AxisSplit, is_enough: Callable[[Sizes], bool]) -> None:
+    def grow(name: str, cut: AxisSplit, is_enough: Callable[[TileSizes], bool]) -> None:
         """Until it is enough, or the next size would not fit."""
         steps = range(chosen[name], min(value_of(cut.whole.size, chosen) or 1, 2**31))
         chosen[name] += bisect_left(
             steps, True, key=lambda n: is_enough({**chosen, name: n}) or not fits(use, {**chosen, name: n + 1}, device)
         )
 
-    def has_cores(trial: Sizes) -> bool:
+    def has_cores(trial: TileSizes) -> bool:
         return (cores_used(header, spread_over_cores(header, trial, device)) or 0) <= device.cores
 
     # Where the tiles themselves are spread over cores, they must first be few enough.
@@ -91,7 +91,7 @@ def largest_tiles(header: Header, use: UbUse, sizes: Sizes, device: Device) -> d
     return spread_over_cores(header, chosen, device)
 
 
-def verdict(header: Header, use: UbUse | None, sizes: Sizes, device: Device) -> str:
+def verdict(header: Header, use: UbUse | None, sizes: TileSizes, device: Device) -> str:
     """UB and cores against the device, in words."""
     needed, cores, sentences = use and value_of(use.bytes, sizes), cores_used(header, sizes), []
     if use and needed is not None:

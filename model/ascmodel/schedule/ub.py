@@ -18,7 +18,7 @@ _IN_UB, _BUFFER, _QUEUE = 1, 3, 4
 _RESERVED = 8192
 _COMPARING = {"Where", "Select", "Eq", "Ne", "Gt", "Lt", "Ge", "Le"}
 
-Sizes = Mapping[str, int]
+TileSizes = Mapping[str, int]
 
 
 class Tenant(NamedTuple):
@@ -78,7 +78,7 @@ class UbUse:
         return " + ".join([*terms, *[str(self.reserved)] * bool(self.reserved)])
 
 
-def value_of(size: Expr, sizes: Sizes) -> int | None:
+def value_of(size: Expr, sizes: TileSizes) -> int | None:
     """None where a symbol has no size."""
     value = size.evaluate(sizes)
     return None if value is None else -(-value.numerator // value.denominator)

@@ -257,11 +257,9 @@ class CanvasActions:
             canvas.trace(follow(session.analysis.wiring, session.selection))
 
         yield action(
-            "go.trace.upstream", tr("Highlight what feeds it"), partial(trace, Wiring.upstream), "U", self._nodes
+            "go.trace.feeding", tr("Highlight what feeds it"), partial(trace, Wiring.feeding), "U", self._nodes
         )
-        yield action(
-            "go.trace.downstream", tr("Highlight what it feeds"), partial(trace, Wiring.downstream), "D", self._nodes
-        )
+        yield action("go.trace.fed", tr("Highlight what it feeds"), partial(trace, Wiring.fed_by), "D", self._nodes)
         yield self._on_node(
             "go.trace.enter",
             tr("Open the inner graph"),

@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 from ascmodel.profile.kernels.step import ProfileStep
 
 Indices = NDArray[np.intp]
-Times = NDArray[np.float64]
+LaneTimes = NDArray[np.float64]
 
 
 class Track:
     """Some kernels of one stream."""
 
-    def __init__(self, kernels: Indices, starts: Times, ends: Times) -> None:
+    def __init__(self, kernels: Indices, starts: LaneTimes, ends: LaneTimes) -> None:
         self.kernels = kernels
         self._starts = starts[kernels]
         self._reach = np.maximum.accumulate(ends[kernels])
@@ -21,7 +21,7 @@ class Track:
             np.maximum.accumulate(np.where(ends[kernels] == self._reach, np.arange(len(kernels)), 0))
         ]
 
-    def cover(self, edges: Times) -> Indices:
+    def cover(self, edges: LaneTimes) -> Indices:
         """For each interval between edges, a kernel that runs in it, or -1."""
         if not len(self.kernels):
             return np.full(len(edges) - 1, -1)
@@ -35,8 +35,8 @@ class Lanes:
     def __init__(self, step: ProfileStep) -> None:
         table = step.table
         start = table["start"]
-        self.starts: Times = (start - start.min()).to_numpy() / 1e9 if start.count() else np.full(len(step), np.nan)
-        self.ends: Times = self.starts + table["duration"].to_numpy() / 1e9
+        self.starts: LaneTimes = (start - start.min()).to_numpy() / 1e9 if start.count() else np.full(len(step), np.nan)
+        self.ends: LaneTimes = self.starts + table["duration"].to_numpy() / 1e9
         timed = np.flatnonzero(~np.isnan(self.ends))
         order = timed[np.argsort(self.starts[timed], kind="stable")]
         names, places = step.lanes

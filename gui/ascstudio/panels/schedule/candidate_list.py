@@ -12,7 +12,7 @@ from ascmodel.progress import Progress
 from ascmodel.schedule.candidates import Candidate, candidates_of
 from ascmodel.schedule.names import explain_name
 from ascmodel.schedule.tiles import cores_used, largest_tiles
-from ascmodel.schedule.ub import Sizes, value_of
+from ascmodel.schedule.ub import TileSizes, value_of
 from ascmodel.storage.documents import snapshot
 from ascstudio.panels.schedule.size_controls import WITHOUT_SAMPLE
 from ascstudio.session import Session
@@ -38,7 +38,7 @@ class CandidateList(QWidget):
         column.addWidget(self.table, 1)
         column.addWidget(self.meaning)
 
-    def read(self, sizes: Sizes, device: Device) -> None:
+    def read(self, sizes: TileSizes, device: Device) -> None:
         document = snapshot(self._session.document)
 
         def work(progress: Progress) -> list[tuple[Candidate, list[Cell]]]:
@@ -90,7 +90,7 @@ class CandidateList(QWidget):
             self._session.show_graph(candidate.analysis.index)
 
 
-def _cells(candidate: Candidate, given: Sizes, device: Device) -> list[Cell]:
+def _cells(candidate: Candidate, given: TileSizes, device: Device) -> list[Cell]:
     header, use = candidate.header, candidate.ub
     shape = dict.fromkeys(candidate.symbols, WITHOUT_SAMPLE) | dict(given)
     sizes = largest_tiles(header, use, shape, device) if use else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.buffers import Key, buffer_of
+from ascmodel.analysis.buffers import BufferKey, buffer_of
 from ascmodel.compiling.flow import (
     BROADCAST,
     CONCAT,
@@ -41,9 +41,9 @@ _MOST_REPEATED = 12
 
 class InnerFlow(NamedTuple):
     flow: Flow
-    reads: list[Key]
+    reads: list[BufferKey]
     """The buffer behind each of its inputs, as `buffer_of` names it."""
-    writes: list[Key]
+    writes: list[BufferKey]
 
 
 def cut(flow: Flow) -> list[InnerFlow] | None:
@@ -121,7 +121,7 @@ def _cone(flow: Flow, ends: list[int]) -> list[int]:
 
 def _ends_by_graph(flow: Flow) -> list[list[int]]:
     """The Outputs and Workspaces that one graph fills: those of one anchor, or one buffer."""
-    by_buffer: dict[Key, list[int]] = {}
+    by_buffer: dict[BufferKey, list[int]] = {}
     for key in flow.of(OUTPUT) + flow.of(WORKSPACE):
         if flow[key].inputs and (buffer := buffer_of(flow[key].node)):
             by_buffer.setdefault(buffer, []).append(key)
@@ -135,8 +135,8 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
 def _inner_flow(flow: Flow, ends: list[int], idle: list[int]) -> InnerFlow | None:
     """`idle` are inputs that nothing reads. The compiler must find each in some graph."""
     cone = {*_cone(flow, ends), *idle}
-    reads: list[Key] = []
-    writes: dict[Key, int] = {}
+    reads: list[BufferKey] = []
+    writes: dict[BufferKey, int] = {}
     ops = {}
     for key, op in flow.ops.items():
         buffer = buffer_of(op.node)

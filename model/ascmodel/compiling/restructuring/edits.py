@@ -11,7 +11,7 @@ from ascmodel.compiling.flow import Flow, Operation
 from ascmodel.compiling.restructuring.cutting import InnerFlow
 from ascmodel.compiling.restructuring.search import Restructuring
 from ascmodel.compiling.restructuring.widening import widened
-from ascmodel.compiling.wrapping import Link, inner_buffers
+from ascmodel.compiling.wrapping import Crossing, inner_buffers
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.draft import Draft
@@ -48,7 +48,7 @@ def edit_for(restructuring: Restructuring, graphs: Sequence[Graph], index: int, 
     return draft.edit(tr(restructuring.title))
 
 
-def widening_edit(graphs: Sequence[Graph], end: Link, flow_at: Callable[[int], Flow | None]) -> DocumentEdit:
+def widening_edit(graphs: Sequence[Graph], end: Crossing, flow_at: Callable[[int], Flow | None]) -> DocumentEdit:
     """One buffer as float32, in every graph that writes or reads it."""
     links = next((links for links in inner_buffers(graphs) if end in links), [end])
     draft = DocumentDraft(graphs)

@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.buffers import Key, buffer_of
+from ascmodel.analysis.buffers import BufferKey, buffer_of
 from ascmodel.compiling.flow import ELEMENTWISE, GATHER, HALVES, LOAD, STORE, Flow, Operation
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import View
 
 
-def widened(flow: Flow, buffers: Collection[Key]) -> Flow:
+def widened(flow: Flow, buffers: Collection[BufferKey]) -> Flow:
     """With a Cast before each Store and after each Load."""
     ends = {key for key, op in flow.ops.items() if buffer_of(op.node) in buffers and op.view.dtype in HALVES}
     stores = {store for key in ends for store in flow.producers(key)}

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ascmodel.analysis.buffers import Key
+from ascmodel.analysis.buffers import BufferKey
 from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
 from ascmodel.compiling.scheduler import lowering, passes
 from ascmodel.compiling.scheduler.groups import TiledGroup
@@ -10,7 +10,7 @@ from ascmodel.devices import Device
 
 _MOST_WHOLE_ROW_AXES = 3
 
-Passed = frozenset[Key] | None
+Passed = frozenset[BufferKey] | None
 """For a graph of a fused kernel, its inputs and outputs that no caller sees. None for a graph that stands alone."""
 
 

@@ -65,7 +65,7 @@ def read(text: str, progress: Progress) -> Document:
 
 
 @dataclass(slots=True)
-class _Entry:
+class _DumpEntry:
     """A node, while its lines come in."""
 
     name: str
@@ -96,7 +96,7 @@ class _Listing:
         self.size_vars: list[Expr] = []
         self.axes: list[Axis] = []
         self.names = values.AxisNames()
-        self.entries: list[_Entry] = []
+        self.entries: list[_DumpEntry] = []
         self.ids, self.exprs, self.attrs = cache(self.names.ids), cache(values.exprs), cache(values.attrs)
         self.scheduling, self.dtype = cache(self.names.scheduling), cache(parse_dtype)
 
@@ -165,10 +165,10 @@ class _Listing:
             self.entries[-1].tensors.append({"dtype": self.dtype(match[1])})
         elif match := _VIEW_HEAD.fullmatch(line) or _SHORT_HEAD.fullmatch(line):
             self.is_short = match.re is _SHORT_HEAD
-            self.entries.append(_Entry(match[1], match[2]))
+            self.entries.append(_DumpEntry(match[1], match[2]))
         return bool(match)
 
-    def _take_property(self, entry: _Entry, key: str, text: str) -> None:
+    def _take_property(self, entry: _DumpEntry, key: str, text: str) -> None:
         if entry.tensors:
             if key in ("axis", "repeats", "strides"):
                 entry.tensors[-1][key] = self.ids(text) if key == "axis" else self.exprs(text)

@@ -221,7 +221,7 @@ class Op(GraphPart):
             return self.output(self._port_names.index(name))
         match name:
             case "attr" | "ir_attr":
-                return Section(self, name)
+                return FieldGroup(self, name)
             case "name" | "type":
                 return getattr(self, name)
             case "infer_dtype":
@@ -287,7 +287,7 @@ class Op(GraphPart):
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Section(GraphPart):
+class FieldGroup(GraphPart):
     """`op.attr`, or a part of it."""
 
     op: Op
@@ -295,7 +295,7 @@ class Section(GraphPart):
 
     def get(self, name: str) -> Any:
         if self.name == "attr" and name in ("sched", "ir_attr", "api", "hint"):
-            return Section(self.op, name)
+            return FieldGroup(self.op, name)
         if self.name == "ir_attr" and name in self.op.attrs:
             return self.op.attrs[name]
         if self.name == "sched" and name == "axis":

@@ -12,7 +12,7 @@ from ascmodel.evaluator.statements import StatementEvaluator
 from ascmodel.evaluator.syntax import too_deep
 from ascmodel.evaluator.values import LimitError, Thing, Unknown, expect
 from ascmodel.findings import Severity
-from ascmodel.formats.python_reader.binding import Op, Output, Recording, ScriptGraph, Section
+from ascmodel.formats.python_reader.binding import FieldGroup, Op, Output, Recording, ScriptGraph
 from ascmodel.formats.python_reader.failures import report_failures, watched
 from ascmodel.formats.python_reader.modules import toolchain_modules
 from ascmodel.i18n import tr
@@ -46,7 +46,7 @@ class ScriptEvaluator(StatementEvaluator):
         return named_size(name)
 
     def release(self, part: Thing, foreign: Unknown) -> None:
-        owner = part.op if isinstance(part, Output | Section) else part
+        owner = part.op if isinstance(part, Output | FieldGroup) else part
         graph = owner.graph if isinstance(owner, Op) else owner
         if not (isinstance(graph, ScriptGraph) and graph.scheduled_at):
             message = tr(

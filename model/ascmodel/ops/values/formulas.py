@@ -8,12 +8,12 @@ import numpy as np
 from ascmodel.i18n import tr
 from ascmodel.ops.values.arrays import Array, is_float, refuse_undefined
 
-Formula = Callable[..., Any]
+ArrayFunction = Callable[..., Any]
 
 MAX_ORDER = 10_000
 
 
-def _special(name: str) -> Formula:
+def _special(name: str) -> ArrayFunction:
     """A function of SciPy's, which is slow to import and seldom needed."""
 
     def formula(*operands: Any) -> Any:
@@ -24,7 +24,7 @@ def _special(name: str) -> Formula:
     return formula
 
 
-def _division(formula: Formula) -> Formula:
+def _division(formula: ArrayFunction) -> ArrayFunction:
     def checked(x: Array, y: Array) -> Any:
         if not is_float(y.dtype):
             refuse_undefined(y == 0, y, tr("It divides an integer by 0."))
@@ -64,7 +64,7 @@ def _atan2(x: Array, y: Array) -> Any:
     return np.arctan2(y + 0, x)
 
 
-def _shift(formula: Formula) -> Formula:
+def _shift(formula: ArrayFunction) -> ArrayFunction:
     def checked(x: Array, count: Array) -> Any:
         reason = tr("It shifts by less than 0, or by the whole width or more.")
         refuse_undefined((count < 0) | (count >= 8 * x.itemsize), count, reason)
@@ -79,7 +79,7 @@ def _power(x: Array, y: Array) -> Any:
     return np.power(x, y)
 
 
-def _polynomial(name: str) -> Formula:
+def _polynomial(name: str) -> ArrayFunction:
     def formula(x: Array, order: Array) -> Any:
         refuse_undefined(order > MAX_ORDER, order, _order_reason())
         refuse_undefined(order != order.flat[:1], order, tr("The kernel takes one order for all elements."))
@@ -88,7 +88,7 @@ def _polynomial(name: str) -> Formula:
     return formula
 
 
-def _chebyshev(scale: int, shift: int) -> Formula:
+def _chebyshev(scale: int, shift: int) -> ArrayFunction:
     """The four kinds share a recurrence, and differ in their polynomial of order 1."""
 
     def formula(x: Array, order: int) -> Any:
@@ -127,7 +127,7 @@ _SCIPY = {
     **{f"ScaledModifiedBessel{kind}": f"{kind.lower()}e" for kind in ("K0", "K1")},
     **{"Lgamma": "gammaln", "Igamma": "gammainc", "Igammac": "gammaincc"},
 }
-FORMULAS: dict[str, Formula] = {
+FORMULAS: dict[str, ArrayFunction] = {
     **{op: getattr(np, name) for op, name in _NUMPY.items()},
     **{op: _special(name) for op, name in _SCIPY.items()},
     "AiryAi": lambda x: _special("airy")(x)[0],
@@ -160,7 +160,7 @@ FORMULAS: dict[str, Formula] = {
 }
 """Each takes the op's inputs, then its attributes."""
 
-V1_FORMULAS: dict[str, Formula] = {
+V1_FORMULAS: dict[str, ArrayFunction] = {
     "FloorDiv": _division(_floor_div),
     "LogicalAnd": lambda x, y: x.astype(np.float16) * y.astype(np.float16),
     "LogicalNot": lambda x: 1 - np.minimum(np.abs(x.astype(np.float16)), 1),

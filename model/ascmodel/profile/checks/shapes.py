@@ -10,7 +10,7 @@ from ascmodel.profile.checks.annotated import drafting
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter
 from ascmodel.profile.config import Outline
 from ascmodel.profile.kernels.kinds import NAMES
-from ascmodel.profile.kernels.step import ProfileStep, Shape
+from ascmodel.profile.kernels.step import KernelShape, ProfileStep
 from ascmodel.profile.parts.annotations import describe, entry_path
 
 _BRACKET = re.compile(r"\[([^\[\]]*)\]")
@@ -49,7 +49,9 @@ def _brackets(text: str) -> list[list[str]]:
     return [[token.strip() for token in bracket.replace("，", ",").split(",")] for bracket in _BRACKET.findall(text)]
 
 
-def _mismatches(text: str, inputs: list[Shape], outputs: list[Shape], symbols: dict[str, int]) -> Iterator[_Mismatch]:
+def _mismatches(
+    text: str, inputs: list[KernelShape], outputs: list[KernelShape], symbols: dict[str, int]
+) -> Iterator[_Mismatch]:
     recorded = describe(inputs, outputs)
     dimensions = {size for shape in inputs + outputs for size in shape}
     sizes = [match for tokens in _brackets(text) for token in tokens if (match := _SIZE.fullmatch(token))]
@@ -85,6 +87,6 @@ def _mismatches(text: str, inputs: list[Shape], outputs: list[Shape], symbols: d
                 yield "swapped", WARNING, message
 
 
-def _holds(shape: Shape, sizes: list[int], in_order: bool) -> bool:
+def _holds(shape: KernelShape, sizes: list[int], in_order: bool) -> bool:
     remaining = iter(shape)
     return all(size in remaining for size in sizes) if in_order else Counter(sizes) <= Counter(shape)

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from itertools import pairwise
 
-from ascmodel.profile.detect.sequence import Bag, Fit, KernelSequence, Span
+from ascmodel.profile.detect.sequence import Bag, Fit, KernelSequence, KernelSpan
 from ascmodel.profile.detect.stacks import Anchoring
 from ascmodel.profile.kernels.kinds import family
 
@@ -26,22 +26,22 @@ def opening_bonus(token: str) -> float:
 class _Halves:
     """The tails and heads seen so far, starting from one cut in one stretch."""
 
-    def __init__(self, sequence: KernelSequence, span: Span, cut: int) -> None:
+    def __init__(self, sequence: KernelSequence, span: KernelSpan, cut: int) -> None:
         self._sequence = sequence
         self._opening = sequence.tokens[cut]
-        self.tails: list[Span] = []
-        self.heads: list[Span] = []
+        self.tails: list[KernelSpan] = []
+        self.heads: list[KernelSpan] = []
         self._offsets: dict[tuple[str, ...], int] = {}
         self._learn(span, cut)
 
-    def _learn(self, span: Span, cut: int) -> None:
+    def _learn(self, span: KernelSpan, cut: int) -> None:
         key = self._sequence.key
         self._offsets[tuple(self._sequence.tokens[span[0] : span[1]])] = cut - span[0]
         for known, half in ((self.tails, (span[0], cut)), (self.heads, (cut, span[1]))):
             if len(known) < _MOST_PATTERNS and key(half) not in map(key, known):
                 known.append(half)
 
-    def _best(self, halves: list[Span], positions: range, detailed: bool) -> Fit:
+    def _best(self, halves: list[KernelSpan], positions: range, detailed: bool) -> Fit:
         fits = (self._sequence.fit(self._sequence.pattern(half, detailed), positions, detailed) for half in halves)
         return max(fits, key=lambda fit: fit.worth)
 
@@ -57,7 +57,7 @@ class _Halves:
         openings = [at for at in near if self._sequence.tokens[at] == self._opening]
         return min(openings, key=lambda at: abs(at - position), default=position)
 
-    def cut(self, span: Span) -> int:
+    def cut(self, span: KernelSpan) -> int:
         start, end = span
         tokens = self._sequence.tokens
         if (look := tuple(tokens[start:end])) not in self._offsets:
@@ -66,7 +66,7 @@ class _Halves:
             self._learn(span, min(sorted(cuts), key=lambda cut: self._strangeness(span, cut)))
         return start + self._offsets[look]
 
-    def _strangeness(self, span: Span, cut: int) -> tuple[int, int]:
+    def _strangeness(self, span: KernelSpan, cut: int) -> tuple[int, int]:
         """One half may be of a kind not met yet, so the more familiar half decides."""
         bag = self._sequence.bag
         tail = min(_distance(bag((span[0], cut)), bag(known)) for known in self.tails)
@@ -78,7 +78,7 @@ def _distance(first: Bag, second: Bag) -> int:
     return first.total() + second.total() - 2 * (first & second).total()
 
 
-def cut_layers(sequence: KernelSequence, anchoring: Anchoring) -> list[Span]:
+def cut_layers(sequence: KernelSequence, anchoring: Anchoring) -> list[KernelSpan]:
     """The layers of the longest stack, and of the stacks and lone anchors that resemble it."""
     longest = max(anchoring.stacks, key=lambda stack: stack[-1][1] - stack[0][0])
     usual = sequence.commonest(longest, 4)
@@ -91,7 +91,7 @@ def cut_layers(sequence: KernelSequence, anchoring: Anchoring) -> list[Span]:
     cuts = {stack[0][0]: (stack[-1][1], [halves.cut(span) for span in stack]) for stack in stacks}
     cuts |= {anchor: (anchor, []) for anchor in anchoring.lone}
     firsts = sorted(cuts)
-    layers: list[Span] = []
+    layers: list[KernelSpan] = []
     for first, following in pairwise([*firsts, len(sequence.tokens)]):
         last, inner = cuts[first]
         floor = layers[-1][1] if layers else 0
@@ -112,7 +112,7 @@ def cut_layers(sequence: KernelSequence, anchoring: Anchoring) -> list[Span]:
     return [(start, end) for start, end in layers if end > start]
 
 
-def _best_halves(sequence: KernelSequence, stack: list[Span], usual: list[Span]) -> _Halves:
+def _best_halves(sequence: KernelSequence, stack: list[KernelSpan], usual: list[KernelSpan]) -> _Halves:
     (start, end), first, last, size = usual[0], stack[0][0], stack[-1][1], len(sequence.tokens)
 
     def halves_at(cut: int) -> _Halves:

@@ -9,7 +9,7 @@ from ascmodel.profile.detect.clusters import MOST_KINDS, cluster, frozen
 from ascmodel.profile.detect.cuts import cut_layers
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
 from ascmodel.profile.detect.named import named_layers
-from ascmodel.profile.detect.sequence import Bag, KernelSequence, Span, likeness, token
+from ascmodel.profile.detect.sequence import Bag, KernelSequence, KernelSpan, likeness, token
 from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
@@ -92,9 +92,9 @@ def _is_credible(found: _Found, stretch: int) -> bool:
     return kinds < MOST_KINDS and 2 * kinds <= count + 1 and 2 * found.taken.count(1) > count * stretch
 
 
-def _take_layers(sequence: KernelSequence, spans: list[Span]) -> _Found:
+def _take_layers(sequence: KernelSequence, spans: list[KernelSpan]) -> _Found:
     taken = bytearray(len(sequence.tokens))
-    stacks: list[list[Span]] = []
+    stacks: list[list[KernelSpan]] = []
     for start, end in spans:
         taken[start:end] = b"\1" * (end - start)
         if not stacks or stacks[-1][-1][1] != start:

@@ -11,7 +11,7 @@ from ascmodel.profile.kernels.kinds import family
 from ascmodel.profile.kernels.step import ProfileStep
 
 Bag = Counter[str]
-Span = tuple[int, int]
+KernelSpan = tuple[int, int]
 """Positions in a sequence, the end excluded."""
 
 BARRIER = ""
@@ -94,20 +94,20 @@ class KernelSequence:
         numbers = {name: hash((number, 0.5)) % 2**44 for number, name in enumerate(self.names)}
         return [0, *accumulate(map(numbers.__getitem__, self.tokens))]
 
-    def key(self, span: Span) -> int:
+    def key(self, span: KernelSpan) -> int:
         return self.sums[span[1]] - self.sums[span[0]]
 
-    def bag(self, span: Span) -> Bag:
+    def bag(self, span: KernelSpan) -> Bag:
         if (key := self.key(span)) not in self._bags:
             self._bags[key] = Counter(self.tokens[span[0] : span[1]])
         return self._bags[key]
 
-    def likeness(self, first: Span, second: Span) -> float:
+    def likeness(self, first: KernelSpan, second: KernelSpan) -> float:
         if (keys := (self.key(first), self.key(second))) not in self._likeness:
             self._likeness[keys] = likeness(self.bag(first), self.bag(second))
         return self._likeness[keys]
 
-    def commonest(self, spans: Sequence[Span], most: int) -> list[Span]:
+    def commonest(self, spans: Sequence[KernelSpan], most: int) -> list[KernelSpan]:
         """One span for each of the commonest bags."""
         examples = {self.key(span): span for span in reversed(spans)}
         return [examples[key] for key, _ in Counter(map(self.key, spans)).most_common(most)]
@@ -122,7 +122,7 @@ class KernelSequence:
             self._detailed[position] = name + "".join((inputs or "").split(";")[1:2])
         return self._detailed[position]
 
-    def pattern(self, span: Span, detailed: bool = False) -> Bag:
+    def pattern(self, span: KernelSpan, detailed: bool = False) -> Bag:
         return Counter(map(self.detailed, range(*span))) if detailed else self.bag(span)
 
     def fit(self, pattern: Bag, positions: range, detailed: bool = False) -> Fit:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, Span, families
+from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan, families
 from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family, is_backward
 
 _FEED_FORWARD = ("activation", "routing", "experts")
@@ -17,7 +17,7 @@ _SMALLEST_INNER_LAYER = 8
 
 
 class Anchoring(NamedTuple):
-    stacks: list[list[Span]]
+    stacks: list[list[KernelSpan]]
     """For each stack, the stretches from one anchor to the next."""
     lone: list[int]
     """Anchors in no stack. A prediction module's layer is one."""
@@ -73,7 +73,7 @@ def _by_feed_forward(sequence: KernelSequence, by_attention: Anchoring) -> Ancho
     usual = sequence.bag(sequence.commonest(stretches, 1)[0])
     least_norms = 2 * bool(families(usual)["norm"])
 
-    def is_layer(span: Span) -> bool:
+    def is_layer(span: KernelSpan) -> bool:
         counts = families(bag := sequence.bag(span))
         is_whole = sum(counts[name] for name in MULTIPLYING) >= 4 and counts["norm"] >= least_norms
         return is_whole and BARRIER not in bag and not counts["sampling"] and not any(map(is_backward, bag))
@@ -107,7 +107,7 @@ def _is_attention_softmax(sequence: KernelSequence, position: int) -> bool:
 
 
 def _by_attention(sequence: KernelSequence, anchors: list[int]) -> Anchoring:
-    def multiplies(span: Span) -> bool:
+    def multiplies(span: KernelSpan) -> bool:
         counts = families(sequence.bag(span))
         return sum(counts[name] for name in MULTIPLYING) >= 2
 
@@ -122,8 +122,8 @@ def _by_attention(sequence: KernelSequence, anchors: list[int]) -> Anchoring:
 
 
 def _stacks(
-    anchors: list[int], alike: Callable[[Span, Span], bool], is_regular: Callable[[Span], bool]
-) -> list[list[Span]]:
+    anchors: list[int], alike: Callable[[KernelSpan, KernelSpan], bool], is_regular: Callable[[KernelSpan], bool]
+) -> list[list[KernelSpan]]:
     """Runs of stretches that each resemble a neighbour."""
     spans = list(pairwise(anchors))
     linked = {span for pair in pairwise(spans) if all(map(is_regular, pair)) and alike(*pair) for span in pair}
@@ -131,15 +131,15 @@ def _stacks(
 
 
 def _regular(
-    sequence: KernelSequence, anchors: list[int], qualifies: Callable[[Span], bool] = bool
-) -> Callable[[Span], bool]:
+    sequence: KernelSequence, anchors: list[int], qualifies: Callable[[KernelSpan], bool] = bool
+) -> Callable[[KernelSpan], bool]:
     """A test of whether a stretch can be the end of one layer and the start of the next, with no stage between."""
     spans = list(pairwise(anchors))
     usual = [span for span in sequence.commonest(spans, 8) if qualifies(span)]
     recurring = {sequence.key(s) for pair in pairwise(spans) if sequence.likeness(*pair) >= _SAME for s in pair}
     verdicts: dict[int, bool] = {}
 
-    def holds_a_stage(span: Span, layer: Span) -> bool:
+    def holds_a_stage(span: KernelSpan, layer: KernelSpan) -> bool:
         whole, part = sequence.bag(span), sequence.bag(layer)
         surplus = whole - part
         if (part - whole).total() > 0.15 * part.total() or surplus.total() < 2 or surplus.keys() <= part.keys():
@@ -152,7 +152,7 @@ def _regular(
         isolated = sequence.key(span) not in recurring or sequence.likeness(span, layer) >= _SAME
         return isolated and ("embedding" in extra or (sequence.key(layer) in recurring and surplus.total() > 3))
 
-    def is_regular(span: Span) -> bool:
+    def is_regular(span: KernelSpan) -> bool:
         if (key := sequence.key(span)) not in verdicts:
             verdicts[key] = (
                 BARRIER not in sequence.bag(span)
@@ -178,7 +178,7 @@ def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]
     shortest, sums = 2 if is_first else 5, sequence.sums
     verdicts: dict[int, bool] = {}
 
-    def is_layer(key: int, span: Span) -> bool:
+    def is_layer(key: int, span: KernelSpan) -> bool:
         """Loops over parameters, as in an optimiser, repeat too, but multiply nothing."""
         if key not in verdicts:
             names = set(sequence.tokens[span[0] : span[1]])

@@ -5,14 +5,14 @@ from collections import Counter
 from itertools import islice, product
 
 from ascmodel.profile.detect.clusters import cluster
-from ascmodel.profile.detect.sequence import KernelSequence, Span
+from ascmodel.profile.detect.sequence import KernelSequence, KernelSpan
 
 _REACH = 8
 _MOST_DEALS = 64
 _AHEAD_COST = 3
 
 
-def stragglers(sequence: KernelSequence, stack: list[Span], taken: bytearray) -> dict[int, int]:
+def stragglers(sequence: KernelSequence, stack: list[KernelSpan], taken: bytearray) -> dict[int, int]:
     """For positions on the wrong side of a cut, the number of their true layer in this stack of adjacent layers.
 
     Moves are made only if they leave the layers more alike.
@@ -43,7 +43,7 @@ def stragglers(sequence: KernelSequence, stack: list[Span], taken: bytearray) ->
     return moves if len(set(keys)) < variety else {}
 
 
-def _deal(found: list[tuple[int, int]], stack: list[Span], kinds: list[int]) -> dict[int, int]:
+def _deal(found: list[tuple[int, int]], stack: list[KernelSpan], kinds: list[int]) -> dict[int, int]:
     """The smallest moves after which all layers of a kind hold the kernel equally often."""
     held = Counter(layer for _, layer in found)
     options: dict[int, set[int]] = {}

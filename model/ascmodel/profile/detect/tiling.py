@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 
 from ascmodel.profile.detect.cuts import opening_bonus
-from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, Span
+from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan
 
 _MANY_LAYERS = 24
 _MOST_BAGS = 8
@@ -13,7 +13,7 @@ _FURTHEST_PERIOD = 5000
 _ODD_LAYER_WORTH = 0.8
 
 
-def retiled(sequence: KernelSequence, layers: list[Span], stretches: list[Span]) -> list[Span]:
+def retiled(sequence: KernelSequence, layers: list[KernelSpan], stretches: list[KernelSpan]) -> list[KernelSpan]:
     """`stretches` are those between anchors."""
     counts = Counter(map(sequence.key, layers))
     if len(layers) >= _MANY_LAYERS and min(counts.values()) > 1:
@@ -31,7 +31,7 @@ def retiled(sequence: KernelSequence, layers: list[Span], stretches: list[Span])
     return _best_cover({span: value + opening_bonus(sequence.tokens[span[0]]) / 10 for span, value in worth.items()})
 
 
-def _periods(sequence: KernelSequence, stretches: list[Span]) -> list[Span]:
+def _periods(sequence: KernelSequence, stretches: list[KernelSpan]) -> list[KernelSpan]:
     """Windows about as long as a stretch whose bag comes again at once, from most starts.
 
     Disorder can move an anchor a little.
@@ -49,7 +49,7 @@ def _periods(sequence: KernelSequence, stretches: list[Span]) -> list[Span]:
     return periods
 
 
-def _best_cover(worth: dict[Span, float]) -> list[Span]:
+def _best_cover(worth: dict[KernelSpan, float]) -> list[KernelSpan]:
     """Weighted interval scheduling, in which layers that touch are worth a little more."""
     spans = sorted(worth, key=lambda span: span[::-1])
     ends = [end for _, end in spans]

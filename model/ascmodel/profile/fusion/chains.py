@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
-from ascmodel.profile.kernels.step import ProfileStep, Shape, parse_tensors
+from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
 from ascmodel.profile.units import some
 
 _LONGEST = 32
@@ -41,7 +41,7 @@ class Chain(NamedTuple):
 
 class _KernelFacts(NamedTuple):
     operator: Operator | None
-    frame: Shape
+    frame: KernelShape
     written: float
     """The elements of its largest output."""
 

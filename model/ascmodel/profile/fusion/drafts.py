@@ -8,7 +8,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.fusion.chains import Chain
 from ascmodel.profile.fusion.operators import DTYPES, SPELLINGS
 from ascmodel.profile.fusion.wiring import ChainValue
-from ascmodel.profile.kernels.step import Shape
+from ascmodel.profile.kernels.step import KernelShape
 
 _CONDITIONS = ("Less", "Greater", "Equal", "NotEqual", "Logical")
 
@@ -58,7 +58,7 @@ def _dtype(value: ChainValue) -> str:
     return DTYPES.get(value.dtype, DTYPES["FLOAT"])[0]
 
 
-def _shown(shape: Shape) -> Shape:
+def _shown(shape: KernelShape) -> KernelShape:
     return shape if max(shape) > 1 else (1,)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ascmodel.profile.kernels.step import Shape, parse_tensors
+from ascmodel.profile.kernels.step import KernelShape, parse_tensors
 
 DTYPES = {
     "FLOAT": ("float32", 4),
@@ -47,23 +47,23 @@ SPELLINGS = {
 }
 
 
-class Operand(NamedTuple):
-    shape: Shape
+class ChainOperand(NamedTuple):
+    shape: KernelShape
     dtype: str
 
 
 class Operator(NamedTuple):
     name: str
     """A key of `SPELLINGS`."""
-    inputs: list[Operand]
-    output: Operand
+    inputs: list[ChainOperand]
+    output: ChainOperand
 
     @property
     def reduces(self) -> bool:
         return "axes" in SPELLINGS[self.name]
 
     @property
-    def frame(self) -> Shape:
+    def frame(self) -> KernelShape:
         """The shape that it loops over."""
         return self.inputs[0].shape if self.reduces else self.output.shape
 
@@ -73,11 +73,11 @@ def operator_of(row: Mapping[str, Any]) -> Operator | None:
     name = re.sub(r"(V\d)?D?$", "", row["kind"])
     if name not in SPELLINGS or row["core"] == "AI_CPU" or not row["inputs"]:
         return None
-    inputs = [Operand(*tensor) for tensor in parse_tensors(row["inputs"], row["input_types"])]
-    output = Operand(*parse_tensors(row["outputs"], row["output_types"])[-1 if "WithValue" in name else 0])
+    inputs = [ChainOperand(*tensor) for tensor in parse_tensors(row["inputs"], row["input_types"])]
+    output = ChainOperand(*parse_tensors(row["outputs"], row["output_types"])[-1 if "WithValue" in name else 0])
     count = len(set(re.findall(r"{\d}", SPELLINGS[name])))
     # A number may be an attribute of the kernel, as in Muls.
-    inputs = (inputs + [Operand((), inputs[0].dtype)] * count)[:count]
+    inputs = (inputs + [ChainOperand((), inputs[0].dtype)] * count)[:count]
     operator = Operator(name, inputs, output)
     is_sound = all(size > 0 for operand in (*inputs, output) for size in operand.shape)
     return operator if is_sound and operator.frame else None

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
-from ascmodel.profile.fusion.operators import DTYPES, Operand, Operator
-from ascmodel.profile.kernels.step import Shape
+from ascmodel.profile.fusion.operators import DTYPES, ChainOperand, Operator
+from ascmodel.profile.kernels.step import KernelShape
 
 
 @dataclass(eq=False)
 class ChainValue:
     """A tensor of the chain. Its shape has the rank of the chain's, with 1 where it is broadcast or reduced."""
 
-    shape: Shape
+    shape: KernelShape
     dtype: str
     operator: Operator | None = None
     """None for an argument."""
@@ -23,7 +23,7 @@ class ChainValue:
         return prod(self.shape) * DTYPES.get(self.dtype, ("", 4))[1]
 
 
-def squeezed(shape: Shape) -> Shape:
+def squeezed(shape: KernelShape) -> KernelShape:
     return tuple(size for size in shape if size != 1)
 
 
@@ -65,7 +65,7 @@ class ChainWiring:
         self.computed.append(value)
         self._fresh.append(value)
 
-    def _source(self, operator: Operator, operand: Operand, taken: list[ChainValue]) -> ChainValue:
+    def _source(self, operator: Operator, operand: ChainOperand, taken: list[ChainValue]) -> ChainValue:
         shape = self._framed(operand.shape, operator)
         needed_again = [value for value in self.arguments if value in self._reduced and not taken]
         # A second function of one argument, such as a sine after a cosine.
@@ -78,7 +78,7 @@ class ChainWiring:
         self.arguments.append(argument := ChainValue(shape, operand.dtype))
         return argument
 
-    def _framed(self, shape: Shape, operator: Operator) -> Shape:
+    def _framed(self, shape: KernelShape, operator: Operator) -> KernelShape:
         own, sizes = operator.frame, squeezed(self.frame)
         aligned = (1,) * (len(own) - len(shape)) + shape
         broadcasts = len(aligned) == len(own) and all(

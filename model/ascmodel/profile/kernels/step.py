@@ -13,7 +13,7 @@ from ascmodel.profile.kernels.moments import kernel_splits
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import natural
 
-Shape = tuple[int, ...]
+KernelShape = tuple[int, ...]
 
 
 def with_kinds(rows: pl.DataFrame) -> pl.DataFrame:
@@ -113,7 +113,7 @@ class ProfileStep:
     def _shape_texts(self) -> tuple[pl.Series, pl.Series]:
         return self.table["inputs"], self.table["outputs"]
 
-    def shapes(self, kernel: int) -> tuple[list[Shape], list[Shape]]:
+    def shapes(self, kernel: int) -> tuple[list[KernelShape], list[KernelShape]]:
         """The recorded inputs and outputs, without scalars and unused slots."""
         inputs, outputs = self._shape_texts
         return _parse_shapes(inputs[kernel]), _parse_shapes(outputs[kernel])
@@ -128,7 +128,7 @@ def _shared(column: pl.Series) -> list[Any]:
     return list(map(distinct.to_list().__getitem__, numbers.to_list()))
 
 
-def _parse_shapes(text: str | None) -> list[Shape]:
+def _parse_shapes(text: str | None) -> list[KernelShape]:
     tensors = ([size.strip() for size in tensor.split(",")] for tensor in (text or "").split(";"))
     return [
         tuple(map(int, sizes))
@@ -137,7 +137,7 @@ def _parse_shapes(text: str | None) -> list[Shape]:
     ]
 
 
-def parse_tensors(shapes: str | None, dtypes: str | None) -> list[tuple[Shape, str]]:
+def parse_tensors(shapes: str | None, dtypes: str | None) -> list[tuple[KernelShape, str]]:
     """Every slot with its data type. A scalar, an unused slot and an unknown shape all have no sizes."""
     slots, names = (shapes or "").split(";"), (dtypes or "").split(";")
     return [

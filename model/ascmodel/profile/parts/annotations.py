@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ascmodel.profile.config import Annotation, Outline, PlacedNode, at, copied, outline
 from ascmodel.profile.kernels.kinds import NAMES, is_listed, is_relative
-from ascmodel.profile.kernels.step import ProfileStep, Shape
+from ascmodel.profile.kernels.step import KernelShape, ProfileStep
 from ascmodel.profile.setup import Config
 
 
@@ -81,6 +81,6 @@ def draft_shapes(config: Config, step: ProfileStep) -> Config:
     return result
 
 
-def describe(inputs: list[Shape], outputs: list[Shape]) -> str:
+def describe(inputs: list[KernelShape], outputs: list[KernelShape]) -> str:
     sides = [", ".join(str(list(shape)) for shape in side) for side in (inputs, outputs)]
     return " → ".join(sides).strip() if inputs or outputs else "shapes not recorded"

@@ -10,7 +10,7 @@ import polars as pl
 
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.jobs.discovery import optional_json
-from ascmodel.profile.kernels.step import ProfileStep, Shape, parse_tensors
+from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
 
 
 class Pipe(NamedTuple):
@@ -169,7 +169,7 @@ def _operations(row: dict[str, str | None]) -> tuple[int, str]:
     return round(2 * depth * prod(output)), dtype
 
 
-def _unfolded(shape: Shape, formats: str | None, kind: str | None) -> Shape:
+def _unfolded(shape: KernelShape, formats: str | None, kind: str | None) -> KernelShape:
     """FRACTAL_NZ stores an M x N matrix as (N1, M1, m, n)."""
     is_folded = "NZ" in formats.partition(";")[0] if formats else "Batch" not in (kind or "") and shape[-2:-1] == (16,)
     if len(shape) < 4 or not is_folded:
