@@ -137,7 +137,7 @@ class AscStudioEditor(Editor):
 class AscStudioCompact(AscStudioEditor):
     def __init__(self):
         super().__init__()
-        self.commands["view.compact"]()
+        self.view.menus.perform("view.compact")
 
 
 class AscStudioWithExample(AscStudioEditor):

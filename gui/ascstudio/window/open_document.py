@@ -21,10 +21,14 @@ class OpenDocument(Session):
 
     def __init__(self, document: Document, name: str, origin: Origin | None, preferences: Preferences) -> None:
         super().__init__()
-        self.name, self.origin, self.preferences = readable(name), origin, preferences
+        self.preferences = preferences
         self.pieces_folder = preferences.folder and preferences.folder / "pieces"
         self.recovery = RecoveryCopy(preferences.recovery_folder) if preferences.recovery_folder else None
         self._viewing_steps: set[int] = set()
+        self.take(document, name, origin)
+
+    def take(self, document: Document, name: str, origin: Origin | None) -> None:
+        self.name, self.origin = readable(name), origin
         self.open(document, _first_with_error(document))
 
     @property

@@ -91,7 +91,14 @@ class Workspace(QMainWindow):
     def show_document(
         self, document: Document, name: str, origin: Origin | None = None, *, unsaved: bool = False
     ) -> DocumentTab:
-        tab = DocumentTab(OpenDocument(document, name, origin, self.preferences))
+        if tab := self._unused_tab():  # its panels are built already
+            tab.is_spare = False
+            tab.session.take(document, name, origin)
+            self.docks.unmaximise()
+            self._build_needed(tab)
+            tab.setFocus()
+        else:
+            self.add_tab(tab := DocumentTab(OpenDocument(document, name, origin, self.preferences)))
         if unsaved:
             tab.session.history.resetClean()
         if document.notices:
@@ -99,11 +106,11 @@ class Workspace(QMainWindow):
                 {tr("Call a function…"): lambda: tab.panel(CODE).ask_call()} if source_file(document).uncalled else {}
             )
             tab.notices.post_findings("read", tr("About {name}:", name=tab.title), document.notices, call)
-        self.add_tab(tab)
+        tab.changed.emit()
         return tab
 
     def add_tab(self, tab: Tab, *, beside_spare: bool = False, behind: bool = False) -> None:
-        old, session = self.tab, tab.session
+        unused, session = None if beside_spare else self._unused_tab(), tab.session
         session.status.connect(self.status)
         tab.notices.posted.connect(partial(self._show_notices, tab))
         for signal in (tab.changed, session.graph_changed, session.selection_changed, session.findings.changed):
@@ -111,10 +118,9 @@ class Workspace(QMainWindow):
         if isinstance(tab, DocumentTab):
             self._wire(tab)
         self.tab_added.emit(tab)
-        self.tabs.add(tab, old, behind=behind)
-        is_unused = isinstance(old, DocumentTab) and old.is_spare and not old.session.history.count()
-        if is_unused and not beside_spare and old.settle():
-            self.tabs.remove(old)
+        self.tabs.add(tab, self.tab, behind=behind)
+        if unused:
+            self.tabs.remove(unused)
 
     def close_tab(self, tab: Tab) -> None:
         self.leave([tab], partial(self.remove_tab, tab))
@@ -153,6 +159,14 @@ class Workspace(QMainWindow):
     def show_centre(self) -> None:
         if self.has_document:
             self.docks.unmaximise()
+
+    def _unused_tab(self) -> DocumentTab | None:
+        tab = self.tab
+        return (
+            tab
+            if isinstance(tab, DocumentTab) and tab.is_spare and not tab.session.history.count() and tab.settle()
+            else None
+        )
 
     def _wire(self, tab: DocumentTab) -> None:
         session = tab.session
