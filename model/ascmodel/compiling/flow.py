@@ -123,6 +123,13 @@ class Flow:
                 readers[source.node].append(key)
         return readers
 
+    @cached_property
+    def is_regular(self) -> bool:
+        """Whether every op lies on the same loops, in any order. The operands of a MatMul have an axis of their own."""
+        shapes = {(op.loops, view.axes) for op in self.computing for view in op.views}
+        sets = {frozenset(axes) for shape in shapes for axes in (shape[:1] if self.has(MATMUL) else shape)}
+        return len(sets) <= 1 and all(sets)
+
     def producers(self, key: int) -> list[int]:
         return [source.node for source in self.ops[key].inputs]
 

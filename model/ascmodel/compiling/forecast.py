@@ -130,9 +130,11 @@ class Forecast:
 
     def _apply_rules(self, flow: Flow) -> None:
         self._flow, setting = flow, self.setting
+        if not (self.unknown or flow.is_regular):
+            self.unknown = tr("its nodes do not all lie on the same loops")
         for soc in self.socs:
             self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
-            if flow.computing and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
+            if flow.computing and flow.is_regular and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
                 self._lacking[soc] += () if setting.soc else lacking_on(soc, self._analysis, flow)
                 plan = SchedulerPlan(flow, device_of(soc, setting.device), self._passed)
                 self._obstacles[soc] = obstacles_of(plan)

@@ -115,3 +115,12 @@ def test_the_verdict_follows_an_edit_and_its_undo():
 def test_dtypes_that_the_compiler_gets_rid_of_are_no_error():
     builder = other(start(), dtype="int8").transpose("t", "lw", [1, 0]).cast("same", "t", "int8")
     assert errors(on(finish(builder, "same", "lx"), "v2")) == []
+
+
+@pytest.mark.parametrize("loops", [(), (0,)])
+def test_a_graph_whose_nodes_lie_on_other_loops_is_not_judged(loops):
+    document = softmax([1])
+    graph = document.graphs[0]
+    key = graph.find("top")
+    document.apply(Edit("", nodes={key: replace(graph.nodes[key], loops=loops)}))
+    assert document.verdict().compiles is None and "same loops" in document.verdict().reason

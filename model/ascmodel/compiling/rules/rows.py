@@ -17,9 +17,8 @@ _ALIGNMENT = 8
 def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
     samples = plan.flow.header.samples
     for group in plan.groups if plan.has_only_whole_rows else ():
-        if not group.row_axes:
+        if not (sizes := _row_sizes(group)):
             continue
-        sizes = _row_sizes(group)
         length, node = product(sizes), group.flow[group.flow.reductions[0]].origin
         memory = RowMemory(group, plan.soc, widens=plan.widens)
         limit = memory.longest_row(plan.device.ub_bytes - KEPT_BACK)

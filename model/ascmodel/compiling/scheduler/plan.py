@@ -64,7 +64,9 @@ class SchedulerPlan:
     @cached_property
     def transposing(self) -> list[tuple[Flow, int]]:
         """Each Transpose that stays in UB, with its group."""
-        return [(group.flow, key) for group in self.groups for key in group.flow.of(TRANSPOSE)]
+        kept = ((group.flow, key) for group in self.groups for key in group.flow.of(TRANSPOSE))
+        # Loops merge by position, so where nodes loop in different orders, the two sides may have different axes.
+        return [(flow, key) for flow, key in kept if set(flow.given(key).axes) == set(flow[key].view.axes)]
 
     def _reduction_groups(self, flow: Flow) -> list[TiledGroup]:
         if not flow.reductions:
