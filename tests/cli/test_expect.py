@@ -107,3 +107,17 @@ def test_a_case_of_someone_else_is_not_replaced():
     Path("case/gen_input.py").write_text("mine")
     assert compare("--case case").exit_code == 2
     assert [path.name for path in Path("case").iterdir()] == ["gen_input.py"]
+
+
+def test_a_case_folder_opens_on_its_device():
+    compare("--case case")
+    config = Path("case/ascir.json")
+    config.write_text(config.read_text().replace("910B1", "910B3").replace('"input_num": "1"', '"input_num": "2"'))
+    document = load("case")
+    assert (document.soc, document.device, [found.code for found in document.notices]) == (
+        "v1",
+        "910B3",
+        ["case-config"],
+    )
+    for command in ("show", "check", "formula"):
+        assert CliRunner().invoke(main, [command, "case"], catch_exceptions=False).exit_code == 0

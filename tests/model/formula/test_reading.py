@@ -121,6 +121,7 @@ def test_a_cast_by_way_of_another_dtype_does_not_round_twice():
         ("x.transpose(0, 1)", X.swapaxes(0, 1)),
         ("x.float().repeat(1, 1, 2)", np.tile(X, 2)),
         ("torch.cat(x.chunk(2, -1)[::-1], -1)", np.roll(X, 3, -1)),
+        ("F.linear(x, x[0], x[0, :, 0])", X @ X[0].T + X[0, :, 0]),
         ("F.softmax(x, 0)", np.exp(X) / np.exp(X).sum(0)),
         ("F.layer_norm(x, x.shape[-1:])", (X - X.mean(-1, keepdims=True)) / np.sqrt(X.var(-1, keepdims=True) + 1e-5)),
         ("F.smooth_l1_loss(x, x * 0)", np.where(abs(X) < 1, X * X / 2, abs(X) - 0.5).mean()),

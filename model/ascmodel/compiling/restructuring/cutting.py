@@ -58,7 +58,8 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
         Flow(flow.header, sliced.ops), {("workspace", sliced[key].node.name) for key in sliced.of(WORKSPACE)}
     )
     idle = [key for key in flow.of(DATA) + flow.of(SCALAR) if not flow.readers[key]]
-    inner = [_inner_flow(flow, ends, [] if at else idle) for at, ends in enumerate(_ends_by_graph(flow))]
+    order = {key: place for place, key in enumerate(flow.ops)}
+    inner = [_inner_flow(flow, ends, [] if at else idle, order) for at, ends in enumerate(_ends_by_graph(flow))]
     return _in_running_order(list(filter(None, inner))) if all(inner) else None
 
 
@@ -132,13 +133,14 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
     return list(by_anchor.values())
 
 
-def _inner_flow(flow: Flow, ends: list[int], idle: list[int]) -> InnerFlow | None:
+def _inner_flow(flow: Flow, ends: list[int], idle: list[int], order: dict[int, int]) -> InnerFlow | None:
     """`idle` are inputs that nothing reads. The compiler must find each in some graph."""
     cone = {*_cone(flow, ends), *idle}
     reads: list[BufferKey] = []
     writes: dict[BufferKey, int] = {}
     ops = {}
-    for key, op in flow.ops.items():
+    for key in sorted(cone.union(ends), key=order.__getitem__):
+        op = flow[key]
         buffer = buffer_of(op.node)
         if key in ends and buffer:
             ops[key] = _as_argument(op, OUTPUT, writes.setdefault(buffer, len(writes)))

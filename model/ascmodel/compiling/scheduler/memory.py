@@ -1,6 +1,6 @@
 """How much UB one row of a whole-row group takes: which values share a queue or a buffer, and what each needs."""
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from dataclasses import dataclass, field
 from math import inf
 
@@ -44,14 +44,19 @@ class _Tenant:
 @dataclass
 class _Slot:
     tenants: list[_Tenant] = field(default_factory=list)
+    """In the order of their starts. None outlives the start of the next."""
     least: int = BLOCK_BYTES
+    width: int = 0
+    last_queued: float = -inf
+
+    def add(self, tenant: _Tenant) -> None:
+        insort(self.tenants, tenant, key=lambda each: each.start)
+        self.width = max(self.width, tenant.width)
+        self.last_queued = max(self.last_queued, tenant.start if tenant.queue else -inf)
 
     def is_free_for(self, new: _Tenant) -> bool:
-        return all(old.end < new.start or (new.end < old.start and not old.queue) for old in self.tenants)
-
-    @property
-    def width(self) -> int:
-        return max((tenant.width for tenant in self.tenants), default=0)
+        earlier = bisect_right(self.tenants, new.end, key=lambda each: each.start)
+        return self.last_queued <= new.end and (not earlier or self.tenants[earlier - 1].end < new.start)
 
 
 class RowMemory:
@@ -170,7 +175,7 @@ class RowMemory:
                 continue
             else:
                 width = 0
-            slot.tenants.append(_Tenant(self._times[key], self._times[key], width))
+            slot.add(_Tenant(self._times[key], self._times[key], width))
         return slot
 
     def _allocate(self, tenants: list[_Tenant]) -> list[_Slot]:
@@ -191,7 +196,7 @@ class RowMemory:
             if not free:
                 home.append(_Slot())
             chosen = min(free or home[-1:], key=lambda slot: bool(slot.width) != bool(tenant.width))
-            chosen.tenants.append(tenant)
+            chosen.add(tenant)
             last_used[tenant.queue] = chosen
         return [temporary, *queues["in"], *queues["out"], *buffers]
 

@@ -13,13 +13,15 @@ from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, FLOATS, INT64, dtype_name
 from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
 from ascmodel.tensors.language.layers import LAYERS
+from ascmodel.tensors.language.losses import LOSSES
+from ascmodel.tensors.language.products import PRODUCTS
 from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
 from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
 from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
 from ascmodel.tensors.terms.arithmetic import compared
 from ascmodel.tensors.terms.promotion import KNOWN_DTYPES, limits
 
-COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS
+COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS | LOSSES | PRODUCTS
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES
 NUMPY: Functions = COMMON | NUMPY_REDUCTIONS | NUMPY_SHAPES | {"equal": lambda x, other: compared("Eq", x, other)}
 CAST_METHODS = {

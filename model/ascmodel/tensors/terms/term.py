@@ -58,7 +58,7 @@ class Term:
 
     def dims(self, dims: Any) -> tuple[int, ...]:
         """From one dim, several, or None for all."""
-        if dims is None:
+        if dims is None or (not self.shape and dims in (0, -1)):
             return tuple(range(self.rank))
         found = tuple(map(self.dim, dims if isinstance(dims, list | tuple) else [dims]))
         if len(set(found)) < len(found) or not found:
