@@ -60,7 +60,7 @@ class Canvas(Surface):
         self.editor, self.minimap, self.hover = CanvasEditor(self), Minimap(self), Hover(self)
         self.gesture: Gesture | None = None
         self.overlays = [self.hover]
-        self._commands = CanvasActions(self.editor, self.minimap, self.escape).table()
+        self._actions = CanvasActions(self.editor, self.minimap, self.escape).table()
         self._pressed_at = QPointF()
         self._begin: Callable[[], Gesture] | None = None
         """Starts the gesture once the pointer has moved far enough to be a drag."""
@@ -75,8 +75,8 @@ class Canvas(Surface):
         session.graph_replaced.connect(self._interrupt)
         session.graph_changed.connect(self._follow)
 
-    def commands(self) -> list[Action]:
-        return list(self._commands)
+    def action_table(self) -> list[Action]:
+        return list(self._actions)
 
     def adopt_settings(self, other: Canvas) -> None:
         self.wheel_scrolls, self.editor.snaps = other.wheel_scrolls, other.editor.snaps
@@ -242,7 +242,7 @@ class Canvas(Surface):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for part in _CONTEXT_MENUS["wire" if self.chosen_wire else "node" if self.selection else "paper"].split():
             menu.addSeparator()
-            for action in self._commands:
+            for action in self._actions:
                 if part in (action.id, action.menu) and not action.checked and action.is_enabled:
                     menu.addAction(f"{action.title}\t{action.keys_text}", action.run)
         menu.popup(event.globalPos())
@@ -289,7 +289,7 @@ class Canvas(Surface):
     def _run_key(self, event: QKeyEvent) -> bool:
         """Keys work here too where no window has bound them."""
         pressed = QKeySequence(event.keyCombination())
-        for action in self._commands:
+        for action in self._actions:
             if pressed in map(QKeySequence, action.keys) and action.is_enabled:
                 action.run()
                 return True

@@ -99,7 +99,7 @@ class MainWindow(Workspace):
 
     def _toggles(self) -> list[Action]:
         """The style of the cards is not remembered: it is chosen for each graph."""
-        return [action for action in self.tab.canvas.commands() if action.checked and action.menu != "view/cards"]
+        return [action for action in self.tab.canvas.action_table() if action.checked and action.menu != "view/cards"]
 
     def _remember_layout(self) -> None:
         self.preferences.set("geometry", bytes(self.saveGeometry().data()).hex())

@@ -31,7 +31,7 @@ class WindowActions:
         self._window, self._opener, self._open_window = workspace, opener, open_window
 
     def table(self) -> list[Action]:
-        of_canvas = self._window.tab.canvas.commands()
+        of_canvas = self._window.tab.canvas.action_table()
         parts = self._open(), self._save(), self._edit(), of_canvas, self._go(), self._view(), self._tools()
         return [action for part in (*parts, self._of_panels(), self._help()) for action in part]
 

@@ -13,7 +13,7 @@ from ascstudio.canvas.popups import Picker
 
 
 def test_no_key_or_id_is_used_twice(hand):
-    actions = hand.canvas.commands()
+    actions = hand.canvas.action_table()
     assert max(Counter([key for action in actions for key in (action.id, *action.keys)]).values()) == 1
 
 

@@ -101,7 +101,7 @@ def test_random_use_keeps_the_scene_current_and_undoes_fully(open_canvas, seed):
     for _ in range(120):
         keys = [*graph.nodes, *graph.notes]
         canvas.select(rng.sample(keys, min(len(keys), rng.choice([1, 1, 2, 4]))))
-        rng.choice(canvas.commands()).run()
+        rng.choice(canvas.action_table()).run()
         if canvas.focusWidget() is not canvas:
             hand.enter(rng.choice("aeo"))
             canvas.editor.close_popups()
