@@ -3,7 +3,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -25,8 +25,7 @@ def native_icon():
 analysis = Analysis(
     [str(ROOT / "gui" / "ascstudio" / "__main__.py")],
     pathex=[str(ROOT / folder) for folder in ("model", "gui", "resources")],
-    # Commands, panels and formats are imported by name, on first use.
-    hiddenimports=["ascresources", *collect_submodules("ascmodel"), *collect_submodules("ascstudio")],
+    hiddenimports=["ascresources"],
     datas=[*collect_data_files("ascresources", include_py_files=True), *copy_metadata("ascstudio")],
     excludes=["tkinter", "pytest", "hypothesis", "mypy", "setuptools", "PySide6.QtQml", "PySide6.QtQuick"],
 )

@@ -9,7 +9,8 @@ cd "$WORK"
 for suffix in pbtxt pb py cpp; do
     "$PROGRAM" convert "$EXAMPLES/softmax.ascg" "softmax.$suffix" --set 's0=8' --set 'z1=ceil(n/8)'
 done
-"$PROGRAM" check softmax.pbtxt softmax.pb softmax.py
+"$PROGRAM" formula softmax.pb >formula.py
+"$PROGRAM" check softmax.pbtxt softmax.pb softmax.py softmax.cpp formula.py
 "$PROGRAM" diff softmax.pb softmax.py
 if [ $# -gt 2 ]; then
     "$PROGRAM" render softmax.pbtxt softmax.png 2>&1 | grep -q 'Qt is not installed'
@@ -20,7 +21,7 @@ else
 fi
 "$PROGRAM" run softmax.py --size n=100 --out golden.npz >/dev/null
 "$PROGRAM" rule "$EXAMPLES/rule_pool.json" >/dev/null
-"$PROGRAM" options --level O1 >/dev/null
+"$PROGRAM" options "$EXAMPLES/options-atc.sh" --level O1 >/dev/null
 "$PROGRAM" profile report "$EXAMPLES/profile-synthetic.csv" --out report.html >/dev/null
 test -s golden.npz
 test -s report.html
