@@ -3,6 +3,8 @@
 from collections import deque
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from ascmodel.document.document import Document
 from ascmodel.document.selection import entry_of, stored_text, with_inner
 from ascmodel.errors import InputError
@@ -54,7 +56,10 @@ def node_count(document: Document, index: int) -> int:
 
 
 def state_of(document: Document, index: int) -> object:
-    """Equal while the kernel is unchanged but for its layout and notes."""
+    """Equal while the kernel is unchanged but for its layout, notes and samples."""
     graphs = document.graphs
-    contents = [(member, graphs[member].header, dict(graphs[member].nodes)) for member in _members(document, index)]
+    contents = [
+        (member, replace(graphs[member].header, samples={}), dict(graphs[member].nodes))
+        for member in _members(document, index)
+    ]
     return contents, stored_text(document, index)

@@ -68,7 +68,7 @@ def graft(analysis: Analysis, draft: Draft, results: Sequence[Term], labels: Lab
         each for each in reachable(results, lambda each: each.sources) if each.kind is TermKind.NODE and each.shape
     ]
     axes = max((leaf.detail.view.axes for leaf in leaves), key=len, default=draft.header.loops)
-    for extents in _extents(axes, leaves, results):
+    for extents in _extents(axes, leaves, results) if axes else ():
         body = Body(analysis.soc, labels, lambda _: False, {})
         for axis, extent in extents.items():
             body.nest.adopt(axis, extent)

@@ -53,6 +53,7 @@ def insert_piece(
 
 
 def _call(analysis: Analysis, draft: Draft, text: str, source: Source | None) -> Source:
+    _refuse_fused(analysis)
     formula = FormulaText(text)
     node, function = formula.entry()
     parameters = [each for each in parameters_of(node) if each.arg not in function.defaults]
@@ -77,6 +78,11 @@ def _call(analysis: Analysis, draft: Draft, text: str, source: Source | None) ->
     return graft(trial, draft, formula.results(node, function, named), formula.evaluator.labels)[0]
 
 
+def _refuse_fused(analysis: Analysis) -> None:
+    if analysis.graph.header.fused:
+        raise InputError(tr("A fused graph holds no ops. Open one of its inner graphs first."))
+
+
 def _access(header: Header, shape: Dims) -> Access | None:
     """An argument that was saved as a row or a column is one again, on the last loops."""
     sizes = dict(zip(header.loops[::-1], shape[::-1], strict=False))
@@ -88,8 +94,7 @@ def insert_expression(
     analysis: Analysis, text: str, position: Point, source: Source | None = None, inlet: Inlet | None = None
 ) -> Edit:
     """An expression over the names of nodes, or an assignment of one, which names the result."""
-    if analysis.graph.header.fused:
-        raise InputError(tr("A fused graph holds no ops. Open one of its inner graphs first."))
+    _refuse_fused(analysis)
     text = text.strip()
     formula = FormulaText(f"{SELECTED} {text}" if source and _LACKS_LEFT_SIDE.match(text) else text)
     statement = formula.script[0] if len(formula.script) == 1 else None

@@ -1,8 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QTextCursor
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QHelpEvent, QTextCursor
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from ascmodel.document import arrange, nodes, notes
+from ascmodel.ir.graph import Edit
 from ascstudio.canvas.popups import Picker
 
 TEXT = 'def f(x: "float32[n, 8]"):\n    h = x.exp()  # mine\n    return h * 2\n'
@@ -150,3 +153,18 @@ def test_a_changed_comment_can_be_undone(user, typed):
     retype(user, typed, "mine", "my own")
     user.session.history.undo()
     user.qtbot.waitUntil(lambda: typed.editor.text == TEXT)
+
+
+def test_a_sample_leaves_the_typed_text(user, typed):
+    session = user.session
+    session.apply(Edit("Sample", header=replace(session.graph.header, samples={"n": 4})))
+    typed.follow_graph()
+    assert typed.editor.text == TEXT
+
+
+def test_pointing_at_a_node_shows_its_part(user):
+    canvas = user.tab.canvas
+    card = canvas.camera.rect_in_view(canvas.scene.card(user.session.graph.find("row_total")))
+    QApplication.sendEvent(canvas, QHelpEvent(QEvent.Type.ToolTip, card.center().toPoint(), QPoint()))
+    assert "powers.sum(-1, keepdims=True)" in QToolTip.text()
+    QToolTip.hideText()

@@ -96,3 +96,12 @@ def test_export_and_import(editor, tmp_path):
     assert listed(editor) == ["Halve", "Halve2 •"] and editor.rule.text == HALVE
     editor.import_file(tmp_path / "absent.json")
     assert "absent.json" in editor.file_problem.text() and len(listed(editor)) == 2
+
+
+def test_an_op_from_a_formula(qtbot, editor, binding):
+    click(qtbot, editor.formula_button)
+    assert editor.try_out.isHidden() and not editor.rule.edit.extraSelections()
+    click(qtbot, editor.save_button)
+    assert "F.silu(gate) * up" in binding.value["SwiGlu"]
+    editor.rule.replace_text("def f(x):\n    return x +")
+    assert [each.cursor.selectedText() for each in editor.rule.edit.extraSelections()] == ["    return x +"]
