@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 from ascmodel.profile.setup import ProfileSetup
 from ascstudio.binding import Binding
 from ascstudio.panels.profile.panel import EXAMPLE, ProfilePanel
+from ascstudio.startup import end_start
 from tests.benchmarks.profile_report import CASES, tile
 
 
@@ -55,6 +56,7 @@ def main():
     panel = ProfilePanel(binding)
     panel.resize(1366, 700)
     panel.show()
+    end_start()
     timed("open the example, imports included", panel, lambda: panel.open_path(EXAMPLE))
     with tempfile.TemporaryDirectory() as folder:
         tile(path := Path(folder, "kernel_details.csv"), *CASES["100k-one-step"])
