@@ -4,6 +4,7 @@ python tests/benchmarks/kernels.py [INNER_GRAPHS...]
 """
 
 import os
+import random
 import statistics
 import sys
 import time
@@ -44,6 +45,43 @@ def norms(count):
     return Document([*graphs, Graph(Header("kernel", fused=True), outer)])
 
 
+def varied(count):
+    """Seeded graphs of 6 to 25 nodes that all differ, in their ops, their axes' names and how they cut the rows."""
+    from ascmodel import AscGraphBuilder, Document
+    from ascmodel.document.axes import rename_axis
+    from ascmodel.ir.graph import Graph
+    from ascmodel.ir.header import Header
+    from ascmodel.ir.node import Node, Source
+
+    rng, graphs, outer = (
+        random.Random(0),
+        [],
+        {key: Node(f"input{key}", "Data", attrs={"index": key}) for key in (0, 1)},
+    )
+    for index in range(count):
+        rows = rng.choice(([64], [2, 32], [4, 16], [8, 8], [2, 4, 8])) if index != 3 else [64]
+        builder = AscGraphBuilder(f"graph{index}").loops([*rows, 128]).data("x").load("v0", "x")
+        builder.data("w", shape=[*[1] * len(rows), 128]).load("row", "w").broadcast("weight", "row")
+        for step in range(steps := rng.randint(1, 8)):
+            last, new, kind = f"v{step}", f"v{step + 1}", rng.randrange(4)
+            if kind == 0:
+                builder.op(rng.choice(["Exp", "Abs", "Relu", "Tanh", "Sqrt", "Neg"]), new, [last])
+            elif kind == 1:
+                builder.op(rng.choice(["Add", "Sub", "Maximum"]), new, [last, f"v{rng.randint(0, step)}"])
+            elif kind == 2:
+                builder.scalar(f"k{step}", f"{rng.uniform(2, 9):.5f}").mul(new, last, f"k{step}")
+            else:
+                builder.sum(f"sum{step}", last, [len(rows)]).scalar(f"k{step}", "128.0")
+                builder.div(f"mean{step}", f"sum{step}", f"k{step}").broadcast(f"wide{step}", f"mean{step}")
+                builder.sub(new, last, f"wide{step}")
+        body = builder.mul("normed", f"v{steps}", "weight").store("store", "normed").output("y", "store").build()
+        body.apply(rename_axis(body.analysis(), 0, f"rows{index}"))
+        graphs.append(body.graphs[0])
+        outer[len(outer)] = Node(f"graph{index}", "AscBackend", (Source(index and index + 1), Source(1)), inner=index)
+    outer[len(outer)] = Node("output0", "Output", (Source(count + 1),), {"index": 0})
+    return Document([*graphs, Graph(Header("kernel", fused=True), outer)])
+
+
 def gestures_of(session):
     from ascmodel.analysis.kernel.links import AxisRef
     from ascmodel.document import authoring, nodes
@@ -66,14 +104,14 @@ def gestures_of(session):
     }
 
 
-def time_edits(app, count):
+def time_edits(app, kernel, count):
     from ascstudio.panels.registry import PANELS
     from ascstudio.window.main import MainWindow
 
     window = MainWindow()
     window.resize(1366, 768)
     window.show()
-    session = window.show_document(norms(count), "norms").session
+    session = window.show_document(kernel(count), kernel.__name__).session
     for key in ("ops", "inspector", "axes", "problems"):
         window.bring_up(PANELS[key])
     session.show_graph(3)
@@ -91,7 +129,7 @@ def time_edits(app, count):
             session.history.undo()
         cells.append(f"{name} {statistics.median(taken) * 1000:.1f}")
     size = sum(len(graph.nodes) for graph in session.document.graphs)
-    print(f"{count} inner graphs, {size} nodes, ms: {', '.join(cells)}")
+    print(f"{kernel.__name__}, {count} inner graphs, {size} nodes, ms: {', '.join(cells)}")
     window.retire()
 
 
@@ -104,7 +142,8 @@ def main():
     app = QApplication([])
     apply_theme(app, "light")
     for count in map(int, sys.argv[1:] or (4, 20, 200)):
-        time_edits(app, count)
+        for kernel in (norms, varied):
+            time_edits(app, kernel, count)
 
 
 if __name__ == "__main__":

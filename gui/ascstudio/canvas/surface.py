@@ -27,7 +27,7 @@ from ascstudio.canvas.drawing.sizing import best_style, grown, opening_camera, s
 from ascstudio.canvas.drawing.tiles import Layer
 from ascstudio.canvas.geometry.camera import Camera
 from ascstudio.canvas.geometry.folding import with_neighbours
-from ascstudio.canvas.geometry.scene import Scene, middle_of
+from ascstudio.canvas.geometry.scene import Scene
 from ascstudio.canvas.geometry.style import CardStyle
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
@@ -330,10 +330,14 @@ class Surface(QWidget):
         texts.forget(None if is_all else change.touched)
         changed = scene.graph.nodes.keys() if is_all else with_neighbours(scene.analysis, change.touched)
         if (style := grown(scene.style, texts, changed)) != scene.style:
-            # The middle of the view stays on the same part of the graph.
+            # One card in view keeps its top left corner, where its op is: a selected one, or else the first.
+            shown = [key for key in seen if key in scene.graph.positions]
+            anchor = min(shown, key=lambda key: (key not in self.selection, scene.boxes[key]), default=None)
             middle = scene.style.position_at(self.camera.to_scene(self.middle).toTuple())
+            position = middle if anchor is None else scene.graph.positions[anchor]
+            shift = QPointF(*scene.style.card(position)[:2]) - QPointF(*style.card(position)[:2])
             self._rebuild(style)
-            self.camera = Camera.centred(QPointF(*middle_of(style.card(middle))), zoom, self.room)
+            self.camera = self.camera.panned(shift * zoom)
         else:
             areas = scene.update(edit, change.touched)
             self.repaint_scene(None if is_all or scene.collapsed else areas)

@@ -13,7 +13,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import Axis, Header, size_of
-from ascmodel.ir.node import Node
+from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs, map_schedule
 from ascmodel.ir.tiling import regroupings
 from ascmodel.ir.view import Pin
@@ -111,9 +111,21 @@ def remove_axis(analysis: Analysis, axis: int) -> Edit:
     if old.schedule and old.roots[axis] != (axis,) and axis in old.nest:
         raise InputError(tr("Split and merged axes belong to the schedule. Change them in the Schedule panel."))
     for node_id in draft.graph.nodes:
-        draft.update(node_id, pins=_pins_without(analysis, node_id, axis))
+        draft.update(
+            node_id, pins=_pins_without(analysis, node_id, axis), attrs=_attrs_without(analysis, node_id, axis)
+        )
     renumber_axes(draft, [other for other in old.by_id if other != axis])
     return draft.edit(tr("Remove axis {axis}", axis=old.axis_name(axis)))
+
+
+def _attrs_without(analysis: Analysis, node_id: int, axis: int) -> Mapping[str, AttrValue]:
+    """A Gather names an axis of its table by position."""
+    context = analysis.context(node_id)
+    table = context.tensor(0) if context.family.index_port is not None else None
+    if table is None or axis not in table.view.axes:
+        return context.node.attrs
+    dim, gone = context.whole("axis") % len(table.view.axes), table.view.axes.index(axis)
+    return {**context.node.attrs, "axis": dim - (gone < dim)}
 
 
 def renumber_axes(draft: Draft, order: Sequence[int]) -> None:

@@ -120,6 +120,16 @@ def take_back(analysis: Analysis, axis: int) -> Edit:
     return work.edit(tr("Take back {axis}", axis=header.axis_name(axis)))
 
 
+def without_schedule(original: Analysis) -> Analysis:
+    """A copy with every split and merge taken back, and with no tiles."""
+    analysis = Analysis(original.graph.snapshot(), original.soc, original.rules)
+    while made := [axis for axis in analysis.graph.header.nest if making(analysis.graph.header, axis)]:
+        analysis.apply(take_back(analysis, max(made)))
+    analysis.apply(set_loop_axis(analysis, None))
+    analysis.apply(Edit("", replace(analysis.graph.header, schedule=None)))
+    return analysis
+
+
 class _Work:
     """A copy of the graph that has a schedule. It is changed step by step, and then compared with the original."""
 

@@ -21,6 +21,7 @@ _MOST_PROOFS = 8
 
 TITLES = {
     "bytes_read": mark("Bytes read"),
+    "bytes_read_by_tiles": mark("Bytes read, tile by tile"),
     "bytes_written": mark("Bytes written"),
     "operations": mark("Operations"),
     "operations_per_byte": mark("Operations per byte"),
@@ -85,8 +86,10 @@ def cost_of(program: Program) -> Cost:
     all_read, all_written = (_sum(part for parts in side.values() for part in parts) for side in (read, written))
     operations, moved = _sum(filter(None, map(_operations, steps))), all_read + all_written
     loads = Counter((step.views[0], step.context.offset) for step in steps if step.family.is_load)
+    again = _sum(_bytes(step.views[0]) * (step.tile_repeats - 1) for step in steps if step.tile_repeats is not ONE)
     totals = {
         "bytes_read": _measure(all_read),
+        **({"bytes_read_by_tiles": _measure(all_read + again)} if any(any(step.tiles) for step in steps) else {}),
         "bytes_written": _measure(all_written),
         "operations": _measure(operations),
         "operations_per_byte": _measure(ZERO if moved is ZERO else operations / moved),

@@ -22,12 +22,12 @@ from ascmodel.execution.bodies import with_bodies
 from ascmodel.findings import Finding, Place
 from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
-from ascmodel.ir.vectors import tile_elements
+from ascmodel.ir.vectors import tile_elements, tile_repeats
 from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext
-from ascmodel.symbols import Expr
+from ascmodel.symbols import ONE, Expr
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -93,6 +93,8 @@ class Step:
     """By output, on the nodes that denote memory."""
     tiles: tuple[Expr | None, ...] = ()
     """By output, in a scheduled graph: how many elements are in UB at a time."""
+    tile_repeats: Expr = ONE
+    """For a Load there: how often each tile is read."""
 
     @property
     def name(self) -> str:
@@ -145,7 +147,9 @@ class Program:
     @cached_property
     def tile_symbols(self) -> list[str]:
         """Those on which only the size of a tile depends."""
-        names = {name for step in self.steps for size in step.tiles if size for name in size.symbols}
+        names = {
+            name for step in self.steps for size in (*step.tiles, step.tile_repeats) if size for name in size.symbols
+        }
         return sorted(names.difference(self.symbols))
 
 
@@ -212,6 +216,8 @@ class _Linker:
             )
             if kept := analysis.kept(node_id):
                 step.tiles = tuple(tile_elements(view, kept, port) for port, view in enumerate(analysis.views(node_id)))
+                if step.family.is_load and any(step.tiles):
+                    step.tile_repeats = tile_repeats(analysis.graph.header, analysis.views(node_id)[0], kept)
             if node.inner is not None and 0 <= node.inner < len(self._document.graphs):
                 inside[step] = self.unfold(node.inner, (*around, index))
             self.steps.append(step)

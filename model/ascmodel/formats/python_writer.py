@@ -30,7 +30,7 @@ from ascmodel.formats.source.code import (
     writing_order,
 )
 from ascmodel.formats.source.sizes import SizePrinter, inexpressible
-from ascmodel.formats.spelled import spelled_for_export
+from ascmodel.formats.spelled import spelled_as_hint
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import CODES, NAMES
 from ascmodel.ir.graph import Graph
@@ -59,7 +59,7 @@ def generate(document: Document, index: int) -> Code:
     code, helpers = Code(), set[Kind]()
     graphs = {}
     for place in (*inner, root):
-        spelled, renamed = spelled_for_export(document, place)
+        spelled, renamed = spelled_as_hint(document, place)
         graphs[place] = split_outputs(spelled, "NetOutput")
         code.findings += renamed
     variables = Variables(_RESERVED)

@@ -1,17 +1,37 @@
 """A graph as every export for the toolchain takes it."""
 
+from contextlib import suppress
+
+from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import spell_out
 from ascmodel.compiling.names import safe_names, with_safe_names
 from ascmodel.document.document import Document
+from ascmodel.document.scheduling import without_schedule
+from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 
 
+def spelled_as_hint(document: Document, index: int) -> tuple[Graph, list[Finding]]:
+    """For code that cannot state a schedule. Tiled views without theirs would compute something else."""
+    header = document.graphs[index].header
+    if header.schedule and not header.graph_type:
+        with suppress(InputError):  # a view is pinned to a split axis
+            graph, findings = _spelled(without_schedule(document.analysis(index)))
+            message = tr("This code cannot state a schedule, so it builds the graph without it.")
+            return graph, [Finding("schedule-lost", Severity.WARNING, message, Place(graph=graph.name)), *findings]
+    return spelled_for_export(document, index)
+
+
 def spelled_for_export(document: Document, index: int) -> tuple[Graph, list[Finding]]:
     """With every view spelled out, and with names that the kernel's C++ can hold."""
-    graph = spell_out(with_meanings(document.analysis(index)))
+    return _spelled(document.analysis(index))
+
+
+def _spelled(analysis: Analysis) -> tuple[Graph, list[Finding]]:
+    graph = spell_out(with_meanings(analysis))
     names = safe_names(graph)
     if not any(names) or graph.header.graph_type:  # a scheduled graph has the compiler's own names
         return graph, []

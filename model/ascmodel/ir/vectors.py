@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue
 from ascmodel.ir.view import View
-from ascmodel.symbols import ONE, ZERO, Expr, ceiling
+from ascmodel.symbols import ONE, ZERO, Expr, ceiling, product
 
 BLOCK_BYTES = 32
 LOOP_AXIS = "sched.loop_axis"
@@ -71,6 +72,15 @@ def lift_align(view: View, axes: Sequence[int], strides: Sequence[Expr], *, is_p
             return None
         align.insert(0, unit)
     return tuple(align) or None
+
+
+def tile_repeats(header: Header, view: View, kept: Kept) -> Expr:
+    """How often the loops come back to the same tile of a view, as they do to a weight's."""
+    still = set(view.still_axes).difference(numbers(kept, field_of(0, AXES))) & header.by_id.keys()
+    for axis in (header.by_id[each] for each in sorted(still)):
+        if axis.kind == AxisKind.BLOCK_OUT and axis.partner in still:  # the last core may take fewer steps
+            still = still - {axis.id, axis.partner} | set(axis.parents)
+    return product(map(header.size, sorted(still)))
 
 
 def tile_elements(view: View, kept: Kept, port: int) -> Expr | None:

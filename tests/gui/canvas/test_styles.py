@@ -106,6 +106,16 @@ def test_cards_grow_so_that_nothing_is_cut_or_covered(hand, keys):
         assert touching(scene.boxes, box) == [key]
 
 
+def test_a_card_that_grows_keeps_its_op_in_place(hand):
+    canvas, key = hand.canvas, hand.session.graph.find("load")
+    hand.session.reveal({key})
+    before = canvas.camera.rect_in_view(canvas.scene.boxes[key])
+    hand.session.apply(axes.resize_axis(hand.session.analysis, 1, parse("batch_size*sequence_length*number_of_heads")))
+    after = canvas.camera.rect_in_view(canvas.scene.boxes[key])
+    assert after.width() > before.width()
+    assert (after.topLeft() - before.topLeft()).manhattanLength() < 1
+
+
 def test_a_file_opens_in_the_style_that_fits_until_the_user_chooses(hand):
     def style_at(width, height):
         hand.canvas.resize(width, height)

@@ -4,11 +4,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from ascmodel import loads
+from ascmodel.analysis.kernel.links import AxisRef
+from ascmodel.document import scheduling
 from ascmodel.document.precision import set_precision
 from ascmodel.document.sizes.assigning import assign
 from ascmodel.document.sizes.new_axis import add_axis
+from ascmodel.document.sizes.shared import remove_axis
 from ascmodel.errors import Refusal
+from ascmodel.execution.cost import cost_of
+from ascmodel.execution.program import program_of
 from ascmodel.execution.run import run
+from ascmodel.formats.dispatch import dumps
 from ascmodel.formula.reader import read_formula
 from ascmodel.ir.dtypes import BFLOAT16, FLOAT32
 from ascmodel.storage import fragments
@@ -94,6 +101,8 @@ def test_a_new_axis_gives_the_batched_formula(outermost, old, new):
     document.change(add_axis(document, 0, outermost=outermost))
     assert_alike(document, kernel(*new), {"s0": 2})
     assert document.findings() == []
+    document.change(remove_axis(document, AxisRef(0, document.graphs[0].header.loops[0 if outermost else -1])))
+    assert_alike(document, kernel(*old))
 
 
 def test_no_axis_goes_inside_an_op_that_works_on_its_last():
@@ -119,3 +128,31 @@ def test_a_paste_asks_about_a_constant_that_may_follow_the_new_size():
         result = run(target)
         assert_allclose(result.outputs["out1"], result.inputs["in1"] * n**-0.5, 1e-5)
         target.change(undo)
+
+
+def tiled(document):
+    for edit in (
+        lambda a: scheduling.split_axis(a, 0),
+        lambda a: scheduling.split_axis(a, a.graph.header.nest[0], over_cores=True),
+        lambda a: scheduling.set_loop_axis(a, a.graph.header.nest[1]),
+    ):
+        document.apply(edit(document.analysis()))
+    return document
+
+
+WEIGHTED = "x * w", 'x: "float32[5, N]", w: "float32[N]"'
+
+
+@pytest.mark.parametrize(("suffix", "style"), [(".py", None), (".cpp", None), (".cpp", "statements")])
+def test_an_export_has_the_whole_schedule_or_none_of_it(suffix, style):
+    text, losses = dumps(tiled(kernel(*WEIGHTED)), suffix, style=style)
+    document = loads(text)
+    assert ("schedule-lost" in [each.code for each in losses]) == (style is None)
+    assert len(document.graphs[0].header.axes) == (6 if style else 2)
+    assert_alike(document, kernel(*WEIGHTED))
+
+
+def test_a_weight_is_read_again_for_each_tile():
+    totals = cost_of(program_of(tiled(kernel(*WEIGHTED)))).totals
+    assert totals["bytes_read"].at({}) == 4 * 24 * (5 + 1)
+    assert totals["bytes_read_by_tiles"].at({"z0t_size": 2}) == 4 * 24 * (5 + 3)

@@ -80,7 +80,8 @@ def loop_rows(candidate: Candidate) -> Iterator[OutlineRow]:
             yield row._replace(title=f"for {row.title}")
         else:
             node = analysis.graph.nodes[entry.node_id]
-            yield OutlineRow(entry, node.op, node.name, describe_vector(analysis, entry.node_id), "good")
+            name = node.name.rpartition("/")[2]
+            yield OutlineRow(entry, node.op, name, describe_vector(analysis, entry.node_id), "good")
 
 
 def axis_rows(candidate: Candidate) -> Iterator[OutlineRow]:

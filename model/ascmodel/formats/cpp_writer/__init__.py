@@ -10,7 +10,7 @@ from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.chain import ChainWriter
 from ascmodel.formats.cpp_writer.statements import StatementWriter
 from ascmodel.formats.source.code import Code
-from ascmodel.formats.spelled import spelled_for_export
+from ascmodel.formats.spelled import spelled_as_hint, spelled_for_export
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
 
@@ -29,7 +29,7 @@ def generate(document: Document, index: int, writer: type[ChainWriter | Statemen
         index = wrappers[0].inner
         message = tr("This C++ makes no fused graphs, so this is {name} alone.", name=document.graphs[index].name)
         code.note("fused-lost", Severity.INFO, message, graph)
-    spelled, renamed = spelled_for_export(document, index)
+    spelled, renamed = (spelled_as_hint if writer is ChainWriter else spelled_for_export)(document, index)
     code.findings += renamed
     writer(code, spelled, index).write()
     return code
