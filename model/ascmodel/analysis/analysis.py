@@ -149,7 +149,7 @@ class Analysis:
         neighbours = self._index_neighbours(old_nodes)
         self._inference.note_edit(old_nodes)
         if everything:
-            self._inference.run_all()
+            self._inference.run_all(only_header=not old_nodes)
             self._scheduled = Scheduled(self.graph.header)
             changed = set(nodes)
         else:

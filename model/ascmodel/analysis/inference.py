@@ -77,6 +77,10 @@ def bearing(header: Header) -> Header:
     return replace(header, name="", samples={}, size_vars=())
 
 
+def _unnamed(header: Header) -> Header:
+    return replace(header, axes=tuple(replace(axis, name="") for axis in header.axes))
+
+
 class Inference:
     def __init__(self, graph: Graph, wiring: Wiring, soc: str | None, rules: Mapping[str, str], memos: Memos) -> None:
         self.graph, self.wiring, self.soc, self.rules = graph, wiring, soc, rules
@@ -103,8 +107,12 @@ class Inference:
                 self.results.pop(node_id, None)
                 self._outputs.pop(node_id, None)
 
-    def run_all(self) -> None:
-        self._memo = self._memos.of(self.graph.header)
+    def run_all(self, *, only_header: bool) -> None:
+        """`only_header` says that no node was edited."""
+        old, self._memo = self._memo.header, self._memos.of(self.graph.header)
+        if only_header and _unnamed(old) == _unnamed(self._memo.header):  # only messages name axes
+            self.run_from([node_id for node_id, result in self.results.items() if result.findings])
+            return
         for node_id in self.wiring.order():
             self.compute(node_id)
 

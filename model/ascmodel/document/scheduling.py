@@ -143,7 +143,9 @@ class _Work:
             raise InputError(tr("{axis} is not a loop of this graph.", axis=header.axis_name(outside[0])))
         if header.schedule is None:
             self._leave_tables_plain()
-        self._apply(replace(header, schedule=replace(header.schedule or Schedule(()), loops=header.nest)))
+        self._apply(
+            replace(header, schedule=replace(header.schedule or Schedule(()), loops=header.nest, is_edited=True))
+        )
 
     @property
     def header(self) -> Header:
@@ -181,7 +183,9 @@ class _Work:
 
     def edit(self, label: str) -> Edit:
         draft, header = Draft(self._original), self.header
-        draft.header = replace(header, schedule=None) if header.schedule == Schedule(header.loops) else header
+        draft.header = (
+            replace(header, schedule=None) if header.schedule == Schedule(header.loops, is_edited=True) else header
+        )
         draft.nodes = dict(self.analysis.graph.nodes)
         return draft.edit(label)
 

@@ -17,7 +17,7 @@ from ascmodel.ir.graph import Graph
 def spelled_as_hint(document: Document, index: int) -> tuple[Graph, list[Finding]]:
     """For code that cannot state a schedule. Tiled views without theirs would compute something else."""
     header = document.graphs[index].header
-    if header.schedule and not header.graph_type:
+    if header.schedule and header.schedule.is_edited and not header.graph_type:
         with suppress(InputError):  # a view is pinned to a split axis
             graph, findings = _spelled(without_schedule(document.analysis(index)))
             message = tr("This code cannot state a schedule, so it builds the graph without it.")

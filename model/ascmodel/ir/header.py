@@ -46,6 +46,8 @@ class Schedule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """The innermost real loop, for nodes that state none. One vector call covers the loops inside it."""
     vectorised: tuple[int, ...] | None = None
     """The axes that a tile holds, for nodes that state none. None takes those inside `loop_axis`."""
+    is_edited: bool = False
+    """Otherwise it is a file's, whose tiled views go into every export as they came."""
 
 
 @lru_cache(maxsize=1024)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import combinations
 
 from ascmodel.analysis.kernel.counts import (
@@ -23,7 +24,7 @@ from ascmodel.document.sizes.spreading import NewSizes
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.header import size_of
-from ascmodel.ops.scalars import scalar_value
+from ascmodel.ops.scalars import real_value, scalar_value
 from ascmodel.symbols import Expr
 from ascmodel.symbols.expr import number
 from ascmodel.traversal import reachable
@@ -103,35 +104,44 @@ def _rule(
     kernel: Kernel, scalar: NodeRef, factors: tuple[Factor, ...], is_near: bool, still: Set[int | None]
 ) -> CountRule | None:
     """`still` are the counts that do not change. A number that is plainly one of those is no multiple of another."""
-    value = scalar_value(kernel.node(scalar).attrs.get("value"))
-    if value is not None and (abs(value) in _THEMSELVES or not math.isfinite(value)):
+    value, count = scalar_value(kernel.node(scalar).attrs.get("value")), count_of(kernel, factors)
+    size = abs(value or 0)
+    if value is not None and (size in _THEMSELVES or not 1e-30 < size < 1e30):
         return None
-    size = abs(value or 1)
-    is_taken = any(round(size**power * times, 3) in still for power in (1, -1) for times in (1, 2, 0.5))
-    multiples = () if is_taken else _multiples(size, count_of(kernel, factors).integer or 0, is_near)
-    for rule in (*_plain_rules(is_near), *multiples):
-        signed = partial(_negated, rule) if value and value < 0 else rule
-        error = misfit(kernel, scalar, factors, signed)
-        if error is not None and error < MOST_ERROR:
-            return signed
-    return None
+    rules = [rule for rule, gives in _plain_rules(count, is_near) if value is None or _is_close(size, gives)]
+    if size and not any(round(size**power * times, 3) in still for power in (1, -1) for times in (1, 2, 0.5)):
+        rules += _multiples(size, count.integer or 0, is_near)
+    signed = (partial(_negated, rule) if value and value < 0 else rule for rule in rules)
+    return next((rule for rule in signed if misfit(kernel, scalar, factors, rule) is not None), None)
 
 
-def _plain_rules(is_near: bool) -> Iterator[CountRule]:
-    yield from (dividing(0, power, 1) for power in (1, -1))
-    yield from (partial(_real, function) for function in (math.sqrt, lambda n: n**-0.5, math.log))
+@lru_cache(maxsize=1024)
+def _plain_rules(count: Expr, is_near: bool) -> list[tuple[CountRule, float | None]]:
+    """Each with what it gives."""
+    rules: list[CountRule] = [dividing(0, power, 1) for power in (1, -1)]
+    rules += (partial(_real, function) for function in (math.sqrt, lambda n: n**-0.5, math.log))
     if is_near:
-        yield from (dividing(1, power, 1) for power in (1, -1))
-        yield from (lambda n: n / (n - 1), lambda n: (n - 1) / n)
+        rules += (dividing(1, 1, 1), dividing(1, -1, 1), lambda n: n / (n - 1), lambda n: (n - 1) / n)
+    found = []
+    for rule in rules:
+        with suppress(InputError):
+            value = rule(count)
+            found.append((rule, real_value(value, {}) if isinstance(value, Expr) else value))
+    return found
 
 
 def _multiples(value: float, count: int, is_near: bool) -> Iterator[CountRule]:
     """Such as 2/n or 1e-5 * n. They are not tried on numbers that people type, such as 0.1 or 1/6."""
     is_fraction = value % 1 and any(abs(value * k - round(value * k)) < 1e-4 < round(value * k) for k in (6, 8))
-    if count > 4 and value != _one_digit(value) and (is_near or not is_fraction) and 1e-30 < value < 1e30:
-        yield from (dividing(0, power, 1) for power in (2, -2))
-        for power in (1, -1):
-            yield partial(_scaled, number(Fraction(repr(_one_digit(value / count**power)))), power)
+    if count > 4 and value != _one_digit(value) and (is_near or not is_fraction):
+        for power in (2, -2, 1, -1):
+            factor = _one_digit(value / count**power) if abs(power) == 1 else 1
+            if _is_close(value, factor * count**power):
+                yield partial(_scaled, number(Fraction(repr(factor))), power)
+
+
+def _is_close(value: float, wanted: float | None) -> bool:
+    return wanted is not None and math.isclose(value, wanted, rel_tol=MOST_ERROR)
 
 
 def _one_digit(value: float) -> float:
@@ -147,6 +157,6 @@ def _negated(rule: CountRule, count: Expr) -> Expr | float:
 
 
 def _real(function: Callable[[int], float], count: Expr) -> float:
-    if not count.integer or count.integer < 0:
+    if not count.integer or not 0 < count.integer < 2**64:
         raise InputError(tr("Only a number has a root or a logarithm."))
     return function(count.integer)
