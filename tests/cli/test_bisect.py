@@ -68,3 +68,13 @@ def test_the_settings_of_a_script_stay_and_the_script_is_not_run(bisect, tmp_pat
 @pytest.mark.parametrize("arguments", [[], ["result.json"], ["--", "./no-such-program"]])
 def test_unusable_input(bisect, arguments):
     assert CliRunner().invoke(main, ["bisect", *arguments], catch_exceptions=False).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("guilty", "culprits"), [("TbeEltwiseFusionPass", ["TbeEltwiseFusionPass"]), ("PrunePass", [])]
+)
+def test_a_command_that_reads_only_the_file_is_not_misled(bisect, guilty, culprits):
+    check = "import os, sys; sys.exit(sys.argv[1] not in open(os.environ['ASCSTUDIO_FUSION_SWITCH_FILE']).read())"
+    result = CliRunner().invoke(main, ["bisect", "--json", "--", sys.executable, "-S", "-c", check, f'"{guilty}"'])
+    report = json.loads(result.stdout)
+    assert (report["culprits"], "not tested" in report["message"]) == (culprits, not culprits)

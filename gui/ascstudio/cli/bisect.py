@@ -1,6 +1,5 @@
 """`ascstudio bisect`: find the passes that break a model, by running the user's command for each trial."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -45,9 +44,10 @@ def command(
     from ascmodel.options import importing
     from ascmodel.options.bisection.command import SavedSearch, run_trial
     from ascmodel.options.bisection.search import NextTrial, answered, next_step
-    from ascmodel.options.bisection.trials import start_bisection
+    from ascmodel.options.bisection.trials import caveat, start_bisection
     from ascmodel.options.lint import lint
     from ascmodel.options.resolution import Resolution
+    from ascmodel.options.scripts.keeping import own_folder
     from ascstudio.cli.options import load_settings
 
     if not (words := ctx.meta[_COMMAND]):
@@ -60,8 +60,7 @@ def command(
     resolution = Resolution(settings)
     print_findings(lint(resolution), err=True)
     bisection = start_bisection(resolution)
-    home = Path(os.environ.get("ASCSTUDIO_HOME") or click.get_app_dir("ascstudio"))
-    saved = SavedSearch(home / "bisect", words, settings)
+    saved = SavedSearch(own_folder("bisect"), words, settings)
     if not restart and (earlier := saved.load()):
         bisection = earlier
         click.echo(f"Going on after trial {len(bisection.trials)}. --restart starts again.", err=True)
@@ -83,11 +82,12 @@ def command(
     saved.forget()
 
     switch = ";".join(f"{name}:off" for name in step.culprits)
+    message = f"{step} {caveat(resolution, bisection, step)}".strip()
     if as_json:
         counts = {"candidates": len(bisection.candidates), "trials": len(bisection.trials)}
-        print_json(step._asdict() | counts | {"switch": switch, "message": str(step), "history": bisection.trials})
+        print_json(step._asdict() | counts | {"switch": switch, "message": message, "history": bisection.trials})
     else:
-        click.echo(printable(step))
+        click.echo(printable(message))
         for line in (*(f"Not cleared: {name}" for name in step.suspects), *[f"Switch string: {switch}"] * bool(switch)):
             click.echo(printable(line))
         click.echo(f"Trials: {len(bisection.trials)}")

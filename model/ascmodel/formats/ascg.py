@@ -36,6 +36,7 @@ def read(text: str) -> "Document":
     from ascmodel.document.document import Document
     from ascmodel.document.sizes.scalars import lift_counts
     from ascmodel.formats import ascg_graphs
+    from ascmodel.options.scripts.keeping import script_brought_back
     from ascmodel.options.settings import Settings
     from ascmodel.profile.setup import ProfileSetup
 
@@ -47,7 +48,7 @@ def read(text: str) -> "Document":
         graphs=[ascg_graphs.restore(graph, len(stored)) for graph in stored],
         soc=_section(sections, "soc", Literal["v1", "v2"] | None, None),
         rules=_section(sections, "rules", dict[str, str], {}),
-        options=_section(sections, "options", Settings, Settings()),
+        options=script_brought_back(_section(sections, "options", Settings, Settings())),
         profile=_section(sections, "profile", ProfileSetup, ProfileSetup()).respelled(restored_path),
         device=_section(sections, "device", str | None, None),
         release=_section(sections, "release", str | None, None),
@@ -60,6 +61,7 @@ def read(text: str) -> "Document":
 
 def write(document: "Document") -> str:
     from ascmodel.formats import ascg_graphs
+    from ascmodel.options.scripts.keeping import script_put_away
 
     encode = msgspec.json.Encoder(enc_hook=ascg_graphs.encode_expr).encode
 
@@ -75,6 +77,7 @@ def write(document: "Document") -> str:
         return _block("{}", (f'"{key}": {rows.get(key) or line(value)}' for key, value in fields.items()))
 
     settings = {key: getattr(document, key) for key in _SETTINGS}
+    settings["options"] = script_put_away(document.options)
     settings["profile"] = document.profile.respelled(stored_path)
     names = {graph.name for graph in document.graphs}
     settings["formulas"] = {name: text for name, text in document.formulas.items() if name in names}

@@ -85,6 +85,8 @@ def _export_options(resolution: Resolution, front_end: FrontEnd, in_place: bool)
     call = shown_call(script)
     target, notes = translated(resolution, front_end, script if in_place else None)
     options, variables = target.options, variables_of(source)
+    if source.script_key and front_end == source.front_end:
+        notes.append(lost(tr("This is not the whole script. Import the script to change it in place.")))
     if target.fusion_file is not None:
         path = shown(options[FUSION_FILE])
         notes.append(note(tr("This needs the fusion switch file too. Export it and save it as {path}.", path=path)))

@@ -1,15 +1,17 @@
 """Reading settings from whatever users have: a command, a string, a script, or one of the JSON files."""
 
 import codecs
+import hashlib
 import os
 import re
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ascmodel.errors import InputError
-from ascmodel.files import blamed_on, decode, read_bytes, readable, restored_path, stored_path
+from ascmodel.files import blamed_on, decode, encode, read_bytes, readable, restored_path, stored_path
 from ascmodel.i18n import tr
 from ascmodel.json_text import JsonText
 from ascmodel.options.engine.autofuse import FLAGS, VARIABLES, with_variable
@@ -85,6 +87,18 @@ def choose_call(settings: Settings, position: int | None) -> Settings:
     return _with_script(settings, script)
 
 
+def differs_from_import(script: UserScript, path: Path) -> bool:
+    """Whether `path` is the script's own file and was changed since, so that an export over it would undo that."""
+    with suppress(OSError, InputError):
+        if script.path and path.samefile(restored_path(script.path)):
+            return _digest(read_bytes(path, MAX_RESULT_BYTES)) != script.digest
+    return False
+
+
+def _digest(content: bytes | str) -> str:
+    return hashlib.sha256(encode(content)).hexdigest()
+
+
 def is_command(text: str) -> bool:
     return _SHELL.search(text) is not None
 
@@ -111,7 +125,8 @@ def _import(settings: Settings, original: str, path: Path | None) -> Imported:
         check_size(text)
         return Imported(with_variable(settings, flag.variable, body), tr("Imported the autofuse flags."))
     if not is_json and (language := _language_of(text, path)):
-        return _import_script(settings, UserScript(original, language, stored_path(str(path)) if path else None))
+        place = stored_path(str(path)) if path else None
+        return _import_script(settings, UserScript(original, language, place, digest=_digest(original)))
     check_size(text)
     if is_json:
         document = JsonText(text)

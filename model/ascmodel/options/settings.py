@@ -38,6 +38,8 @@ class UserScript(Struct, frozen=True, omit_defaults=True):
     """The position of the call that the user chose."""
     inherited: dict[str, str] = {}
     """What the file named by --raw_ge_options held."""
+    digest: str = ""
+    """Of the text as it was imported."""
 
 
 class BisectTrial(Struct, frozen=True):
@@ -66,11 +68,13 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     autofuse_dfx_flags: str = ""
     atc_arguments: tuple[str, ...] = ()
     cut_by_shell: tuple[str, ...] = ()
-    """Format 1 has these two in place of `script`: the rest of an atc command, and what an unquoted semicolon cut."""
+    """In place of `script`: other flags of an atc command, and in format 1 what an unquoted semicolon cut."""
     added_passes: dict[str, PassKind] = {}
     """Names that the registry lacks."""
     fusion_result: dict[str, Counts] = {}
     script: UserScript | None = None
+    script_key: str = ""
+    """A document holds this and never `script`. It stays set only if the script is not on this computer."""
     bisection: Bisection | None = None
 
     @property
@@ -110,4 +114,4 @@ class Settings(Struct, frozen=True, omit_defaults=True):
         return bare.with_script(None)
 
     def with_script(self, script: UserScript | None) -> "Settings":
-        return replace(self, script=script, atc_arguments=(), cut_by_shell=())
+        return replace(self, script=script, script_key="", atc_arguments=(), cut_by_shell=())

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from ascmodel.options.exporting import export
+from ascmodel.options.importing import import_text
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import LEVEL, SWITCH, Settings
 
@@ -77,3 +78,9 @@ def test_priorities_survive():
     priority = {"GraphFusion": {"Top": {"A": "5"}}}
     text = exported(Settings(fusion_file=json.dumps({"Priority": priority})), "fusion").text
     assert json.loads(text)["Priority"] == priority
+
+
+def test_text_that_backticks_would_run_is_not_written_between_them():
+    script = "log=`atc --model=a`\n"
+    result = exported(import_text(Settings(), script).settings.with_switch("`date`"), "atc")
+    assert (result.text, [note.code for note in result.notes]) == (script, ["export-lost"])

@@ -1,16 +1,18 @@
 """The preview of each exported form, to copy or to save."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from ascmodel.errors import InputError
-from ascmodel.files import restored_path
+from ascmodel.files import encode, restored_path
 from ascmodel.findings import Severity, has_errors
 from ascmodel.i18n import tr
 from ascmodel.options.exporting import FORMS, Export, export, gives_script, native_form
+from ascmodel.options.importing import differs_from_import
 from ascmodel.options.settings import FrontEnd, UserScript
 from ascmodel.overwriting import write_output
 from ascstudio.panels.options.marked_text import ChangedText
@@ -28,6 +30,7 @@ class ExportPage(OptionsPage):
         self._panel = panel
         self._front_end: FrontEnd | None = None
         self._export = Export("", [])
+        self._saved: bytes | None = None
         self.form = QComboBox()
         for name, form in FORMS.items():
             self.form.addItem(tr(form.title), name)
@@ -99,8 +102,22 @@ class ExportPage(OptionsPage):
         dialogs.choose_target(self, tr("Save the export"), suggestion, self.save_to)
 
     def save_to(self, path: Path) -> None:
+        script = self._script()
+        if script and differs_from_import(script, path) and not self._was_saved_here(path):
+            question = tr("{name} was changed after it was imported. Saving undoes those changes.", name=path.name)
+            dialogs.confirm(self, question, tr("Save anyway"), lambda: self._write(path))
+        else:
+            self._write(path)
+
+    def _was_saved_here(self, path: Path) -> bool:
+        with suppress(OSError):
+            return path.read_bytes() == self._saved
+        return False
+
+    def _write(self, path: Path) -> None:
         try:
             write_output(path, self._export.text, force=True)  # the dialog has asked
+            self._saved = encode(self._export.text)
             self.status.tell(tr("Saved as {path}.", path=path), "good")
         except InputError as error:
             self.status.tell(describe(error), "error")

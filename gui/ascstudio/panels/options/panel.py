@@ -237,7 +237,7 @@ class OptionsPanel(QWidget, HasPendingText):
         self.level.setCurrentIndex(self.level.findText(settings.merged.get(LEVEL, DEFAULT_LEVEL)))
         self.front_end.setCurrentIndex(self.front_end.findData(settings.front_end))
         self._forget.setEnabled(bool(settings.fusion_result))
-        self._forget_script.setEnabled(settings.script is not None)
+        self._forget_script.setEnabled(settings != settings.with_script(None))
         self.switch.show_text(
             settings.switch, (item for item in findings if item.place.span and item.place.node not in VARIABLES)
         )
@@ -257,8 +257,7 @@ class OptionsPanel(QWidget, HasPendingText):
         """After an import, show the rows that it bears on."""
         self.failure.tell("")
         after = self.state.settings
-        is_kept = summary and after.script not in (None, before.script)
-        self.status.tell(f"{summary} {tr('The whole script is kept in the document.')}" if is_kept else summary)
+        self.status.tell(summary)
         if summary and after.fusion_result != before.fusion_result:
             self.passes.show_view("fired")
         elif summary and (after.merged, after.fusion_file) != (before.merged, before.fusion_file):

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.options.bisection.search import BisectOutcome
 from ascmodel.options.edits import rerouted, set_pass
 from ascmodel.options.engine.causes import CauseKind
 from ascmodel.options.engine.front_ends import FRONT_ENDS
 from ascmodel.options.engine.switch import append_item, joined
 from ascmodel.options.resolution import Resolution
-from ascmodel.options.settings import Bisection, Settings
+from ascmodel.options.settings import SWITCH, Bisection, Settings
 
 
 def candidates(resolution: Resolution) -> tuple[str, ...]:
@@ -40,6 +41,9 @@ def start_bisection(resolution: Resolution) -> Bisection:
 
 def with_passes_off(settings: Settings, names: Collection[str]) -> Settings:
     """In the switch string, whatever the front end. A trial may name hundreds, so most are added in one go."""
+    if not FRONT_ENDS[settings.front_end].passes_switch:
+        # The user's own entries have no effect there. Moved to a file with the trial's, they would hide a culprit.
+        settings = settings.with_key(SWITCH, None)
     before = Resolution(settings)
     named = [name for name in names if name in before.passes and any(c.is_direct for c in before.verdicts[name].causes)]
     front_end, settings = settings.front_end, replace(settings, front_end="api")
@@ -53,3 +57,18 @@ def with_passes_off(settings: Settings, names: Collection[str]) -> Settings:
 def trial_settings(settings: Settings, off: Collection[str]) -> Settings:
     """By the route that the front end honours."""
     return rerouted(with_passes_off(settings, off), set(off))
+
+
+def caveat(resolution: Resolution, bisection: Bisection, outcome: BisectOutcome) -> str:
+    """Where the switch string and the fusion switch file of a trial do not do the same."""
+    front_end = resolution.settings.front_end
+    if outcome.culprits and not FRONT_ENDS[front_end].passes_switch:
+        return tr("Under this front end, use the fusion switch file.")
+    engine = {name for name, known in resolution.passes.items() if known.gate == "engine"}
+    if outcome.status == "not-cured" and (count := len(engine.intersection(bisection.candidates))):
+        return tr(
+            "But a fusion switch file cannot turn engine passes off. If the command reads only that file, "
+            "{count} candidates were not tested: make it use ASCSTUDIO_SWITCH.",
+            count=count,
+        )
+    return ""

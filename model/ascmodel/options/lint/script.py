@@ -20,6 +20,9 @@ def place_in(script: UserScript, line: int, node: str | None = None) -> Place:
 
 def check_script(resolution: Resolution) -> Iterator[Finding]:
     settings, script = resolution.settings, resolution.settings.script
+    if settings.script_key:
+        message = tr("The script that these options came from is not on this computer. What it computes is not shown.")
+        yield Finding("script-absent", Severity.INFO, message)
     if not script or not (chosen := list(chosen_calls(script).values())):
         return
     calls, call = all_calls(script), chosen[0]

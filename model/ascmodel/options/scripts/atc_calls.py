@@ -67,6 +67,12 @@ class AtcCall(ScriptCall):
     is_only_split: bool = False
 
     def patches(self, key: str, value: str | None) -> list[TextPatch]:
+        patches = self._patches(key, value)
+        # Between backticks the shell undoes one level of backslashes first, and the parser does not.
+        is_unsafe = any(re.search(r"[`\\]", text) and self.script.count("`", 0, at) % 2 for at, _, text in patches)
+        return [] if is_unsafe else patches
+
+    def _patches(self, key: str, value: str | None) -> list[TextPatch]:
         flag = key if key in VARIABLES else next(flag for flag, known in option_flags().items() if known == key)
         given = [argument for argument in self.arguments if argument.flag == flag]
         if value is None:

@@ -57,7 +57,7 @@ def with_value(settings: Settings, key: str, value: str | None) -> Settings:
 
 
 def script_of(settings: Settings) -> UserScript | None:
-    """The first release kept only the arguments of an atc command, so a script is made from those."""
+    """A document without its script may hold some arguments of an atc command, so a script is made from those."""
     if settings.script or not (settings.atc_arguments or settings.cut_by_shell):
         return settings.script
     own = [f"{flag}={settings.options[key]}" for flag, key in option_flags().items() if key in settings.options]

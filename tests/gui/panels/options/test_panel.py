@@ -325,3 +325,18 @@ def test_a_draft_of_the_file_outlives_other_edits_and_is_asked_about_at_export(q
     question = panel.findChild(QMessageBox)
     assert "Fusion switch file" in question.text()
     question.reject()
+
+
+def test_saving_asks_before_it_undoes_later_changes_to_the_script(panel, tmp_path):
+    (script := tmp_path / "build.sh").write_text("atc --model=a\n")
+    panel.import_file(script)
+    panel.tabs.setCurrentWidget(panel.export)
+    for level in ("O1", "O3"):
+        panel.level.textActivated.emit(level)
+        panel.export.refresh()
+        panel.export.save_to(script)
+        assert level in script.read_text()
+    script.write_text("atc --model=b\n")
+    panel.export.save_to(script)
+    assert "was changed" in panel.findChild(QMessageBox).text()
+    assert script.read_text() == "atc --model=b\n"

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from ascmodel.errors import InputError
 from ascmodel.options.bisection.search import NextTrial, answered, next_step
-from ascmodel.options.bisection.trials import candidates, start_bisection, trial_settings
+from ascmodel.options.bisection.trials import candidates, start_bisection, trial_settings, with_passes_off
+from ascmodel.options.exporting import export
 from ascmodel.options.resolution import Resolution
 from ascmodel.options.settings import SWITCH, Bisection, Counts, Settings
 
@@ -89,3 +90,10 @@ def test_a_trial_turns_off_its_passes_and_no_other(front_end):
     off = candidates(before)
     after = Resolution(trial_settings(before.settings, off))
     assert {name for name in before.passes if before.runs(name) != after.runs(name)} == set(off)
+
+
+@pytest.mark.parametrize("make_trial", [trial_settings, with_passes_off])
+def test_a_switch_string_with_no_effect_stays_out_of_a_trials_file(make_trial):
+    settings = Settings("tensorflow2", {SWITCH: "TbeEltwiseFusionPass:off"})
+    text = export(Resolution(make_trial(settings, ["ConvBatchnormFusionPass"])), "fusion").text
+    assert ("ConvBatchnormFusionPass" in text, "TbeEltwiseFusionPass" in text) == (True, False)
