@@ -63,7 +63,7 @@ def declarations(checkout):
     for path in sorted((checkout / "autofuse" / "tests").rglob("*")):
         text = path.read_text(errors="replace") if path.suffix in (".cpp", ".cc", ".h") else ""
         if lines := [text.count("\n", 0, found.start()) + 1 for found in DECLARATION.finditer(text)]:
-            (file := CppFile(text)).read(unwatched)
+            (file := CppFile(text, path)).read(unwatched)
             shown = {graph.provenance.line for graph in file.results.graphs}
             given = called if path == checkout / SHARED_GRAPHS else ()
             for line in lines:

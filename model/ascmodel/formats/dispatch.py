@@ -32,7 +32,7 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None, *, call
     with blamed_on(path):
         if Path(path).is_dir():
             raise InputError(tr("This is a folder. Name a file in it, or open the folder in the window."))
-        document = _read(Content(read_bytes(path), calls), progress or unwatched)
+        document = _read(Content(read_bytes(path), calls, Path(path)), progress or unwatched)
     case_folder.take_config(document, Path(path))
     document.path = Path(path).absolute()
     if dump_home.is_dump(document.path) and not document.soc and (soc := dump_home.soc_beside(document.path.parent)):

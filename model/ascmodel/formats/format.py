@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from re import DOTALL, fullmatch
 from typing import TYPE_CHECKING
 
@@ -22,9 +23,9 @@ Written = tuple[str | bytes, list[Finding]]
 class Content:
     """A file or a pasted text."""
 
-    def __init__(self, given: bytes | str, calls: Sequence[str] = ()) -> None:
-        """`calls` are for code whose functions need arguments."""
-        self._given, self.calls = given, calls
+    def __init__(self, given: bytes | str, calls: Sequence[str] = (), path: Path | None = None) -> None:
+        """`calls` are for code whose functions need arguments, and `path` for code that includes other files."""
+        self._given, self.calls, self.path = given, calls, path
         self.data = given if isinstance(given, bytes) else b""
 
     @cached_property

@@ -10,13 +10,14 @@ from ascmodel.evaluator.values import LimitError, expect
 from ascmodel.formats.cpp_reader import standard
 from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
 from ascmodel.formats.cpp_reader.expressions import CppExpressions
-from ascmodel.formats.cpp_reader.names import SPECIAL, LibraryFunction, name_of
+from ascmodel.formats.cpp_reader.names import SPECIAL, LibraryFunction, QualifiedName, name_of
 from ascmodel.formats.cpp_reader.outside import ASSERTION, call_outside
 from ascmodel.formats.cpp_reader.reading import blurred, only_asks, parts_in
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain import functions, helpers
 from ascmodel.formats.cpp_reader.toolchain.ops import Tensors
 from ascmodel.formats.cpp_reader.values import (
+    Char,
     CppScope,
     CppSlot,
     CppType,
@@ -27,6 +28,7 @@ from ascmodel.formats.cpp_reader.values import (
     Overloads,
     Pointer,
     Tie,
+    Vector,
     as_slot,
     load,
     pointed_at,
@@ -50,6 +52,10 @@ class CppCalls(CppExpressions):
         """`NOT_FOLLOWED` if none takes these arguments."""
         raise NotImplementedError
 
+    def call_included(self, name: QualifiedName, places: Sequence[Any], text: str) -> Any:
+        """`NOT_FOLLOWED` if no included file has a helper of this name."""
+        raise NotImplementedError
+
     def call(self, syntax: Syntax, scope: CppScope, receiver: Any) -> Any:
         function, given, reading = syntax["function"], syntax["arguments"].kids, self.reading
         reading.budget.spend(3)
@@ -67,6 +73,8 @@ class CppCalls(CppExpressions):
             return self._assertion(given, scope, callee)
         places = [self.place(each, scope) for each in given]
         result = self.apply(callee, places, scope, syntax.brief if isinstance(callee, Overloads) else "")
+        if result is NOT_FOLLOWED and function.kind in ("identifier", "qualified_identifier"):
+            result = self.call_included(name_of(function), places, syntax.brief)
         if result is NOT_FOLLOWED:
             return self.outside(re.sub(r"\s|<.*", "", function.brief), places, is_method=False, is_bare=is_bare)
         return result
@@ -77,6 +85,10 @@ class CppCalls(CppExpressions):
             return self.call_own(callee, places, scope, text)
         if isinstance(callee, CppType):
             return self.construct(callee, places if callee.definition else values)
+        if type(callee) is CppScope and isinstance(
+            operator := callee.parent and callee.parent.own("operator()"), Overloads
+        ):
+            return self.call_own(operator, places, callee, text)
         if isinstance(callee, Tensors):
             return callee.items
         if not isinstance(callee, LibraryFunction):
@@ -140,6 +152,8 @@ class CppCalls(CppExpressions):
                 text,
             )
             return self.outside(name, [target, *places], is_method=False) if result is NOT_FOLLOWED else result
+        if name == "swap" and len(places) == 1:
+            return self._special(LibraryFunction(name), [place, *places], [target, *values], CppScope())
         if isinstance(target, list | Mapped):
             result = self.container_method(as_slot(place), name, values)
         elif isinstance(target, str):
@@ -157,7 +171,13 @@ class CppCalls(CppExpressions):
 
     def _string_method(self, place: Any, name: str, values: list[Any]) -> Any:
         if name in ("append", "push_back") and len(values) == 1:
-            return self.assign(as_slot(place), self._operate("+", load(place), values[0]))
+            added = Char(values[0]) if isinstance(values[0], int) else values[0]
+            return self.assign(as_slot(place), self._operate("+", load(place), added))
+        if (name, values) in (("str", [""]), ("clear", [])):  # clear() leaves a stream's text
+            is_stream = as_slot(place).type.name == "stringstream"
+            return None if is_stream and name == "clear" else self.assign(as_slot(place), "")
+        if name == "pop_back":
+            return self.assign(as_slot(place), load(place).encode()[:-1].decode())
         if name in standard.STRING_METHODS and not any(type(each) is CppUnknown for each in values):
             return standard.STRING_METHODS[name](load(place), *values)
         return NOT_FOLLOWED
@@ -193,6 +213,9 @@ class CppCalls(CppExpressions):
         name, template = function
         if name.endswith("_cast"):
             return self.convert(values[0], template[0]) if isinstance(values[0], int | float) else places[0]
+        if name == "move" and len(places) == 1 and (left := _left_by_move(places[0])) is not NOT_FOLLOWED:
+            self.reading.store(places[0], left)
+            return values[0]
         if name in ("move", "forward", "ref", "cref") and len(places) == 1:
             return places[0]
         if name == "back_inserter":
@@ -232,6 +255,15 @@ class CppCalls(CppExpressions):
             for slot, value in zip(slots, standard.REARRANGING[name](list(map(load, slots)), *values[2:]), strict=True):
                 slot.holder[slot.key] = value
         return None
+
+
+def _left_by_move(place: Any) -> Any:
+    value = load(place)
+    if type(place) is not CppSlot or place.type.is_const:
+        return NOT_FOLLOWED
+    if type(value) is Vector and value.type.name == "vector":
+        return Vector((), value.type)
+    return "" if type(value) is str else NOT_FOLLOWED
 
 
 def _change_unseen(owner: Any, unknown: CppUnknown) -> None:

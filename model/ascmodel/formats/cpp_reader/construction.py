@@ -13,6 +13,7 @@ from ascmodel.formats.cpp_reader.values import (
     PAIR,
     Braces,
     Char,
+    CppScope,
     CppSlot,
     CppStruct,
     CppType,
@@ -48,6 +49,8 @@ class Constructor:
             if kind.name in INTEGERS:
                 return wrapped(value, kind.name)
             return {"bool": bool, "double": float, "char": Char}.get(kind.name, type(value))(value)
+        if type(value) is CppScope and kind.definition not in (None, value.parent):
+            raise TypeError  # only its base class would be copied
         if isinstance(value, list | dict):
             self.reading.budget.spend(self._weight(value))
         return copied(value)
@@ -71,8 +74,8 @@ class Constructor:
             return functions.make_size(*values)
         if name in ("string", "stringstream"):
             if len(values) == 2:
-                check_count(values[0])
-                return standard.as_string(values[1]) * expect(values[0], int, "int")
+                check_count(expect(values[0], int, "int"))
+                return chr(expect(values[1], int, "char")) * values[0]
             return "".join(map(standard.as_string, values))
         if not values:
             return None if name in ("shared_ptr", "AscOpOutput") else self.convert(0, kind)

@@ -76,7 +76,7 @@ class CppDeclarations(CppFunctions):
         """For a variable of a function that keeps its value from call to call."""
         is_static = any(each.text == "static" for each in syntax.of_kind("storage_class_specifier"))
         is_local = len(self.reading.callers) > self.outer_depth
-        return (syntax.line, declarator.name.text) if is_static and is_local and declarator.name else None
+        return (syntax.position, declarator.name.text) if is_static and is_local and declarator.name else None
 
     def _is_prototype(self, syntax: Syntax, declarator: Declarator, scope: CppScope) -> bool:
         """`Load load(name);` has the form of one."""
@@ -133,7 +133,7 @@ class CppDeclarations(CppFunctions):
             return
         if len(self.reading.callers) > self.outer_depth and not scope.name:
             raise syntax.unsupported()  # an unknown macro with a block
-        qualifiers, name, _ = name_of(declarator.name)
+        qualifiers, name, special_for = name_of(declarator.name)
         parameters = _parameters(declarator)
         if _TEST.fullmatch(name) and len(parameters) == 2:
             self.tests.append(CppFunction(".".join(each.text for each in parameters), scope, syntax, []))
@@ -141,7 +141,7 @@ class CppDeclarations(CppFunctions):
         for qualifier in filter(None, qualifiers):
             scope = self._inner_scope(scope, qualifier, scope.find(qualifier))
         own = CppFunction("::".join((*qualifiers, name)), scope, syntax, parameters, self._template)
-        own.defaults = self._note_defaults(declarator)
+        own.defaults, own.special_for = self._note_defaults(declarator), self.template(special_for, scope)
         key = f"{name}()" if name == scope.name and not syntax.get("type") else name
         earlier = scope.names.get(key)
         scope.names[key] = Overloads([*(earlier.functions if isinstance(earlier, Overloads) else ()), own])
@@ -172,6 +172,10 @@ class CppDeclarations(CppFunctions):
                 self.abbreviations.append((name.text, member))
             elif member.kind not in ("access_specifier", "friend_declaration"):
                 self.run_apart(member, definition)
+        fields = (declarator_of(each) for member in definition.members for each in member.all("declarator"))
+        references = frozenset(each.name.text for each in fields if each.is_reference and each.name)
+        definition.references = references.union(*(base.references for base in definition.used))
+        definition.is_followed = _is_followed(definition)
 
     _do_struct_specifier = _do_class_specifier
 
@@ -238,6 +242,22 @@ class CppDeclarations(CppFunctions):
     def _do_preproc_call(self, syntax: Syntax, scope: CppScope) -> None:
         if syntax["directive"].text == "#undef" and (name := syntax.get("argument")):
             self.root.names.pop(name.text.strip(), None)
+
+
+def _is_followed(definition: CppScope) -> bool:
+    bases, is_virtual = definition.family()[1:], re.compile(r"[^{]*\b(?:virtual|override)\b").match
+    can_reach_out = definition.references or any("*" in member.text for member in definition.members)
+    for name, methods in definition.names.items():
+        if isinstance(methods, Overloads):
+            syntax = methods.functions[0].syntax
+            if name == "operator=" or (name.startswith("~") and can_reach_out and syntax["body"].kids):
+                return False
+            hidden = [each.functions[0].syntax for base in bases if isinstance(each := base.names.get(name), Overloads)]
+            if hidden and not any(
+                is_virtual(each.text) or each.text.startswith("static") for each in (syntax, *hidden)
+            ):
+                return False
+    return all(base.is_followed for base in bases)
 
 
 def _parameters(declarator: Declarator) -> list[Syntax]:

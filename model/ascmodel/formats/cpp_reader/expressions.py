@@ -1,5 +1,6 @@
 """Expressions. Each gives a place: a slot where it can be assigned to, and else a value."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from ascmodel.formats.cpp_reader.construction import Constructor
 from ascmodel.formats.cpp_reader.names import LibraryFunction, declarator_of, look_up, name_of, primitive
 from ascmodel.formats.cpp_reader.outside import call_outside
 from ascmodel.formats.cpp_reader.reading import AnyElement, blurred, parts_in
-from ascmodel.formats.cpp_reader.standard import element, is_true, operate, printed
+from ascmodel.formats.cpp_reader.standard import BYTES, element, is_true, operate, printed, wrapped
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain.ops import CppInput, CppOutput, DtypeSlot, Tensors
 from ascmodel.formats.cpp_reader.values import (
@@ -30,6 +31,7 @@ from ascmodel.formats.cpp_reader.values import (
     Overloads,
     Pointer,
     Tie,
+    Unsigned,
     Vector,
     as_slot,
     copied,
@@ -40,6 +42,8 @@ from ascmodel.i18n import tr
 
 _NAMES = ("identifier", "qualified_identifier", "template_function", "type_identifier", "template_type")
 _WORDS = {"and": "&&", "or": "||", "not": "!"}
+_NUMBER_TYPES = {int: "int64_t", float: "double", bool: "bool", Char: "char", Unsigned: "uint64_t"}
+_ARRAY_LENGTH = re.compile(r"sizeof\((\w+)\)\s*/\s*sizeof\((?:\1\[0\]|\*\1)\)")
 _CONSTANTS = {"true": True, "false": False, "null": None, "nullptr": None}
 
 
@@ -142,6 +146,8 @@ class CppExpressions(Constructor):
             )
         kind = old.type if slot.type is AUTO and isinstance(old, Vector | Mapped) else slot.type
         kind = CppType(old.kind) if type(old) is CppStruct else kind
+        if kind.name == "auto" and not slot.owner:
+            kind = CppType(_NUMBER_TYPES[type(old)]) if type(old) in _NUMBER_TYPES else kind
         if type(value) is Braces and len(value) == 1 and kind is AUTO and not isinstance(old, list):
             value = value[0]
         self.reading.store(slot, self.convert(value, kind))
@@ -192,6 +198,8 @@ class CppExpressions(Constructor):
     def _on_assignment_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         given = self.place(syntax["right"], scope)
         place, sign = self.place(syntax["left"], scope), syntax["operator"].text[:-1]
+        if sign and isinstance(load(place), str) and isinstance(load(given), int):
+            given = Char(load(given))
         return self.assign(place, self._operate(sign, load(place), load(given)) if sign else given)
 
     def _on_update_expression(self, syntax: Syntax, scope: CppScope) -> Any:
@@ -202,6 +210,10 @@ class CppExpressions(Constructor):
 
     def _on_binary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         chain = [syntax]
+        if syntax["left"].kind == "sizeof_expression" and (counted := _ARRAY_LENGTH.fullmatch(syntax.text)):
+            slot = scope.find(counted[1])
+            if type(slot) is CppSlot and slot.type.name == "array" and isinstance(items := load(slot), list):
+                return Unsigned(len(items))
         while chain[-1]["left"].kind == "binary_expression":
             chain.append(chain[-1]["left"])
         place = self.place(chain[-1]["left"], scope)
@@ -257,7 +269,10 @@ class CppExpressions(Constructor):
     def _on_conditional_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         condition = self.value(syntax["condition"], scope)
         if type(condition) is not CppUnknown:
-            return self.place(syntax["consequence" if is_true(condition) else "alternative"], scope)
+            taken, other = (syntax[side] for side in ("consequence", "alternative")[:: 1 if is_true(condition) else -1])
+            place = self.place(taken, scope)
+            is_real = other.kind == "number_literal" and isinstance(self.place(other, scope), float)
+            return self.convert(load(place), CppType("double")) if is_real else place
         with self.reading.depending_on(condition):
             return blurred(condition, *(self.value(syntax[side], scope) for side in ("consequence", "alternative")))
 
@@ -270,9 +285,11 @@ class CppExpressions(Constructor):
 
     def _on_initializer_list(self, syntax: Syntax, scope: CppScope) -> Braces:
         self.reading.budget.spend(len(syntax.kids) // 2)
-        made = Braces(
-            self.value(kid.get("value") or kid if kid.kind == "initializer_pair" else kid, scope) for kid in syntax.kids
-        )
+        made, places = Braces(), []
+        for kid in syntax.kids:
+            places.append(self.place(kid.get("value") or kid if kid.kind == "initializer_pair" else kid, scope))
+            made.append(load(places[-1]))
+        made.places = places
         if syntax.kids and syntax.kids[0].kind == "initializer_pair":
             made.names = tuple(kid["designator"].text.lstrip(".") for kid in syntax.kids)
         return made
@@ -310,7 +327,8 @@ class CppExpressions(Constructor):
 
     def _on_number_literal(self, syntax: Syntax, scope: CppScope) -> Any:
         if syntax.memo is None:
-            syntax.memo = literals.number(syntax.text)
+            value, is_wide = literals.number(syntax.text), syntax.text.lower().endswith(("ul", "ull", "lu"))
+            syntax.memo = wrapped(value, "uint64_t") if is_wide else value
         return syntax.memo
 
     def _on_string_literal(self, syntax: Syntax, scope: CppScope) -> str:
@@ -331,7 +349,8 @@ class CppExpressions(Constructor):
     def _on_user_defined_literal(self, syntax: Syntax, scope: CppScope) -> Any:
         return self.place(syntax.kids[0], scope) if syntax.text.endswith('"s') else self.reading.unknown(syntax.brief)
 
-    def _on_sizeof_expression(self, syntax: Syntax, scope: CppScope) -> CppUnknown:
-        return self.reading.unknown(syntax.brief)
+    def _on_sizeof_expression(self, syntax: Syntax, scope: CppScope) -> Any:
+        name = syntax.text.removeprefix("sizeof").strip("( )").removeprefix("std::")
+        return Unsigned(BYTES[name]) if name in BYTES else self.reading.unknown(syntax.brief)
 
     _on_delete_expression = _on_sizeof_expression

@@ -68,7 +68,9 @@ class CppFunctions(CppCalls):
     def bind(self, declarator: Declarator, kind: CppType, place: Any, scope: CppScope) -> None:
         """Give a declared name its first value."""
         is_shared = declarator.is_reference or (type(place) is DtypeSlot and kind.name == "auto")
-        if not (is_shared and isinstance(place, CppSlot) and (type(place) is not DtypeSlot or kind.name == "auto")):
+        if (declarator.is_pointer or declarator.lengths) and type(place) is CppSlot and type(load(place)) is Vector:
+            place = place.inner([load(place)], 0, POINTER)  # an array is passed by its address
+        elif not (is_shared and isinstance(place, CppSlot) and (type(place) is not DtypeSlot or kind.name == "auto")):
             value = load(place)
             place = self.reading.variable(
                 value if is_shared and isinstance(value, Native) else self.convert(value, kind), kind
@@ -84,12 +86,20 @@ class CppFunctions(CppCalls):
             scope.names[declarator.name.text] = place
 
     def call_own(self, overloads: Overloads, places: Sequence[Any], scope: CppScope, text: str) -> Any:
+        functions = overloads.functions
+        if any(each.special_for for each in functions):
+            if not overloads.template or AUTO in overloads.template:
+                raise TypeError
+            matching = [each for each in functions if each.special_for == overloads.template]
+            functions = matching or [each for each in functions if not each.special_for]
         fitting = [
             each
-            for each in overloads.functions
+            for each in functions
             if sum(default is None for default in each.defaults) <= len(places) <= len(each.parameters)
         ]
         if not fitting:
+            if any(kid.kind.startswith("variadic") for each in functions for kid in each.parameters):
+                raise TypeError
             return NOT_FOLLOWED
         function = max(fitting, key=lambda each: self._fit(each, places)) if len(fitting) > 1 else fitting[0]
         this = next((each for each in scope.outwards() if each.is_object), None)
@@ -132,16 +142,22 @@ class CppFunctions(CppCalls):
             return CppUnknown(kind.name[1:], line=made.line)
         if len(values) == 1 and type(first := load(values[0])) is CppScope and first.parent is definition:
             return copied(first)
-        this = CppScope(definition, definition.name, is_object=True)
+        places = getattr(values, "places", None) or values
+        if not definition.is_followed:
+            return self.outside(kind.name, places, is_method=False, is_bare=True)
+        this = CppScope(definition, definition.name, is_object=True, references=definition.references)
         for declaration in (member for each in reversed(definition.family()) for member in each.members):
             self.run(declaration, this)
         constructors = definition.names.get(f"{definition.name}()")
-        if constructors and self.call_own(constructors, values, this, kind.name) is not NOT_FOLLOWED:
+        if constructors and self.call_own(constructors, places, this, kind.name) is not NOT_FOLLOWED:
             return this
         if constructors and values:
             return self.outside(kind.name, values, is_method=False)
-        for name, value in zip(getattr(values, "names", ()) or this.names, values, strict=False):
-            self.assign(this.names[name], value)
+        for name, place in zip(getattr(values, "names", ()) or this.names, places, strict=False):
+            if name in this.references:
+                this.names[name] = as_slot(place)
+            else:
+                self.assign(this.names[name], load(place))
         return this
 
     def _initialise(self, initialiser: Syntax, scope: CppScope) -> None:
@@ -152,6 +168,8 @@ class CppFunctions(CppCalls):
         if isinstance(target, CppType) and target.definition:
             if constructors := target.definition.names.get(f"{target.definition.name}()"):
                 self.call_own(constructors, places, this, target.name)
+        elif initialiser.kids[0].text in this.references:
+            (this.names[initialiser.kids[0].text],) = map(as_slot, places)
         elif isinstance(target, CppSlot):
             values = list(map(load, places))
             self.assign(

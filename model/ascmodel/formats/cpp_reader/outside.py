@@ -24,14 +24,16 @@ _BUILDING = re.compile(r"Set|Build|Create|Construct|Make|Fill|Update")
 _STORING = ("push_back", "emplace_back", "=")
 
 
+def is_compiler_function(name: str) -> bool:
+    return bool(_COMPILER.search(name) and not _TEST_SUPPORT.search(name))
+
+
 def call_outside(
     reading: CppReading, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool
 ) -> CppUnknown:
     """A graph is taken as it is handed over. `is_bare`: the result is not used, so the call is there for its effect."""
     last = name.rpartition("::")[2]
-    is_compilers = (is_method and not (is_bare and _BUILDING.match(last))) or bool(
-        _COMPILER.search(name) and not _TEST_SUPPORT.search(name)
-    )
+    is_compilers = (is_method and not (is_bare and _BUILDING.match(last))) or is_compiler_function(name)
     only_reads = only_asks(last)
     result = reading.unknown(f"{name}()")
     owner = None

@@ -4,42 +4,38 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.evaluator.values import Budget, LimitError
+from ascmodel.evaluator.values import Budget, expect
 from ascmodel.findings import Severity
 from ascmodel.formats.cpp_reader.calls import WRONG_USE
 from ascmodel.formats.cpp_reader.functions import CallFrame
 from ascmodel.formats.cpp_reader.names import declarator_of
+from ascmodel.formats.cpp_reader.project import CppProject
 from ascmodel.formats.cpp_reader.reading import CppReading
 from ascmodel.formats.cpp_reader.results import CppResults
-from ascmodel.formats.cpp_reader.statements import CppStatements
 from ascmodel.formats.cpp_reader.syntax import Syntax, parse_expressions, parse_file, words
 from ascmodel.formats.cpp_reader.toolchain.graphs import CppGraph
+from ascmodel.formats.cpp_reader.units import STEPS_PER_CHARACTER, CppUnit, SharedUnits
 from ascmodel.formats.cpp_reader.values import AUTO, CppFunction, CppScope, CppType
 from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.traversal import reachable
 
-_STEPS_PER_CHARACTER = 4
 _GRAPH_WORDS = ("AscGraph", "HintGraph", "ImplGraph", "AscGraphBuilder")
-_CHECKED_IN_PARTS = (
-    "namespace_definition",
-    "linkage",
-    "class_",
-    "struct_",
-    "preproc_",
-    "function_def",
-    "template_decl",
-)
 _SET_UP = ("SetUpTestSuite", "SetUpTestCase", "SetUp")
 _USE_AS_GRAPH = re.compile(r"\b(\w+)\.(?:CreateAxis|CreateSizeVar|AddNode)\(|\b(?:Data|Scalar) +\w+\([^,;]+, *(\w+)\)")
 
 
-class CppFile(CppStatements):
-    def __init__(self, text: str) -> None:
-        super().__init__(CppReading(Budget(_STEPS_PER_CHARACTER * len(text))))
+class CppFile(CppUnit):
+    def __init__(self, text: str, path: Path | None = None) -> None:
+        """Without `path`, no `#include` is followed."""
+        links = SharedUnits(CppProject(path)) if path else None
+        super().__init__(
+            CppReading(Budget(STEPS_PER_CHARACTER * len(text))), links, links.project.file if links else None
+        )
         self.text, self.results = text, CppResults()
 
     def read(self, progress: Progress, calls: Sequence[str] = ()) -> None:
@@ -57,29 +53,16 @@ class CppFile(CppStatements):
                 self._run_entry(function.name, partial(self._run_test, function))
             elif not function.was_called:
                 self._try(function)
+        if self.links:
+            self._note_links(self.links)
 
-    def run_apart(self, syntax: Syntax, scope: CppScope) -> None:
-        depth = len(self.reading.callers)
-        try:
-            if not syntax.kind.startswith(_CHECKED_IN_PARTS):
-                self._check(syntax)
-            self.run(syntax, scope)
-        except LimitError:
-            raise
-        except InputError as error:
-            del self.reading.callers[depth:]
-            self._stop(error)
+    def _note_links(self, links: SharedUnits) -> None:
+        for path, line in links.used.items():
+            name = links.project.shown(path)
+            sentence = tr("This call is followed into {file}. Check that your build uses that file too.", file=name)
+            self.results.note("cpp-included", Severity.INFO, sentence, line)
 
-    def enter(
-        self, function: CppFunction, places: Sequence[Any], scope: CppScope, text: str, template: Any = ()
-    ) -> Any:
-        function.was_called = True
-        if not function.is_sound:
-            self._check(function.syntax)
-            function.is_sound = True
-        return super().enter(function, places, scope, text, template)
-
-    def _check(self, syntax: Syntax) -> None:
+    def check(self, syntax: Syntax) -> None:
         if error := syntax.error():
             self.results.note("cpp-syntax", Severity.ERROR, error.message, error.line)
             raise error
@@ -101,7 +84,7 @@ class CppFile(CppStatements):
             failure = InputError(tr("This C++ cannot be evaluated: {text}", text=title), line=reading.line)
         budget.left = max(budget.left, 0) + spared
         if failure:
-            self._stop(failure)
+            self.stop(failure)
         return failure
 
     def _run_entry(self, title: str, act: Callable[[], object]) -> None:
@@ -113,12 +96,6 @@ class CppFile(CppStatements):
             sentence = tr("{name} was not followed to its end. {reason}", name=title or "C++", reason=failure.message)
             results.note("cpp-skipped", Severity.WARNING, sentence, failure.line)
 
-    def _stop(self, error: InputError) -> None:
-        for graph in self.reading.graphs:
-            if graph.shown_to and not graph.closed:  # the error may come of not knowing what the compiler does
-                graph.closed, graph.changed_at = self.reading.unknown(error.message, graph), error.line or 0
-            graph.spoil(error)
-
     def _declare(self, root: Syntax) -> None:
         """The body of a helper may be pasted without the parameter that is its graph."""
         loose = " ".join(kid.text for kid in root.of_kind("declaration", "expression_statement", "for_statement"))
@@ -127,8 +104,7 @@ class CppFile(CppStatements):
         for name in dict.fromkeys(first or second for first, second in _USE_AS_GRAPH.findall(loose)):
             if name not in declared:
                 self.root.names[name] = self.reading.variable(CppGraph(self.reading, name), AUTO)
-        for kid in [root] if root.kind == "ERROR" else root.kids:
-            self.run_apart(kid, self.root)
+        self.declare(root)
 
     def _building_words(self) -> set[str]:
         """The names of the types, functions, fixtures and macros that lead to a graph."""
@@ -139,15 +115,17 @@ class CppFile(CppStatements):
         for name, syntax in self.abbreviations:
             for word in words(syntax):
                 users[word].add(name)
-        return set(reachable(_GRAPH_WORDS, users.__getitem__))
+        return set(reachable([*_GRAPH_WORDS, *self.included_builders()], users.__getitem__))
 
     def _object_of(self, scope: CppScope) -> Any:
         kind = scope.parent.names.get(scope.name) if scope.parent else None
-        return self.make_object(kind, ()) if isinstance(kind, CppType) and kind.definition is scope else scope
+        made = self.make_object(kind, ()) if isinstance(kind, CppType) and kind.definition is scope else scope
+        return expect(made, CppScope, scope.name)
 
     def _run_test(self, test: CppFunction) -> None:
         fixture, scope = test.scope.find(test.name.partition(".")[0]), test.scope
         if isinstance(fixture, CppType) and fixture.definition:
+            fixture.definition.is_followed = True  # it has one type, and ends after its test
             scope = self._object_of(fixture.definition)
             for hook in filter(None, map(scope.find, _SET_UP)):
                 self.call_own(hook, [], scope, test.name)

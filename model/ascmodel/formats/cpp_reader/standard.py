@@ -7,7 +7,18 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import check_bits, check_count, expect
-from ascmodel.formats.cpp_reader.values import PAIR, Char, CppSlot, Cursor, Unsigned, Unsigned32, Vector, copied, load
+from ascmodel.formats.cpp_reader.values import (
+    PAIR,
+    Char,
+    CppScope,
+    CppSlot,
+    Cursor,
+    Unsigned,
+    Unsigned32,
+    Vector,
+    copied,
+    load,
+)
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
 
@@ -17,6 +28,7 @@ INTEGERS = {
     **{"int": (32, True), "size_t": (64, False), "ssize_t": (64, True), "ptrdiff_t": (64, True)},
 }
 """The bits of each, and whether it has a sign."""
+BYTES = {**{name: bits // 8 for name, (bits, _) in INTEGERS.items()}, "bool": 1, "char": 1, "float": 4, "double": 8}
 TYPES = {
     **{name: name for name in (*INTEGERS, "bool", "char", "void", "array", "map", "set", "unordered_map")},
     **dict.fromkeys(("float", "double"), "double"),
@@ -66,6 +78,8 @@ def _are_equal(left: Any, right: Any) -> bool:
         return left is right or getattr(left, "constant", left) == getattr(right, "constant", right) is not None
     if type(left) is Cursor and type(right) is Cursor:
         return left.position == right.position
+    if type(left) is CppScope and type(right) is CppScope and left is not right:
+        raise TypeError  # the class has an operator of its own
     return bool(left == right)
 
 
@@ -120,11 +134,19 @@ def between(start: Any, stop: Any) -> list[CppSlot]:
     return [element(first.slot, position) for position in range(first.position, last.position, first.step)]
 
 
-def _find(start: Any, stop: Any, wanted: Any) -> Any:
+def _matches(start: Any, stop: Any, wanted: Any) -> list[Cursor]:
     slots = between(start, stop)
     if any(not isinstance(each, int | str | Expr) for each in (wanted, *map(load, slots))):
         raise TypeError
-    return next((start._replace(position=slot.key) for slot in slots if _are_equal(load(slot), wanted)), stop)
+    return [start._replace(position=slot.key) for slot in slots if _are_equal(load(slot), wanted)]
+
+
+def _extreme_element(choose: Callable[..., Any]) -> Callable[..., Any]:
+    def find(start: Any, stop: Any) -> Any:
+        slots = between(start, stop)
+        return start._replace(position=choose(slots, key=lambda slot: expect(load(slot), int | float, "number")).key)
+
+    return find
 
 
 def _to_string(value: Any) -> str:
@@ -148,7 +170,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "make_pair": _tuple,
     "make_tuple": _tuple,
-    "find": _find,
+    "find": lambda start, stop, wanted: next(iter(_matches(start, stop, wanted)), stop),
+    "count": lambda start, stop, wanted: len(_matches(start, stop, wanted)),
+    "min_element": _extreme_element(min),
+    "max_element": _extreme_element(max),
+    "ceil": lambda value: float(math.ceil(value)),
+    "floor": lambda value: float(math.floor(value)),
     "distance": lambda start, stop: operate("-", stop, start),
     "size": lambda items: Unsigned(len(items)),
     "pow": math.pow,

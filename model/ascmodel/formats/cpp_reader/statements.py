@@ -16,7 +16,7 @@ from ascmodel.formats.cpp_reader.syntax import LOOP_VARIABLE, Syntax
 from ascmodel.formats.cpp_reader.values import CppScope, CppStruct, CppUnknown, Mapped, as_slot, load, pointed_at
 from ascmodel.i18n import tr
 
-_WITHOUT_EFFECT = ("preproc_include", "static_assert_declaration", "template_instantiation", "attribute_declaration")
+_WITHOUT_EFFECT = ("static_assert_declaration", "template_instantiation", "attribute_declaration")
 _STEPS = 8
 """What a statement costs. It does more than a step of a Python script."""
 
@@ -175,8 +175,8 @@ class CppStatements(CppDeclarations):
             jump = self.run(syntax["body"], scope)
             self.reading.loops.pop()
             return jump
-        if isinstance(items, Mapped) and items.type.name.startswith("unordered"):
-            items = blurred(self.reading.unknown(tr("the order of an unordered container")), items)
+        if isinstance(items, Mapped) and not items.is_ascending:
+            items = blurred(self.reading.unknown(tr("the order of this container")), items)
 
         def rounds() -> Iterator[Any]:
             if type(items) is CppUnknown:

@@ -1,8 +1,8 @@
 """C++ text as a syntax tree, by tree-sitter."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import Any
 
 import tree_sitter
@@ -18,13 +18,16 @@ _ESCAPES = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _LOOP = re.compile(r"^([ \t]*+)LOOP\(", re.MULTILINE)
 LOOP_VARIABLE = "__loop"
 
+FixedLine = Callable[[], int] | None
+"""Gives the line that stands for all of a text that is not the opened file's own."""
+
 
 class Syntax:
     """A node of the tree. It keeps what it has looked up, since loops and helpers come back to it."""
 
     __slots__ = ("_fields", "_fixed_line", "_has_run", "_kids", "_node", "_text", "kind", "memo")
 
-    def __init__(self, node: tree_sitter.Node, fixed_line: int = 0) -> None:
+    def __init__(self, node: tree_sitter.Node, fixed_line: FixedLine = None) -> None:
         self._node, self._fixed_line, self.kind = node, fixed_line, node.type
         self._kids: list[Syntax] | None = None
         self._fields: dict[str, Syntax | None] = {}
@@ -35,7 +38,12 @@ class Syntax:
 
     @property
     def line(self) -> int:
-        return self._fixed_line or self._node.start_point[0] + 1
+        return self._fixed_line() if self._fixed_line else self._node.start_point[0] + 1
+
+    @property
+    def position(self) -> tuple[FixedLine, int]:
+        """It tells one place in the code from another."""
+        return self._fixed_line, self._node.start_byte
 
     @property
     def text(self) -> str:
@@ -92,9 +100,11 @@ class Syntax:
             if node.is_error:
                 # The parser wraps all that it could not finish. The trouble starts after the last whole statement.
                 whole = [at for at, kid in enumerate(node.children) if _is_statement(kid)]
-                first = Syntax(node.children[min(whole[-1] + 1, node.child_count - 1)] if whole else node)
+                first = Syntax(
+                    node.children[min(whole[-1] + 1, node.child_count - 1)] if whole else node, self._fixed_line
+                )
                 message = tr("This is not valid C++, or it is cut short, near: {text}", text=first.brief)
-                return InputError(message, line=self._fixed_line or first.line)
+                return InputError(message, line=first.line)
             if node.has_error:
                 pending += [kid for kid in reversed(node.children) if kid.has_error]
         return None
@@ -109,21 +119,26 @@ def _language() -> tree_sitter.Language:
     return tree_sitter.Language(tree_sitter_cpp.language())
 
 
-def _parsed(text: str, fixed_line: int = 0) -> Syntax:
+def _parsed(text: str, fixed_line: FixedLine = None) -> Syntax:
     return Syntax(tree_sitter.Parser(_language()).parse(text.encode(errors="replace")).root_node, fixed_line)
 
 
-def parse_file(text: str) -> Syntax:
+def parse_file(text: str, fixed_line: FixedLine = None) -> Syntax:
     if len(text) > MAX_SOURCE_MIB * 2**20:
         raise InputError(tr("The C++ file is larger than the limit of {size} MiB.", size=MAX_SOURCE_MIB))
     text = _LOOP.sub(rf"\1for (auto {LOOP_VARIABLE} : ", text)
     # A chain is often copied without its semicolon.
-    return _parsed(text + ";" if text.rstrip().endswith(")") else text)
+    return _parsed(text + ";" if text.rstrip().endswith(")") else text, fixed_line)
+
+
+@lru_cache(4096)
+def _always(line: int) -> FixedLine:
+    return lambda: line
 
 
 def parse_statements(text: str, line: int) -> list[Syntax]:
     """Text that stands for what is on `line`, such as a macro's."""
-    root = _parsed(f"void f() {{ {text}\n; }}", line)
+    root = _parsed(f"void f() {{ {text}\n; }}", _always(line))
     if error := root.error():
         raise error
     return root.kids[0]["body"].kids

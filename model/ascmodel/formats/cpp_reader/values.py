@@ -1,8 +1,8 @@
 """What C++ can hold, and where. Numbers and strings are Python's own, an expression is an `Expr`, and null is None."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, NoReturn, Protocol
 
 from ascmodel.errors import InputError
@@ -124,6 +124,8 @@ class Braces(list[Any]):
     """A list in braces, until it is known what it initialises."""
 
     names: tuple[str, ...] = ()
+    places: Sequence[Any] = ()
+    """Where the items came from, for a field that is a reference."""
 
 
 class Tie(list[Any]):
@@ -134,6 +136,11 @@ class Mapped(dict[Any, Any]):
     """A map, from key to pair, or a set, from key to key."""
 
     type = AUTO
+
+    @property
+    def is_ascending(self) -> bool:
+        """Not with a comparison of its own, nor if it is unordered."""
+        return len(self.type.arguments) <= {"set": 1, "map": 2}.get(self.type.name, -1)
 
 
 class CppStruct(dict[str, Any]):
@@ -171,6 +178,10 @@ class CppScope:
     """Base classes, and the namespaces of `using`."""
     members: tuple[Syntax, ...] = ()
     """The declarations of a class's fields."""
+    references: frozenset[str] = frozenset()
+    """Those fields that are references, with its bases'."""
+    is_followed: bool = True
+    """False for a class whose code runs where no call shows it, or whose methods depend on a static type."""
 
     def own(self, name: str) -> Any:
         if name in self.names or not self.used:
@@ -207,6 +218,8 @@ class CppFunction:
     template: list[Syntax] = field(default_factory=list)
     defaults: list[Syntax | None] = field(default_factory=list)
     """They may come from an earlier declaration."""
+    special_for: tuple[Any, ...] = ()
+    """The arguments of the template that it specialises."""
     was_called: bool = False
     is_sound: bool = False
     """It is known to have no syntax error."""
@@ -256,5 +269,9 @@ def copied(value: Any) -> Any:
         return twin
     if kind is CppScope and value.is_object:
         slots = {name: CppSlot([copied(load(slot))], 0, slot.type, slot.born) for name, slot in value.names.items()}
-        return CppScope(value.parent, value.name, True, slots)
+        shared = {name: value.names[name] for name in value.references}
+        return CppScope(value.parent, value.name, True, slots | shared, references=value.references)
+    if kind is Overloads and not (function := value.functions[0]).name:  # a lambda, with what it has captured
+        own = {name: slot.inner([copied(load(slot))], 0, slot.type) for name, slot in function.scope.names.items()}
+        return Overloads([replace(function, scope=CppScope(function.scope.parent, names=own))])
     return value.copy() if isinstance(value, Native) else value

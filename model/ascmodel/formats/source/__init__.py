@@ -64,7 +64,7 @@ def _is_cpp(content: Content) -> bool:
 def _read_cpp(content: Content, progress: Progress) -> Document:
     from ascmodel.formats import cpp_reader
 
-    return cpp_reader.read(content.text, progress, content.calls)
+    return cpp_reader.read(content.text, progress, content.calls, content.path)
 
 
 def _python(document: Document, index: int) -> "Code":
