@@ -110,7 +110,7 @@ def _outer_graph(graph: Graph) -> Graph:
     for node in sorted((node for node in arguments.values() if node.op == "Output"), key=_index):
         draft.add(Node(node.name, node.op, (Source(wrapper, _index(node)),), {"index": _index(node)}))
     notes = {draft.graph.new_id(): note for note in graph.notes.values() if not note.members}
-    return Graph(draft.header, draft.all_nodes(), notes=notes)
+    return Graph(draft.header, draft.all_nodes(), notes=notes, provenance=replace(graph.provenance, lines={}))
 
 
 def _index(node: Node) -> int:
