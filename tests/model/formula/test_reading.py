@@ -106,6 +106,12 @@ def test_ops_that_the_chosen_soc_lacks_are_replaced(name):
     np.testing.assert_allclose(computed(text, x, soc="v1").outputs["out0"], executed(text, {}, [x])[0][0], 2e-5)
 
 
+def test_bfloat16_is_rounded_before_an_op_that_steps():
+    text = 'def f(x: "bfloat16[1]", y: "bfloat16[1]"):\n    return torch.floor(x + y), x + y >= 4'
+    outputs = computed(text, np.array([3.984375]), np.array([0.01171875])).outputs
+    assert [float(each[0]) for each in outputs.values()] == [4, 1]
+
+
 def test_a_cast_by_way_of_another_dtype_does_not_round_twice():
     x = np.array([2.9999, -0.9999], np.float32)
     assert computed(function("x.astype(np.int8)", 'x: "float32[2]"'), x, soc="v1").outputs["out0"].tolist() == [2, 0]

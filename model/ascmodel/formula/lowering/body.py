@@ -21,6 +21,8 @@ from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.terms.affine import Affine, Position, flattened, loops_of, weighted
+from ascmodel.tensors.terms.arithmetic import MIRRORED
+from ascmodel.tensors.terms.promotion import HALVES
 from ascmodel.tensors.terms.sizes import is_within
 from ascmodel.tensors.terms.term import Term, TermKind
 
@@ -28,6 +30,8 @@ Lowering: TypeAlias = Generator[tuple[Term, Position], PlannedNode, PlannedNode 
 """Yields what it needs of its sources. A formula of thousands of lines is too deep for plain calls."""
 
 _MOST_POSITIONS = 32
+_STEPPING = (*MIRRORED, "Floor", "Ceil", "Round", "Trunc", "FloorDiv", "TruncDiv", "Remainder", "Fmod")
+"""A small change of an operand can change their result by a whole step."""
 _FREE = (TermKind.ARGUMENT, TermKind.NODE, TermKind.CONSTANT, TermKind.VIEW, TermKind.MERGE)
 
 
@@ -128,6 +132,8 @@ class Body:
 
     def _map(self, value: Term, index: Position) -> Lowering:
         op, attrs = value.detail
+        for source in value.sources if op in _STEPPING and value.sources[0].dtype in HALVES else ():
+            self.planner.keep_rounding((yield source, index if source.shape else ()))
         if other := substitute(value, self.planner.soc):
             return (yield other, index)
         inputs = []

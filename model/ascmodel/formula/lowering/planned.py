@@ -72,10 +72,14 @@ class Planner:
         result = self.spread(value, value.loops)
         for step in route(value.dtype, dtype, value.is_whole, self.soc):
             result = self.node("Cast", (result,), step, result.loops)
-        if not is_optional:
-            self._asked_for.add(result)
-        result.unrounded = None if result in self._asked_for else value
+        result.unrounded = value
+        if not is_optional or result in self._asked_for:
+            self.keep_rounding(result)
         return result
+
+    def keep_rounding(self, value: PlannedNode) -> None:
+        self._asked_for.add(value)
+        value.unrounded = None
 
     def spread(self, value: PlannedNode, loops: frozenset[Loop]) -> PlannedNode:
         """As a tensor that varies along all of these loops."""
