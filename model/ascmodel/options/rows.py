@@ -7,7 +7,7 @@ from ascmodel.i18n import mark, tr
 from ascmodel.options.edits import set_option, set_pass
 from ascmodel.options.engine import autofuse
 from ascmodel.options.engine.causes import SET_BY_USER, Cause, CauseKind, PassVerdict, explain
-from ascmodel.options.engine.descriptions import description, searchable_text
+from ascmodel.options.engine.descriptions import description, is_from_unofficial_copy, searchable_text
 from ascmodel.options.engine.front_ends import title
 from ascmodel.options.engine.registry import (
     COMPILE_STAT,
@@ -121,6 +121,7 @@ class OptionRow(NamedTuple):
         if not isinstance(item, Pass):
             return self.description
         facts = {
+            mark("This is from an unofficial copy of its 2022 source."): is_from_unofficial_copy(self.name),
             mark("It is not in the list of known passes."): not item.listed,
             mark("You added this name."): self.name in resolution.settings.added_passes,
             mark("Graphs may need it to compile or to give right results."): item.needed_for_correctness,

@@ -116,3 +116,10 @@ def test_every_engine_pass_is_described_and_no_description_lacks_a_pass_or_a_lan
 def test_a_bad_autofuse_value_falls_back_to_the_default():
     rows = {row.name: row for row in flag_rows(Settings(autofuse_flags="--recomputation_threshold=256"))}
     assert (rows["recomputation_threshold"].setting, rows["recomputation_threshold"].state) == ("256", "1")
+
+
+def test_a_description_from_the_unofficial_copy_says_so():
+    resolution = Resolution(Settings())
+    marked = {row.name for row in table_rows(resolution) if "unofficial" in row.about(resolution)}
+    assert "HostBNFusionPass" in marked
+    assert all(resolution.passes[name].gate != "engine" for name in marked)
