@@ -114,6 +114,13 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
         if True not in fits or (links.is_injective(ref) and at_most(_count(kernel.view(ref)), written) is False):
             message = tr("It reads {read}, but {other} writes only {written}. Make the sizes agree.", **values)
             yield ref, Finding("buffer-extent", Severity.WARNING if None in fits else Severity.ERROR, message)
+        elif reads_less and (reduced := _still_twin(links, writer, ref)):
+            message = tr(
+                "It reads {read} along {axis}, but {other} writes {written}, with one element along that axis.",
+                axis=reduced,
+                **values,
+            )
+            yield ref, Finding("buffer-layout", Severity.ERROR, message)
         elif reads_less:
             message = tr("It reads only {read} of the {written} that {other} writes. Check the sizes.", **values)
             yield ref, Finding("buffer-extent", Severity.WARNING, message)
@@ -158,6 +165,16 @@ def _is_plainly_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:
         for view in [kernel.view(ref)]
     )
     return ours == theirs and len(set(sizes)) == len(sizes)
+
+
+def _still_twin(links: Links, store: NodeRef, load: NodeRef) -> str | None:
+    """The name of an axis that the Load walks, though the Store holds the very same axis still."""
+    walked = {dim.ref for dim in links.dims(store)}
+    for dim in links.dims(load):
+        twins = {twin for twin in links.twins(dim.ref) if twin.graph == store.graph != load.graph}
+        if twins and twins.isdisjoint(walked):
+            return links.kernel.header(load.graph).axis_name(dim.axis)
+    return None
 
 
 def _is_misread(links: Links, store: NodeRef, load: NodeRef) -> bool:
