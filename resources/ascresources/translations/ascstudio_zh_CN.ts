@@ -52,10 +52,6 @@
       <translation>（新运行时条目）</translation>
     </message>
     <message>
-      <source>(a new stage)</source>
-      <translation>（新阶段）</translation>
-    </message>
-    <message>
       <source>(excluded)</source>
       <translation>（已排除）</translation>
     </message>
@@ -72,6 +68,10 @@
       <translation>（无归属）</translation>
     </message>
     <message>
+      <source>(outside the layers)</source>
+      <translation>（层之外）</translation>
+    </message>
+    <message>
       <source>(unmapped)</source>
       <translation>（未映射）</translation>
     </message>
@@ -82,6 +82,14 @@
     <message>
       <source>--size applies only with --values.</source>
       <translation>--size 只能与 --values 一起使用。</translation>
+    </message>
+    <message>
+      <source>A Broadcast is done inside the op that reads it.</source>
+      <translation>Broadcast 在读取它的算子内部完成。</translation>
+    </message>
+    <message>
+      <source>A MatMul reads its inputs straight from memory, so the compiler leaves this op out.</source>
+      <translation>MatMul 直接从内存读取输入，因此编译器会漏掉此算子。</translation>
     </message>
     <message>
       <source>A Split cuts along one axis only.</source>
@@ -96,18 +104,38 @@
       <translation>Transpose 必须保留输入的每个轴，且各出现一次。</translation>
     </message>
     <message>
+      <source>A Transpose moves the axis that it joins, and the compiler keeps the parts' old offsets.</source>
+      <translation>Transpose 移动了它所拼接的轴，而编译器仍沿用各部分原来的偏移。</translation>
+    </message>
+    <message>
+      <source>A Workspace does not cut a graph, so another Load lands in the reduction's last phase.</source>
+      <translation>Workspace 不会切分图，因此另一个 Load 落入了归约的最后一个阶段。</translation>
+    </message>
+    <message>
+      <source>A Workspace does not cut a graph, so the reduction is read back before it is complete.</source>
+      <translation>Workspace 不会切分图，因此归约尚未完成就被读回。</translation>
+    </message>
+    <message>
       <source>A buffer has the dtype of what is stored into it.</source>
       <translation>缓冲区的 dtype 与存入的数据一致。</translation>
+    </message>
+    <message>
+      <source>A capture does not record the values of numbers, so each is an argument.</source>
+      <translation>采集数据不记录标量的值，因此每个标量都是一个参数。</translation>
+    </message>
+    <message>
+      <source>A change here reaches every graph of the kernel.</source>
+      <translation>这里的修改会作用于内核的每张图。</translation>
     </message>
     <message>
       <source>A colon must stand between the name and the value.</source>
       <translation>名称与值之间必须是冒号。</translation>
     </message>
     <message>
-      <source>A custom op takes its output shapes and dtypes from a JSON rule.
+      <source>A custom op takes its shapes and dtypes from a JSON rule, or its meaning from a formula.
 Choose New, or import a rule file.</source>
-      <translation>自定义算子通过 JSON 规则推导输出的形状和 dtype。
-请点击“新建”，或导入规则文件。</translation>
+      <translation>自定义算子由 JSON 规则给出形状和数据类型，或由公式给出含义。
+请选择“新建”，或导入规则文件。</translation>
     </message>
     <message>
       <source>A dimension must be a whole number or a string.</source>
@@ -122,8 +150,48 @@ Choose New, or import a rule file.</source>
       <translation>dtype 用编码表示，例如 0 表示 float32，1 表示 float16。</translation>
     </message>
     <message>
+      <source>A dtype is needed here, such as torch.float16 or np.float16.</source>
+      <translation>此处需要数据类型，例如 torch.float16 或 np.float16。</translation>
+    </message>
+    <message>
+      <source>A file that was being written could not be finished.</source>
+      <translation>有一个正在写入的文件未能完成。</translation>
+    </message>
+    <message>
+      <source>A float cannot be stored in place in {dtype}.</source>
+      <translation>浮点数不能原地写入 {dtype}。</translation>
+    </message>
+    <message>
       <source>A formatted field may be at most 99 characters wide.</source>
       <translation>格式化字段的宽度最多为 99 个字符。</translation>
+    </message>
+    <message>
+      <source>A formula cannot give {keyword} to {name}.</source>
+      <translation>公式中不能向 {name} 传入 {keyword}。</translation>
+    </message>
+    <message>
+      <source>A formula is a function, such as def f(x: "float16[b, 4096]"): return x * 2</source>
+      <translation>公式是一个函数，例如 def f(x: "float16[b, 4096]"): return x * 2</translation>
+    </message>
+    <message>
+      <source>A formula may have at most {limit} operations.</source>
+      <translation>公式最多可包含 {limit} 个运算。</translation>
+    </message>
+    <message>
+      <source>A fused graph cannot hold a {op}.</source>
+      <translation>融合图不能包含 {op}。</translation>
+    </message>
+    <message>
+      <source>A fused graph has no axes of its own.</source>
+      <translation>融合图没有自己的轴。</translation>
+    </message>
+    <message>
+      <source>A fused graph has no loops. Open one of its kernels.</source>
+      <translation>融合图没有循环。请打开其中一个 Kernel。</translation>
+    </message>
+    <message>
+      <source>A fused graph holds no ops. Open one of its inner graphs first.</source>
+      <translation>融合图中不能放置算子。请先打开它的一个子图。</translation>
     </message>
     <message>
       <source>A fused graph holds only buffers and wrapped graphs, not a {op}.</source>
@@ -174,12 +242,20 @@ Choose New, or import a rule file.</source>
       <translation>含归一化和注意力的层通常有残差路径，但此处没有 branches。</translation>
     </message>
     <message>
+      <source>A list of tensors is needed here.</source>
+      <translation>此处需要张量列表。</translation>
+    </message>
+    <message>
       <source>A list or a text may hold at most {limit} items.</source>
       <translation>列表或字符串最多包含 {limit} 项。</translation>
     </message>
     <message>
-      <source>A maximum occurs more than once. The first position is given; the kernel may give another.</source>
-      <translation>最大值出现多次。此处给出第一个位置，Kernel 可能给出其他位置。</translation>
+      <source>A mask as an index gives a size that depends on the values. Use where.</source>
+      <translation>以掩码作索引时，结果的大小取决于数值。请使用 where。</translation>
+    </message>
+    <message>
+      <source>A matrix product takes two tensors that have dims.</source>
+      <translation>矩阵乘法需要两个至少有一维的张量。</translation>
     </message>
     <message>
       <source>A name holds only letters, digits, dots, hyphens and underscores.</source>
@@ -194,8 +270,12 @@ Choose New, or import a rule file.</source>
       <translation>新的层类型…</translation>
     </message>
     <message>
-      <source>A new name is used everywhere in the graph.</source>
-      <translation>新名称将应用于整张图。</translation>
+      <source>A new line in a comment</source>
+      <translation>在注释中换行</translation>
+    </message>
+    <message>
+      <source>A new name is used everywhere in the kernel.</source>
+      <translation>新名称会用于整个内核。</translation>
     </message>
     <message>
       <source>A new part…</source>
@@ -204,6 +284,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>A node cannot feed itself.</source>
       <translation>节点不能连接到自身。</translation>
+    </message>
+    <message>
+      <source>A node has a view that is pinned to {axis}.</source>
+      <translation>有节点的视图固定在 {axis} 上。</translation>
     </message>
     <message>
       <source>A node has from 1 to {most} inputs.</source>
@@ -246,8 +330,8 @@ Choose New, or import a rule file.</source>
       <translation>数字、符号或表达式，例如 4*s1</translation>
     </message>
     <message>
-      <source>A part inside a layer is made in every run of that layer.</source>
-      <translation>层内的模块会在该层的每次运行中创建。</translation>
+      <source>A part inside a layer is made in every instance of that layer.</source>
+      <translation>层内的模块会在该层的每个实例中创建。</translation>
     </message>
     <message>
       <source>A product may hold at most {limit} sums.</source>
@@ -262,8 +346,20 @@ Choose New, or import a rule file.</source>
       <translation>有引号未闭合，或出现在单元格中间。</translation>
     </message>
     <message>
+      <source>A result must keep the rank of the inputs. Reduce with keepdim=True.</source>
+      <translation>结果的维数必须与输入相同。归约时请使用 keepdim=True。</translation>
+    </message>
+    <message>
       <source>A result with more readers is stored, not recomputed.</source>
       <translation>消费者数超过此值的结果会被存储，而不是重算。</translation>
+    </message>
+    <message>
+      <source>A row of {length} elements must stay on chip, and does not fit into UB.</source>
+      <translation>含 {length} 个元素的一行必须驻留片上，但 UB 放不下。</translation>
+    </message>
+    <message>
+      <source>A row of {length} elements must stay on chip. The kernel fails when it runs on one that does not fit.</source>
+      <translation>含 {length} 个元素的一行必须驻留片上。行长超限时，Kernel 会在运行时失败。</translation>
     </message>
     <message>
       <source>A rule cannot use “{text}”. It has + - * and Div, Floor, Ceil, Pow and Mod.</source>
@@ -290,6 +386,10 @@ Choose New, or import a rule file.</source>
       <translation>示例值须为不小于 1 的整数。</translation>
     </message>
     <message>
+      <source>A script is limited to {characters} characters.</source>
+      <translation>脚本最多 {characters} 个字符。</translation>
+    </message>
+    <message>
       <source>A semicolon must come before forbidden_close_pass.</source>
       <translation>forbidden_close_pass 之前必须有分号。</translation>
     </message>
@@ -300,6 +400,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>A size for each output, with commas. A * takes an equal share of the rest.</source>
       <translation>各输出的大小，以逗号分隔。* 表示均分剩余部分。</translation>
+    </message>
+    <message>
+      <source>A size or a position must be a whole number that does not depend on a tensor's values.</source>
+      <translation>大小或位置必须是不依赖张量数值的整数。</translation>
     </message>
     <message>
       <source>A spreadsheet has rounded {count} start times, from this line on. Wall time, busy time and the timeline are withheld; durations still hold. Use the file as the profiler wrote it.</source>
@@ -318,8 +422,24 @@ Choose New, or import a rule file.</source>
       <translation>一个张量最多有 {limit} 个轴。</translation>
     </message>
     <message>
+      <source>A tensor or a list as an index can stand only beside slices. Index in two steps.</source>
+      <translation>作为索引的张量或列表只能与切片并用。请分两步索引。</translation>
+    </message>
+    <message>
+      <source>A tensor or a number is needed here, not {given}.</source>
+      <translation>此处需要张量或数字，而不是 {given}。</translation>
+    </message>
+    <message>
       <source>A text dump has no axis alignment, tiling key or api fields. They take their usual values.</source>
       <translation>文本 Dump 不含轴对齐、tiling key 和 api 字段。这些内容将取默认值。</translation>
+    </message>
+    <message>
+      <source>A tile holds at least 1 element.</source>
+      <translation>一个分块至少包含 1 个元素。</translation>
+    </message>
+    <message>
+      <source>A time of the step is not a number of zero or more.</source>
+      <translation>该 Step 的某项耗时不是非负数。</translation>
     </message>
     <message>
       <source>A typical value. It gives the numbers beside symbolic sizes, and is never exported.</source>
@@ -336,6 +456,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>A value has the wrong type: {reason}</source>
       <translation>有值的类型错误：{reason}</translation>
+    </message>
+    <message>
+      <source>A {suffix} file has no style called {style}.</source>
+      <translation>{suffix} 文件没有名为 {style} 的风格。</translation>
     </message>
     <message>
       <source>A {suffix} file is binary, so it cannot be shown as text.</source>
@@ -370,12 +494,24 @@ Choose New, or import a rule file.</source>
       <translation>实际大小</translation>
     </message>
     <message>
+      <source>Add :follow to the size to change them, or :keep to leave them.</source>
+      <translation>在大小后加 :follow 使它们随之改变，或加 :keep 使它们保持不变。</translation>
+    </message>
+    <message>
+      <source>Add :keep to the size to leave them.</source>
+      <translation>在大小后加 :keep 使它们保持不变。</translation>
+    </message>
+    <message>
       <source>Add a comment</source>
       <translation>添加注释</translation>
     </message>
     <message>
       <source>Add a frame</source>
       <translation>添加分组框</translation>
+    </message>
+    <message>
+      <source>Add a loop of size 1</source>
+      <translation>添加大小为 1 的循环轴</translation>
     </message>
     <message>
       <source>Add a node, or open a file, and its code appears here.</source>
@@ -398,12 +534,20 @@ Choose New, or import a rule file.</source>
       <translation>添加轴</translation>
     </message>
     <message>
-      <source>Add an op</source>
-      <translation>添加算子</translation>
+      <source>Add an innermost axis</source>
+      <translation>添加最内层的轴</translation>
+    </message>
+    <message>
+      <source>Add an op or an expression</source>
+      <translation>添加算子或表达式</translation>
     </message>
     <message>
       <source>Add an op…</source>
       <translation>添加算子…</translation>
+    </message>
+    <message>
+      <source>Add an outermost axis</source>
+      <translation>添加最外层的轴</translation>
     </message>
     <message>
       <source>Add axis {axis}</source>
@@ -434,8 +578,16 @@ Choose New, or import a rule file.</source>
       <translation>之后</translation>
     </message>
     <message>
+      <source>After a Concat, the compiler overwrites the offset of a Load or a Store.</source>
+      <translation>在 Concat 之后，编译器会覆盖 Load 或 Store 的偏移。</translation>
+    </message>
+    <message>
       <source>After: {value}</source>
       <translation>之后：{value}</translation>
+    </message>
+    <message>
+      <source>Against other settings</source>
+      <translation>与其他设置对比</translation>
     </message>
     <message>
       <source>Against step {step} of {name}.</source>
@@ -458,10 +610,6 @@ Choose New, or import a rule file.</source>
       <translation>所有检查均已通过。</translation>
     </message>
     <message>
-      <source>All files</source>
-      <translation>所有文件</translation>
-    </message>
-    <message>
       <source>All files (*)</source>
       <translation>所有文件 (*)</translation>
     </message>
@@ -470,16 +618,24 @@ Choose New, or import a rule file.</source>
       <translation>所有输入均已连接。请先断开一条连线。</translation>
     </message>
     <message>
+      <source>All steps</source>
+      <translation>全部 Step</translation>
+    </message>
+    <message>
+      <source>All {count} calls, which have the same options</source>
+      <translation>全部 {count} 次调用（选项相同）</translation>
+    </message>
+    <message>
       <source>Along</source>
       <translation>沿轴</translation>
     </message>
     <message>
-      <source>Also select the input</source>
-      <translation>加选输入</translation>
+      <source>Also select above</source>
+      <translation>同时选择上方</translation>
     </message>
     <message>
-      <source>Also select the reader</source>
-      <translation>加选消费者</translation>
+      <source>Also select below</source>
+      <translation>同时选择下方</translation>
     </message>
     <message>
       <source>Also select to the left</source>
@@ -496,6 +652,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>An Output ends the graph. To read the value again, use a Workspace.</source>
       <translation>Output 是图的终点。如需再次读取该值，请使用 Workspace。</translation>
+    </message>
+    <message>
+      <source>An Output has one input in C++, so it is written as several with one index.</source>
+      <translation>C++ 中一个 Output 只有一个输入，因此写成多个索引相同的 Output。</translation>
     </message>
     <message>
       <source>An Output has one input in this format, so it is written as {count} Outputs with the same index. They share one buffer, unless the graph is scheduled on its own from Python, which renumbers them.</source>
@@ -524,6 +684,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>An exponent may be at most {limit}.</source>
       <translation>指数最大为 {limit}。</translation>
+    </message>
+    <message>
+      <source>An export calls it {name}.</source>
+      <translation>导出时会将它命名为 {name}。</translation>
+    </message>
+    <message>
+      <source>An export renames the Loads.</source>
+      <translation>导出时会重命名这些 Load。</translation>
     </message>
     <message>
       <source>An image's name ends in .svg, .png or .pdf.</source>
@@ -578,8 +746,20 @@ Choose New, or import a rule file.</source>
       <translation>自上次打开或保存后，{name} 已被其他程序修改。</translation>
     </message>
     <message>
+      <source>Another step is shown now, so nothing was changed.</source>
+      <translation>当前显示的已是另一个 Step，因此未作修改。</translation>
+    </message>
+    <message>
       <source>Another symbol is already called {name}.</source>
       <translation>已有名为 {name} 的符号。</translation>
+    </message>
+    <message>
+      <source>Answer</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Answer trial {number}</source>
+      <translation>回答第 {number} 次试验</translation>
     </message>
     <message>
       <source>Any SoC</source>
@@ -590,12 +770,44 @@ Choose New, or import a rule file.</source>
       <translation>生效</translation>
     </message>
     <message>
+      <source>Apply anyway</source>
+      <translation>仍然应用</translation>
+    </message>
+    <message>
+      <source>Apply the fix</source>
+      <translation>应用修复</translation>
+    </message>
+    <message>
+      <source>Apply the formula now</source>
+      <translation>立即应用公式</translation>
+    </message>
+    <message>
+      <source>Apply the text</source>
+      <translation>应用文本</translation>
+    </message>
+    <message>
+      <source>Applying this drops {things}.</source>
+      <translation>应用后将丢失：{things}。</translation>
+    </message>
+    <message>
+      <source>Arguments</source>
+      <translation>实参</translation>
+    </message>
+    <message>
       <source>Arithmetic</source>
       <translation>算术</translation>
     </message>
     <message>
       <source>Arrays (*.npz *.npy *.bin)</source>
       <translation>数组 (*.npz *.npy *.bin)</translation>
+    </message>
+    <message>
+      <source>Arrays are read from .npz, .npy and raw .bin files, and from folders of them.</source>
+      <translation>数组可从 .npz、.npy 和原始 .bin 文件及其所在的文件夹读取。</translation>
+    </message>
+    <message>
+      <source>As a case folder for ascir_tool…</source>
+      <translation>保存为 ascir_tool 用例文件夹…</translation>
     </message>
     <message>
       <source>As a folder of .bin files…</source>
@@ -606,8 +818,16 @@ Choose New, or import a rule file.</source>
       <translation>保存为 .npz 文件…</translation>
     </message>
     <message>
+      <source>As drafted: {verdict}. It moves {bytes} bytes. Apart, its kernels moved {apart} in {time} each time.</source>
+      <translation>起草时：{verdict}。搬运 {bytes} 字节。未融合时，这些 Kernel 每次搬运 {apart} 字节，耗时 {time}。</translation>
+    </message>
+    <message>
       <source>As given below</source>
       <translation>按下方指定</translation>
+    </message>
+    <message>
+      <source>As in C++, such as {example}</source>
+      <translation>按 C++ 写法，例如 {example}</translation>
     </message>
     <message>
       <source>As it was opened</source>
@@ -648,6 +868,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Assign to {name}</source>
       <translation>分配给 {name}</translation>
+    </message>
+    <message>
+      <source>Assigning one op's y.dtype to another's does not copy it, so {name} keeps its dtype.</source>
+      <translation>把一个算子的 y.dtype 赋给另一个算子不会复制 dtype，因此 {name} 的 dtype 不变。</translation>
+    </message>
+    <message>
+      <source>At stake: {time}</source>
+      <translation>涉及时间：{time}</translation>
     </message>
     <message>
       <source>At these sizes it gets {given} where it needs {wanted}.</source>
@@ -702,8 +930,8 @@ Choose New, or import a rule file.</source>
       <translation>轴 {name}：{reason}</translation>
     </message>
     <message>
-      <source>Back to the document</source>
-      <translation>返回文档</translation>
+      <source>Bad</source>
+      <translation>异常</translation>
     </message>
     <message>
       <source>Before</source>
@@ -714,6 +942,22 @@ Choose New, or import a rule file.</source>
       <translation>之前：{value}</translation>
     </message>
     <message>
+      <source>Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.</source>
+      <translation>有 Gather 时，编译器需要两个未被归约、拼接或转置的循环轴。</translation>
+    </message>
+    <message>
+      <source>Beside a reduction over all axes, the compiler forgets the order that a Transpose gives.</source>
+      <translation>有全轴归约时，编译器会丢失 Transpose 给出的轴顺序。</translation>
+    </message>
+    <message>
+      <source>Bisect</source>
+      <translation>二分查找</translation>
+    </message>
+    <message>
+      <source>Blocks</source>
+      <translation>Block 数</translation>
+    </message>
+    <message>
       <source>Blocks are nested more than {most} deep.</source>
       <translation>块的嵌套超过 {most} 层。</translation>
     </message>
@@ -722,20 +966,28 @@ Choose New, or import a rule file.</source>
       <translation>此节点及其下级节点都列出了 Kernel {indices}。</translation>
     </message>
     <message>
+      <source>Bound by</source>
+      <translation>瓶颈</translation>
+    </message>
+    <message>
       <source>Breakdown</source>
       <translation>拆解</translation>
     </message>
     <message>
-      <source>Bubble</source>
-      <translation>空泡</translation>
+      <source>Broadcast it first.</source>
+      <translation>请先对它做 Broadcast。</translation>
     </message>
     <message>
       <source>Buffers</source>
       <translation>缓冲区</translation>
     </message>
     <message>
-      <source>Busy</source>
-      <translation>忙碌时长</translation>
+      <source>Build() is never called. The graph is shown as if it were.</source>
+      <translation>没有调用 Build()。图按已调用的情况显示。</translation>
+    </message>
+    <message>
+      <source>But a fusion switch file cannot turn engine passes off. If the command reads only that file, {count} candidates were not tested: make it use ASCSTUDIO_SWITCH.</source>
+      <translation>但融合开关文件无法关闭引擎 Pass。如果命令只读取该文件，则有 {count} 个候选未经测试：请让它使用 ASCSTUDIO_SWITCH。</translation>
     </message>
     <message>
       <source>By its name this part computes, yet it has no kernels.</source>
@@ -746,12 +998,20 @@ Choose New, or import a rule file.</source>
       <translation>按 Kernel 类型</translation>
     </message>
     <message>
-      <source>By node</source>
-      <translation>按节点</translation>
+      <source>By part</source>
+      <translation>按模块</translation>
+    </message>
+    <message>
+      <source>By shape</source>
+      <translation>按形状</translation>
     </message>
     <message>
       <source>Bytes read</source>
       <translation>读取字节数</translation>
+    </message>
+    <message>
+      <source>Bytes read, tile by tile</source>
+      <translation>逐块读取的字节数</translation>
     </message>
     <message>
       <source>Bytes that fusion saves</source>
@@ -774,12 +1034,24 @@ Choose New, or import a rule file.</source>
       <translation>C++ Builder 调用链</translation>
     </message>
     <message>
+      <source>C++ statements</source>
+      <translation>C++ 语句</translation>
+    </message>
+    <message>
       <source>CSV table (*.csv)</source>
       <translation>CSV 表格 (*.csv)</translation>
     </message>
     <message>
       <source>CSV table…</source>
       <translation>CSV 表格…</translation>
+    </message>
+    <message>
+      <source>Call a function</source>
+      <translation>调用函数</translation>
+    </message>
+    <message>
+      <source>Call a function…</source>
+      <translation>调用函数…</translation>
     </message>
     <message>
       <source>Calls are nested deeper than the limit of {limit}.</source>
@@ -798,16 +1070,28 @@ Choose New, or import a rule file.</source>
       <translation>取消 autofuse_enable_pass 中的条目。</translation>
     </message>
     <message>
+      <source>Candidate</source>
+      <translation>候选</translation>
+    </message>
+    <message>
+      <source>Candidate {n}. One candidate of each group is chosen.</source>
+      <translation>候选 {n}。每组只选用一个候选。</translation>
+    </message>
+    <message>
+      <source>Candidates</source>
+      <translation>候选</translation>
+    </message>
+    <message>
+      <source>Cannot tell whether it compiles</source>
+      <translation>无法判断能否编译</translation>
+    </message>
+    <message>
       <source>Canvas</source>
       <translation>画布</translation>
     </message>
     <message>
-      <source>Captures (*.csv raw_ops*.json)</source>
-      <translation>采集数据 (*.csv raw_ops*.json)</translation>
-    </message>
-    <message>
-      <source>Capture…</source>
-      <translation>采集数据…</translation>
+      <source>Captures (*.csv *.db *.zip *.gz *.tgz *.tar raw_ops*.json)</source>
+      <translation>采集数据 (*.csv *.db *.zip *.gz *.tgz *.tar raw_ops*.json)</translation>
     </message>
     <message>
       <source>Cast to {dtype}</source>
@@ -818,6 +1102,22 @@ Choose New, or import a rule file.</source>
       <translation>类型转换</translation>
     </message>
     <message>
+      <source>Casts go after the Loads and before the Stores. Reductions stay in float32.</source>
+      <translation>Cast 放在 Load 之后、Store 之前。归约保持 float32。</translation>
+    </message>
+    <message>
+      <source>Chain</source>
+      <translation>链</translation>
+    </message>
+    <message>
+      <source>Chains</source>
+      <translation>融合链</translation>
+    </message>
+    <message>
+      <source>Chains worth fusing</source>
+      <translation>值得融合的链</translation>
+    </message>
+    <message>
       <source>Change</source>
       <translation>变化</translation>
     </message>
@@ -826,8 +1126,8 @@ Choose New, or import a rule file.</source>
       <translation>各 Kernel 类型的变化</translation>
     </message>
     <message>
-      <source>Change by node</source>
-      <translation>各节点的变化</translation>
+      <source>Change by part</source>
+      <translation>各模块的变化</translation>
     </message>
     <message>
       <source>Change the front end</source>
@@ -846,8 +1146,16 @@ Choose New, or import a rule file.</source>
       <translation>改为 {text}</translation>
     </message>
     <message>
+      <source>Change {field} of {count} nodes</source>
+      <translation>修改 {count} 个节点的{field}</translation>
+    </message>
+    <message>
       <source>Change {field} of {name}</source>
       <translation>更改 {name} 的 {field}</translation>
+    </message>
+    <message>
+      <source>Changed this model</source>
+      <translation>在此模型上生效</translation>
     </message>
     <message>
       <source>Check against an earlier config</source>
@@ -858,32 +1166,100 @@ Choose New, or import a rule file.</source>
       <translation>对照之前的配置检查…</translation>
     </message>
     <message>
+      <source>Choose File, then “Compare with a file”.</source>
+      <translation>请选择“文件”，再选“与文件比较”。</translation>
+    </message>
+    <message>
+      <source>Choose a call</source>
+      <translation>选择调用</translation>
+    </message>
+    <message>
+      <source>Choose a call…</source>
+      <translation>选择一次调用…</translation>
+    </message>
+    <message>
+      <source>Choose a device</source>
+      <translation>选择设备</translation>
+    </message>
+    <message>
+      <source>Choose a loop axis, or open a scheduled stage of a dump, to see what UB holds.</source>
+      <translation>选择一个循环轴，或打开 Dump 中已调度的阶段，即可查看 UB 的内容。</translation>
+    </message>
+    <message>
+      <source>Choose a row</source>
+      <translation>选择一行</translation>
+    </message>
+    <message>
       <source>Choose a step</source>
       <translation>选择 Step</translation>
     </message>
     <message>
-      <source>Choose an earlier capture to see what got slower, and whether kernel time or idle time grew.</source>
-      <translation>选择之前的采集数据，查看哪里变慢，以及增加的是 Kernel 耗时还是空闲时间。</translation>
+      <source>Choose an earlier capture to see what got slower, and why.</source>
+      <translation>选择之前的采集数据，查看哪里变慢以及原因。</translation>
+    </message>
+    <message>
+      <source>Choose both to fit the window</source>
+      <translation>按窗口自动选择这两项</translation>
     </message>
     <message>
       <source>Choose the SoC</source>
       <translation>选择 SoC</translation>
     </message>
     <message>
+      <source>Choose the device's outputs</source>
+      <translation>选择设备的输出</translation>
+    </message>
+    <message>
       <source>Choose the inputs</source>
       <translation>选择输入</translation>
+    </message>
+    <message>
+      <source>Choose the loop axis</source>
+      <translation>选择循环轴</translation>
+    </message>
+    <message>
+      <source>Choose the release</source>
+      <translation>选择版本</translation>
+    </message>
+    <message>
+      <source>Choose the vectorised axes</source>
+      <translation>选择向量化轴</translation>
     </message>
     <message>
       <source>Choose tilings by measuring them.</source>
       <translation>通过实测选择 Tiling。</translation>
     </message>
     <message>
+      <source>Choose two or more loops to merge.</source>
+      <translation>请选择两个或更多循环进行合并。</translation>
+    </message>
+    <message>
+      <source>Click to open it.</source>
+      <translation>单击打开。</translation>
+    </message>
+    <message>
+      <source>Click to sort. Right-click to sort by a column that is not shown.</source>
+      <translation>单击可排序。右键单击可按未显示的列排序。</translation>
+    </message>
+    <message>
+      <source>Click to split, merge or move this loop.</source>
+      <translation>单击可切分、合并或移动此循环。</translation>
+    </message>
+    <message>
       <source>Close</source>
       <translation>关闭</translation>
     </message>
     <message>
+      <source>Close anyway</source>
+      <translation>仍然关闭</translation>
+    </message>
+    <message>
       <source>Close the profile</source>
       <translation>关闭性能数据</translation>
+    </message>
+    <message>
+      <source>Close the tab</source>
+      <translation>关闭标签页</translation>
     </message>
     <message>
       <source>Close the window</source>
@@ -914,8 +1290,24 @@ Choose New, or import a rule file.</source>
       <translation>折叠或展开分组框</translation>
     </message>
     <message>
+      <source>Collective</source>
+      <translation>集合通信</translation>
+    </message>
+    <message>
+      <source>Collectives that wait</source>
+      <translation>存在等待的集合通信</translation>
+    </message>
+    <message>
       <source>Column {column}: {cause}</source>
       <translation>第 {column} 列：{cause}</translation>
+    </message>
+    <message>
+      <source>Comm. exposed</source>
+      <translation>未掩盖通信</translation>
+    </message>
+    <message>
+      <source>Comm. overlapped</source>
+      <translation>已掩盖通信</translation>
     </message>
     <message>
       <source>Command palette…</source>
@@ -926,6 +1318,22 @@ Choose New, or import a rule file.</source>
       <translation>注释</translation>
     </message>
     <message>
+      <source>Communication</source>
+      <translation>通信</translation>
+    </message>
+    <message>
+      <source>Communication that no computing hides changed by {time}.</source>
+      <translation>未被计算掩盖的通信变化了 {time}。</translation>
+    </message>
+    <message>
+      <source>Communication that no computing hides takes {time} ({share}).</source>
+      <translation>未被计算掩盖的通信耗时 {time}（{share}）。</translation>
+    </message>
+    <message>
+      <source>Compact cards</source>
+      <translation>紧凑卡片</translation>
+    </message>
+    <message>
       <source>Compare</source>
       <translation>比较</translation>
     </message>
@@ -934,12 +1342,52 @@ Choose New, or import a rule file.</source>
       <translation>比较与选择</translation>
     </message>
     <message>
+      <source>Compare each stage with the one before</source>
+      <translation>将每个阶段与前一阶段比较</translation>
+    </message>
+    <message>
+      <source>Compare other stages with this one</source>
+      <translation>将其他阶段与此阶段比较</translation>
+    </message>
+    <message>
+      <source>Compare the outputs with those of a device</source>
+      <translation>将输出与设备的输出比较</translation>
+    </message>
+    <message>
+      <source>Compare with a device's outputs…</source>
+      <translation>与设备的输出比较…</translation>
+    </message>
+    <message>
+      <source>Compare with a file</source>
+      <translation>与文件比较</translation>
+    </message>
+    <message>
+      <source>Compare with a file…</source>
+      <translation>与文件比较…</translation>
+    </message>
+    <message>
       <source>Compare with an earlier capture</source>
       <translation>与之前的采集数据比较</translation>
     </message>
     <message>
+      <source>Compare with an earlier capture…</source>
+      <translation>与之前的采集数据比较…</translation>
+    </message>
+    <message>
+      <source>Compare with an earlier folder…</source>
+      <translation>与之前的文件夹比较…</translation>
+    </message>
+    <message>
+      <source>Compare with file</source>
+      <translation>与文件比较</translation>
+    </message>
+    <message>
       <source>Compare with file…</source>
       <translation>与文件比较…</translation>
+    </message>
+    <message>
+      <source>Compare with the clipboard</source>
+      <translation>与剪贴板比较</translation>
     </message>
     <message>
       <source>Comparing</source>
@@ -950,20 +1398,52 @@ Choose New, or import a rule file.</source>
       <translation>两份采集数据的比较</translation>
     </message>
     <message>
+      <source>Compile</source>
+      <translation>编译</translation>
+    </message>
+    <message>
+      <source>Compiled for {device} in {seconds:.1f} s.</source>
+      <translation>已为 {device} 编译完成，用时 {seconds:.1f} 秒。</translation>
+    </message>
+    <message>
+      <source>Compiles on {soc}</source>
+      <translation>可在 {soc} 上编译</translation>
+    </message>
+    <message>
+      <source>Compiles only on {soc}</source>
+      <translation>仅可在 {soc} 上编译</translation>
+    </message>
+    <message>
+      <source>Compiling needs a Python that can import autofuse.pyautofuse. It comes with the CANN toolkit, 9.1 or later (run its set_env.sh first), or can be built from the graph-autofusion repository. Give the command that starts that Python, such as: docker exec -i box python3</source>
+      <translation>编译需要能导入 autofuse.pyautofuse 的 Python。它随 CANN Toolkit 9.1 或更高版本提供（请先运行其 set_env.sh），也可从 graph-autofusion 仓库构建。请填写启动该 Python 的命令，例如：docker exec -i box python3</translation>
+    </message>
+    <message>
+      <source>Compiling…</source>
+      <translation>正在编译…</translation>
+    </message>
+    <message>
+      <source>Compute</source>
+      <translation>计算</translation>
+    </message>
+    <message>
+      <source>Compute in</source>
+      <translation>计算精度</translation>
+    </message>
+    <message>
+      <source>Conclusions</source>
+      <translation>结论</translation>
+    </message>
+    <message>
       <source>Config</source>
       <translation>配置</translation>
     </message>
     <message>
-      <source>Config for upstream…</source>
-      <translation>上游工具配置…</translation>
+      <source>Config for perf-breakdown…</source>
+      <translation>perf-breakdown 配置…</translation>
     </message>
     <message>
       <source>Configs (*.json)</source>
       <translation>配置 (*.json)</translation>
-    </message>
-    <message>
-      <source>Config…</source>
-      <translation>配置…</translation>
     </message>
     <message>
       <source>Connect {name}</source>
@@ -974,16 +1454,20 @@ Choose New, or import a rule file.</source>
       <translation>常量折叠。有五个 Pass 跟随此选项。</translation>
     </message>
     <message>
-      <source>Control edges are not shown.</source>
-      <translation>控制边不会显示。</translation>
+      <source>Continue the command</source>
+      <translation>补上续行</translation>
+    </message>
+    <message>
+      <source>Control edges are not written.</source>
+      <translation>控制边不会写出。</translation>
     </message>
     <message>
       <source>Copied {count} lines.</source>
       <translation>已复制 {count} 行。</translation>
     </message>
     <message>
-      <source>Copied, with the errors that are not yet mended.</source>
-      <translation>已复制，其中仍有未修复的错误。</translation>
+      <source>Copied, with the errors that are not yet fixed.</source>
+      <translation>已复制，其中包含尚未修复的错误。</translation>
     </message>
     <message>
       <source>Copied.</source>
@@ -996,6 +1480,30 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Copy name</source>
       <translation>复制名称</translation>
+    </message>
+    <message>
+      <source>Copy the code</source>
+      <translation>复制代码</translation>
+    </message>
+    <message>
+      <source>Copy the formula</source>
+      <translation>复制公式</translation>
+    </message>
+    <message>
+      <source>Copy the selected rows of a table</source>
+      <translation>复制表格中选中的行</translation>
+    </message>
+    <message>
+      <source>Core</source>
+      <translation>核类型</translation>
+    </message>
+    <message>
+      <source>Cores</source>
+      <translation>核数</translation>
+    </message>
+    <message>
+      <source>Cores: {used} of {cores}.</source>
+      <translation>核数：{used} / {cores}。</translation>
     </message>
     <message>
       <source>Cost</source>
@@ -1018,6 +1526,10 @@ Choose New, or import a rule file.</source>
       <translation>正在统计…</translation>
     </message>
     <message>
+      <source>Covered</source>
+      <translation>覆盖率</translation>
+    </message>
+    <message>
       <source>Covered by count</source>
       <translation>数量覆盖率</translation>
     </message>
@@ -1026,12 +1538,24 @@ Choose New, or import a rule file.</source>
       <translation>耗时覆盖率</translation>
     </message>
     <message>
+      <source>Culprits so far: {names}.</source>
+      <translation>目前找到的问题 Pass：{names}。</translation>
+    </message>
+    <message>
+      <source>Custom op {name}</source>
+      <translation>自定义算子 {name}</translation>
+    </message>
+    <message>
       <source>Custom ops</source>
       <translation>自定义算子</translation>
     </message>
     <message>
       <source>Cut</source>
       <translation>剪切</translation>
+    </message>
+    <message>
+      <source>Cut it into a fused kernel</source>
+      <translation>切分为融合 Kernel</translation>
     </message>
     <message>
       <source>Cut the input wires</source>
@@ -1048,6 +1572,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Data + Load</source>
       <translation>Data + Load</translation>
+    </message>
+    <message>
+      <source>Data types</source>
+      <translation>数据类型</translation>
+    </message>
+    <message>
+      <source>Data types that the capture does not give are taken as float32.</source>
+      <translation>采集数据未给出的数据类型按 float32 处理。</translation>
     </message>
     <message>
       <source>Dead code elimination. Three passes follow it.</source>
@@ -1074,6 +1606,38 @@ Choose New, or import a rule file.</source>
       <translation>删除自定义算子 {name}</translation>
     </message>
     <message>
+      <source>Delete it</source>
+      <translation>删除它</translation>
+    </message>
+    <message>
+      <source>Delete it, give it the last index, or wire it to an unused Data of an inner graph.</source>
+      <translation>请删除它、给它最后一个索引，或将它连到某个子图中未使用的 Data。</translation>
+    </message>
+    <message>
+      <source>Delete it.</source>
+      <translation>请删除它。</translation>
+    </message>
+    <message>
+      <source>Delete that axis.</source>
+      <translation>请删除该轴。</translation>
+    </message>
+    <message>
+      <source>Delete the Workspace</source>
+      <translation>删除 Workspace</translation>
+    </message>
+    <message>
+      <source>Delete the Workspace with its Store and Load, or use two graphs.</source>
+      <translation>请删除 Workspace 及其 Store 和 Load，或改用两张图。</translation>
+    </message>
+    <message>
+      <source>Delete the axes of size 1</source>
+      <translation>删除大小为 1 的轴</translation>
+    </message>
+    <message>
+      <source>Delete the axis of size 1, or put one first.</source>
+      <translation>请删除大小为 1 的轴，或把这样的轴放在最前。</translation>
+    </message>
+    <message>
       <source>Detect layers</source>
       <translation>识别层</translation>
     </message>
@@ -1082,8 +1646,12 @@ Choose New, or import a rule file.</source>
       <translation>自动识别的拆解</translation>
     </message>
     <message>
-      <source>Diagnoses</source>
-      <translation>诊断</translation>
+      <source>Device</source>
+      <translation>设备</translation>
+    </message>
+    <message>
+      <source>Device {id}</source>
+      <translation>设备 {id}</translation>
     </message>
     <message>
       <source>Discard</source>
@@ -1098,8 +1666,16 @@ Choose New, or import a rule file.</source>
       <translation>忽略</translation>
     </message>
     <message>
-      <source>Dismiss a warning</source>
-      <translation>忽略警告</translation>
+      <source>Do not sort</source>
+      <translation>不排序</translation>
+    </message>
+    <message>
+      <source>Does not compile</source>
+      <translation>无法编译</translation>
+    </message>
+    <message>
+      <source>Does not compile on {soc}</source>
+      <translation>无法在 {soc} 上编译</translation>
     </message>
     <message>
       <source>Don't save</source>
@@ -1114,8 +1690,20 @@ Choose New, or import a rule file.</source>
       <translation>双击打开</translation>
     </message>
     <message>
+      <source>Draft as a graph</source>
+      <translation>起草为图</translation>
+    </message>
+    <message>
       <source>Draft shapes</source>
       <translation>生成形状草稿</translation>
+    </message>
+    <message>
+      <source>Draft the best chain as a graph</source>
+      <translation>将收益最大的链起草为图</translation>
+    </message>
+    <message>
+      <source>Drafted from a capture, which has no edges. Check each guessed wire against the model's code.</source>
+      <translation>根据采集数据起草，而采集数据中没有边。请对照模型代码核对每条推测的连线。</translation>
     </message>
     <message>
       <source>Drag to pan, scroll to zoom, double-click to see it all. Shift-drag selects a stretch.</source>
@@ -1126,6 +1714,10 @@ Choose New, or import a rule file.</source>
       <translation>dtype</translation>
     </message>
     <message>
+      <source>Dump folders</source>
+      <translation>Dump 文件夹</translation>
+    </message>
+    <message>
       <source>Duplicate</source>
       <translation>创建副本</translation>
     </message>
@@ -1134,8 +1726,16 @@ Choose New, or import a rule file.</source>
       <translation>耗时</translation>
     </message>
     <message>
+      <source>Each size must be a whole number, and 1 or more.</source>
+      <translation>每个大小都必须是不小于 1 的整数。</translation>
+    </message>
+    <message>
       <source>Each tensor is a list of its dimensions, such as ["s0", "s1"].</source>
       <translation>每个张量都是其各维度的列表，例如 ["s0", "s1"]。</translation>
+    </message>
+    <message>
+      <source>Each trial turns some passes off. You compile and test the model with it, and answer good or bad.</source>
+      <translation>每次试验会关闭一些 Pass。请用它编译并测试模型，然后回答正常或异常。</translation>
     </message>
     <message>
       <source>Earlier capture…</source>
@@ -1148,6 +1748,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Edit a part</source>
       <translation>编辑模块</translation>
+    </message>
+    <message>
+      <source>Edit the formula</source>
+      <translation>编辑公式</translation>
     </message>
     <message>
       <source>Edit the fusion switch file</source>
@@ -1178,12 +1782,24 @@ Choose New, or import a rule file.</source>
       <translation>{name} 的元素 {position} 为 {value}，{dtype} 无法表示。</translation>
     </message>
     <message>
+      <source>Elements in a tile</source>
+      <translation>每个分块的元素数</translation>
+    </message>
+    <message>
       <source>Empty</source>
       <translation>空</translation>
     </message>
     <message>
-      <source>End the string with a semicolon</source>
-      <translation>在字符串末尾加分号</translation>
+      <source>Empty: no pass is switched.</source>
+      <translation>为空：不改动任何 Pass。</translation>
+    </message>
+    <message>
+      <source>End the function with a return that lists its results, as in return a, b.</source>
+      <translation>函数应以列出各结果的 return 结尾，例如 return a, b。</translation>
+    </message>
+    <message>
+      <source>End the search</source>
+      <translation>结束查找</translation>
     </message>
     <message>
       <source>Engine pass</source>
@@ -1204,6 +1820,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Enter a number, such as 0.5 or 1e-6.</source>
       <translation>请输入数字，例如 0.5 或 1e-6。</translation>
+    </message>
+    <message>
+      <source>Enter a number, such as 1e-6, or an expression of axes, such as 1/z1.</source>
+      <translation>请输入数字（如 1e-6）或轴的表达式（如 1/z1）。</translation>
     </message>
     <message>
       <source>Enter a whole number.</source>
@@ -1266,12 +1886,16 @@ Choose New, or import a rule file.</source>
       <translation>导出报告</translation>
     </message>
     <message>
-      <source>Export for upstream</source>
-      <translation>导出为上游工具格式</translation>
+      <source>Export for perf-breakdown</source>
+      <translation>导出给 perf-breakdown</translation>
     </message>
     <message>
       <source>Export the rule</source>
       <translation>导出规则</translation>
+    </message>
+    <message>
+      <source>Export without it</source>
+      <translation>不含该文本导出</translation>
     </message>
     <message>
       <source>Exported {path}</source>
@@ -1286,8 +1910,20 @@ Choose New, or import a rule file.</source>
       <translation>导出…</translation>
     </message>
     <message>
+      <source>Extra, outside the loops</source>
+      <translation>额外的轴，不参与循环</translation>
+    </message>
+    <message>
+      <source>Fields</source>
+      <translation>输入框</translation>
+    </message>
+    <message>
       <source>File</source>
       <translation>文件</translation>
+    </message>
+    <message>
+      <source>File text</source>
+      <translation>文件文本</translation>
     </message>
     <message>
       <source>Files…</source>
@@ -1306,6 +1942,10 @@ Choose New, or import a rule file.</source>
       <translation>查找节点…</translation>
     </message>
     <message>
+      <source>Find the pass that breaks a model</source>
+      <translation>查找导致模型出错的 Pass</translation>
+    </message>
+    <message>
       <source>Findings</source>
       <translation>问题</translation>
     </message>
@@ -1314,8 +1954,8 @@ Choose New, or import a rule file.</source>
       <translation>问题 {count}</translation>
     </message>
     <message>
-      <source>Fired on this model</source>
-      <translation>在此模型上命中</translation>
+      <source>First test the model with all {total} candidates on. It should be bad.</source>
+      <translation>先在 {total} 个候选全部开启时测试模型。结果应为异常。</translation>
     </message>
     <message>
       <source>Fit the graph</source>
@@ -1326,8 +1966,52 @@ Choose New, or import a rule file.</source>
       <translation>缩放至所选内容</translation>
     </message>
     <message>
+      <source>Fix all</source>
+      <translation>全部修复</translation>
+    </message>
+    <message>
+      <source>Fix every mistake whose meaning is clear, as one undo step</source>
+      <translation>修复所有含义明确的错误，可一步撤销</translation>
+    </message>
+    <message>
+      <source>Fix the problem</source>
+      <translation>修复问题</translation>
+    </message>
+    <message>
+      <source>Fix the settings</source>
+      <translation>修复设置</translation>
+    </message>
+    <message>
+      <source>Fix {count} of them</source>
+      <translation>修复其中 {count} 项</translation>
+    </message>
+    <message>
+      <source>Fixes applied: {count}</source>
+      <translation>已应用的修复：{count}</translation>
+    </message>
+    <message>
+      <source>Fixing…</source>
+      <translation>正在修复…</translation>
+    </message>
+    <message>
+      <source>Flatten the Concats</source>
+      <translation>合并各 Concat</translation>
+    </message>
+    <message>
       <source>Float or dock</source>
       <translation>浮动或停靠</translation>
+    </message>
+    <message>
+      <source>Flow from left to right</source>
+      <translation>从左到右排列</translation>
+    </message>
+    <message>
+      <source>Fold the Transpose into strides</source>
+      <translation>将 Transpose 并入步长</translation>
+    </message>
+    <message>
+      <source>Folder…</source>
+      <translation>文件夹…</translation>
     </message>
     <message>
       <source>Follow the Store</source>
@@ -1346,12 +2030,36 @@ Choose New, or import a rule file.</source>
       <translation>跟随循环轴</translation>
     </message>
     <message>
+      <source>Follow the size</source>
+      <translation>随大小改变</translation>
+    </message>
+    <message>
       <source>Follow the system</source>
       <translation>跟随系统</translation>
     </message>
     <message>
+      <source>For a reduction over all axes, the loops must be the graph's first axes, in their order.</source>
+      <translation>全轴归约时，循环轴必须是图中最前面的几个轴，且顺序一致。</translation>
+    </message>
+    <message>
+      <source>For longer rows, give each reduction a graph of its own.</source>
+      <translation>如需更长的行，请将每个归约单独放入一张图。</translation>
+    </message>
+    <message>
+      <source>For {time} of it the device waits for the host: launch fewer kernels, by graph mode or by fusing.</source>
+      <translation>其中 {time} 是设备在等待 Host：可通过图模式或融合减少下发的 Kernel。</translation>
+    </message>
+    <message>
+      <source>Foretold by rules, without the toolchain.</source>
+      <translation>由规则预测，未使用工具链。</translation>
+    </message>
+    <message>
       <source>Forget the fusion result</source>
       <translation>清除融合结果</translation>
+    </message>
+    <message>
+      <source>Forget the script</source>
+      <translation>丢弃脚本</translation>
     </message>
     <message>
       <source>Forget this name</source>
@@ -1360,6 +2068,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Formula</source>
       <translation>公式</translation>
+    </message>
+    <message>
+      <source>Found</source>
+      <translation>已找到</translation>
     </message>
     <message>
       <source>Found: {count}. Enter goes to one, Shift+Enter selects all.</source>
@@ -1378,12 +2090,20 @@ Choose New, or import a rule file.</source>
       <translation>从 {source} 到 {name} 的输入 {port}</translation>
     </message>
     <message>
+      <source>Function</source>
+      <translation>函数</translation>
+    </message>
+    <message>
       <source>Functions</source>
       <translation>函数</translation>
     </message>
     <message>
       <source>Further kinds of op to fuse, separated by commas.</source>
       <translation>额外参与融合的算子类别，以逗号分隔。</translation>
+    </message>
+    <message>
+      <source>Fusing {chain} could save up to {saving}: its {count:,} kernels take {time}, and the device waits {idle} between them.</source>
+      <translation>融合 {chain} 最多可节省 {saving}：其 {count:,} 个 Kernel 耗时 {time}，设备在它们之间等待 {idle}。</translation>
     </message>
     <message>
       <source>Fusion pass</source>
@@ -1398,12 +2118,44 @@ Choose New, or import a rule file.</source>
       <translation>融合开关文件</translation>
     </message>
     <message>
+      <source>Give each reduction a graph of its own, or put a loop that neither reduces first.</source>
+      <translation>请将每个归约单独放入一张图，或把两者都不归约的循环轴放在最前。</translation>
+    </message>
+    <message>
+      <source>Give einsum one letter for each dim, and the result after -&gt;.</source>
+      <translation>请在 einsum 中为每个维度写一个字母，并在 -&gt; 之后写出结果。</translation>
+    </message>
+    <message>
+      <source>Give the Concat a graph of its own.</source>
+      <translation>请将 Concat 单独放入一张图。</translation>
+    </message>
+    <message>
+      <source>Give the Gather a graph of its own.</source>
+      <translation>请将 Gather 单独放入一张图。</translation>
+    </message>
+    <message>
+      <source>Give the MatMul a kernel of its own.</source>
+      <translation>请将 MatMul 单独放入一个 Kernel。</translation>
+    </message>
+    <message>
       <source>Give the last piece the rest</source>
       <translation>将剩余部分归入最后一段</translation>
     </message>
     <message>
+      <source>Give them one dtype</source>
+      <translation>统一数据类型</translation>
+    </message>
+    <message>
       <source>Give {dtype}</source>
       <translation>输出 {dtype}</translation>
+    </message>
+    <message>
+      <source>Give {name} a dtype and a shape, as in {name}: "float16[b, 4096]".</source>
+      <translation>请为 {name} 注明数据类型和形状，例如 {name}: "float16[b, 4096]"。</translation>
+    </message>
+    <message>
+      <source>Go back to the old text</source>
+      <translation>恢复原来的文本</translation>
     </message>
     <message>
       <source>Go back to the usual value</source>
@@ -1412,6 +2164,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Go back to {name}</source>
       <translation>返回 {name}</translation>
+    </message>
+    <message>
+      <source>Go down</source>
+      <translation>向下移动选择</translation>
     </message>
     <message>
       <source>Go left</source>
@@ -1426,16 +2182,24 @@ Choose New, or import a rule file.</source>
       <translation>转到第一个出现 NaN 或 Inf 的节点，再次点击转到下一个</translation>
     </message>
     <message>
-      <source>Go to the input</source>
-      <translation>转到输入</translation>
+      <source>Go to the line in the source file</source>
+      <translation>跳到源文件中的对应行</translation>
     </message>
     <message>
-      <source>Go to the reader</source>
-      <translation>转到消费者</translation>
+      <source>Go to the place</source>
+      <translation>转到所在位置</translation>
+    </message>
+    <message>
+      <source>Go up</source>
+      <translation>向上移动选择</translation>
     </message>
     <message>
       <source>Golden data is written to an .npz file or to a folder.</source>
       <translation>标杆数据只能写入 .npz 文件或文件夹。</translation>
+    </message>
+    <message>
+      <source>Good</source>
+      <translation>正常</translation>
     </message>
     <message>
       <source>Graph</source>
@@ -1458,12 +2222,24 @@ Choose New, or import a rule file.</source>
       <translation>图列表</translation>
     </message>
     <message>
+      <source>Graphs are shown as they are handed to code outside this file: {names}.</source>
+      <translation>各图按交给本文件之外的代码时的状态显示：{names}。</translation>
+    </message>
+    <message>
       <source>Graphs may need it to compile or to give right results.</source>
       <translation>图可能需要它才能编译或得到正确结果。</translation>
     </message>
     <message>
+      <source>Group</source>
+      <translation>组</translation>
+    </message>
+    <message>
       <source>Group {number}</source>
       <translation>组 {number}</translation>
+    </message>
+    <message>
+      <source>Group {n}. All groups of a result run.</source>
+      <translation>第 {n} 组。一个结果的所有组都会运行。</translation>
     </message>
     <message>
       <source>HTML report (*.html)</source>
@@ -1474,16 +2250,32 @@ Choose New, or import a rule file.</source>
       <translation>HTML 报告…</translation>
     </message>
     <message>
-      <source>Highlight downstream</source>
-      <translation>高亮下游</translation>
+      <source>Here</source>
+      <translation>当前</translation>
     </message>
     <message>
-      <source>Highlight upstream</source>
-      <translation>高亮上游</translation>
+      <source>Hide stages that changed nothing</source>
+      <translation>隐藏没有变化的阶段</translation>
+    </message>
+    <message>
+      <source>Highlight what feeds it</source>
+      <translation>高亮其上游</translation>
+    </message>
+    <message>
+      <source>Highlight what it feeds</source>
+      <translation>高亮其下游</translation>
     </message>
     <message>
       <source>History</source>
       <translation>历史记录</translation>
+    </message>
+    <message>
+      <source>Hold it and drag to cut wires</source>
+      <translation>按住并拖动以切断连线</translation>
+    </message>
+    <message>
+      <source>Hold it and drag to pan</source>
+      <translation>按住并拖动以平移</translation>
     </message>
     <message>
       <source>How ArgMax numbers positions over several axes is not established.</source>
@@ -1498,8 +2290,20 @@ Choose New, or import a rule file.</source>
       <translation>实测调优的搜索方式。</translation>
     </message>
     <message>
+      <source>Idle</source>
+      <translation>空闲</translation>
+    </message>
+    <message>
+      <source>Idle for the host</source>
+      <translation>等待 Host 的空闲</translation>
+    </message>
+    <message>
       <source>Idle time</source>
       <translation>空闲时间</translation>
+    </message>
+    <message>
+      <source>If {a} and {b} are the same size, write them alike in the annotations.</source>
+      <translation>如果 {a} 和 {b} 是同一个大小，请在注解中写成一样。</translation>
     </message>
     <message>
       <source>Import a file…</source>
@@ -1510,6 +2314,10 @@ Choose New, or import a rule file.</source>
       <translation>导入规则</translation>
     </message>
     <message>
+      <source>Import a rule…</source>
+      <translation>导入规则…</translation>
+    </message>
+    <message>
       <source>Import an atc command, a switch string or JSON from the clipboard</source>
       <translation>从剪贴板导入 atc 命令、开关字符串或 JSON</translation>
     </message>
@@ -1518,12 +2326,16 @@ Choose New, or import a rule file.</source>
       <translation>导入选项、融合开关文件或融合结果</translation>
     </message>
     <message>
-      <source>Import the fusion_result.json of a compilation to see which passes fired.</source>
-      <translation>导入某次编译的 fusion_result.json，即可查看命中了哪些 Pass。</translation>
+      <source>Import the fusion_result.json of a compilation to see which passes matched.</source>
+      <translation>导入某次编译的 fusion_result.json，查看哪些 Pass 匹配成功。</translation>
     </message>
     <message>
       <source>Import {name}</source>
       <translation>导入 {name}</translation>
+    </message>
+    <message>
+      <source>Import “{path}” first, so that fusion passes can be added to it.</source>
+      <translation>请先导入“{path}”，才能向其中添加融合 Pass。</translation>
     </message>
     <message>
       <source>Imported a fusion result. Passes that matched: {count}.</source>
@@ -1532,6 +2344,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Imported a fusion switch file.</source>
       <translation>已导入融合开关文件。</translation>
+    </message>
+    <message>
+      <source>Imported a script with {count} calls, which have the same options.</source>
+      <translation>已导入脚本，其中 {count} 次调用的选项相同。</translation>
     </message>
     <message>
       <source>Imported a switch string.</source>
@@ -1574,8 +2390,32 @@ Choose New, or import a rule file.</source>
       <translation>内存排布</translation>
     </message>
     <message>
-      <source>Inference rules</source>
-      <translation>推导规则</translation>
+      <source>In the whole step.</source>
+      <translation>范围：整个 Step。</translation>
+    </message>
+    <message>
+      <source>In {graph}</source>
+      <translation>在 {graph} 中</translation>
+    </message>
+    <message>
+      <source>In {graph} and {count} more</source>
+      <translation>在 {graph} 及另外 {count} 张图中</translation>
+    </message>
+    <message>
+      <source>In {name}.</source>
+      <translation>范围：{name}。</translation>
+    </message>
+    <message>
+      <source>Index {index} is outside a dim of size {size}.</source>
+      <translation>索引 {index} 超出了大小为 {size} 的维度。</translation>
+    </message>
+    <message>
+      <source>Indices must be a tensor of whole numbers.</source>
+      <translation>索引必须是整数张量。</translation>
+    </message>
+    <message>
+      <source>Inference rules (*.json)</source>
+      <translation>推导规则 (*.json)</translation>
     </message>
     <message>
       <source>Inner block of {parents}</source>
@@ -1584,6 +2424,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Inner tile of {parents}</source>
       <translation>{parents} 的 Tile 内轴</translation>
+    </message>
+    <message>
+      <source>Innermost</source>
+      <translation>最内层</translation>
     </message>
     <message>
       <source>Input {index}</source>
@@ -1604,6 +2448,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Input {port} comes straight from memory. Put a Load before it.</source>
       <translation>输入 {port} 直接来自内存。请在它之前添加 Load。</translation>
+    </message>
+    <message>
+      <source>Input {port} has repeat 1 on the last axis, and the compiler cannot broadcast that itself.</source>
+      <translation>输入 {port} 在最后一个轴上的重复数为 1，编译器无法自行广播。</translation>
     </message>
     <message>
       <source>Input {port} has repeat {given} on {axis}, where the other has {wanted}. Make them equal.</source>
@@ -1642,8 +2490,8 @@ Choose New, or import a rule file.</source>
       <translation>输入</translation>
     </message>
     <message>
-      <source>Inputs are read from .npz, .npy and raw .bin files, and from folders of them.</source>
-      <translation>输入只能从 .npz、.npy、原始 .bin 文件或包含这些文件的文件夹读取。</translation>
+      <source>Inputs and outputs</source>
+      <translation>输入和输出</translation>
     </message>
     <message>
       <source>Insert a {op}</source>
@@ -1666,12 +2514,28 @@ Choose New, or import a rule file.</source>
       <translation>属性</translation>
     </message>
     <message>
+      <source>Instances</source>
+      <translation>实例数</translation>
+    </message>
+    <message>
       <source>Internal to the compiler, and not in its guide.</source>
       <translation>编译器内部使用，未列入其指南。</translation>
     </message>
     <message>
+      <source>It compiles, but fails when it runs.</source>
+      <translation>可以编译，但运行时会失败。</translation>
+    </message>
+    <message>
       <source>It depends on a node that has none.</source>
       <translation>它依赖的节点没有值。</translation>
+    </message>
+    <message>
+      <source>It depends on {origin}, which cannot be worked out from this file.</source>
+      <translation>它依赖 {origin}，而这无法从本文件得出。</translation>
+    </message>
+    <message>
+      <source>It did not compile for {device}.</source>
+      <translation>未能为 {device} 编译。</translation>
     </message>
     <message>
       <source>It differs from a run in float64 by at most {absolute}, which is {relative} of its largest magnitude.</source>
@@ -1684,6 +2548,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It drops the reduced axis {axis}, which must stay, with repeat 1 and stride 0.</source>
       <translation>它丢弃了归约轴 {axis}。该轴必须保留，重复数为 1，步长为 0。</translation>
+    </message>
+    <message>
+      <source>It expands no axis, so it does nothing. Choose the axes to expand, or remove it.</source>
+      <translation>它没有扩展任何轴，因此不起作用。请选择要扩展的轴，或将它删除。</translation>
     </message>
     <message>
       <source>It expands {axis} from {given} to {wanted}, but only a repeat of 1 can be broadcast. Load or reduce that axis to 1 first.</source>
@@ -1704,6 +2572,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It follows {option}. {why}</source>
       <translation>它跟随 {option}。{why}</translation>
+    </message>
+    <message>
+      <source>It has an error, so the counts may be wrong.</source>
+      <translation>它有错误，因此统计结果可能不正确。</translation>
     </message>
     <message>
       <source>It has its default.</source>
@@ -1734,8 +2606,8 @@ Choose New, or import a rule file.</source>
       <translation>它有 {count} 个输入，但该算子只接受 {most} 个。请删除多余的连线。</translation>
     </message>
     <message>
-      <source>It holds a {name}.bin that is not part of golden data. Write to another folder.</source>
-      <translation>其中的 {name}.bin 不属于标杆数据。请写到其他文件夹。</translation>
+      <source>It has {given} inputs, but {graph} takes {wanted}.</source>
+      <translation>它有 {given} 个输入，但 {graph} 需要 {wanted} 个。</translation>
     </message>
     <message>
       <source>It holds full-width or invisible characters.</source>
@@ -1746,8 +2618,24 @@ Choose New, or import a rule file.</source>
       <translation>其中有多个数组，不能指定为 {name}。</translation>
     </message>
     <message>
+      <source>It includes waiting for other ranks: compare the ranks before you tune the links.</source>
+      <translation>其中包含等待其他 Rank 的时间：调优链路之前请先比较各 Rank。</translation>
+    </message>
+    <message>
+      <source>It is bound by: {pipes}.</source>
+      <translation>瓶颈：{pipes}。</translation>
+    </message>
+    <message>
       <source>It is fed without a Store, so nothing writes it to memory. Put a Store before it.</source>
       <translation>其输入未经过 Store，数据不会写入内存。请在它之前添加 Store。</translation>
+    </message>
+    <message>
+      <source>It is kept in your settings, and never in a document.</source>
+      <translation>它保存在你的设置中，绝不写入文档。</translation>
+    </message>
+    <message>
+      <source>It is left to {origin} to fill, which is not in this file.</source>
+      <translation>它要由 {origin} 填充，而该函数不在这个文件中。</translation>
     </message>
     <message>
       <source>It is not in the list of known passes.</source>
@@ -1766,8 +2654,16 @@ Choose New, or import a rule file.</source>
       <translation>它受保护。</translation>
     </message>
     <message>
+      <source>It is the longest group of kernels. With pipe counters, the capture would tell why.</source>
+      <translation>这是耗时最长的一组 Kernel。若采集了流水线计数器，就能看出原因。</translation>
+    </message>
+    <message>
       <source>It is {buffer}, which cannot hold the {stored} that is stored into it.</source>
       <translation>它的形状是 {buffer}，容纳不下写入的 {stored}。</translation>
+    </message>
+    <message>
+      <source>It is {dtype}, but it is the same memory as {other}, which is {given}.</source>
+      <translation>它是 {dtype}，但与它共用内存的 {other} 是 {given}。</translation>
     </message>
     <message>
       <source>It is {dtype}, but it shares index {index}, and so its memory, with {other}, which is {first}. Give them one dtype, or different indices.</source>
@@ -1778,12 +2674,32 @@ Choose New, or import a rule file.</source>
       <translation>它是 {dtype}，但 {buffer} 中存放的是 {held}。</translation>
     </message>
     <message>
-      <source>It needs at least {count} entries.</source>
-      <translation>至少需要 {count} 个条目。</translation>
+      <source>It loops over {loops}, but lies on {axes}. Its loops should hold all of these axes.</source>
+      <translation>它的循环是 {loops}，但它位于 {axes} 上。它的循环应包含所有这些轴。</translation>
+    </message>
+    <message>
+      <source>It moves only axes of size 1, which leaves the compiler nothing to tile.</source>
+      <translation>它只移动了大小为 1 的轴，编译器因此没有可切分的轴。</translation>
+    </message>
+    <message>
+      <source>It must pass its standard input on to Python.</source>
+      <translation>它必须把标准输入传给 Python。</translation>
+    </message>
+    <message>
+      <source>It needs {axes} whole and innermost, but the schedule cuts or moves them. Use the other axes.</source>
+      <translation>它要求 {axes} 保持完整且位于最内层，但调度切分或移动了这些轴。请改用其他轴。</translation>
+    </message>
+    <message>
+      <source>It needs {used} cores, but the device has {cores}.</source>
+      <translation>它需要 {used} 个核，但设备只有 {cores} 个。</translation>
     </message>
     <message>
       <source>It raises an integer to a negative power.</source>
       <translation>对整数求了负数次幂。</translation>
+    </message>
+    <message>
+      <source>It reaches {share} of the chip's peak.</source>
+      <translation>达到芯片峰值的 {share}。</translation>
     </message>
     <message>
       <source>It reads a value that is already on chip, which has no addresses.</source>
@@ -1792,6 +2708,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It reads a value that is already on chip. Wire it to a Data or a Workspace, or remove it.</source>
       <translation>它读取的值已在片上。请将它连接到 Data 或 Workspace，或将其移除。</translation>
+    </message>
+    <message>
+      <source>It reads only {read} of the {written} that {other} writes. Check the sizes.</source>
+      <translation>{other} 写入 {written}，它只读取其中的 {read}。请检查大小。</translation>
     </message>
     <message>
       <source>It reads output {port} of {name}, which has no such output.</source>
@@ -1814,8 +2734,40 @@ Choose New, or import a rule file.</source>
       <translation>它读取了 {buffer} 中 {count} 个未被 Store 写入的元素，按 0 处理。</translation>
     </message>
     <message>
+      <source>It reads {read} along {axis}, but {other} writes {written}, with one element along that axis.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>It reads {read} of an input that {other} reads as {usual}. Check the sizes.</source>
+      <translation>它按 {read} 读取一个输入，而 {other} 按 {usual} 读取。请检查大小。</translation>
+    </message>
+    <message>
+      <source>It reads {read} where {other} writes {written}, along other axes. Check the axes of both.</source>
+      <translation>它读取 {read}，而 {other} 沿不同的轴写入 {written}。请检查两者的轴。</translation>
+    </message>
+    <message>
+      <source>It reads {read}, but {other} writes only {written}. Make the sizes agree.</source>
+      <translation>它读取 {read}，但 {other} 只写入 {written}。请使两者大小一致。</translation>
+    </message>
+    <message>
       <source>It reduces no axis. Choose the axes to reduce.</source>
       <translation>它没有归约任何轴。请选择归约轴。</translation>
+    </message>
+    <message>
+      <source>It reduces other axes than {name}, and the compiler cannot tile one graph for both.</source>
+      <translation>它归约的轴与 {name} 不同，编译器无法在一张图中同时为两者切分 Tile。</translation>
+    </message>
+    <message>
+      <source>It reduces the axis that {name} joins, and the compiler reduces each part alone.</source>
+      <translation>它归约了 {name} 所拼接的轴，而编译器会对每个部分单独归约。</translation>
+    </message>
+    <message>
+      <source>It repeats {name}, which casts the same value.</source>
+      <translation>它与 {name} 重复，两者转换的是同一个值。</translation>
+    </message>
+    <message>
+      <source>It rounds towards 0. If the compiler puts it in a vector function, it rounds to nearest.</source>
+      <translation>它向 0 舍入。如果编译器把它放入向量函数，则会就近舍入。</translation>
     </message>
     <message>
       <source>It shifts by less than 0, or by the whole width or more.</source>
@@ -1832,6 +2784,22 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It stores {stored}, but its input is {given}.</source>
       <translation>它搬出 {stored}，但其输入为 {given}。</translation>
+    </message>
+    <message>
+      <source>It takes {wanted} inputs, not {given}.</source>
+      <translation>它需要 {wanted} 个输入，而不是 {given} 个。</translation>
+    </message>
+    <message>
+      <source>It tiles {axis}, on the input side of a Transpose.</source>
+      <translation>对 {axis} 分块，该轴位于 Transpose 的输入侧。</translation>
+    </message>
+    <message>
+      <source>It tiles {axis}, which is reduced.</source>
+      <translation>对归约轴 {axis} 分块。</translation>
+    </message>
+    <message>
+      <source>It tiles {axis}.</source>
+      <translation>对 {axis} 分块。</translation>
     </message>
     <message>
       <source>It uses axis {axis}, which the graph does not have.</source>
@@ -1858,12 +2826,24 @@ Choose New, or import a rule file.</source>
       <translation>其 axis 为 {axis}，但源张量的维数为 {rank}。请在 0 到 {last} 之间选择。</translation>
     </message>
     <message>
+      <source>Its body is neither in this file nor beside it. Run the stage BeforePartition, which has its ops.</source>
+      <translation>它的函数体既不在此文件中，也不在同一文件夹中。请运行 BeforePartition 阶段，其中含有它的算子。</translation>
+    </message>
+    <message>
       <source>Its dtype is pinned to {pinned}, but {derived} is derived.</source>
       <translation>其 dtype 固定为 {pinned}，但推导结果为 {derived}。</translation>
     </message>
     <message>
       <source>Its element {position} lies at index {index} of {buffer}, which has {length} elements.</source>
       <translation>其元素 {position} 位于 {buffer} 的索引 {index} 处，而后者只有 {length} 个元素。</translation>
+    </message>
+    <message>
+      <source>Its formula gives {results}, which is not what its rule or its pins say.</source>
+      <translation>其公式的结果为 {results}，与其规则或固定值不符。</translation>
+    </message>
+    <message>
+      <source>Its graph is already handed over.</source>
+      <translation>它所在的图已经交出。</translation>
     </message>
     <message>
       <source>Its index is {index}, but running the script gives it {place}: the toolchain numbers the {op} nodes of a bare graph 0, 1, 2 and so on. A .pbtxt or .cpp export keeps the indices.</source>
@@ -1882,6 +2862,14 @@ Choose New, or import a rule file.</source>
       <translation>其最内层步长为 {stride} 而非 1，因此读取的行不连续。</translation>
     </message>
     <message>
+      <source>Its input is also read as it is, and the compiler fuses ops of both orders into one loop.</source>
+      <translation>它的输入还被原样读取，而编译器会把两种轴顺序的算子融合进同一个循环。</translation>
+    </message>
+    <message>
+      <source>Its input is {dtype} already, so it does nothing.</source>
+      <translation>它的输入已经是 {dtype}，因此它不起作用。</translation>
+    </message>
+    <message>
       <source>Its kernels overlap across streams.</source>
       <translation>其 Kernel 在多条流之间有重叠。</translation>
     </message>
@@ -1898,8 +2886,24 @@ Choose New, or import a rule file.</source>
       <translation>其 Kernel 耗时为 0。</translation>
     </message>
     <message>
+      <source>Its kernels were not brought.</source>
+      <translation>未提供其 Kernel 数据。</translation>
+    </message>
+    <message>
+      <source>Its last axis stays last, and then the compiler needs a number for its size, not {size}.</source>
+      <translation>它的最后一个轴仍在最后，此时编译器要求其大小是数字，而不是 {size}。</translation>
+    </message>
+    <message>
       <source>Its lowest address, {low}, lies before the start of the buffer. Raise the offset.</source>
       <translation>其最低地址 {low} 位于缓冲区起点之前。请增大偏移。</translation>
+    </message>
+    <message>
+      <source>Its number of kernels went from {before:,} to {after:,}.</source>
+      <translation>其 Kernel 数从 {before:,} 变为 {after:,}。</translation>
+    </message>
+    <message>
+      <source>Its output {port} is read, but {graph} has no such Output.</source>
+      <translation>它的输出 {port} 被读取，但 {graph} 没有对应的 Output。</translation>
     </message>
     <message>
       <source>Its repeats are pinned to {pinned}, but {derived} is derived.</source>
@@ -1930,6 +2934,10 @@ Choose New, or import a rule file.</source>
       <translation>其值不是数字。</translation>
     </message>
     <message>
+      <source>Its value is {value}, but the toolchain takes only a number, so the kernel cannot be exported. Use a Mean, or pass the value in as a ScalarData.</source>
+      <translation>它的值是 {value}，但工具链只接受数字，因此无法导出该内核。请使用 Mean，或通过 ScalarData 传入该值。</translation>
+    </message>
+    <message>
       <source>Its value, {value}, is not a number. Enter one.</source>
       <translation>其值 {value} 不是数字。请输入数字。</translation>
     </message>
@@ -1950,12 +2958,20 @@ Choose New, or import a rule file.</source>
       <translation>JSON 不允许在右括号前加逗号。</translation>
     </message>
     <message>
+      <source>JSON envelope</source>
+      <translation>JSON 封装</translation>
+    </message>
+    <message>
       <source>JSON has no {text}.</source>
       <translation>JSON 不支持 {text}。</translation>
     </message>
     <message>
       <source>JSON needs plain ASCII punctuation and straight "double quotes", not {text}</source>
       <translation>JSON 须使用半角标点和 "直双引号"，而不是 {text}</translation>
+    </message>
+    <message>
+      <source>Join all parts in one Concat, or give each Concat a graph of its own.</source>
+      <translation>请用一个 Concat 拼接所有部分，或将每个 Concat 单独放入一张图。</translation>
     </message>
     <message>
       <source>Jump to the wire's end</source>
@@ -1974,8 +2990,20 @@ Choose New, or import a rule file.</source>
       <translation>保留生成的代码和图 Dump。</translation>
     </message>
     <message>
+      <source>Keep them</source>
+      <translation>保持不变</translation>
+    </message>
+    <message>
       <source>Keep them on</source>
       <translation>保持开启</translation>
+    </message>
+    <message>
+      <source>Keeps others waiting</source>
+      <translation>使其他 Rank 等待</translation>
+    </message>
+    <message>
+      <source>Kernel</source>
+      <translation>Kernel</translation>
     </message>
     <message>
       <source>Kernel sum</source>
@@ -2006,6 +3034,14 @@ Choose New, or import a rule file.</source>
       <translation>Kernel</translation>
     </message>
     <message>
+      <source>Kernels by type and shape</source>
+      <translation>按类型和形状分组的 Kernel</translation>
+    </message>
+    <message>
+      <source>Kernels on the slow AI CPU take {time} ({share}): {kinds}. Another data type or operator may run on the AI Core.</source>
+      <translation>在较慢的 AI CPU 上运行的 Kernel 耗时 {time}（{share}）：{kinds}。换用其他数据类型或算子也许能在 AI Core 上运行。</translation>
+    </message>
+    <message>
       <source>Kernels {indices} are not in the representative instance.</source>
       <translation>Kernel {indices} 不在代表实例中。</translation>
     </message>
@@ -2034,6 +3070,18 @@ Choose New, or import a rule file.</source>
       <translation>语言</translation>
     </message>
     <message>
+      <source>Largest tile</source>
+      <translation>最大分块</translation>
+    </message>
+    <message>
+      <source>Largest tile that fits</source>
+      <translation>能放下的最大分块</translation>
+    </message>
+    <message>
+      <source>Last to come</source>
+      <translation>最后到达</translation>
+    </message>
+    <message>
       <source>Lay out</source>
       <translation>自动布局</translation>
     </message>
@@ -2044,6 +3092,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Lay out the selection</source>
       <translation>自动布局所选内容</translation>
+    </message>
+    <message>
+      <source>Layer</source>
+      <translation>层</translation>
     </message>
     <message>
       <source>Layer norm</source>
@@ -2062,6 +3114,10 @@ Choose New, or import a rule file.</source>
       <translation>第 {layer} 层未声明。</translation>
     </message>
     <message>
+      <source>Layers</source>
+      <translation>层</translation>
+    </message>
+    <message>
       <source>Layers {layers} are in no group.</source>
       <translation>层 {layers} 不属于任何组。</translation>
     </message>
@@ -2078,8 +3134,8 @@ Choose New, or import a rule file.</source>
       <translation>默认情况下，{front_end} 会让受保护的 Pass 保持开启。如需此效果，请将其选为前端。</translation>
     </message>
     <message>
-      <source>Left out, because upstream's schema forbids it:</source>
-      <translation>以下内容不被上游工具的 schema 允许，已省略：</translation>
+      <source>Left out, because perf-breakdown's schema forbids it:</source>
+      <translation>因 perf-breakdown 的 schema 不允许而省略：</translation>
     </message>
     <message>
       <source>Level</source>
@@ -2110,20 +3166,52 @@ Choose New, or import a rule file.</source>
       <translation>浅色</translation>
     </message>
     <message>
-      <source>Line {line}: {cause}</source>
-      <translation>第 {line} 行：{cause}</translation>
+      <source>Line {line}</source>
+      <translation>第 {line} 行</translation>
     </message>
     <message>
-      <source>Line {line}: {message}</source>
-      <translation>第 {line} 行：{message}</translation>
+      <source>Line {line} of its formula: {reason}</source>
+      <translation>其公式第 {line} 行：{reason}</translation>
+    </message>
+    <message>
+      <source>Line {line}: {cause}</source>
+      <translation>第 {line} 行：{cause}</translation>
     </message>
     <message>
       <source>Lines {first} to {last} of {count} are shown. Select a node to go to it. Copy takes all.</source>
       <translation>当前显示第 {first} 至 {last} 行，共 {count} 行。选择节点可跳转；“复制”会复制全部。</translation>
     </message>
     <message>
+      <source>List these for each node</source>
+      <translation>逐个节点列出</translation>
+    </message>
+    <message>
+      <source>Load with strides in place of a Transpose, or give this op a graph of its own.</source>
+      <translation>请用带步长的 Load 代替 Transpose，或将此算子单独放入一张图。</translation>
+    </message>
+    <message>
+      <source>Load with strides in place of the Transpose.</source>
+      <translation>请用带步长的 Load 代替该 Transpose。</translation>
+    </message>
+    <message>
+      <source>Loads transpose or broadcast while they copy.</source>
+      <translation>Load 在搬运的同时完成转置或广播。</translation>
+    </message>
+    <message>
+      <source>Log</source>
+      <translation>日志</translation>
+    </message>
+    <message>
       <source>Loop</source>
       <translation>循环</translation>
+    </message>
+    <message>
+      <source>Loop axis</source>
+      <translation>循环轴</translation>
+    </message>
+    <message>
+      <source>Loop over the kept axes first, or cut the graph after the reduction.</source>
+      <translation>请把保留的轴放在循环最前，或在归约之后切分该图。</translation>
     </message>
     <message>
       <source>Loops</source>
@@ -2134,6 +3222,10 @@ Choose New, or import a rule file.</source>
       <translation>创建层</translation>
     </message>
     <message>
+      <source>Make that size constant, or load with strides in place of the Transpose.</source>
+      <translation>请将该大小改为常数，或用带步长的 Load 代替该 Transpose。</translation>
+    </message>
+    <message>
       <source>Markdown report (*.md)</source>
       <translation>Markdown 报告 (*.md)</translation>
     </message>
@@ -2142,8 +3234,16 @@ Choose New, or import a rule file.</source>
       <translation>Markdown 报告…</translation>
     </message>
     <message>
+      <source>Match the ports to the inner graph</source>
+      <translation>使端口与内层图一致</translation>
+    </message>
+    <message>
       <source>Matched</source>
       <translation>匹配</translation>
+    </message>
+    <message>
+      <source>Matched this model</source>
+      <translation>在此模型上匹配</translation>
     </message>
     <message>
       <source>Matched {matched}, applied {applied}.</source>
@@ -2174,28 +3274,20 @@ Choose New, or import a rule file.</source>
       <translation>内存访问</translation>
     </message>
     <message>
-      <source>Mend all</source>
-      <translation>全部修复</translation>
+      <source>Merely changing the layout of data takes {time} ({share}): {kinds}.</source>
+      <translation>仅改变数据排布就耗时 {time}（{share}）：{kinds}。</translation>
     </message>
     <message>
-      <source>Mend every slip whose meaning is clear, as one undo step</source>
-      <translation>修复所有意图明确的笔误，可一步撤销</translation>
-    </message>
-    <message>
-      <source>Mend the problem</source>
-      <translation>修复问题</translation>
-    </message>
-    <message>
-      <source>Mend the settings</source>
-      <translation>修复设置</translation>
-    </message>
-    <message>
-      <source>Mend {count} of them</source>
-      <translation>修复其中 {count} 项</translation>
+      <source>Merge into {axis}</source>
+      <translation>合并为 {axis}</translation>
     </message>
     <message>
       <source>Merge the two strings</source>
       <translation>合并两个字符串</translation>
+    </message>
+    <message>
+      <source>Merge with the next loop</source>
+      <translation>与下一层循环合并</translation>
     </message>
     <message>
       <source>Merged from {parents}</source>
@@ -2208,6 +3300,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Minimap</source>
       <translation>小地图</translation>
+    </message>
+    <message>
+      <source>Missing columns: {columns}.</source>
+      <translation>缺少列：{columns}。</translation>
     </message>
     <message>
       <source>Model facts</source>
@@ -2226,8 +3322,16 @@ Choose New, or import a rule file.</source>
       <translation>右花括号之后还有其他文本。</translation>
     </message>
     <message>
+      <source>More text follows the end of the JSON.</source>
+      <translation>JSON 结束之后还有其他文本。</translation>
+    </message>
+    <message>
       <source>Move</source>
       <translation>移动</translation>
+    </message>
+    <message>
+      <source>Move inwards</source>
+      <translation>向内移动</translation>
     </message>
     <message>
       <source>Move it to the fusion switch file</source>
@@ -2242,12 +3346,48 @@ Choose New, or import a rule file.</source>
       <translation>移到 {section}</translation>
     </message>
     <message>
+      <source>Move outwards</source>
+      <translation>向外移动</translation>
+    </message>
+    <message>
+      <source>Move the entries to where they work</source>
+      <translation>把各项移到能生效的位置</translation>
+    </message>
+    <message>
+      <source>Much of its time is communication that no computing hides.</source>
+      <translation>其大部分时间是未被计算掩盖的通信。</translation>
+    </message>
+    <message>
+      <source>Multiply the value by itself.</source>
+      <translation>请将该值与自身相乘。</translation>
+    </message>
+    <message>
+      <source>My piece</source>
+      <translation>我的组合</translation>
+    </message>
+    <message>
       <source>NaN/Inf</source>
       <translation>NaN/Inf</translation>
     </message>
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>Name at least one dim, and each only once.</source>
+      <translation>请至少指定一个维度，且每个只写一次。</translation>
+    </message>
+    <message>
+      <source>Name each loop once: {names}.</source>
+      <translation>每个循环须恰好出现一次：{names}。</translation>
+    </message>
+    <message>
+      <source>Name each of the {count} dims once.</source>
+      <translation>请将 {count} 个维度各写一次。</translation>
+    </message>
+    <message>
+      <source>Name the piece with letters, digits and spaces.</source>
+      <translation>请用文字、数字和空格为组合命名。</translation>
     </message>
     <message>
       <source>Name, op, dtype or axis. To be exact: op:Add dtype:f16 axis:z1</source>
@@ -2262,6 +3402,10 @@ Choose New, or import a rule file.</source>
       <translation>两侧均没有图。</translation>
     </message>
     <message>
+      <source>Nest</source>
+      <translation>循环嵌套</translation>
+    </message>
+    <message>
       <source>Never turn a fused node back into its original ops.</source>
       <translation>禁止将融合节点回退为原始算子。</translation>
     </message>
@@ -2270,8 +3414,24 @@ Choose New, or import a rule file.</source>
       <translation>新建</translation>
     </message>
     <message>
+      <source>New custom op</source>
+      <translation>新建自定义算子</translation>
+    </message>
+    <message>
+      <source>New custom op from a formula</source>
+      <translation>用公式新建自定义算子</translation>
+    </message>
+    <message>
+      <source>New from a formula</source>
+      <translation>用公式新建</translation>
+    </message>
+    <message>
       <source>New window</source>
       <translation>新建窗口</translation>
+    </message>
+    <message>
+      <source>Next field</source>
+      <translation>下一个输入框</translation>
     </message>
     <message>
       <source>Next problem</source>
@@ -2280,6 +3440,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Next stage</source>
       <translation>下一阶段</translation>
+    </message>
+    <message>
+      <source>Next tab</source>
+      <translation>下一个标签页</translation>
     </message>
     <message>
       <source>No SoC has this op.</source>
@@ -2306,6 +3470,10 @@ Choose New, or import a rule file.</source>
       <translation>没有名为 {name} 的轴或符号。可用名称：{names}。</translation>
     </message>
     <message>
+      <source>No backslash continues the command, so atc never gets “{word}” and what follows.</source>
+      <translation>命令缺少续行的反斜杠，atc 收不到“{word}”及其后的内容。</translation>
+    </message>
+    <message>
       <source>No differences.</source>
       <translation>没有差异。</translation>
     </message>
@@ -2314,12 +3482,24 @@ Choose New, or import a rule file.</source>
       <translation>没有编码为 5 的 dtype，尽管图引擎会接受它。</translation>
     </message>
     <message>
+      <source>No dtype holds both {a} and {b}. Cast one of them.</source>
+      <translation>没有能同时容纳 {a} 和 {b} 的数据类型。请转换其中之一。</translation>
+    </message>
+    <message>
+      <source>No inner graph takes this input, so the compiler loses count of those after it.</source>
+      <translation>没有子图使用此输入，编译器因此会弄错其后各输入的编号。</translation>
+    </message>
+    <message>
       <source>No input binds the symbol “{name}”.</source>
       <translation>没有输入绑定符号“{name}”。</translation>
     </message>
     <message>
       <source>No kernel has a shape_semantic.</source>
       <translation>所有 Kernel 都没有 shape_semantic。</translation>
+    </message>
+    <message>
+      <source>No kernel runs for {time} ({share}).</source>
+      <translation>有 {time}（{share}）没有任何 Kernel 运行。</translation>
     </message>
     <message>
       <source>No kernels match the representative for {count} of its {total} repeats, starting with number {number}.</source>
@@ -2338,12 +3518,36 @@ Choose New, or import a rule file.</source>
       <translation>没有名为“{name}”的已知 Pass。是否想输入 {real}？</translation>
     </message>
     <message>
-      <source>No layer repeats in this step. All kernels are in one stage.</source>
-      <translation>此 Step 中没有重复的层，所有 Kernel 都在同一阶段。</translation>
+      <source>No layer repeats in this step. All kernels are in one part.</source>
+      <translation>此 Step 中没有重复的层，所有 Kernel 都在一个模块中。</translation>
+    </message>
+    <message>
+      <source>No node reaches an Output or a Workspace, so nothing is counted.</source>
+      <translation>没有节点连到 Output 或 Workspace，因此没有可统计的内容。</translation>
+    </message>
+    <message>
+      <source>No op counts, so a range can serve only as an index. Pass its values as an argument.</source>
+      <translation>没有生成等差序列的算子，因此 arange 只能用作索引。请将其数值作为参数传入。</translation>
+    </message>
+    <message>
+      <source>No op draws random numbers. Pass training=False, or the mask as an argument.</source>
+      <translation>没有生成随机数的算子。请传入 training=False，或将掩码作为参数传入。</translation>
     </message>
     <message>
       <source>No op matches. A custom op can be made in the Custom ops panel.</source>
       <translation>没有匹配的算子。可在“自定义算子”面板中创建。</translation>
+    </message>
+    <message>
+      <source>No op stores at the places that a tensor names. Assign to a slice.</source>
+      <translation>没有算子能按张量给出的位置写入。请对切片赋值。</translation>
+    </message>
+    <message>
+      <source>No other setting can set these passes ({count}): {names}.</source>
+      <translation>没有其他设置能控制这些 Pass（{count} 个）：{names}。</translation>
+    </message>
+    <message>
+      <source>No pipe is at its limit, so other shapes or another tiling may help.</source>
+      <translation>没有流水线达到上限，改变形状或 Tiling 可能有帮助。</translation>
     </message>
     <message>
       <source>No problems</source>
@@ -2358,6 +3562,18 @@ Choose New, or import a rule file.</source>
       <translation>没有问题。编辑时会实时检查图。</translation>
     </message>
     <message>
+      <source>No rank has usable times.</source>
+      <translation>没有任何 Rank 有可用的耗时。</translation>
+    </message>
+    <message>
+      <source>No rank of this job has kernels. Only the ranks' totals can be shown.</source>
+      <translation>此任务的各 Rank 都没有 Kernel 数据，只能显示各 Rank 的汇总。</translation>
+    </message>
+    <message>
+      <source>No reduced axis is spread over cores.</source>
+      <translation>归约轴不分到多个核。</translation>
+    </message>
+    <message>
       <source>No row matches.</source>
       <translation>没有匹配的行。</translation>
     </message>
@@ -2370,6 +3586,10 @@ Choose New, or import a rule file.</source>
       <translation>没有符号</translation>
     </message>
     <message>
+      <source>No tile fits: even with tile sizes of 1, UB is too small for these sizes.</source>
+      <translation>没有能放下的分块：即使分块大小为 1，UB 也容纳不了当前大小。</translation>
+    </message>
+    <message>
       <source>Nobody</source>
       <translation>无归属</translation>
     </message>
@@ -2380,6 +3600,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Node {name}: {reason}</source>
       <translation>节点 {name}：{reason}</translation>
+    </message>
+    <message>
+      <source>Nodes cannot be added to a graph that is given as text.</source>
+      <translation>不能向以文本形式给出的图添加节点。</translation>
     </message>
     <message>
       <source>Nodes inside: {count}</source>
@@ -2434,6 +3658,10 @@ Choose New, or import a rule file.</source>
       <translation>所有设置均为默认值。取消勾选“仅已更改”可查看全部行。</translation>
     </message>
     <message>
+      <source>Nothing else differs.</source>
+      <translation>没有其他差异。</translation>
+    </message>
+    <message>
       <source>Nothing feeds {ports}. Wire it.</source>
       <translation>{ports} 未连接。请连线。</translation>
     </message>
@@ -2442,8 +3670,16 @@ Choose New, or import a rule file.</source>
       <translation>{port} 未连接。请连线，或删除该节点。</translation>
     </message>
     <message>
-      <source>Nothing here has a ready mend.</source>
-      <translation>此处没有可直接应用的修复。</translation>
+      <source>Nothing here has a ready fix.</source>
+      <translation>这里没有可直接应用的修复。</translation>
+    </message>
+    <message>
+      <source>Nothing in the file calls these functions, and they need arguments: {names}.</source>
+      <translation>文件中没有调用这些函数，而它们需要实参：{names}。</translation>
+    </message>
+    <message>
+      <source>Nothing is proved for {names}: both give only NaN.</source>
+      <translation>{names} 无法得出结论：两边都只有 NaN。</translation>
     </message>
     <message>
       <source>Nothing matches.</source>
@@ -2466,12 +3702,20 @@ Choose New, or import a rule file.</source>
       <translation>没有适用于此处的匹配项。</translation>
     </message>
     <message>
+      <source>Nothing to compile yet</source>
+      <translation>还没有可编译的内容</translation>
+    </message>
+    <message>
       <source>Nothing was changed. {cause}</source>
       <translation>未做任何更改。{cause}</translation>
     </message>
     <message>
       <source>Nothing was exported.</source>
       <translation>未导出任何内容。</translation>
+    </message>
+    <message>
+      <source>Now test it with all {total} candidates off. It should be good.</source>
+      <translation>再在 {total} 个候选全部关闭时测试。结果应为正常。</translation>
     </message>
     <message>
       <source>Nudge down</source>
@@ -2490,6 +3734,10 @@ Choose New, or import a rule file.</source>
       <translation>向上微移</translation>
     </message>
     <message>
+      <source>Number each ScalarData after every Data, or put the graph into a fused kernel.</source>
+      <translation>请将每个 ScalarData 编在所有 Data 之后，或把该图放入融合 Kernel。</translation>
+    </message>
+    <message>
       <source>Number of layers</source>
       <translation>层数</translation>
     </message>
@@ -2502,12 +3750,20 @@ Choose New, or import a rule file.</source>
       <translation>O1 只保留图所必需的处理；默认的 O3 执行全部优化。</translation>
     </message>
     <message>
-      <source>O1: {low}, O3: {high}</source>
-      <translation>O1：{low}，O3：{high}</translation>
-    </message>
-    <message>
       <source>OK</source>
       <translation>确定</translation>
+    </message>
+    <message>
+      <source>ONNX text</source>
+      <translation>ONNX 文本</translation>
+    </message>
+    <message>
+      <source>Of peak</source>
+      <translation>峰值占比</translation>
+    </message>
+    <message>
+      <source>Of tensors with more than two dims, use matmul or einsum.</source>
+      <translation>对于多于两个维度的张量，请使用 matmul 或 einsum。</translation>
     </message>
     <message>
       <source>Off</source>
@@ -2518,6 +3774,14 @@ Choose New, or import a rule file.</source>
       <translation>开</translation>
     </message>
     <message>
+      <source>On Ascend 950 running this script fails: a comparison gives bool there, which {op} does not take. An export of it states uint8, and works.</source>
+      <translation>在 Ascend 950 上运行此脚本会失败：比较运算在其上得到 bool，而 {op} 不接受 bool。它的导出结果会声明 uint8，可以运行。</translation>
+    </message>
+    <message>
+      <source>On {count} nodes, {field} went from {old} to {new}.</source>
+      <translation>{count} 个节点的 {field} 从 {old} 变为 {new}。</translation>
+    </message>
+    <message>
       <source>On {soc}, {op} cannot give {dtype} from {given}. It can give: {choices}.</source>
       <translation>在 {soc} 上，{op} 无法由 {given} 得到 {dtype}。可得到：{choices}。</translation>
     </message>
@@ -2526,12 +3790,36 @@ Choose New, or import a rule file.</source>
       <translation>在 {soc} 上，{op} 的 {port} 不支持 {dtype}。请使用以下之一：{choices}。</translation>
     </message>
     <message>
+      <source>On {soc}:</source>
+      <translation>在 {soc} 上：</translation>
+    </message>
+    <message>
+      <source>Once axes of size 1 are dropped, no loop is left to spread over the cores.</source>
+      <translation>去掉大小为 1 的轴后，没有可分配到各核的循环轴。</translation>
+    </message>
+    <message>
       <source>One of its inputs is loose, or part of a cycle.</source>
       <translation>它有输入未连接，或处于环中。</translation>
     </message>
     <message>
+      <source>One step runs {before} layers and the other {after}, so they may not do the same work.</source>
+      <translation>一个 Step 运行了 {before} 层，另一个为 {after} 层，二者的工作量可能不同。</translation>
+    </message>
+    <message>
+      <source>One tensor cannot be both the table and the indices.</source>
+      <translation>同一个张量不能既是源张量又是索引。</translation>
+    </message>
+    <message>
       <source>Only a Transpose reorders axes.</source>
       <translation>只有 Transpose 能改变轴的顺序。</translation>
+    </message>
+    <message>
+      <source>Only a function of a C++ file can be called.</source>
+      <translation>只能调用 C++ 文件中的函数。</translation>
+    </message>
+    <message>
+      <source>Only a number has a root or a logarithm.</source>
+      <translation>只有数字才能开方或取对数。</translation>
     </message>
     <message>
       <source>Only a semicolon separates entries.</source>
@@ -2546,8 +3834,16 @@ Choose New, or import a rule file.</source>
       <translation>只读取了 compute_graph，未读取：{names}。</translation>
     </message>
     <message>
-      <source>Only some runs of the layer have these kernels, so they cannot be given to a part of it.</source>
-      <translation>这些 Kernel 只出现在该层的部分运行中，因此不能分配给该层的模块。</translation>
+      <source>Only device {device} is shown. The file also holds device {others}.</source>
+      <translation>只显示设备 {device}。文件中还有设备 {others}。</translation>
+    </message>
+    <message>
+      <source>Only padding with a constant can be expressed.</source>
+      <translation>只能表达常量填充。</translation>
+    </message>
+    <message>
+      <source>Only some instances have these kernels, so a part of the layer cannot take them.</source>
+      <translation>只有部分实例含有这些 Kernel，因此不能把它们分配给该层的模块。</translation>
     </message>
     <message>
       <source>Only the axes differ.</source>
@@ -2558,8 +3854,16 @@ Choose New, or import a rule file.</source>
       <translation>只能排除 Profiler 自身的 Kernel 和辅助记录。</translation>
     </message>
     <message>
+      <source>Only the selected nodes ({count})</source>
+      <translation>仅限选中的节点（{count}）</translation>
+    </message>
+    <message>
       <source>Only the value false disables {key}, so “{value}” enables it.</source>
       <translation>只有 false 才能禁用 {key}，因此“{value}”会启用它。</translation>
+    </message>
+    <message>
+      <source>Only {time} of it is the host's: look at waits between streams.</source>
+      <translation>其中只有 {time} 由 Host 造成：请检查流之间的等待。</translation>
     </message>
     <message>
       <source>Op types whose precision is not raised, separated by commas, or all.</source>
@@ -2582,16 +3886,16 @@ Choose New, or import a rule file.</source>
       <translation>打开配置</translation>
     </message>
     <message>
+      <source>Open a config…</source>
+      <translation>打开配置…</translation>
+    </message>
+    <message>
       <source>Open a dump folder or a profiler's output</source>
       <translation>打开 Dump 文件夹或 Profiler 输出</translation>
     </message>
     <message>
       <source>Open a folder…</source>
       <translation>打开文件夹…</translation>
-    </message>
-    <message>
-      <source>Open a kernel_details.csv, an op_summary*.csv or a raw_ops*.json. Its layers are found for you.</source>
-      <translation>打开 kernel_details.csv、op_summary*.csv 或 raw_ops*.json，即可自动识别其中的层。</translation>
     </message>
     <message>
       <source>Open a profiler folder</source>
@@ -2602,12 +3906,16 @@ Choose New, or import a rule file.</source>
       <translation>打开 Profiler 文件夹…</translation>
     </message>
     <message>
+      <source>Open a stage of a dump folder to see what the scheduler made of its kernel.</source>
+      <translation>打开 dump 文件夹中的某个阶段，即可查看调度器为该 Kernel 生成的候选。</translation>
+    </message>
+    <message>
       <source>Open an example</source>
       <translation>打开示例</translation>
     </message>
     <message>
-      <source>Open document</source>
-      <translation>当前文档</translation>
+      <source>Open dump folder</source>
+      <translation>打开 Dump 文件夹</translation>
     </message>
     <message>
       <source>Open dump folder…</source>
@@ -2618,8 +3926,8 @@ Choose New, or import a rule file.</source>
       <translation>在编辑器中打开</translation>
     </message>
     <message>
-      <source>Open or drop a dump folder to step through the compiler's stages.</source>
-      <translation>打开或拖入 Dump 文件夹，即可逐个查看编译器的各阶段。</translation>
+      <source>Open rank {rank}</source>
+      <translation>打开 Rank {rank}</translation>
     </message>
     <message>
       <source>Open recent</source>
@@ -2628,6 +3936,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Open the inner graph</source>
       <translation>打开子图</translation>
+    </message>
+    <message>
+      <source>Open the stages</source>
+      <translation>打开各阶段</translation>
+    </message>
+    <message>
+      <source>Open what the profiler wrote: a table, a database, a folder of one rank or many, or an archive.</source>
+      <translation>打开 Profiler 的输出：表格、数据库、单个或多个 Rank 的文件夹，或压缩包。</translation>
     </message>
     <message>
       <source>Open {name}</source>
@@ -2686,6 +4002,10 @@ Choose New, or import a rule file.</source>
       <translation>其他</translation>
     </message>
     <message>
+      <source>Other calls share the text that changed, so they change too. Their lines: {lines}.</source>
+      <translation>其他调用共用被修改的文本，因此也会改变。所在行：{lines}。</translation>
+    </message>
+    <message>
       <source>Other kernels are listed than in the baseline. Gone: {gone}. New: {new}.</source>
       <translation>列出的 Kernel 与基线不同。减少：{gone}。新增：{new}。</translation>
     </message>
@@ -2702,8 +4022,8 @@ Choose New, or import a rule file.</source>
       <translation>{parents} 的 Tile 外轴</translation>
     </message>
     <message>
-      <source>Outliers</source>
-      <translation>离群值</translation>
+      <source>Outermost, such as a batch</source>
+      <translation>最外层，例如批次</translation>
     </message>
     <message>
       <source>Outliers: {runs}.</source>
@@ -2722,6 +4042,10 @@ Choose New, or import a rule file.</source>
       <translation>输出 {index}</translation>
     </message>
     <message>
+      <source>Output {port} of {graph} is not an output of the fused graph, so its values are lost.</source>
+      <translation>{graph} 的 Output {port} 不是融合图的输出，它的值会丢失。</translation>
+    </message>
+    <message>
       <source>Output {port} of {name}</source>
       <translation>{name} 的输出 {port}</translation>
     </message>
@@ -2736,6 +4060,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Outputs: {outputs}. Dtypes: {dtypes}. Give one dtype per output.</source>
       <translation>输出有 {outputs} 个，dtype 有 {dtypes} 个。请为每个输出指定一个 dtype。</translation>
+    </message>
+    <message>
+      <source>Over two dims this is a matrix norm, which no op computes. Use vector_norm.</source>
+      <translation>作用于两个维度时这是矩阵范数，没有算子能计算。请使用 vector_norm。</translation>
     </message>
     <message>
       <source>Overwrite</source>
@@ -2754,6 +4082,18 @@ Choose New, or import a rule file.</source>
       <translation>PNG 图片</translation>
     </message>
     <message>
+      <source>Pad is for the compiler's own use, and cannot be in a graph that it is given.</source>
+      <translation>Pad 仅供编译器内部使用，不能出现在交给它的图中。</translation>
+    </message>
+    <message>
+      <source>Parameters</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>Part</source>
+      <translation>模块</translation>
+    </message>
+    <message>
       <source>Part of collective {index}, and in no sum.</source>
       <translation>属于集合通信 {index}，不计入任何合计。</translation>
     </message>
@@ -2766,6 +4106,14 @@ Choose New, or import a rule file.</source>
       <translation>模块</translation>
     </message>
     <message>
+      <source>Pass it on as float32</source>
+      <translation>以 float32 传递</translation>
+    </message>
+    <message>
+      <source>Pass the value on as float32, or make it an Output of the kernel too.</source>
+      <translation>请以 float32 传递该值，或同时将它作为 Kernel 的 Output。</translation>
+    </message>
+    <message>
       <source>PassA:off;PassB:on, or paste an atc command</source>
       <translation>PassA:off;PassB:on，或粘贴 atc 命令</translation>
     </message>
@@ -2774,8 +4122,24 @@ Choose New, or import a rule file.</source>
       <translation>Pass</translation>
     </message>
     <message>
+      <source>Passes off</source>
+      <translation>关闭的 Pass</translation>
+    </message>
+    <message>
+      <source>Passes that are not yet cleared: {count}.</source>
+      <translation>尚未排除的 Pass：{count} 个。</translation>
+    </message>
+    <message>
       <source>Passes that graphs may need for right results are off ({count}): {names}. {why}</source>
       <translation>有 {count} 个可能影响结果正确性的 Pass 已关闭：{names}。{why}</translation>
+    </message>
+    <message>
+      <source>Passes that may be turned off: {count}. Import the model's fusion_result.json to have fewer.</source>
+      <translation>可以关闭的 Pass：{count} 个。导入模型的 fusion_result.json 可缩小范围。</translation>
+    </message>
+    <message>
+      <source>Passes that took effect on this model and may be turned off: {count}.</source>
+      <translation>在此模型上生效且可以关闭的 Pass：{count} 个。</translation>
     </message>
     <message>
       <source>Paste</source>
@@ -2794,8 +4158,20 @@ Choose New, or import a rule file.</source>
       <translation>峰值占用字节数</translation>
     </message>
     <message>
-      <source>Per run</source>
-      <translation>单次耗时</translation>
+      <source>Peak: {peak} TFLOPS, for {cores} cores at {clock} MHz.</source>
+      <translation>峰值：{peak} TFLOPS（{cores} 核，{clock} MHz）。</translation>
+    </message>
+    <message>
+      <source>Per instance</source>
+      <translation>每个实例</translation>
+    </message>
+    <message>
+      <source>Phase 1 of a reduction over cores: each core reduces its share.</source>
+      <translation>多核归约的第 1 阶段：每个核归约自己的一份。</translation>
+    </message>
+    <message>
+      <source>Phase 2 of a reduction over cores: it combines the shares.</source>
+      <translation>多核归约的第 2 阶段：合并各份结果。</translation>
     </message>
     <message>
       <source>Pieces</source>
@@ -2806,12 +4182,24 @@ Choose New, or import a rule file.</source>
       <translation>固定此值</translation>
     </message>
     <message>
+      <source>Pipeline stage</source>
+      <translation>流水级</translation>
+    </message>
+    <message>
+      <source>Pipeline stage {stage} (rank {ranks}) is the slow one: it computes for {time}, and the others for {usual}. Move layers out of it, or speed up what only it does.</source>
+      <translation>流水级 {stage}（Rank {ranks}）最慢：计算耗时 {time}，其他为 {usual}。请把部分层移出该级，或加速只在该级进行的工作。</translation>
+    </message>
+    <message>
       <source>Plot against</source>
       <translation>横轴</translation>
     </message>
     <message>
       <source>Prediction layers {layers} lie among the main layers.</source>
       <translation>预测层 {layers} 位于主干层的范围内。</translation>
+    </message>
+    <message>
+      <source>Press Compile to give the graph to an installed toolchain, and read the kernel it makes.</source>
+      <translation>点击“编译”，将图交给已安装的工具链，并查看生成的 Kernel。</translation>
     </message>
     <message>
       <source>Press I for a Data and its Load, and O for a Store and its Output.</source>
@@ -2830,6 +4218,10 @@ Choose New, or import a rule file.</source>
       <translation>上一阶段</translation>
     </message>
     <message>
+      <source>Previous tab</source>
+      <translation>上一个标签页</translation>
+    </message>
+    <message>
       <source>Problems</source>
       <translation>问题</translation>
     </message>
@@ -2842,6 +4234,10 @@ Choose New, or import a rule file.</source>
       <translation>性能分析</translation>
     </message>
     <message>
+      <source>Profile at level 1 to get shapes and counters.</source>
+      <translation>以 Level 1 采集可获得形状和计数器。</translation>
+    </message>
+    <message>
       <source>Profile of {name}</source>
       <translation>{name} 的性能分析</translation>
     </message>
@@ -2850,8 +4246,12 @@ Choose New, or import a rule file.</source>
       <translation>采集 Tiling 求解器的性能数据。</translation>
     </message>
     <message>
-      <source>Profiler folder…</source>
-      <translation>Profiler 文件夹…</translation>
+      <source>Put the axes in the order of the loops</source>
+      <translation>按循环顺序排列各轴</translation>
+    </message>
+    <message>
+      <source>Put the axes in the order of the loops.</source>
+      <translation>请按循环顺序排列各轴。</translation>
     </message>
     <message>
       <source>Python script</source>
@@ -2860,6 +4260,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Python would fail here: {reason}.</source>
       <translation>Python 会在此处出错：{reason}。</translation>
+    </message>
+    <message>
+      <source>Python's {name} does not work on the dims of a tensor. Write x.{name}(...).</source>
+      <translation>Python 的 {name} 不能作用于张量的维度。请写成 x.{name}(...)。</translation>
+    </message>
+    <message>
+      <source>Qt is not installed, and the window and render need it. Install PySide6-Essentials. On Linux it needs glibc 2.31 on aarch64, or 2.28 on x86-64. Every other command works without it.</source>
+      <translation>未安装 Qt，而窗口和 render 需要它。请安装 PySide6-Essentials。在 Linux 上，aarch64 需要 glibc 2.31，x86-64 需要 2.28。其他命令都不需要 Qt。</translation>
     </message>
     <message>
       <source>Quotation marks are read as part of the text.</source>
@@ -2878,8 +4286,48 @@ Choose New, or import a rule file.</source>
       <translation>随机</translation>
     </message>
     <message>
+      <source>Rank</source>
+      <translation>Rank</translation>
+    </message>
+    <message>
+      <source>Rank {late} comes last to {name} and keeps rank {rank} waiting for {time}.</source>
+      <translation>Rank {late} 最后到达 {name}，使 Rank {rank} 等待了 {time}。</translation>
+    </message>
+    <message>
+      <source>Rank {ranks} computes for {time}, and the others for {usual}. They wait for it.</source>
+      <translation>Rank {ranks} 的计算耗时 {time}，其他 Rank 为 {usual}，都在等待它。</translation>
+    </message>
+    <message>
+      <source>Rank {ranks} has no times for step {step}.</source>
+      <translation>Rank {ranks} 没有 Step {step} 的耗时。</translation>
+    </message>
+    <message>
+      <source>Rank {rank}</source>
+      <translation>Rank {rank}</translation>
+    </message>
+    <message>
+      <source>Rank {rank} has only totals here. Bring its kernel_details.csv to open it.</source>
+      <translation>这里只有 Rank {rank} 的汇总。提供其 kernel_details.csv 后才能打开。</translation>
+    </message>
+    <message>
+      <source>Rank {rank} is idle for {time}, and most ranks for {usual}. Look at its host: data loading, CPU binding, garbage collection.</source>
+      <translation>Rank {rank} 空闲 {time}，而多数 Rank 为 {usual}。请检查其 Host：数据加载、绑核、垃圾回收。</translation>
+    </message>
+    <message>
+      <source>Rank {rank}, stage {stage}</source>
+      <translation>Rank {rank}，流水级 {stage}</translation>
+    </message>
+    <message>
+      <source>Ranks</source>
+      <translation>Rank</translation>
+    </message>
+    <message>
       <source>Rational takes two whole numbers.</source>
       <translation>Rational 需要两个整数。</translation>
+    </message>
+    <message>
+      <source>Read each piece with a Load that has an offset.</source>
+      <translation>请用带偏移的 Load 读取每一份。</translation>
     </message>
     <message>
       <source>Read from {buffer}</source>
@@ -2890,12 +4338,36 @@ Choose New, or import a rule file.</source>
       <translation>重新读取</translation>
     </message>
     <message>
+      <source>Read it as {dtype}</source>
+      <translation>按 {dtype} 读取</translation>
+    </message>
+    <message>
       <source>Read the files again</source>
       <translation>重新读取文件</translation>
     </message>
     <message>
+      <source>Reading the candidates…</source>
+      <translation>正在读取候选…</translation>
+    </message>
+    <message>
+      <source>Reading the formula…</source>
+      <translation>正在读取公式…</translation>
+    </message>
+    <message>
       <source>Reading the pasted text</source>
       <translation>正在读取粘贴的文本</translation>
+    </message>
+    <message>
+      <source>Reading the ranks</source>
+      <translation>正在读取各 Rank</translation>
+    </message>
+    <message>
+      <source>Reading the stages</source>
+      <translation>正在读取各阶段</translation>
+    </message>
+    <message>
+      <source>Reading {name}</source>
+      <translation>正在读取 {name}</translation>
     </message>
     <message>
       <source>Reading {name}…</source>
@@ -2926,6 +4398,14 @@ Choose New, or import a rule file.</source>
       <translation>归约轴</translation>
     </message>
     <message>
+      <source>Reduce the parts and combine the results, or give the Concat a graph of its own.</source>
+      <translation>请先归约各部分再合并结果，或将 Concat 单独放入一张图。</translation>
+    </message>
+    <message>
+      <source>Reduced axes are spread over cores.</source>
+      <translation>归约轴被分到多个核。</translation>
+    </message>
+    <message>
       <source>Reductions</source>
       <translation>归约</translation>
     </message>
@@ -2934,12 +4414,24 @@ Choose New, or import a rule file.</source>
       <translation>刷新</translation>
     </message>
     <message>
+      <source>Release</source>
+      <translation>版本</translation>
+    </message>
+    <message>
       <source>Release the pin</source>
       <translation>取消固定</translation>
     </message>
     <message>
       <source>Release to cut the wire</source>
       <translation>松开即断开连线</translation>
+    </message>
+    <message>
+      <source>Release {release} of the toolchain has no bool. Use uint8.</source>
+      <translation>工具链 {release} 版本没有 bool。请改用 uint8。</translation>
+    </message>
+    <message>
+      <source>Release {release} of the toolchain has no {op}. Use other ops, or choose a later release.</source>
+      <translation>工具链 {release} 版本没有 {op}。请改用其他算子，或选择更新的版本。</translation>
     </message>
     <message>
       <source>Remove</source>
@@ -2959,7 +4451,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>Remove it</source>
-      <translation>移除</translation>
+      <translation>删除它</translation>
     </message>
     <message>
       <source>Remove symbol {name}</source>
@@ -2990,6 +4482,10 @@ Choose New, or import a rule file.</source>
       <translation>移除此符号</translation>
     </message>
     <message>
+      <source>Remove {flag}</source>
+      <translation>删除 {flag}</translation>
+    </message>
+    <message>
       <source>Remove {name}</source>
       <translation>移除 {name}</translation>
     </message>
@@ -3014,6 +4510,10 @@ Choose New, or import a rule file.</source>
       <translation>重命名符号 {name}</translation>
     </message>
     <message>
+      <source>Rename the Loads</source>
+      <translation>重命名这些 Load</translation>
+    </message>
+    <message>
       <source>Rename the graph</source>
       <translation>重命名图</translation>
     </message>
@@ -3030,6 +4530,14 @@ Choose New, or import a rule file.</source>
       <translation>重排轴</translation>
     </message>
     <message>
+      <source>Reorder the loops</source>
+      <translation>调整循环顺序</translation>
+    </message>
+    <message>
+      <source>Reorder the loops so that the expanded axes are neighbours.</source>
+      <translation>请调整循环顺序，使扩展的轴彼此相邻。</translation>
+    </message>
+    <message>
       <source>Repeat</source>
       <translation>重复数</translation>
     </message>
@@ -3040,6 +4548,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Repeats {values}</source>
       <translation>重复数 {values}</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replace it</source>
+      <translation>替换</translation>
     </message>
     <message>
       <source>Replace the op…</source>
@@ -3082,16 +4598,36 @@ Choose New, or import a rule file.</source>
       <translation>恢复默认值</translation>
     </message>
     <message>
+      <source>Restructure it</source>
+      <translation>调整结构</translation>
+    </message>
+    <message>
       <source>Result</source>
       <translation>结果</translation>
+    </message>
+    <message>
+      <source>Result {n}. One result is chosen at run time.</source>
+      <translation>结果 {n}。运行时只选用一个结果。</translation>
     </message>
     <message>
       <source>Revert</source>
       <translation>还原</translation>
     </message>
     <message>
-      <source>Rewrite the file without the fault</source>
-      <translation>重写文件以消除此错误</translation>
+      <source>Rewrite the file without the mistake</source>
+      <translation>重写文件并去掉该错误</translation>
+    </message>
+    <message>
+      <source>Right-click to compare other stages with it.</source>
+      <translation>右键单击可将其他阶段与它比较。</translation>
+    </message>
+    <message>
+      <source>Rows in UB are not padded to 32 bytes.</source>
+      <translation>UB 中的行不按 32 字节对齐填充。</translation>
+    </message>
+    <message>
+      <source>Rows up to about {limit} fit on {device}.</source>
+      <translation>在 {device} 上，行长最多约为 {limit}。</translation>
     </message>
     <message>
       <source>Rule</source>
@@ -3106,12 +4642,12 @@ Choose New, or import a rule file.</source>
       <translation>运行</translation>
     </message>
     <message>
-      <source>Running…</source>
-      <translation>正在运行…</translation>
+      <source>Running this script fails, since it never defines {name}. An export of it works.</source>
+      <translation>运行此脚本会失败，因为它从未定义 {name}。它的导出结果可以运行。</translation>
     </message>
     <message>
-      <source>Runs</source>
-      <translation>次数</translation>
+      <source>Running…</source>
+      <translation>正在运行…</translation>
     </message>
     <message>
       <source>SVG image</source>
@@ -3124,6 +4660,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Save</source>
       <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save anyway</source>
+      <translation>仍然保存</translation>
     </message>
     <message>
       <source>Save as</source>
@@ -3162,16 +4702,40 @@ Choose New, or import a rule file.</source>
       <translation>将输入和输出保存为标杆数据</translation>
     </message>
     <message>
+      <source>Save the kernel</source>
+      <translation>保存 Kernel</translation>
+    </message>
+    <message>
+      <source>Save the selection as a piece…</source>
+      <translation>将所选内容保存为组合…</translation>
+    </message>
+    <message>
+      <source>Save without it</source>
+      <translation>不含该文本保存</translation>
+    </message>
+    <message>
       <source>Saved as {path}.</source>
       <translation>已保存为 {path}。</translation>
+    </message>
+    <message>
+      <source>Saved as {path}. Press Tab and type its name to add it.</source>
+      <translation>已保存为 {path}。按 Tab 并输入其名称即可添加。</translation>
     </message>
     <message>
       <source>Saved the inputs and outputs to {path}.</source>
       <translation>已将输入和输出保存到 {path}。</translation>
     </message>
     <message>
+      <source>Saved the kernel and its stages to {path}.</source>
+      <translation>已将 Kernel 及其各阶段保存到 {path}。</translation>
+    </message>
+    <message>
       <source>Saved {path}</source>
       <translation>已保存 {path}</translation>
+    </message>
+    <message>
+      <source>Saves up to</source>
+      <translation>最多节省</translation>
     </message>
     <message>
       <source>Save…</source>
@@ -3180,6 +4744,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Saving…</source>
       <translation>正在保存…</translation>
+    </message>
+    <message>
+      <source>Say that no index is negative</source>
+      <translation>声明没有负索引</translation>
     </message>
     <message>
       <source>Say why these kernels are no part of the model.</source>
@@ -3214,6 +4782,14 @@ Choose New, or import a rule file.</source>
       <translation>搜索算子</translation>
     </message>
     <message>
+      <source>Searches</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Searches names and descriptions, in English and Chinese</source>
+      <translation>搜索名称和说明，中英文均可</translation>
+    </message>
+    <message>
       <source>See where a step's time goes</source>
       <translation>查看一个 Step 的耗时去向</translation>
     </message>
@@ -3234,12 +4810,16 @@ Choose New, or import a rule file.</source>
       <translation>全选</translation>
     </message>
     <message>
+      <source>Select all the nodes that were found</source>
+      <translation>选中找到的全部节点</translation>
+    </message>
+    <message>
       <source>Select none</source>
       <translation>取消选择</translation>
     </message>
     <message>
-      <source>Select one node to edit it.</source>
-      <translation>选择单个节点即可编辑。</translation>
+      <source>Select the ops that the piece is to hold.</source>
+      <translation>请选择组合应包含的算子。</translation>
     </message>
     <message>
       <source>Selected nodes: {count}</source>
@@ -3258,12 +4838,32 @@ Choose New, or import a rule file.</source>
       <translation>已选：{part} / {count}</translation>
     </message>
     <message>
+      <source>Sending tokens to experts and back takes {time} ({share}). The profiler counts it as compute, but it is communication and includes waiting: look at the balance of the experts.</source>
+      <translation>向专家分发和收回 Token 耗时 {time}（{share}）。Profiler 将其计为计算，但它实为通信且包含等待：请检查专家负载是否均衡。</translation>
+    </message>
+    <message>
       <source>Set</source>
       <translation>设置</translation>
     </message>
     <message>
       <source>Set it to {value}</source>
       <translation>设为 {value}</translation>
+    </message>
+    <message>
+      <source>Set n.</source>
+      <translation>请设置 n。</translation>
+    </message>
+    <message>
+      <source>Set negative_index_support.</source>
+      <translation>请设置 negative_index_support。</translation>
+    </message>
+    <message>
+      <source>Set precision</source>
+      <translation>设置精度</translation>
+    </message>
+    <message>
+      <source>Set precision…</source>
+      <translation>设置精度…</translation>
     </message>
     <message>
       <source>Set the level to {level}</source>
@@ -3310,12 +4910,28 @@ Choose New, or import a rule file.</source>
       <translation>简短文本不含轴对齐、tiling key 和 api 字段，且省略了部分调度信息。这些内容将取默认值。</translation>
     </message>
     <message>
+      <source>Show all kernels</source>
+      <translation>显示全部 Kernel</translation>
+    </message>
+    <message>
       <source>Show all {count}</source>
       <translation>显示全部 {count} 项</translation>
     </message>
     <message>
-      <source>Show them</source>
+      <source>Show it</source>
       <translation>查看</translation>
+    </message>
+    <message>
+      <source>Show the file's text</source>
+      <translation>显示文件文本</translation>
+    </message>
+    <message>
+      <source>Show the formula of the graph again</source>
+      <translation>重新显示此图的公式</translation>
+    </message>
+    <message>
+      <source>Single layers</source>
+      <translation>各层</translation>
     </message>
     <message>
       <source>Size</source>
@@ -3324,6 +4940,18 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Sizes</source>
       <translation>大小</translation>
+    </message>
+    <message>
+      <source>Skip</source>
+      <translation>跳过</translation>
+    </message>
+    <message>
+      <source>Skip {dtype}</source>
+      <translation>跳过 {dtype}</translation>
+    </message>
+    <message>
+      <source>Skipped trials stopped the search.</source>
+      <translation>跳过的试验使查找无法继续。</translation>
     </message>
     <message>
       <source>Slice of</source>
@@ -3358,24 +4986,60 @@ Choose New, or import a rule file.</source>
       <translation>其中部分 Kernel 已属于某一层。请先移除该层。</translation>
     </message>
     <message>
-      <source>Something went wrong inside Asc Studio. Your document is still open, and you can go on or save it. To report the fault, copy this log.</source>
-      <translation>Asc Studio 发生内部错误。文档仍处于打开状态，可以继续编辑或保存。如需报告此错误，请复制以下日志。</translation>
+      <source>Some ranks were profiled more than once. The newest capture of each was read.</source>
+      <translation>部分 Rank 被采集了多次，已读取各自最新的一次。</translation>
+    </message>
+    <message>
+      <source>Something went wrong inside Asc Studio. Your document is still open, and you can go on or save it. To report the error, copy this log.</source>
+      <translation>Asc Studio 内部出现错误。文档仍然打开，可以继续编辑或保存。如需报告此错误，请复制以下日志。</translation>
+    </message>
+    <message>
+      <source>Sort by {column}</source>
+      <translation>按“{column}”排序</translation>
     </message>
     <message>
       <source>Source</source>
       <translation>源码位置</translation>
     </message>
     <message>
-      <source>Space: {mend}</source>
-      <translation>空格键：{mend}</translation>
+      <source>Source file</source>
+      <translation>源文件</translation>
+    </message>
+    <message>
+      <source>Space: {fix}</source>
+      <translation>空格键：{fix}</translation>
     </message>
     <message>
       <source>Spaces and line breaks are not trimmed.</source>
       <translation>空格和换行不会被去除。</translation>
     </message>
     <message>
+      <source>Split and merged axes belong to the schedule. Change them in the Schedule panel.</source>
+      <translation>切分和合并得到的轴属于调度。请在“调度”面板中修改。</translation>
+    </message>
+    <message>
+      <source>Split into tiles</source>
+      <translation>切分为分块</translation>
+    </message>
+    <message>
+      <source>Split over cores</source>
+      <translation>切分到多核</translation>
+    </message>
+    <message>
+      <source>Split {axis}</source>
+      <translation>切分 {axis}</translation>
+    </message>
+    <message>
+      <source>Stands out</source>
+      <translation>值得注意</translation>
+    </message>
+    <message>
       <source>Start</source>
       <translation>开始</translation>
+    </message>
+    <message>
+      <source>Start the search</source>
+      <translation>开始查找</translation>
     </message>
     <message>
       <source>Start with a letter A-Z, and use up to 64 letters, digits or _.</source>
@@ -3390,8 +5054,16 @@ Choose New, or import a rule file.</source>
       <translation>Step</translation>
     </message>
     <message>
+      <source>Step time</source>
+      <translation>Step 耗时</translation>
+    </message>
+    <message>
       <source>Step {id}</source>
       <translation>Step {id}</translation>
+    </message>
+    <message>
+      <source>Steps on each core</source>
+      <translation>每个核的循环次数</translation>
     </message>
     <message>
       <source>Stop</source>
@@ -3458,23 +5130,47 @@ Choose New, or import a rule file.</source>
       <translation>符号</translation>
     </message>
     <message>
-      <source>TensorFlow 2 appends forbidden_close_pass:on with no semicolon, which voids “{entry}” and the marker too.</source>
-      <translation>TensorFlow 2 追加 forbidden_close_pass:on 时不加分号，导致“{entry}”和该标记均失效。</translation>
+      <source>Take back its split or merge</source>
+      <translation>撤回其切分或合并</translation>
+    </message>
+    <message>
+      <source>Take back the later splits and merges first.</source>
+      <translation>请先撤回之后的切分和合并。</translation>
+    </message>
+    <message>
+      <source>Take back {axis}</source>
+      <translation>撤回 {axis}</translation>
+    </message>
+    <message>
+      <source>Take the row</source>
+      <translation>使用该行</translation>
+    </message>
+    <message>
+      <source>Test the model with {count} of {total} candidates off.</source>
+      <translation>关闭 {total} 个候选中的 {count} 个，然后测试模型。</translation>
+    </message>
+    <message>
+      <source>Text dump</source>
+      <translation>文本 dump</translation>
     </message>
     <message>
       <source>Text stands before the JSON, which allows no comments or fences. Delete it.</source>
       <translation>JSON 之前有其他文本，而 JSON 不允许注释或代码块标记。请删除。</translation>
     </message>
     <message>
-      <source>The JSON ends too early: a bracket or a quote is not closed.</source>
-      <translation>JSON 不完整：有括号或引号未闭合。</translation>
+      <source>That is the precision already.</source>
+      <translation>已经是这个精度。</translation>
+    </message>
+    <message>
+      <source>The C++ file is larger than the limit of {size} MiB.</source>
+      <translation>C++ 文件超过了 {size} MiB 的上限。</translation>
     </message>
     <message>
       <source>The JSON has no text under compute_graph.</source>
       <translation>JSON 的 compute_graph 下没有文本。</translation>
     </message>
     <message>
-      <source>The JSON holds a broken character code or an endless number.</source>
+      <source>The JSON holds a broken character code or a number that is too long.</source>
       <translation>JSON 中有损坏的字符编码或过长的数字。</translation>
     </message>
     <message>
@@ -3482,8 +5178,16 @@ Choose New, or import a rule file.</source>
       <translation>JSON 中有不完整的字符编码。</translation>
     </message>
     <message>
+      <source>The JSON is cut short: a bracket or a quote is not closed.</source>
+      <translation>JSON 被截断：有括号或引号没有闭合。</translation>
+    </message>
+    <message>
       <source>The JSON is damaged or cut short: {reason}.</source>
       <translation>JSON 已损坏或不完整：{reason}。</translation>
+    </message>
+    <message>
+      <source>The JSON is empty.</source>
+      <translation>JSON 为空。</translation>
     </message>
     <message>
       <source>The JSON is nested deeper than the limit of {limit} levels.</source>
@@ -3498,12 +5202,40 @@ Choose New, or import a rule file.</source>
       <translation>Python 绑定中没有 {op} 对应的类。</translation>
     </message>
     <message>
+      <source>The SoC or the device that the kernel is checked and compiled for</source>
+      <translation>检查和编译 Kernel 所针对的 SoC 或设备</translation>
+    </message>
+    <message>
+      <source>The SoCs give different values here. These are those of {soc}: choose the SoC.</source>
+      <translation>两种 SoC 在此处的结果不同。当前是 {soc} 的结果：请选择 SoC。</translation>
+    </message>
+    <message>
       <source>The accuracy of the tiling solver.</source>
       <translation>Tiling 求解器的精度。</translation>
     </message>
     <message>
       <source>The architecture has more than the limit of {count} layers.</source>
       <translation>模型结构超过 {count} 层的上限。</translation>
+    </message>
+    <message>
+      <source>The archive has a password. Unpack it first.</source>
+      <translation>压缩包有密码，请先解压。</translation>
+    </message>
+    <message>
+      <source>The archive has more than the limit of {count:,} files.</source>
+      <translation>压缩包中的文件超过 {count:,} 个的上限。</translation>
+    </message>
+    <message>
+      <source>The archive holds no profiler files.</source>
+      <translation>压缩包中没有 Profiler 文件。</translation>
+    </message>
+    <message>
+      <source>The archive is damaged or incomplete: {cause}</source>
+      <translation>压缩包已损坏或不完整：{cause}</translation>
+    </message>
+    <message>
+      <source>The archive unpacks to more than the limit of {size} GiB.</source>
+      <translation>压缩包解压后超过 {size} GiB 的上限。</translation>
     </message>
     <message>
       <source>The arguments do not fit the parameters of {name}.</source>
@@ -3518,10 +5250,6 @@ Choose New, or import a rule file.</source>
       <translation>各轴将按循环顺序获得新的 id。</translation>
     </message>
     <message>
-      <source>The builder cannot wrap one graph in another. Export each inner graph by itself.</source>
-      <translation>Builder 不支持图的嵌套。请单独导出各子图。</translation>
-    </message>
-    <message>
       <source>The builder fills in the views of {names} from the loops. Loads and Stores keep their own addresses.</source>
       <translation>Builder 会根据循环轴填充 {names} 的视图。Load 和 Store 保留各自的地址。</translation>
     </message>
@@ -3530,16 +5258,12 @@ Choose New, or import a rule file.</source>
       <translation>Builder 按名称查找节点，因此名称不能重复。请重命名。</translation>
     </message>
     <message>
-      <source>The builder gives an Output one input, so it is written as several with one index.</source>
-      <translation>Builder 的 Output 只有一个输入，因此写成多个索引相同的 Output。</translation>
-    </message>
-    <message>
       <source>The builder has no call for {op}.</source>
       <translation>Builder 没有 {op} 对应的调用。</translation>
     </message>
     <message>
-      <source>The builder makes no fused graphs, so this is {name} alone.</source>
-      <translation>Builder 无法构建融合图，因此这里只有 {name}。</translation>
+      <source>The builder has no node called {name}, and would stop here.</source>
+      <translation>构建器中没有名为 {name} 的节点，会在这里终止。</translation>
     </message>
     <message>
       <source>The builder names the loop axes itself: {names}.</source>
@@ -3550,8 +5274,20 @@ Choose New, or import a rule file.</source>
       <translation>Builder 的 {op} 只能读取 Split 的第一个输出。</translation>
     </message>
     <message>
+      <source>The call of the script that is shown and changed</source>
+      <translation>要显示和修改脚本中的哪一次调用</translation>
+    </message>
+    <message>
       <source>The call of {name} was skipped: scripts are read, never run.</source>
       <translation>已跳过对 {name} 的调用：脚本只会被读取，不会被运行。</translation>
+    </message>
+    <message>
+      <source>The calls on lines {lines} have different options. Only the first is shown and changed: choose a call.</source>
+      <translation>第 {lines} 行的调用选项不同。目前只显示和修改第一个：请选择一次调用。</translation>
+    </message>
+    <message>
+      <source>The capture begins or ends inside a layer. That piece is not counted as a layer.</source>
+      <translation>采集从某一层的中间开始或结束，该片段不计为一层。</translation>
     </message>
     <message>
       <source>The capture has more than the limit of {count} rows.</source>
@@ -3562,10 +5298,6 @@ Choose New, or import a rule file.</source>
       <translation>采集数据正常。自动识别的配置将在编辑或保存后检查。</translation>
     </message>
     <message>
-      <source>The chip that ops and dtypes are checked against</source>
-      <translation>检查算子和 dtype 时所依据的芯片</translation>
-    </message>
-    <message>
       <source>The choice of SoC is not written.</source>
       <translation>所选 SoC 不会写入。</translation>
     </message>
@@ -3574,8 +5306,168 @@ Choose New, or import a rule file.</source>
       <translation>剪贴板中没有节点。</translation>
     </message>
     <message>
+      <source>The code is nested too deeply.</source>
+      <translation>代码嵌套过深。</translation>
+    </message>
+    <message>
+      <source>The code is still going at the limit of steps. Look for a loop that never ends.</source>
+      <translation>代码达到步数上限时仍未结束。请检查是否有死循环。</translation>
+    </message>
+    <message>
+      <source>The code throws an exception here.</source>
+      <translation>代码在这里抛出异常。</translation>
+    </message>
+    <message>
+      <source>The command is empty, or a quote in it is not closed.</source>
+      <translation>命令为空，或其中有引号未闭合。</translation>
+    </message>
+    <message>
+      <source>The command that starts a Python with pyautofuse, such as: docker exec -i box python3</source>
+      <translation>用于启动带 pyautofuse 的 Python 的命令，例如：docker exec -i box python3</translation>
+    </message>
+    <message>
+      <source>The command was killed or ended with status {status}. If a crash means bad, make it exit with 1.</source>
+      <translation>命令被终止，或以状态 {status} 结束。如果崩溃即表示异常，请让它以 1 退出。</translation>
+    </message>
+    <message>
+      <source>The compile did not finish, and no rule explains why. The first [ERROR] line of its log has the cause.</source>
+      <translation>编译未完成，且没有规则能解释原因。原因见其日志的第一条 [ERROR]。</translation>
+    </message>
+    <message>
+      <source>The compiler can do only one Gather in a graph.</source>
+      <translation>编译器在一张图中只能处理一个 Gather。</translation>
+    </message>
+    <message>
+      <source>The compiler can split only what a Load has just read from a Data.</source>
+      <translation>编译器只能切分 Load 刚从 Data 读出的数据。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot do a Gather both for a Concat and for another reader.</source>
+      <translation>编译器无法让一个 Gather 同时供 Concat 和其他节点读取。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot do this op in a graph that has a MatMul.</source>
+      <translation>图中有 MatMul 时，编译器无法处理此算子。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot reduce in tiles what it gathers from a table of several axes.</source>
+      <translation>对于从多轴表中 Gather 出的数据，编译器无法分 Tile 归约。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot split an inner axis in a graph that has a reduction or a Transpose.</source>
+      <translation>图中有归约或 Transpose 时，编译器无法切分内层轴。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot transpose what a Gather reads.</source>
+      <translation>编译器无法转置 Gather 读出的数据。</translation>
+    </message>
+    <message>
+      <source>The compiler crashed ({signal}).</source>
+      <translation>编译器崩溃（{signal}）。</translation>
+    </message>
+    <message>
+      <source>The compiler crashes.</source>
+      <translation>编译器会崩溃。</translation>
+    </message>
+    <message>
+      <source>The compiler drops a last axis of size 1, and takes the softmax over the axis before it.</source>
+      <translation>编译器会去掉大小为 1 的最后一个轴，转而在它前一个轴上做 softmax。</translation>
+    </message>
+    <message>
       <source>The compiler drops “{item}”. Write --key=value, with semicolons between and no spaces.</source>
       <translation>编译器会丢弃“{item}”。请写成 --key=value，以分号分隔，不加空格。</translation>
+    </message>
+    <message>
+      <source>The compiler fuses nothing with a MatMul, and leaves this op out.</source>
+      <translation>编译器不会将任何算子与 MatMul 融合，因此会漏掉此算子。</translation>
+    </message>
+    <message>
+      <source>The compiler hands a MatMul only the kernel's own inputs and outputs, and none of another graph.</source>
+      <translation>编译器只把 Kernel 自身的输入和输出传给 MatMul，不会传入其他图的数据。</translation>
+    </message>
+    <message>
+      <source>The compiler has no kernel for Square.</source>
+      <translation>编译器没有 Square 的 Kernel。</translation>
+    </message>
+    <message>
+      <source>The compiler has no kernel for a Broadcast whose expanded and kept axes alternate five times.</source>
+      <translation>扩展轴与保留轴交替五次的 Broadcast，编译器没有对应的 Kernel。</translation>
+    </message>
+    <message>
+      <source>The compiler has no kernel that puts axes in the order {order}.</source>
+      <translation>编译器没有将各轴排成 {order} 顺序的 Kernel。</translation>
+    </message>
+    <message>
+      <source>The compiler lowers only the first Concat of a graph.</source>
+      <translation>编译器只处理图中的第一个 Concat。</translation>
+    </message>
+    <message>
+      <source>The compiler lowers only the first Split of a graph.</source>
+      <translation>编译器只处理图中的第一个 Split。</translation>
+    </message>
+    <message>
+      <source>The compiler must be told whether indices can be negative.</source>
+      <translation>必须告诉编译器索引是否可能为负。</translation>
+    </message>
+    <message>
+      <source>The compiler needs a reader for every piece of a Split.</source>
+      <translation>编译器要求 Split 的每一份都有节点读取。</translation>
+    </message>
+    <message>
+      <source>The compiler needs the degree of the polynomial.</source>
+      <translation>编译器需要多项式的次数。</translation>
+    </message>
+    <message>
+      <source>The compiler numbers the Data of a single graph from 0, so one of them takes this index too.</source>
+      <translation>编译器把单张图的 Data 从 0 开始编号，因此其中一个也会占用此索引。</translation>
+    </message>
+    <message>
+      <source>The compiler numbers the size variables again, so the kernel may take another size than this one, with no error. Use a Scalar or a Mean, or pass the value in as a ScalarData.</source>
+      <translation>编译器会对大小变量重新编号，因此 Kernel 可能取到另一个大小，且不会报错。请使用 Scalar 或 Mean，或通过 ScalarData 传入该值。</translation>
+    </message>
+    <message>
+      <source>The compiler overwrites the offset of the Load before a Split.</source>
+      <translation>编译器会覆盖 Split 之前那个 Load 的偏移。</translation>
+    </message>
+    <message>
+      <source>The compiler passes the operands in the order of their Loads' names, which would swap them.</source>
+      <translation>编译器按 Load 名称的顺序传递操作数，这会使它们互换。</translation>
+    </message>
+    <message>
+      <source>The compiler refuses the graph.</source>
+      <translation>编译器会拒绝该图。</translation>
+    </message>
+    <message>
+      <source>The compiler reported success for {device}, but do not use this kernel: see the errors.</source>
+      <translation>编译器报告 {device} 编译成功，但请勿使用此 Kernel：请查看错误。</translation>
+    </message>
+    <message>
+      <source>The compiler reports success, but the kernel computes wrong values.</source>
+      <translation>编译器报告成功，但 Kernel 的计算结果是错的。</translation>
+    </message>
+    <message>
+      <source>The compiler reports success, but the values are wrong whenever it does cut that axis.</source>
+      <translation>编译器报告成功，但只要它切分了该轴，结果就是错的。</translation>
+    </message>
+    <message>
+      <source>The compiler reports success, but writes a broken kernel.</source>
+      <translation>编译器报告成功，但生成的 Kernel 是损坏的。</translation>
+    </message>
+    <message>
+      <source>The compiler takes an axis that this op reduces for one that it may spread over the cores.</source>
+      <translation>编译器把此算子归约的轴当成了可分配到各核的轴。</translation>
+    </message>
+    <message>
+      <source>The compiler takes this chain of ops for a softmax over the last axis, whatever it reduces.</source>
+      <translation>无论这串算子归约哪个轴，编译器都会把它当作最后一个轴上的 softmax。</translation>
+    </message>
+    <message>
+      <source>The compiler turns a {dtype} buffer inside a fused kernel into float32, but not its Loads and Stores.</source>
+      <translation>编译器会把融合 Kernel 内部的 {dtype} 缓冲区改为 float32，却不改它的 Load 和 Store。</translation>
+    </message>
+    <message>
+      <source>The compiler was stopped after {time:.0f} s.</source>
+      <translation>编译器在 {time:.0f} 秒后被终止。</translation>
     </message>
     <message>
       <source>The config accounts for {count} kernels; the step has {total}.</source>
@@ -3606,12 +5498,24 @@ Choose New, or import a rule file.</source>
       <translation>配置已转为第 2 代，每个 Kernel 都记有归属。</translation>
     </message>
     <message>
+      <source>The config may be for another step: it names {count} kernels wrongly.</source>
+      <translation>该配置可能属于另一个 Step：其中 {count} 个 Kernel 的名称不符。</translation>
+    </message>
+    <message>
       <source>The cores' share in that trade, in percent.</source>
       <translation>该权衡中多核的占比（百分数）。</translation>
     </message>
     <message>
+      <source>The correction must be a whole number.</source>
+      <translation>修正值必须是整数。</translation>
+    </message>
+    <message>
       <source>The data of input {index} must be int32, uint32 or int64.</source>
       <translation>输入 {index} 的数据必须是 int32、uint32 或 int64。</translation>
+    </message>
+    <message>
+      <source>The database cannot be read: {cause}.</source>
+      <translation>无法读取数据库：{cause}。</translation>
     </message>
     <message>
       <source>The description of output {port} is damaged.</source>
@@ -3630,16 +5534,24 @@ Choose New, or import a rule file.</source>
       <translation>设备大部分时间处于忙碌状态。</translation>
     </message>
     <message>
+      <source>The device's output agrees in {names}.</source>
+      <translation>{names} 与设备的输出一致。</translation>
+    </message>
+    <message>
+      <source>The device's output differs in {names}. The heat map shows where, in red.</source>
+      <translation>{names} 与设备的输出不一致。热力图以红色标出其位置。</translation>
+    </message>
+    <message>
+      <source>The document changed meanwhile, so nothing was fixed.</source>
+      <translation>文档在此期间已被修改，因此未做任何修复。</translation>
+    </message>
+    <message>
       <source>The document has an unknown section, {name}.</source>
       <translation>文档中有未知的段 {name}。</translation>
     </message>
     <message>
       <source>The document has format {version}, from a newer Asc Studio. This one reads up to format {known}. Upgrade to open it.</source>
       <translation>此文档的格式版本为 {version}，来自更新的 Asc Studio。当前版本最高支持格式 {known}，请升级后再打开。</translation>
-    </message>
-    <message>
-      <source>The document is damaged or cut short: {reason}.</source>
-      <translation>文档已损坏或不完整：{reason}。</translation>
     </message>
     <message>
       <source>The document was not saved. It is still open, and the old file is unchanged.</source>
@@ -3650,8 +5562,8 @@ Choose New, or import a rule file.</source>
       <translation>Dump 中不含子图。请打开子图各自的 Dump，或打开 Python 脚本。</translation>
     </message>
     <message>
-      <source>The dump has no ASCIR attributes, as with DUMP_GE_GRAPH=3. Only the wiring is shown.</source>
-      <translation>Dump 中没有 ASCIR 属性（如 DUMP_GE_GRAPH=3 时），因此只显示连线。</translation>
+      <source>The dump has no ASCIR attributes: it is an ordinary graph of the graph engine, or was made with DUMP_GE_GRAPH=3. Only the wiring is shown, and it is not checked.</source>
+      <translation>这个 dump 没有 ASCIR 属性：它是图引擎的普通图，或是用 DUMP_GE_GRAPH=3 生成的。只显示连线，不做检查。</translation>
     </message>
     <message>
       <source>The dump has no axis table and no size variables. Axes are named after their ids and sized by their largest repeat; one that no tensor uses gets a symbol, such as z0_size.</source>
@@ -3746,12 +5658,24 @@ Choose New, or import a rule file.</source>
       <translation>字段 {name} 出现了多次。</translation>
     </message>
     <message>
+      <source>The fields that they have in common change all of them.</source>
+      <translation>修改它们共有的字段，会同时修改所有节点。</translation>
+    </message>
+    <message>
+      <source>The file as it was opened, without your edits.</source>
+      <translation>这是打开时的文件，不含你的修改。</translation>
+    </message>
+    <message>
       <source>The file does not hold the graph that it wraps.</source>
       <translation>文件中没有它所包含的子图。</translation>
     </message>
     <message>
       <source>The file has a header but no kernels.</source>
       <translation>文件只有表头，没有 Kernel。</translation>
+    </message>
+    <message>
+      <source>The file has no function {name} that takes {count} arguments.</source>
+      <translation>文件中没有接受 {count} 个实参的函数 {name}。</translation>
     </message>
     <message>
       <source>The file holds no graph.</source>
@@ -3782,6 +5706,10 @@ Choose New, or import a rule file.</source>
       <translation>文件内容必须是一个 JSON 对象。</translation>
     </message>
     <message>
+      <source>The file names no steps, but it holds {count} passes through the model. Each is taken as a step. The step “all” is the whole file.</source>
+      <translation>文件未标明 Step，但包含模型的 {count} 次执行，每次视为一个 Step。Step“all”表示整个文件。</translation>
+    </message>
+    <message>
       <source>The file of “{ref}” was not found beside the config or in a source folder.</source>
       <translation>在配置所在目录和源码文件夹中均未找到“{ref}”的文件。</translation>
     </message>
@@ -3790,8 +5718,20 @@ Choose New, or import a rule file.</source>
       <translation>未能打开文件。</translation>
     </message>
     <message>
+      <source>The file {name} is gone, so this is the last copy of it.</source>
+      <translation>文件 {name} 已不存在，这里是它仅存的副本。</translation>
+    </message>
+    <message>
       <source>The folder holds several exports. The newest was read: {name}</source>
       <translation>文件夹中有多份导出，已读取最新的一份：{name}</translation>
+    </message>
+    <message>
+      <source>The formula updates {name} in place, but the kernel writes only its results.</source>
+      <translation>公式原地修改了 {name}，但 Kernel 只写出其结果。</translation>
+    </message>
+    <message>
+      <source>The function must return a tensor, or several.</source>
+      <translation>函数必须返回一个或多个张量。</translation>
     </message>
     <message>
       <source>The fused graph wraps itself, or is nested too deeply to unfold.</source>
@@ -3826,6 +5766,10 @@ Choose New, or import a rule file.</source>
       <translation>融合开关文件“{path}”尚未加载，因此未显示其效果。请导入该文件。</translation>
     </message>
     <message>
+      <source>The graph</source>
+      <translation>该图</translation>
+    </message>
+    <message>
       <source>The graph declares no size variable number {number}.</source>
       <translation>图中未声明编号为 {number} 的大小变量。</translation>
     </message>
@@ -3840,6 +5784,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The graph engine ignores the key “{key}”. Did you mean “{meant}”?</source>
       <translation>图引擎会忽略键“{key}”。是否想输入“{meant}”？</translation>
+    </message>
+    <message>
+      <source>The graph has changed since.</source>
+      <translation>此后图已被修改。</translation>
     </message>
     <message>
       <source>The graph has no Output with an index, so there is nothing to compute.</source>
@@ -3864,6 +5812,22 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The graph that it wraps is not in the document.</source>
       <translation>文档中没有它所包含的子图。</translation>
+    </message>
+    <message>
+      <source>The host may be launching too slowly. The profiler's database would tell.</source>
+      <translation>可能是 Host 下发太慢，可用 Profiler 数据库确认。</translation>
+    </message>
+    <message>
+      <source>The index that an ArgMaxWithValue or ArgMinWithValue also gives is left out.</source>
+      <translation>ArgMaxWithValue 或 ArgMinWithValue 同时输出的索引已省略。</translation>
+    </message>
+    <message>
+      <source>The indices have size 1 in a dim where the tensor has more. Slice the tensor first.</source>
+      <translation>索引在某个维度上的大小为 1，而张量在该维度上更大。请先对张量切片。</translation>
+    </message>
+    <message>
+      <source>The indices must be whole numbers, with the rank of the tensor and no larger.</source>
+      <translation>索引必须是整数，维数与该张量相同，且不能比它大。</translation>
     </message>
     <message>
       <source>The inputs of a Concat add up along one axis, and the other axes keep their repeats.</source>
@@ -3898,12 +5862,20 @@ Choose New, or import a rule file.</source>
       <translation>保留的字段 {name} 已损坏。</translation>
     </message>
     <message>
-      <source>The kernel sum changed by {time}. Idle time is not known.</source>
-      <translation>Kernel 总耗时变化了 {time}。空闲时间未知。</translation>
+      <source>The kernel gives no angle where both are 0.</source>
+      <translation>两者都为 0 时，Kernel 不给出有效的角度。</translation>
     </message>
     <message>
-      <source>The kernel takes no Scalar as {port}. The optimiser adds a Broadcast in some cases only.</source>
-      <translation>Kernel 不接受 Scalar 作为 {port}。优化器仅在部分情况下会添加 Broadcast。</translation>
+      <source>The kernel has names for only one Concat in each loop.</source>
+      <translation>Kernel 的每个循环中只有一套供 Concat 使用的变量名。</translation>
+    </message>
+    <message>
+      <source>The kernel of {op} takes no Scalar as {port}.</source>
+      <translation>{op} 的 Kernel 不接受 Scalar 作为 {port}。</translation>
+    </message>
+    <message>
+      <source>The kernel sum changed by {time}. Idle time is not known.</source>
+      <translation>Kernel 总耗时变化了 {time}。空闲时间未知。</translation>
     </message>
     <message>
       <source>The kernel takes one order for all elements.</source>
@@ -3926,12 +5898,16 @@ Choose New, or import a rule file.</source>
       <translation>{path} 中未被命令行参数覆盖的键仍然生效。</translation>
     </message>
     <message>
+      <source>The largest share is in {parts}.</source>
+      <translation>主要位于 {parts}。</translation>
+    </message>
+    <message>
       <source>The largest step of measured tuning.</source>
       <translation>实测调优的最大步幅。</translation>
     </message>
     <message>
-      <source>The layers are not numbered yet. The times hold without that, but upstream needs their number.</source>
-      <translation>各层尚未编号。这不影响耗时统计，但上游需要层数。</translation>
+      <source>The layers are not numbered yet. The times hold without that, but perf-breakdown needs their number.</source>
+      <translation>各层尚未编号。这不影响耗时，但 perf-breakdown 需要层数。</translation>
     </message>
     <message>
       <source>The layers differ from the baseline's. Gone: {gone}. New: {new}.</source>
@@ -3954,8 +5930,16 @@ Choose New, or import a rule file.</source>
       <translation>列表嵌套过深。</translation>
     </message>
     <message>
+      <source>The longest layers</source>
+      <translation>耗时最长的层</translation>
+    </message>
+    <message>
       <source>The manifest classifies layers {layers} otherwise.</source>
       <translation>清单对层 {layers} 的分类与此不同。</translation>
+    </message>
+    <message>
+      <source>The mask must have the shape of the first dims of the tensor.</source>
+      <translation>掩码的形状必须与张量的前几个维度相同。</translation>
     </message>
     <message>
       <source>The master switch of automatic fusion.</source>
@@ -3966,12 +5950,28 @@ Choose New, or import a rule file.</source>
       <translation>内存不足。请减小各符号的取值。</translation>
     </message>
     <message>
+      <source>The model is good with every pass on, so there is nothing to search for.</source>
+      <translation>所有 Pass 都开启时模型正常，无需查找。</translation>
+    </message>
+    <message>
+      <source>The model is good with these passes off, and needs each of them off: {culprits}.</source>
+      <translation>关闭这些 Pass 后模型正常，且每一个都必须关闭：{culprits}。</translation>
+    </message>
+    <message>
+      <source>The model is still bad with every candidate off, so the cause lies elsewhere.</source>
+      <translation>关闭所有候选后模型仍然异常，原因在别处。</translation>
+    </message>
+    <message>
       <source>The most nodes in one fused kernel; 0 means no fusion.</source>
       <translation>单个融合 Kernel 的最大节点数；0 表示不融合。</translation>
     </message>
     <message>
       <source>The name of a report must end in .html, .md, .csv or .json.</source>
       <translation>报告文件名须以 .html、.md、.csv 或 .json 结尾。</translation>
+    </message>
+    <message>
+      <source>The name {name} cannot be used in the kernel's C++.</source>
+      <translation>名称 {name} 不能用于 Kernel 的 C++ 代码。</translation>
     </message>
     <message>
       <source>The name {name} is taken.</source>
@@ -3986,8 +5986,16 @@ Choose New, or import a rule file.</source>
       <translation>可用名称：{choices}。</translation>
     </message>
     <message>
+      <source>The nearest known name is {name}.</source>
+      <translation>最接近的已知名称是 {name}。</translation>
+    </message>
+    <message>
       <source>The nearest known name is {real}.</source>
       <translation>最接近的已知名称是 {real}。</translation>
+    </message>
+    <message>
+      <source>The new value of {key} replaces “{text}”.</source>
+      <translation>{key} 的新值替换了“{text}”。</translation>
     </message>
     <message>
       <source>The nodes of this layer differ from the baseline's. Gone: {gone}. New: {new}.</source>
@@ -4002,12 +6010,20 @@ Choose New, or import a rule file.</source>
       <translation>该数字超出 64 位整数的范围。</translation>
     </message>
     <message>
+      <source>The number of layers and the source references are yours to give.</source>
+      <translation>层数和源码引用需要您来提供。</translation>
+    </message>
+    <message>
       <source>The number of layers in the model (architecture.num_main_layers).</source>
       <translation>模型的层数（architecture.num_main_layers）。</translation>
     </message>
     <message>
       <source>The number of layers is not given. A capture cannot tell it.</source>
       <translation>未给出层数，而采集数据无法提供此信息。</translation>
+    </message>
+    <message>
+      <source>The number of pieces depends on a symbol. Use chunk, or list the sizes.</source>
+      <translation>段数取决于符号。请使用 chunk，或列出各段的大小。</translation>
     </message>
     <message>
       <source>The number {value} is too large here.</source>
@@ -4030,28 +6046,40 @@ Choose New, or import a rule file.</source>
       <translation>选项文件“{path}”尚未加载，因此未显示其效果。请导入该文件。</translation>
     </message>
     <message>
-      <source>The order of a polynomial must be from 0 to {most}.</source>
-      <translation>多项式的阶数必须在 0 到 {most} 之间。</translation>
+      <source>The order of a polynomial must be at most {most}.</source>
+      <translation>多项式的阶数不能超过 {most}。</translation>
     </message>
     <message>
       <source>The order of nodes: 0 BFS, 1 DFS, 2 reverse DFS, 3 stable reverse DFS.</source>
       <translation>节点排序方式：0 BFS，1 DFS，2 逆序 DFS，3 稳定逆序 DFS。</translation>
     </message>
     <message>
-      <source>The other arguments of the atc command are not part of this form.</source>
-      <translation>此形式不包含 atc 命令的其他参数。</translation>
+      <source>The outputs of {op} have no known names.</source>
+      <translation>{op} 的各输出没有已知的名称。</translation>
     </message>
     <message>
       <source>The pasted nodes take this graph's sizes of {axes}.</source>
       <translation>粘贴的节点将采用本图中 {axes} 的大小。</translation>
     </message>
     <message>
+      <source>The pasted nodes take this graph's sizes. These may or may not depend on them.</source>
+      <translation>粘贴的节点将采用这张图的大小。以下各项可能取决于这些大小，也可能无关。</translation>
+    </message>
+    <message>
       <source>The pasted text was not read.</source>
       <translation>未能读取粘贴的文本。</translation>
     </message>
     <message>
+      <source>The pieces add up to {total}, but the dim has {size}.</source>
+      <translation>各段之和为 {total}，但该维度的大小为 {size}。</translation>
+    </message>
+    <message>
       <source>The pieces {pieces} add up to {sum}, but the input has {whole} along {axis}.</source>
       <translation>各分段 {pieces} 之和为 {sum}，但输入在 {axis} 上为 {whole}。</translation>
+    </message>
+    <message>
+      <source>The precision is set.</source>
+      <translation>精度已设置。</translation>
     </message>
     <message>
       <source>The priority of “{name}” must be a whole number in {value}.</source>
@@ -4074,6 +6102,10 @@ Choose New, or import a rule file.</source>
       <translation>根据融合配置刷新时将其设为 {value}。</translation>
     </message>
     <message>
+      <source>The release of the toolchain that ops are checked against</source>
+      <translation>用于检查算子的工具链版本</translation>
+    </message>
+    <message>
       <source>The repeat count of operator {index} cannot be used.</source>
       <translation>算子 {index} 的重复次数无效。</translation>
     </message>
@@ -4082,12 +6114,16 @@ Choose New, or import a rule file.</source>
       <translation>{axis} 上的重复数</translation>
     </message>
     <message>
+      <source>The rest of the imported script is not part of this form.</source>
+      <translation>导入脚本的其余部分不属于此形式。</translation>
+    </message>
+    <message>
       <source>The rows to show</source>
       <translation>要显示的行</translation>
     </message>
     <message>
-      <source>The rule is empty.</source>
-      <translation>规则为空。</translation>
+      <source>The rows were not in time order, as after sorting in a spreadsheet. They are now.</source>
+      <translation>各行未按时间排序（例如在电子表格中排过序），现已恢复为时间顺序。</translation>
     </message>
     <message>
       <source>The rule is longer than the limit of {limit} characters.</source>
@@ -4134,6 +6170,10 @@ Choose New, or import a rule file.</source>
       <translation>脚本没有构建任何图：它从未调用 ascir.HintGraph。</translation>
     </message>
     <message>
+      <source>The script computes {names}, which this form cannot do.</source>
+      <translation>脚本在运行时计算 {names}，此形式无法做到。</translation>
+    </message>
+    <message>
       <source>The script does not say what feeds {name}, so an input is left loose.</source>
       <translation>脚本未说明 {name} 的输入来源，因此有一个输入未连接。</translation>
     </message>
@@ -4154,12 +6194,28 @@ Choose New, or import a rule file.</source>
       <translation>脚本在此处抛出异常。</translation>
     </message>
     <message>
+      <source>The script that these options came from is not on this computer. What it computes is not shown.</source>
+      <translation>这些选项来自的脚本不在本机上，因此不显示脚本计算出的值。</translation>
+    </message>
+    <message>
+      <source>The script's mode is “{mode}”. torchair hands these options to the graph engine only in mode {needed}.</source>
+      <translation>脚本的模式是“{mode}”。torchair 只在 {needed} 模式下把这些选项交给图引擎。</translation>
+    </message>
+    <message>
+      <source>The search has ended</source>
+      <translation>查找已结束</translation>
+    </message>
+    <message>
       <source>The section {name} is damaged: {reason}.</source>
       <translation>{name} 段已损坏：{reason}。</translation>
     </message>
     <message>
-      <source>The selected kernels are taken as one run of a layer. Its other runs are found for you.</source>
-      <translation>所选 Kernel 将视为某层的一次运行，其余各次运行会自动找出。</translation>
+      <source>The selected kernels are taken as one instance of a layer. The others are found for you.</source>
+      <translation>所选 Kernel 将作为某个层的一个实例，其余实例会自动找出。</translation>
+    </message>
+    <message>
+      <source>The settings</source>
+      <translation>设置</translation>
     </message>
     <message>
       <source>The settings have errors, which are exported as they are.</source>
@@ -4178,6 +6234,14 @@ Choose New, or import a rule file.</source>
       <translation>索引的形状会替换源张量的一个轴。</translation>
     </message>
     <message>
+      <source>The shapes {shapes} cannot be joined: they must agree in all other dims.</source>
+      <translation>形状 {shapes} 无法拼接：其他维度必须全部相同。</translation>
+    </message>
+    <message>
+      <source>The shapes {shapes} do not broadcast.</source>
+      <translation>形状 {shapes} 无法相互广播。</translation>
+    </message>
+    <message>
       <source>The size of {axis}</source>
       <translation>{axis} 的大小</translation>
     </message>
@@ -4190,12 +6254,12 @@ Choose New, or import a rule file.</source>
       <translation>当前大小为 {sizes}。</translation>
     </message>
     <message>
-      <source>The sizes of {name} cannot be computed. Mend its error first.</source>
-      <translation>无法计算 {name} 的大小。请先修复其错误。</translation>
+      <source>The sizes of {name} cannot be computed. Fix its error first.</source>
+      <translation>无法计算 {name} 的大小。请先修复它的错误。</translation>
     </message>
     <message>
-      <source>The stage before this one cannot be read. {cause}</source>
-      <translation>无法读取上一阶段。{cause}</translation>
+      <source>The stage to compare with cannot be read. {cause}</source>
+      <translation>无法读取用于比较的阶段。{cause}</translation>
     </message>
     <message>
       <source>The stages differ from the baseline's. Gone: {gone}. New: {new}.</source>
@@ -4206,12 +6270,20 @@ Choose New, or import a rule file.</source>
       <translation>开始时间“{value}”不是数字。依赖它的总时长和忙碌时长将不显示。</translation>
     </message>
     <message>
-      <source>The step is {time} ({share}) faster: kernel time {busy}, idle time {idle}.</source>
-      <translation>Step 变快 {time}（{share}）：Kernel 耗时 {busy}，空闲时间 {idle}。</translation>
+      <source>The step is {time} ({share}) faster: compute {compute}, communication {exposed}, idle {idle}.</source>
+      <translation>Step 快了 {time}（{share}）：计算 {compute}，通信 {exposed}，空闲 {idle}。</translation>
     </message>
     <message>
-      <source>The step is {time} ({share}) slower: kernel time {busy}, idle time {idle}.</source>
-      <translation>Step 变慢 {time}（{share}）：Kernel 耗时 {busy}，空闲时间 {idle}。</translation>
+      <source>The step is {time} ({share}) slower: compute {compute}, communication {exposed}, idle {idle}.</source>
+      <translation>Step 慢了 {time}（{share}）：计算 {compute}，通信 {exposed}，空闲 {idle}。</translation>
+    </message>
+    <message>
+      <source>The step of a slice cannot be 0.</source>
+      <translation>切片的步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>The step spends its time differently: compute {compute}, communication {exposed}, idle {idle}. The total is within 1%.</source>
+      <translation>Step 的时间分配不同：计算 {compute}，通信 {exposed}，空闲 {idle}。总时长相差不到 1%。</translation>
     </message>
     <message>
       <source>The step takes the same time, to within 1%.</source>
@@ -4238,6 +6310,18 @@ Choose New, or import a rule file.</source>
       <translation>开关字符串中有空条目。</translation>
     </message>
     <message>
+      <source>The switch string holds a null character, which no command can be given.</source>
+      <translation>开关字符串含有空字符，无法传给命令。</translation>
+    </message>
+    <message>
+      <source>The switch string is left out, as it has no effect under {front_end}.</source>
+      <translation>已省略开关字符串，因为它在 {front_end} 下不起作用。</translation>
+    </message>
+    <message>
+      <source>The switch string sets it to {value}, but {detail} never hands that string to a compile.</source>
+      <translation>开关字符串将其设为 {value}，但 {detail} 从不把该字符串交给编译。</translation>
+    </message>
+    <message>
       <source>The switch string sets it to {value}.</source>
       <translation>开关字符串将其设为 {value}。</translation>
     </message>
@@ -4250,12 +6334,20 @@ Choose New, or import a rule file.</source>
       <translation>源张量为 {table}，索引为 {index}。两者的维数必须相等。</translation>
     </message>
     <message>
+      <source>The temporary folder has no room to unpack this archive.</source>
+      <translation>临时文件夹空间不足，无法解压此压缩包。</translation>
+    </message>
+    <message>
       <source>The text ends with a node that nothing reads. Check that it was copied to its end.</source>
       <translation>文本末尾的节点未被任何节点读取。请检查是否复制完整。</translation>
     </message>
     <message>
       <source>The tiling solver.</source>
       <translation>Tiling 求解器。</translation>
+    </message>
+    <message>
+      <source>The time in which no kernel runs changed by {time}.</source>
+      <translation>没有 Kernel 运行的时间变化了 {time}。</translation>
     </message>
     <message>
       <source>The times of one capture are not known.</source>
@@ -4286,6 +6378,10 @@ Choose New, or import a rule file.</source>
       <translation>顶层键与基线不同。减少：{gone}。新增：{new}。</translation>
     </message>
     <message>
+      <source>The two have the same effect.</source>
+      <translation>两者效果相同。</translation>
+    </message>
+    <message>
       <source>The two steps run very different kernels, so their parts may not correspond.</source>
       <translation>两个 Step 运行的 Kernel 差别很大，各部分未必能一一对应。</translation>
     </message>
@@ -4302,12 +6398,16 @@ Choose New, or import a rule file.</source>
       <translation>给定的值无效，因此取默认值。</translation>
     </message>
     <message>
+      <source>The value goes from {wide} to {narrow} and on to {dtype}, which only loses precision.</source>
+      <translation>该值从 {wide} 转为 {narrow}，再转为 {dtype}，这只会损失精度。</translation>
+    </message>
+    <message>
       <source>The value must be exactly one of {values}.</source>
       <translation>值只能是 {values} 之一。</translation>
     </message>
     <message>
-      <source>The value of {name} is computed. Write it as a literal to import it.</source>
-      <translation>{name} 的值是计算得到的。请改写为字面量后再导入。</translation>
+      <source>The value of {name} is {value}, but the toolchain takes only a number.</source>
+      <translation>{name} 的值是 {value}，但工具链只接受数字。</translation>
     </message>
     <message>
       <source>The value of “{name}” must be a string in quotes, not {value}.</source>
@@ -4354,16 +6454,36 @@ Choose New, or import a rule file.</source>
       <translation>主题</translation>
     </message>
     <message>
+      <source>There</source>
+      <translation>对方</translation>
+    </message>
+    <message>
       <source>There are no dumps in this folder. Look for one that holds files called {names}.</source>
       <translation>此文件夹中没有 Dump。请查找含有 {names} 文件的文件夹。</translation>
+    </message>
+    <message>
+      <source>There are no kernels for rank {rank}. These ranks have them: {known}</source>
+      <translation>Rank {rank} 没有 Kernel 数据。有数据的 Rank：{known}</translation>
+    </message>
+    <message>
+      <source>There are no kernels to report on.</source>
+      <translation>没有可生成报告的 Kernel。</translation>
     </message>
     <message>
       <source>There are no layer groups.</source>
       <translation>没有层分组。</translation>
     </message>
     <message>
+      <source>There are no stages yet. Compile first.</source>
+      <translation>还没有阶段。请先编译。</translation>
+    </message>
+    <message>
       <source>There are {count} more in the list.</source>
       <translation>列表中另有 {count} 项。</translation>
+    </message>
+    <message>
+      <source>There is a piece called {name} already. Choose another name.</source>
+      <translation>已有名为 {name} 的组合。请换一个名称。</translation>
     </message>
     <message>
       <source>There is already an op named {name}.</source>
@@ -4378,8 +6498,28 @@ Choose New, or import a rule file.</source>
       <translation>没有名为 {name} 的轴。现有的轴：{names}。</translation>
     </message>
     <message>
+      <source>There is no call {number}: the script has {count}.</source>
+      <translation>没有第 {number} 次调用：脚本中共有 {count} 次。</translation>
+    </message>
+    <message>
+      <source>There is no chain {number}. This step has {count}.</source>
+      <translation>没有第 {number} 条链。此 Step 共有 {count} 条。</translation>
+    </message>
+    <message>
+      <source>There is no device {device}. The devices are: {known}</source>
+      <translation>没有设备 {device}。现有设备：{known}</translation>
+    </message>
+    <message>
+      <source>There is no dim {dim} among {count}.</source>
+      <translation>{count} 个维度中没有第 {dim} 维。</translation>
+    </message>
+    <message>
       <source>There is no display to open the window on. Run it on a desktop, or log in with ssh -X. Every other command works without one: see ascstudio --help.</source>
       <translation>没有可用于打开窗口的显示环境。请在桌面上运行，或用 ssh -X 登录。其他命令均无需显示环境，参见 ascstudio --help。</translation>
+    </message>
+    <message>
+      <source>There is no element {position}: there are {count}.</source>
+      <translation>没有第 {position} 个元素：一共只有 {count} 个。</translation>
     </message>
     <message>
       <source>There is no function “{name}”. A rule has Div, Floor, Ceil, Pow and Mod.</source>
@@ -4402,6 +6542,22 @@ Choose New, or import a rule file.</source>
       <translation>没有名为 {name} 的输入。现有输入：{names}。</translation>
     </message>
     <message>
+      <source>There is no mode {mode} here.</source>
+      <translation>此处没有 {mode} 模式。</translation>
+    </message>
+    <message>
+      <source>There is no output array here.</source>
+      <translation>这里没有输出数组。</translation>
+    </message>
+    <message>
+      <source>There is no output called {name}. The outputs are: {names}.</source>
+      <translation>没有名为 {name} 的输出。现有的输出：{names}。</translation>
+    </message>
+    <message>
+      <source>There is no program called {program}.</source>
+      <translation>没有名为 {program} 的程序。</translation>
+    </message>
+    <message>
       <source>There is no sample value for {names}. Give each a size, such as {first}=32.</source>
       <translation>{names} 没有示例值。请逐一指定大小，例如 {first}=32。</translation>
     </message>
@@ -4418,12 +6574,24 @@ Choose New, or import a rule file.</source>
       <translation>文本为空，没有可导入的内容。</translation>
     </message>
     <message>
+      <source>There is nothing to schedule here. Open a kernel that has nodes.</source>
+      <translation>这里没有可调度的内容。请打开一个含有节点的 Kernel。</translation>
+    </message>
+    <message>
+      <source>There is nothing to search: no pass that took effect may be turned off.</source>
+      <translation>没有可查找的内容：生效的 Pass 都不能关闭。</translation>
+    </message>
+    <message>
+      <source>There: {name}</source>
+      <translation>对方：{name}</translation>
+    </message>
+    <message>
       <source>These are counts, not predicted times.</source>
       <translation>这些是计数，不是预测耗时。</translation>
     </message>
     <message>
-      <source>These custom ops have text that is not in the document: {names}.</source>
-      <translation>以下自定义算子的文本尚未存入文档：{names}。</translation>
+      <source>These are too many indices for {shape}.</source>
+      <translation>对 {shape} 而言索引过多。</translation>
     </message>
     <message>
       <source>These fields have no known number, so they are left out: {names}. A .pbtxt file keeps them.</source>
@@ -4446,12 +6614,20 @@ Choose New, or import a rule file.</source>
       <translation>以下名称从未定义，已视为大小符号：{names}。</translation>
     </message>
     <message>
+      <source>These names would break the kernel, and are written differently: {names}.</source>
+      <translation>这些名称会破坏 Kernel，已改写为：{names}。</translation>
+    </message>
+    <message>
       <source>These parts were detected. To refine them, select kernels and assign them to a part.</source>
       <translation>这些模块是自动识别的。如需细化，请选择 Kernel 并分配给模块。</translation>
     </message>
     <message>
       <source>These repeat numbers occur twice: {numbers}.</source>
       <translation>以下重复序号出现了两次：{numbers}。</translation>
+    </message>
+    <message>
+      <source>These settings cannot be tested</source>
+      <translation>无法测试这些设置</translation>
     </message>
     <message>
       <source>These values are stale: something changed after the run. Press Run.</source>
@@ -4466,8 +6642,40 @@ Choose New, or import a rule file.</source>
       <translation>两者可能不同。</translation>
     </message>
     <message>
+      <source>This C++ builds no AscGraph.</source>
+      <translation>这段 C++ 没有构建 AscGraph。</translation>
+    </message>
+    <message>
+      <source>This C++ cannot be evaluated: {text}</source>
+      <translation>无法对这段 C++ 求值：{text}</translation>
+    </message>
+    <message>
+      <source>This C++ cannot wrap one graph in another. Export each inner graph by itself.</source>
+      <translation>这种 C++ 不能把一个图包在另一个图中。请分别导出每个内部图。</translation>
+    </message>
+    <message>
+      <source>This C++ makes no fused graphs, so this is {name} alone.</source>
+      <translation>这种 C++ 不能构建融合图，因此只写出 {name}。</translation>
+    </message>
+    <message>
+      <source>This SoC has no Split.</source>
+      <translation>此 SoC 没有 Split。</translation>
+    </message>
+    <message>
+      <source>This already exists, and what it holds would be lost.</source>
+      <translation>目标已存在，其中的内容会丢失。</translation>
+    </message>
+    <message>
+      <source>This assigns a pointer, so no {name} is copied. Write * on both sides.</source>
+      <translation>这里赋值的是指针，不会复制 {name}。请在两边都写上 *。</translation>
+    </message>
+    <message>
       <source>This binary file is cut short, or is not an AscGraphDef.</source>
       <translation>此二进制文件不完整，或不是 AscGraphDef。</translation>
+    </message>
+    <message>
+      <source>This binary file is damaged, or of a kind that Asc Studio does not read.</source>
+      <translation>此二进制文件已损坏，或属于 Asc Studio 不读取的类型。</translation>
     </message>
     <message>
       <source>This bracket closes no block. The start of the text may be missing.</source>
@@ -4482,8 +6690,16 @@ Choose New, or import a rule file.</source>
       <translation>此括号未闭合。</translation>
     </message>
     <message>
+      <source>This call is followed into {file}. Check that your build uses that file too.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This capture has no usable start times.</source>
       <translation>此采集数据没有可用的开始时间。</translation>
+    </message>
+    <message>
+      <source>This code cannot state a schedule, so it builds the graph without it.</source>
+      <translation>这种代码无法表达调度，因此构建的是不带调度的图。</translation>
     </message>
     <message>
       <source>This config is of generation 1. Its layers were matched to the kernels to find each one's owner.</source>
@@ -4494,12 +6710,32 @@ Choose New, or import a rule file.</source>
       <translation>此未保存工作的副本已损坏。</translation>
     </message>
     <message>
+      <source>This database holds no kernels. Bring ascend_pytorch_profiler*.db or msprof*.db.</source>
+      <translation>此数据库中没有 Kernel。请提供 ascend_pytorch_profiler*.db 或 msprof*.db。</translation>
+    </message>
+    <message>
+      <source>This database holds the profiler's totals but no kernels. Open its folder instead.</source>
+      <translation>此数据库只有 Profiler 的汇总，没有 Kernel。请改为打开其所在文件夹。</translation>
+    </message>
+    <message>
+      <source>This depends on a tensor's values, but a kernel takes one path for all. Use where.</source>
+      <translation>这取决于张量的数值，但 Kernel 对所有元素只走一条路径。请使用 where。</translation>
+    </message>
+    <message>
+      <source>This depends on the size {size}, which is not known yet. Make it a number.</source>
+      <translation>这取决于大小 {size}，而它尚未确定。请将它改为数字。</translation>
+    </message>
+    <message>
       <source>This did not work: {settings}</source>
       <translation>以下设置未能生效：{settings}</translation>
     </message>
     <message>
       <source>This divides by zero.</source>
       <translation>除数为零。</translation>
+    </message>
+    <message>
+      <source>This document holds the command without its script, so variables are quoted. Import it again.</source>
+      <translation>此文档只保存了命令而没有脚本，因此变量被加上了引号。请重新导入。</translation>
     </message>
     <message>
       <source>This file holds no times, so only coverage can be shown.</source>
@@ -4514,16 +6750,28 @@ Choose New, or import a rule file.</source>
       <translation>此文件夹的文件超过 {count} 个，或层级超过 {depth} 层。请选择更接近 Dump 文件的文件夹。</translation>
     </message>
     <message>
-      <source>This folder holds no kernel_details.csv, op_summary*.csv or raw_ops*.json.</source>
-      <translation>此文件夹中没有 kernel_details.csv、op_summary*.csv 或 raw_ops*.json。</translation>
+      <source>This folder holds no kernel_details.csv, op_summary*.csv, raw_ops*.json or profiler database.</source>
+      <translation>此文件夹中没有 kernel_details.csv、op_summary*.csv、raw_ops*.json 或 Profiler 数据库。</translation>
+    </message>
+    <message>
+      <source>This folder holds no scheduled candidate: no stage AutoFuseAfterOptimize.</source>
+      <translation>此文件夹中没有调度候选：缺少 AutoFuseAfterOptimize 阶段。</translation>
     </message>
     <message>
       <source>This folder holds several captures. Open one of them: {names}</source>
       <translation>此文件夹中有多份采集数据。请打开其中之一：{names}</translation>
     </message>
     <message>
+      <source>This folder holds the profiler's totals but no kernels. Bring its kernel_details.csv too.</source>
+      <translation>此文件夹只有 Profiler 的汇总，没有 Kernel。请同时提供 kernel_details.csv。</translation>
+    </message>
+    <message>
       <source>This form cannot hold the autofuse variables. Export them on their own.</source>
       <translation>此形式无法包含自动融合环境变量。请单独导出。</translation>
+    </message>
+    <message>
+      <source>This gives an empty tensor, {shape}, which no kernel can hold.</source>
+      <translation>这会得到空张量 {shape}，Kernel 无法容纳。</translation>
     </message>
     <message>
       <source>This graph cannot be written in this form. {reason}</source>
@@ -4534,8 +6782,24 @@ Choose New, or import a rule file.</source>
       <translation>此图没有轴。点击 + 添加。</translation>
     </message>
     <message>
+      <source>This graph has no formula yet. {reason}</source>
+      <translation>此图还没有公式。{reason}</translation>
+    </message>
+    <message>
+      <source>This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize.</source>
+      <translation>此图没有调度。请先编译，再提供 AutoFuseAfterOptimize 阶段的文件。</translation>
+    </message>
+    <message>
       <source>This graph is empty</source>
       <translation>此图为空</translation>
+    </message>
+    <message>
+      <source>This graph needs whole rows on chip. The compiler can do that only if the first loop is not reduced, and at most three loops remain after merging.</source>
+      <translation>该图需要整行驻留片上。只有第一个循环轴未被归约，且合轴后至多剩三个循环轴时，编译器才能做到。</translation>
+    </message>
+    <message>
+      <source>This graph was not read from a file.</source>
+      <translation>此图不是从文件读取的。</translation>
     </message>
     <message>
       <source>This happens at {sizes}.</source>
@@ -4546,20 +6810,72 @@ Choose New, or import a rule file.</source>
       <translation>导出内容的效果与面板所示一致。</translation>
     </message>
     <message>
+      <source>This holds NumPy arrays. Open a graph, and give the arrays to it as the inputs of a run.</source>
+      <translation>这个文件保存的是 NumPy 数组。请先打开一个图，再把这些数组作为运行的输入。</translation>
+    </message>
+    <message>
+      <source>This input of {name} is already wired, so the second wire is not made.</source>
+      <translation>{name} 的这个输入已有连线，因此第二条连线不会建立。</translation>
+    </message>
+    <message>
       <source>This instance lists no kernels.</source>
       <translation>此实例未列出任何 Kernel。</translation>
+    </message>
+    <message>
+      <source>This is a PyTorch checkpoint. Bring the asc_graph.py that torch.compile writes for a kernel.</source>
+      <translation>这是 PyTorch 检查点。请使用 torch.compile 为内核生成的 asc_graph.py。</translation>
+    </message>
+    <message>
+      <source>This is a binary ONNX model, which holds no Asc graph. Compile it with DUMP_GE_GRAPH=1, and open the ge_onnx_*.pbtxt or ge_proto_*.txt files that this writes.</source>
+      <translation>这是二进制 ONNX 模型，其中没有 Asc 图。请设置 DUMP_GE_GRAPH=1 编译它，然后打开生成的 ge_onnx_*.pbtxt 或 ge_proto_*.txt 文件。</translation>
+    </message>
+    <message>
+      <source>This is a compiled .om model. Compile it again with DUMP_GE_GRAPH=1, and open the dump folder.</source>
+      <translation>这是编译好的 .om 模型。请设置 DUMP_GE_GRAPH=1 重新编译，然后打开 dump 文件夹。</translation>
     </message>
     <message>
       <source>This is a folder. Name a file in it, or open the folder in the window.</source>
       <translation>这是文件夹。请指定其中的文件，或在窗口中打开该文件夹。</translation>
     </message>
     <message>
-      <source>This is a second atc command. Import one at a time.</source>
-      <translation>这是第二条 atc 命令。每次只能导入一条。</translation>
+      <source>This is a graph of the graph engine, not an Asc graph. It cannot be run or counted.</source>
+      <translation>这是图引擎的图，不是 Asc 图，无法运行或统计。</translation>
+    </message>
+    <message>
+      <source>This is a job of {count} ranks. Rank {rank} is shown. These ranks have kernels: {known}.</source>
+      <translation>这是一个有 {count} 个 Rank 的任务，当前显示 Rank {rank}。有 Kernel 数据的 Rank：{known}。</translation>
+    </message>
+    <message>
+      <source>This is a picture or a PDF. Bring the file that it shows.</source>
+      <translation>这是图片或 PDF。请使用其中所示的文件本身。</translation>
+    </message>
+    <message>
+      <source>This is a spreadsheet or an office document. Save a table as CSV, or bring the profiler's own CSV file.</source>
+      <translation>这是电子表格或办公文档。请把表格另存为 CSV，或使用性能分析工具自己的 CSV 文件。</translation>
     </message>
     <message>
       <source>This is an ONNX model, not a dump of the graph engine. It holds no Asc graph.</source>
       <translation>这是 ONNX 模型，不是图引擎的 Dump，其中没有 Asc 图。</translation>
+    </message>
+    <message>
+      <source>This is an SQLite database. If a profiler wrote it, open its output folder or its kernel_details.csv.</source>
+      <translation>这是 SQLite 数据库。如果它来自性能分析工具，请打开其输出文件夹或 kernel_details.csv。</translation>
+    </message>
+    <message>
+      <source>This is an archive. Unpack it, and open a file or a folder from it.</source>
+      <translation>这是压缩包。请先解压，再打开其中的文件或文件夹。</translation>
+    </message>
+    <message>
+      <source>This is an estimate: the graph has no memory plan, and temporary buffers are not counted.</source>
+      <translation>这是估算值：此图没有内存规划，且未计入临时缓冲区。</translation>
+    </message>
+    <message>
+      <source>This is compiled code. Bring the source or the dump that it was made from.</source>
+      <translation>这是编译后的代码。请使用生成它的源代码或 dump。</translation>
+    </message>
+    <message>
+      <source>This is from an unofficial copy of its 2022 source.</source>
+      <translation>此说明依据其 2022 年源码的非官方副本。</translation>
     </message>
     <message>
       <source>This is not UTF-8 text. Save it as UTF-8 and try again.</source>
@@ -4582,8 +6898,8 @@ Choose New, or import a rule file.</source>
       <translation>这不是融合结果：其中没有 graph_fusion 或 ub_fusion 段。</translation>
     </message>
     <message>
-      <source>This is not a graph file, or it is cut short. Asc Studio reads .ascg, AscGraphDef, pyautofuse scripts, text dumps, ONNX text, ge_proto text and the JSON envelope.</source>
-      <translation>这不是图文件，或文件不完整。Asc Studio 可读取 .ascg、AscGraphDef、pyautofuse 脚本、文本 Dump、ONNX 文本、ge_proto 文本和 JSON 封装。</translation>
+      <source>This is not a graph file, or it is cut short. Asc Studio reads .ascg, AscGraphDef, pyautofuse scripts, C++ that builds graphs, text dumps, ONNX text, ge_proto text and the JSON envelope.</source>
+      <translation>这不是图文件，或文件被截断。Asc Studio 可以读取 .ascg、AscGraphDef、pyautofuse 脚本、构建图的 C++、文本 dump、ONNX 文本、ge_proto 文本和 JSON 封装。</translation>
     </message>
     <message>
       <source>This is not a kernel_details or op_summary table. Missing columns: {columns}.</source>
@@ -4602,6 +6918,10 @@ Choose New, or import a rule file.</source>
       <translation>这不是 raw_ops 文件：其中没有 operators 列表。</translation>
     </message>
     <message>
+      <source>This is not a valid shell command.</source>
+      <translation>这不是有效的 shell 命令。</translation>
+    </message>
+    <message>
       <source>This is not an Asc Studio document.</source>
       <translation>这不是 Asc Studio 文档。</translation>
     </message>
@@ -4612,6 +6932,22 @@ Choose New, or import a rule file.</source>
     <message>
       <source>This is not an atc command, a switch string, an options map, a fusion switch file or a fusion result.</source>
       <translation>这不是 atc 命令、开关字符串、选项表、融合开关文件或融合结果。</translation>
+    </message>
+    <message>
+      <source>This is not one job. Bring the folder that holds a profiler output for each rank.</source>
+      <translation>这不是单个任务。请提供包含各 Rank 的 Profiler 输出的文件夹。</translation>
+    </message>
+    <message>
+      <source>This is not the whole script. Import the script to change it in place.</source>
+      <translation>这不是完整的脚本。请导入脚本，以便在原处修改。</translation>
+    </message>
+    <message>
+      <source>This is not valid C++, or it is cut short, near: {text}</source>
+      <translation>这不是有效的 C++，或内容被截断，位置靠近：{text}</translation>
+    </message>
+    <message>
+      <source>This is not valid C++: {text} is missing.</source>
+      <translation>这不是有效的 C++：缺少 {text}。</translation>
     </message>
     <message>
       <source>This is not valid JSON from column {column} on: {text}</source>
@@ -4630,12 +6966,24 @@ Choose New, or import a rule file.</source>
       <translation>这不是有效的 Python 代码：{reason}。</translation>
     </message>
     <message>
+      <source>This is one capture, not a job of several ranks.</source>
+      <translation>这是单份采集数据，不是多 Rank 的任务。</translation>
+    </message>
+    <message>
       <source>This is one dimension, not a list: C keeps only what follows the last comma.</source>
       <translation>这是一个维度，不是列表：C 语言只保留最后一个逗号之后的部分。</translation>
     </message>
     <message>
-      <source>This is the input, and part of it would be lost. Write to another place.</source>
-      <translation>这是输入文件，覆盖会丢失其部分内容。请写到其他位置。</translation>
+      <source>This is your script, unchanged.</source>
+      <translation>这是你的脚本，未作改动。</translation>
+    </message>
+    <message>
+      <source>This is your script, with only the options changed.</source>
+      <translation>这是你的脚本，只改动了选项。</translation>
+    </message>
+    <message>
+      <source>This is {name} itself, so there is nothing to add.</source>
+      <translation>这就是 {name} 本身，无需添加。</translation>
     </message>
     <message>
       <source>This kernel entry has no semantic.</source>
@@ -4656,6 +7004,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>This needs about {needed} of memory, and {free} is free. Choose smaller sizes.</source>
       <translation>约需 {needed} 内存，当前可用 {free}。请减小各符号的取值。</translation>
+    </message>
+    <message>
+      <source>This needs other loops than the graph has, or a graph of its own. Write it in the Formula panel instead.</source>
+      <translation>这需要此图没有的循环轴，或需要单独的图。请改在“公式”面板中编写。</translation>
     </message>
     <message>
       <source>This needs the fusion switch file too. Export it and save it as {path}.</source>
@@ -4710,8 +7062,44 @@ Choose New, or import a rule file.</source>
       <translation>此行应有 {width} 个单元格，实有 {found} 个，其值可能错列。它没有 Kernel 索引，也不计入合计。</translation>
     </message>
     <message>
+      <source>This script sets no options of torchair or TensorFlow.</source>
+      <translation>此脚本没有设置 torchair 或 TensorFlow 的选项。</translation>
+    </message>
+    <message>
+      <source>This step has no chain that is worth fusing.</source>
+      <translation>此 Step 中没有值得融合的链。</translation>
+    </message>
+    <message>
+      <source>This tensor shares its memory with one that was updated in place. Update a copy instead.</source>
+      <translation>此张量与一个已被原地修改的张量共用内存。请改为修改副本。</translation>
+    </message>
+    <message>
+      <source>This text is not in the document: {names}.</source>
+      <translation>以下文本尚未写入文档：{names}。</translation>
+    </message>
+    <message>
+      <source>This was being typed, and is not in the document. {name}:</source>
+      <translation>以下文本当时正在输入，尚未写入文档。{name}：</translation>
+    </message>
+    <message>
+      <source>This window keeps no settings, so it cannot save a piece.</source>
+      <translation>此窗口不保存设置，因此无法保存组合。</translation>
+    </message>
+    <message>
       <source>Tidy the list</source>
       <translation>整理列表</translation>
+    </message>
+    <message>
+      <source>Tiling struct</source>
+      <translation>Tiling 结构体</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>耗时</translation>
+    </message>
+    <message>
+      <source>Timeline</source>
+      <translation>时间线</translation>
     </message>
     <message>
       <source>To keep the effect, the switch string sets more passes ({count}): {names}.</source>
@@ -4722,16 +7110,28 @@ Choose New, or import a rule file.</source>
       <translation>要打开图，请将文件拖到此处，或粘贴其文本。</translation>
     </message>
     <message>
+      <source>Too large for UB: {needed} bytes. {device} has {capacity}, of which 256 are kept back.</source>
+      <translation>超出 UB 容量：需要 {needed} 字节。{device} 有 {capacity} 字节，其中 256 字节为预留。</translation>
+    </message>
+    <message>
       <source>Toolbar</source>
       <translation>工具栏</translation>
     </message>
     <message>
-      <source>Total cost</source>
-      <translation>总开销</translation>
-    </message>
-    <message>
       <source>Trade the use of cores against the use of the unified buffer.</source>
       <translation>在多核利用率与 UB 利用率之间权衡。</translation>
+    </message>
+    <message>
+      <source>Transpose the parts first, or store with strides.</source>
+      <translation>请先转置各部分，或带步长存储。</translation>
+    </message>
+    <message>
+      <source>Trial</source>
+      <translation>试验</translation>
+    </message>
+    <message>
+      <source>Trial {number} · about {left} to go</source>
+      <translation>第 {number} 次试验 · 约剩 {left} 次</translation>
     </message>
     <message>
       <source>Try it on shapes such as 16, n. Data for v symbols follows an equals sign: 2 = 4, 8.</source>
@@ -4740,6 +7140,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Try the synthetic example</source>
       <translation>试用合成示例</translation>
+    </message>
+    <message>
+      <source>Turn the Split into Loads</source>
+      <translation>将 Split 改为多个 Load</translation>
+    </message>
+    <message>
+      <source>Turn the culprits off</source>
+      <translation>关闭有问题的 Pass</translation>
     </message>
     <message>
       <source>Turn {name} on</source>
@@ -4766,16 +7174,36 @@ Choose New, or import a rule file.</source>
       <translation>输入值后按 Enter</translation>
     </message>
     <message>
+      <source>Type one expression, such as silu(gate) * up.</source>
+      <translation>请输入一个表达式，例如 silu(gate) * up。</translation>
+    </message>
+    <message>
+      <source>Type or paste a function, and its graph appears.</source>
+      <translation>输入或粘贴一个函数，即可得到它的图。</translation>
+    </message>
+    <message>
       <source>Types</source>
       <translation>类型</translation>
+    </message>
+    <message>
+      <source>UB bytes</source>
+      <translation>UB 字节数</translation>
     </message>
     <message>
       <source>UB fusion</source>
       <translation>UB 融合</translation>
     </message>
     <message>
+      <source>UB: {needed} of {capacity} bytes on {device}.</source>
+      <translation>UB：{needed} / {capacity} 字节（{device}）。</translation>
+    </message>
+    <message>
       <source>Unaligned loads</source>
       <translation>非对齐搬入</translation>
+    </message>
+    <message>
+      <source>Under this front end, use the fusion switch file.</source>
+      <translation>在此前端下请使用融合开关文件。</translation>
     </message>
     <message>
       <source>Underlined values are pinned by hand. Release them in the inspector.</source>
@@ -4810,20 +7238,24 @@ Choose New, or import a rule file.</source>
       <translation>未命名</translation>
     </message>
     <message>
-      <source>Upstream asks for these, and a capture cannot tell them. Source files are looked up beside the saved config.</source>
-      <translation>上游工具需要这些信息，但无法从采集数据得知。源文件会在已保存配置的所在目录中查找。</translation>
+      <source>Use Div</source>
+      <translation>改用 Div</translation>
     </message>
     <message>
-      <source>Upstream does not know the key “{key}”.</source>
-      <translation>上游工具不识别键“{key}”。</translation>
+      <source>Use Div in place of TrueDiv, or make the reduced axis the last loop.</source>
+      <translation>请用 Div 代替 TrueDiv，或把归约轴作为最后一个循环轴。</translation>
     </message>
     <message>
-      <source>Upstream will also ask for what only you can supply:</source>
-      <translation>上游工具还需要以下只能由你提供的信息：</translation>
+      <source>Use Mul</source>
+      <translation>改用 Mul</translation>
     </message>
     <message>
       <source>Use another op, or choose another SoC.</source>
       <translation>请改用其他算子，或选择其他 SoC。</translation>
+    </message>
+    <message>
+      <source>Use that one</source>
+      <translation>改用那一个</translation>
     </message>
     <message>
       <source>Use the arrow keys to step through the stages.</source>
@@ -4832,6 +7264,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Use the experimental just-in-time executor.</source>
       <translation>使用实验性的即时（JIT）执行器。</translation>
+    </message>
+    <message>
+      <source>Use the graph's loops</source>
+      <translation>使用图的循环</translation>
     </message>
     <message>
       <source>Value</source>
@@ -4846,6 +7282,14 @@ Choose New, or import a rule file.</source>
       <translation>无法计算 dtype 为 {dtype} 的值。</translation>
     </message>
     <message>
+      <source>Vector kernels that one fused kernel could replace.</source>
+      <translation>可由一个融合 Kernel 替代的 Vector Kernel。</translation>
+    </message>
+    <message>
+      <source>Vectorised</source>
+      <translation>向量化</translation>
+    </message>
+    <message>
       <source>Wait</source>
       <translation>等待</translation>
     </message>
@@ -4854,16 +7298,24 @@ Choose New, or import a rule file.</source>
       <translation>等待显著增加了其开销。</translation>
     </message>
     <message>
+      <source>Waits longest</source>
+      <translation>等待最久</translation>
+    </message>
+    <message>
       <source>Wall</source>
       <translation>总时长</translation>
     </message>
     <message>
-      <source>What the shell cut from the pasted command is left out. Mend that first to keep it.</source>
-      <translation>粘贴的命令中被 shell 截掉的部分已省略。如需保留，请先修复。</translation>
+      <source>What you typed in “{name}” is not applied, so the export lacks it.</source>
+      <translation>在“{name}”中输入的内容尚未应用，导出中不包含它。</translation>
     </message>
     <message>
       <source>What {op} computes is not established, so it cannot be run.</source>
       <translation>{op} 的计算方式尚未确认，因此无法运行。</translation>
+    </message>
+    <message>
+      <source>What {op} computes is not established, so {name} has no formula.</source>
+      <translation>{op} 的计算含义尚未确定，因此 {name} 没有公式。</translation>
     </message>
     <message>
       <source>What {op} does is not known, so its work is not counted.</source>
@@ -4886,12 +7338,20 @@ Choose New, or import a rule file.</source>
       <translation>{type} 的定义位置，格式为 file:line（source_ref）。</translation>
     </message>
     <message>
+      <source>Which axes of this graph should the pasted nodes take?</source>
+      <translation>粘贴的节点应使用这张图的哪些轴？</translation>
+    </message>
+    <message>
       <source>Which of the model's layers are of type {type} (model_layer_indices).</source>
       <translation>模型中哪些层属于 {type} 类型（model_layer_indices）。</translation>
     </message>
     <message>
-      <source>Why</source>
-      <translation>原因</translation>
+      <source>Whole step</source>
+      <translation>整个 Step</translation>
+    </message>
+    <message>
+      <source>Why, or what it does</source>
+      <translation>原因或作用</translation>
     </message>
     <message>
       <source>Wire an input from…</source>
@@ -4914,8 +7374,36 @@ Choose New, or import a rule file.</source>
       <translation>连线按名称关联，而多个节点都叫 {name}。请重命名。</translation>
     </message>
     <message>
+      <source>With a folder…</source>
+      <translation>与文件夹比较…</translation>
+    </message>
+    <message>
+      <source>With files…</source>
+      <translation>与文件比较…</translation>
+    </message>
+    <message>
+      <source>With its variables filled in, the script passes {limit} characters.</source>
+      <translation>代入变量后，脚本超过 {limit} 个字符。</translation>
+    </message>
+    <message>
+      <source>With nothing</source>
+      <translation>不比较</translation>
+    </message>
+    <message>
       <source>With repeats {repeats} and strides {strides} it writes some elements twice. Widen the strides.</source>
       <translation>重复数为 {repeats}、步长为 {strides} 时，部分元素会被重复写入。请增大步长。</translation>
+    </message>
+    <message>
+      <source>With these settings the model is right</source>
+      <translation>使用这些设置时模型正常</translation>
+    </message>
+    <message>
+      <source>With these settings the model is still wrong or slow</source>
+      <translation>使用这些设置时模型仍然出错或很慢</translation>
+    </message>
+    <message>
+      <source>Worst: {elements}</source>
+      <translation>误差最大：{elements}</translation>
     </message>
     <message>
       <source>Write Name:on or Name:off.</source>
@@ -4930,6 +7418,10 @@ Choose New, or import a rule file.</source>
       <translation>请写成 NAME=EXPR，例如 z1=4*s1。</translation>
     </message>
     <message>
+      <source>Write the case to a new folder.</source>
+      <translation>请将用例写入新的文件夹。</translation>
+    </message>
+    <message>
       <source>Write this function as {form}.</source>
       <translation>请将此函数写成 {form}。</translation>
     </message>
@@ -4940,6 +7432,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Writing the code…</source>
       <translation>正在生成代码…</translation>
+    </message>
+    <message>
+      <source>Writing the formula…</source>
+      <translation>正在生成公式…</translation>
     </message>
     <message>
       <source>Writing {name}…</source>
@@ -4966,8 +7462,24 @@ Choose New, or import a rule file.</source>
       <translation>缩放至 {run}</translation>
     </message>
     <message>
+      <source>a MatMul shares its kernel with other graphs</source>
+      <translation>MatMul 与其他图共用一个 Kernel</translation>
+    </message>
+    <message>
+      <source>a graph that is left out</source>
+      <translation>已略过的图</translation>
+    </message>
+    <message>
+      <source>a new axis</source>
+      <translation>新的轴</translation>
+    </message>
+    <message>
       <source>absent</source>
       <translation>未设置</translation>
+    </message>
+    <message>
+      <source>accepted</source>
+      <translation>被接受</translation>
     </message>
     <message>
       <source>added</source>
@@ -4986,12 +7498,12 @@ Choose New, or import a rule file.</source>
       <translation>全部</translation>
     </message>
     <message>
-      <source>at exit</source>
-      <translation>退出时</translation>
+      <source>ascir_tool cannot verify {names}. Compare its out folder with run --expect.</source>
+      <translation>ascir_tool 无法校验 {names}。请用 run --expect 比较它的 out 文件夹。</translation>
     </message>
     <message>
-      <source>atc flags</source>
-      <translation>atc 参数</translation>
+      <source>at exit</source>
+      <translation>退出时</translation>
     </message>
     <message>
       <source>atc has no flag {flag}. Did you mean {real}?</source>
@@ -5000,6 +7512,22 @@ Choose New, or import a rule file.</source>
     <message>
       <source>atc needs an object named “compile options” in this file.</source>
       <translation>atc 要求此文件中有名为“compile options”的对象。</translation>
+    </message>
+    <message>
+      <source>atc stops: --modify_mixlist needs a mixed precision mode.</source>
+      <translation>atc 会停止：--modify_mixlist 需要混合精度模式。</translation>
+    </message>
+    <message>
+      <source>atc stops: --optypelist_for_implmode needs --op_select_implmode.</source>
+      <translation>atc 会停止：--optypelist_for_implmode 需要 --op_select_implmode。</translation>
+    </message>
+    <message>
+      <source>atc stops: it takes --precision_mode or --precision_mode_v2, but not both.</source>
+      <translation>atc 会停止：--precision_mode 和 --precision_mode_v2 只能二选一。</translation>
+    </message>
+    <message>
+      <source>atc stops: “{value}” is not a value of {flag}. The values are {choices}.</source>
+      <translation>atc 会停止：“{value}”不是 {flag} 的有效值。有效值为 {choices}。</translation>
     </message>
     <message>
       <source>autofuse_disable_pass only cancels entries of autofuse_enable_pass, which lacks {names}.</source>
@@ -5020,6 +7548,14 @@ Choose New, or import a rule file.</source>
     <message>
       <source>comm</source>
       <translation>通信</translation>
+    </message>
+    <message>
+      <source>communication</source>
+      <translation>通信</translation>
+    </message>
+    <message>
+      <source>computes {time}</source>
+      <translation>计算 {time}</translation>
     </message>
     <message>
       <source>default</source>
@@ -5070,12 +7606,68 @@ Choose New, or import a rule file.</source>
       <translation>ge.disableOptimizations 中列出了它。</translation>
     </message>
     <message>
+      <source>ge_proto text</source>
+      <translation>ge_proto 文本</translation>
+    </message>
+    <message>
+      <source>ge_readable listing</source>
+      <translation>ge_readable 清单</translation>
+    </message>
+    <message>
+      <source>graph engine</source>
+      <translation>图引擎</translation>
+    </message>
+    <message>
+      <source>guessed wire: {names}</source>
+      <translation>推测的连线：{names}</translation>
+    </message>
+    <message>
+      <source>idle</source>
+      <translation>空闲</translation>
+    </message>
+    <message>
+      <source>in a tile</source>
+      <translation>分块内</translation>
+    </message>
+    <message>
+      <source>in {index}</source>
+      <translation>输入 {index}</translation>
+    </message>
+    <message>
+      <source>its nodes do not all lie on the same loops</source>
+      <translation>其节点并非都位于相同的循环轴上</translation>
+    </message>
+    <message>
       <source>joins along {axis}</source>
       <translation>沿 {axis} 拼接</translation>
     </message>
     <message>
+      <source>keepdim must be True or False. Give other arguments by name.</source>
+      <translation>keepdim 必须是 True 或 False。其他参数请按名称传入。</translation>
+    </message>
+    <message>
       <source>line {line}</source>
       <translation>第 {line} 行</translation>
+    </message>
+    <message>
+      <source>matrix unit</source>
+      <translation>Cube 单元</translation>
+    </message>
+    <message>
+      <source>memory reads</source>
+      <translation>内存读取</translation>
+    </message>
+    <message>
+      <source>memory writes</source>
+      <translation>内存写入</translation>
+    </message>
+    <message>
+      <source>merged</source>
+      <translation>合并</translation>
+    </message>
+    <message>
+      <source>mixed</source>
+      <translation>不一致</translation>
     </message>
     <message>
       <source>moves {axis}</source>
@@ -5090,8 +7682,28 @@ Choose New, or import a rule file.</source>
       <translation>无轴</translation>
     </message>
     <message>
+      <source>no kernels</source>
+      <translation>无 Kernel</translation>
+    </message>
+    <message>
+      <source>no pipe at its limit</source>
+      <translation>无流水线达到上限</translation>
+    </message>
+    <message>
+      <source>no tail</source>
+      <translation>无尾块</translation>
+    </message>
+    <message>
       <source>none</source>
       <translation>无</translation>
+    </message>
+    <message>
+      <source>none are named</source>
+      <translation>未标明</translation>
+    </message>
+    <message>
+      <source>none fits</source>
+      <translation>均放不下</translation>
     </message>
     <message>
       <source>not set</source>
@@ -5102,16 +7714,84 @@ Choose New, or import a rule file.</source>
       <translation>关</translation>
     </message>
     <message>
+      <source>offset</source>
+      <translation>偏移</translation>
+    </message>
+    <message>
       <source>on</source>
       <translation>开</translation>
+    </message>
+    <message>
+      <source>on each core</source>
+      <translation>核内循环</translation>
+    </message>
+    <message>
+      <source>original</source>
+      <translation>原始</translation>
+    </message>
+    <message>
+      <source>out {index}</source>
+      <translation>输出 {index}</translation>
+    </message>
+    <message>
+      <source>outlier</source>
+      <translation>离群</translation>
+    </message>
+    <message>
+      <source>outlier {names}</source>
+      <translation>离群 {names}</translation>
+    </message>
+    <message>
+      <source>over cores</source>
+      <translation>分到多核</translation>
+    </message>
+    <message>
+      <source>over tiles</source>
+      <translation>遍历分块</translation>
+    </message>
+    <message>
+      <source>parallel streams</source>
+      <translation>多流并行</translation>
+    </message>
+    <message>
+      <source>perf-breakdown asks for these, and a capture cannot tell them. Source files are looked up beside the saved config.</source>
+      <translation>perf-breakdown 需要这些信息，而采集数据无法提供。源文件在已保存配置的旁边查找。</translation>
+    </message>
+    <message>
+      <source>perf-breakdown does not know the key “{key}”.</source>
+      <translation>perf-breakdown 不认识键“{key}”。</translation>
+    </message>
+    <message>
+      <source>perf-breakdown will also ask for what only you can supply:</source>
+      <translation>perf-breakdown 还会要求以下只有您能提供的信息：</translation>
+    </message>
+    <message>
+      <source>pins</source>
+      <translation>固定值</translation>
+    </message>
+    <message>
+      <source>read as</source>
+      <translation>读取为</translation>
+    </message>
+    <message>
+      <source>reduced axes</source>
+      <translation>归约轴</translation>
     </message>
     <message>
       <source>reduces {axis}</source>
       <translation>归约 {axis}</translation>
     </message>
     <message>
+      <source>refused</source>
+      <translation>被拒绝</translation>
+    </message>
+    <message>
       <source>removed</source>
       <translation>删除</translation>
+    </message>
+    <message>
+      <source>repeat</source>
+      <translation>重复数</translation>
     </message>
     <message>
       <source>repeats</source>
@@ -5122,6 +7802,22 @@ Choose New, or import a rule file.</source>
       <translation>逆序 DFS</translation>
     </message>
     <message>
+      <source>scalar unit</source>
+      <translation>Scalar 单元</translation>
+    </message>
+    <message>
+      <source>sizes</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>slice of</source>
+      <translation>切片自</translation>
+    </message>
+    <message>
+      <source>slow</source>
+      <translation>慢</translation>
+    </message>
+    <message>
       <source>splits along {axis}</source>
       <translation>沿 {axis} 切分</translation>
     </message>
@@ -5130,28 +7826,144 @@ Choose New, or import a rule file.</source>
       <translation>稳定逆序 DFS</translation>
     </message>
     <message>
+      <source>stride</source>
+      <translation>步长</translation>
+    </message>
+    <message>
       <source>strides</source>
       <translation>步长</translation>
+    </message>
+    <message>
+      <source>tail {count}</source>
+      <translation>尾块 {count}</translation>
+    </message>
+    <message>
+      <source>temporary</source>
+      <translation>临时</translation>
+    </message>
+    <message>
+      <source>the axis names {names}</source>
+      <translation>轴名 {names}</translation>
     </message>
     <message>
       <source>the axis table</source>
       <translation>轴表</translation>
     </message>
     <message>
+      <source>the clipboard</source>
+      <translation>剪贴板</translation>
+    </message>
+    <message>
+      <source>the compiler first merges the inner graphs</source>
+      <translation>编译器会先合并各子图</translation>
+    </message>
+    <message>
+      <source>the defaults</source>
+      <translation>默认值</translation>
+    </message>
+    <message>
+      <source>the graph has been through the scheduler already</source>
+      <translation>该图已经过调度器处理</translation>
+    </message>
+    <message>
+      <source>the graph is scheduled by hand</source>
+      <translation>此图是手动调度的</translation>
+    </message>
+    <message>
+      <source>the imported fields of {names}</source>
+      <translation>{names} 的导入字段</translation>
+    </message>
+    <message>
+      <source>the nodes {names}, which have no formula</source>
+      <translation>没有公式的节点 {names}</translation>
+    </message>
+    <message>
+      <source>the nodes {names}, whose work other ops take over</source>
+      <translation>节点 {names}（改由其他算子完成）</translation>
+    </message>
+    <message>
+      <source>the notes {names}</source>
+      <translation>注释 {names}</translation>
+    </message>
+    <message>
+      <source>the order of this container</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the own loops of {names}</source>
+      <translation>{names} 自己的循环轴</translation>
+    </message>
+    <message>
+      <source>the pinned views of {names}</source>
+      <translation>{names} 的固定视图</translation>
+    </message>
+    <message>
+      <source>the rules do not cover {ops}</source>
+      <translation>规则未涵盖 {ops}</translation>
+    </message>
+    <message>
+      <source>the schedule of {names}</source>
+      <translation>{names} 的调度</translation>
+    </message>
+    <message>
+      <source>the shapes and attributes of the graph engine's ops</source>
+      <translation>图引擎算子的形状和属性</translation>
+    </message>
+    <message>
+      <source>the unconnected nodes {names}</source>
+      <translation>未连接的节点 {names}</translation>
+    </message>
+    <message>
       <source>undefined</source>
       <translation>未定义</translation>
+    </message>
+    <message>
+      <source>value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>vector unit</source>
+      <translation>Vector 单元</translation>
+    </message>
+    <message>
+      <source>vector {axes}</source>
+      <translation>向量 {axes}</translation>
+    </message>
+    <message>
+      <source>vectorised</source>
+      <translation>已向量化</translation>
     </message>
     <message>
       <source>vs f64</source>
       <translation>对比 f64</translation>
     </message>
     <message>
+      <source>what has changed in the graph since you began to type</source>
+      <translation>开始输入之后对图所做的修改</translation>
+    </message>
+    <message>
+      <source>what {origin} makes of the graph</source>
+      <translation>{origin} 处理后的图</translation>
+    </message>
+    <message>
+      <source>writing matrix results</source>
+      <translation>矩阵结果写出</translation>
+    </message>
+    <message>
       <source>{axis} arrives with stride 0, so the toolchain does not reduce it. Load one element and broadcast it.</source>
       <translation>输入在 {axis} 上的步长为 0，因此工具链不会归约该轴。请搬入一个元素再广播。</translation>
     </message>
     <message>
+      <source>{axis} goes from {old} to {new}. These may or may not depend on its size.</source>
+      <translation>{axis} 将从 {old} 变为 {new}。无法确定以下内容是否取决于它的大小。</translation>
+    </message>
+    <message>
       <source>{axis} had size 1, like another axis, and a toolchain file does not show which of them is reduced. Check the reduced axes.</source>
       <translation>{axis} 与另一个轴的大小原本都是 1，而工具链文件无法表明归约的是哪一个。请检查归约轴。</translation>
+    </message>
+    <message>
+      <source>{axis} is not a loop of this graph.</source>
+      <translation>{axis} 不是此图的循环。</translation>
     </message>
     <message>
       <source>{axis} to</source>
@@ -5166,16 +7978,36 @@ Choose New, or import a rule file.</source>
       <translation>{a} 已在 {b} 的上游，这样连接会形成环。</translation>
     </message>
     <message>
+      <source>{call} is not a call. Write it as in C++, such as Build(2).</source>
+      <translation>{call} 不是函数调用。请按 C++ 写法书写，例如 Build(2)。</translation>
+    </message>
+    <message>
+      <source>{command} cannot be started: {error}.</source>
+      <translation>无法启动 {command}：{error}。</translation>
+    </message>
+    <message>
+      <source>{command} cannot import the toolchain: {error}.</source>
+      <translation>{command} 无法导入工具链：{error}。</translation>
+    </message>
+    <message>
+      <source>{command} gave no answer.</source>
+      <translation>{command} 没有返回结果。</translation>
+    </message>
+    <message>
       <source>{construct} is not among what a script may use.</source>
       <translation>脚本中不支持使用 {construct}。</translation>
     </message>
     <message>
-      <source>{count:,} kernels, {time} in sum</source>
-      <translation>{count:,} 个 Kernel，合计 {time}</translation>
+      <source>{count:,} kernels have no owner, so the parts do not cover the step.</source>
+      <translation>{count:,} 个 Kernel 没有归属，因此各模块未覆盖整个 Step。</translation>
     </message>
     <message>
       <source>{count} elements of {buffer}, in memory order</source>
       <translation>{buffer} 的 {count} 个元素，按内存顺序排列</translation>
+    </message>
+    <message>
+      <source>{count} instances of {spread}.</source>
+      <translation>{count} 个实例，每个 {spread}。</translation>
     </message>
     <message>
       <source>{count} kernels are unmapped. A reason does not make an owner.</source>
@@ -5190,24 +8022,28 @@ Choose New, or import a rule file.</source>
       <translation>{count} 个已列出的 Kernel 缺少 shape_semantic。</translation>
     </message>
     <message>
-      <source>{count} more appear as you mend these.</source>
-      <translation>修复这些问题后，将显示其余 {count} 项。</translation>
-    </message>
-    <message>
       <source>{count} more findings are not listed.</source>
       <translation>另有 {count} 个问题未列出。</translation>
     </message>
     <message>
-      <source>{count} more kernels have the same fault.</source>
-      <translation>另有 {count} 个 Kernel 存在相同问题。</translation>
+      <source>{count} more kernels have the same finding.</source>
+      <translation>另有 {count} 个 Kernel 存在同样的问题。</translation>
     </message>
     <message>
       <source>{count} more places break the schema.</source>
       <translation>另有 {count} 处不符合 schema。</translation>
     </message>
     <message>
-      <source>{count} more rows have the same fault.</source>
-      <translation>另有 {count} 行存在相同问题。</translation>
+      <source>{count} more rows have the same finding.</source>
+      <translation>另有 {count} 行存在同样的问题。</translation>
+    </message>
+    <message>
+      <source>{count} nodes</source>
+      <translation>{count} 个节点</translation>
+    </message>
+    <message>
+      <source>{count} other kernels run in between and are left out. They may change these tensors.</source>
+      <translation>其间还有 {count} 个其他 Kernel 运行，已省略。它们可能会修改这些张量。</translation>
     </message>
     <message>
       <source>{count} rows</source>
@@ -5216,10 +8052,6 @@ Choose New, or import a rule file.</source>
     <message>
       <source>{count} rows lie outside every step and are in no total.</source>
       <translation>有 {count} 行不属于任何 Step，不计入合计。</translation>
-    </message>
-    <message>
-      <source>{count} runs of {spread}.</source>
-      <translation>运行 {count} 次，每次 {spread}。</translation>
     </message>
     <message>
       <source>{count} slices were read as one capture.</source>
@@ -5238,8 +8070,12 @@ Choose New, or import a rule file.</source>
       <translation>{entry} 不是有效的大小。请给出符号和正整数，如 s0=32。</translation>
     </message>
     <message>
-      <source>{finding} {count} more kernels have the same fault.</source>
-      <translation>{finding}另有 {count} 个 Kernel 存在相同问题。</translation>
+      <source>{finding} {count} more kernels have the same finding.</source>
+      <translation>{finding} 另有 {count} 个 Kernel 存在同样的问题。</translation>
+    </message>
+    <message>
+      <source>{first} and {second}</source>
+      <translation>{first} 和 {second}</translation>
     </message>
     <message>
       <source>{flag} is given twice. Only the last one counts, so “{value}” is lost.</source>
@@ -5250,16 +8086,36 @@ Choose New, or import a rule file.</source>
       <translation>{front_end} 无法表达 {key}={value}。</translation>
     </message>
     <message>
+      <source>{front_end} gives each compile a switch string of its own, so yours has no effect.</source>
+      <translation>{front_end} 为每次编译使用自己的开关字符串，因此你的不起作用。</translation>
+    </message>
+    <message>
+      <source>{front_end} never hands a switch string to a compile.</source>
+      <translation>{front_end} 从不把开关字符串交给编译。</translation>
+    </message>
+    <message>
+      <source>{given} cannot be broadcast to {wanted}.</source>
+      <translation>{given} 无法广播为 {wanted}。</translation>
+    </message>
+    <message>
+      <source>{given} cannot be reshaped to {wanted}.</source>
+      <translation>{given} 无法变形为 {wanted}。</translation>
+    </message>
+    <message>
+      <source>{given} is the same memory as {other}, which cannot follow from {old} to {new}. Resize one of those.</source>
+      <translation>{given} 与 {other} 是同一段内存，后者无法随之从 {old} 变为 {new}。请改为调整其中一个轴的大小。</translation>
+    </message>
+    <message>
       <source>{given} values cannot fill {wanted} names.</source>
       <translation>无法将 {given} 个值赋给 {wanted} 个名称。</translation>
     </message>
     <message>
-      <source>{graph} is a fused graph, which AscGraphDef cannot hold. Export an inner one.</source>
-      <translation>{graph} 是融合图，AscGraphDef 无法表示。请导出其子图。</translation>
+      <source>{graph} has a cycle. Cut one wire first.</source>
+      <translation>{graph} 中有环。请先断开一条连线。</translation>
     </message>
     <message>
-      <source>{graph} is a scheduled graph, whose views describe tiles. Run the hint graph that it came from.</source>
-      <translation>{graph} 是已调度的图，其视图描述的是 Tile。请运行生成它的 HintGraph。</translation>
+      <source>{graph} is a fused graph, which AscGraphDef cannot hold. Export an inner one.</source>
+      <translation>{graph} 是融合图，AscGraphDef 无法表示。请导出其子图。</translation>
     </message>
     <message>
       <source>{graph}, against {stage}</source>
@@ -5272,6 +8128,22 @@ Choose New, or import a rule file.</source>
     <message>
       <source>{graph}: there is no stage before this one</source>
       <translation>{graph}：此前没有其他阶段</translation>
+    </message>
+    <message>
+      <source>{key} cannot be written at its place in the script. Change it there by hand.</source>
+      <translation>无法在脚本原位置写入 {key}。请在那里手动修改。</translation>
+    </message>
+    <message>
+      <source>{key} is set to “{text}” only under a condition. Its effect is not shown.</source>
+      <translation>{key} 只在某个条件下被设为“{text}”。其效果未显示。</translation>
+    </message>
+    <message>
+      <source>{key} is {stated}, but the graph has {count}.</source>
+      <translation>{key} 为 {stated}，但图中有 {count} 个。</translation>
+    </message>
+    <message>
+      <source>{key} is “{text}”, which is known only when the script runs. Its effect is not shown.</source>
+      <translation>{key} 为“{text}”，要到脚本运行时才能确定。其效果未显示。</translation>
     </message>
     <message>
       <source>{key} must be in both layer_types and layer_structure.</source>
@@ -5288,6 +8160,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>{kind}.{name} is not among what a script may use.</source>
       <translation>脚本中不支持使用 {kind}.{name}。</translation>
+    </message>
+    <message>
+      <source>{left} cannot be multiplied by {right}: both must be floats, and the inner sizes equal.</source>
+      <translation>{left} 不能与 {right} 相乘：两者都必须是浮点类型，且内侧大小相等。</translation>
     </message>
     <message>
       <source>{left} cannot be multiplied by {right}: the inner sizes must be equal, and so must the batch sizes. Change the repeats of one input.</source>
@@ -5312,12 +8188,28 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 应放在 {section} 下，在另一段中不生效。</translation>
     </message>
     <message>
+      <source>{name} cannot take these arguments.</source>
+      <translation>{name} 不能接受这些实参。</translation>
+    </message>
+    <message>
       <source>{name} could not be compared. See the findings.</source>
       <translation>无法比较 {name}。请查看问题列表。</translation>
     </message>
     <message>
+      <source>{name} fits several graphs. Choose one of: {names}.</source>
+      <translation>{name} 对应多个图。请从中选择一个：{names}。</translation>
+    </message>
+    <message>
       <source>{name} gives each of the {count:,} kernels one owner.</source>
       <translation>{name} 中，{count:,} 个 Kernel 各有唯一归属。</translation>
+    </message>
+    <message>
+      <source>{name} gives no value to compute with.</source>
+      <translation>{name} 没有可用于计算的值。</translation>
+    </message>
+    <message>
+      <source>{name} got its outputs after its input, so the wire is not made.</source>
+      <translation>{name} 在连接输入之后才创建输出，因此连线不会建立。</translation>
     </message>
     <message>
       <source>{name} has changes that are not saved.</source>
@@ -5336,6 +8228,10 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 在 kernels 下没有条目，因此也没有 shape_semantic。</translation>
     </message>
     <message>
+      <source>{name} has no usable start and end. Times that need them are withheld.</source>
+      <translation>{name} 没有可用的起止时间，依赖它们的耗时不予显示。</translation>
+    </message>
+    <message>
       <source>{name} has not been read.</source>
       <translation>尚未读取 {name}。</translation>
     </message>
@@ -5344,8 +8240,36 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 有 {count} 字节，不是整数个 {dtype}。</translation>
     </message>
     <message>
+      <source>{name} has {given} elements of {dtype}, but the kernel writes {wanted}. Check the sizes and the dtype.</source>
+      <translation>{name} 有 {given} 个 {dtype} 元素，但 Kernel 写出 {wanted} 个。请检查大小和数据类型。</translation>
+    </message>
+    <message>
+      <source>{name} holds something other than this graph's golden data.</source>
+      <translation>{name} 中的内容不是此图的标杆数据。</translation>
+    </message>
+    <message>
+      <source>{name} is a graph of the graph engine, not an Asc graph. Save it as .ascg.</source>
+      <translation>{name} 是图引擎的图，不是 Asc 图。请保存为 .ascg。</translation>
+    </message>
+    <message>
+      <source>{name} is a pass of another CANN release. Check that yours has it.</source>
+      <translation>{name} 是其他 CANN 版本的 Pass。请确认你的版本中有它。</translation>
+    </message>
+    <message>
+      <source>{name} is added to two graphs.</source>
+      <translation>{name} 被加入了两个图。</translation>
+    </message>
+    <message>
+      <source>{name} is already in the graph, so its list of inputs is not taken.</source>
+      <translation>{name} 已经在图中，因此它的输入列表不会生效。</translation>
+    </message>
+    <message>
       <source>{name} is already known.</source>
       <translation>{name} 已在列表中。</translation>
+    </message>
+    <message>
+      <source>{name} is an attribute of the graph engine, which an Asc graph does not hold.</source>
+      <translation>{name} 是图引擎的属性，Asc 图不保存它。</translation>
     </message>
     <message>
       <source>{name} is an option that only the value false disables, so “{entry}” enables it.</source>
@@ -5356,16 +8280,40 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 是选项，不是 Pass。</translation>
     </message>
     <message>
+      <source>{name} is in no graph yet, so the wire from it is not made.</source>
+      <translation>{name} 还不在任何图中，因此从它出发的连线不会建立。</translation>
+    </message>
+    <message>
+      <source>{name} is left out. {reason}</source>
+      <translation>已略过 {name}。{reason}</translation>
+    </message>
+    <message>
       <source>{name} is listed twice.</source>
       <translation>{name} 重复出现。</translation>
+    </message>
+    <message>
+      <source>{name} is no longer in the config, so nothing was changed.</source>
+      <translation>{name} 已不在配置中，因此未作修改。</translation>
+    </message>
+    <message>
+      <source>{name} is not a function.</source>
+      <translation>{name} 不是函数。</translation>
     </message>
     <message>
       <source>{name} is not a fusion pass, so the fusion switch file has no effect on it.</source>
       <translation>{name} 不是融合 Pass，融合开关文件对它无效。</translation>
     </message>
     <message>
+      <source>{name} is not a known device. Use one of: {names}.</source>
+      <translation>{name} 不是已知的设备。请使用以下之一：{names}。</translation>
+    </message>
+    <message>
       <source>{name} is not defined.</source>
       <translation>{name} 未定义。</translation>
+    </message>
+    <message>
+      <source>{name} is not known in a formula.</source>
+      <translation>公式中无法识别 {name}。</translation>
     </message>
     <message>
       <source>{name} is not wired to any graph, so it was left out.</source>
@@ -5388,8 +8336,20 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 在后面再次设置，只有最后的值生效。</translation>
     </message>
     <message>
+      <source>{name} is shown as it was before {origin}, which is not in this file and may change it.</source>
+      <translation>{name} 按调用 {origin} 之前的状态显示。该函数不在这个文件中，可能会修改它。</translation>
+    </message>
+    <message>
+      <source>{name} is shown as it was first handed over, without what follows here.</source>
+      <translation>{name} 按第一次交出时的状态显示，不含此处及之后的修改。</translation>
+    </message>
+    <message>
       <source>{name} is still used by {users}.</source>
       <translation>{name} 仍被 {users} 使用。</translation>
+    </message>
+    <message>
+      <source>{name} is taken from a null pointer, so the code would crash here.</source>
+      <translation>{name} 取自空指针，代码会在这里崩溃。</translation>
     </message>
     <message>
       <source>{name} is written.</source>
@@ -5416,6 +8376,10 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 仍会运行。</translation>
     </message>
     <message>
+      <source>{name} means one thing in NumPy and another in PyTorch. Write np.{name} or torch.{name}.</source>
+      <translation>{name} 在 NumPy 和 PyTorch 中含义不同。请写成 np.{name} 或 torch.{name}。</translation>
+    </message>
+    <message>
       <source>{name} needs a shape_semantic.</source>
       <translation>{name} 需要 shape_semantic。</translation>
     </message>
@@ -5428,8 +8392,16 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 读取的 {source} 位于另一张图中。</translation>
     </message>
     <message>
-      <source>{name} should have a shape_semantic, though upstream does not ask for one.</source>
-      <translation>建议为 {name} 提供 shape_semantic，尽管上游工具并不要求。</translation>
+      <source>{name} should have a shape_semantic, though perf-breakdown does not ask for one.</source>
+      <translation>{name} 应当有 shape_semantic，尽管 perf-breakdown 并不要求。</translation>
+    </message>
+    <message>
+      <source>{name} stages</source>
+      <translation>{name} 的各阶段</translation>
+    </message>
+    <message>
+      <source>{name} stands for a count, and has no value at this size.</source>
+      <translation>{name} 表示元素个数，在这个大小下没有值。</translation>
     </message>
     <message>
       <source>{name} stays off.</source>
@@ -5448,20 +8420,76 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 只接受一个值。</translation>
     </message>
     <message>
+      <source>{name} takes {time} ({share}).</source>
+      <translation>{name} 耗时 {time}（{share}）。</translation>
+    </message>
+    <message>
+      <source>{name} takes {time}, and such a layer usually {usual}. Slow layers: {count}, costing {excess}.</source>
+      <translation>{name} 耗时 {time}，而同类层通常为 {usual}。慢层共 {count} 个，多耗 {excess}。</translation>
+    </message>
+    <message>
+      <source>{name} was changed after it was imported. Saving undoes those changes.</source>
+      <translation>{name} 在导入之后被修改过。保存会覆盖这些修改。</translation>
+    </message>
+    <message>
       <source>{name} was left out. {reason}</source>
       <translation>已省略 {name}。{reason}</translation>
+    </message>
+    <message>
+      <source>{name} was not followed to its end. {reason}</source>
+      <translation>{name} 未能求值到结尾。{reason}</translation>
     </message>
     <message>
       <source>{name} was not imported: scripts are read, never run.</source>
       <translation>未导入 {name}：脚本只会被读取，不会被运行。</translation>
     </message>
     <message>
+      <source>{name} was taken as the axis of {graph}. Other axes have that name too, and are now: {others}.</source>
+      <translation>{name} 被理解为 {graph} 的轴。其他同名的轴现在是：{others}。</translation>
+    </message>
+    <message>
+      <source>{name} was written, but the graph has errors:</source>
+      <translation>已写入 {name}，但图中有错误：</translation>
+    </message>
+    <message>
       <source>{name} was written. Note:</source>
       <translation>已写入 {name}。请注意：</translation>
     </message>
     <message>
+      <source>{name} went from {before} to {after}.</source>
+      <translation>{name} 从 {before} 变为 {after}。</translation>
+    </message>
+    <message>
+      <source>{name} works on its last axis, so a new axis can only go outermost.</source>
+      <translation>{name} 作用于最后一个轴，因此新轴只能放在最外层。</translation>
+    </message>
+    <message>
+      <source>{name} would get the new axis, but a Gather needs it as it is.</source>
+      <translation>{name} 将获得新轴，但某个 Gather 要求它保持原样。</translation>
+    </message>
+    <message>
       <source>{name}, in the graph that it wraps, has no index. Give it one.</source>
       <translation>其子图中的 {name} 没有索引，请指定一个。</translation>
+    </message>
+    <message>
+      <source>{name}, line {line}</source>
+      <translation>{name}，第 {line} 行</translation>
+    </message>
+    <message>
+      <source>{name}, rank {rank}</source>
+      <translation>{name}，Rank {rank}</translation>
+    </message>
+    <message>
+      <source>{name}: size {old} would become {new}.</source>
+      <translation>{name}：大小 {old} 将变为 {new}。</translation>
+    </message>
+    <message>
+      <source>{name}: value {old} cannot follow to this size.</source>
+      <translation>{name}：值 {old} 无法随这个大小改变。</translation>
+    </message>
+    <message>
+      <source>{name}: {field} {old} would become {new}.</source>
+      <translation>{name}：{field} {old} 将变为 {new}。</translation>
     </message>
     <message>
       <source>{name}={size} cannot be checked: no shapes were recorded.</source>
@@ -5474,6 +8502,26 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{node} in {graph} has no value: {reason}</source>
       <translation>{graph} 中的 {node} 没有值：{reason}</translation>
+    </message>
+    <message>
+      <source>{node} in {graph} works on partial results by tile, so this is no whole kernel. Run its hint graph.</source>
+      <translation>{graph} 中的 {node} 处理的是各分块的部分结果，因此这不是完整的 Kernel。请运行它的 hint 图。</translation>
+    </message>
+    <message>
+      <source>{node}, temporary: {size}</source>
+      <translation>{node}，临时空间：{size}</translation>
+    </message>
+    <message>
+      <source>{old} was split into {new}.</source>
+      <translation>{old} 被切分为 {new}。</translation>
+    </message>
+    <message>
+      <source>{old} were merged into {new}.</source>
+      <translation>{old} 被合并为 {new}。</translation>
+    </message>
+    <message>
+      <source>{old} were split and merged into {new}.</source>
+      <translation>{old} 经切分与合并成为 {new}。</translation>
     </message>
     <message>
       <source>{op} belongs in a FusedGraph.</source>
@@ -5496,6 +8544,10 @@ This candidate was kept, as {result}.</source>
       <translation>{op} 没有输入。</translation>
     </message>
     <message>
+      <source>{op} has no meaning for bool. Cast the operands to a number.</source>
+      <translation>{op} 对 bool 没有意义。请将操作数转换为数值类型。</translation>
+    </message>
+    <message>
       <source>{op} has no meaning for these dtypes and attributes.</source>
       <translation>{op} 对这些 dtype 和属性没有定义。</translation>
     </message>
@@ -5508,8 +8560,8 @@ This candidate was kept, as {result}.</source>
       <translation>{op} 只有 {count} 个输出。</translation>
     </message>
     <message>
-      <source>{op} is a custom op. Its rule gives shapes, not values, so it cannot be run.</source>
-      <translation>{op} 是自定义算子。其规则只给出形状而不给出数值，因此无法运行。</translation>
+      <source>{op} is a custom op with no formula, so it cannot be run.</source>
+      <translation>{op} 是没有公式的自定义算子，无法运行。</translation>
     </message>
     <message>
       <source>{op} is a custom op. The toolchain lacks it, so it cannot compile this graph.</source>
@@ -5518,6 +8570,10 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{op} is given too many inputs.</source>
       <translation>{op} 的输入过多。</translation>
+    </message>
+    <message>
+      <source>{op} is not a known op.</source>
+      <translation>{op} 不是已知的算子。</translation>
     </message>
     <message>
       <source>{op} is not in the catalogue, so its ports may not be those of the toolchain.</source>
@@ -5540,12 +8596,28 @@ This candidate was kept, as {result}.</source>
       <translation>{op} 接受 {count} 个输入。请断开多余的连线。</translation>
     </message>
     <message>
+      <source>{outside} of {count} outside the tolerance. Largest error {absolute}, relative {relative}. Cosine {cosine}.</source>
+      <translation>{count} 个元素中有 {outside} 个超出容差。最大绝对误差 {absolute}，最大相对误差 {relative}。余弦相似度 {cosine}。</translation>
+    </message>
+    <message>
       <source>{owner} lists kernel {index}, but the step's last is {last}.</source>
       <translation>{owner} 列出了 Kernel {index}，但此 Step 的最后一个是 {last}。</translation>
     </message>
     <message>
+      <source>{position} is {ours} here, and {theirs} on the device.</source>
+      <translation>{position} 在此处为 {ours}，在设备上为 {theirs}。</translation>
+    </message>
+    <message>
+      <source>{shape} does not end in {end}.</source>
+      <translation>{shape} 不以 {end} 结尾。</translation>
+    </message>
+    <message>
       <source>{shape} fits no tensor on its side, in that order: {shapes}.</source>
       <translation>{shape} 按此顺序与同侧的任何张量都不匹配：{shapes}。</translation>
+    </message>
+    <message>
+      <source>{signature} needs arguments to give a graph.</source>
+      <translation>{signature} 需要实参才能给出图。</translation>
     </message>
     <message>
       <source>{size} is not among the recorded sizes: {shapes}.</source>
@@ -5632,8 +8704,16 @@ This candidate was kept, as {result}.</source>
       <translation>{type}：源码位置</translation>
     </message>
     <message>
-      <source>{value} is not allowed. Expected: {form}.</source>
-      <translation>不允许 {value}。应为：{form}。</translation>
+      <source>{value} does not fit {dtype}.</source>
+      <translation>{value} 超出 {dtype} 的范围。</translation>
+    </message>
+    <message>
+      <source>{value} is not allowed: {reason}</source>
+      <translation>不允许 {value}：{reason}</translation>
+    </message>
+    <message>
+      <source>{verdict}: {reason}</source>
+      <translation>{verdict}：{reason}</translation>
     </message>
     <message>
       <source>{wanted} is needed here, not {given}.</source>
@@ -5700,6 +8780,10 @@ This candidate was kept, as {result}.</source>
       <translation>“{name}”不是 Top、Main 或 Down。</translation>
     </message>
     <message>
+      <source>“{name}” is not one of the columns {names}.</source>
+      <translation>“{name}”不是可用的列。可用的列：{names}。</translation>
+    </message>
+    <message>
       <source>“{name}” must hold an array of names.</source>
       <translation>“{name}”的值必须是名称数组。</translation>
     </message>
@@ -5732,16 +8816,16 @@ This candidate was kept, as {result}.</source>
       <translation>“{text}”不应出现在此处。</translation>
     </message>
     <message>
+      <source>“{text}” is known only when the script runs, and may hold more options.</source>
+      <translation>“{text}”要到脚本运行时才能确定，其中可能还有其他选项。</translation>
+    </message>
+    <message>
       <source>“{text}” is neither a number nor a symbol.</source>
       <translation>“{text}”既不是数字，也不是符号。</translation>
     </message>
     <message>
       <source>“{word}” is not quoted. The shell ends the command at its first semicolon, and the rest is lost.</source>
       <translation>“{word}”未加引号。shell 会在第一个分号处结束命令，其余内容将丢失。</translation>
-    </message>
-    <message>
-      <source>“{word}” is quoted as text, so the shell will not expand it.</source>
-      <translation>“{word}”已作为文本加上引号，shell 不会展开它。</translation>
     </message>
     <message>
       <source>…and {count} more.</source>
