@@ -200,8 +200,8 @@ class Session(QObject):
         """Bring the verdict, and the findings behind it, up to date."""
         document, seen = self.document, set[int]()
         self.verdict = document.verdict()
-        for index in range(len(document.graphs)):
-            if touched := show_foretold(document.analysis(index), document.forecast(index).findings):
+        for index, forecast in enumerate(document.forecasts()):
+            if touched := show_foretold(document.analysis(index), forecast.findings):
                 self.findings.refresh(index, touched)
                 seen = touched & self.graph.nodes.keys() if index == self.index else seen
         self.foretold.emit(seen)

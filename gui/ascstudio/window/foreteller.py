@@ -23,9 +23,7 @@ class Foreteller(QObject):
         self._pause.stop()
 
     def _follow(self) -> None:
-        document = self._session.document
-        changed = (graph for index, graph in enumerate(document.graphs) if not document.has_forecast(index))
-        if sum(len(graph.nodes) for graph in changed) > MOST_AT_ONCE:
+        if sum(len(graph.nodes) for graph in self._session.document.unforetold()) > MOST_AT_ONCE:
             self._pause.start()
         else:
             self._pause.stop()

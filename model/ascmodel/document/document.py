@@ -163,8 +163,13 @@ class Document:
         """What the compile rules say of a graph. After an edit this takes a pass over all of it."""
         return self._forecast(index, wrappings_of(self.graphs)[index])
 
-    def has_forecast(self, index: int) -> bool:
-        return self._is_foretold(index, self._setting(wrappings_of(self.graphs)[index]))
+    def forecasts(self) -> list[Forecast]:
+        return [self._forecast(*pair) for pair in enumerate(wrappings_of(self.graphs))]
+
+    def unforetold(self) -> list[Graph]:
+        """The graphs whose forecast is out of date."""
+        settings = enumerate(map(self._setting, wrappings_of(self.graphs)))
+        return [self.graphs[index] for index, setting in settings if not self._is_foretold(index, setting)]
 
     def _forecast(self, index: int, wrapping: Wrapping) -> Forecast:
         if not self._is_foretold(index, setting := self._setting(wrapping)):
@@ -180,7 +185,7 @@ class Document:
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""
-        return verdict_of([self._forecast(*pair) for pair in enumerate(wrappings_of(self.graphs))])
+        return verdict_of(self.forecasts())
 
     def graph_findings(self, indices: Iterable[int] | None = None) -> list[Finding]:
         """Of these graphs, or of all."""

@@ -1,6 +1,7 @@
 """What holds between the graphs of a kernel."""
 
 import pytest
+from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder
 from ascmodel.analysis.kernel.ports import with_outer_graphs
@@ -79,3 +80,12 @@ def test_an_output_that_the_outer_graph_lacks_is_found_and_added():
     assert codes(document) == [("wrapper-ports", "warning")]
     document.change(fix_all(document).edit)
     assert codes(document) == [] and list(run(document).outputs) == ["out0", "out1"]
+
+
+def test_a_sum_over_the_other_axis_does_not_fit_its_reader():
+    first = finish(start([5, 7], "first").sum("n", "a", [0]))
+    second = start([5, 7], "second").data("totals", shape=[5, 1]).load("t", "totals").broadcast("wide", "t")
+    document = chain(first, finish(second.sub("n", "a", "wide")))
+    outer = document.graphs[2].nodes
+    outer[2] = replace(outer[2], inputs=(Source(0), Source(1)))
+    assert codes(document) == [("buffer-layout", "error")]
