@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ascmodel.compiling.flow import BROADCAST, CONCAT, ELEMENTWISE, GATHER, LOAD, MATMUL, STORE, TRANSPOSE
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.rules.reductions import long_axes
+from ascmodel.compiling.scheduler.passes import gathered_dim
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 
@@ -16,7 +18,9 @@ def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
                 cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
-            elif len(flow.given(key).axes) > 1 and group.row_axes and not group.has_whole_rows:
+            elif (
+                gathered_dim(flow, key) < len(flow.given(key).axes) - 1 and group.row_axes and not group.has_whole_rows
+            ):
                 cause = tr("The compiler cannot reduce in tiles what it gathers from a table of several axes.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.BROKEN, cause, _gather_alone())
 
@@ -39,9 +43,10 @@ def second_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def transposed_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    flow = plan.flow
+    flow = plan.merged if plan.soc == "v2" else plan.flow
     for key in flow.of(GATHER):
-        if any(flow[later].kind is TRANSPOSE for later in flow.after([key])):
+        transposes = (later for later in flow.after([key]) if flow[later].kind is TRANSPOSE)
+        if any(plan.soc == "v1" or long_axes(flow, each, given=True) != long_axes(flow, each) for each in transposes):
             cause = tr("The compiler cannot transpose what a Gather reads.")
             yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
 

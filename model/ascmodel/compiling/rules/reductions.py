@@ -1,6 +1,7 @@
 """Rules about reductions."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, LOAD, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
@@ -55,12 +56,16 @@ def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def _effect_of_split(group: TiledGroup, key: int) -> Effect:
-    flow = group.flow
+    flow, op = group.flow, group.flow[key]
     if not group.has_whole_rows:
-        # The division of a Mean follows the loop, and takes the loop's last op for the reduction.
-        return Effect.CRASH if flow[key].node.op == "Mean" and group.loops[0] in group.reduced[key] else Effect.DOUBTFUL
-    is_between = flow[key].kind is REDUCE and (reduced_dims(flow, key), len(flow[key].loops)) == ([1], 3)
-    return Effect.REFUSED if is_between else Effect.DOUBTFUL
+        # The division of a Mean follows the loop, and takes the loop's last op for the reduction. That may be a Store.
+        ends_in_store = group.loops[0] in group.reduced[key] or len(group.loops) == 2
+        return Effect.CRASH if op.node.op == "Mean" and ends_in_store else Effect.DOUBTFUL
+    # The other loops are tiled as one. Where their sizes are numbers, a check notices if the view does not agree.
+    axes = long_axes(flow, key, given=True)
+    tiled = [axis for axis in group.tiled_axes if axis in axes]
+    is_checked = op.kind is REDUCE and not any(repeat.symbols for repeat in flow.given(key).repeats)
+    return Effect.REFUSED if is_checked and not set(pairwise(tiled)) <= set(pairwise(axes)) else Effect.DOUBTFUL
 
 
 def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -95,7 +100,7 @@ def lost_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     total = total_reductions(flow)
     for key in flow.of(TRANSPOSE) if total else ():
-        if _long_axes(flow, key, given=True) != _long_axes(flow, key) and not _only_feeds(flow, key, total):
+        if long_axes(flow, key, given=True) != long_axes(flow, key) and not _only_feeds(flow, key, total):
             cause = tr("Beside a reduction over all axes, the compiler forgets the order that a Transpose gives.")
             advice = tr("Load with strides in place of the Transpose.")
             yield Obstacle("compile-transpose-lost", flow[key].origin, Effect.WRONG, cause, advice)
@@ -113,12 +118,12 @@ def total_reduction_axes(plan: SchedulerPlan) -> Iterator[Obstacle]:
 def softmax_axis(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     for end, *_, largest in softmax_chains(flow) if plan.soc == "v2" else ():
-        if flow.changed_axes(largest) != _long_axes(flow, end)[-1:]:
+        if flow.changed_axes(largest) != long_axes(flow, end)[-1:]:
             cause = tr("The compiler takes this chain of ops for a softmax over the last axis, whatever it reduces.")
             advice = tr("Use Div in place of TrueDiv, or make the reduced axis the last loop.")
             yield Obstacle("compile-softmax-axis", flow[end].origin, Effect.WRONG, cause, advice)
     for key in flow.of(SOFTMAX):
-        if flow[key].view.repeats[-1:] == (ONE,) and len(_long_axes(flow, key)) > 1:
+        if flow[key].view.repeats[-1:] == (ONE,) and len(long_axes(flow, key)) > 1:
             cause = tr("The compiler drops a last axis of size 1, and takes the softmax over the axis before it.")
             yield Obstacle("compile-softmax-axis", flow[key].origin, Effect.WRONG, cause, tr("Delete that axis."))
 
@@ -134,7 +139,7 @@ def _spreading(group: TiledGroup) -> list[int]:
     later = flow.after(key for key, axes in group.reduced.items() if axes)
     axes = group.row_axes.intersection(axis for key in flow.of(REDUCE) for axis in _reduced_axes(flow, key))
     wide = (key for key in later if flow[key].kind in (BROADCAST, ELEMENTWISE))
-    return [key for key in wide if not axes.isdisjoint(_long_axes(flow, key))]
+    return [key for key in wide if not axes.isdisjoint(long_axes(flow, key))]
 
 
 def _reduced_axes(flow: Flow, key: int) -> list[int]:
@@ -149,7 +154,7 @@ def _reads_scalar_late(group: TiledGroup) -> bool:
     return not readers.isdisjoint(flow.after(flow.of(REDUCE)))
 
 
-def _long_axes(flow: Flow, key: int, *, given: bool = False) -> list[int]:
+def long_axes(flow: Flow, key: int, *, given: bool = False) -> list[int]:
     view = flow.given(key) if given else flow[key].view
     return [axis for axis, repeat in view.extents.items() if repeat is not ONE]
 
