@@ -30,5 +30,5 @@ def is_script(text: str) -> bool:
 
 def read(text: str, progress: Progress = unwatched) -> Document:
     recording = Recording(Budget(len(text)))
-    ScriptEvaluator(recording).run_script(statements(text, progress))
+    ScriptEvaluator(recording).run_script(statements(text, progress, is_exact=False))
     return assemble(recording, SourceFile(text))

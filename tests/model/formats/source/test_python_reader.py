@@ -162,6 +162,13 @@ def test_a_long_script_is_parsed_in_pieces_with_true_line_numbers(monkeypatch):
     ]
 
 
+@pytest.mark.parametrize("faulty", ["b = 1 / 0", "b = [\n1, (2]", "f = lambda: 1 / 0\nf()", "if a:  b = 1 / 0"])
+def test_an_error_far_down_has_its_line(faulty):
+    with pytest.raises(InputError) as raised:
+        read("a = 1\n" * 3000 + faulty + "\na = 1" * 300)
+    assert raised.value.line == 3001 + ("[" in faulty)
+
+
 def test_nothing_is_run(tmp_path, capsys):
     target = tmp_path / "made"
     lines = f"import os\nos.mkdir({str(target)!r})\nwith open({str(target)!r}, 'w') as f: f.write('x')\nprint(g)\n"
