@@ -19,6 +19,7 @@ from ascmodel.formats.assembly import at_node
 from ascmodel.formats.graphdef.for_binding import text_for_binding
 from ascmodel.formats.source.code import (
     Code,
+    FeedsItself,
     Variables,
     check_expressible,
     index_of,
@@ -69,8 +70,13 @@ def generate(document: Document, index: int) -> Code:
     for place, each in graphs.items():
         if _needs_text(each, document.soc):
             _write_as_text(code, each, names[place], place)
-        else:
+            continue
+        try:
             _GraphWriter(code, graphs, names, place, helpers).write()
+        except FeedsItself:
+            if each.header.fused:
+                raise
+            _write_as_text(code, each, names[place], place)
     if not graph.header.fused:
         _note_renumbering(code, graphs[root])
     options = "graph_type=1" if any(node.op == "AscBackend" for node in wrappers) else ""
@@ -110,7 +116,7 @@ def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
     unsaid = {key: node for key, node in graph.nodes.items() if node.op == "Gather"}
     said = {key: replace(node, attrs={"negative_index_support": False, **node.attrs}) for key, node in unsaid.items()}
     graph = split_outputs(Graph(graph.header, graph.nodes | said), "Output")
-    text, order, findings = text_for_binding(graph)
+    text, order, findings = text_for_binding(graph, takes_cycle=True)
     code.findings += findings
     code.lines += [
         "",
@@ -126,7 +132,7 @@ def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
 
 
 def _note_renumbering(code: Code, graph: Graph) -> None:
-    nodes = [graph.nodes[node_id] for node_id in writing_order(graph)]
+    nodes = [graph.nodes[node_id] for node_id in writing_order(graph, takes_cycle=True)]
     for op in ("Data", "Output"):
         for place, node in enumerate(node for node in nodes if node.op == op):
             if index_of(node, place) != place:
@@ -183,6 +189,7 @@ class _GraphWriter:
 
     def write(self) -> None:
         graph, code, variable = self.graph, self.code, self.variable
+        order = writing_order(graph)
         kind = "FusedGraph" if graph.header.fused else "HintGraph"
         code.lines += ["", f"{variable} = ascir.{kind}({_text(graph.name)})"]
         if not graph.header.fused:
@@ -190,7 +197,7 @@ class _GraphWriter:
             for axis in graph.header.axes:
                 size = self.sizes.of_axis(axis)
                 code.lines.append(f"{self.axes[axis.id]} = {variable}.create_axis({_text(axis.name)}, {size})")
-        for node_id in writing_order(graph):
+        for node_id in order:
             node = graph.nodes[node_id]
             code.lines.append("")
             with at_node(node.name):

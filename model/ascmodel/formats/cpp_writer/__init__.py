@@ -9,7 +9,7 @@ from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node
 from ascmodel.formats.cpp_writer.chain import ChainWriter
 from ascmodel.formats.cpp_writer.statements import StatementWriter
-from ascmodel.formats.source.code import Code
+from ascmodel.formats.source.code import Code, FeedsItself
 from ascmodel.formats.spelled import spelled_as_hint, spelled_for_export
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import WRAPPERS
@@ -21,7 +21,7 @@ def write(document: Document, index: int) -> tuple[str, list[Finding]]:
 
 
 def generate(document: Document, index: int, writer: type[ChainWriter | StatementWriter] = ChainWriter) -> Code:
-    code, graph = Code(), document.graphs[index]
+    code, graph, asked = Code(), document.graphs[index], index
     if wrappers := [node for _, node in graph.ordered() if node.op in WRAPPERS]:
         if len(wrappers) > 1 or wrappers[0].inner is None:
             with at_node(wrappers[-1].name):
@@ -31,5 +31,11 @@ def generate(document: Document, index: int, writer: type[ChainWriter | Statemen
         code.note("fused-lost", Severity.INFO, message, graph)
     spelled, renamed = (spelled_as_hint if writer is ChainWriter else spelled_for_export)(document, index)
     code.findings += renamed
-    writer(code, spelled, index).write()
+    try:
+        writer(code, spelled, index).write()
+    except FeedsItself:
+        code = generate(document, asked, StatementWriter)
+        code.note(
+            "style-changed", Severity.INFO, tr("A chain cannot hold a cycle, so this is written as statements."), graph
+        )
     return code

@@ -9,9 +9,9 @@ from ascmodel.formats.source.code import writing_order
 from ascmodel.ir.graph import Graph
 
 
-def text_for_binding(spelled: Graph) -> tuple[str, list[int], list[Finding]]:
+def text_for_binding(spelled: Graph, *, takes_cycle: bool = False) -> tuple[str, list[int], list[Finding]]:
     """The text, its nodes' ids in order, and what it loses. The binding numbers Data and Outputs in that order."""
-    order = writing_order(spelled)
+    order = writing_order(spelled, takes_cycle=takes_cycle)
     places = {node_id: place for place, node_id in enumerate(order)}
     nodes = {
         place: replace(

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formats.assembly import at_node
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis
@@ -173,7 +172,11 @@ def loose_input(node: Node) -> InputError:
     return InputError(tr("Nothing feeds {port}. Wire it, or delete the node.", port=spec_of(node.op).input(port).name))
 
 
-def writing_order(graph: Graph) -> list[int]:
+class FeedsItself(InputError):
+    """For the styles that can only read what is already built. Their writers then turn to another."""
+
+
+def writing_order(graph: Graph, *, takes_cycle: bool = False) -> list[int]:
     """The file's order, but with every node after its inputs, and Data and Outputs by index where the wires allow."""
     import networkx as nx
 
@@ -185,14 +188,14 @@ def writing_order(graph: Graph) -> list[int]:
         by_index = sorted(places, key=lambda node_id: index_of(graph.nodes[node_id], default=2**63))
         ranks.update(zip(by_index, places, strict=True))
         turns += pairwise(by_index)
-    for edges in (wires + turns, wires):
+    for edges in (wires + turns, wires, *[turns] * takes_cycle):
         waits: nx.DiGraph[int] = nx.DiGraph(edges)
         waits.add_nodes_from(ranks)
         with suppress(nx.NetworkXUnfeasible):
             return list(nx.lexicographical_topological_sort(waits, ranks.__getitem__))
     node_id = min(first for first, _ in nx.find_cycle(waits))
-    with at_node(graph.nodes[node_id].name):
-        raise InputError(tr("It feeds itself, and code can only read what is already built. Cut one wire."))
+    reason = tr("It feeds itself, and code can only read what is already built. Cut one wire.")
+    raise FeedsItself(tr("Node {name}: {reason}", name=graph.nodes[node_id].name, reason=reason))
 
 
 def index_of(node: Node, default: int = -1) -> int:

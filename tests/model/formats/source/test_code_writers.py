@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder, InputError
 from ascmodel.formats import cpp_writer, python_reader, python_writer
-from ascmodel.formats.dispatch import load
+from ascmodel.formats.dispatch import load, save
 from ascmodel.ir.dtypes import FLOAT16
 from ascmodel.ir.node import Source
 from ascmodel.symbols import parse
@@ -171,7 +171,6 @@ def test_a_net_output_becomes_numbered_outputs():
     ("fields", "words"),
     [
         ({"inputs": (None, None)}, "Nothing feeds x1"),
-        ({"inputs": (Source(1), Source(3))}, "feeds itself"),
         ({"inputs": (Source(1), Source(1, 5))}, "output 5"),
         ({"inputs": (Source(1),) * 3}, "takes 2 inputs"),
         ({"loops": (9,)}, "axis 9"),
@@ -183,6 +182,16 @@ def test_a_net_output_becomes_numbered_outputs():
 def test_what_cannot_be_said_is_refused_by_name(writer, fields, words):
     with pytest.raises(InputError, match=f"Node sum: .*{words}"):
         writer.write(changed(chain(), "sum", **fields), 0)
+
+
+@pytest.mark.parametrize("name", ["cycle.py", "cycle.cpp"])
+def test_a_cycle_is_written_with_its_error_and_reads_back(tmp_path, name):
+    findings = save(changed(chain(), "sum", inputs=(Source(1), Source(3))), tmp_path / name)
+    graph = load(tmp_path / name).graphs[0]
+    assert [graph.nodes[source.node].name for source in graph.nodes[graph.find("sum")].inputs] == [
+        chain().graphs[0].nodes[key].name for key in (1, 3)
+    ]
+    assert findings[0].code == "cycle" and ("style-changed" in [each.code for each in findings]) == ("cpp" in name)
 
 
 @pytest.mark.parametrize("writer", [python_writer, cpp_writer])
