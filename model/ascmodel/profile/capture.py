@@ -9,6 +9,7 @@ import polars as pl
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.profile.columns import mapped
 from ascmodel.profile.jobs.discovery import WHOLE_CAPTURE, find_ranks, rank_to_show
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.readers.archives import CaptureSource, source_of
@@ -75,7 +76,8 @@ class Capture:
         primary = rows["primary"]
         if primary.count():
             primary = primary.replace_strict(rows["position"], pl.int_range(rows.height, eager=True), default=None)
-        return rows.with_columns(*tidy(*TENSORS), duplicate_of=primary).drop("step", "position", "primary")
+        tensors = (mapped(rows[column], tidy) for column in TENSORS)
+        return rows.with_columns(*tensors, duplicate_of=primary).drop("step", "position", "primary")
 
 
 def _with_database_details(rows: pl.DataFrame, file: Path) -> pl.DataFrame:

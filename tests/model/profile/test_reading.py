@@ -7,7 +7,7 @@ import pytest
 from ascmodel.errors import InputError
 from ascmodel.profile.analysis import analyse
 from ascmodel.profile.capture import read_capture
-from ascmodel.profile.kernels.kinds import kind_of, normalised
+from ascmodel.profile.kernels.kinds import named_kind, normalised
 from ascmodel.profile.readers import table
 from ascmodel.profile.timing.metrics import Times
 from tests.model.profile.synthetic import HEADER
@@ -225,7 +225,7 @@ def test_names():
         "a_b/c_1",
         "Unknown",
     ]
-    assert [kind_of(op, None) for op in ("Cast66", "MatMulV2", "MatMulV217", "Conv2D17")] == [
+    assert [named_kind(op) for op in ("Cast66", "MatMulV2", "MatMulV217", "Conv2D17")] == [
         "Cast",
         "MatMulV2",
         "MatMulV2",

@@ -40,10 +40,13 @@ def normalised(name: str) -> str:
     return pieces[-1] if pieces[-1][:1].isupper() else "_".join(filter(None, pieces))
 
 
-def kind_of(op: str, stated: str | None) -> str:
-    """The operator type: the one stated, or else the short name without its serial number (`Cast66`)."""
-    if stated and not stated.isdigit():
-        return stated.rstrip("_") or stated
+def stated_kind(stated: str) -> str | None:
+    """The operator type that a row states, unless that is a mere number."""
+    return None if stated.isdigit() else stated.rstrip("_") or stated
+
+
+def named_kind(op: str) -> str:
+    """The operator type of a row that states none: the short name without its serial number (`Cast66`)."""
     return re.sub(r"(?<=[A-Za-z])(?:(?<=V)(\d)|(?<!V))\d+$", r"\1", op.rpartition("/")[2]) or op
 
 

@@ -21,7 +21,9 @@ def pass_starts(rows: pl.DataFrame) -> list[int]:
     if rows["start"].has_nulls() or rows["duration"].has_nulls():
         return []
     columns = ["op", "type", "start", "duration", *{"inputs"}.intersection(rows.columns)]
-    kernels = with_kinds(rows.select(columns).filter(~rows["communication"])).sort("start", maintain_order=True)
+    kernels = with_kinds(rows.select(columns)).drop("op", "type").filter(~rows["communication"]).rechunk()
+    if not kernels["start"].is_sorted():
+        kernels = kernels.sort("start", maintain_order=True)
     kinds = set(kernels["kind"].unique())
 
     def places(families: Collection[str]) -> list[int]:

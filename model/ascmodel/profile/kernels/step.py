@@ -1,14 +1,14 @@
 """The kernels of one step. A kernel's index is its row in the step, as perf-breakdown counts."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import zip_longest
-from typing import Any
 
 import polars as pl
 
 from ascmodel.i18n import tr
-from ascmodel.profile.kernels.kinds import kind_of
+from ascmodel.profile.columns import mapped, shared
+from ascmodel.profile.kernels.kinds import named_kind, stated_kind
 from ascmodel.profile.kernels.moments import kernel_splits
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import natural
@@ -17,9 +17,8 @@ KernelShape = tuple[int, ...]
 
 
 def with_kinds(rows: pl.DataFrame) -> pl.DataFrame:
-    pairs = rows.select("op", "type").unique()
-    kinds = pairs.with_columns(kind=pl.Series([kind_of(*pair) for pair in pairs.iter_rows()], dtype=pl.String))
-    return rows.join(kinds, on=["op", "type"], how="left", nulls_equal=True, maintain_order="left")
+    kinds = mapped(rows["type"], stated_kind)
+    return rows.with_columns(kind=kinds.fill_null(mapped(rows["op"], named_kind)) if kinds.has_nulls() else kinds)
 
 
 class ProfileStep:
@@ -55,15 +54,16 @@ class ProfileStep:
     @cached_property
     def ops(self) -> list[str]:
         """perf-breakdown's normalised names."""
-        return _shared(self.table["op"])
+        return shared(self.table["op"])
 
     @cached_property
     def kinds(self) -> list[str]:
-        return _shared(self.table["kind"])
+        return shared(self.table["kind"])
 
     @cached_property
-    def streams(self) -> list[str | None]:
-        return _shared(self.table["stream"])
+    def streams(self) -> list[str]:
+        """Empty for a kernel that names none."""
+        return shared(self.table["stream"])
 
     @cached_property
     def lanes(self) -> tuple[list[str], pl.Series]:
@@ -85,7 +85,7 @@ class ProfileStep:
     @cached_property
     def signatures(self) -> list[int]:
         """Equal for kernels of the same type and shapes."""
-        return _shared(self.table.select(pl.struct("kind", "inputs", "outputs").hash()).to_series())
+        return self.table.select("kind", "inputs", "outputs").hash_rows().to_list()
 
     @cached_property
     def in_time_order(self) -> list[int]:
@@ -119,28 +119,21 @@ class ProfileStep:
         return _parse_shapes(inputs[kernel]), _parse_shapes(outputs[kernel])
 
 
-def _shared(column: pl.Series) -> list[Any]:
-    """If it is long, a list in which equal values are one object, which is small and quick to compare."""
-    if len(column) < 10_000:
-        return column.to_list()
-    distinct = column.unique()
-    numbers = column.replace_strict(distinct, pl.int_range(len(distinct), eager=True))
-    return list(map(distinct.to_list().__getitem__, numbers.to_list()))
+@lru_cache(maxsize=2**14)
+def _parse_shape(slot: str) -> KernelShape:
+    sizes = [size.strip() for size in slot.split(",")]
+    is_known = all(size.removeprefix("-").isdecimal() and len(size) < 20 for size in sizes)
+    return tuple(map(int, sizes)) if is_known else ()
 
 
 def _parse_shapes(text: str | None) -> list[KernelShape]:
-    tensors = ([size.strip() for size in tensor.split(",")] for tensor in (text or "").split(";"))
-    return [
-        tuple(map(int, sizes))
-        for sizes in tensors
-        if all(size.removeprefix("-").isdecimal() and len(size) < 20 for size in sizes)
-    ]
+    return list(filter(None, map(_parse_shape, (text or "").split(";"))))
 
 
 def parse_tensors(shapes: str | None, dtypes: str | None) -> list[tuple[KernelShape, str]]:
     """Every slot with its data type. A scalar, an unused slot and an unknown shape all have no sizes."""
     slots, names = (shapes or "").split(";"), (dtypes or "").split(";")
     return [
-        (next(iter(_parse_shapes(slot)), ()), name.strip().upper().removeprefix("DT_"))
+        (_parse_shape(slot), name.strip().upper().removeprefix("DT_"))
         for slot, name in zip_longest(slots, names, fillvalue="")
     ]

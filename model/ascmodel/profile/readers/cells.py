@@ -23,10 +23,10 @@ _LONGEST_NS = {"start": 4 * 10**18, "duration": 10**15, "wait": 4 * 10**18}
 _ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
 
 
-def tidy(*columns: str) -> list[pl.Expr]:
-    """Cells without padding or the second pair of quotes, and null where they say nothing."""
-    cells = [pl.col(column).str.strip_chars(' \t\r"\xa0\u3000') for column in columns]
-    return [pl.when(cell.ne("") & cell.ne("N/A")).then(cell) for cell in cells]
+def tidy(cell: str) -> str | None:
+    """A cell without padding or the second pair of quotes, and None if it says nothing."""
+    text = cell.strip(' \t\r"\xa0\u3000')
+    return None if text in ("", "N/A") else text
 
 
 def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:

@@ -1,7 +1,6 @@
 """From the files of a capture to tidy rows: one device, in time order, each with its step."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.profile.columns import mapped
 from ascmodel.profile.kernels.collectives import with_primaries
 from ascmodel.profile.kernels.kinds import normalised
 from ascmodel.profile.readers.cells import tidy, without_ruined_starts
@@ -53,7 +53,7 @@ def read_rows(
     rows = pl.concat(tables, how="diagonal").with_row_index("position")
     if rows.is_empty():
         raise InputError(tr("The file has a header but no kernels.") + (f" {findings[0].message}" if findings else ""))
-    rows = rows.with_columns(_mapped(rows[column], _whole_numbers) for column in ("step", "inference", "device"))
+    rows = rows.with_columns(mapped(rows[column], _whole_number) for column in ("step", "inference", "device"))
     devices = sorted(rows["device"].unique().drop_nulls(), key=natural)
     rows, device = _of_one_device(rows, devices, device, log)
     rows = _with_steps(rows, log)
@@ -73,21 +73,9 @@ def _read_file(file: Path, log: FileFindings, progress: Progress, times_only: bo
     return read_table(file, log, progress, times_only)
 
 
-def _mapped(column: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Convert each distinct value once: a million rows hold a few hundred."""
-    if not column.count():
-        return column
-    distinct = column.unique()
-    converted = convert(distinct)
-    return column if converted.equals(distinct) else column.replace_strict(distinct, converted, return_dtype=pl.String)
-
-
-def _tidied(values: pl.Series) -> pl.Series:
-    return values.to_frame().select(tidy(values.name)).to_series()
-
-
-def _whole_numbers(values: pl.Series) -> pl.Series:
-    return pl.Series([text and re.sub(r"^(\d+)\.0+$", r"\1", text) for text in _tidied(values)], dtype=pl.String)
+def _whole_number(cell: str) -> str | None:
+    text = tidy(cell)
+    return text and re.sub(r"^(\d+)\.0+$", r"\1", text)
 
 
 def _of_one_device(
@@ -131,6 +119,6 @@ def _is_shuffled(rows: pl.DataFrame) -> bool:
 
 
 def _with_names(rows: pl.DataFrame) -> pl.DataFrame:
-    names = _mapped(rows["name"].fill_null(""), lambda names: names.str.strip_chars())
-    ops = _mapped(names, lambda names: pl.Series([normalised(name) for name in names], dtype=pl.String))
-    return rows.with_columns(names, *(_mapped(rows[column], _tidied) for column in ("type", "core", "stream")), op=ops)
+    names = mapped(rows["name"].fill_null(""), str.strip)
+    tidied = (mapped(rows[column], tidy) for column in ("type", "core", "stream"))
+    return rows.with_columns(names, *tidied, op=mapped(names, normalised))

@@ -93,13 +93,17 @@ def _read_pieces(
         kept = {column: at for column, at in header.positions.items() if column not in (*NUMBERS, *TENSORS)}
         header = replace(header, positions=kept)
     pieces, line = [], header.line + 1
-    while data := stream.read(_PIECE_BYTES) + stream.readline(_HEADER_BYTES):
+    # Each piece gets a header of its own: the numbers of the columns, and of one more.
+    numbers = header.separator.join(map(str, range(len(header.titles) + 1))).encode()
+    while body := stream.read(_PIECE_BYTES):
+        data = b"".join((numbers, b"\n", body, stream.readline(_HEADER_BYTES)))
         _limit_size(stream.tell())
         cells = _parse(data, header, line)
         line += cells.height
         if line > MAX_ROWS:
             raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
-        pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ","))
+        # Unless all columns have the same chunks, polars later copies the whole table.
+        pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ",").rechunk())
         tick()
     if not pieces:
         raise InputError(tr("The file has a header but no kernels."))
@@ -135,10 +139,9 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
     """The wanted columns, plus the last one and one past it, which betray rows of another length."""
     width = len(header.titles)
     positions = {**header.positions, "last": width - 1, "beyond": width}
-    numbers = header.separator.join(map(str, range(width + 1))).encode()
     try:
         frame = pl.read_csv(
-            numbers + b"\n" + data,
+            data,
             separator=header.separator,
             columns=sorted(set(positions.values())),
             infer_schema=False,
@@ -152,7 +155,7 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
 
 def _explain(data: bytes, first_line: int) -> InputError:
     try:
-        lines = decode(data).split("\n")
+        lines = decode(data.partition(b"\n")[2]).split("\n")
     except InputError as error:
         return InputError(error.message, line=first_line + (error.line or 1) - 1)
     unclosed = next((number for number, line in enumerate(lines, first_line) if line.count('"') % 2), None)
@@ -167,7 +170,7 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFind
     ).fill_null(False)
     is_header = pl.col("duration").eq_missing(header.titles[header.positions["duration"]])
     if cells["last"].has_nulls() or cells["name"].has_nulls():
-        lines = re.sub(rb'"[^"]*"', b"", data).split(b"\n")
+        lines = re.sub(rb'"[^"]*"', b"", data).split(b"\n")[1:]
         if len(lines) < cells.height:
             raise _explain(data, cells["line"][0])
         separator = header.separator.encode()

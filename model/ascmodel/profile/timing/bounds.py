@@ -90,8 +90,9 @@ def chip_of(step: ProfileStep, table_file: Path) -> Chip | None:
 
 
 def _inferred_chip(table: pl.DataFrame) -> Chip | None:
+    vector_blocks = set(table["blocks"].filter(table["core"] == "AI_VECTOR_CORE").unique())
+    table = table.select("blocks", "aic_time", "aic_total_cycles", "aic_mac_ratio")
     matrix = table.filter(pl.col("aic_time") > 0, pl.col("blocks").is_between(1, 32), pl.col("aic_mac_ratio") > 0)
-    vector_blocks = set(table.filter(pl.col("core") == "AI_VECTOR_CORE")["blocks"].unique())
     most = max(
         [*matrix["blocks"].unique(), *(cores for cores in _CORE_COUNTS if 2 * cores in vector_blocks)], default=0
     )
@@ -125,11 +126,15 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
     rows = rows if kernels is None else rows[pl.Series(kernels, dtype=pl.UInt32)]
     duration = pl.col("duration")
     ratios = {pipe: pl.when(ratio.is_between(0, 1.5)).then(ratio) for pipe, ratio in _ratios().items()}
-    rows = rows.filter(pl.col("duplicate_of").is_null()).with_columns(
-        **{pipe: ratio * duration for pipe, ratio in ratios.items()},
-        **{f"{pipe}_weight": ratio.is_not_null() * duration for pipe, ratio in ratios.items()},
+    weighted = (
+        rows.lazy()
+        .filter(pl.col("duplicate_of").is_null())
+        .with_columns(
+            **{pipe: ratio * duration for pipe, ratio in ratios.items()},
+            **{f"{pipe}_weight": ratio.is_not_null() * duration for pipe, ratio in ratios.items()},
+        )
     )
-    table = rows.group_by(_KEYS).agg(
+    table = weighted.group_by(_KEYS).agg(
         "index",
         pl.first("outputs", "input_formats", "output_formats"),
         pl.max("blocks"),
@@ -137,7 +142,8 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
         *(pl.sum(pipe) / pl.sum(f"{pipe}_weight") for pipe in PIPES),
     )
     groups = []
-    for row in table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True).iter_rows(named=True):
+    table = table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True)
+    for row in table.collect().iter_rows(named=True):
         count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
         speed = count * len(row["index"]) / row["duration"] * 1e9 if count and row["duration"] else None
         peak = chip.peak(dtype) if chip else None

@@ -1,9 +1,9 @@
 """Times per part, in nanoseconds. A figure that needs an unknown value is None, never an underestimate."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -85,28 +85,21 @@ def _counted(column: pl.Expr) -> pl.Expr:
     return pl.when(pl.col("duplicate_of").is_null()).then(column).otherwise(0)
 
 
-class _InstanceTimes(NamedTuple):
-    times: Times
-    bubble: int | None
+_Columns = list[list[Any]]
+"""For each field of `Times`, then the bubble and the extent: its value in each instance.
 
-    @property
-    def extent(self) -> int | None:
-        """Its wall time without the kernels of others that ran in between."""
-        if not self.times.kernel_count:
-            return None
-        return (
-            self.times.kernel_sum if self.bubble is None or self.times.busy is None else self.times.busy + self.bubble
-        )
+The extent is the wall time without the kernels of others that ran in between.
+"""
 
 
 def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
     """The times of each ascending list of kernels."""
-    return [instance.times for instance in _time_instances(step, runs)]
+    return list(map(Times, *_time_instances(step, runs)[: len(Times._fields)]))
 
 
-def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[_InstanceTimes]:
+def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> _Columns:
     kernels = pl.Series(list(chain.from_iterable(runs)), dtype=pl.UInt32)
-    lengths = pl.Series([len(run) for run in runs], dtype=pl.UInt32)
+    lengths = pl.Series(list(map(len, runs)), dtype=pl.UInt32)
     numbers = lengths.cum_sum().search_sorted(pl.int_range(len(kernels), dtype=pl.UInt32, eager=True), side="right")
     start, end, duration = pl.col("start"), pl.col("end"), pl.col("duration")
     rows = step.table.select(
@@ -115,7 +108,7 @@ def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[_I
         work=_counted(duration),
         cost=_counted(duration + pl.col("wait")),
         idle=pl.lit(None, pl.Int64) if step.splits is None else step.splits["idle"].cast(pl.Int64),
-    )[kernels].with_columns(run=numbers)
+    )[kernels].with_columns(run=numbers.set_sorted())
     if step.table["start"].has_nulls() or not step.table["start"].is_sorted():
         rows = rows.sort("run", "start", maintain_order=True)
     reached = end.cum_max().shift().over("run")
@@ -123,26 +116,31 @@ def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[_I
         rows.with_columns(fresh=(end - pl.max_horizontal(start, reached)).clip(0))
         .group_by("run")
         .agg(
-            pl.len(),
-            _if_known("end", end.max() - start.min()),
-            _if_known("end", pl.sum("fresh")),
-            _if_known("work", pl.sum("work")),
-            _if_known("cost", pl.sum("cost")),
-            _if_known("idle", pl.sum("idle") - pl.first("idle")),
+            count=pl.len(),
+            wall=_if_known("end", end.max() - start.min()),
+            busy=_if_known("end", pl.sum("fresh")),
+            work=_if_known("work", pl.sum("work")),
+            cost=_if_known("cost", pl.sum("cost")),
+            bubble=_if_known("idle", pl.sum("idle") - pl.first("idle")),
         )
+        .with_columns(extent=pl.coalesce(pl.col("busy") + pl.col("bubble"), "work"))
     )
-    found = [_InstanceTimes(Times(0, 0, 0, 0, 0), 0)] * len(runs)
-    for run, *figures, bubble in table.iter_rows():
-        found[run] = _InstanceTimes(Times(*figures), bubble)
-    return found
+    if table.height < len(runs):
+        empty = pl.DataFrame({"run": (lengths == 0).arg_true()})
+        table = pl.concat([table, empty.with_columns(**dict.fromkeys(table.columns[1:-1], 0))], how="diagonal_relaxed")
+    return [column.to_list() for column in table.sort("run").drop("run")]
 
 
 def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
-    step, parts = breakdown.step, breakdown.parts
-    timed = iter(_time_instances(step, [range(len(step)), *(run for part in parts for run in part.runs)]))
-    whole, splits = next(timed).times, _splits(breakdown)
-    return whole, {part: _figures(part, list(islice(timed, len(part.runs))), splits.get(part), whole) for part in parts}
+    step, parts, splits = breakdown.step, breakdown.parts, _splits(breakdown)
+    columns = _time_instances(step, [range(len(step)), *(run for part in parts for run in part.runs)])
+    whole = Times._make(column[0] for column in columns[: len(Times._fields)])
+    spans = pairwise(accumulate((len(part.runs) for part in parts), initial=1))
+    return whole, {
+        part: _figures(part, [column[first:end] for column in columns], splits.get(part), whole)
+        for part, (first, end) in zip(parts, spans, strict=True)
+    }
 
 
 def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
@@ -156,13 +154,13 @@ def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
     return splits
 
 
-def _figures(part: Part, instances: list[_InstanceTimes], split: TimeSplit | None, whole: Times) -> Figures:
-    columns = zip(Times(0, 0, 0, 0, 0), *(instance.times for instance in instances), strict=True)
+def _figures(part: Part, instances: _Columns, split: TimeSplit | None, whole: Times) -> Figures:
+    *columns, bubbles, extents = instances
     times = Times._make(None if None in column else sum(column) for column in columns)
     share = split.total / whole.wall if split and whole.wall else None
-    bubble = sum(instance.bubble or 0 for instance in instances) if split else None
+    bubble = sum(bubbles) if split else None
     repeats = part.placed is not None or part.section is PartKind.LAYER
-    spread = _spread([instance.extent for instance in instances]) if repeats else None
+    spread = _spread(extents) if repeats else None
     return Figures(times, split, share, bubble, spread, diagnose(times, bubble, split))
 
 
