@@ -20,6 +20,7 @@ from ascmodel.formats.cpp_reader.values import (
     CppUnknown,
     Cursor,
     Mapped,
+    Overloads,
     Pointer,
     Unsigned,
     Vector,
@@ -30,6 +31,7 @@ from ascmodel.symbols import Expr
 
 NOT_FOLLOWED = object()
 """From a method that we do not know."""
+_HOLDERS = (list, dict, CppScope, Overloads)
 _MAPS = ("map", "set", "unordered_map", "unordered_set")
 
 
@@ -51,7 +53,7 @@ class Constructor:
             return {"bool": bool, "double": float, "char": Char}.get(kind.name, type(value))(value)
         if type(value) is CppScope and kind.definition not in (None, value.parent):
             raise TypeError  # only its base class would be copied
-        if isinstance(value, list | dict):
+        if isinstance(value, _HOLDERS):
             self.reading.budget.spend(self._weight(value))
         return copied(value)
 
@@ -103,8 +105,12 @@ class Constructor:
         return slot.inner(items[key], 1, items.type.item(1))
 
     def _weight(self, value: Any) -> int:
+        if type(value) is Overloads:
+            return 1 if value.functions[0].name else self._weight(value.functions[0].scope)
+        if type(value) is CppScope:
+            value = [load(slot) for name, slot in value.names.items() if name not in value.references]
         items = value.values() if isinstance(value, dict) else value
-        return 1 + len(value) // 4 + sum(self._weight(item) for item in items if isinstance(item, list | dict))
+        return 1 + len(value) // 4 + sum(self._weight(item) for item in items if isinstance(item, _HOLDERS))
 
     def _struct(self, name: str, values: Sequence[Any]) -> Any:
         if len(values) == 1 and (type(values[0]) is CppUnknown or getattr(values[0], "kind", "") == name):

@@ -34,7 +34,6 @@ from ascmodel.formats.cpp_reader.values import (
     Unsigned,
     Vector,
     as_slot,
-    copied,
     load,
     pointed_at,
 )
@@ -310,10 +309,12 @@ class CppExpressions(Constructor):
         captured, captures = CppScope(scope), syntax["captures"].text.strip("[] ")
         named = [part.strip() for part in captures.split(",")]
         for kid in syntax["captures"].of_kind("lambda_capture_initializer"):
-            captured.names[kid["left"].text] = self.reading.variable(copied(self.value(kid["right"], scope)), AUTO)
+            captured.names[kid["left"].text] = self.reading.variable(
+                self.convert(self.value(kid["right"], scope), AUTO), AUTO
+            )
         for name in literals.words(syntax["body"]) if "=" in named else named:
             if f"&{name}" not in named and type(slot := scope.find(name)) is CppSlot:
-                captured.names[name] = self.reading.variable(copied(load(slot)), slot.type)
+                captured.names[name] = self.reading.variable(self.convert(load(slot), AUTO), slot.type)
         given = declarator_of(syntax.get("declarator")).parameters
         parameters = given.kids if given else []
         defaults = [each.get("default_value") for each in parameters]

@@ -27,7 +27,6 @@ from ascmodel.formats.cpp_reader.values import (
     Overloads,
     Vector,
     as_slot,
-    copied,
     load,
 )
 from ascmodel.i18n import tr
@@ -141,7 +140,7 @@ class CppFunctions(CppCalls):
             made = self.outside(kind.name[1:], values, is_method=True)
             return CppUnknown(kind.name[1:], line=made.line)
         if len(values) == 1 and type(first := load(values[0])) is CppScope and first.parent is definition:
-            return copied(first)
+            return self.convert(first, kind)
         places = getattr(values, "places", None) or values
         if not definition.is_followed:
             return self.outside(kind.name, places, is_method=False, is_bare=True)

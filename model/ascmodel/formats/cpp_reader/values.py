@@ -10,6 +10,8 @@ from ascmodel.evaluator.values import Unknown
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.i18n import tr
 
+_MOST_POINTERS = 200
+
 
 class Owner(Protocol):
     """A graph or an op: what a change to one of its fields is a change to."""
@@ -82,9 +84,11 @@ class Pointer(NamedTuple):
 
 
 def pointed_at(place: Any) -> Any:
-    while type(value := load(place)) is Pointer:
+    for _ in range(_MOST_POINTERS):
+        if type(value := load(place)) is not Pointer:
+            return place
         place = value.slot
-    return place
+    raise RecursionError  # it points at itself
 
 
 class Cursor(NamedTuple):

@@ -59,3 +59,16 @@ def test_what_is_not_followed_gives_no_graph(code):
 def test_a_failed_test_is_named_and_not_the_helper_that_it_never_reached():
     with pytest.raises(InputError, match="no element 3"):
         loads("AscGraph Make(int n) { return AscGraph(to_string(n)); }\nTEST(A, B) { vector<int> v; Make(v[3]); }")
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("void *p; p = &p; Use(p);", "nested too deeply"),
+        ("struct S { vector<int> v; }; S s; s.v.resize(60000); for (;;) { S twin = s; }", "never ends"),
+        ("vector<int> v(60000); for (;;) { auto f = [v] {}; }", "never ends"),
+    ],
+)
+def test_endless_work_is_stopped(code, reason):
+    with pytest.raises(InputError, match=reason):
+        name_after(code)
