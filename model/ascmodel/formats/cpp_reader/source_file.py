@@ -59,7 +59,7 @@ class CppFile(CppUnit):
     def _note_links(self, links: SharedUnits) -> None:
         for path, line in links.used.items():
             name = links.project.shown(path)
-            sentence = tr("This call is followed into {file}. Check that your build uses that file too.", file=name)
+            sentence = tr("Helpers are read from {file}. Check that your build uses that file too.", file=name)
             self.results.note("cpp-included", Severity.INFO, sentence, line)
 
     def check(self, syntax: Syntax) -> None:
