@@ -71,7 +71,7 @@ def test_every_graph_that_runs_prints_as_a_formula_with_its_values(folder):
     printed = 0
     for path in sorted((CONFORMANCE / folder).glob(FOLDERS[folder])):
         document, original = small_run(path)
-        if original and path.parent.name != "size_zero_dim":
+        if original:
             assert_prints_right(write_formula(document).text, original)
             printed += 1
     assert printed > 100

@@ -134,7 +134,8 @@ class Analysis:
 
     def graph_findings(self) -> list[Finding]:
         """Those that belong to no node."""
-        return [self.placed(finding, None) for finding in _check_axes(self.graph.header)]
+        header = self.graph.header
+        return [self.placed(finding, None) for finding in (*_check_axes(header), *_check_conditions(header))]
 
     def findings(self) -> list[Finding]:
         return self.graph_findings() + [
@@ -267,6 +268,18 @@ def _unused(node: Node) -> Finding:
         return Finding("unused-node", Severity.INFO, tr("Nothing reads this input."))
     message = tr("Nothing reads it, so the toolchain will drop it. Wire it on to an Output, or delete it.")
     return Finding("unused-node", Severity.WARNING, message)
+
+
+def _check_conditions(header: Header) -> Iterator[Finding]:
+    if broken := [each.text for each in header.conditions if each.fails_at({})]:
+        message = tr("The formula of this graph needs {conditions}, which is false.", conditions=", ".join(broken))
+        yield Finding("size-condition", Severity.ERROR, message)
+    elif texts := [each.text for each in header.conditions if not each.is_proved]:
+        message = tr(
+            "The graph follows its formula only where {conditions}. A run checks this, but the device does not.",
+            conditions=", ".join(texts),
+        )
+        yield Finding("size-condition", Severity.INFO, message)
 
 
 def _check_axes(header: Header) -> Iterator[Finding]:

@@ -27,7 +27,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext
-from ascmodel.symbols import ONE, Expr
+from ascmodel.symbols import ONE, Expr, SizeCondition
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -143,6 +143,10 @@ class Program:
         used.update(step.context.offset for step in steps if step.family.has_offset)
         used.update(filter(None, (named_size(step.context.node, step.context.header) for step in steps)))
         return sorted({name for size in used for name in size.symbols})
+
+    @cached_property
+    def conditions(self) -> list[SizeCondition]:
+        return list(dict.fromkeys(each for step in self.steps for each in step.context.header.conditions))
 
     @cached_property
     def tile_symbols(self) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Program
 from ascmodel.i18n import tr
-from ascmodel.symbols import is_name, parse
+from ascmodel.symbols import assignments, is_name, parse
 
 
 def parse_sizes(texts: Iterable[str]) -> dict[str, int]:
@@ -46,6 +46,12 @@ def require_sizes(sizes: Mapping[str, int], program: Program) -> None:
             first=missing[0],
         )
         raise InputError(message)
+    if broken := next((each for each in program.conditions if each.fails_at(sizes)), None):
+        given = assignments({name: sizes[name] for name in sorted(broken.symbols)})
+        raise InputError(
+            tr("The formula of this graph needs {conditions}, which is false.", conditions=broken.text)
+            + (f" ({given})" if given else "")
+        )
 
 
 def byte_unit(count: float) -> tuple[int, str]:

@@ -14,7 +14,7 @@ from ascmodel.ir.header import Axis, Header, Schedule
 from ascmodel.ir.node import Access, AttrValue, Leftover, Node, Params, Source, Spelling
 from ascmodel.ir.provenance import Provenance
 from ascmodel.ir.view import Pin
-from ascmodel.symbols import Expr, parse
+from ascmodel.symbols import Expr, SizeCondition, parse
 
 NonNegative = Annotated[int, Meta(ge=0)]
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
@@ -68,6 +68,7 @@ class StoredGraph(Stored):
     tiling_key: int = -1
     size_vars: tuple[Expr, ...] = ()
     samples: dict[str, Annotated[int, Meta(gt=0)]] = {}
+    conditions: tuple[SizeCondition, ...] = ()
     axes: tuple[Axis, ...] = ()
     loops: tuple[int, ...] = ()
     inward: tuple[int, ...] = ()
@@ -98,6 +99,7 @@ def store(graph: Graph) -> StoredGraph:
         tiling_key=header.tiling_key,
         size_vars=header.size_vars,
         samples=dict(header.samples),
+        conditions=header.conditions,
         axes=header.axes,
         loops=header.loops,
         inward=header.inward,
@@ -120,6 +122,7 @@ def restore(stored: StoredGraph, graph_count: int) -> Graph:
         schedule=stored.schedule,
         size_vars=stored.size_vars,
         samples=stored.samples,
+        conditions=stored.conditions,
         fused=stored.fused,
         engine=stored.engine,
         graph_type=stored.graph_type,

@@ -34,10 +34,13 @@ def with_meanings(analysis: Analysis) -> Analysis:
 def _expand(analysis: Analysis, node_id: int, formula: str) -> None:
     from ascmodel.formula.grafting import graft, term_of
     from ascmodel.tensors.meaning import Meaning
+    from ascmodel.tensors.terms.conditions import noting_conditions
 
     meaning, draft, node = Meaning(formula), start(analysis), analysis.graph.nodes[node_id]
     sources = [source for source in node.inputs if source]
-    results = meaning.results([term_of(analysis, source, is_numpy=meaning.is_numpy) for source in sources])
+    with noting_conditions() as conditions:
+        results = meaning.results([term_of(analysis, source, is_numpy=meaning.is_numpy) for source in sources])
+    draft.header = draft.header.with_conditions(conditions)
     ends = graft(analysis, draft, results, meaning.labels)
     moved = {Source(node_id, port): end for port, end in enumerate(ends)}
     draft.remove({node_id})

@@ -24,6 +24,7 @@ from ascmodel.symbols import ONE, symbol
 from ascmodel.tensors.function import FormulaText, parameters_of, tensors_in
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
+from ascmodel.tensors.terms.conditions import noting_conditions
 from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
 from ascmodel.tensors.terms.sizes import Dims
 from ascmodel.tensors.terms.term import Term
@@ -75,7 +76,10 @@ def _call(analysis: Analysis, draft: Draft, text: str, source: Source | None) ->
         for parameter, each in zip(parameters, sources, strict=False)
     }
     formula.evaluator.fixed_names.update(each.term for each in named.values())
-    return graft(trial, draft, formula.results(node, function, named), formula.evaluator.labels)[0]
+    with noting_conditions() as conditions:
+        results = formula.results(node, function, named)
+    draft.header = draft.header.with_conditions(conditions)
+    return graft(trial, draft, results, formula.evaluator.labels)[0]
 
 
 def _refuse_fused(analysis: Analysis) -> None:
@@ -114,7 +118,7 @@ def insert_expression(
         name.id = f"node {name.id}"
         evaluator.globals.names[name.id] = value
         evaluator.fixed_names.add(value.term)
-    with formula.evaluating():
+    with formula.evaluating(), noting_conditions() as conditions:
         value = evaluator.visit(statement.value)
     if isinstance(value, int | float | SymbolicSize):
         value = Variable(cast(operand(plain(value)), _number_dtype(analysis, value, source, inlet)))
@@ -122,6 +126,7 @@ def insert_expression(
     if isinstance(statement, ast.Assign):
         evaluator.assign(statement.targets[0], value)
     draft = start(analysis)
+    draft.header = draft.header.with_conditions(conditions)
     last = graft(analysis, draft, results, evaluator.labels)[0]
     if not draft.nodes and not inlet:
         raise InputError(tr("This is {name} itself, so there is nothing to add.", name=draft[last.node].name))

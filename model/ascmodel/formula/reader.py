@@ -19,6 +19,7 @@ from ascmodel.linked_text import LinkedText, NodeKey, Span
 from ascmodel.symbols import is_name, symbol
 from ascmodel.tensors.function import FormulaText, parameters_of
 from ascmodel.tensors.language.values import SymbolicSize, Variable
+from ascmodel.tensors.terms.conditions import noting_conditions
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import argument, underlying
 
@@ -29,12 +30,14 @@ def read_formula(text: str, soc: str | None = None, device: str | None = None, r
     node, function = formula.entry()
     named, buffers = _arguments(formula, node, function)
     formula.name_sizes([buffer.detail[1] for buffer in buffers])
-    results = formula.results(node, function, dict(named))
+    with noting_conditions() as conditions:
+        results = formula.results(node, function, dict(named))
     namer = Namer(formula.evaluator.labels)
     try:
         graphs = lower(node.name, buffers, results, namer, soc)
     except InputError as error:
         raise (error if error.line else formula.evaluator.placed(error, node)) from None
+    graphs[0].header = graphs[0].header.with_conditions(conditions)
     document = Document(
         graphs, soc, device=device, release=release, notices=list(_notices(named, node)), is_script=True
     )

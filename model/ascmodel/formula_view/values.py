@@ -20,8 +20,9 @@ from ascmodel.ops.families.gather import Gather, IndirectLoad
 from ascmodel.ops.families.reduce import Reduce, Softmax
 from ascmodel.ops.families.transpose import Transpose
 from ascmodel.ops.scalars import scalar_value
-from ascmodel.symbols import ONE, ZERO, Expr, Kind
+from ascmodel.symbols import ONE, ZERO, Expr, Kind, SizeCondition
 from ascmodel.tensors.terms.promotion import HALVES
+from ascmodel.tensors.terms.sizes import is_equal
 from ascmodel.tensors.terms.views import with_size
 
 _METHODS = {"Sum": "sum", "Prod": "prod", "Mean": "mean", "Max": "max", "Min": "min", "Any": "max", "All": "min"}
@@ -37,6 +38,8 @@ def without_meaning(step: Step) -> InputError:
 class StepPrinter:
     def __init__(self, arrays: ArrayPrinter, soc: str | None) -> None:
         self._arrays, self._soc = arrays, soc
+        self.conditions: list[SizeCondition] = []
+        """What the printed ops need of the sizes."""
         self._families: dict[type, Callable[[Step, list[Printed]], Printed | list[Printed]]] = {
             Scalar: self._scalar,
             Elementwise: self._elementwise,
@@ -236,6 +239,10 @@ class StepPrinter:
         shape = padded(plain_ones(view.repeats), rank)
         parts = []
         for array, wire in zip(inputs, step.wires, strict=True):
+            pairs = (with_size(each, dim + rank) for each in (padded(array.shape, rank), shape))
+            self.conditions += [
+                SizeCondition(a, "==", b) for a, b in zip(*pairs, strict=True) if a is not ONE and not is_equal(a, b)
+            ]
             length = plain_ones(wire.view.repeats)[dim] if len(wire.view.repeats) >= -dim else ONE
             parts.append(
                 arrays.spread(arrays.cast(array, view.dtype), with_size(shape, dim + rank, length), exactly=True)

@@ -207,12 +207,15 @@ class _FormulaWriter:
 
     def _with_head(self, body: FormulaPage) -> LinkedText:
         page, code = FormulaPage(), "\n".join(body.lines)
+        asserts = list(dict.fromkeys(self._asserts()))
         helpers = [text for name, text in HELPERS.items() if re.search(rf"\b{name}\(", code)]
         imports = [line for sign, line in _IMPORTS.items() if sign in "".join([code, *helpers])]
         for line in [*imports, *[""] * bool(imports), *(line for text in helpers for line in [*text.split("\n"), ""])]:
             page.write(line)
-        used = {size: name for size, name in self._sizes.items() if re.search(rf"\b{name}\b", code)}
-        bindings = list(self._bindings(used))
+        used = {
+            size: name for size, name in self._sizes.items() if re.search(rf"\b{name}\b", " ".join([code, *asserts]))
+        }
+        bindings = [*self._bindings(used), *asserts]
         parameters = [(f'{name}: "{_annotation(each)}"', each.code.nodes) for name, each in self._arguments.items()]
         parameters += [(text, []) for text in (["*", *(f"{name}: int" for name in used.values())] if used else [])]
         self._signature(page, parameters)
@@ -230,6 +233,12 @@ class _FormulaWriter:
             "\n".join([*page.lines, code, ""]),
             page.spans | {key: span for key, span in moved.items() if key not in own},
         )
+
+    def _asserts(self) -> Iterator[str]:
+        sizes = self._arrays.sizes
+        for each in (*self._program.conditions, *self._steps.conditions):
+            if each.symbols and each.symbols <= self._symbols.keys():
+                yield f"    assert {sizes(each.left)} {each.relation} {sizes(each.right)}"
 
     def _bindings(self, used: dict[Expr, str]) -> Iterator[str]:
         """The lines that take sizes from the arguments' shapes. What they give is removed from `used`."""

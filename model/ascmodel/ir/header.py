@@ -1,13 +1,14 @@
 """Everything in a graph but its nodes: the name, the axes and the symbols."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ascmodel.ir.node import AttrValue, Node
-from ascmodel.symbols import ONE, Expr, symbol
+from ascmodel.symbols import ONE, Expr, SizeCondition, symbol
 
 
 class AxisKind(IntEnum):
@@ -75,6 +76,8 @@ class Header(Struct, frozen=True, dict=True):
     inward: tuple[int, ...] = ()
     """Axes of size 1 that another graph walks as one with the axis inside them. Strides no longer show that."""
     schedule: Schedule | None = None
+    conditions: tuple[SizeCondition, ...] = ()
+    """At sizes where one fails, the graph does not compute what its formula says."""
 
     @cached_property
     def by_id(self) -> dict[int, Axis]:
@@ -89,6 +92,10 @@ class Header(Struct, frozen=True, dict=True):
         """The symbols that are declared, have a sample or size an axis."""
         sizes = (*self.size_vars, *(axis.size for axis in self.axes))
         return tuple(dict.fromkeys([*(name for size in sizes for name in sorted(size.symbols)), *self.samples]))
+
+    def with_conditions(self, more: Iterable[SizeCondition]) -> "Header":
+        conditions = tuple(dict.fromkeys((*self.conditions, *more)))
+        return self if conditions == self.conditions else replace(self, conditions=conditions)
 
     def size(self, axis: int) -> Expr:
         return self.by_id[axis].size if axis in self.by_id else ONE

@@ -1,6 +1,7 @@
 """Symbolic sizes: building, reading, printing and comparing them. See docs/expressions.md."""
 
 from ascmodel.symbols.comparison import Verdict, at_most, compare, counterexample, is_one, is_whole, witness
+from ascmodel.symbols.conditions import SizeCondition
 from ascmodel.symbols.expr import ONE, ZERO, Expr, ceiling, floor, maximum, minimum, negated, product, symbol, total
 from ascmodel.symbols.kinds import Kind, is_name
 from ascmodel.symbols.parser import as_expr, parse, parse_wire, split_at_commas
@@ -14,6 +15,7 @@ __all__ = [
     "Expr",
     "Kind",
     "Shape",
+    "SizeCondition",
     "Verdict",
     "as_expr",
     "assignments",

@@ -13,7 +13,7 @@ from ascmodel.evaluator.syntax import statements, tidied, too_deep
 from ascmodel.evaluator.values import Budget, LimitError, Unknown
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name, parse_dtype
-from ascmodel.symbols import parse, split_at_commas
+from ascmodel.symbols import ZERO, parse, split_at_commas
 from ascmodel.tensors.language.dialects import Dialect, dialect_of
 from ascmodel.tensors.language.evaluator import FormulaEvaluator
 from ascmodel.tensors.language.names import METHODS
@@ -91,8 +91,8 @@ class FormulaText:
                 name: parse(str(value)) for name, value in self.evaluator.globals.names.items() if type(value) is int
             }
             shape = tuple(parse(text).substitute(constants) for text in texts)
-            if any(typical(size) <= 0 or typical(size).denominator > 1 for size in shape):
-                raise InputError(tr("Each size must be a whole number, and 1 or more."))
+            if any((typical(size) <= 0 and size is not ZERO) or typical(size).denominator > 1 for size in shape):
+                raise InputError(tr("Each size must be a whole number, and not negative."))
             if (dtype := parse_dtype(found[1].rpartition(".")[2])) not in KNOWN_DTYPES:
                 raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(dtype)))
             return dtype, shape

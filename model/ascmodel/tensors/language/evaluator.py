@@ -24,6 +24,10 @@ from ascmodel.tensors.language.reductions import Extremes
 from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
 from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
+from ascmodel.tensors.terms.conditions import (
+    require_equal,
+    require_within,
+)
 from ascmodel.tensors.terms.indexing import assigned, filled, subscript
 from ascmodel.tensors.terms.sizes import as_size
 from ascmodel.tensors.terms.term import Term, TermKind
@@ -218,6 +222,14 @@ class FormulaEvaluator(StatementEvaluator):
             self.scope.bind(node.name, names.builtins_of({node.name: meaning})[node.name])
         else:
             super().on_FunctionDef(node)
+
+    def on_Assert(self, node: ast.Assert) -> None:
+        """Only `==` and `<=` between sizes are heeded, as conditions of the graph."""
+        match node.test:
+            case ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right]) if not self.doubt:
+                with suppress(InputError):
+                    sizes = (as_size(plain(self.visit(side))) for side in (left, right))
+                    (require_equal if type(relation) is ast.Eq else require_within)(*sizes)
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         old = self.visit(node.target)

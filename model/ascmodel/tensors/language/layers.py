@@ -23,7 +23,10 @@ from ascmodel.tensors.terms.arithmetic import (
     subtract,
     where,
 )
-from ascmodel.tensors.terms.sizes import can_match, spelled
+from ascmodel.tensors.terms.conditions import (
+    taken_as_equal,
+)
+from ascmodel.tensors.terms.sizes import spelled
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import reshaped
 
@@ -90,7 +93,7 @@ def _glu(x: Term, dim: int = -1) -> Term:
 
 def _last_dims(x: Term, normalized_shape: Any) -> tuple[int, ...]:
     shape = sizes_of(normalized_shape)
-    if not 0 < len(shape) <= x.rank or not all(map(can_match, shape, x.shape[-len(shape) :])):
+    if not 0 < len(shape) <= x.rank or not all(map(taken_as_equal, shape, x.shape[-len(shape) :])):
         raise InputError(tr("{shape} does not end in {end}.", shape=spelled(x.shape), end=spelled(shape)))
     return tuple(range(x.rank - len(shape), x.rank))
 

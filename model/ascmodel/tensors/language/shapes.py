@@ -12,9 +12,13 @@ from ascmodel.ir.dtypes import FLOAT32, INT64
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
 from ascmodel.tensors.language.elementwise import Functions, aliases
 from ascmodel.tensors.terms.arithmetic import add, cast, multiply, operand
+from ascmodel.tensors.terms.conditions import (
+    require_within,
+    taken_as_equal,
+)
 from ascmodel.tensors.terms.indexing import filled, matrix_product, subscript, taken, taken_along
 from ascmodel.tensors.terms.promotion import promoted
-from ascmodel.tensors.terms.sizes import Dims, as_size, can_match, exact_quotient, typical
+from ascmodel.tensors.terms.sizes import Dims, as_size, exact_quotient, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 from ascmodel.tensors.terms.views import expanded, joined, joint_shape, permuted, reshaped, sliced, with_size
 
@@ -88,7 +92,7 @@ def _cut(x: Term, dim: int, *bounds: Any) -> Term:
 
 def _in_pieces(x: Term, lengths: Sequence[Expr], dim: int) -> tuple[Term, ...]:
     dim = x.dim(dim)
-    if not can_match(total(lengths), x.shape[dim]):
+    if not taken_as_equal(total(lengths), x.shape[dim]):
         message = tr("The pieces add up to {total}, but the dim has {size}.", total=total(lengths), size=x.shape[dim])
         raise InputError(message)
     starts = accumulate(lengths, initial=ZERO)
@@ -106,6 +110,7 @@ def _torch_split(x: Term, split_size_or_sections: Any, dim: int = 0) -> tuple[Te
     last = size - length * (count - 1)
     if size.symbols and typical(last, 1) > typical(length, 1):
         last = length
+    require_within(last, length)
     return _in_pieces(x, [*[length] * (count - 1), last], dim)
 
 

@@ -1,19 +1,26 @@
 """Subscripts, to read and to assign, and the terms that read whole tensors: gathers and matrix products."""
 
+import itertools
 from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, FLOATS, INT64, INTEGERS
-from ascmodel.symbols import ONE, ZERO, Expr, as_expr, maximum, minimum
+from ascmodel.symbols import ONE, ZERO, Expr, as_expr, maximum, minimum, product, total
 from ascmodel.tensors.terms.affine import Affine, weighted, whole_of
 from ascmodel.tensors.terms.arithmetic import cast, constant, operand, where
+from ascmodel.tensors.terms.conditions import (
+    taken_as_equal,
+    taken_as_negative,
+    taken_as_within,
+)
 from ascmodel.tensors.terms.promotion import INT32, promoted
-from ascmodel.tensors.terms.sizes import as_size, can_match, exact_quotient, is_within, spelled, typical
+from ascmodel.tensors.terms.sizes import Dims, as_size, exact_quotient, is_within, spelled, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 from ascmodel.tensors.terms.views import expanded, joined, joint_shape, reshaped, sliced, view, with_size
 
 _ALL = slice(None)
+_MOST_ROWS = 64
 
 
 def subscript(source: Term, key: Any) -> Term:
@@ -52,8 +59,8 @@ def _spread(source: Term, key: Any) -> list[Any]:
 
 def _place(index: Any, size: Expr) -> Expr:
     place = as_size(index)
-    place = place + size if typical(place) < 0 else place
-    if not 0 <= typical(place) < typical(size):
+    place = place + size if taken_as_negative(place) else place
+    if not (taken_as_within(ZERO, place) and taken_as_within(place + ONE, size)):
         raise InputError(tr("Index {index} is outside a dim of size {size}.", index=index, size=size))
     return place
 
@@ -65,15 +72,15 @@ def bounds(key: slice, size: Expr) -> tuple[Expr, Expr, Expr]:
         raise InputError(tr("The step of a slice cannot be 0."))
     if key.start is None and key.stop is None and step is ONE:
         return ZERO, size, ONE
-    rises = typical(step) > 0
+    rises = not taken_as_negative(step)
     low, high = (ZERO, size) if rises else (-ONE, size - ONE)
 
     def bound(given: Any, default: Expr, is_start: bool) -> Expr:
         if given is None:
             return default
-        # Where the bound on the far side is passed, the length is not positive, and a run is refused.
+        # Where the bound on the far side is passed, the length is negative, which a view notes as a condition.
         value = as_size(given)
-        is_negative = typical(value) < 0
+        is_negative = taken_as_negative(value)
         value = value + size if is_negative else value
         if value.number is None or size.number is None:
             if is_negative and is_start == rises and not is_within(low, value):
@@ -101,9 +108,12 @@ def assigned(target: Term, key: Any, value: Any) -> Term:
     """`target` after `target[key] = value`."""
     part = cast(operand(value), target.dtype)
     if isinstance(key, Term) and key.dtype == BOOL and not part.shape:
-        if key.rank > target.rank or not all(map(can_match, key.shape, target.shape)):
+        if key.rank > target.rank or not all(map(taken_as_equal, key.shape, target.shape)):
             raise InputError(tr("The mask must have the shape of the first dims of the tensor."))
         return where(reshaped(key, (*key.shape, *[ONE] * (target.rank - key.rank))), part, target)
+    walk = _walk_of(key) if isinstance(key, Term) and target.rank == 1 else None
+    if walk and key.rank and _stays_inside(walk, target.shape[0]) and _can_be_rows(walk, key.shape):
+        return _with_rows(target, walk, expanded(part, key.shape))
     keys = _spread(target, key)
     if any(isinstance(each, Term | list) for each in keys):
         raise InputError(tr("No op stores at the places that a tensor names. Assign to a slice."))
@@ -111,6 +121,20 @@ def assigned(target: Term, key: Any, value: Any) -> Term:
     pairs = zip((each for each in keys if each is not None), target.shape, strict=True)
     cuts = [bounds(each, size) if isinstance(each, slice) else (_place(each, size), ONE, ONE) for each, size in pairs]
     return _replaced(target, cuts, reshaped(part, tuple(length for _, length, _ in cuts)), 0)
+
+
+def _can_be_rows(walk: Affine, shape: Dims) -> bool:
+    moves = any(loop.axis == len(shape) - 1 for loop, _ in walk.steps)
+    return moves and (product(shape[:-1]).integer or _MOST_ROWS + 1) <= _MOST_ROWS
+
+
+def _with_rows(target: Term, walk: Affine, part: Term) -> Term:
+    """Each row of the places is a slice. Where two overlap the later one stays, as in NumPy."""
+    steps = {loop.axis: step for loop, step in walk.steps}
+    for row in itertools.product(*(range(size.integer or 0) for size in part.shape[:-1])):
+        start = walk.start + total(steps.get(dim, ZERO) * place for dim, place in enumerate(row))
+        target = _replaced(target, [(start, part.shape[-1], steps[len(row)])], subscript(part, row), 0)
+    return target
 
 
 def _replaced(target: Term, cuts: list[tuple[Expr, Expr, Expr]], part: Term, dim: int) -> Term:
@@ -152,16 +176,25 @@ def taken(table: Term, indices: Any, dim: int, *, wraps: bool = True) -> Term:
         raise InputError(tr("Indices must be a tensor of whole numbers."))
     shape = with_size(table.shape, dim, *indices.shape)
     walk = _walk_of(indices)
-    if walk and typical(walk.reach()[0]) >= 0 and typical(walk.reach()[1]) < typical(table.shape[dim]):
+    if walk and _stays_inside(walk, table.shape[dim]):
         own, end = whole_of(shape), dim + indices.rank
         return view(table, (*own[:dim], walk.at(own[dim:end]), *own[end:]), shape)
     return term(TermKind.GATHER, (table, _as_indices(indices)), ("Gather", dim, wraps), shape, table.dtype)
 
 
+def _stays_inside(walk: Affine, size: Expr) -> bool:
+    low, high = walk.reach()
+    return taken_as_within(ZERO, low) and taken_as_within(high + ONE, size)
+
+
 def taken_along(table: Term, indices: Term, dim: int, *, wraps: bool) -> Term:
     """Each index names a place along the dim, and the result has the shape of the indices."""
     pairs = zip(with_size(indices.shape, dim), with_size(table.shape, dim), strict=False)
-    if indices.dtype not in INTEGERS or indices.rank != table.rank or any(typical(a) > typical(b) for a, b in pairs):
+    if (
+        indices.dtype not in INTEGERS
+        or indices.rank != table.rank
+        or not all(itertools.starmap(taken_as_within, pairs))
+    ):
         raise InputError(tr("The indices must be whole numbers, with the rank of the tensor and no larger."))
     if indices.shape[dim] is ONE:  # the toolchain drops an axis of size 1, and would not find this one again
         twice = expanded(indices, with_size(indices.shape, dim, ONE + ONE))
@@ -201,7 +234,7 @@ def matrix_product(left: Any, right: Any) -> Term:
     dtype = promoted([left, right])
     a = left if left.rank > 1 else reshaped(left, (ONE, *left.shape))
     b = right if right.rank > 1 else reshaped(right, (*right.shape, ONE))
-    if not can_match(a.shape[-1], b.shape[-2]) or dtype not in FLOATS:
+    if not taken_as_equal(a.shape[-1], b.shape[-2]) or dtype not in FLOATS:
         message = tr(
             "{left} cannot be multiplied by {right}: both must be floats, and the inner sizes equal.",
             left=spelled(left.shape),

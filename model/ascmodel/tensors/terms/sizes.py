@@ -24,13 +24,10 @@ def typical(size: Expr, excess: int = 0) -> Fraction:
     return size.evaluate(values) or Fraction(0)
 
 
-def can_match(a: Expr, b: Expr) -> bool:
-    """For sizes that a formula needs to be equal, as it needs `d // 2` and `d - d // 2`. Not a proof."""
-    return a is b or typical(a) == typical(b)
-
-
 def is_equal(a: Expr, b: Expr) -> bool:
-    return a is b or (can_match(a, b) and typical(a, 1) == typical(b, 1) and compare(a, b) is Verdict.EQUAL)
+    return a is b or (
+        all(typical(a, excess) == typical(b, excess) for excess in (0, 1)) and compare(a, b) is Verdict.EQUAL
+    )
 
 
 def is_within(a: Expr, b: Expr) -> bool:
@@ -60,7 +57,7 @@ def whole_part(start: Expr, size: Expr) -> Expr:
 
 
 def common_size(a: Expr, b: Expr) -> Expr:
-    """Of two that can match: a number, or else the one that rounding makes smaller, so that no Load reads too far."""
+    """Of two that are taken as equal: a number, or else the one that rounding makes smaller."""
     return min(a, b, key=lambda size: (size.number is None, typical(size, 1), len(size.text)))
 
 

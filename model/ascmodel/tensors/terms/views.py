@@ -7,7 +7,12 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
 from ascmodel.tensors.terms.affine import Affine, Position, flattened, whole_of
-from ascmodel.tensors.terms.sizes import Dims, can_match, common_size, exact_quotient, is_equal, spelled, typical
+from ascmodel.tensors.terms.conditions import (
+    require_equal,
+    require_within,
+    taken_as_equal,
+)
+from ascmodel.tensors.terms.sizes import Dims, common_size, exact_quotient, is_equal, spelled, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 
 _INFERRED = -ONE
@@ -19,8 +24,12 @@ def argument(number: int, shape: Dims, dtype: int, *, is_weak: bool = False, is_
 
 
 def view(source: Term, position: Position, shape: Dims) -> Term:
-    if any(max(typical(size), typical(size, 1)) <= 0 for size in shape):
+    # Only an argument that is declared with a size of 0 may be empty.
+    if any(max(typical(size), typical(size, 1)) <= 0 for size in shape) and ZERO not in source.shape:
         raise InputError(tr("This gives an empty tensor, {shape}, which no kernel can hold.", shape=spelled(shape)))
+    for size in shape:
+        if size.operands:
+            require_within(ZERO, size)
     if source.kind is TermKind.VIEW:
         source, position = source.sources[0], tuple(each.at(position) for each in source.detail)
     if shape == source.shape and position == whole_of(shape):
@@ -49,7 +58,7 @@ def expanded(source: Term, shape: Dims) -> Term:
         return source
     lead = len(shape) - source.rank
     pairs = list(enumerate(zip(source.shape, shape[max(lead, 0) :], strict=False), lead))
-    if lead < 0 or not all(given is ONE or can_match(given, wanted) for _, (given, wanted) in pairs):
+    if lead < 0 or not all(given is ONE or taken_as_equal(given, wanted) for _, (given, wanted) in pairs):
         message = tr("{given} cannot be broadcast to {wanted}.", given=spelled(source.shape), wanted=spelled(shape))
         raise InputError(message)
     return view(source, tuple(Affine.along(dim, ONE if given is ONE else size) for dim, (given, size) in pairs), shape)
@@ -61,7 +70,7 @@ def joint_shape(*shapes: Dims) -> Dims:
         for dim, size in enumerate(shape, len(joint) - len(shape)):
             if size is ONE or size is joint[dim]:
                 continue
-            if joint[dim] is not ONE and not can_match(size, joint[dim]):
+            if joint[dim] is not ONE and not taken_as_equal(size, joint[dim]):
                 raise _mismatch(tr("The shapes {shapes} do not broadcast."), shapes, size, joint[dim])
             joint[dim] = size if joint[dim] is ONE else common_size(size, joint[dim])
     return tuple(joint)
@@ -79,7 +88,7 @@ def reshaped(source: Term, shape: Dims) -> Term:
     count, given = product(source.shape), shape
     if shape.count(_INFERRED) == 1 and (rest := -product(shape)) is not ZERO:
         shape = with_size(shape, shape.index(_INFERRED), exact_quotient(count, rest) or count // rest)
-    if not can_match(count, product(shape)) or any(typical(size) <= 0 for size in shape):
+    if typical(count) != typical(product(shape)) or any(typical(size) <= 0 for size in shape):
         message = tr("{given} cannot be reshaped to {wanted}.", given=spelled(source.shape), wanted=spelled(given))
         raise InputError(message)
     if source.kind is TermKind.MERGE:
@@ -105,7 +114,9 @@ def _runs(old: Dims, new: Dims) -> tuple[tuple[tuple[int, ...], tuple[int, ...]]
         taken, made = [left.pop(0)], [right.pop(0)]
         while gap := typical(product(old[dim] for dim in taken)) - typical(product(new[dim] for dim in made)):
             (made if gap > 0 else taken).append((right if gap > 0 else left).pop(0))
+        require_equal(product(old[dim] for dim in taken), product(new[dim] for dim in made))
         runs.append((tuple(taken), tuple(made)))
+    require_equal(product(old[dim] for dim in left), product(new[dim] for dim in right))
     return tuple(runs)
 
 
@@ -122,7 +133,7 @@ def joined(parts: Sequence[Term], dim: int) -> Term:
     shape = with_size(parts[0].shape, dim, ONE)
     for part in parts:
         other = with_size(part.shape, dim, ONE)
-        odd = next((pair for pair in zip(shape, other, strict=False) if not can_match(*pair)), None)
+        odd = next((pair for pair in zip(shape, other, strict=False) if not taken_as_equal(*pair)), None)
         if odd or part.rank != len(shape):
             sentence = tr("The shapes {shapes} cannot be joined: they must agree in all other dims.")
             raise _mismatch(sentence, (parts[0].shape, part.shape), *odd or (ONE, ONE))
