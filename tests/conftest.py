@@ -1,6 +1,7 @@
 import os
 import tempfile
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("ASCSTUDIO_TEST_PLATFORM", "offscreen")
@@ -12,6 +13,13 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from ascstudio.app import Application
+
+    return Application
 
 
 def pytest_configure(config):

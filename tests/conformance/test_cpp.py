@@ -8,20 +8,31 @@ from ascmodel.formats.graphdef.listing import listing
 from tests.conformance.data import CONFORMANCE
 
 FOLDERS = sorted(path.parent for path in CONFORMANCE.glob("graphs/*/*/graph.pbtxt"))
+INVALID_SIZE = "optimize_st__ScalarBroadcastOptimization_Same_Input"
+REFUSED = {"statements": {INVALID_SIZE}, "chain": {INVALID_SIZE, "duplicate_names", "FrexpStoreFusedGraph"}}
+
+
+def exported(style):
+    folders = [folder for folder in FOLDERS if folder.name not in REFUSED[style]]
+    return pytest.mark.parametrize("folder", folders, ids=lambda folder: folder.name)
 
 
 def there_and_back(folder, style):
     document = load(folder / "graph.pbtxt")
-    try:
-        text, losses = dumps(document, ".cpp", style=style)
-    except InputError as error:
-        pytest.skip(error.message)
+    text, losses = dumps(document, ".cpp", style=style)
     back = loads(text)
     assert back.notices == []
     return document, back, {loss.code for loss in losses}
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("style", REFUSED)
+def test_what_a_style_cannot_say_is_refused_by_node(style):
+    for folder in (folder for folder in FOLDERS if folder.name in REFUSED[style]):
+        with pytest.raises(InputError, match=r"Node \w+:"):
+            there_and_back(folder, style)
+
+
+@exported("statements")
 def test_statements_say_all(folder):
     document, back, _ = there_and_back(folder, "statements")
     assert listing(back.analysis()) == listing(document.analysis())
@@ -42,7 +53,7 @@ def computed(document, losses):
     return graph["name"], found
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@exported("chain")
 def test_a_chain_computes_the_same(folder):
     document, back, losses = there_and_back(folder, "chain")
     assert computed(back, losses) == computed(document, losses)

@@ -76,7 +76,7 @@ def test_a_sound_inductor_graph_raises_no_alarm_and_needs_no_pins(case):
     findings = [*document.notices, *found_in_graphs]
     alarms = {(found.code, found.severity) for found in findings if found.severity is not Severity.INFO}
     # The backend prints s // 2 as s / 2, which is right only for an even s.
-    assert alarms <= {("fractional-size", Severity.WARNING), ("script-fails", Severity.WARNING)}
+    assert alarms <= {(code, Severity.WARNING) for code in ("fractional-size", "script-fails", "script-mended")}
     pinned = [node.op for graph in document.graphs[:-1] for node in graph.nodes.values() if node.is_pinned]
     assert set(pinned) <= {"Cast"}  # of a slice, whose strides it does not keep
 

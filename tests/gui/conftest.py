@@ -10,7 +10,7 @@ from shiboken6 import delete, isValid
 
 from ascmodel.i18n import install_translator
 from ascmodel.storage.documents import examples
-from ascstudio.app import Application, Studio
+from ascstudio.app import Studio
 from ascstudio.binding import Binding
 from ascstudio.panels.registry import PANELS
 from ascstudio.window import document_tab
@@ -23,11 +23,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.qt_log_level_fail("WARNING"))
         item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", "(?i)font", "XDG_RUNTIME_DIR"))
-
-
-@pytest.fixture(scope="session")
-def qapp_cls():
-    return Application
 
 
 @pytest.fixture

@@ -33,6 +33,8 @@ MOST_ERROR = 1e-3
 
 _THEMSELVES = (0, 0.5, 1, 2)
 """Small counts give these numbers, which mostly mean themselves."""
+_BOUNDS = ("Maximum", "Minimum", "ClipByValue", "Gt", "Ge", "Lt", "Le")
+"""A fraction that only bounds a value, away from any Sum, is a threshold."""
 
 
 def guess_counts(kernel: Kernel, sizes: NewSizes, known: Iterable[Count]) -> list[Count]:
@@ -67,6 +69,8 @@ def guess_counts(kernel: Kernel, sizes: NewSizes, known: Iterable[Count]) -> lis
         for total, factors in totals.items():
             if (rule := rule_of(scalar, counts[total], factors, True)) and user in near(total):
                 yield factors, rule
+        if kernel.node(user).op in _BOUNDS and abs(scalar_value(kernel.node(scalar).attrs.get("value")) or 1) < 1:
+            return
         for count, factors in (*runs[user.graph].items(), *anywhere.items()):
             if rule := rule_of(scalar, count, factors, False):
                 yield factors, rule
