@@ -98,15 +98,9 @@ def _attr(value: Any, kind: str | None) -> AttrValue:
     if kind == "string" or (isinstance(value, str) and not kind):
         return as_text(value)
     number = expect(value, int | float, "number")
-    return (
-        bool(number)
-        if kind == "bool"
-        else float(number)
-        if kind == "float"
-        else as_whole(int(number))
-        if kind
-        else number
-    )
+    if kind == "bool" or (not kind and isinstance(number, bool)):
+        return bool(number)
+    return float(number) if kind == "float" or (not kind and isinstance(number, float)) else as_whole(int(number))
 
 
 def _departures(fields: Any, prefix: str) -> Iterator[tuple[str, AttrValue]]:

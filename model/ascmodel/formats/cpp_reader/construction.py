@@ -22,6 +22,7 @@ from ascmodel.formats.cpp_reader.values import (
     Mapped,
     Overloads,
     Pointer,
+    Single,
     Unsigned,
     Vector,
     copied,
@@ -50,7 +51,7 @@ class Constructor:
         if isinstance(value, int | float):
             if kind.name in INTEGERS:
                 return wrapped(value, kind.name)
-            return {"bool": bool, "double": float, "char": Char}.get(kind.name, type(value))(value)
+            return {"bool": bool, "float": Single, "double": float, "char": Char}.get(kind.name, type(value))(value)
         if type(value) is CppScope and kind.definition not in (None, value.parent):
             raise TypeError  # only its base class would be copied
         if isinstance(value, _HOLDERS):

@@ -110,7 +110,7 @@ class CppDeclarations(CppFunctions):
             return place
         elif scope.is_object and (kind.name.startswith("AscGraph") or is_op(kind)):
             return None  # a constructor will make it
-        elif kind.name in (*INTEGERS, "bool", "double") and len(self.reading.callers) > self.outer_depth:
+        elif kind.name in (*INTEGERS, "bool", "float", "double") and len(self.reading.callers) > self.outer_depth:
             return self.reading.unknown(declarator.name.text if declarator.name else kind.name)
         else:
             arguments = []

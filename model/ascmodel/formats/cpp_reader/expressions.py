@@ -30,8 +30,10 @@ from ascmodel.formats.cpp_reader.values import (
     Native,
     Overloads,
     Pointer,
+    Single,
     Tie,
     Unsigned,
+    UnsignedLiteral,
     Vector,
     as_slot,
     load,
@@ -41,7 +43,15 @@ from ascmodel.i18n import tr
 
 _NAMES = ("identifier", "qualified_identifier", "template_function", "type_identifier", "template_type")
 _WORDS = {"and": "&&", "or": "||", "not": "!"}
-_NUMBER_TYPES = {int: "int64_t", float: "double", bool: "bool", Char: "char", Unsigned: "uint64_t"}
+_NUMBER_TYPES = {
+    int: "int64_t",
+    UnsignedLiteral: "uint32_t",
+    Single: "float",
+    float: "double",
+    bool: "bool",
+    Char: "char",
+    Unsigned: "uint64_t",
+}
 _ARRAY_LENGTH = re.compile(r"sizeof\((\w+)\)\s*/\s*sizeof\((?:\1\[0\]|\*\1)\)")
 _CONSTANTS = {"true": True, "false": False, "null": None, "nullptr": None}
 
@@ -328,8 +338,13 @@ class CppExpressions(Constructor):
 
     def _on_number_literal(self, syntax: Syntax, scope: CppScope) -> Any:
         if syntax.memo is None:
-            value, is_wide = literals.number(syntax.text), syntax.text.lower().endswith(("ul", "ull", "lu"))
-            syntax.memo = wrapped(value, "uint64_t") if is_wide else value
+            value, text = literals.number(syntax.text), syntax.text.lower()
+            if isinstance(value, float):
+                syntax.memo = Single(value) if text.endswith("f") else value
+            elif text.endswith(("ul", "ull", "lu")):
+                syntax.memo = wrapped(value, "uint64_t")
+            else:
+                syntax.memo = UnsignedLiteral(value) if text.endswith("u") else value
         return syntax.memo
 
     def _on_string_literal(self, syntax: Syntax, scope: CppScope) -> str:

@@ -25,6 +25,7 @@ from ascmodel.formats.cpp_reader.values import (
     CppUnknown,
     Native,
     Overloads,
+    Single,
     Vector,
     as_slot,
     load,
@@ -198,8 +199,13 @@ def _fit(kind: CppType, value: Any) -> int:
     if isinstance(value, list) and name in ("vector", "array"):
         is_same = isinstance(value, Vector) and value.type.item().name == kind.item().name
         return 3 if is_same else min(2, _fit(kind.item(), value[0])) if value else 2
-    if isinstance(value, int | float) and name in (*INTEGERS, "bool", "double"):
-        return 3 if name == {bool: "bool", float: "double"}.get(type(value), name if name in INTEGERS else "") else 1
+    if isinstance(value, int | float) and name in (*INTEGERS, "bool", "float", "double"):
+        return (
+            3
+            if name
+            == {bool: "bool", Single: "float", float: "double"}.get(type(value), name if name in INTEGERS else "")
+            else 1
+        )
     own = repr(value) if isinstance(value, Native) else value.kind if type(value) is CppStruct else ""
     own = "string" if isinstance(value, str) else "Expression" if isinstance(value, Expr) else own
     if name == own or (kind.definition and getattr(value, "parent", None) is kind.definition):

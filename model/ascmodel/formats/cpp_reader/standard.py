@@ -13,8 +13,10 @@ from ascmodel.formats.cpp_reader.values import (
     CppScope,
     CppSlot,
     Cursor,
+    Single,
     Unsigned,
     Unsigned32,
+    UnsignedLiteral,
     Vector,
     copied,
     load,
@@ -30,8 +32,10 @@ INTEGERS = {
 """The bits of each, and whether it has a sign."""
 BYTES = {**{name: bits // 8 for name, (bits, _) in INTEGERS.items()}, "bool": 1, "char": 1, "float": 4, "double": 8}
 TYPES = {
-    **{name: name for name in (*INTEGERS, "bool", "char", "void", "array", "map", "set", "unordered_map")},
-    **dict.fromkeys(("float", "double"), "double"),
+    **{
+        name: name
+        for name in (*INTEGERS, "bool", "char", "float", "double", "void", "array", "map", "set", "unordered_map")
+    },
     **dict.fromkeys(("string", "string_view", "AscendString"), "string"),
     **dict.fromkeys(("vector", "list", "deque", "initializer_list"), "vector"),
     **dict.fromkeys(("pair", "tuple"), "tuple"),
@@ -98,6 +102,15 @@ def operate(sign: str, left: Any, right: Any) -> Any:
     if kind := _unsigned_kind(sign, left, right):
         result = operate(sign, left % 2**kind.bits, right % 2**kind.bits)
         return result if type(result) is bool else kind(result % 2**kind.bits)
+    kinds = {type(left), type(right)}
+    if UnsignedLiteral in kinds and isinstance(left, int) and isinstance(right, int):
+        result = operate(sign, int(left), int(right))
+        if min(left, right, result) < 0:
+            raise TypeError
+        return result
+    if Single in kinds and all(kind is Single or issubclass(kind, int) for kind in kinds):
+        result = operate(sign, float(Single(left)), float(Single(right)))
+        return result if type(result) is bool else Single(result)
     if sign in ("==", "!="):
         return _are_equal(left, right) == (sign == "==")
     if type(left) is Cursor:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from ctypes import c_float
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, NoReturn, Protocol
 
@@ -111,6 +112,17 @@ class Unsigned(int):
 
 class Unsigned32(Unsigned):
     bits = 32
+
+
+class UnsignedLiteral(int):
+    """Such as `1U`. Whether it wraps around depends on the width of the other operand, which is not known."""
+
+
+class Single(float):
+    """A `float`, as against a `double`."""
+
+    def __new__(cls, value: float) -> "Single":
+        return super().__new__(cls, c_float(value).value)
 
 
 class Vector(list[Any]):

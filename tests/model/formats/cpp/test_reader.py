@@ -113,6 +113,7 @@ def test_a_builder_in_a_variable_and_changes_after_build():
         ("std::vector<int> a{1, 2}; auto b = a; b[0] = 9; auto &c = a; c.push_back(5); int n = a[0] + a.back();", "6"),
         ("int n = 0; for (size_t i = 2; i < 3; --i) n += 2;", "6"),
         ("std::vector<int> v; unsigned u = 1; int n = (v.size() - 1 > 5) + (u - 2 > 0) + int(v.size() - 2);", "0"),
+        ("float a = 16777216; a += 1; double d = 0.1f; int n = (a == 16777216) + 2 * (d != 0.1) + 4U;", "7"),
         ("auto f = [] { static int c = 0; return ++c; }; f(); int n = f();", "2"),
         (
             "std::vector<int> a{1, 2}, b; std::transform(a.begin(), a.end(), std::back_inserter(b), "
