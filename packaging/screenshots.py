@@ -90,6 +90,20 @@ def editor(window: MainWindow) -> QWidget:
 
 
 @scene
+def layer_norm(window: MainWindow) -> QWidget:
+    text = """def layer_norm(x: "float32[rows, 768]", gamma: "float32[768]", beta: "float32[768]"):
+    centred = x - x.mean(-1, keepdim=True)
+    variance = (centred * centred).mean(-1, keepdim=True)
+    return centred * torch.rsqrt(variance + 1e-5) * gamma + beta
+"""
+    window.show_document(loads(text), "layer_norm")
+    window.bring_up(PANELS["formula"])
+    settle(window)
+    select(window, "variance")
+    return window
+
+
+@scene
 def ops(window: MainWindow) -> QWidget:
     window.session.choose_soc("v1")
     return alone(window, PANELS["ops"], 260, 420)

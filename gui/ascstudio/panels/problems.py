@@ -29,7 +29,8 @@ class ProblemsPanel(FindingRows[FindingKey]):
         if owner.source:
             where = tr(_SOURCES[owner.source]) if owner.source in _SOURCES else ""
         elif len(graphs) > 1:
-            where = graphs[owner.graph].title[-28:]
+            title = graphs[owner.graph].title
+            where = title if len(title) <= 28 else f"…{title[-27:]}"
         else:
             where = tr("Graph") if owner.node == NONE else ""
         place = self.finding(row).place
