@@ -1,12 +1,12 @@
 """`ascstudio profile`: why a profiled step is slow."""
 
-import atexit
 import gc
 
 import click
 
 from ascstudio.cli.profile.configs import check, detect, export
 from ascstudio.cli.profile.reports import compare, draft, ranks, report
+from ascstudio.startup import end_start
 
 
 @click.group("profile", commands=[report, ranks, compare, draft, check, detect, export])
@@ -19,5 +19,4 @@ def command(context: click.Context) -> None:
     """
     # These commands make next to no cycles, and looking for them would take a tenth of their time.
     gc.disable()
-    context.call_on_close(gc.enable)
-    atexit.register(gc.freeze)
+    context.call_on_close(end_start)

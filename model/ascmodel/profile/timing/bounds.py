@@ -143,7 +143,7 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
     )
     groups = []
     table = table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True)
-    for row in table.collect().iter_rows(named=True):
+    for row in table.collect(engine="in-memory").iter_rows(named=True):
         count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
         speed = count * len(row["index"]) / row["duration"] * 1e9 if count and row["duration"] else None
         peak = chip.peak(dtype) if chip else None
