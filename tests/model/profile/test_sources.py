@@ -123,6 +123,19 @@ def test_members_stay_inside_the_temporary_folder_and_links_are_not_followed(tmp
     assert [file.name for file in tmp_path.iterdir()] == ["a.tar"]
 
 
+@pytest.mark.parametrize(
+    "folders", [["a/" * 1500], ["x" * 300 + "/"], ["任\0务/"], ["a/", "../a/"], ["", "kernel_details.csv/"]]
+)
+def test_a_member_that_cannot_be_unpacked_is_named(tmp_path, folders):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        for folder in folders:
+            member = tarfile.TarInfo(f"{folder}kernel_details.csv")
+            member.size = len(TABLE)
+            archive.addfile(member, io.BytesIO(TABLE.encode()))
+    with pytest.raises(InputError, match=r"kernel_details\.csv' cannot be unpacked"):
+        read_capture(tmp_path / "a.tar")
+
+
 def test_errors_and_limits_of_an_archive(tmp_path, monkeypatch):
     def packed(name, text):
         with zipfile.ZipFile(path := tmp_path / f"{name}.zip", "w") as archive:

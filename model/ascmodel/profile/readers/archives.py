@@ -21,6 +21,7 @@ from ascmodel.progress import Progress, unwatched
 
 MAX_UNPACKED_BYTES = 32 * 2**30
 MAX_MEMBERS = 1_000_000
+MAX_DEPTH = 64
 _SPARE_DISK_BYTES = 2**28
 _PEEKED_BYTES = 2**23
 _BLOCK_BYTES = 2**22
@@ -179,9 +180,25 @@ def _too_large() -> InputError:
     return InputError(tr("The archive unpacks to more than the limit of {size} GiB.", size=MAX_UNPACKED_BYTES // 2**30))
 
 
+def _created(folder: UnpackedFolder, parts: list[str], name: str, names: dict[Path, str]) -> IO[bytes]:
+    """`names` has the member behind each file so far. Only a later version of that member may replace it."""
+    target = Path(folder.name, *parts)
+    cause = tr("Another file would be unpacked to the same place.")
+    if len(parts) > MAX_DEPTH:
+        cause = tr("It lies more than {count} folders deep.", count=MAX_DEPTH)
+    elif Path(names.setdefault(target, name)) == Path(name):
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            return target.open("wb")
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or str(error)
+    raise InputError(tr("{name} cannot be unpacked: {cause}", name=repr(name[-120:]), cause=cause))
+
+
 def _unpack(path: Path, members: Callable[[IO[bytes]], Iterator[_Member]], progress: Progress) -> UnpackedFolder:
     folder = UnpackedFolder()
     written, free, size = 0, shutil.disk_usage(folder.name).free - _SPARE_DISK_BYTES, path.stat().st_size
+    names: dict[Path, str] = {}
     with damage_explained(), path.open("rb") as file:
         for count, (name, open_member) in enumerate(members(file)):
             progress(file.tell() / size)
@@ -189,8 +206,7 @@ def _unpack(path: Path, members: Callable[[IO[bytes]], Iterator[_Member]], progr
                 raise InputError(tr("The archive has more than the limit of {count:,} files.", count=MAX_MEMBERS))
             if not _is_wanted(parts := _safe_parts(name)) or not (source := open_member()):
                 continue
-            (target := Path(folder.name, *parts)).parent.mkdir(parents=True, exist_ok=True)
-            with source, target.open("wb") as sink:
+            with source, _created(folder, parts, name, names) as sink:
                 while block := source.read(_BLOCK_BYTES):
                     if (written := written + len(block)) > MAX_UNPACKED_BYTES:
                         raise _too_large()
