@@ -20,6 +20,7 @@ from ascmodel.findings import Finding, Fix, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.graph import Graph
+from ascmodel.lowering.custom_ops import meanings_of
 from ascmodel.ops.catalogue import SOCS
 
 if TYPE_CHECKING:
@@ -59,14 +60,18 @@ class Forecast:
         self.socs = [setting.soc] if setting.soc else list(ARCHITECTURES)
         self.errors = _errors_of(analysis)
         """Those of the analysis, which hold for every SoC in question."""
+        self._meant, self._owners, failures = meanings_of(analysis)
         self.unknown = self._what_is_unknown()
         """Why the rules cannot judge the graph, if they cannot."""
         self._flow: Flow | None = None
         self._obstacles: dict[str, list[Obstacle]] = {soc: [] for soc in self.socs}
-        self._lacking: dict[str, list[tuple[int, Finding]]] = {soc: [] for soc in self.socs}
+        self._lacking: dict[str, list[tuple[int, Finding]]] = {
+            soc: [(key, Finding("custom-formula", Severity.ERROR, reason)) for key, reason in failures.items()]
+            for soc in self.socs
+        }
         is_hint = not (self._header.fused or self._header.graph_type or self._header.schedule or setting.is_later_stage)
         if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
-            self._apply_rules(flow_of(analysis))
+            self._apply_rules(flow_of(self._meant))
         elif self._header.fused:
             self._obstacles = {soc: list(unused_argument(self._nodes)) for soc in self.socs}
 
@@ -82,6 +87,10 @@ class Forecast:
     @property
     def computes(self) -> bool:
         return bool(self.unknown or (self._flow and self._flow.computing))
+
+    @property
+    def _own_flow(self) -> Flow | None:
+        return None if self._owners else self._flow
 
     def fails_on(self, soc: str) -> bool:
         is_blocked = any(each.severity is Severity.ERROR for each in self._obstacles[soc])
@@ -123,9 +132,8 @@ class Forecast:
             return tr("the compiler first merges the inner graphs")
         if self.setting.has_siblings and any(kind_of(node.op) is MATMUL for node in self._nodes.values()):
             return tr("a MatMul shares its kernel with other graphs")
-        ops = sorted(
-            op for op in {node.op for node in self._nodes.values()} if kind_of(op) is UNMODELLED or op == "IndexExpr"
-        )
+        used = {node.op for node in self._meant.graph.nodes.values()}
+        ops = sorted(op for op in used if kind_of(op) is UNMODELLED or op == "IndexExpr")
         return tr("the rules do not cover {ops}", ops=", ".join(ops[:3])) if ops else ""
 
     def _apply_rules(self, flow: Flow) -> None:
@@ -135,9 +143,25 @@ class Forecast:
         for soc in self.socs:
             self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
             if flow.computing and flow.is_regular and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
-                self._lacking[soc] += () if setting.soc else lacking_on(soc, self._analysis, flow)
+                self._lacking[soc] += () if setting.soc else lacking_on(soc, self._meant, flow)
                 plan = SchedulerPlan(flow, device_of(soc, setting.device), self._passed)
                 self._obstacles[soc] = obstacles_of(plan)
+            if self._owners:
+                self._blame_custom_ops(soc)
+
+    def _blame_custom_ops(self, soc: str) -> None:
+        """What is found on a part of a custom op is shown on the op itself."""
+        owners, meant = self._owners, self._meant
+        inside = [(key, found) for key in owners if key in meant.flagged for found in meant.findings_of(key)]
+        lacking = [*self._lacking[soc], *(pair for pair in inside if pair[1].severity is Severity.ERROR)]
+        self._lacking[soc] = [
+            (owners[key], Finding(found.code, found.severity, found.message)) if key in owners else (key, found)
+            for key, found in lacking
+        ]
+        self._obstacles[soc] = [
+            replace(each, node=owners[each.node], port=None) if each.node in owners else each
+            for each in self._obstacles[soc]
+        ]
 
     def _finding(self, by_soc: dict[str, Obstacle], worst: Severity) -> Finding:
         first = next(iter(by_soc.values()))
@@ -152,6 +176,8 @@ class Forecast:
         from ascmodel.compiling.node_fixes import fix_of_node
         from ascmodel.compiling.restructuring.search import REWRITES
 
+        if self._owners:  # a fix would be for a graph that has other nodes
+            return None
         if obstacle.code in REWRITES:
             return self._restructuring_fix()
         buffer = buffer_of(self._nodes[obstacle.node])
@@ -190,7 +216,7 @@ def _restructured(index: int, document: Forecasting) -> DocumentEdit:
 def _widened(end: Crossing, document: Forecasting) -> DocumentEdit:
     from ascmodel.compiling.restructuring.edits import widening_edit
 
-    return widening_edit(document.graphs, end, lambda index: document.forecast(index)._flow)
+    return widening_edit(document.graphs, end, lambda index: document.forecast(index)._own_flow)
 
 
 def _errors_of(analysis: Analysis) -> list[Finding]:

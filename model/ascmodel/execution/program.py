@@ -20,10 +20,10 @@ from ascmodel.document.selection import choose_graph
 from ascmodel.errors import InputError
 from ascmodel.execution.bodies import with_bodies
 from ascmodel.findings import Finding, Place
-from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
 from ascmodel.ir.vectors import tile_elements, tile_repeats
 from ascmodel.ir.view import View
+from ascmodel.lowering.custom_ops import with_meanings
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext

@@ -9,9 +9,9 @@ from ascmodel.document.document import Document
 from ascmodel.document.scheduling import without_schedule
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formula.custom_ops import with_meanings
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
+from ascmodel.lowering.custom_ops import with_meanings
 
 
 def spelled_as_hint(document: Document, index: int) -> tuple[Graph, list[Finding]]:

@@ -10,7 +10,6 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.authoring import Inlet, data_for, reads_buffers
 from ascmodel.document.nodes import new_node, start
 from ascmodel.errors import InputError
-from ascmodel.formula.grafting import graft, term_of
 from ascmodel.formula.pieces import Piece
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
@@ -20,6 +19,7 @@ from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Access, Params, Source
 from ascmodel.layout.layers import lay_out
 from ascmodel.layout.shapes import free_spot, shifted
+from ascmodel.lowering.grafting import graft, term_of
 from ascmodel.symbols import ONE, symbol
 from ascmodel.tensors.function import FormulaText, parameters_of, tensors_in
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain

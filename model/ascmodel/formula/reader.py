@@ -11,11 +11,11 @@ from ascmodel.errors import InputError
 from ascmodel.evaluator.objects import Function
 from ascmodel.evaluator.syntax import tidied
 from ascmodel.findings import Finding, Place, Severity
-from ascmodel.formula.lowering.graphs import Namer
-from ascmodel.formula.lowering.kernel import lower
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.linked_text import LinkedText, NodeKey, Span
+from ascmodel.lowering.graphs import Namer
+from ascmodel.lowering.kernel import lower
 from ascmodel.symbols import is_name, symbol
 from ascmodel.tensors.function import FormulaText, parameters_of
 from ascmodel.tensors.language.values import SymbolicSize, Variable

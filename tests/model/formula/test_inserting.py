@@ -138,3 +138,23 @@ def test_a_custom_op_whose_formula_does_not_fit(document, text, reason):
     with_custom_op(document, text, "exp")
     assert any(reason in found.message for found in document.findings() if found.code == "custom-formula")
     assert not run(document).is_complete
+
+
+@pytest.mark.parametrize(
+    ("body", "by_soc"),
+    [
+        ("F.silu(x) * x", {"v1": True, "v2": True}),
+        ("x.softmax(0)", {"v1": False, "v2": False}),
+        ("x.sin() * 2", {"v1": False, "v2": True}),
+        ("x - x.sum(0, keepdim=True) - x.sum(1, keepdim=True)", {"v1": False, "v2": False}),
+    ],
+)
+@pytest.mark.parametrize("soc", [None, "v1"])
+def test_a_custom_op_gets_the_verdict_of_its_ops(body, by_soc, soc):
+    document = loads('def f(x: "float32[30, 80]"):\n    h = x.exp()\n    return h')
+    document.swap("soc", soc)
+    with_custom_op(document, f"def mine(x):\n    return {body}", "h")
+    (mine,) = (node.name for node in document.graphs[0].nodes.values() if node.op == "Mine")
+    assert document.verdict().by_soc == ({soc: by_soc[soc]} if soc else by_soc)
+    blamed = {found.place.node for found in document.findings() if found.severity is not Severity.INFO}
+    assert blamed == (set() if by_soc["v1"] else {mine})

@@ -260,3 +260,19 @@ def test_a_long_chain_is_not_computed_again_in_each_graph():
     text = function("; ".join([*lines, "x"]))
     assert ops(loads(text)).count("Add") < 60 * 6
     assert_same(executed(text, SIZES, [X])[0], list(computed(text, X).outputs.values()), 1e-4)
+
+
+def test_division_towards_zero_at_the_ends_of_the_dtype():
+    x, y = np.array([[-128, -128, 127, -7, 7, -6, 0], [3, -128, -128, 2, -2, 3, -5]], np.int8)
+    text = 'def f(x: "int8[7]", y: "int8[7]"):\n    return torch.div(x, y, rounding_mode="trunc")'
+    assert run(loads(text), {}, {"in0": x, "in1": y}).outputs["out0"].tolist() == [-42, 1, 0, -3, -3, -2, 0]
+
+
+def test_numpys_reciprocal_of_whole_numbers_is_whole():
+    x = np.array([1, -1, 2, -7], np.int32)
+    result = run(loads(function("np.reciprocal(x)", 'x: "int32[4]"')), {}, {"in0": x})
+    assert result.outputs["out0"].tolist() == [1, -1, 0, 0]
+
+
+def test_a_device_changes_nothing():
+    assert ops(loads(function('x.to(x.device).to("cuda:0", torch.float16)'))) == ops(loads(function("x.half()")))

@@ -89,9 +89,16 @@ def _divide(x: Any, other: Any, *, rounding_mode: str | None = None) -> Term:
     if rounding_mode not in ("floor", "trunc"):
         raise _no_such_mode(rounding_mode)
     if rounding_mode == "trunc" and promoted([operand(x), operand(other)]) not in FLOATS:
-        size = applied("FloorDiv", applied("Abs", x), abs(other) if isinstance(other, int) else applied("Abs", other))
-        return multiply(size, applied("Sign", multiply(applied("Sign", x), other)))
+        # Not by way of Abs, which overflows at the lowest value of the dtype.
+        low = applied("FloorDiv", x, other)
+        is_too_low = logical("LogicalAnd", compared("Lt", low, 0), compared("Ne", multiply(low, other), x))
+        return where(is_too_low, add(low, 1), low)
     return applied("FloorDiv" if rounding_mode == "floor" else "TruncDiv", x, other)
+
+
+def whole_reciprocal(x: Any) -> Term:
+    """NumPy's, which keeps the dtype of whole numbers."""
+    return _divide(1, x, rounding_mode=None if promoted([operand(x)]) in FLOATS else "trunc")
 
 
 def _no_such_mode(mode: object) -> InputError:

@@ -223,10 +223,10 @@ class FormulaEvaluator(StatementEvaluator):
         else:
             super().on_FunctionDef(node)
 
-    def on_Assert(self, node: ast.Assert) -> None:
+    def on_Assert(self, node: ast.stmt) -> None:
         """Only `==` and `<=` between sizes are heeded, as conditions of the graph."""
-        match node.test:
-            case ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right]) if not self.doubt:
+        match node:
+            case ast.Assert(ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right])) if not self.doubt:
                 with suppress(InputError):
                     sizes = (as_size(plain(self.visit(side))) for side in (left, right))
                     (require_equal if type(relation) is ast.Eq else require_within)(*sizes)

@@ -10,6 +10,7 @@ from ascmodel.tensors.language.layers import absolute, exp, log, log_softmax, lo
 from ascmodel.tensors.language.reductions import in_float32, mean, summed
 from ascmodel.tensors.language.shapes import unsqueeze
 from ascmodel.tensors.terms.arithmetic import (
+    add,
     cast,
     compared,
     divide,
@@ -41,6 +42,13 @@ def _huber(x: Term, target: Term, delta: float = 1.0) -> Term:
 def _binary_cross_entropy(x: Term, target: Term) -> Term:
     hit, miss = maximum(log(x), -100), maximum(log(subtract(1, x)), -100)
     return subtract(multiply(subtract(target, 1), miss), multiply(target, hit))
+
+
+def _with_logits(x: Term, target: Term, pos_weight: Term | None = None) -> Term:
+    hit = logsigmoid(x)
+    if pos_weight is not None:
+        hit = multiply(hit, add(multiply(subtract(pos_weight, 1), target), 1))
+    return subtract(multiply(subtract(1, target), x), hit)
 
 
 def _kl_div(x: Term, target: Term, *, reduction: str = "mean", log_target: bool = False) -> Term:
@@ -77,9 +85,7 @@ _LOSSES: Functions = {
         lambda x, target, beta=1.0: divide(_huber(x, target, beta), beta) if beta else absolute(subtract(x, target))
     ),
     "binary_cross_entropy": _loss(_binary_cross_entropy),
-    "binary_cross_entropy_with_logits": _loss(
-        lambda x, target: subtract(multiply(subtract(1, target), x), logsigmoid(x))
-    ),
+    "binary_cross_entropy_with_logits": _loss(_with_logits),
     "kl_div": _kl_div,
     "nll_loss": _nll_loss,
     "cross_entropy": _cross_entropy,

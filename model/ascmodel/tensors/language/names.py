@@ -1,6 +1,7 @@
 """Which function a name stands for, in each module and as a method, and how its arguments are passed."""
 
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -11,7 +12,7 @@ from ascmodel.evaluator.values import Builtin, Module
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, FLOATS, INT64, dtype_name
 from ascmodel.tensors.language.dialects import Dialect
-from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions
+from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions, whole_reciprocal
 from ascmodel.tensors.language.layers import LAYERS
 from ascmodel.tensors.language.losses import LOSSES
 from ascmodel.tensors.language.products import PRODUCTS
@@ -23,7 +24,8 @@ from ascmodel.tensors.terms.promotion import KNOWN_DTYPES, limits
 
 COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS | LOSSES | PRODUCTS
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES
-NUMPY: Functions = COMMON | NUMPY_REDUCTIONS | NUMPY_SHAPES | {"equal": lambda x, other: compared("Eq", x, other)}
+NUMPY: Functions = COMMON | NUMPY_REDUCTIONS | NUMPY_SHAPES
+NUMPY |= {"equal": lambda x, other: compared("Eq", x, other), "reciprocal": whole_reciprocal}
 CAST_METHODS = {
     name: CODES[dtype]
     for name, dtype in {
@@ -40,6 +42,7 @@ _KEYWORDS = {
     **{"axis1": "dim0", "axis2": "dim1", "split_size": "split_size_or_sections"},
 }
 _WITHOUT_EFFECT = ("device", "non_blocking", "requires_grad")
+_DEVICE = re.compile(r"(cpu|cuda|npu)(:\d+)?")
 _FLOAT_LIMITS = {
     "float16": (2.0**-10, 2.0**-14, 65504.0),
     "bfloat16": (2.0**-7, 2.0**-126, 3.3895313892515355e38),
@@ -83,6 +86,8 @@ def invoke(name: str, function: Callable[..., Any], values: list[Any], named: di
         for key, value in named.items()
         if key not in _WITHOUT_EFFECT
     }
+    if name == "to":
+        values = [each for each in values if not (isinstance(each, str) and _DEVICE.fullmatch(each))]
     if name in ("astype", "to", "type"):
         values = [values[0], *map(dtype_of, values[1:])] if values else values
     if keywords.get("dtype") is not None and type(keywords["dtype"]) is not DTypeCode:
@@ -100,9 +105,11 @@ def invoke(name: str, function: Callable[..., Any], values: list[Any], named: di
     if in_place:
         first.update(result)
     may_share = name in VIEWS or name in ("transpose", "split", "dropout")
-    if in_place or (may_share and result is first.term and name not in ("astype", "flatten")):
+    copies = name in ("astype", "flatten") or named.get("copy")
+    if in_place or (may_share and result is first.term and not copies):
         return first
     is_copy = name in ("astype", "to", "type", "type_as") and named.get("copy", True)
+    is_copy = is_copy or (name == "flatten" and first.term.is_numpy)
     return held(result, first.memory if may_share and not is_copy else None)
 
 

@@ -281,7 +281,8 @@ VIEWS: Functions = aliases(
         "unbind unstack": unbind,
         "contiguous ascontiguousarray detach": lambda x: x,
         "asarray as_tensor": _tensor,
-        "to astype type": lambda x, dtype, *, copy=True: _converted(x, dtype),
+        "to": lambda x, dtype=None, *, copy=False: x if dtype is None else _converted(x, dtype),
+        "astype type": lambda x, dtype, *, copy=True: _converted(x, dtype),
         "type_as": lambda x, other: cast(x, other.dtype),
     }
 )
@@ -312,6 +313,9 @@ SHAPES: Functions = aliases(
         "ones_like": lambda x, dtype=None: _like(x, 1, dtype),
         "new_zeros new_empty": lambda x, *sizes: _uniform(0, *sizes, dtype=x.dtype),
         "new_ones": lambda x, *sizes: _uniform(1, *sizes, dtype=x.dtype),
+        "new_full": lambda x, size, fill_value, dtype=None: _full(
+            size, fill_value, x.dtype if dtype is None else dtype
+        ),
         "tensor array": _tensor,
         "clone copy": lambda x: x,
     }

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from ascmodel.formula.lowering.dtypes import carrier, route
 from ascmodel.ir.dtypes import FLOATS, holds
+from ascmodel.lowering.dtypes import carrier, route
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import Expr
 from ascmodel.tensors.terms.affine import Loop

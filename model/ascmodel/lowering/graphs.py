@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from ascmodel.analysis.lifting import lift
-from ascmodel.formula.lowering.body import Body
-from ascmodel.formula.lowering.dtypes import stored_as
-from ascmodel.formula.lowering.planned import SECOND_OUTPUT, PlannedNode
-from ascmodel.formula.lowering.whole_reads import BufferRead, WholeRead
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import AttrValue, Node, Params, Source
 from ascmodel.ir.view import Pin, View
 from ascmodel.linked_text import Span
+from ascmodel.lowering.body import Body
+from ascmodel.lowering.dtypes import stored_as
+from ascmodel.lowering.planned import SECOND_OUTPUT, PlannedNode
+from ascmodel.lowering.whole_reads import BufferRead, WholeRead
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE, ZERO, Expr, contiguous_strides, product, symbol
 from ascmodel.tensors.labels import Labels

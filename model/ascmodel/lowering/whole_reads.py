@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.formula.lowering.loops import LoopNest
 from ascmodel.i18n import tr
+from ascmodel.lowering.loops import LoopNest
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE, Expr
 from ascmodel.tensors.terms.affine import Affine, Loop, Position

@@ -1,9 +1,10 @@
-"""A custom op that has a formula is run and exported as the ops that it stands for."""
+"""A custom op that has a formula is run, judged and exported as the ops that it stands for."""
+
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.nodes import start
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
@@ -11,11 +12,29 @@ from ascmodel.ir.node import Source
 from ascmodel.ops.definitions import definition_of
 
 
+class Meanings(NamedTuple):
+    analysis: Analysis
+    """With ordinary ops in place of the custom ones."""
+    owners: dict[int, int]
+    """From each of those nodes to the custom op that it is part of."""
+    failures: dict[int, str]
+    """Why a custom op could not be replaced."""
+
+
 def with_meanings(analysis: Analysis) -> Analysis:
+    meanings = meanings_of(analysis)
+    for node_id, reason in meanings.failures.items():
+        raise InputError(tr("Node {name}: {reason}", name=analysis.graph.nodes[node_id].name, reason=reason))
+    return meanings.analysis
+
+
+def meanings_of(analysis: Analysis) -> Meanings:
     """The node that gives an op's first result takes its id and name. An op that has an error stays as it is."""
     formulas = {op: formula for op, text in analysis.rules.items() if (formula := definition_of(text).formula)}
     if not formulas or not any(node.op in formulas for node in analysis.graph.nodes.values()):
-        return analysis
+        return Meanings(analysis, {}, {})
+    owners: dict[int, int] = {}
+    failures = {}
     expanded = Analysis(analysis.graph.snapshot(), analysis.soc, analysis.rules, analysis.index)
     for node_id in analysis.wiring.order():
         node = expanded.graph.nodes.get(node_id)
@@ -25,18 +44,19 @@ def with_meanings(analysis: Analysis) -> Analysis:
             and all(found.severity is not Severity.ERROR for found in analysis.findings_of(node_id))
         ):
             try:
-                _expand(expanded, node_id, formulas[node.op])
+                owners |= dict.fromkeys(_expand(expanded, node_id, formulas[node.op]), node_id)
             except InputError as error:
-                raise InputError(tr("Node {name}: {reason}", name=node.name, reason=error.message)) from None
-    return expanded
+                failures[node_id] = error.message
+    return Meanings(expanded, owners, failures)
 
 
-def _expand(analysis: Analysis, node_id: int, formula: str) -> None:
-    from ascmodel.formula.grafting import graft, term_of
+def _expand(analysis: Analysis, node_id: int, formula: str) -> list[int]:
+    """Returns the ids of the nodes that stand for it."""
+    from ascmodel.lowering.grafting import graft, term_of
     from ascmodel.tensors.meaning import Meaning
     from ascmodel.tensors.terms.conditions import noting_conditions
 
-    meaning, draft, node = Meaning(formula), start(analysis), analysis.graph.nodes[node_id]
+    meaning, draft, node = Meaning(formula), analysis.draft(), analysis.graph.nodes[node_id]
     sources = [source for source in node.inputs if source]
     with noting_conditions() as conditions:
         results = meaning.results([term_of(analysis, source, is_numpy=meaning.is_numpy) for source in sources])
@@ -52,11 +72,13 @@ def _expand(analysis: Analysis, node_id: int, formula: str) -> None:
             if added:
                 draft.update(key, inputs=tuple(each and renumbered.get(each, each) for each in added.inputs))
         moved = {old: renumbered.get(new, new) for old, new in moved.items()}
+    parts = list(draft.nodes)
     for key in analysis.wiring.consumers[node_id]:
         draft.update(key, inputs=tuple(each and moved.get(each, each) for each in draft[key].inputs))
     analysis.apply(draft.edit(""))
-    draft = start(analysis)
+    draft = analysis.draft()
     draft.remove(
         {key for key, _ in sources if analysis.spec(key).family.is_load and not analysis.wiring.consumers[key]}
     )
     analysis.apply(draft.edit(""))
+    return parts

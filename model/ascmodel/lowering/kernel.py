@@ -6,15 +6,15 @@ from heapq import heappop, heappush
 from itertools import combinations, islice
 
 from ascmodel.errors import InputError
-from ascmodel.formula.lowering.body import Body
-from ascmodel.formula.lowering.dtypes import stored_as
-from ascmodel.formula.lowering.graphs import GraphDraft, Namer, buffers_of, fill, needed
-from ascmodel.formula.lowering.loops import AxisSplitError, cover
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ir.view import NO_PIN
+from ascmodel.lowering.body import Body
+from ascmodel.lowering.dtypes import stored_as
+from ascmodel.lowering.graphs import GraphDraft, Namer, buffers_of, fill, needed
+from ascmodel.lowering.loops import AxisSplitError, cover
 from ascmodel.symbols import Expr, product
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.terms.affine import Position, loops_of

@@ -6,14 +6,14 @@ from itertools import combinations
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import lift_node
 from ascmodel.errors import InputError
-from ascmodel.formula.lowering.body import Body, ExistingNode
-from ascmodel.formula.lowering.graphs import Namer, buffers_of, needed, plain_node
-from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
 from ascmodel.ir.dtypes import BOOL, UINT8, dtype_name
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import Pin, View
+from ascmodel.lowering.body import Body, ExistingNode
+from ascmodel.lowering.graphs import Namer, buffers_of, needed, plain_node
+from ascmodel.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.ops.family import NodeContext, Tensor
 from ascmodel.symbols import ONE, ZERO, Expr, is_one

@@ -9,15 +9,15 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from ascmodel.errors import InputError
-from ascmodel.formula.lowering.dtypes import carrier, stored_as
-from ascmodel.formula.lowering.loops import LoopNest
-from ascmodel.formula.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode, Planner
-from ascmodel.formula.lowering.substitutes import substitute
-from ascmodel.formula.lowering.whole_reads import factors, gathering, lies_on_loops, multiplying
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, BOOL, FLOAT32
 from ascmodel.ir.node import Source
 from ascmodel.ir.view import View
+from ascmodel.lowering.dtypes import carrier, stored_as
+from ascmodel.lowering.loops import LoopNest
+from ascmodel.lowering.planned import EXISTING, SECOND_OUTPUT, PlannedNode, Planner
+from ascmodel.lowering.substitutes import substitute
+from ascmodel.lowering.whole_reads import factors, gathering, lies_on_loops, multiplying
 from ascmodel.symbols import ONE, ZERO, Expr
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.terms.affine import Affine, Position, flattened, loops_of, weighted
