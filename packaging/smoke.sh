@@ -21,7 +21,7 @@ else
 fi
 "$PROGRAM" run softmax.py --size n=100 --out golden.npz >/dev/null
 "$PROGRAM" rule "$EXAMPLES/rule_pool.json" >/dev/null
-"$PROGRAM" options "$EXAMPLES/options-atc.sh" --level O1 >/dev/null
+"$PROGRAM" options "$EXAMPLES/options-atc.sh" --level O1 --fix >/dev/null
 "$PROGRAM" profile report "$EXAMPLES/profile-synthetic.csv" --out report.html >/dev/null
 test -s golden.npz
 test -s report.html
