@@ -276,3 +276,21 @@ def test_numpys_reciprocal_of_whole_numbers_is_whole():
 
 def test_a_device_changes_nothing():
     assert ops(loads(function('x.to(x.device).to("cuda:0", torch.float16)'))) == ops(loads(function("x.half()")))
+
+
+@pytest.mark.parametrize(
+    ("body", "dtype"),
+    [
+        ("x * np.abs(-2)", "int64"),
+        ("np.where(x > 0, x, -np.maximum(300, 1) + 1)", "int64"),
+        ("x * int(np.sqrt(4))", "int8"),
+        ("x[: np.minimum(2, 3)] * (2 if np.sqrt(2) > 1 else 3)", "int8"),
+        ("x.astype(np.float16) * (1 / np.sqrt(2 / np.pi))", "float32"),
+        ("import math; x.astype(np.float16) * math.sqrt(np.abs(4)) * float(np.sqrt(4))", "float16"),
+    ],
+)
+def test_what_numpy_makes_of_numbers_widens_an_array(body, dtype):
+    x, text = np.array([127, -128, 3], np.int8), function(body, 'x: "int8[3]"')
+    result = run(loads(text), {}, {"in0": x}).outputs["out0"]
+    assert result.dtype == dtype
+    np.testing.assert_allclose(result, executed(text, {}, [x])[0][0], 1e-6)

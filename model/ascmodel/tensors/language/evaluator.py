@@ -21,6 +21,7 @@ from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.helpers import meaning_of
 from ascmodel.tensors.language.names import Conversion, invoke, unknown_name
 from ascmodel.tensors.language.reductions import Extremes
+from ascmodel.tensors.language.scalars import as_numpy_scalar, as_python_number, is_numpy_scalar
 from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
 from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
@@ -64,12 +65,13 @@ class TensorLibrary(Library):
         if is_ours and not (isinstance(left, list | tuple) or isinstance(right, list | tuple)):
             self.budget.spend(8)
             return operate(op, left, right)
-        return super().binary(op, left, right)
+        result = super().binary(op, as_python_number(left), as_python_number(right))
+        return as_numpy_scalar(result) if is_numpy_scalar(left) or is_numpy_scalar(right) else result
 
     def compare(self, op: type, left: Any, right: Any) -> Any:
         if op in OPERATIONS and (isinstance(left, _OURS) or isinstance(right, _OURS)):
             return operate(op, left, right)
-        return super().compare(op, left, right)
+        return super().compare(op, as_python_number(left), as_python_number(right))
 
     def items(self, value: Any) -> list[Any]:
         return super().items(held(unbind(value.term), value.memory) if isinstance(value, Variable) else value)
@@ -245,9 +247,12 @@ class FormulaEvaluator(StatementEvaluator):
 
     def on_UnaryOp(self, node: ast.UnaryOp) -> Any:
         value = self.visit(node.operand)
+        if type(value) is Unknown or (type(node.op) is ast.UAdd and self.dialect is Dialect.TORCH):
+            return value
         if isinstance(value, _OURS) and type(node.op) is not ast.Not:
             return operate(type(node.op), value)
-        return value if type(value) is Unknown else OPERATORS[type(node.op)](value)
+        result = OPERATORS[type(node.op)](value)
+        return as_numpy_scalar(result) if is_numpy_scalar(value) else result
 
     def on_Compare(self, node: ast.Compare) -> Any:
         outcome = super().on_Compare(node)

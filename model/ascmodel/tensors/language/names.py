@@ -17,6 +17,7 @@ from ascmodel.tensors.language.layers import LAYERS
 from ascmodel.tensors.language.losses import LOSSES
 from ascmodel.tensors.language.products import PRODUCTS
 from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
+from ascmodel.tensors.language.scalars import as_numpy_scalar, as_python_number, widened_by_scalars
 from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
 from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
 from ascmodel.tensors.terms.arithmetic import compared
@@ -78,8 +79,9 @@ class Conversion:
 
 
 def invoke(name: str, function: Callable[..., Any], values: list[Any], named: dict[str, Any]) -> Any:
-    if name in ON_NUMBERS and not named and values and all(type(each) in (int, float) for each in values):
-        return ON_NUMBERS[name](*values)
+    numbers = list(map(as_python_number, values))
+    if name in ON_NUMBERS and not named and values and all(type(each) in (int, float) for each in numbers):
+        return ON_NUMBERS[name](*numbers)
     in_place = named.pop("inplace", False)
     keywords = {
         _KEYWORDS.get(key, key): plain(dtype_of(value) if key == "dtype" else value)
@@ -92,8 +94,12 @@ def invoke(name: str, function: Callable[..., Any], values: list[Any], named: di
         values = [values[0], *map(dtype_of, values[1:])] if values else values
     if keywords.get("dtype") is not None and type(keywords["dtype"]) is not DTypeCode:
         raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
+    operands = list(map(plain, values))
+    if name in ELEMENTWISE:
+        is_condition = int(name == "where")
+        operands[is_condition:] = widened_by_scalars(operands[is_condition:], values)
     try:
-        result = function(*map(plain, values), **keywords)
+        result = function(*operands, **keywords)
     except (TypeError, AttributeError) as error:
         unknown = next((key for key in named if f"'{_KEYWORDS.get(key, key)}'" in str(error)), None)
         if unknown and "unexpected" in str(error):
@@ -105,17 +111,21 @@ def invoke(name: str, function: Callable[..., Any], values: list[Any], named: di
     if in_place:
         first.update(result)
     may_share = name in VIEWS or name in ("transpose", "split", "dropout")
-    copies = name in ("astype", "flatten") or named.get("copy")
+    copies = name in ("astype", "flatten", "flip") or named.get("copy")
     if in_place or (may_share and result is first.term and not copies):
         return first
     is_copy = name in ("astype", "to", "type", "type_as") and named.get("copy", True)
-    is_copy = is_copy or (name == "flatten" and first.term.is_numpy)
+    is_copy = is_copy or name == ("flatten" if first.term.is_numpy else "flip")
     return held(result, first.memory if may_share and not is_copy else None)
 
 
 def builtins_of(table: Functions) -> dict[str, Builtin]:
     def builtin(name: str, function: Callable[..., Any]) -> Builtin:
-        return Builtin(lambda *values, **named: invoke(name, function, list(values), named), is_graph_part=True)
+        def act(*values: Any, **named: Any) -> Any:
+            result = invoke(name, function, list(values), named)
+            return as_numpy_scalar(result) if table is NUMPY and name in ON_NUMBERS else result
+
+        return Builtin(act, is_graph_part=True)
 
     return {name: builtin(name, function) for name, function in table.items()}
 
@@ -150,7 +160,7 @@ def _modules() -> dict[str, Module]:
     functional, special = Module("F", FUNCTIONS[Dialect.TORCH]), Module("special", FUNCTIONS[Dialect.NUMPY])
     torch = {"nn": Module("nn", {"functional": functional}), "special": special}
     torch_types = {name: DTypeName(CAST_METHODS[name]) for name in ("float", "int")}
-    scalars = {name: FUNCTIONS[Dialect.NUMPY][name] for name in ON_NUMBERS if hasattr(math, name)}
+    scalars = {name: FUNCTIONS[Dialect.TORCH][name] for name in ON_NUMBERS if hasattr(math, name)}
     return {
         "numpy": Module("np", FUNCTIONS[Dialect.NUMPY] | shared),
         "torch": Module("torch", FUNCTIONS[Dialect.TORCH] | shared | torch | torch_types),

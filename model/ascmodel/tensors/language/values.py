@@ -12,6 +12,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_name
 from ascmodel.symbols import ONE, ZERO, Expr, Verdict, as_expr, compare
 from ascmodel.tensors.language.reductions import Extremes
+from ascmodel.tensors.language.scalars import as_python_number, widened_by_scalars
 from ascmodel.tensors.language.shapes import DTypeCode
 from ascmodel.tensors.terms import arithmetic
 from ascmodel.tensors.terms.indexing import matrix_product
@@ -105,7 +106,9 @@ def plain(value: Any) -> Any:
         value.refuse()
     if isinstance(value, list | tuple):
         return (list if isinstance(value, list) else tuple)(map(plain, value))
-    return slice(*map(plain, (value.start, value.stop, value.step))) if type(value) is slice else value
+    if type(value) is slice:
+        return slice(*map(plain, (value.start, value.stop, value.step)))
+    return as_python_number(value)
 
 
 def held(value: Any, memory: SharedMemory | None = None) -> Any:
@@ -157,7 +160,7 @@ _ON_SIZES: dict[type, Callable[..., Any]] = {
 
 def operate(kind: type, *values: Any) -> Any:
     """An operator, where an operand is a tensor or a symbolic size."""
-    operands = [plain(value) for value in values]
+    operands = widened_by_scalars([plain(value) for value in values], values)
     if all(type(each) in (int, Expr) for each in operands):
         sizes = [as_expr(each) for each in operands]
         if kind in _ON_SIZES:
