@@ -195,7 +195,8 @@ def remove_symbol(analysis: Analysis, name: str) -> Edit:
     size_vars = tuple(entry for entry in header.size_vars if name not in entry.symbols)
     samples = {key: sample for key, sample in header.samples.items() if key != name}
     draft = start(analysis)
-    draft.header = replace(header, size_vars=size_vars, samples=samples)
+    conditions = tuple(each for each in header.conditions if name not in each.symbols)
+    draft.header = replace(header, size_vars=size_vars, samples=samples, conditions=conditions)
     for node_id, size in named.items():
         draft.update(node_id, attrs={**draft[node_id].attrs, "expr": size_vars.index(size)})
     return draft.edit(tr("Remove symbol {name}", name=name))

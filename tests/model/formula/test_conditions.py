@@ -61,7 +61,7 @@ def test_a_condition_is_shown_saved_and_printed(tmp_path):
     document = load(tmp_path / "halves.ascg")
     assert [found.severity for found in document.findings() if found.code == "size-condition"] == [Severity.INFO]
     for each in (document, loads(write_formula(document).text)):
-        with pytest.raises(InputError, match=r"needs .*\(d=7\)"):
+        with pytest.raises(InputError, match=r"needs mod\(d, 2\) == 0.*\(d=7\)"):
             run(each, {"b": 2, "d": 7})
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ascmodel.symbols import ONE, ZERO, Expr, SizeCondition
+from ascmodel.symbols import ONE, ZERO, Expr, SizeCondition, Verdict, compare, symbol
 from ascmodel.tensors.terms.sizes import is_equal, is_within, typical
 
+_LARGEST_STEP = 16
 _NOTED: ContextVar[dict[SizeCondition, None]] = ContextVar("conditions")
 
 
@@ -23,7 +24,23 @@ def noting_conditions() -> Iterator[dict[SizeCondition, None]]:
 
 def _equality(a: Expr, b: Expr) -> SizeCondition:
     a, b = sorted((a, b), key=lambda size: (size.number is not None, size.text))
-    return SizeCondition(a, "==", b)
+    return _as_multiple(condition := SizeCondition(a, "==", b)) or condition
+
+
+def _as_multiple(condition: SizeCondition) -> SizeCondition | None:
+    """`mod(d, 2) == 0`, where that is proved to say the same."""
+    if len(condition.symbols) != 1:
+        return None
+    (name,) = condition.symbols
+    step = next((n for n in range(2, _LARGEST_STEP + 1) if not condition.fails_at({name: n})), None)
+    if step is None:
+        return None
+    for short in range(step):
+        value = {name: symbol(name) * step - short}
+        verdict = compare(condition.left.substitute(value), condition.right.substitute(value))
+        if verdict is not (Verdict.DIFFERENT if short else Verdict.EQUAL):
+            return None
+    return SizeCondition(symbol(name) % step, "==", ZERO)
 
 
 def require_equal(a: Expr, b: Expr) -> None:
