@@ -35,6 +35,7 @@ from ascstudio.widgets.icons import chevron
 Mark = Literal["added", "removed", "changed"]
 
 FULL_ZOOM, TEXT_ZOOM = 0.56, 0.2
+_LINE_TEXT_ZOOM = 0.36
 _CURVED_ZOOM, _ALWAYS_CURVED = 0.34, 300
 _MARKS = {
     "added": ("good", mark("+ added")),
@@ -82,7 +83,7 @@ class Picture:
         if still:
             self._draw_control_edges(painter, rect_of(area))
         self.draw_wires(painter, wires, zoom)
-        if zoom < TEXT_ZOOM:
+        if zoom < (_LINE_TEXT_ZOOM if scene.style.compact else TEXT_ZOOM):
             self.draw_blocks(painter, nodes, zoom)
         else:
             self._draw_cards(painter, nodes, zoom)
