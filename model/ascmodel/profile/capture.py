@@ -41,7 +41,8 @@ class Capture:
         self.devices, self.device, self.was_reordered = rows.devices, rows.device, rows.was_reordered
         self.steps = _summarise(rows.table)
         self.representative = _representative(self.steps)
-        self._rows = rows.table
+        # A step is in one chunk, so the only step then shares the memory of the rows.
+        self._rows = rows.table.rechunk() if len(self.steps) == 1 else rows.table
         self._latest: tuple[tuple[str, bool], ProfileStep] | None = None
 
     @property
