@@ -5,8 +5,8 @@ from PySide6.QtCore import QObject, QTimer
 from ascstudio.session import Session
 
 PAUSE_MS = 200
-MOST_AT_ONCE = 150
-"""The rules take a pass over a whole graph. For a larger one than this they wait until the user pauses."""
+MOST_AT_ONCE = 60
+"""The rules, and the search for a fix, take passes over a whole graph. For a larger one they wait for a pause."""
 
 
 class Foreteller(QObject):
