@@ -90,6 +90,55 @@ def scalar_argument_first():
     return finish(other(builder, "x").mul("m", "lx", "k"), "m")
 
 
+def centred(builder, value, axis):
+    return builder.sum("s", value, [axis]).broadcast("ss", "s", [axis]).sub("less", value, "ss")
+
+
+def read_back(axes):
+    builder = start(4, 6, 8).sum("s", "lx", axes).store("keep", "s").workspace("ws", "keep")
+    return finish(builder.load("back", "ws").abs("a", "back"), "a")
+
+
+def sum_between_concats(axis):
+    builder = other(start(4, 6, 8)).concat("cat", ["lx", "lw"], 0).sum("s", "cat", [axis])
+    shape = [1 if at == axis else size for at, size in enumerate([8, 6, 8])]
+    return finish(other(builder, "v", shape=shape).concat("more", ["s", "lv"], 2), "more")
+
+
+def concats_after_sum():
+    builder = other(start(4, 6, 8).sum("s", "lx", [2]), shape=[4, 6, 1]).concat("cat", ["s", "lw"], 0)
+    return finish(other(builder, "v", shape=[8, 6, 1]).concat("more", ["cat", "lv"], 1), "more")
+
+
+def gather_of(*sizes):
+    builder = AscGraphBuilder("g").loops(sizes)
+    builder.data("table", axes=[builder.extra_axis("words", 20), 1, 2]).data("ids", dtype="int32", axes=[0])
+    return builder.gather("rows", "table", "ids", 0)
+
+
+def split_and_read_again():
+    builder = other(halves(start(), "lx"), shape=[8, 24]).concat("cat", ["cut", "lw"], 1)
+    return finish(builder.add("a", "cat", "lx"), "a", "cut:1")
+
+
+def two_unit_loops():
+    builder = other(start(1, 1, 12).sum("s", "lx", [2]), shape=[1, 1, 1])
+    return finish(builder.concat("cat", ["s", "lw"], 1), "cat")
+
+
+def scalar_after_idle_sum():
+    builder = other(start(4, 6, 8, 2, 1), shape=[4, 1, 8, 1, 1]).broadcast("ws", "lw", [1, 3]).add("a", "lx", "ws")
+    return finish(builder.sum("s", "a", [4]).mul("m", "s", "a").scalar("k", 2).mul("twice", "m", "k"), "twice")
+
+
+def max_of_transposed(*sizes):
+    return finish(start(*sizes).transpose("t", "lx", [2, 0, 1]).max("m", "t", [2]), "m")
+
+
+def mean_of_transposed():
+    return start(8, 48, 3, 2).transpose("t", "lx", [3, 1, 2, 0]).reduce("Mean", "m", "t", [3])
+
+
 BOTH, V1, V2 = ("v1", "v2"), ("v1",), ("v2",)
 FUSED = "Cut it into a fused kernel"
 FOLD, SLICE = "Fold the Transpose into strides", "Turn the Split into Loads"
@@ -112,6 +161,26 @@ FAILING = {
     "long rows": ("compile-row-length", BOTH, FUSED, lambda: softmax([1], 2, 12_000)),
     "workspace": ("compile-workspace", BOTH, "Delete the Workspace", by_workspace),
     "load after a workspace": ("compile-workspace", BOTH, "Delete the Workspace", loaded_after_workspace),
+    "workspace after merged axes": ("compile-workspace", BOTH, "Delete the Workspace", lambda: read_back([1, 2])),
+    "concat beside columns": ("compile-several-concats", BOTH, FUSED, lambda: sum_between_concats(1)),
+    "concat in a part with no rows": ("compile-several-concats", BOTH, FUSED, concats_after_sum),
+    "two unit loops": ("compile-unit-axis", BOTH, "Delete the axes of size 1", two_unit_loops),
+    "scalar after an idle sum": ("compile-row-order", BOTH, "Delete the axes of size 1", scalar_after_idle_sum),
+    "max of a transposed": ("compile-split-row", BOTH, FOLD, lambda: max_of_transposed(3, 32, 48)),
+    "mean of a transposed": ("compile-split-row", BOTH, FOLD, lambda: finish(mean_of_transposed(), "m")),
+    "gather with a unit loop": (
+        "compile-unit-axis",
+        V1,
+        FUSED,
+        lambda: finish(centred(gather_of(130, 1, 3), "rows", 2), "less"),
+    ),
+    "gather, rows and concat": (
+        "compile-gather-mix",
+        V1,
+        FUSED,
+        lambda: finish(other(centred(gather_of(3, 48, 16), "rows", 2)).concat("cat", ["less", "lw"], 0), "cat"),
+    ),
+    "split and read again": ("compile-split-mix", V2, FUSED, split_and_read_again),
     "striped broadcast": ("compile-broadcast", V1, "Reorder the loops", striped),
     "scalar dividend": (
         "scalar-input",

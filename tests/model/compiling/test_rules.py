@@ -8,7 +8,22 @@ from ascmodel.execution.run import run
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Node, Source
 from ascmodel.storage.documents import examples
-from tests.model.compiling.graphs import FAILING, finish, gather, joined, other, product, softmax, start, turned
+from tests.model.compiling.graphs import (
+    FAILING,
+    centred,
+    finish,
+    gather,
+    joined,
+    max_of_transposed,
+    mean_of_transposed,
+    other,
+    product,
+    read_back,
+    softmax,
+    start,
+    sum_between_concats,
+    turned,
+)
 
 
 def on(document, soc, **sections):
@@ -40,6 +55,9 @@ SOUND = {
     "a long sum": lambda: finish(start(4, 10**6).sum("s", "lx", [1]), "s"),
     "a column sum that is broadcast": lambda: finish(start().sum("s", "lx", [0]).broadcast("b", "s", [0]), "b"),
     "a sum beside the joined axis": lambda: finish(joined().sum("s", "cat", [0]), "s"),
+    "one long row": lambda: finish(centred(start(8192), "lx", 0), "less"),
+    "a sum of one axis that is read back": lambda: read_back([2]),
+    "a concat beside rows": lambda: sum_between_concats(2),
     "a transpose": lambda: turned([1, 0], "m", "n"),
     "a gather": lambda: finish(gather().exp("e", "rows"), "e"),
     "a matmul": lambda: finish(product(), "mm"),
@@ -80,6 +98,23 @@ def test_a_symbolic_row_has_its_limit_stated_and_a_sample_past_it_is_an_error():
     (found,) = errors(document)
     assert re.search("7000 elements.*fails when it runs", found.message)
     assert errors(on(document, "v2")) == []
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: max_of_transposed("n", 32, 48),
+        lambda: finish(other(mean_of_transposed(), axes=[3, 1, 2, 0], shape=[2, 48, 3, 1]).add("a", "m", "lw"), "a"),
+    ],
+    ids=["symbolic sizes", "a mean that goes through a workspace"],
+)
+def test_a_split_row_that_the_compiler_accepts_is_a_warning(make):
+    assert [(found.code, found.severity) for found in make().findings()] == [("compile-split-row", Severity.WARNING)]
+
+
+def test_a_softmax_cannot_follow_a_sum_in_tiles():
+    document = on(finish(start().sum("s", "lx", [0]).op("Softmax", "m", ["s"]), "m"), "v2")
+    assert [found.code for found in errors(document)] == ["compile-split-row"]
 
 
 def test_a_release_lacks_later_ops():

@@ -35,6 +35,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     (_REDUCING, reductions.softmax_axis),
     ((CONCAT,), joining.reduction_of_concat),
     ((CONCAT,), joining.several_concats),
+    ((CONCAT,), joining.concat_beside_rows),
     ((TRANSPOSE,), reductions.lost_transpose),
     ((CONCAT,), joining.transpose_of_concat),
     ((REDUCE,), reductions.total_reduction_axes),
@@ -58,5 +59,5 @@ def obstacles_of(plan: SchedulerPlan) -> list[Obstacle]:
     structural = (list(rule(plan)) for kinds, rule in _OF_THE_GRAPH if plan.flow.has(*kinds))
     found = [*(each for rule in _OF_ONE_OP for each in rule(plan)), *next(filter(None, structural), ())]
     if plan.flow.has(*_REDUCING) and not any(each.severity is Severity.ERROR for each in found):
-        found += reductions.split_row(plan)
+        found += list(reductions.split_row(plan)) or reductions.unit_tile(plan)
     return list({(each.code, each.node, each.port): each for each in found}.values())

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ascmodel.compiling.flow import CONCAT, DATA, LOAD, REDUCE, SOFTMAX, SPLIT, STORE, TRANSPOSE, stride_on
+from ascmodel.compiling.flow import CONCAT, DATA, LOAD, REDUCE, SOFTMAX, SPLIT, STORE, TRANSPOSE, Flow, stride_on
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.rules.rows import row_fits
 from ascmodel.compiling.scheduler.lowering import tail_of
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
@@ -26,6 +27,17 @@ def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
         cause = tr("The kernel has names for only one Concat in each loop.")
         advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
         yield Obstacle("compile-several-concats", op.origin, Effect.BROKEN, cause, advice)
+
+
+def concat_beside_rows(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """With whole rows, the reductions alone decide what stays in UB. That suits a Concat only if rows come last."""
+    for group in plan.whole_row_groups:
+        if group.flow.has(CONCAT) and group.loops[-1] not in group.row_axes and row_fits(plan, group):
+            cause = tr("The compiler lowers only the first Concat of a graph.")
+            advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
+            origin = group.flow[group.flow.of(CONCAT)[0]].origin
+            yield Obstacle("compile-several-concats", origin, Effect.REFUSED, cause, advice)
+            return
 
 
 def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -91,9 +103,17 @@ def split_in_a_mix(plan: SchedulerPlan) -> Iterator[Obstacle]:
         if not flow.is_leading(key) and flow.has(REDUCE, SOFTMAX, TRANSPOSE):
             cause = tr("The compiler cannot split an inner axis in a graph that has a reduction or a Transpose.")
             yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+        elif not flow.is_leading(key) and _is_read_after_concat(flow, flow.producers(key)[0]):
+            cause = tr("The compiler cannot split an inner axis of a Load that is read again after a Concat.")
+            yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
         elif position and any(map(flow.is_leading, flow.of(SPLIT))):
             cause = tr("The compiler lowers only the first Split of a graph.")
             yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+
+
+def _is_read_after_concat(flow: Flow, load: int) -> bool:
+    concats = set(flow.after([load])).intersection(flow.of(CONCAT))
+    return not set(flow.after(concats)).difference(concats).isdisjoint(flow.readers[load])
 
 
 def _use_loads() -> str:

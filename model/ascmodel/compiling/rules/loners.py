@@ -15,12 +15,14 @@ def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for group in plan.groups if plan.soc == "v1" else ():
         flow = group.flow
         for key in flow.of(GATHER)[:1]:
+            reduces_slices = gathered_dim(flow, key) < len(flow.given(key).axes) - 1 and group.row_axes
             if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
                 cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
-            elif (
-                gathered_dim(flow, key) < len(flow.given(key).axes) - 1 and group.row_axes and not group.has_whole_rows
-            ):
+            elif reduces_slices and group.has_whole_rows and plan.flow.has(CONCAT):
+                cause = tr("The compiler cannot reduce what it gathers from a table of several axes beside a Concat.")
+                yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+            elif reduces_slices and not group.has_whole_rows:
                 cause = tr("The compiler cannot reduce in tiles what it gathers from a table of several axes.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.BROKEN, cause, _gather_alone())
 

@@ -1,12 +1,24 @@
 """Rules about reductions."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
-from ascmodel.compiling.flow import BROADCAST, ELEMENTWISE, LOAD, REDUCE, SCALAR, SOFTMAX, TRANSPOSE, WORKSPACE, Flow
+from ascmodel.compiling.flow import (
+    BROADCAST,
+    ELEMENTWISE,
+    GATHER,
+    LOAD,
+    OUTPUT,
+    REDUCE,
+    SCALAR,
+    SOFTMAX,
+    TRANSPOSE,
+    WORKSPACE,
+    Flow,
+)
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.rules.rows import row_fits
 from ascmodel.compiling.scheduler.groups import TiledGroup
-from ascmodel.compiling.scheduler.passes import NEW_AXES, reduced_dims, softmax_chains, total_reductions
+from ascmodel.compiling.scheduler.passes import ADDED_AXIS, NEW_AXES, reduced_dims, softmax_chains, total_reductions
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE
@@ -26,7 +38,7 @@ def mixed_reductions(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    for group in _tiling_rows(plan):
+    for group in (group for group in plan.groups if not group.has_whole_rows and group.flow.has(REDUCE)):
         flow, real = group.flow, [key for key, axes in group.reduced.items() if axes]
         is_refused = _reads_scalar_late(group)
         is_reduced_again = not set(flow.after(real)).isdisjoint(set(flow.of(REDUCE)).difference(real))
@@ -37,7 +49,7 @@ def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
             )
             advice = tr("Loop over the kept axes first, or cut the graph after the reduction.")
             effect = Effect.REFUSED if is_refused else Effect.BROKEN
-            yield Obstacle("compile-row-order", flow[real[0]].origin, effect, cause, advice)
+            yield Obstacle("compile-row-order", flow[(real or flow.of(REDUCE))[0]].origin, effect, cause, advice)
 
 
 def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -49,30 +61,50 @@ def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if not group.reduced[key].issuperset(flow[key].loops[-1:] if is_softmax else _reduced_axes(flow, key)):
                 cause = tr("The compiler takes an axis that this op reduces for one that it may spread over the cores.")
                 advice = tr("Load with strides in place of a Transpose, or give this op a graph of its own.")
-                found.append(
-                    Obstacle("compile-split-row", flow[key].origin, _effect_of_split(group, key), cause, advice)
-                )
+                effect = Effect.REFUSED if any(unit_tile(plan)) else _effect_of_split(group, key)
+                found.append(Obstacle("compile-split-row", flow[key].origin, effect, cause, advice))
     yield from sorted(found, key=lambda each: each.effect is Effect.DOUBTFUL)[:1]
 
 
 def _effect_of_split(group: TiledGroup, key: int) -> Effect:
     flow, op = group.flow, group.flow[key]
-    if not group.has_whole_rows:
-        # The division of a Mean follows the loop, and takes the loop's last op for the reduction. That may be a Store.
-        ends_in_store = group.loops[0] in group.reduced[key] or len(group.loops) == 2
-        return Effect.CRASH if op.node.op == "Mean" and ends_in_store else Effect.DOUBTFUL
-    # The other loops are tiled as one. Where their sizes are numbers, a check notices if the view does not agree.
-    axes = long_axes(flow, key, given=True)
-    tiled = [axis for axis in group.tiled_axes if axis in axes]
-    is_checked = op.kind is REDUCE and not any(repeat.symbols for repeat in flow.given(key).repeats)
-    return Effect.REFUSED if is_checked and not set(pairwise(tiled)) <= set(pairwise(axes)) else Effect.DOUBTFUL
+    if group.has_whole_rows:
+        return Effect.DOUBTFUL
+    if op.kind is SOFTMAX:
+        return Effect.BROKEN if group.row_axes and key in flow.after(flow.of(REDUCE)) else Effect.DOUBTFUL
+    # The division of a Mean follows the loop, and takes the loop's last op for the reduction. If that is the Store
+    # of an Output, it has no tensor.
+    ends_in_store = any(flow[later].kind is OUTPUT for later in flow.after([key]))
+    is_in_loop = not group.reduced[key].isdisjoint(long_axes(flow, key))
+    return Effect.CRASH if op.node.op == "Mean" and ends_in_store and is_in_loop else Effect.DOUBTFUL
+
+
+def unit_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """With whole rows, a check compares the size of a result's tile with that of all of it, if both are numbers."""
+    for group in plan.whole_row_groups:
+        flow, tiled = group.flow, group.tiled_axes
+        # A loop of size 1 is tiled only if there is no other choice, and beside a Gather the first is no choice.
+        skips_first = plan.soc == "v1" and any(len(flow.given(key).axes) > 1 for key in flow.of(GATHER))
+        choices = tiled[1:] if skips_first else tiled
+        choices = [axis for axis in choices if group.extent(axis) is not ONE] or choices[-1:]
+        for key in flow.of(REDUCE):
+            long, view = long_axes(flow, key), flow[key].view
+            is_cut = any(axis not in long and set(long) & set(tiled[: tiled.index(axis)]) for axis in choices)
+            if is_cut and not any(repeat.symbols for repeat in view.repeats) and row_fits(plan, group):
+                cause = tr("The compiler cannot tile a loop along which this result has size 1.")
+                advice = tr("Delete the axis of size 1, or put one first.")
+                yield Obstacle("compile-unit-axis", flow[key].origin, Effect.REFUSED, cause, advice)
+                return
 
 
 def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for group in _tiling_rows(plan):
         flow = group.flow
         between = set(flow.before(_spreading(group))).intersection(flow.after(flow.reductions))
-        for key in between.intersection(flow.of(WORKSPACE)):
+        if max(group.row_axes) >= NEW_AXES + ADDED_AXIS:
+            # A Workspace keeps its old axes, so its Load is put into a loop over a reduced axis that is new.
+            between.update(flow.after(flow.reductions))
+        for key in (key for key in between.intersection(flow.of(WORKSPACE)) if flow.readers[key]):
             cause = tr("A Workspace does not cut a graph, so the reduction is read back before it is complete.")
             advice = tr("Delete the Workspace with its Store and Load, or use two graphs.")
             yield Obstacle("compile-workspace", flow[key].origin, Effect.BROKEN, cause, advice)
@@ -90,10 +122,18 @@ def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for group in plan.groups:
         flow = group.flow
         is_single = not group.has_whole_rows and all(op.view.is_single for op in flow.computing)
-        if flow.reductions and (is_single or not group.tiled_axes):
+        if flow.reductions and (is_single or not group.tiled_axes or _joins_unit_loops(group)):
             cause = tr("Once axes of size 1 are dropped, no loop is left to spread over the cores.")
             advice = tr("Delete the axis of size 1, or put one first.")
             yield Obstacle("compile-unit-axis", flow[flow.reductions[0]].origin, Effect.REFUSED, cause, advice)
+
+
+def _joins_unit_loops(group: TiledGroup) -> bool:
+    """After a reduction in tiles, no op runs in a loop that is joined from axes along which its input has size 1."""
+    flow, loops = group.flow, group.row_axes.union(group.tiled_axes[:2])
+    if group.has_whole_rows or not group.row_axes or len(group.tiled_axes) < 2 or flow.has(GATHER):
+        return False
+    return any(loops.isdisjoint(long_axes(flow, key)) for key in flow.of(REDUCE))
 
 
 def lost_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:

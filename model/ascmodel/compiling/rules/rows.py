@@ -9,7 +9,7 @@ from ascmodel.compiling.scheduler.memory import RowMemory
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.devices import KEPT_BACK
 from ascmodel.i18n import tr
-from ascmodel.symbols import Expr, product
+from ascmodel.symbols import ONE, Expr, product
 
 _ALIGNMENT = 8
 
@@ -36,6 +36,13 @@ def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
                 length=length,
             )
             yield Obstacle("compile-row-limit", node, Effect.NONE, cause, advice, figure=figure)
+
+
+def row_fits(plan: SchedulerPlan, group: TiledGroup) -> bool:
+    """With every symbol at 1, which is how the scheduler decides whether to keep the group."""
+    sizes = _row_sizes(group) or [ONE]
+    least = _padded(sizes, dict.fromkeys(product(sizes).symbols, 1))
+    return RowMemory(group, plan.soc, widens=plan.widens).bytes_for(least) <= plan.device.ub_bytes
 
 
 def _row_sizes(group: TiledGroup) -> list[Expr]:

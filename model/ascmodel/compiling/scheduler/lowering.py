@@ -6,10 +6,10 @@ from ascmodel.compiling.flow import (
     DATA,
     ELEMENTWISE,
     LOAD,
-    OUTPUT,
     SOFTMAX,
     STORE,
     TRANSPOSE,
+    WORKSPACE,
     Flow,
     Operation,
     in_order,
@@ -125,7 +125,7 @@ def cut_after(flow: Flow, reduction: int) -> Flow:
         ops[key] = other.rewired(lambda source: Source(load) if source.node == reduction else source)
         if key == reduction:
             ops[store] = replace(op, kind=STORE, inputs=(Source(reduction),))
-            ops[end] = replace(op, kind=OUTPUT, inputs=(Source(store),))
+            ops[end] = replace(op, kind=WORKSPACE, inputs=(Source(store),))
             ops[load] = replace(op, kind=LOAD, inputs=())
     return flow.having(ops)
 

@@ -118,7 +118,7 @@ class RowMemory:
         flow = self._flow
         if flow[key].kind is not BROADCAST:
             return False
-        if flow.producer(key).kind is SCALAR:
+        if flow.producer(key).kind is SCALAR or flow.given(key).is_single:
             ports = ((reader, flow.producers(reader).index(key)) for reader in flow.readers[key])
             return all(port in CATALOGUE[flow[reader].node.op].broadcastable for reader, port in ports)
         return self._group.row_axes.isdisjoint(flow.changed_axes(key))
@@ -146,6 +146,8 @@ class RowMemory:
                 own.end = end
                 if self._is_stored(key):
                     own.queue, own.copies = "out", 2
+                elif op.view.is_single:
+                    own.end = inf  # the place of a single value is never used again
             homes[key] = own
         tenants = list(dict.fromkeys(homes.values()))
         # What is loaded, stored and used besides is first copied to a queue for output. One that is there will do.

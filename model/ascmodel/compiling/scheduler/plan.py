@@ -36,6 +36,21 @@ class SchedulerPlan:
     @cached_property
     def groups(self) -> list[TiledGroup]:
         """Those of every alternative that the scheduler makes. If one cannot be tiled, the whole compile fails."""
+        flow, alternatives = self._lowered
+        groups = self._reduction_groups(flow)
+        plain = alternatives or ([] if groups else [flow])
+        return groups + [TiledGroup(self._remerged(part)) for each in plain for part in each.parts()]
+
+    @cached_property
+    def whole_row_groups(self) -> list[TiledGroup]:
+        """Also where whole rows are only one more alternative, which is dropped if a row does not fit."""
+        flow, _ = self._lowered
+        is_suited = flow.reductions and all(_suits_whole_rows(flow, key) for key in flow.reductions)
+        return [TiledGroup(part, has_whole_rows=True) for part in flow.parts()] if is_suited else []
+
+    @cached_property
+    def _lowered(self) -> tuple[Flow, list[Flow]]:
+        """What is left for the step about reductions, and the alternatives that the steps before it made."""
         flow, alternatives = self.merged, []
         if flow.has(SPLIT) and flow.is_leading(flow.of(SPLIT)[0]):
             alternatives.append(flow := lowering.split_to_loads(flow, flow.of(SPLIT)[0]))
@@ -52,9 +67,7 @@ class SchedulerPlan:
             kept, flow = flow, lowering.fold_transposes(flow)
             if not flow.reductions:
                 alternatives += [kept, flow] if len(kept.of(TRANSPOSE)) == 1 else [flow]
-        groups = self._reduction_groups(flow)
-        plain = alternatives or ([] if groups else [flow])
-        return groups + [TiledGroup(self._remerged(part)) for each in plain for part in each.parts()]
+        return flow, alternatives
 
     @cached_property
     def has_only_whole_rows(self) -> bool:
@@ -69,14 +82,9 @@ class SchedulerPlan:
         return [(flow, key) for flow, key in kept if set(flow.given(key).axes) == set(flow[key].view.axes)]
 
     def _reduction_groups(self, flow: Flow) -> list[TiledGroup]:
-        if not flow.reductions:
-            return []
-        if not lowering.needs_whole_rows(flow):
-            # Whole rows are tried here too, but only as an alternative that may be dropped.
-            return [TiledGroup(part) for part in lowering.cut_after(flow, flow.reductions[0]).parts()]
-        if all(_suits_whole_rows(flow, key) for key in flow.reductions):
-            return [TiledGroup(part, has_whole_rows=True) for part in flow.parts()]
-        return []
+        if not flow.reductions or lowering.needs_whole_rows(flow):
+            return self.whole_row_groups
+        return [TiledGroup(part) for part in lowering.cut_after(flow, flow.reductions[0]).parts()]
 
     def _compacted(self, flow: Flow) -> Flow:
         # On v2 a Gather counts as a Load.
