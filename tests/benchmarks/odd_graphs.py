@@ -51,6 +51,7 @@ def measure(driver, path):
         editor.wait(lambda: not editor.canvas.tasks.busy)
 
     yield "open", driver.timed(open_and_lay_out, paint=False)
+    editor.surface().installEventFilter(driver.paints)  # each tab has its own
     editor.fit()
     yield "zoom at fit", driver.frames(driver.zoom)
     keys = list(editor.session.graph.nodes)

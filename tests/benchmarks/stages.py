@@ -19,7 +19,7 @@ from ascmodel.diff.union import Union
 from ascmodel.formats.dump_folder import read_folder
 from ascmodel.ir.graph import Graph
 
-RUNS = 11
+RUNS = 5
 STAGES = ["AutoFuseBeforeRemoveDanglingNodes", "AutoFuseBeforeOptimize", *(f"AfterPass{n}" for n in range(8))]
 
 

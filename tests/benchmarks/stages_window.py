@@ -48,6 +48,8 @@ def sample(way, paths):
     QTimer.singleShot(USER_MS, loop.quit)
     loop.exec()
     for path in paths:
+        if window.tab.path == path:
+            window.close_tab(window.tab)
         yield from timed(partial(window.open_path, path), time.process_time())
     if not window.has_document:
         yield from timed(partial(window.tab.tree.step, 1), time.process_time())
