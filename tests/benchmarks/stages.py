@@ -20,7 +20,12 @@ from ascmodel.formats.dump_folder import read_folder
 from ascmodel.ir.graph import Graph
 
 RUNS = 5
-STAGES = ["AutoFuseBeforeRemoveDanglingNodes", "AutoFuseBeforeOptimize", *(f"AfterPass{n}" for n in range(8))]
+STAGES = [
+    "AutoFuseBeforeRemoveDanglingNodes",
+    "AutoFuseBeforeOptimize",
+    *(f"AfterPass{n}" for n in range(7)),
+    "AutoFuseAfterOptimize",
+]
 
 
 def timed(work):
@@ -35,7 +40,7 @@ def dump_text(name, count):
     nodes = (f"[{n}] n{n} : ascir.ops.{op}\n.axis = {{z0, z1}}\n.x = {{n{n - 1}.y}}\n" for n, op in enumerate(ops, 1))
     axes = "z0(0) : ORIGINAL, size:s0\nz1(1) : ORIGINAL, size:s1\n"
     head = f"Graph: {name}\nSizes:\nAxis:\n{axes}Nodes:\n[0] n0 : ascir.ops.Data\n.ir_attr.index = i: 0\n"
-    return view.join([head, *nodes, ""])
+    return view.join([head, *nodes, ""]).replace("Output\n", "Output\n.ir_attr.index = i: 0\n")
 
 
 def write_folder(folder, files, count):

@@ -56,7 +56,12 @@ class DumpCheck:
         return [each for each in found if each.severity is not Severity.INFO and each.code != _AFTER_THE_DUMPS]
 
     def cause(self, progress: Progress = unwatched) -> Stage | None:
-        """The first stage with an error, among the first few that hold what the compiler was given."""
+        """The first stage with an error, among the first few that hold what the compiler was given.
+
+        Where every compile ended, nothing is opened.
+        """
+        if all(self._has_ended(stage) for stage in self._stages if stage.graph):
+            return None
         given = sorted(self._given(), key=lambda stage: (not stage.graph, self._has_ended(stage)))
         for stage in given[:_MOST_OPENED]:
             with suppress(InputError):
