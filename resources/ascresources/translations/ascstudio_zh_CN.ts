@@ -124,6 +124,10 @@
       <translation>采集数据不记录标量的值，因此每个标量都是一个参数。</translation>
     </message>
     <message>
+      <source>A chain cannot hold a cycle, so this is written as statements.</source>
+      <translation>调用链无法表示环，因此改写为语句形式。</translation>
+    </message>
+    <message>
       <source>A change here reaches every graph of the kernel.</source>
       <translation>这里的修改会作用于内核的每张图。</translation>
     </message>
@@ -728,6 +732,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Another axis is already called {name}.</source>
       <translation>已有名为 {name} 的轴。</translation>
+    </message>
+    <message>
+      <source>Another file would be unpacked to the same place.</source>
+      <translation>另一个文件会被解压到同一位置。</translation>
     </message>
     <message>
       <source>Another instance is also invocation {call} of layer {layer}.</source>
@@ -1726,8 +1734,8 @@ Choose New, or import a rule file.</source>
       <translation>耗时</translation>
     </message>
     <message>
-      <source>Each size must be a whole number, and 1 or more.</source>
-      <translation>每个大小都必须是不小于 1 的整数。</translation>
+      <source>Each size must be a whole number, and not negative.</source>
+      <translation>每个大小必须是整数，且不能为负。</translation>
     </message>
     <message>
       <source>Each tensor is a list of its dimensions, such as ["s0", "s1"].</source>
@@ -2250,6 +2258,10 @@ Choose New, or import a rule file.</source>
       <translation>HTML 报告…</translation>
     </message>
     <message>
+      <source>Helpers are read from {file}. Check that your build uses that file too.</source>
+      <translation>辅助函数读取自 {file}。请确认你的构建也使用该文件。</translation>
+    </message>
+    <message>
       <source>Here</source>
       <translation>当前</translation>
     </message>
@@ -2674,6 +2686,10 @@ Choose New, or import a rule file.</source>
       <translation>它是 {dtype}，但 {buffer} 中存放的是 {held}。</translation>
     </message>
     <message>
+      <source>It lies more than {count} folders deep.</source>
+      <translation>它所在的文件夹层级超过 {count} 层。</translation>
+    </message>
+    <message>
       <source>It loops over {loops}, but lies on {axes}. Its loops should hold all of these axes.</source>
       <translation>它的循环是 {loops}，但它位于 {axes} 上。它的循环应包含所有这些轴。</translation>
     </message>
@@ -2735,7 +2751,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>It reads {read} along {axis}, but {other} writes {written}, with one element along that axis.</source>
-      <translation type="unfinished" />
+      <translation>它沿 {axis} 读取 {read}，但 {other} 写入的是 {written}，在该轴上只有一个元素。</translation>
     </message>
     <message>
       <source>It reads {read} of an input that {other} reads as {usual}. Check the sizes.</source>
@@ -5354,8 +5370,20 @@ Choose New, or import a rule file.</source>
       <translation>对于从多轴表中 Gather 出的数据，编译器无法分 Tile 归约。</translation>
     </message>
     <message>
+      <source>The compiler cannot reduce what it gathers from a table of several axes beside a Concat.</source>
+      <translation>图中有 Concat 时，编译器无法归约从多轴表中 Gather 出的数据。</translation>
+    </message>
+    <message>
       <source>The compiler cannot split an inner axis in a graph that has a reduction or a Transpose.</source>
       <translation>图中有归约或 Transpose 时，编译器无法切分内层轴。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot split an inner axis of a Load that is read again after a Concat.</source>
+      <translation>若某个 Load 在 Concat 之后还被读取，编译器无法切分它的内层轴。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot tile a loop along which this result has size 1.</source>
+      <translation>此结果沿某个循环轴的大小为 1，编译器无法对该轴分 Tile。</translation>
     </message>
     <message>
       <source>The compiler cannot transpose what a Gather reads.</source>
@@ -5726,6 +5754,10 @@ Choose New, or import a rule file.</source>
       <translation>文件夹中有多份导出，已读取最新的一份：{name}</translation>
     </message>
     <message>
+      <source>The formula of this graph needs {conditions}, which is false.</source>
+      <translation>此图的公式要求 {conditions}，但该条件不成立。</translation>
+    </message>
+    <message>
       <source>The formula updates {name} in place, but the kernel writes only its results.</source>
       <translation>公式原地修改了 {name}，但 Kernel 只写出其结果。</translation>
     </message>
@@ -5784,6 +5816,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The graph engine ignores the key “{key}”. Did you mean “{meant}”?</source>
       <translation>图引擎会忽略键“{key}”。是否想输入“{meant}”？</translation>
+    </message>
+    <message>
+      <source>The graph follows its formula only where {conditions}. A run checks this, but the device does not.</source>
+      <translation>仅当 {conditions} 时，此图才与其公式一致。运行时会检查这一点，但设备不会。</translation>
     </message>
     <message>
       <source>The graph has changed since.</source>
@@ -6688,10 +6724,6 @@ Choose New, or import a rule file.</source>
     <message>
       <source>This bracket is never closed.</source>
       <translation>此括号未闭合。</translation>
-    </message>
-    <message>
-      <source>This call is followed into {file}. Check that your build uses that file too.</source>
-      <translation type="unfinished" />
     </message>
     <message>
       <source>This capture has no usable start times.</source>
@@ -7887,7 +7919,7 @@ Choose New, or import a rule file.</source>
     </message>
     <message>
       <source>the order of this container</source>
-      <translation type="unfinished" />
+      <translation>此容器的顺序</translation>
     </message>
     <message>
       <source>the own loops of {names}</source>
@@ -8186,6 +8218,10 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{name} belongs under {section}, and has no effect in the other section.</source>
       <translation>{name} 应放在 {section} 下，在另一段中不生效。</translation>
+    </message>
+    <message>
+      <source>{name} cannot be unpacked: {cause}</source>
+      <translation>无法解压 {name}：{cause}</translation>
     </message>
     <message>
       <source>{name} cannot take these arguments.</source>
