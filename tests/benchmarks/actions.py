@@ -38,8 +38,8 @@ LIMIT_MS, LIMIT_NODES = 100, 1000
 MOST_GROWTH = 2.5
 """Over the growth of the graph. Sorting, and the garbage collector, take some."""
 NOISE_MS = 50
-DEBOUNCED = ("panel.", "view.language")
-"""These start work after a pause."""
+DEBOUNCED = ("panel.", "view.language", "edit.paste", "edit.duplicate")
+"""These start much work after a pause, as the compile verdict of a graph that has doubled does."""
 
 
 def deep(count):
@@ -165,7 +165,7 @@ class Bench:
                 self.window.menus.perform(action.id)
                 block = time.thread_time() - start
                 if self.studio.windows:
-                    block = max(block, self.settle(0.1 * action.id.startswith(DEBOUNCED)))
+                    block = max(block, self.settle(0.25 * action.id.startswith(DEBOUNCED)))
                     start = time.thread_time()
                     self.answer()
                     block = max(block, time.thread_time() - start, self.settle())
