@@ -145,6 +145,18 @@ def test_changed_values_light_up_and_fade(hand, qtbot):
     qtbot.waitUntil(lambda: not hand.canvas.flash.rects)
 
 
+def test_a_new_verdict_repaints_its_badges_and_leaves_changed_values_lit(hand):
+    def shot():
+        return hand.canvas.grab().toImage()
+
+    before = shot()
+    hand.session.foretell()
+    assert shot() != before
+    hand.session.apply(axes.resize_axis(hand.session.analysis, 1, parse("100000")))
+    hand.session.foretell()
+    assert hand.canvas.flash.rects
+
+
 def test_a_fused_graph_shows_no_views_and_is_entered(open_canvas, qtbot):
     outer = Graph(Header(fused=True), {0: Node("body", "AscBackend", inner=1)})
     hand = open_canvas(Document([outer, tangle(0, 3)]))
