@@ -11,8 +11,7 @@ from ascmodel.findings import Severity, worst_first
 from ascmodel.formats.dump_check import DumpCheck
 from ascmodel.formats.dump_folder import Branch, Stage
 from ascmodel.progress import Progress
-
-_CACHED_STAGES = 8
+from ascstudio.compare.pages import CACHED_STAGES
 
 
 class StageMark(NamedTuple):
@@ -29,7 +28,7 @@ class StageMark(NamedTuple):
 def survey(folder: Branch, check: DumpCheck, marks: MutableMapping[Stage, StageMark], progress: Progress) -> None:
     """Fills `marks` as it goes."""
     stages, done = folder.stages(), 0.0
-    load = lru_cache(_CACHED_STAGES)(lambda stage: check.load(stage, lambda _: progress(done)))
+    load = lru_cache(CACHED_STAGES)(lambda stage: check.load(stage, lambda _: progress(done)))
     for position, stage in enumerate(stages):
         progress(done := position / len(stages))
         with suppress(InputError):
