@@ -65,3 +65,18 @@ def test_a_dump_is_checked_for_the_soc_of_the_script_beside_it(cli, tmp_path):
     assert (result.exit_code, result.output.count("\n")) == (1, 1) and "sin: error [op-unsupported]" in result.output
     assert cli("check good").output == "No problems found.\n"
     assert "did not finish" in cli("check odd").output
+
+
+def test_fix_writes_its_file_for_a_stage_of_a_dump_too(cli, tmp_path):
+    dump(tmp_path / "bad", softmax([0]), "AutoFuseBeforeOptimize")
+    (stage,) = tmp_path.glob("bad/**/ascgraph_*.txt")
+    assert cli(f"check {stage.relative_to(tmp_path)} --fix fixed.ascg").exit_code == 0
+    assert load("fixed.ascg").verdict().compiles
+
+
+def test_compile_tells_apart_graphs_of_one_name(cli, tmp_path):
+    chain = 'AscGraphBuilder("g").Loops({SIZE}).Data("x").Load("l", "x").Store("s", "l").Output("y", "s").Build();'
+    tests = (f"TEST(A, {name}) {{ {chain.replace('SIZE', size)} }}" for name, size in (("One", "8"), ("Two", "16")))
+    (tmp_path / "two.cpp").write_text("\n".join(tests))
+    assert cli("compile two.cpp --graph Two").exit_code == 0
+    assert "One, Two" in cli("compile two.cpp --graph g").output

@@ -54,7 +54,7 @@ def command(
     unusable = False
     for path in files:
         try:
-            if (dumped := _check_dumps(path, chosen)) is not None:
+            if not out and (dumped := _check_dumps(path, chosen)) is not None:
                 findings += dumped
                 continue
             set_target(document := load_document(path), soc, device, release)
@@ -104,8 +104,9 @@ def _fix(document: "Document", out: Path, *, force: bool) -> tuple[list[Finding]
 def _check_dumps(path: Path, soc: str | None) -> list[Finding] | None:
     """The findings of a dump folder, or of one stage in it. None for any other file."""
     from ascmodel.formats.case_folder import is_case
+    from ascmodel.formats.dump_home import is_dump
 
-    if is_case(path) or not (path.is_dir() or (path.is_file() and path.name.startswith(("ascgraph_", "ge_onnx_")))):
+    if is_case(path) or not (path.is_dir() or (path.is_file() and is_dump(path))):
         return None
     from ascmodel.formats.dump_check import DumpCheck
     from ascmodel.formats.dump_folder import read_folder, stages_beside

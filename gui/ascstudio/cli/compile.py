@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ascmodel.files import blamed_on
 from ascmodel.findings import has_errors
 from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import exit_on_errors, finding_json, force_option, json_option, print_findings, print_json
@@ -44,12 +45,15 @@ def command(
     It is given the exported graph, and never FILE itself. Without --out, the kernel's own functions and its tiling
     struct are printed. The exit status is 1 if the compile fails, or succeeds on a graph that has errors.
     """
+    from ascmodel.document.selection import choose_graph
     from ascmodel.toolchain.compiler import compile_document
     from ascmodel.toolchain.kernel_text import own_functions, tiling_structs
 
     document = open_document(file, assignments)
     set_target(document, soc, device, release)
-    result = compile_document(document, python, document.index_of(graph) if graph else None, timeout=timeout)
+    with blamed_on(file):
+        index = choose_graph(document, graph, whole=True)
+    result = compile_document(document, python, index, timeout=timeout)
     if out:
         result.write(out, force=force)
     findings = [found.in_file(str(file)) for found in result.findings]

@@ -16,9 +16,7 @@ from ascmodel.compiling.stages import is_later_stage
 from ascmodel.compiling.verdict import CompileVerdict, verdict_of
 from ascmodel.compiling.wrapping import Wrapping, wrappings_of
 from ascmodel.document.sections import check_options, check_profile
-from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Fix
-from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit, widened
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.linked_text import LinkedText
@@ -138,14 +136,6 @@ class Document:
             self._analyses.clear()
             self._memos = Memos()
         return old
-
-    def index_of(self, name: str) -> int:
-        names = [graph.name for graph in self.graphs]
-        if name not in names:
-            raise InputError(
-                tr("There is no graph called {name}. The graphs are: {names}.", name=name, names=", ".join(names))
-            )
-        return names.index(name)
 
     def wrappers_of(self, index: int) -> Iterator[tuple[int, int]]:
         """The way out of an inner graph: each graph around it, the nearest first, with the node that wraps."""
