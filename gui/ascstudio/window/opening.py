@@ -114,7 +114,8 @@ class Opener:
     def _ask_call(self, error: NeedsArguments) -> None:
         from ascstudio.panels.code.call_dialog import CallDialog
 
-        CallDialog(self._workspace, SourceFile(error.text, error.signatures), self._workspace.show_document).open()
+        file = SourceFile(error.text, error.signatures, Path(error.file) if error.file else None)
+        CallDialog(self._workspace, file, self._workspace.show_document).open()
 
     def _open(self, path: Path, refuse: Refuse) -> None:
         try:

@@ -41,8 +41,11 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None, *, call
     return document
 
 
-def loads(text: str, progress: Progress | None = None, *, calls: Sequence[str] = ()) -> Document:
-    return _read(Content(text, calls), progress or unwatched)
+def loads(
+    text: str, progress: Progress | None = None, *, calls: Sequence[str] = (), path: Path | None = None
+) -> Document:
+    """`path` is where C++ came from, so that its includes can be followed."""
+    return _read(Content(text, calls, path), progress or unwatched)
 
 
 def save(

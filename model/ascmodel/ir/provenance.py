@@ -1,6 +1,7 @@
 """Where in a file of code a graph and its nodes were written."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -9,6 +10,8 @@ class SourceFile(Struct, frozen=True):
     text: str = ""
     uncalled: tuple[str, ...] = ()
     """The signatures of the functions that build a graph once they are given arguments."""
+    path: Path | None = None
+    """For C++, whose includes are looked for from there."""
 
 
 class Provenance(Struct, frozen=True, eq=False):

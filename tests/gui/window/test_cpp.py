@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
@@ -55,3 +56,15 @@ def test_beside_other_graphs_a_notice_offers_the_call(user, qtbot):
     user.press("Call a function…")
     call(user, qtbot, "4")
     assert user.session.graph.title == "Make(4)"
+
+
+@pytest.mark.parametrize("beside", ["", BODY])
+def test_a_call_follows_the_includes_of_its_file(user, qtbot, tmp_path, beside):
+    (tmp_path / "kit.h").write_text('void Fill(AscGraph &graph, int n) { graph.CreateAxis("z", Symbol(n)); }')
+    helper = 'AscGraph Make(int rows) { AscGraph graph("made"); Fill(graph, rows); return graph; }\n'
+    (tmp_path / "test.cpp").write_text(f'#include "kit.h"\n{helper}{beside}')
+    user.window.opener.open(tmp_path / "test.cpp")
+    if beside:
+        user.press("Call a function…")
+    call(user, qtbot, "32")
+    assert user.session.graph.header.size(0).integer == 32

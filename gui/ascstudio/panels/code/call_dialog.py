@@ -59,7 +59,7 @@ class CallDialog(QDialog):
 
         self.tasks.run(
             tr("Reading {name}", name=call),
-            lambda progress: dispatch.loads(self._file.text, progress, calls=[call]),
+            lambda progress: dispatch.loads(self._file.text, progress, calls=[call], path=self._file.path),
             done,
             refuse,
         )

@@ -19,7 +19,7 @@ def read(text: str, progress: Progress = unwatched, calls: Sequence[str] = (), p
     file = CppFile(text, path)
     file.read(progress, calls)
     results, reading = file.results, file.reading
-    notices = results.finish(text, [*reading.notices.values(), *reading.mistakes.values()])
+    notices = results.finish(text, file.path, [*reading.notices.values(), *reading.mistakes.values()])
     if results.graphs:
         return Document(results.graphs, notices=notices)
     # A test that failed on the way to its helper is why that was not called.

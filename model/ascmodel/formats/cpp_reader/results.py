@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -60,11 +61,11 @@ class CppResults:
         sentence = tr("{name} is left out. {reason}", name=name, reason=error.message)
         self.note("cpp-left-out", Severity.WARNING, sentence, error.line or record.line)
 
-    def finish(self, text: str, notices: Iterable[Finding]) -> list[Finding]:
+    def finish(self, text: str, path: Path | None, notices: Iterable[Finding]) -> list[Finding]:
         """Give each graph a title of its own. Returns all notices, by line."""
         self.graphs.sort(key=lambda graph: graph.provenance.line or 0)
         self._drop_suites()
-        file, shared = SourceFile(text, tuple(self.uncalled)), Counter(graph.title for graph in self.graphs)
+        file, shared = SourceFile(text, tuple(self.uncalled), path), Counter(graph.title for graph in self.graphs)
         counts: Counter[str] = Counter()
         for graph in self.graphs:
             title = (
