@@ -44,8 +44,8 @@ class Evaluator(ABC):
         self.given = Scope(names=dict(self.library.names))
         """The names that need no import."""
         self.globals = self.scope = Scope(self.given)
-        self.doubt: Unknown | None = None
-        """Set inside a branch or loop that may or may not run."""
+        self.condition: Unknown | None = None
+        """The unknown that decides whether the present branch or loop runs."""
         self.wildcard: Callable[[str], Any] | None = None
         """Supplies the names that `from module import *` may have brought."""
         self._visitors: dict[type, Callable[[Any], Any]] = {}
@@ -83,18 +83,18 @@ class Evaluator(ABC):
             self.scope = outer
 
     @contextmanager
-    def doubting(self, unknown: Unknown) -> Iterator[None]:
-        outer, self.doubt = self.doubt, unknown
+    def depending_on(self, unknown: Unknown) -> Iterator[None]:
+        outer, self.condition = self.condition, unknown
         try:
             yield
         finally:
-            self.doubt = outer
+            self.condition = outer
 
     def call(self, function: Any, values: list[Any], named: dict[str, Any]) -> Any:
         if type(function) is Builtin:
             if function.is_graph_part:
-                if self.doubt:
-                    self.doubt.refuse()
+                if self.condition:
+                    self.condition.refuse()
             elif not function.is_cheap and (unknown := self.budget.weigh(*values, *named.values())):
                 return unknown
             return function.act(*values, **named)
@@ -166,7 +166,7 @@ class Evaluator(ABC):
 
     def set_attribute(self, owner: Any, name: Any, value: Any) -> None:
         if type(owner) is not Unknown:
-            expect(owner, Thing, "object").set(expect(name, str, "str"), self.doubt or value)
+            expect(owner, Thing, "object").set(expect(name, str, "str"), self.condition or value)
         elif name in _GRAPH_FIELDS or "ir_attr" in owner.origin:  # it may be a node, picked by an unknown key
             owner.refuse()
         else:
@@ -204,9 +204,9 @@ class Evaluator(ABC):
         method = self.library.method(owner, name)
         if method is None:
             raise InputError(tr("{kind}.{name} is not among what a script may use.", kind=kind_of(owner), name=name))
-        if self.doubt and isinstance(owner, list | dict):
-            self.spoil(owner, self.doubt)
-            return Unknown(self.doubt.origin, harmless=True)
+        if self.condition and isinstance(owner, list | dict):
+            self.spoil(owner, self.condition)
+            return Unknown(self.condition.origin, harmless=True)
         return method
 
     def on_Call(self, node: ast.Call) -> Any:
@@ -312,7 +312,7 @@ class Evaluator(ABC):
 
     def maybe(self, unknown: Unknown, nodes: list[ast.expr]) -> Unknown:
         """Evaluate what may or may not run, to learn whether it would touch a graph."""
-        with self.doubting(unknown):
+        with self.depending_on(unknown):
             self._spread(nodes)
         return unknown
 
@@ -368,7 +368,7 @@ class Evaluator(ABC):
                 self.assign(loop.target, item)
                 test = items if type(items) is Unknown else self.visit(ast.BoolOp(ast.And(), [_TRUE, *loop.ifs]))
                 if type(test) is Unknown:
-                    with self.doubting(test):
+                    with self.depending_on(test):
                         collect(level + 1)
                     return test
                 if test and (unknown := collect(level + 1)):

@@ -33,8 +33,8 @@ def _apply(kind: Kind, *operands: Expr) -> Expr:
     return build(kind, operands)
 
 
-def _on_sizes(act: Callable[..., Expr]) -> Builtin:
-    return Builtin(lambda *values: act(*map(as_size, values)))
+def on_sizes(act: Callable[..., Expr]) -> Callable[..., Expr]:
+    return lambda *values: act(*map(as_size, values))
 
 
 def restored(function: str, arguments: list[Any], result: Any) -> Any:
@@ -50,11 +50,11 @@ def restored(function: str, arguments: list[Any], result: Any) -> Any:
 _SYMPY_NAMES = {"floor": Kind.FLOOR, "ceiling": Kind.CEILING, "PythonMod": Kind.MOD}
 
 SIZE_FUNCTIONS = {
-    **{kind.value: _on_sizes(partial(_apply, kind)) for kind in FUNCTIONS},
-    **{name: _on_sizes(partial(_apply, kind)) for name, kind in _SYMPY_NAMES.items()},
-    "Rational": _on_sizes(lambda top, bottom: top / bottom),
-    "Sqrt": _on_sizes(lambda value: value ** (ONE / 2)),
-    "FloorDiv": _on_sizes(lambda top, bottom: top // bottom),
-    "ModularIndexing": _on_sizes(lambda index, step, count: index // step % count),
-    "CeilDiv": _on_sizes(lambda top, bottom: _apply(Kind.CEILING, top / bottom)),
+    **{kind.value: on_sizes(partial(_apply, kind)) for kind in FUNCTIONS},
+    **{name: on_sizes(partial(_apply, kind)) for name, kind in _SYMPY_NAMES.items()},
+    "Rational": on_sizes(lambda top, bottom: top / bottom),
+    "Sqrt": on_sizes(lambda value: value ** (ONE / 2)),
+    "FloorDiv": on_sizes(lambda top, bottom: top // bottom),
+    "ModularIndexing": on_sizes(lambda index, step, count: index // step % count),
+    "CeilDiv": on_sizes(lambda top, bottom: _apply(Kind.CEILING, top / bottom)),
 }

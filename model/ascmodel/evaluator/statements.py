@@ -8,11 +8,9 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.evaluator.expressions import Evaluator
 from ascmodel.evaluator.objects import Function, Object, Scope
-from ascmodel.evaluator.values import LimitError, Module, Unknown, check_count, expect
+from ascmodel.evaluator.values import Module, Unknown, check_call_depth, check_count, expect
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
-
-MAX_CALL_DEPTH = 40
 
 _NO_MESSAGE_MODULES = ("__future__", "typing", "dataclasses")
 
@@ -50,8 +48,7 @@ class StatementEvaluator(Evaluator):
         return None
 
     def run_function(self, function: Function, scope: Scope) -> Any:
-        if self._depth >= MAX_CALL_DEPTH:
-            raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
+        check_call_depth(self._depth + 1)
         self.budget.spend(len(scope.names))
         caller = self.reading.line
         self._depth += 1
@@ -67,7 +64,7 @@ class StatementEvaluator(Evaluator):
         if type(target) is ast.Attribute:
             self.set_attribute(self.defined(target.value), target.attr, value)
         elif isinstance(target, ast.Name):
-            self.scope.bind(target.id, self.doubt or value)
+            self.scope.bind(target.id, self.condition or value)
         elif isinstance(target, ast.Subscript):
             self.assign_item(self.defined(target.value), self.key(target.slice), value)
         else:
@@ -81,7 +78,7 @@ class StatementEvaluator(Evaluator):
         if type(key) is Unknown:
             self.spoil(owner, key)
         else:
-            owner[key] = self.library.items(value) if isinstance(key, slice) else self.doubt or value
+            owner[key] = self.library.items(value) if isinstance(key, slice) else self.condition or value
             self.budget.spend(len(owner) // 512 if isinstance(key, slice) else 0)
             check_count(len(owner))
 
@@ -112,8 +109,8 @@ class StatementEvaluator(Evaluator):
         old, more = self.defined(node.target), self.visit(node.value)
         if not (isinstance(old, list) and isinstance(node.op, ast.Add)):
             old = self.library.binary(type(node.op), old, more)
-        elif self.doubt or type(more) is Unknown:
-            self.spoil(old, self.doubt or more)
+        elif self.condition or type(more) is Unknown:
+            self.spoil(old, self.condition or more)
         else:
             old += self.library.items(more)
             check_count(len(old))
@@ -128,7 +125,7 @@ class StatementEvaluator(Evaluator):
         for target in node.targets:
             if isinstance(target, ast.Subscript) and isinstance(owner := self.visit(target.value), list | dict):
                 self.budget.spend(len(owner) // 64)
-                key: Any = self.doubt or self.key(target.slice)
+                key: Any = self.condition or self.key(target.slice)
                 del owner[key.refuse() if type(key) is Unknown else key]
 
     def on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
@@ -148,15 +145,15 @@ class StatementEvaluator(Evaluator):
     on_Continue = on_Break
 
     def on_Raise(self, node: ast.Raise) -> None:
-        if not self.doubt:
+        if not self.condition:
             raise InputError(tr("The script raises an error here."))
 
     def on_If(self, node: ast.If) -> Jump | None:
         test = self.visit(node.test)
         if type(test) is not Unknown:
             return self.run(node.body if test else node.orelse)
-        with self.doubting(test):
-            # What follows a jump that may or may not happen is in doubt too, so there is no going on.
+        with self.depending_on(test):
+            # What follows a jump that may or may not happen is uncertain too, so there is no going on.
             if self.run(node.body) or self.run(node.orelse):
                 test.refuse()
         return None
@@ -165,7 +162,7 @@ class StatementEvaluator(Evaluator):
         items = self.visit(node.iter)
         if type(items) is Unknown:
             self.assign(node.target, items)
-            return self._doubtful_loop(node, items)
+            return self._uncertain_loop(node, items)
         for item in items if isinstance(items, list) else self.library.items(items):
             self.assign(node.target, item)
             if (jump := self.run(node.body)) and jump.kind is not ast.Continue:
@@ -175,13 +172,13 @@ class StatementEvaluator(Evaluator):
     def on_While(self, node: ast.While) -> Jump | None:
         while test := self.visit(node.test):
             if type(test) is Unknown:
-                return self._doubtful_loop(node, test)
+                return self._uncertain_loop(node, test)
             if (jump := self.run(node.body)) and jump.kind is not ast.Continue:
                 return jump if jump.kind is ast.Return else None
         return self.run(node.orelse)
 
-    def _doubtful_loop(self, node: ast.For | ast.While, unknown: Unknown) -> Jump | None:
-        with self.doubting(unknown):
+    def _uncertain_loop(self, node: ast.For | ast.While, unknown: Unknown) -> Jump | None:
+        with self.depending_on(unknown):
             jump = self.run(node.body) or self.run(node.orelse)
         return Jump(ast.Return, unknown) if jump and jump.kind is ast.Return else None
 
@@ -205,7 +202,7 @@ class StatementEvaluator(Evaluator):
             holder = self.scope.holder(name)
             if holder and isinstance(holder.names[name], Function):
                 value = self.call(holder.names[name], [value], {})
-        self.scope.bind(node.name, self.doubt or value)
+        self.scope.bind(node.name, self.condition or value)
 
     def on_ClassDef(self, node: ast.ClassDef) -> None:
         members: dict[str, Any] = {}
@@ -218,7 +215,7 @@ class StatementEvaluator(Evaluator):
             if isinstance(value, Function) and value.scope is body:
                 value.scope = self.scope  # methods do not see their class's names
         fields = tuple(ast.unparse(part.target) for part in node.body if isinstance(part, ast.AnnAssign))
-        self.scope.bind(node.name, self.doubt or Object(node.name, members | body.names, fields=fields))
+        self.scope.bind(node.name, self.condition or Object(node.name, members | body.names, fields=fields))
 
     def on_Import(self, node: ast.Import) -> None:
         for alias in node.names:

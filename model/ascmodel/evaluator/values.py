@@ -15,6 +15,7 @@ MAX_STEPS = 2_000_000
 """Beyond one for each character of the script, so that a script without loops never runs out."""
 MAX_ITEMS = 100_000
 MAX_INTEGER_BITS = 256
+MAX_CALL_DEPTH = 40
 
 
 class LimitError(InputError):
@@ -52,6 +53,11 @@ class Budget:
 def check_count(count: int) -> None:
     if count > MAX_ITEMS:
         raise LimitError(tr("A list or a text may hold at most {limit} items.", limit=MAX_ITEMS))
+
+
+def check_call_depth(depth: int) -> None:
+    if depth > MAX_CALL_DEPTH:
+        raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
 
 
 def check_bits(bits: int) -> None:

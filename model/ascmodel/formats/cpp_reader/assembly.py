@@ -122,7 +122,5 @@ def _departures(fields: Any, prefix: str) -> Iterator[tuple[str, AttrValue]]:
             if items := _listed(value, _size if usual == SIZES else as_whole):
                 yield path, items
         elif value != usual:
-            yield (
-                path,
-                _size(value) if isinstance(usual, Expr) else as_text(value) if usual == "" else as_whole(value),
-            )
+            convert = _size if isinstance(usual, Expr) else as_text if usual == "" else as_whole
+            yield path, convert(value)

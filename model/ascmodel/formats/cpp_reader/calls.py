@@ -11,11 +11,11 @@ from ascmodel.formats.cpp_reader import standard
 from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
 from ascmodel.formats.cpp_reader.expressions import CppExpressions
 from ascmodel.formats.cpp_reader.names import SPECIAL, LibraryFunction, QualifiedName, name_of
-from ascmodel.formats.cpp_reader.outside import ASSERTION, call_outside
 from ascmodel.formats.cpp_reader.reading import blurred, only_asks, parts_in
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain import functions, helpers
 from ascmodel.formats.cpp_reader.toolchain.ops import Tensors
+from ascmodel.formats.cpp_reader.unknown_calls import ASSERTION, call_unknown
 from ascmodel.formats.cpp_reader.values import (
     Char,
     CppScope,
@@ -30,6 +30,7 @@ from ascmodel.formats.cpp_reader.values import (
     Tie,
     Vector,
     as_slot,
+    first_unknown,
     load,
     pointed_at,
 )
@@ -38,6 +39,8 @@ from ascmodel.symbols import Expr
 
 WRONG_USE = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
 """What Python raises for operands or arguments that do not fit. `InputError` is among them."""
+_TAKE_TYPES = ("IsOps", "Op", "Reduce", "GetAttrsGroup", "GetOrCreateAttrsGroup")
+"""Their stand-ins get the template's arguments first."""
 
 
 class Appender(Pointer):
@@ -76,7 +79,7 @@ class CppCalls(CppExpressions):
         if result is NOT_FOLLOWED and function.kind in ("identifier", "qualified_identifier"):
             result = self.call_included(name_of(function), places, syntax.brief)
         if result is NOT_FOLLOWED:
-            return self.outside(re.sub(r"\s|<.*", "", function.brief), places, is_method=False, is_bare=is_bare)
+            return self.skip_call(re.sub(r"\s|<.*", "", function.brief), places, is_method=False, is_bare=is_bare)
         return result
 
     def apply(self, callee: Any, places: Sequence[Any], scope: CppScope, text: str = "") -> Any:
@@ -85,9 +88,8 @@ class CppCalls(CppExpressions):
             return self.call_own(callee, places, scope, text)
         if isinstance(callee, CppType):
             return self.construct(callee, places if callee.definition else values)
-        if type(callee) is CppScope and isinstance(
-            operator := callee.parent and callee.parent.own("operator()"), Overloads
-        ):
+        operator = callee.parent.own("operator()") if type(callee) is CppScope and callee.parent else None
+        if isinstance(operator, Overloads):
             return self.call_own(operator, places, callee, text)
         if isinstance(callee, Tensors):
             return callee.items
@@ -97,16 +99,16 @@ class CppCalls(CppExpressions):
             return self._special(callee, places, values, scope)
         self.reading.budget.weigh(*(load(each.slot) if type(each) is Cursor else each for each in values[:1]))
         act = functions.FUNCTIONS.get(callee.name) or standard.FUNCTIONS[callee.name]
-        if unknown := next((each for each in values if type(each) is CppUnknown), None):
+        if unknown := first_unknown(values):
             if callee.name in helpers.CHANGING:
                 for part in parts_in(values):
-                    _change_unseen(part.owner, unknown)
+                    unknown.change(part.owner)
             return unknown if callee.name == "GetComputeGraph" else CppUnknown(unknown.origin, line=unknown.line)
-        return act(*(callee.template if callee.name == "IsOps" else ()), *(load(pointed_at(each)) for each in values))
+        return act(*(callee.template if callee.name in _TAKE_TYPES else ()), *_pointees(values))
 
-    def outside(self, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool = False) -> CppUnknown:
-        self.reading.budget.weigh(*(load(pointed_at(each)) for each in places))
-        result = call_outside(self.reading, name, places, is_method=is_method, is_bare=is_bare)
+    def skip_call(self, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool = False) -> CppUnknown:
+        self.reading.budget.weigh(*_pointees(places))
+        result = call_unknown(self.reading, name, places, is_method=is_method, is_bare=is_bare)
         for callback in map(load, places):
             if isinstance(callback, Overloads):  # which may be called any number of times, on what it was given
                 arguments = [blurred(result, list(places))] * len(callback.functions[0].parameters)
@@ -138,22 +140,18 @@ class CppCalls(CppExpressions):
         if isinstance(target, Native):
             return self._native(target, name, template, values)
         if type(target) is CppUnknown:
-            if target.owner and not only_asks(name):
-                _change_unseen(target.owner, target)
-            result = self.outside(name, places, is_method=True, is_bare=syntax is self.bare)
+            if not only_asks(name):
+                target.change(target.owner)
+            result = self.skip_call(name, places, is_method=True, is_bare=syntax is self.bare)
             return target if target.owner or not places else result
         if type(target) is CppScope:
             method = target.find(name)
             text = syntax.brief if syntax["function"]["argument"].kind != "call_expression" else name
-            result = self.apply(
-                method._replace(template=template) if isinstance(method, Overloads) else load(method),
-                places,
-                target,
-                text,
-            )
-            return self.outside(name, [target, *places], is_method=False) if result is NOT_FOLLOWED else result
+            method = method._replace(template=template) if isinstance(method, Overloads) else load(method)
+            result = self.apply(method, places, target, text)
+            return self.skip_call(name, [target, *places], is_method=False) if result is NOT_FOLLOWED else result
         if name == "swap" and len(places) == 1:
-            return self._special(LibraryFunction(name), [place, *places], [target, *values], CppScope())
+            return self._swap([place, *places])
         if isinstance(target, list | Mapped):
             result = self.container_method(as_slot(place), name, values)
         elif isinstance(target, str):
@@ -164,7 +162,7 @@ class CppCalls(CppExpressions):
             self.member(target, name)
         if result is not NOT_FOLLOWED:
             return result
-        result = self.outside(name, places, is_method=True)
+        result = self.skip_call(name, places, is_method=True)
         if isinstance(place, CppSlot) and not (only_asks(name) or isinstance(target, Expr)):
             self.reading.store(place, blurred(result, target))
         return result
@@ -178,7 +176,7 @@ class CppCalls(CppExpressions):
             return None if is_stream and name == "clear" else self.assign(as_slot(place), "")
         if name == "pop_back":
             return self.assign(as_slot(place), load(place).encode()[:-1].decode())
-        if name in standard.STRING_METHODS and not any(type(each) is CppUnknown for each in values):
+        if name in standard.STRING_METHODS and not first_unknown(values):
             return standard.STRING_METHODS[name](load(place), *values)
         return NOT_FOLLOWED
 
@@ -196,10 +194,7 @@ class CppCalls(CppExpressions):
                 owner.spoil(unknown.error())
             return unknown
         try:
-            return method(
-                *(template if name in ("Op", "Reduce", "GetAttrsGroup", "GetOrCreateAttrsGroup") else ()),
-                *(load(pointed_at(each)) for each in values),
-            )
+            return method(*(template if name in _TAKE_TYPES else ()), *_pointees(values))
         except LimitError:
             raise
         except WRONG_USE as error:
@@ -208,6 +203,10 @@ class CppCalls(CppExpressions):
             wrong = InputError(tr("{name} cannot take these arguments.", name=name))
             owner.spoil(error if isinstance(error, InputError) else wrong)
             return target.after_failure(name)
+
+    def _swap(self, places: Sequence[Any]) -> Any:
+        for place, value in zip(places, [load(each) for each in reversed(places)], strict=True):
+            self.assign(place, value)
 
     def _special(self, function: LibraryFunction, places: Sequence[Any], values: list[Any], scope: CppScope) -> Any:
         name, template = function
@@ -225,7 +224,7 @@ class CppCalls(CppExpressions):
         if name.startswith(("make_", "ComGraph")):
             return Pointer(self.reading.variable(self.construct(template[0], values), template[0]))
         if name == "swap":
-            return [self.assign(place, value) for place, value in zip(places, values[::-1], strict=True)] and None
+            return self._swap(places)
         if type(values[0]) is CppUnknown:
             return values[0] if name in ("get", "begin", "end") else NOT_FOLLOWED
         if name == "get":
@@ -246,9 +245,9 @@ class CppCalls(CppExpressions):
                 self.container_method(values[2].slot, "push_back", [load(result)])
             return None
         if name == "for_each":
-            return [
-                self.call_own(expect(values[2], Overloads, "function"), [slot], scope, name) for slot in slots
-            ] and None
+            for slot in slots:
+                self.call_own(expect(values[2], Overloads, "function"), [slot], scope, name)
+            return None
         if name not in standard.REARRANGING or (name == "sort" and len(values) > 2):
             return NOT_FOLLOWED
         if self.reading.may_change(values[0].slot):
@@ -266,6 +265,5 @@ def _left_by_move(place: Any) -> Any:
     return "" if type(value) is str else NOT_FOLLOWED
 
 
-def _change_unseen(owner: Any, unknown: CppUnknown) -> None:
-    if owner.may_change():
-        owner.spoil(unknown.error())
+def _pointees(places: Sequence[Any]) -> list[Any]:
+    return [load(pointed_at(each)) for each in places]

@@ -26,6 +26,7 @@ from ascmodel.formats.cpp_reader.values import (
     Unsigned,
     Vector,
     copied,
+    first_unknown,
     load,
 )
 from ascmodel.symbols import Expr
@@ -71,7 +72,7 @@ class Constructor:
             return self._struct(name, values)
         if kind.definition or name.startswith("?"):
             return self.make_object(kind, values)
-        if unknown := next((each for each in values if type(each) is CppUnknown), None):
+        if unknown := first_unknown(values):
             return unknown
         if name == "Expression":
             return functions.make_size(*values)
@@ -91,7 +92,7 @@ class Constructor:
             return Unsigned(len(items)) if name == "size" else not items
         if name in ("reserve", "shrink_to_fit"):
             return None
-        unknown = next((each for each in values if type(each) is CppUnknown), None)
+        unknown = first_unknown(values)
         if unknown and not (name.endswith("_back") and isinstance(items, list)):
             return unknown if name in ("at", "find", "count") else NOT_FOLLOWED
         return (self._map_method if isinstance(items, Mapped) else self._vector_method)(slot, items, name, values)
@@ -132,7 +133,7 @@ class Constructor:
             return Vector([self.convert(value, kind.item(at)) for at, value in enumerate(given)], kind)
         if name == "array" and len(values) == 1 and type(values[0]) is Braces and kind.item().name in INTEGERS:
             values = values[0]
-        if not is_listed and (unknown := next((each for each in values[:1] if type(each) is CppUnknown), None)):
+        if not is_listed and (unknown := first_unknown(values[:1])):
             return unknown
         items = values if is_listed else self._listed(kind, values)
         self.reading.budget.spend(len(items) // 2)
@@ -140,7 +141,7 @@ class Constructor:
             made = Mapped()
             made.type = kind
             for item in items:
-                _insert(made, self.convert(item, kind.item() if name.endswith("set") else kind._replace(name="tuple")))
+                self._insert(made, item)
             return made
         length = kind.arguments[1] if name == "array" and len(kind.arguments) > 1 else 0
         padding = self._listed(kind, [length - len(items)]) if isinstance(length, int) else []
@@ -182,11 +183,8 @@ class Constructor:
             case "resize", [int(length), *filling]:
                 start, stop, new = length, count, self._listed(kind, [length - count, *filling])
             case "insert", [Cursor(position=at), *rest]:
-                start, stop, new = (
-                    at,
-                    at,
-                    rest if len(rest) == 1 and type(rest[0]) is not Braces else self._listed(kind, rest),
-                )
+                start = stop = at
+                new = rest if len(rest) == 1 and type(rest[0]) is not Braces else self._listed(kind, rest)
             case "erase", [Cursor(position=at), *rest]:
                 start, stop, new = at, rest[0].position if rest else at + 1, []
             case _:
@@ -209,19 +207,17 @@ class Constructor:
             case "at", [key]:
                 return slot.inner(items[_key(key)], 1, items.type.item(1))
             case "insert" | "emplace", [_] | [_, _] if not isinstance(values[0], Cursor):
-                is_set = items.type.name.endswith("set")
                 given = values[0] if len(values) == 1 else Braces(values)
                 if self.reading.may_change(slot, given):
-                    _insert(
-                        items, self.convert(given, items.type.item() if is_set else items.type._replace(name="tuple"))
-                    )
+                    self._insert(items, given)
                 return self.reading.unknown(name)
         return NOT_FOLLOWED
+
+    def _insert(self, items: Mapped, given: Any) -> None:
+        is_set = items.type.name.endswith("set")
+        item = self.convert(given, items.type.item() if is_set else items.type._replace(name="tuple"))
+        items.setdefault(_key(item if is_set else expect(item, list, "pair")[0]), item)
 
 
 def _key(value: Any) -> Any:
     return expect(value, int | str | Expr, "int, string")
-
-
-def _insert(items: Mapped, item: Any) -> None:
-    items.setdefault(_key(item if items.type.name.endswith("set") else expect(item, list, "pair")[0]), item)

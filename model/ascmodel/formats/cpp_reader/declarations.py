@@ -74,26 +74,16 @@ class CppDeclarations(CppFunctions):
 
     def _static_key(self, syntax: Syntax, declarator: Declarator) -> Any:
         """For a variable of a function that keeps its value from call to call."""
-        is_static = any(each.text == "static" for each in syntax.of_kind("storage_class_specifier"))
-        is_local = len(self.reading.callers) > self.outer_depth
-        return (syntax.position, declarator.name.text) if is_static and is_local and declarator.name else None
+        is_kept = self.reading.is_in_function and _is_static(syntax)
+        return (syntax.position, declarator.name.text) if is_kept and declarator.name else None
 
     def _is_prototype(self, syntax: Syntax, declarator: Declarator, scope: CppScope) -> bool:
         """`Load load(name);` has the form of one."""
         first = re.match(r"\(\s*([\w:]+)", declarator.parameters.text if declarator.parameters else "")
         if not first or syntax.kind == "field_declaration":
             return True
-        return not (
-            len(self.reading.callers) > self.outer_depth
-            or isinstance(scope.find(first[1]), CppSlot)
-            or self._is_op(syntax, scope)
-        )
-
-    outer_depth = 1
-    """The callers of a declaration that is in no function."""
-
-    def _is_op(self, syntax: Syntax, scope: CppScope) -> bool:
-        return is_op(self.type_of(syntax.get("type"), scope))
+        is_variable = self.reading.is_in_function or isinstance(scope.find(first[1]), CppSlot)
+        return not (is_variable or is_op(self.type_of(syntax.get("type"), scope)))
 
     def _first_value(self, syntax: Syntax, declarator: Declarator, kind: CppType, scope: CppScope) -> Any:
         given = declarator.value or syntax.get("default_value")
@@ -110,7 +100,7 @@ class CppDeclarations(CppFunctions):
             return place
         elif scope.is_object and (kind.name.startswith("AscGraph") or is_op(kind)):
             return None  # a constructor will make it
-        elif kind.name in (*INTEGERS, "bool", "float", "double") and len(self.reading.callers) > self.outer_depth:
+        elif kind.name in (*INTEGERS, "bool", "float", "double") and self.reading.is_in_function:
             return self.reading.unknown(declarator.name.text if declarator.name else kind.name)
         else:
             arguments = []
@@ -131,7 +121,7 @@ class CppDeclarations(CppFunctions):
         declarator = declarator_of(syntax["declarator"])
         if not (declarator.name and syntax.get("body")):
             return
-        if len(self.reading.callers) > self.outer_depth and not scope.name:
+        if self.reading.is_in_function and not scope.name:
             raise syntax.unsupported()  # an unknown macro with a block
         qualifiers, name, special_for = name_of(declarator.name)
         parameters = _parameters(declarator)
@@ -166,8 +156,8 @@ class CppDeclarations(CppFunctions):
         definition.used = tuple(kind.definition for kind in kinds if kind.definition)
         for member in body.kids:
             declarator = declarator_of(member.get("declarator"))
-            is_static = any(each.text == "static" for each in member.of_kind("storage_class_specifier"))
-            if member.kind == "field_declaration" and declarator.name and not (declarator.parameters or is_static):
+            is_field = member.kind == "field_declaration" and declarator.name and not declarator.parameters
+            if is_field and not _is_static(member):
                 definition.members += (member,)
                 self.abbreviations.append((name.text, member))
             elif member.kind not in ("access_specifier", "friend_declaration"):
@@ -242,6 +232,10 @@ class CppDeclarations(CppFunctions):
     def _do_preproc_call(self, syntax: Syntax, scope: CppScope) -> None:
         if syntax["directive"].text == "#undef" and (name := syntax.get("argument")):
             self.root.names.pop(name.text.strip(), None)
+
+
+def _is_static(declaration: Syntax) -> bool:
+    return any(each.text == "static" for each in declaration.of_kind("storage_class_specifier"))
 
 
 def _is_followed(definition: CppScope) -> bool:

@@ -9,11 +9,11 @@ from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader import syntax as literals
 from ascmodel.formats.cpp_reader.construction import Constructor
 from ascmodel.formats.cpp_reader.names import LibraryFunction, declarator_of, look_up, name_of, primitive
-from ascmodel.formats.cpp_reader.outside import call_outside
 from ascmodel.formats.cpp_reader.reading import AnyElement, blurred, parts_in
 from ascmodel.formats.cpp_reader.standard import BYTES, element, is_true, operate, printed, wrapped
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain.ops import CppInput, CppOutput, DtypeSlot, Tensors
+from ascmodel.formats.cpp_reader.unknown_calls import call_unknown
 from ascmodel.formats.cpp_reader.values import (
     AUTO,
     POINTER,
@@ -134,12 +134,11 @@ class CppExpressions(Constructor):
             for position, slot in enumerate(place):
                 self.assign(slot, value if type(value) is CppUnknown else value[position])
         elif type(place) is CppUnknown:
-            if place.owner and place.owner.may_change():
-                place.owner.spoil(place.error())
+            place.change(place.owner)
             for part in parts_in(value):
-                if isinstance(part, CppOutput) and part.owner.may_change():  # into an op that we do not know
-                    part.owner.spoil(place.error())
-            call_outside(self.reading, "=", [value], is_method=True, is_bare=False)
+                if isinstance(part, CppOutput):  # into an op that we do not know
+                    place.change(part.owner)
+            call_unknown(self.reading, "=", [value], is_method=True, is_bare=False)
         else:
             raise TypeError
         return place
@@ -228,7 +227,7 @@ class CppExpressions(Constructor):
         place = self.place(chain[-1]["left"], scope)
         for link in reversed(chain):
             self.reading.budget.spend(1)
-            sign, left = _WORDS.get(link["operator"].text, link["operator"].text), load(place)
+            sign, left = _sign_of(link), load(place)
             if sign in ("&&", "||"):
                 place = self._logical(left, link["right"], scope, decides=sign == "||")
             elif sign == "<<" and isinstance(place, CppSlot) and place.type.name == "stringstream":
@@ -258,10 +257,7 @@ class CppExpressions(Constructor):
         return operate(sign, left, right)
 
     def _on_unary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
-        sign, value = (
-            _WORDS.get(syntax["operator"].text, syntax["operator"].text),
-            self.value(syntax["argument"], scope),
-        )
+        sign, value = _sign_of(syntax), self.value(syntax["argument"], scope)
         if type(value) is CppUnknown or sign == "+":
             return value
         return not is_true(value) if sign == "!" else -value if sign == "-" else ~expect(value, int, "int")
@@ -370,3 +366,7 @@ class CppExpressions(Constructor):
         return Unsigned(BYTES[name]) if name in BYTES else self.reading.unknown(syntax.brief)
 
     _on_delete_expression = _on_sizeof_expression
+
+
+def _sign_of(operation: Syntax) -> str:
+    return _WORDS.get(operation["operator"].text, operation["operator"].text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from ascmodel.evaluator.values import LimitError
+from ascmodel.evaluator.values import check_call_depth
 from ascmodel.formats.cpp_reader.calls import CppCalls
 from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
 from ascmodel.formats.cpp_reader.names import Declarator, declarator_of
@@ -30,10 +30,7 @@ from ascmodel.formats.cpp_reader.values import (
     as_slot,
     load,
 )
-from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
-
-MAX_CALL_DEPTH = 40
 
 
 class CppJump(Enum):
@@ -111,8 +108,7 @@ class CppFunctions(CppCalls):
     ) -> Any:
         reading, syntax = self.reading, function.syntax
         reading.budget.spend(10)
-        if len(reading.callers) > MAX_CALL_DEPTH:
-            raise LimitError(tr("Calls are nested deeper than the limit of {limit}.", limit=MAX_CALL_DEPTH))
+        check_call_depth(len(reading.callers))
         self._bind_template(function, template, scope)
         for position, parameter in enumerate(function.parameters):
             declarator, default = declarator_of(parameter.get("declarator")), function.defaults[position]
@@ -138,13 +134,13 @@ class CppFunctions(CppCalls):
     def make_object(self, kind: CppType, values: Sequence[Any]) -> Any:
         definition = kind.definition
         if definition is None:
-            made = self.outside(kind.name[1:], values, is_method=True)
+            made = self.skip_call(kind.name[1:], values, is_method=True)
             return CppUnknown(kind.name[1:], line=made.line)
         if len(values) == 1 and type(first := load(values[0])) is CppScope and first.parent is definition:
             return self.convert(first, kind)
         places = getattr(values, "places", None) or values
         if not definition.is_followed:
-            return self.outside(kind.name, places, is_method=False, is_bare=True)
+            return self.skip_call(kind.name, places, is_method=False, is_bare=True)
         this = CppScope(definition, definition.name, is_object=True, references=definition.references)
         for declaration in (member for each in reversed(definition.family()) for member in each.members):
             self.run(declaration, this)
@@ -152,7 +148,7 @@ class CppFunctions(CppCalls):
         if constructors and self.call_own(constructors, places, this, kind.name) is not NOT_FOLLOWED:
             return this
         if constructors and values:
-            return self.outside(kind.name, values, is_method=False)
+            return self.skip_call(kind.name, values, is_method=False)
         for name, place in zip(getattr(values, "names", ()) or this.names, places, strict=False):
             if name in this.references:
                 this.names[name] = as_slot(place)
@@ -200,12 +196,8 @@ def _fit(kind: CppType, value: Any) -> int:
         is_same = isinstance(value, Vector) and value.type.item().name == kind.item().name
         return 3 if is_same else min(2, _fit(kind.item(), value[0])) if value else 2
     if isinstance(value, int | float) and name in (*INTEGERS, "bool", "float", "double"):
-        return (
-            3
-            if name
-            == {bool: "bool", Single: "float", float: "double"}.get(type(value), name if name in INTEGERS else "")
-            else 1
-        )
+        exact = {bool: "bool", Single: "float", float: "double"}.get(type(value))
+        return 3 if name == exact or (not exact and name in INTEGERS) else 1
     own = repr(value) if isinstance(value, Native) else value.kind if type(value) is CppStruct else ""
     own = "string" if isinstance(value, str) else "Expression" if isinstance(value, Expr) else own
     if name == own or (kind.definition and getattr(value, "parent", None) is kind.definition):

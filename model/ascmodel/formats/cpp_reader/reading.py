@@ -33,11 +33,16 @@ class CppReading(Reading):
     loops: list[int] = field(default_factory=list)
     """The axes of the LOOP blocks around the present statement."""
 
+    @property
+    def is_in_function(self) -> bool:
+        return len(self.callers) > 1
+
     def unknown(self, origin: str, owner: Any = None) -> CppUnknown:
         return CppUnknown(origin, line=self.line, owner=owner)
 
-    def is_uncertain(self, born: int) -> bool:
-        return self.condition is not None and born < self.condition.born
+    def condition_over(self, born: int) -> CppUnknown | None:
+        """The unknown that decides whether the present code changes a thing of this age."""
+        return self.condition.unknown if self.condition and born < self.condition.born else None
 
     @contextmanager
     def depending_on(self, unknown: CppUnknown) -> Iterator[None]:
@@ -59,10 +64,9 @@ class CppReading(Reading):
     def may_change(self, slot: CppSlot, value: Any = None) -> bool:
         if slot.owner is not None:
             return slot.owner.may_change()
-        if self.condition and slot.born < self.condition.born:
-            slot.holder[slot.key] = blurred(self.condition.unknown, value, slot.holder[slot.key])
-            return False
-        return True
+        if unknown := self.condition_over(slot.born):
+            slot.holder[slot.key] = blurred(unknown, value, slot.holder[slot.key])
+        return not unknown
 
     def mistake(self, sentence: str) -> None:
         """A statement that the toolchain silently takes otherwise than it reads."""

@@ -68,7 +68,7 @@ class CppFile(CppUnit):
             raise error
 
     def _evaluate(self, title: str, act: Callable[[], object]) -> InputError | None:
-        """It may take half of the steps that are left, so that an endless loop does not cost the other graphs."""
+        """It may take half of the steps that are left, so that an infinite loop does not cost the other graphs."""
         reading, budget, failure = self.reading, self.reading.budget, None
         reading.graphs, reading.callers, reading.condition, reading.loops = [], [title], None, []
         self.frame, spared = CallFrame(), budget.left // 2
@@ -78,8 +78,8 @@ class CppFile(CppUnit):
         except RecursionError:
             failure = InputError(tr("The code is nested too deeply."), line=reading.line)
         except InputError as error:
-            endless = tr("The code is still going at the limit of steps. Look for a loop that never ends.")
-            failure = InputError(endless if budget.left < 0 else error.message, line=error.line or reading.line)
+            too_long = tr("The code is still going at the limit of steps. Look for a loop that never ends.")
+            failure = InputError(too_long if budget.left < 0 else error.message, line=error.line or reading.line)
         except WRONG_USE:
             failure = InputError(tr("This C++ cannot be evaluated: {text}", text=title), line=reading.line)
         budget.left = max(budget.left, 0) + spared

@@ -13,7 +13,16 @@ from ascmodel.formats.cpp_reader.names import declarator_of
 from ascmodel.formats.cpp_reader.reading import Condition, blurred
 from ascmodel.formats.cpp_reader.standard import element, is_true, operate
 from ascmodel.formats.cpp_reader.syntax import LOOP_VARIABLE, Syntax
-from ascmodel.formats.cpp_reader.values import CppScope, CppStruct, CppUnknown, Mapped, as_slot, load, pointed_at
+from ascmodel.formats.cpp_reader.values import (
+    CppScope,
+    CppStruct,
+    CppUnknown,
+    Mapped,
+    as_slot,
+    first_unknown,
+    load,
+    pointed_at,
+)
 from ascmodel.i18n import tr
 
 _WITHOUT_EFFECT = ("static_assert_declaration", "template_instantiation", "attribute_declaration")
@@ -122,7 +131,7 @@ class CppStatements(CppDeclarations):
         chosen, cases = self._condition(syntax["condition"], scope), syntax["body"].kids
         labels = [self.value(label, scope) if (label := case.get("value")) else None for case in cases]
         bodies = [case.kids[bool(case.get("value")) :] for case in cases]
-        if unknown := next((each for each in (chosen, *labels) if type(each) is CppUnknown), None):
+        if unknown := first_unknown((chosen, *labels)):
             self._maybe(unknown, [[each for each in body if each.kind != "break_statement"] for body in bodies], scope)
             return None
         matches = (at for wanted in (chosen, None) for at, label in enumerate(labels) if operate("==", label, wanted))
@@ -197,7 +206,7 @@ class CppStatements(CppDeclarations):
         """Whether the build defines a name is unknown inside a function. Outside, it is taken not to."""
         other, name, given = syntax.get("alternative"), syntax.get("name"), syntax.get("condition")
         own = syntax.kids[bool(name or given) : -1 if other else None]
-        is_inside = len(self.reading.callers) > self.outer_depth
+        is_inside = self.reading.is_in_function
         if name:
             is_defined = name.text in self.root.names
             chosen = is_defined != ("ndef" in syntax.text[:12].split()[0])

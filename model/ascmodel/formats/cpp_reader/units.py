@@ -11,12 +11,12 @@ from ascmodel.errors import InputError
 from ascmodel.evaluator.values import LimitError
 from ascmodel.formats.cpp_reader.construction import NOT_FOLLOWED
 from ascmodel.formats.cpp_reader.names import QualifiedName
-from ascmodel.formats.cpp_reader.outside import is_compiler_function
 from ascmodel.formats.cpp_reader.project import CppProject
 from ascmodel.formats.cpp_reader.reading import CppReading, parts_in
 from ascmodel.formats.cpp_reader.statements import CppStatements
 from ascmodel.formats.cpp_reader.syntax import Syntax, parse_file
 from ascmodel.formats.cpp_reader.toolchain.records import GraphRecord
+from ascmodel.formats.cpp_reader.unknown_calls import is_compiler_function
 from ascmodel.formats.cpp_reader.values import CppFunction, CppScope, Overloads
 
 STEPS_PER_CHARACTER = 4

@@ -10,6 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Unknown
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.i18n import tr
+from ascmodel.traversal import reachable
 
 _MOST_POINTERS = 200
 
@@ -39,6 +40,15 @@ class CppUnknown(Unknown):
 
     def refuse(self) -> NoReturn:
         raise self.error()
+
+    def change(self, owner: Owner | None) -> None:
+        """What the graph or op holds afterwards is not known, so it is left out."""
+        if owner and owner.may_change():
+            owner.spoil(self.error())
+
+
+def first_unknown(values: Iterable[Any]) -> CppUnknown | None:
+    return next((each for each in values if type(each) is CppUnknown), None)
 
 
 class CppType(NamedTuple):
@@ -205,10 +215,7 @@ class CppScope:
         return next((scope.names[name] for scope in self.family() if name in scope.names), None)
 
     def family(self) -> list["CppScope"]:
-        found = [self]
-        for scope in found:
-            found += [each for each in scope.used if each not in found]
-        return found
+        return reachable([self], lambda scope: scope.used)
 
     def outwards(self) -> Iterator["CppScope"]:
         scope: CppScope | None = self

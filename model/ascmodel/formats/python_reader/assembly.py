@@ -37,8 +37,8 @@ def assemble(recording: Recording, file: SourceFile) -> Document:
                 raise InputError(tr("{op} belongs in a FusedGraph.", op=op.type), line=op.line)
             if op.inner in places:
                 _adopt_dtypes(op, dtypes_of(op.inner))
-            elif recording.soc == "v2":
-                _prefer_bool(op)
+            elif recording.soc == "v2" and op.gives_bool and op.type != "LogicalNot" and op.outputs[0].dtype is None:
+                op.outputs[0].dtype = BOOL  # ours would derive uint8
         if graph.given and ops:
             raise InputError(tr("Nodes cannot be added to a graph that is given as text."), line=ops[0].line)
         graphs.append(graph.given or _graph(graph, ops, places, file))
@@ -56,7 +56,7 @@ def _no_graph(recording: Recording) -> InputError:
 
 
 def _report_undefined(recording: Recording) -> None:
-    """Usual in a dump. In a script that declares other symbols, it is more likely a slip."""
+    """Usual in a dump. In a script that declares other symbols, it is more likely a mistake."""
     if recording.undefined:
         names = ", ".join(list(recording.undefined)[:20])
         message = tr("These names are never defined, and were taken as size symbols: {names}.", names=names)
@@ -110,15 +110,6 @@ def _number_buffers(recording: Recording, graph: ScriptGraph, ops: list[Op]) -> 
                 op=op_type,
             )
             recording.notice("script-renumbered", Severity.WARNING, message, moved[1].line)
-
-
-def _prefer_bool(op: Op) -> None:
-    """On v2 a comparison gives bool, where ours would derive uint8."""
-    spec, output = op.spec, op.outputs[0]
-    type_var = spec.output(0).type_var
-    is_free = spec.group == "compare" and all(port.type_var != type_var for port in spec.inputs)
-    if output.dtype is None and is_free and op.type != "LogicalNot" and BOOL in spec.choices(type_var, {}, "v2"):
-        output.dtype = BOOL
 
 
 def _buffer_dtypes(inner: Graph) -> dict[str, dict[object, int]]:

@@ -13,7 +13,7 @@ from ascmodel.evaluator.values import Builtin, Thing, Unknown, expect
 from ascmodel.findings import Severity
 from ascmodel.formats.source.recorded import as_text, as_whole, check_axes, check_outputs, check_rank
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import FLOAT32, UINT8
+from ascmodel.ir.dtypes import BOOL, FLOAT32, UINT8
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import AttrValue
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
@@ -205,6 +205,13 @@ class Op(GraphPart):
         counts = [value for value in arguments if isinstance(value, int) and self.spec.has_dynamic_outputs]
         self.output(max([*counts, len(self.spec.outputs)]) - 1)
         recording.ops.append(self)
+
+    @property
+    def gives_bool(self) -> bool:
+        """On SoC v2, unless the script states a dtype."""
+        spec, type_var = self.spec, self.spec.output(0).type_var
+        is_free = spec.group == "compare" and all(port.type_var != type_var for port in spec.inputs)
+        return is_free and BOOL in spec.choices(type_var, {}, "v2")
 
     def output(self, port: int) -> Output:
         """An output, made on demand along with those before it."""

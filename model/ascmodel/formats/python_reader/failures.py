@@ -1,22 +1,9 @@
 """What stops a script when it is run, though its graph can be read, and an export of that graph works."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
-
-from ascmodel.evaluator.values import Builtin
 from ascmodel.findings import Severity
 from ascmodel.formats.python_reader.binding import Op, Recording
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL
-
-
-def watched(function: Builtin, note_use: Callable[[], object]) -> Builtin:
-    def act(*arguments: Any) -> Any:
-        note_use()
-        return function.act(*arguments)
-
-    return replace(function, act=act)
 
 
 def report_failures(recording: Recording, undefined_functions: dict[str, int]) -> None:
@@ -36,11 +23,5 @@ def report_failures(recording: Recording, undefined_functions: dict[str, int]) -
 
 
 def _cannot_take_bool(op: Op) -> bool:
-    ports = (port for port, source in op.inputs.items() if source.dtype is None and _gives_bool(source.op))
+    ports = (port for port, source in op.inputs.items() if source.dtype is None and source.op.gives_bool)
     return op.is_known and any(not op.spec.takes({op.spec.input(port).type_var: BOOL}, "v2") for port in ports)
-
-
-def _gives_bool(op: Op) -> bool:
-    spec = op.spec
-    is_free = all(port.type_var != spec.output(0).type_var for port in spec.inputs)
-    return spec.group == "compare" and is_free and BOOL in spec.choices(spec.output(0).type_var, {}, "v2")

@@ -50,7 +50,7 @@ def toolchain_modules(recording: Recording) -> dict[str, Module]:
         "ops": Module("ascir.ops", {}, lambda op: Builtin(partial(Op, recording, op), is_graph_part=True)),
         "dtypes": Module("ascir.dtypes", {}, parse_dtype),
         "utils": Module("ascir.utils", utils, _harmless),
-        **{name: SIZE_FUNCTIONS[name] for name in ("Max", "Min", "Mod")},
+        **{name: Builtin(SIZE_FUNCTIONS[name]) for name in ("Max", "Min", "Mod")},
     }
     modules = {
         "ascir": Module("ascir", ascir),

@@ -10,10 +10,10 @@ from ascmodel.evaluator.objects import Function, Object
 from ascmodel.evaluator.sizes import SIZE_FUNCTIONS, named_size
 from ascmodel.evaluator.statements import StatementEvaluator
 from ascmodel.evaluator.syntax import too_deep
-from ascmodel.evaluator.values import LimitError, Thing, Unknown, expect
+from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, expect
 from ascmodel.findings import Severity
 from ascmodel.formats.python_reader.binding import FieldGroup, Op, Output, Recording, ScriptGraph
-from ascmodel.formats.python_reader.failures import report_failures, watched
+from ascmodel.formats.python_reader.failures import report_failures
 from ascmodel.formats.python_reader.modules import toolchain_modules
 from ascmodel.i18n import tr
 
@@ -25,7 +25,7 @@ class ScriptEvaluator(StatementEvaluator):
         self.modules |= toolchain_modules(recording)
         # A pasted fragment has no imports, so the toolchain's names are always there.
         self._borrowed: dict[str, int] = {}
-        functions = {name: watched(each, partial(self._borrow, name)) for name, each in SIZE_FUNCTIONS.items()}
+        functions = {name: Builtin(partial(self._borrow, name)) for name in SIZE_FUNCTIONS}
         self.given.names |= {**functions, **self.modules["autofuse"].members}
 
     def run_script(self, script: Iterable[ast.stmt]) -> None:
@@ -37,8 +37,10 @@ class ScriptEvaluator(StatementEvaluator):
             raise too_deep(self.recording.line) from None
         report_failures(self.recording, self._borrowed)
 
-    def _borrow(self, name: str) -> None:
+    def _borrow(self, name: str, *sizes: Any) -> Any:
+        """Call a function that the script does not define."""
         self._borrowed.setdefault(name, self.recording.line)
+        return SIZE_FUNCTIONS[name](*sizes)
 
     def undefined(self, name: str) -> Any:
         """The dumper declares only registered symbols, and most graphs register none."""

@@ -194,8 +194,8 @@ class FormulaEvaluator(StatementEvaluator):
         return self._update(owner, result) if name.endswith("_") else result
 
     def _update(self, target: Variable, value: Variable) -> Variable:
-        if self.doubt:
-            self.doubt.refuse()
+        if self.condition:
+            self.condition.refuse()
         old, new = target.term, value.term
         if new.dtype in FLOATS and old.dtype not in FLOATS:
             raise InputError(tr("A float cannot be stored in place in {dtype}.", dtype=dtype_name(old.dtype)))
@@ -228,7 +228,7 @@ class FormulaEvaluator(StatementEvaluator):
     def on_Assert(self, node: ast.stmt) -> None:
         """Only `==` and `<=` between sizes are heeded, as conditions of the graph."""
         match node:
-            case ast.Assert(ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right])) if not self.doubt:
+            case ast.Assert(ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right])) if not self.condition:
                 with suppress(InputError):
                     sizes = (as_size(plain(self.visit(side))) for side in (left, right))
                     (require_equal if type(relation) is ast.Eq else require_within)(*sizes)

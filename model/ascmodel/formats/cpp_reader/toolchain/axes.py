@@ -28,10 +28,8 @@ def _set_loops(op: CppOp, loops: Sequence[int]) -> bool:
 
 
 def _steps(tensor: CppStruct) -> list[AxisStep] | None:
-    axes, repeats, strides = (
-        ids(tensor["axis"]),
-        *(expect(tensor[key], list, "vector") for key in ("repeats", "strides")),
-    )
+    axes = ids(tensor["axis"])
+    repeats, strides = (expect(tensor[key], list, "vector") for key in ("repeats", "strides"))
     if len(axes) == len(repeats) == len(strides):
         return list(zip(axes, map(as_size, repeats), map(as_size, strides), strict=True))
     return None

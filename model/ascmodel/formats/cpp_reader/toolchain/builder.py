@@ -1,4 +1,4 @@
-"""`AscGraphBuilder`, with every silent fault of the real one, so that the checks show them."""
+"""`AscGraphBuilder`, with every silent mistake of the real one, so that the checks show them."""
 
 from collections.abc import Callable
 from functools import partial

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ascmodel.evaluator.sizes import SIZE_FUNCTIONS, as_size, named_size
+from ascmodel.evaluator.sizes import SIZE_FUNCTIONS, as_size, named_size, on_sizes
 from ascmodel.evaluator.values import expect
 from ascmodel.formats.cpp_reader.reading import CppReading
 from ascmodel.formats.cpp_reader.toolchain import helpers
@@ -45,20 +45,18 @@ def make_size(value: Any = NO_SIZE, _name: Any = "") -> Expr:
     return named_size(as_text(value)) if isinstance(value, str) else as_size(value)
 
 
-def _on_sizes(act: Callable[..., Expr]) -> Callable[..., Expr]:
-    return lambda *values: act(*map(as_size, values))
-
-
 _SIZE_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: SIZE_FUNCTIONS[name].act for name in ("Max", "Min", "Pow", "Mod", "Abs", "Log", "Ceiling", "Floor")},
-    "Rational": SIZE_FUNCTIONS["Rational"].act,
-    "Add": _on_sizes(lambda left, right: left + right),
-    "Sub": _on_sizes(lambda left, right: left - right),
-    "Mul": _on_sizes(lambda left, right: left * right),
-    "Div": _on_sizes(lambda left, right: left / right),
-    "Neg": _on_sizes(lambda size: -size),
-    "Align": _on_sizes(lambda size, step: ceiling(size / step) * step),
-    "AlignWithPositiveInteger": _on_sizes(lambda size, step: floor((size + (step - 1)) / step) * step),
+    **{
+        name: SIZE_FUNCTIONS[name]
+        for name in ("Max", "Min", "Pow", "Mod", "Abs", "Log", "Ceiling", "Floor", "Rational")
+    },
+    "Add": on_sizes(lambda left, right: left + right),
+    "Sub": on_sizes(lambda left, right: left - right),
+    "Mul": on_sizes(lambda left, right: left * right),
+    "Div": on_sizes(lambda left, right: left / right),
+    "Neg": on_sizes(lambda size: -size),
+    "Align": on_sizes(lambda size, step: ceiling(size / step) * step),
+    "AlignWithPositiveInteger": on_sizes(lambda size, step: floor((size + (step - 1)) / step) * step),
 }
 
 
@@ -75,9 +73,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 def size_method(size: Expr, name: str) -> Any:
     """None for a method that we do not follow."""
     is_plain = size.kind in (Kind.NUMBER, Kind.SYMBOL) or all(not part.operands for part in size.operands)
-    return {"Str": size.wire, "Simplify": size if is_plain else None, "IsConstExpr": size.constant is not None}.get(
-        name
-    )
+    results = {"Str": size.wire, "Simplify": size if is_plain else None, "IsConstExpr": size.constant is not None}
+    return results.get(name)
 
 
 def is_op(kind: CppType) -> bool:
@@ -105,8 +102,7 @@ def make_op(reading: CppReading, kind: CppType, name: Any, *rest: Any) -> Any:
     for graph in rest:
         if type(graph) is CppUnknown:
             op.spoil(graph.error())
-            if graph.owner and graph.owner.may_change():
-                graph.owner.spoil(graph.error())
+            graph.change(graph.owner)
         else:
             expect(graph, CppGraph, "AscGraph").add(op)
     return op

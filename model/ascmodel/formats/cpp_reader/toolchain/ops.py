@@ -22,6 +22,7 @@ from ascmodel.formats.cpp_reader.values import (
     Owner,
     Pointer,
     Vector,
+    first_unknown,
     load,
     pointed_at,
 )
@@ -65,8 +66,8 @@ class CppOp(Native):
     def may_change(self) -> bool:
         if self.graph:
             return self.graph.may_change()
-        if self.reading.condition and self.reading.is_uncertain(self.born):
-            self.spoil(self.reading.condition.unknown.error())
+        if unknown := self.reading.condition_over(self.born):
+            self.spoil(unknown.error())
         return True
 
     def spoil(self, error: InputError) -> None:
@@ -218,11 +219,10 @@ class CppInput(OpPart):
     def assign(self, value: Any) -> None:
         op = self.op
         sources = [load(pointed_at(each)) for each in (value if isinstance(value, list) else [value])]
-        if unknown := next((each for each in sources if type(each) is CppUnknown), None):
+        if unknown := first_unknown(sources):
             op.spoil(unknown.error())
-            if unknown.owner and unknown.owner.may_change():
-                unknown.owner.spoil(unknown.error())
-            elif not (op.graph or unknown.owner):  # it may have joined any graph
+            unknown.change(unknown.owner)
+            if not (op.graph or unknown.owner):  # it may have joined any graph
                 op.reading.spoil_all(unknown.error())
         elif op.graph and op.is_known and op.spec.has_dynamic_inputs:
             op.reading.mistake(tr("{name} is already in the graph, so its list of inputs is not taken.", name=op.name))
@@ -313,11 +313,8 @@ class CppOutput(OpPart):
 
     @property
     def is_bound(self) -> bool:
-        tensor = self.tensor
-        return tensor["mem"]["alloc_type"] in (_BUFFER, _QUEUE) and (tensor["que"]["id"], tensor["buf"]["id"]) != (
-            -1,
-            -1,
-        )
+        has_id = self.tensor["que"]["id"] != -1 or self.tensor["buf"]["id"] != -1
+        return self.tensor["mem"]["alloc_type"] in (_BUFFER, _QUEUE) and has_id
 
     def _bind(self, position: Any, alloc_type: int, container: str, fields: dict[str, Any]) -> "CppOutput":
         graph, tensor = expect(self.op.graph, GraphRecord, "AscGraph"), self.tensor

@@ -85,10 +85,8 @@ class GraphRecord(Native):
         """All that can be read from it, once it is spoiled or handed over."""
         self.shown_to: list[str] = []
         """The unknown functions that have had it or a part of it."""
-        self.handed_to: CppUnknown | None = None
-        """The one that closed it."""
         self.suspect: CppUnknown | None = None
-        """That one, if it is not known to be the compiler's, and so may be a helper that builds on it."""
+        """The one that closed it, if that is not known to be the compiler's, and so may build on it."""
         self.is_likely_changed = False
         self.changed_at = 0
         """The line of the first change after it was closed."""
@@ -109,8 +107,8 @@ class GraphRecord(Native):
     def may_change(self) -> bool:
         if self.closed:
             self.changed_at = self.changed_at or self.reading.line
-        elif self.reading.condition and self.reading.is_uncertain(self.born):
-            self.spoil(self.reading.condition.unknown.error())
+        elif unknown := self.reading.condition_over(self.born):
+            self.spoil(unknown.error())
         return not self.closed
 
     def spoil(self, error: InputError) -> None:

@@ -28,7 +28,7 @@ def is_compiler_function(name: str) -> bool:
     return bool(_COMPILER.search(name) and not _TEST_SUPPORT.search(name))
 
 
-def call_outside(
+def call_unknown(
     reading: CppReading, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool
 ) -> CppUnknown:
     """A graph is taken as it is handed over. `is_bare`: the result is not used, so the call is there for its effect."""
@@ -71,7 +71,6 @@ def _hand_over(
         graph.suspect = call
         graph.is_likely_changed = is_bare
     graph.closed = graph.reading.unknown(tr("what {origin} makes of the graph", origin=call.origin), graph)
-    graph.handed_to = call
 
 
 def _filled(place: Any, is_helper: bool) -> CppSlot | None:
