@@ -2,7 +2,7 @@
 
 import atexit
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from threading import Thread
 from typing import Any, TypeVar
@@ -34,6 +34,7 @@ class _Task:
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
     writes: bool
+    needs: Iterator[None]
     fraction: float | None = None
     cancelled: bool = False
     finished: bool = False
@@ -44,6 +45,10 @@ class _Task:
         if self.cancelled:
             raise Cancelled
         self.fraction = fraction
+
+    def get_ready(self) -> bool:
+        """Take one of the steps that `done` needs. Returns whether none was left."""
+        return self.finished and (self.error is not None or next(self.needs, True) is True)
 
     def run(self) -> None:
         try:
@@ -105,11 +110,14 @@ class TaskBar(QWidget):
         *,
         slow: bool = True,
         writes: bool = False,
+        needs: Iterable[None] = (),
     ) -> None:
         """Do `work` on a thread if it is slow, else at once. The callbacks run on the GUI thread.
 
         It supersedes any earlier task. But work that `writes` a file neither supersedes nor is superseded: only the
         user cancels it, and the window waits for it before it closes.
+
+        `needs` loads in steps what `done` would load at once. After slow work, the window handles events between them.
         """
         if not writes:
             self.cancel()
@@ -121,7 +129,7 @@ class TaskBar(QWidget):
             else:
                 done(result)
             return
-        self._tasks.append(task := _Task(label, work, done, failed, writes))
+        self._tasks.append(task := _Task(label, work, done, failed, writes, iter(needs)))
         _running[task] = thread = Thread(target=task.run, name=label, daemon=True)
         thread.start()
         self._show_state()
@@ -167,7 +175,7 @@ class TaskBar(QWidget):
             self.hide()
 
     def _poll(self) -> None:
-        self._deliver([task for task in self._tasks if task.finished])
+        self._deliver([task for task in self._tasks if task.get_ready()])
         if self._tasks and (fraction := self._tasks[-1].fraction) is not None:
             self.bar.setRange(0, STEPS)
             self.bar.setValue(round(fraction * STEPS))

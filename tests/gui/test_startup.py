@@ -28,3 +28,11 @@ def test_a_window_with_a_graph_loads_no_slow_library():
         "print('inspector' in studio.windows[0].tab.panels)\n"
         "print(*{'numpy', 'polars', 'pyqtgraph', 'sympy', 'networkx', 'google.protobuf'} & sys.modules.keys())"
     ) == ["True"]
+
+
+def test_plots_load_in_steps_once_and_the_cost_panel_leaves_networkx_to_its_worker():
+    assert run(
+        "import sys, ascstudio.panels.cost.panel, ascstudio.panels.values.panel\n"
+        "from ascstudio.plot_loading import load_plots\n"
+        "print('networkx' in sys.modules, *('pyqtgraph' in sys.modules for _ in load_plots()), *load_plots())"
+    ) == ["False", "False", "False", "False", "False", "True"]

@@ -2,7 +2,7 @@ import threading
 import time
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
 from ascmodel.errors import InputError
 from ascstudio.tasks import TaskBar
@@ -66,3 +66,17 @@ def test_a_new_run_supersedes_the_old(bar, qtbot):
     qtbot.waitUntil(lambda: not bar.busy)
     assert stopped.wait(5)
     assert calls == ["new"]
+
+
+def test_the_window_handles_events_between_the_steps_that_a_result_needs(bar, qtbot):
+    seen = []
+
+    def steps():
+        for step in "ab":
+            seen.append(step)
+            QTimer.singleShot(0, lambda: seen.append("event"))
+            yield
+
+    bar.run("x", lambda _: "result", seen.append, print, needs=steps())
+    qtbot.waitUntil(lambda: not bar.busy)
+    assert seen == ["a", "event", "b", "event", "result"]

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import networkx as nx
 from msgspec.structs import replace
 
 from ascmodel.analysis.buffers import SIDES, buffer_of
@@ -28,6 +27,9 @@ from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.ops.family import Family, NodeContext
 from ascmodel.symbols import ONE, Expr, SizeCondition
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MAX_STEPS = 500_000
 MAX_NESTING = 16
@@ -159,6 +161,8 @@ class Program:
 
 def program_of(document: Document, index: int | None = None) -> Program:
     """The program of one graph: by default the document's fused graph, or its only one."""
+    import networkx as nx  # here, so that the window leaves the import to the thread that builds a program
+
     linker = _Linker(document)
     own = linker.unfold(choose_graph(document, whole=True) if index is None else index, ())
     inputs, outputs = linker.assign_buffers(own)
@@ -198,7 +202,7 @@ class _Linker:
         self._document = document
         self.steps: list[Step] = []
         self.graphs: dict[int, None] = {}
-        self._same: nx.Graph[object] = nx.Graph()
+        self._joined: list[tuple[object, object]] = []
 
     def unfold(self, index: int, around: tuple[int, ...]) -> list[Step]:
         """Returns the steps of the graph itself."""
@@ -238,6 +242,9 @@ class _Linker:
         return list(own.values())
 
     def assign_buffers(self, own: list[Step]) -> tuple[dict[str, Buffer], dict[str, Buffer]]:
+        import networkx as nx
+
+        memory: nx.Graph[object] = nx.Graph(self._joined)
         ends = {side: sorted(_ends(own, side), key=lambda end: end[0]) for side in ("in", "out")}
         named = [(side, f"{side}{index}", wire) for side, pairs in ends.items() for index, wire in pairs]
         held = [wire for step in self.steps if _denotes_memory(step) for wire in outputs_of(step)]
@@ -246,7 +253,7 @@ class _Linker:
         buffers: dict[object, Buffer] = {}
         for kind, name, wire in (*named, *workspaces, *nameless):
             if wire not in buffers:
-                same = nx.node_connected_component(self._same, wire) if wire in self._same else {wire}
+                same = nx.node_connected_component(memory, wire) if wire in memory else {wire}
                 buffers.update(dict.fromkeys(same, Buffer(kind, name)))
         for wire in held:
             wire.step.buffers += (buffers[wire],)
@@ -272,7 +279,7 @@ class _Linker:
 
     def _join(self, wire: StepOutput, other: object) -> None:
         if not isinstance(other, StepOutput) or _denotes_memory(other.step):
-            self._same.add_edge(wire, other)
+            self._joined.append((wire, other))
 
 
 def _is_inner(wire: StepOutput) -> bool:
@@ -291,6 +298,8 @@ def _ends(steps: Iterable[Step], side: str) -> Iterator[tuple[int, StepOutput]]:
 
 def _waits(steps: list[Step]) -> "nx.DiGraph[Step]":
     """An edge to each step from its inputs, and from the Stores that fill what it reads."""
+    import networkx as nx
+
     waits: nx.DiGraph[Step] = nx.DiGraph()
     waits.add_nodes_from(steps)
     waits.add_edges_from((wire.step, step) for step in steps for wire in step.wires)

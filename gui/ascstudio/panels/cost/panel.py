@@ -12,6 +12,7 @@ from ascmodel.i18n import tr
 from ascmodel.progress import Progress
 from ascmodel.symbols import ZERO
 from ascstudio.panels.program_source import ProgramSource
+from ascstudio.plot_loading import load_plots
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.cell_table import Cell, Cells, CellTable
@@ -102,7 +103,7 @@ class CostPanel(QWidget):
             self._show(lines, choice.sizes)
             self.status.tell("" if lines else tr("Wire the graph to an Output, and its cost is counted here."), "muted")
 
-        self.tasks.run(tr("Counting…"), work, done, self._fail)
+        self.tasks.run(tr("Counting…"), work, done, self._fail, needs=load_plots())
 
     def _fail(self, error: InputError) -> None:
         self._show([], {})

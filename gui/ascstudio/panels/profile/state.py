@@ -15,6 +15,7 @@ from ascmodel.profile.setup import Config, ProfileSetup
 from ascmodel.progress import Progress
 from ascmodel.storage.documents import first_to_show
 from ascstudio.binding import Binding
+from ascstudio.plot_loading import load_plots
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.labels import describe
 
@@ -201,7 +202,8 @@ class ProfileState(QObject):
             handle(outcome)
             self.advance()
 
-        self._tasks.run(label, work, lambda result: finish(done, result), lambda e: finish(failed or self.complain, e))
+        refuse = partial(finish, failed or self.complain)
+        self._tasks.run(label, work, partial(finish, done), refuse, needs=load_plots())
 
     def complain(self, error: InputError) -> None:
         self.told.emit(describe(error), "error")

@@ -27,6 +27,7 @@ from ascmodel.progress import Progress
 from ascmodel.storage.documents import snapshot
 from ascstudio.panels.program_source import ProgramSource
 from ascstudio.panels.values import comparing
+from ascstudio.plot_loading import load_plots
 from ascstudio.session import Change, Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
@@ -91,7 +92,7 @@ class ValuesPanel(QWidget):
             self.sizes.show_choice(choice)
             self._show(inspection)
 
-        self.tasks.run(tr("Running…"), work, done, self._fail)
+        self.tasks.run(tr("Running…"), work, done, self._fail, needs=load_plots())
 
     def use_files(self, paths: Sequence[str]) -> None:
         self._files = paths
