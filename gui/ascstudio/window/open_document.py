@@ -29,7 +29,7 @@ class OpenDocument(Session):
 
     def take(self, document: Document, name: str, origin: Origin | None) -> None:
         self.name, self.origin = readable(name), origin
-        self.open(document, _first_with_error(document))
+        self.open(document, first_with_error(document))
 
     @property
     def folder(self) -> Path:
@@ -69,13 +69,9 @@ def _only_views(edit: object, old: ProfileSetup) -> bool:
     return isinstance(new, ProfileSetup) and (new.config in (None, old.config) or new.config_path != old.config_path)
 
 
-def _first_with_error(document: Document) -> int:
+def first_with_error(document: Document) -> int:
     """The graph to open on: the usual one, unless only others have an error."""
     usual = first_to_show(document)
-    order = [usual, *range(len(document.graphs))] if len(document.graphs) > 1 else []
-    return next((index for index in order if _has_error(document, index)), usual)
-
-
-def _has_error(document: Document, index: int) -> bool:
-    forecast = document.forecast(index)
-    return all(map(forecast.fails_on, forecast.socs))
+    forecasts = document.forecasts() if len(document.graphs) > 1 else []
+    failing = [index for index, each in enumerate(forecasts) if all(map(each.fails_on, each.socs))]
+    return failing[0] if failing and usual not in failing else usual

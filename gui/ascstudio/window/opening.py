@@ -23,6 +23,7 @@ from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import describe
+from ascstudio.window.open_document import first_with_error
 from ascstudio.window.tabs import Tab
 from ascstudio.window.workspace import Workspace
 
@@ -98,6 +99,7 @@ class Opener:
             document = read(progress)
             for index in range(len(document.graphs)):
                 document.analysis(index)
+            first_with_error(document)  # its forecasts are kept, so that the window's thread need not make them
             return document
 
         def finish(handle: Callable[..., object], outcome: object) -> None:

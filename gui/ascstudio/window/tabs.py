@@ -73,7 +73,7 @@ class Tab(QWidget):
             self.canvas.image_export(path),
             lambda _: self.session.status.emit(tr("Exported {path}", path=path)),
             lambda error: self.notices.post_error(tr("Nothing was exported."), error),
-            slow=len(self.session.graph.nodes) > _DRAWN_AT_ONCE,
+            slow=sum(len(graph.nodes) for graph in self.session.document.graphs) > _DRAWN_AT_ONCE,
             writes=True,
         )
 
