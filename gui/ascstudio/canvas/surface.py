@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document.authoring import Inlet
 from ascmodel.i18n import tr
-from ascmodel.ir.graph import Graph, Point
+from ascmodel.ir.graph import Edit, Graph, Point
 from ascmodel.layout.layers import in_rows, missing_positions
 from ascmodel.layout.shapes import Box, around, touching
 from ascstudio.canvas.drawing.callout import draw_callout
@@ -320,7 +320,7 @@ class Surface(QWidget):
 
     def _on_foretold(self, node_ids: Set[int]) -> None:
         if node_ids and self.session.analysis is self.scene.analysis:
-            self.repaint_scene(self._areas_of(node_ids))
+            self.repaint_scene(self.scene.update(Edit(""), node_ids))
 
     def _follow_edit(self, change: Change) -> None:
         scene, texts, edit, zoom = self.scene, self.picture.texts, change.edit, self.camera.zoom

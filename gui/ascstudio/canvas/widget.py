@@ -27,6 +27,7 @@ from ascstudio.canvas.geometry.scene import Scene
 from ascstudio.canvas.minimap import Minimap
 from ascstudio.canvas.surface import Surface
 from ascstudio.session import Change, Session
+from ascstudio.shown_findings import show_foretold
 from ascstudio.widgets.labels import tooltip
 
 if TYPE_CHECKING:
@@ -92,10 +93,13 @@ class Canvas(Surface):
         from ascstudio.canvas.drawing.export import export_image
 
         shown, index = self.picture, self.session.index
-        document = self.session.document if self.read_only else snapshot(self.session.document)
+        is_copy = not self.read_only
+        document = snapshot(self.session.document) if is_copy else self.session.document
 
         def write(_progress: Progress) -> None:
             texts = CardTexts(document.analysis(index), shown.texts.compact, document)
+            if is_copy:
+                show_foretold(texts.analysis, document.forecast(index).findings)
             picture = Picture(Scene(texts.analysis, shown.scene.style, shown.marks.keys()), texts, shown.colours)
             picture.marks = shown.marks
             export_image(picture, path, force=True)

@@ -43,6 +43,7 @@ def command(
     from ascstudio.canvas.drawing.picture import Picture
     from ascstudio.canvas.drawing.sizing import sized_style
     from ascstudio.canvas.geometry.scene import Scene
+    from ascstudio.shown_findings import show_foretold
     from ascstudio.theme import DARK, LIGHT
 
     # Qt's offscreen platform finds no fonts on Windows, where a desktop is always there.
@@ -54,5 +55,6 @@ def command(
         positions.clear()
     positions.update(missing_positions(document.graphs[index]))
     texts = CardTexts(document.analysis(index), compact, document)
+    show_foretold(texts.analysis, document.forecast(index).findings)
     scene = Scene(texts.analysis, sized_style(texts, sideways))
     export_image(Picture(scene, texts, DARK if dark else LIGHT), out, force=force)

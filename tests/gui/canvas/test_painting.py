@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QHelpEvent, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from ascmodel import AscGraphBuilder, Document, load
+from ascmodel import AscGraphBuilder, Document, load, save
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document import axes, nodes
 from ascmodel.ir.graph import ROW, Graph
@@ -25,6 +25,7 @@ from ascstudio.canvas.drawing.typesetting import CardShape
 from ascstudio.canvas.geometry.scene import Scene, rect_of
 from ascstudio.cli import main
 from ascstudio.theme import theme
+from tests.model.compiling.graphs import softmax
 
 
 def tangle(seed, size, *, cycles=False):
@@ -197,3 +198,16 @@ def test_render(qapp, tmp_path, name, start):
     )
     assert result.exit_code == (0 if start else 2)
     assert (tmp_path / name).read_bytes().startswith(start) if start else not (tmp_path / name).exists()
+
+
+def test_an_image_shows_the_badges_of_the_verdict(open_canvas, tmp_path):
+    """A row that is too long for UB on one SoC is the only thing that differs."""
+
+    def images(soc):
+        (document := softmax([1], 2, 7000)).swap("soc", soc)
+        save(document, tmp_path / "graph.ascg", force=True)
+        open_canvas(document).canvas.image_export(tmp_path / "window.png")(unwatched)
+        CliRunner().invoke(main, ["render", str(tmp_path / "graph.ascg"), str(tmp_path / "cli.png"), "--force"])
+        return document.verdict().compiles, QImage(tmp_path / "window.png"), QImage(tmp_path / "cli.png")
+
+    assert all(one != other for one, other in zip(images("v1"), images("v2"), strict=True))

@@ -14,6 +14,7 @@ from ascmodel.layout.shapes import touching
 from ascmodel.symbols import parse
 from ascstudio.canvas.drawing.typesetting import typeset
 from ascstudio.canvas.geometry.scene import rect_of
+from tests.model.compiling.graphs import finish, other, start
 
 STYLES = pytest.mark.parametrize("keys", ["", "K", "T", "K T"])
 
@@ -169,3 +170,12 @@ def test_a_control_edge_orders_the_layout_and_follows_its_nodes(open_canvas):
     assert hand.canvas.scene.control_edges[0].end[0] > edge.end[0] + 220
     hand.press("Del")
     assert hand.canvas.scene.control_edges == []
+
+
+def test_a_folded_node_comes_into_sight_when_its_compile_finding_arrives(open_canvas):
+    hand = open_canvas(finish(other(start(), "workspace").add("sum", "lx", "lworkspace"), "sum"))
+    hand.press("K")
+    flagged = {hand.graph.nodes[key].name for key in hand.session.document.forecast().findings}
+    assert flagged - shown(hand)
+    hand.session.foretell()
+    assert flagged <= shown(hand)
