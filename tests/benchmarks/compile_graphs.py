@@ -2,6 +2,7 @@
 
 import random
 from itertools import count
+from math import gcd
 
 from ascmodel import AscGraphBuilder, InputError
 from ascmodel.findings import has_errors
@@ -9,13 +10,14 @@ from ascmodel.symbols import ONE, contiguous_strides, is_whole
 
 SIZES = (1, 2, 3, 4, 6, 8, 8, 12, 16, 16, 20, 32, 32, 48, 64, 96, 130, 256)
 ROWS = (768, 1024, 2048, 3072, 4096, 5120, 7168, 8192, 11008, 16384)
+SMALL = {2: 10, 4: 12, 8: 8}
 UNARY = ("Abs", "Exp", "Neg", "Relu", "Sigmoid", "Tanh", "Erf", "Reciprocal")
 BINARY = ("Add", "Sub", "Mul", "Div", "TrueDiv", "Maximum", "Minimum")
 REDUCTIONS = ("Sum", "Max", "Min", "Mean")
 
 
 class Maker:
-    def __init__(self, seed):
+    def __init__(self, seed, *, is_small=False):
         self.rng = rng = random.Random(seed)
         self.builder, self.numbers, self.values = AscGraphBuilder("g"), count(), []
         rank, dynamic = rng.choice((1, 2, 2, 2, 3, 3, 3, 4, 4, 5)), rng.choice((0, 0, 0.5, 1))
@@ -24,6 +26,8 @@ class Maker:
         ]
         if rng.random() < 0.15:
             sizes[-1] = rng.choice(ROWS)
+        if is_small:  # the same graph, as long as each size can be halved as often
+            sizes = [size if isinstance(size, str) or size < 8 else SMALL[gcd(size, 8)] for size in sizes]
         self.builder.loops(sizes)
         self.sizes, self.loops = sizes, list(range(rank))
 

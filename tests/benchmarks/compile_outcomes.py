@@ -1,42 +1,81 @@
-"""What a real compile came to. Success is no proof, so the kernel's text and the values of its groups are checked."""
+"""What a real compile came to. Success is no proof, so the kernel's text, its groups and their tiles are checked.
 
-import random
+Nothing here may ask the compile rules, which are measured against it.
+"""
+
 import re
-from itertools import count
-from math import prod
-from unittest.mock import patch
 
 import tree_sitter_cpp
-from msgspec.structs import replace
 from tree_sitter import Language, Parser
 
-from ascmodel import Document, InputError, loads
-from ascmodel.analysis.lifting import spell_out
-from ascmodel.execution.run.equivalence import compare_values
-from ascmodel.execution.run.inputs import Inputs
-from ascmodel.ir.graph import Graph
-from ascmodel.ir.header import Header
-from ascmodel.ir.rewrite import map_axes
 from ascmodel.toolchain.kernel_text import own_functions
+from tests.benchmarks.compile_tiles import tile_fault
+from tests.benchmarks.compile_values import Search, alternatives_of, elements_of, has_same_values
 
 PARSER = Parser(Language(tree_sitter_cpp.language()))
 GENERATED = re.compile(r"(local|global|vreg|preg|sreg|scalar)_\d+\w*|[qb]\d+(_\w+)?|\w+_(actual|loop|axis|tail)_size")
 MOST_ELEMENTS = 2_000_000
 
+GOOD = ("same", "not compared")
+PLAIN = ("refused", "crashed", "timeout", "broken", "wrong")
+"""Failures that show in the exit, in the kernel's scopes, or in the values on the usual inputs."""
+SUBTLE = {
+    "outside": "a group reads outside a buffer",
+    "hidden": "the values differ only on some inputs, or if another group ends last",
+    "two phases": "only the alternative that reduces in two phases is wrong",
+    "smaller": "too large to run, but the same groups are wrong at smaller sizes",
+    "tiles": "a candidate's loops do not fit its nodes",
+}
 
-def outcome_of(document, compilation):
-    """`refused`, `crashed`, `timeout`, `broken`, `wrong`, `same` or `not compared`, and a detail."""
+
+def outcome_of(document, compile_it, smaller=None):
+    """One of the words above, and a detail. `smaller` makes the same graph with smaller sizes."""
+    compilation = compile_it(document)
     if cause := compilation.cause:
         return {"compile-failed": "refused", "compile-crashed": "crashed"}.get(cause.code, "timeout"), cause.message
     if fault := scope_fault(compilation.answer.kernel):
         return "broken", fault
-    alternatives = list(alternatives_of(compilation.answer.stages))
-    for ops in ({node.op for node in group.graphs[0].nodes.values()} for each in alternatives for group in each):
+    alternatives = alternatives_of(compilation.answer.stages)
+    for ops in ({node.op for node in group.nodes.values()} for each in alternatives for group in each.groups):
         if "MatMul" in ops and (others := ops - {"MatMul", "Data", "Load", "Store", "Output", "Workspace"}):
             return "wrong", f"a MatMul's group is not scheduled, so it loses {min(others)}"
-    is_fused = any(graph.header.fused for graph in document.graphs)
-    same = [has_same_values(document, groups) for groups in ([] if is_fused else alternatives)]
-    return ("wrong", "other values") if False in same else ("same" if True in same else "not compared", "")
+    if any(graph.header.fused for graph in document.graphs):
+        outcome = "not compared", "a fused kernel"
+    elif elements_of(document) <= MOST_ELEMENTS:
+        outcome = value_outcome(document, alternatives)
+    else:
+        outcome = smaller_outcome(smaller(), compile_it, alternatives) if smaller else ("not compared", "too large")
+    fault = outcome[0] in GOOD and tile_fault(compilation.answer.stages)
+    return ("tiles", fault) if fault else outcome
+
+
+def value_outcome(document, alternatives):
+    whole = [each.document() for each in alternatives if not each.has_two_phases]
+    if False in (has_same_values(document, each) for each in whole):
+        return "wrong", "other values"
+    if not any("Workspace" in each.ops for each in alternatives):  # then groups run side by side, so any may end last
+        whole += [each.document(reversed) for each in alternatives if len(each.groups) > 1]
+    search = Search(document)
+    faults = list(filter(None, map(search.fault_of, whole)))
+    for each in (each for each in alternatives if each.has_two_phases):
+        if fault := search.fault_of(each.document()):
+            faults.append(fault if fault[0] in GOOD else ("two phases", fault[1]))
+    return min(faults, key=lambda fault: fault[0] in GOOD, default=("same", ""))
+
+
+def smaller_outcome(twin, compile_it, alternatives):
+    """An alternative of the twin stands for one of the graph only if the compiler made the two alike."""
+    shapes = [shape_of(each) for each in alternatives]
+    alike = [each for each in alternatives_of(compile_it(twin).answer.stages) if shape_of(each) in shapes]
+    if not alike:
+        return "not compared", "too large, and lowered otherwise when smaller"
+    outcome, detail = value_outcome(twin, alike)
+    return (outcome, detail) if outcome in GOOD else ("smaller", f"{outcome}: {detail}")
+
+
+def shape_of(alternative):
+    nodes = (node for group in alternative.groups for node in group.nodes.values())
+    return {(node.name, node.op, node.loops, *(pin.axes for pin in node.pins)) for node in nodes}
 
 
 def scope_fault(kernel):
@@ -64,52 +103,3 @@ def scope_fault(kernel):
             yield from walk(child, scopes)
 
     return next(walk(PARSER.parse(text.encode()).root_node, [set()]), "")
-
-
-def alternatives_of(stages):
-    """The groups of each alternative, just before tiling. Those that reduce in two phases are left out."""
-    groups = []
-    for name in sorted(name for name in stages if "BeforeAutoSchedule" in name and "_r_multicore" not in name):
-        if groups and "_0_BeforeAutoSchedule" in name:
-            yield groups
-            groups = []
-        groups.append(loads(stages[name]))
-    yield from [groups] if groups else []
-
-
-def has_same_values(document, groups):
-    """None where they cannot be compared."""
-    header = document.graphs[0].header
-    sizes = {name: 3 + at for at, name in enumerate(header.symbols)}
-    if prod(header.size(axis).evaluate(sizes) for axis in header.loops) > MOST_ELEMENTS:
-        return None
-    scheduled = as_one_graph(groups)
-    try:
-        # A wrong Max or Min is often right by chance.
-        seeds = range(6 if any(node.op == "Concat" for node in document.graphs[0].nodes.values()) else 1)
-        with patch.object(Inputs, "made_up", scaled_input):
-            outputs = [each for seed in seeds for each in compare_values(document, scheduled, sizes, seed).outputs]
-    except InputError as error:
-        return False if re.search("in groups has no value: At these sizes", str(error)) else None
-    return all(each.agrees for each in outputs if not each.is_all_nan)
-
-
-def scaled_input(inputs, name, *arguments, made_up=Inputs.made_up):
-    """After the first seed, each input has a scale of its own, so that any of them may hold the largest value."""
-    array = made_up(inputs, name, *arguments)
-    is_scaled = inputs.seed and array.dtype.kind == "f"
-    return array * random.Random(f"{inputs.seed}{name}").choice((0.0625, 1, 16)) if is_scaled else array
-
-
-def as_one_graph(groups):
-    """Side by side, each on its own axes. They share buffers by index and by name."""
-    axes, nodes, keys = [], {}, count()
-    for group in groups:
-        graph = spell_out(group.analysis())
-        ids = {axis.id: len(axes) + at for at, axis in enumerate(graph.header.axes)}
-        axes += [replace(axis, id=ids[axis.id], kind=0, parents=()) for axis in graph.header.axes]
-        moved = {key: next(keys) for key in graph.nodes}
-        for key, node in graph.nodes.items():
-            inputs = tuple(source and source._replace(node=moved[source.node]) for source in node.inputs)
-            nodes[moved[key]] = replace(map_axes(node, ids), inputs=inputs)
-    return Document([Graph(Header("groups", tuple(axes), graph_type=1), nodes)])

@@ -10,28 +10,35 @@ import argparse
 import json
 import sys
 from collections import Counter
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from ascmodel.toolchain.compiler import compile_document
-from tests.benchmarks.compile_graphs import sound_graphs
-from tests.benchmarks.compile_outcomes import outcome_of
+from tests.benchmarks.compile_graphs import Maker, sound_graphs
+from tests.benchmarks.compile_outcomes import GOOD, SUBTLE, outcome_of
 
 SOCS = ("v1", "v2")
-GOOD = ("same", "not compared")
+
+
+def smaller(name, soc):
+    document = Maker(name, is_small=True).make()
+    document.swap("soc", soc)
+    return document
 
 
 def trial(options):
     """Each run's real outcome, with the verdict that was foretold."""
     lines = options.keep.read_text().splitlines() if options.keep and options.keep.exists() else []
     known = {(name, soc): outcome for name, soc, *outcome in map(json.loads, lines)}
+    compile_it = partial(compile_document, python=options.python, timeout=300)
     for number, (name, document) in enumerate(islice(sound_graphs(options.seed), options.count)):
         for soc in SOCS if options.both else [SOCS[number % 2]]:
             document.swap("soc", soc)
             if (name, soc) not in known:
-                known[name, soc] = outcome_of(document, compile_document(document, options.python, timeout=300))
+                known[name, soc] = outcome_of(document, compile_it, partial(smaller, name, soc))
                 if options.keep:
                     with options.keep.open("a") as file:
                         print(json.dumps([name, soc, *known[name, soc]]), file=file)
@@ -39,6 +46,15 @@ def trial(options):
             if verdict.compiles != (outcome in GOOD):
                 print(f"{name} {soc}: {outcome} {detail[:120]} | foretold: {verdict.text} {verdict.reason[:80]}")
             yield outcome, verdict.compiles
+
+
+def figures(runs, good_outcomes):
+    failing = [foretold for outcome, foretold in runs if outcome not in good_outcomes]
+    good = [foretold for outcome, foretold in runs if outcome in good_outcomes]
+    return (
+        f"foretold {failing.count(False)} of {len(failing)} failures ({failing.count(False) / len(failing):.1%}), "
+        f"false alarms on {good.count(False)} of {len(good)} good runs ({good.count(False) / len(good):.1%})"
+    )
 
 
 def main():
@@ -49,11 +65,9 @@ def main():
     parser.add_argument("--both", action="store_true")
     parser.add_argument("--keep", type=Path)
     runs = list(trial(parser.parse_args()))
-    failing = [foretold for outcome, foretold in runs if outcome not in GOOD]
-    good = [foretold for outcome, foretold in runs if outcome in GOOD]
     print(dict(Counter(outcome for outcome, _ in runs)))
-    print(f"foretold {failing.count(False)} of {len(failing)} failures ({failing.count(False) / len(failing):.1%})")
-    print(f"false alarms on {good.count(False)} of {len(good)} good runs ({good.count(False) / len(good):.1%})")
+    print(figures(runs, GOOD))
+    print("If subtle failures count as good:", figures(runs, (*GOOD, *SUBTLE)))
 
 
 if __name__ == "__main__":
