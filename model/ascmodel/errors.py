@@ -3,6 +3,7 @@
 from os import PathLike
 
 from ascmodel.i18n import tr
+from ascmodel.names import some
 
 
 class InputError(ValueError):
@@ -32,7 +33,7 @@ class NeedsArguments(InputError):
     """Code that builds a graph only once one of its functions is called."""
 
     def __init__(self, text: str, signatures: tuple[str, ...]) -> None:
-        names = ", ".join(signatures[:5]) + ", …" * (len(signatures) > 5)
+        names = some(signatures, 5)
         super().__init__(
             tr("Nothing in the file calls these functions, and they need arguments: {names}.", names=names)
         )

@@ -17,6 +17,7 @@ from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import AxisKind, Header
 from ascmodel.ir.node import AttrValue, Node, Source
 from ascmodel.ir.view import View
+from ascmodel.names import some
 from ascmodel.ops.checks.node import check_size
 from ascmodel.ops.family import NodeContext, OpSpec
 from ascmodel.ops.reporting import node_fix
@@ -187,7 +188,7 @@ class Analysis:
         node, cycle = self.graph.nodes[node_id], self.wiring.cycle_of.get(node_id)
         if cycle and not any(member < node_id for member in cycle):
             port = next(port for port, source in enumerate(node.inputs) if source and source.node in cycle)
-            names = ", ".join(self.graph.nodes[member].name for member in sorted(cycle)[:8])
+            names = some(self.graph.nodes[member].name for member in sorted(cycle))
             yield Finding(
                 "cycle",
                 Severity.ERROR,

@@ -21,6 +21,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentEdit
 from ascmodel.ir.graph import Graph
 from ascmodel.lowering.custom_ops import meanings_of
+from ascmodel.names import some
 from ascmodel.ops.catalogue import SOCS
 
 if TYPE_CHECKING:
@@ -134,7 +135,7 @@ class Forecast:
             return tr("a MatMul shares its kernel with other graphs")
         used = {node.op for node in self._meant.graph.nodes.values()}
         ops = sorted(op for op in used if kind_of(op) is UNMODELLED or op == "IndexExpr")
-        return tr("the rules do not cover {ops}", ops=", ".join(ops[:3])) if ops else ""
+        return tr("the rules do not cover {ops}", ops=some(ops, 3)) if ops else ""
 
     def _apply_rules(self, flow: Flow) -> None:
         self._flow, setting = flow, self.setting

@@ -17,6 +17,7 @@ from ascmodel.ir.node import AttrValue, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs, map_schedule
 from ascmodel.ir.tiling import regroupings
 from ascmodel.ir.view import Pin
+from ascmodel.names import some
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import Expr, ceiling, is_name, parse, product, symbol
 
@@ -191,7 +192,7 @@ def remove_symbol(analysis: Analysis, name: str) -> Edit:
     users = [user.name for user in parts if any(name in e.symbols for e in exprs_in(user))]
     users += [graph.nodes[node_id].name for node_id, size in named.items() if name in size.symbols]
     if users:
-        raise InputError(tr("{name} is still used by {users}.", name=name, users=", ".join(users[:5])))
+        raise InputError(tr("{name} is still used by {users}.", name=name, users=some(users, 5)))
     size_vars = tuple(entry for entry in header.size_vars if name not in entry.symbols)
     samples = {key: sample for key, sample in header.samples.items() if key != name}
     draft = start(analysis)

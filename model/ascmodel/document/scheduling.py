@@ -18,6 +18,7 @@ from ascmodel.ir.node import Node
 from ascmodel.ir.tiling import Regrouping, regrouped, regroupings
 from ascmodel.ir.vectors import ALIGN, AXES, LOOP_AXIS, STRIDES, field_of, number, numbers, usual_align
 from ascmodel.ir.view import View
+from ascmodel.names import FreeNames
 from ascmodel.symbols import ONE, Expr, ceiling, is_name, product, symbol
 
 _TILE_FIELDS = (AXES, ALIGN, STRIDES)
@@ -233,5 +234,4 @@ def _without(node: Node, *endings: str) -> Node:
 
 
 def _free_name(header: Header, wanted: str) -> str:
-    taken = {axis.name for axis in header.axes}
-    return next(name for n in count() if (name := f"{wanted}_{n}" if n else wanted) not in taken)
+    return FreeNames(axis.name for axis in header.axes).claim(wanted)

@@ -10,6 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
 from ascmodel.ir.provenance import SourceFile
+from ascmodel.names import some
 from ascmodel.ops.definitions import definition_of
 from ascmodel.traversal import reachable
 
@@ -87,7 +88,7 @@ def narrowed(document: Document, indices: list[int]) -> Document:
 
 def graphs_left_out(document: Document, indices: list[int]) -> Iterator[Finding]:
     if names := [graph.title for index, graph in enumerate(document.graphs) if index not in indices]:
-        sentence = tr("These graphs are not written: {names}.", names=", ".join(names[:8]) + ", …" * (len(names) > 8))
+        sentence = tr("These graphs are not written: {names}.", names=some(names))
         yield Finding("graphs-lost", Severity.WARNING, sentence)
 
 

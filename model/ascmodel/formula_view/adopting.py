@@ -20,6 +20,7 @@ from ascmodel.ir.header import Header
 from ascmodel.ir.node import Source
 from ascmodel.layout.layers import lay_out, missing_positions
 from ascmodel.linked_text import LinkedText
+from ascmodel.names import some
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.traversal import reachable
 
@@ -219,5 +220,4 @@ def _redrawn(document: Document, old: Sequence[Graph], before: str) -> Iterator[
 
 
 def _listed(names: Sequence[str]) -> str:
-    shown = ", ".join(name.partition("\n")[0][:30] for name in names[:_MOST_NAMED])
-    return f"{shown}, …" if len(names) > _MOST_NAMED else shown
+    return some((name.partition("\n")[0][:30] for name in names), _MOST_NAMED)

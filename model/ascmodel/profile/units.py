@@ -1,8 +1,5 @@
 """Figures as people read them. A figure that is withheld shows as a dash."""
 
-from collections.abc import Iterable
-from itertools import islice
-
 WITHHELD = "–"
 _UNITS = ((10**9, "s"), (10**6, "ms"), (0, "µs"))
 
@@ -30,8 +27,3 @@ def microseconds(nanoseconds: float | None) -> float | None:
 def natural(id: str) -> tuple[int, str]:
     """A key that sorts the ids of steps and devices as people do: 9 before 10."""
     return len(id) if id.isdecimal() else 99, id
-
-
-def some(values: Iterable[object], most: int = 8, separator: str = ", ") -> str:
-    shown = [str(value) for value in islice(values, most + 1)]
-    return separator.join(shown[:most] + ["…"] * (len(shown) > most))

@@ -17,6 +17,7 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header, size_of
 from ascmodel.ir.node import Access, Node
 from ascmodel.ir.rewrite import exprs_in, map_axes, map_exprs
+from ascmodel.names import FreeNames
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import symbol
 from ascmodel.traversal import reachable
@@ -78,12 +79,12 @@ def bring_axes(draft: Draft, part: Graph, given: AxisMap) -> None:
     theirs, fresh_ids = part.header, count(max(ours.by_id, default=-1) + 1)
     needed = _named_axes(part) if ours.loops else set(theirs.by_id)
     ids = {**given, **{axis.id: next(fresh_ids) for axis in theirs.axes if axis.id in needed - given.keys()}}
-    taken = {axis.name for axis in ours.axes}
+    names = FreeNames(axis.name for axis in ours.axes)
     added = tuple(
         replace(
             axis,
             id=ids[axis.id],
-            name=next(name for n in count() if (name := f"{axis.name}_{n}" if n else axis.name) not in taken),
+            name=names.claim(axis.name),
             parents=tuple(ids.get(parent, parent) for parent in axis.parents),
             partner=ids.get(axis.partner, axis.partner) if axis.parents else axis.partner,
         )

@@ -15,6 +15,7 @@ from ascmodel.document.view_fields import ViewForm
 from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
+from ascmodel.names import some
 from ascstudio.panels.inspector.rows import AXIS_WIDTH, AxisRow, FieldRow
 from ascstudio.session import Change, Session, soc_titles
 from ascstudio.shown_findings import findings_at
@@ -105,8 +106,7 @@ class Inspector(ScrollPage):
     def _show_several(self, form: SharedForm) -> None:
         session = self._session
         ops = Counter(session.graph.nodes[node_id].op for node_id in session.selection)
-        counts = [f"{count}\u00a0×\u00a0{op}" for op, count in ops.most_common(MAX_TALLIED)]
-        tally = ", ".join(counts + ["…"] * (len(ops) > MAX_TALLIED))
+        tally = some((f"{count}\u00a0×\u00a0{op}" for op, count in ops.most_common()), MAX_TALLIED)
         self.title.tell(tr("Selected nodes: {count}", count=len(session.selection)))
         self.subtitle.tell("")
         self.advice.tell(tally + "\n\n" + tr("The fields that they have in common change all of them."))

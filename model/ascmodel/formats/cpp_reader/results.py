@@ -14,6 +14,7 @@ from ascmodel.formats.cpp_reader.toolchain.records import GraphRecord
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.provenance import Provenance, SourceFile
+from ascmodel.names import some
 
 _MOST_NAMES = 8
 
@@ -76,12 +77,8 @@ class CppResults:
             graph.provenance = replace(graph.provenance, title="" if title == graph.name else title, file=file)
         found = sorted([*self.notices, *notices], key=lambda each: each.place.line or 0)
         if self._handed_to:
-            names = [name for name, _ in self._handed_to.most_common(_MOST_NAMES)] + ["…"] * (
-                len(self._handed_to) > _MOST_NAMES
-            )
-            sentence = tr(
-                "Graphs are shown as they are handed to code outside this file: {names}.", names=", ".join(names)
-            )
+            names = some((name for name, _ in self._handed_to.most_common()), _MOST_NAMES)
+            sentence = tr("Graphs are shown as they are handed to code outside this file: {names}.", names=names)
             found.append(Finding("cpp-handed-over", Severity.INFO, sentence))
         return found
 

@@ -25,6 +25,7 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
+from ascmodel.names import some
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.ops.families.buffers import named_size
 from ascmodel.symbols import Expr
@@ -171,7 +172,7 @@ class ChainWriter:
         if self.filled_in:
             message = tr(
                 "The builder fills in the views of {names} from the loops. Loads and Stores keep their own addresses.",
-                names=", ".join(self.filled_in[:6]) + ("…" if len(self.filled_in) > 6 else ""),
+                names=some(self.filled_in, 6),
             )
             code.note("buffer-views", Severity.INFO, message, graph)
 

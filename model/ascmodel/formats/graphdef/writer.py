@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,6 +22,7 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Node
 from ascmodel.ir.view import Pin
+from ascmodel.names import FreeNames
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.ops.family import OpSpec
 
@@ -57,17 +57,14 @@ def to_message(document: Document, index: int) -> tuple[Message, list[Finding]]:
 
 def _one_input_per_output(graph: Graph) -> Iterator[Node]:
     """The format has room for one input of an Output. Outputs with the same index share their buffer."""
-    taken = {node.name for node in graph.nodes.values()}
+    names = FreeNames(node.name for node in graph.nodes.values())
     for node in graph.nodes.values():
         if node.op != "Output" or len(node.inputs) < 2:
             yield node
             continue
         sources = tuple(filter(None, node.inputs))
         yield replace(node, inputs=sources[:1])
-        fresh = (name for number in count(1) if (name := f"{node.name}_{number}") not in taken)
-        for source, name in zip(sources[1:], fresh, strict=False):
-            taken.add(name)
-            yield replace(node, name=name, inputs=(source,))
+        yield from (replace(node, name=names.claim(node.name), inputs=(source,)) for source in sources[1:])
 
 
 def _findings(graph: Graph, document: Document) -> Iterator[Finding]:

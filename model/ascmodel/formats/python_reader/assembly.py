@@ -18,6 +18,7 @@ from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.node import Node
 from ascmodel.ir.provenance import Provenance, SourceFile
 from ascmodel.ir.view import Pin
+from ascmodel.names import some
 
 
 def assemble(recording: Recording, file: SourceFile) -> Document:
@@ -58,7 +59,7 @@ def _no_graph(recording: Recording) -> InputError:
 def _report_undefined(recording: Recording) -> None:
     """Usual in a dump. In a script that declares other symbols, it is more likely a mistake."""
     if recording.undefined:
-        names = ", ".join(list(recording.undefined)[:20])
+        names = some(recording.undefined, 20)
         message = tr("These names are never defined, and were taken as size symbols: {names}.", names=names)
         severity = Severity.WARNING if any(graph.sizes for graph in recording.graphs) else Severity.INFO
         recording.notice("script-undeclared", severity, message, min(recording.undefined.values()))

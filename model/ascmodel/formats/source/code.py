@@ -1,8 +1,7 @@
 """What the Python and C++ writers share: the order of nodes, variable names, refusals and losses."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, pairwise
@@ -16,6 +15,7 @@ from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis
 from ascmodel.ir.node import AttrValue, Node, kept_kind
 from ascmodel.ir.rewrite import exprs_in
+from ascmodel.names import FreeNames, some
 from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, as_expr
 
@@ -66,7 +66,7 @@ class Code:
         kept = set(header.kept).union(*(node.kept for node in nodes))
         paths = {kept_kind(path) for path in kept if not (sets_field and sets_field(path))}
         if lost := sorted(path for path in paths if not path.startswith(("ir_def.", "api.", "ir_attr_def"))):
-            message = tr("Code cannot set these fields, so they are lost: {fields}.", fields=", ".join(lost[:12]))
+            message = tr("Code cannot set these fields, so they are lost: {fields}.", fields=some(lost, 12))
             self.note("fields-lost", Severity.WARNING, message, graph)
         told = {*CATALOGUE, *WRAPPERS}
         for node in nodes:
@@ -83,16 +83,11 @@ class Variables:
     """Distinct ASCII identifiers that resemble the users' names."""
 
     def __init__(self, reserved: Iterable[str]) -> None:
-        self.taken = set(reserved)
-        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        self._names = FreeNames(reserved)
 
     def claim(self, wanted: str, fallback: str) -> str:
         stem = re.sub(r"[^A-Za-z0-9]+", "_", wanted.rpartition("/")[2]).strip("_")[:40]
-        name = stem = stem if stem[:1].isalpha() else f"{fallback}_{stem}".rstrip("_")
-        while name in self.taken:
-            name = f"{stem}_{next(self._numbers[stem])}"
-        self.taken.add(name)
-        return name
+        return self._names.claim(stem if stem[:1].isalpha() else f"{fallback}_{stem}".rstrip("_"))
 
 
 def quoted(text: str, escape: Callable[[str], str]) -> str:
@@ -127,13 +122,12 @@ def symbols_of(graph: Graph) -> list[str]:
 
 def split_outputs(graph: Graph, op: str) -> Graph:
     """One Output for each input of every `op`. A NetOutput numbers them by port, and an Output's share its index."""
-    nodes, names = dict(graph.nodes), {node.name for node in graph.nodes.values()}
+    nodes, names = dict(graph.nodes), FreeNames(node.name for node in graph.nodes.values())
     ids = count(max(nodes, default=0) + 1)
     for node_id, node in graph.nodes.items():
         if node.op == op and (len(node.inputs) > 1 or op != "Output"):
-            free = (name for number in count(1) if (name := f"{node.name}_{number}") not in names)
             for port, source in enumerate(node.inputs or (None,)):
-                names.add(name := next(free) if port else node.name)
+                name = names.claim(node.name) if port else node.name
                 attrs = node.attrs if op == "Output" else {"index": port}
                 piece = replace(node, name=name, op="Output", inputs=(source,), attrs=attrs, pins=node.pins[:1])
                 nodes[next(ids) if port else node_id] = piece

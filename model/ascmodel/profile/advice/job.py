@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from statistics import mean, median_low
 
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.advice import Advice, ranked
 from ascmodel.profile.jobs.job import Job
-from ascmodel.profile.units import duration, some
+from ascmodel.profile.units import duration
 
 _MOST_WAITS = 2
 _IDLE_FACTOR = 1.5

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ascmodel.i18n import mark, tr
+from ascmodel.names import some
 from ascmodel.profile.advice import Advice, ranked
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.analysis import StepAnalysis
@@ -12,7 +13,7 @@ from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.parts.breakdown import PartKind
 from ascmodel.profile.time_split import TimeSplit
-from ascmodel.profile.units import duration, percent, some
+from ascmodel.profile.units import duration, percent
 
 _NOTABLE_SHARE = 0.05
 _SLOW_MATMUL, _GOOD_MATMUL = 0.4, 0.8

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.checks.reporter import ERROR, INFO, WARNING, Reporter, repeated
 from ascmodel.profile.checks.sources import Sources
 from ascmodel.profile.config import UNKNOWN, Architecture, Outline
-from ascmodel.profile.units import some
 
 _GROUPS, _COUNT, _MODULES = (f"architecture.{key}" for key in ("layer_groups", "num_main_layers", "prediction_modules"))
 _COUNT_KEYS = ("num_layers", "num_hidden_layers", "n_layer")

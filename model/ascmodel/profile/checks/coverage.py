@@ -7,13 +7,13 @@ from typing import Any
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.checks.annotated import lacking_shapes
 from ascmodel.profile.checks.reporter import ERROR, WARNING, Reporter
 from ascmodel.profile.config import Outline
 from ascmodel.profile.kernels.kinds import NAMES, is_listed, is_relative
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown
-from ascmodel.profile.units import some
 
 _SAMPLE = 20
 _report = Reporter(2, "coverage")

@@ -5,6 +5,7 @@ from typing import Any
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.checks.annotated import lacking_shapes
 from ascmodel.profile.checks.coverage import Claims
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter, repeated
@@ -12,7 +13,6 @@ from ascmodel.profile.config import Outline, PlacedNode
 from ascmodel.profile.kernels.kinds import NAMES, is_listed
 from ascmodel.profile.parts.annotations import entry_path, short_name
 from ascmodel.profile.parts.breakdown import Breakdown
-from ascmodel.profile.units import some
 
 _TOLERATED_GAP_PCT = 5
 _coverage, _structure = Reporter(1, "coverage"), Reporter(1, "structure")

@@ -5,6 +5,7 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import mark, tr
+from ascmodel.names import some
 from ascmodel.profile.checks.annotated import drafting, is_required, kernels_of
 from ascmodel.profile.checks.architecture import disagreements
 from ascmodel.profile.checks.reporter import ERROR, GLOBAL, INFO, WARNING, Reporter
@@ -12,7 +13,6 @@ from ascmodel.profile.config import Architecture, Outline, PlacedNode, outline
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.annotations import gaps
 from ascmodel.profile.setup import Config
-from ascmodel.profile.units import some
 
 _LEAST_ALIKE_LEAVES = 0.95
 _LEAST_ALIKE_KERNELS = 0.9

@@ -6,11 +6,11 @@ from itertools import chain
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.checks.reporter import ERROR, INFO, WARNING, Reporter, repeated
 from ascmodel.profile.config import Instance, Outline, PlacedNode, named_representative, representative
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown
-from ascmodel.profile.units import some
 
 _COMPUTING = re.compile("self_attn|attention|mlp|moe|norm|router|gating|expert|combine|dispatch")
 _report = Reporter(2, "templates")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any, NamedTuple
 
+from ascmodel.names import some
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
-from ascmodel.profile.units import some
 
 _LONGEST = 32
 _MOST_PASSED = 48

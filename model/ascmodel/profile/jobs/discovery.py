@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.capture_names import BEST_FIRST, SUMMARIES, is_named
 from ascmodel.profile.json_files import read_json
 from ascmodel.profile.readers.folders import RAW_FOLDERS, files_below
 from ascmodel.profile.readers.log import FileFindings
-from ascmodel.profile.units import some
 
 WHOLE_CAPTURE = "all"
 """The id of the step that is the whole capture."""

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.jobs.discovery import RankFolder, find_ranks, optional_json
 from ascmodel.profile.jobs.totals import Collectives, RankTotals, rank_totals
 from ascmodel.profile.readers.archives import CaptureSource, source_of
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.time_split import TimeSplit
-from ascmodel.profile.units import natural, some
+from ascmodel.profile.units import natural
 from ascmodel.progress import Progress, portion, unwatched
 
 _SLOWER = 1.1

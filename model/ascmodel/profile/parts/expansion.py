@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.config import PlacedNode, at, completed, copied, instance_entries, outline
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.matching import Matcher
@@ -76,7 +77,7 @@ def _find_runs(
         else:
             cursor = run[-1]
             if lacking := finders[tree].lacking(run):
-                names = ", ".join(step.kinds[kernel] for kernel in lacking[:8])
+                names = some(step.kinds[kernel] for kernel in lacking)
                 message = tr(
                     "Repeat {number} lacks kernels of its representative: {names}.", number=number, names=names
                 )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.capture_names import BEST_FIRST, DATABASES, SUMMARIES, is_named
 from ascmodel.profile.readers.log import FileFindings
 
@@ -35,7 +36,7 @@ def _choose_in(folder: Path, log: FileFindings) -> Path:
         found = [file for file in files if is_named(file.name, (pattern,))]
         exports = [file for file in found if not (match := _SLICE.fullmatch(file.name)) or int(match[2]) == 0] or found
         if len({(file.parent, re.sub(r"_slice_?\d+|_\d{8,}", "", file.name)) for file in exports}) > 1:
-            names = ", ".join(str(file.relative_to(folder)) for file in exports[:8])
+            names = some(file.relative_to(folder) for file in exports)
             raise InputError(tr("This folder holds several captures. Open one of them: {names}", names=names))
         if exports:
             newest = max(exports, key=lambda file: re.findall(r"\d{8,}", file.name))

@@ -1,6 +1,7 @@
 """A job as tables and as JSON."""
 
 from ascmodel.i18n import tr
+from ascmodel.names import some
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.reports.report import (
@@ -12,7 +13,7 @@ from ascmodel.profile.reports.report import (
     split_header,
     split_record,
 )
-from ascmodel.profile.units import duration, microseconds, some
+from ascmodel.profile.units import duration, microseconds
 
 _MOST_WAITS = 20
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ascmodel.i18n import mark, tr
+from ascmodel.names import some
 from ascmodel.profile.analysis import StepAnalysis
 from ascmodel.profile.fusion.chains import Chain
 from ascmodel.profile.kernels.step import parse_tensors
@@ -11,7 +12,7 @@ from ascmodel.profile.parts.breakdown import Part
 from ascmodel.profile.reports.report import ReportRow, ReportTable, split_cells, split_header
 from ascmodel.profile.timing.bounds import KernelGroup
 from ascmodel.profile.timing.metrics import Figures
-from ascmodel.profile.units import duration, percent, some
+from ascmodel.profile.units import duration, percent
 
 if TYPE_CHECKING:
     from ascmodel.profile.comparison import StepComparison, TimeChange
