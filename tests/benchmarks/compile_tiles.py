@@ -1,4 +1,4 @@
-"""Faults in how the compiler's candidates are tiled, read from their last stage. Any of them may be the one that runs."""
+"""Faults in how the candidates are tiled, read from their last stage. Any of them may be the one that runs."""
 
 from collections import defaultdict
 
