@@ -8,7 +8,7 @@ from ascmodel.analysis.lifting import lift_node
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
-from ascmodel.ir.dtypes import BOOL, UINT8, dtype_name
+from ascmodel.ir.dtypes import BOOL, UINT8
 from ascmodel.ir.node import Node, Source
 from ascmodel.ir.view import Pin, View
 from ascmodel.lowering.body import Body, ExistingNode
@@ -19,7 +19,7 @@ from ascmodel.ops.family import NodeContext, Tensor
 from ascmodel.symbols import ONE, ZERO, Expr, is_one
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.terms.affine import Affine, Position, loops_of
-from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
+from ascmodel.tensors.terms.promotion import known_dtype
 from ascmodel.tensors.terms.sizes import typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 from ascmodel.traversal import reachable
@@ -41,8 +41,7 @@ def term_of(analysis: Analysis, source: Source, *, is_numpy: bool = False) -> Te
     if family.is_store or family.is_output or source.port >= len(views) or not views[source.port].is_parallel:
         raise InputError(tr("{name} gives no value to compute with.", name=node.name))
     view = views[source.port]
-    if view.dtype not in KNOWN_DTYPES:
-        raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(view.dtype)))
+    known_dtype(view.dtype)
     is_buffer = family.is_buffer and not family.is_scalar
     view = analysis.context(source.node).loop_view(view.dtype) if is_buffer and not view.repeats else view
     buffer = source if is_buffer else node.inputs[0] if family.is_load and node.inputs else None

@@ -12,13 +12,13 @@ from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.syntax import statements, tidied, too_deep
 from ascmodel.evaluator.values import Budget, LimitError, Unknown
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import dtype_name, parse_dtype
+from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.symbols import ZERO, parse, split_at_commas
 from ascmodel.tensors.language.dialects import Dialect, dialect_of
 from ascmodel.tensors.language.evaluator import FormulaEvaluator
 from ascmodel.tensors.language.names import METHODS
 from ascmodel.tensors.language.values import SymbolicSize, Variable, plain
-from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
+from ascmodel.tensors.terms.promotion import known_dtype
 from ascmodel.tensors.terms.sizes import Dims, typical
 from ascmodel.tensors.terms.term import Term
 from ascmodel.traversal import reachable
@@ -93,8 +93,7 @@ class FormulaText:
             shape = tuple(parse(text).substitute(constants) for text in texts)
             if any((typical(size) <= 0 and size is not ZERO) or typical(size).denominator > 1 for size in shape):
                 raise InputError(tr("Each size must be a whole number, and not negative."))
-            if (dtype := parse_dtype(found[1].rpartition(".")[2])) not in KNOWN_DTYPES:
-                raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(dtype)))
+            dtype = known_dtype(parse_dtype(found[1].rpartition(".")[2]))
             return dtype, shape
         except InputError as error:
             raise self.evaluator.placed(InputError(error.message), parameter.annotation or parameter) from None

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import dtype_name
 from ascmodel.tensors.function import FormulaText, parameters_of
 from ascmodel.tensors.labels import Labels
 from ascmodel.tensors.language.values import Variable
-from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
+from ascmodel.tensors.terms.promotion import known_dtype
 from ascmodel.tensors.terms.sizes import Dims
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import argument
@@ -43,8 +42,8 @@ class Meaning:
         if len(inputs) != len(self.signature.inputs):
             message = tr("It takes {wanted} inputs, not {given}.", wanted=len(self.signature.inputs), given=len(inputs))
             raise self._formula.evaluator.placed(InputError(message), self._node)
-        if unknown := [dtype for dtype, _ in inputs if dtype not in KNOWN_DTYPES]:
-            raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(unknown[0])))
+        for dtype, _ in inputs:
+            known_dtype(dtype)
         terms = [argument(n, shape, dtype, is_numpy=self.is_numpy) for n, (dtype, shape) in enumerate(inputs)]
         return [(each.dtype, each.shape) for each in self.results(terms)]
 

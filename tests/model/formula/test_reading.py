@@ -294,3 +294,9 @@ def test_what_numpy_makes_of_numbers_widens_an_array(body, dtype):
     result = run(loads(text), {}, {"in0": x}).outputs["out0"]
     assert result.dtype == dtype
     np.testing.assert_allclose(result, executed(text, {}, [x])[0][0], 1e-6)
+
+
+def test_nan_to_num_leaves_whole_numbers_as_they_are():
+    x = np.array([2**24 + 1, -3], np.int32)
+    result = run(loads(function("np.nan_to_num(x) + 1", 'x: "int32[2]"')), {}, {"in0": x}).outputs["out0"]
+    assert (result.dtype, result.tolist()) == (np.int32, [2**24 + 2, -2])

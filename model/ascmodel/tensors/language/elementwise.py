@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, DIGITS, FLOAT32, FLOATS
+from ascmodel.ir.dtypes import BOOL, FLOAT32, FLOATS
 from ascmodel.tensors.terms.arithmetic import (
     add,
     applied,
@@ -28,7 +28,7 @@ from ascmodel.tensors.terms.arithmetic import (
     where,
     widened,
 )
-from ascmodel.tensors.terms.promotion import INT32, promoted
+from ascmodel.tensors.terms.promotion import FLOAT_RANGES, INT32, promoted
 from ascmodel.tensors.terms.term import Term
 
 Functions: TypeAlias = dict[str, Callable[..., Any]]
@@ -125,7 +125,9 @@ def _scaled(value: Any, factor: Any) -> Any:
 
 
 def _nan_to_num(x: Term, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None) -> Term:
-    most = {8: 3.3895313892515355e38, 11: 65504.0}.get(DIGITS.get(x.dtype, 0), 3.4028234663852886e38)
+    if x.dtype not in FLOATS:
+        return x
+    _, most = FLOAT_RANGES[x.dtype]
     result = where(compared("Eq", x, math.inf), most if posinf is None else posinf, x)
     result = where(compared("Eq", x, -math.inf), -most if neginf is None else neginf, result)
     return where(_test("Isnan", x), nan, result)

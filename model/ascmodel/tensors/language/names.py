@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from ascmodel.errors import InputError
 from ascmodel.evaluator.values import Builtin, Module
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import BOOL, CODES, FLOAT32, FLOATS, INT64, dtype_name
+from ascmodel.ir.dtypes import BOOL, CODES, DIGITS, FLOAT32, FLOATS, INT64, dtype_name
 from ascmodel.tensors.language.dialects import Dialect
 from ascmodel.tensors.language.elementwise import ELEMENTWISE, ON_NUMBERS, Functions, whole_reciprocal
 from ascmodel.tensors.language.layers import LAYERS
@@ -21,7 +20,7 @@ from ascmodel.tensors.language.scalars import as_numpy_scalar, as_python_number,
 from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
 from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
 from ascmodel.tensors.terms.arithmetic import compared
-from ascmodel.tensors.terms.promotion import KNOWN_DTYPES, limits
+from ascmodel.tensors.terms.promotion import FLOAT_RANGES, KNOWN_DTYPES, limits
 
 COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS | LOSSES | PRODUCTS
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES
@@ -44,12 +43,6 @@ _KEYWORDS = {
 }
 _WITHOUT_EFFECT = ("device", "non_blocking", "requires_grad")
 _DEVICE = re.compile(r"(cpu|cuda|npu)(:\d+)?")
-_FLOAT_LIMITS = {
-    "float16": (2.0**-10, 2.0**-14, 65504.0),
-    "bfloat16": (2.0**-7, 2.0**-126, 3.3895313892515355e38),
-    "float64": (sys.float_info.epsilon, sys.float_info.min, sys.float_info.max),
-    "float32": (2.0**-23, 2.0**-126, 3.4028234663852886e38),
-}
 
 
 def dtype_of(value: Any) -> Any:
@@ -143,7 +136,7 @@ def _limits(dtype: Any) -> Module:
         raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
     if dtype.code not in FLOATS:
         return Module("iinfo", dict(zip(("min", "max"), limits(dtype.code), strict=True)))
-    eps, tiny, most = _FLOAT_LIMITS[repr(dtype)]
+    eps, (tiny, most) = 2.0 ** (1 - DIGITS[dtype.code]), FLOAT_RANGES[dtype.code]
     return Module("finfo", {"eps": eps, "tiny": tiny, "smallest_normal": tiny, "max": most, "min": -most})
 
 

@@ -8,7 +8,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, CODES, FLOAT16, FLOAT32, FLOATS, INT64, dtype_name, holds
 from ascmodel.symbols import ONE, Expr, product
-from ascmodel.tensors.terms.promotion import HALVES, INT32, Operand, limits, promoted, rounded
+from ascmodel.tensors.terms.promotion import FLOAT_RANGES, HALVES, INT32, Operand, limits, promoted, rounded
 from ascmodel.tensors.terms.term import Term, TermKind, term
 from ascmodel.tensors.terms.views import expanded, joint_shape, reshaped, underlying
 
@@ -20,7 +20,6 @@ _ON_TRUTHS = {
     **dict.fromkeys(("Mul", "Minimum", "BitwiseAnd"), "LogicalAnd"),
     **{"BitwiseXor": "Ne", "BitwiseNot": "LogicalNot"},
 }
-_NORMAL_FLOAT16 = (2.0**-14, 65504.0)
 
 
 def operand(value: Any) -> Operand:
@@ -93,7 +92,8 @@ def _outgrows_float16(value: Operand) -> bool:
     """PyTorch keeps a Python number in float32."""
     if isinstance(value, Term | Expr):
         return isinstance(value, Expr) or value.is_weak
-    return bool(value) and math.isfinite(value) and not _NORMAL_FLOAT16[0] <= abs(value) <= _NORMAL_FLOAT16[1]
+    least, most = FLOAT_RANGES[FLOAT16]
+    return bool(value) and math.isfinite(value) and not least <= abs(value) <= most
 
 
 def compared(op: str, left: Any, right: Any) -> Term:

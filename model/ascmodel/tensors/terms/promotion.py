@@ -2,6 +2,7 @@
 
 import math
 import struct
+import sys
 from collections.abc import Sequence
 from functools import cache, reduce
 from typing import TypeAlias
@@ -29,6 +30,19 @@ Operand: TypeAlias = Term | bool | int | float | Expr
 INT32 = CODES["int32"]
 HALVES = (FLOAT16, BFLOAT16)
 KNOWN_DTYPES = {BOOL, *INTEGERS, *FLOATS}
+FLOAT_RANGES = {
+    FLOAT16: (2.0**-14, 65504.0),
+    BFLOAT16: (2.0**-126, 3.3895313892515355e38),
+    FLOAT32: (2.0**-126, 3.4028234663852886e38),
+    CODES["float64"]: (sys.float_info.min, sys.float_info.max),
+}
+"""The least normal magnitude, and the largest."""
+
+
+def known_dtype(dtype: int) -> int:
+    if dtype not in KNOWN_DTYPES:
+        raise InputError(tr("Values of dtype {dtype} cannot be computed.", dtype=dtype_name(dtype)))
+    return dtype
 
 
 @cache
