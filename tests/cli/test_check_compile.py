@@ -67,6 +67,13 @@ def test_a_dump_is_checked_for_the_soc_of_the_script_beside_it(cli, tmp_path):
     assert "did not finish" in cli("check odd").output
 
 
+def test_a_dump_is_checked_for_the_release_that_is_given(cli, tmp_path):
+    document = finish(start().op("Softmax", "s", ["lx"]), "s")
+    dump(tmp_path / "new", document, "AutoFuseBeforeOptimize", "AutoFuseAfterOptimize", platform="3510")
+    assert "compile-release" not in cli("check new").output
+    assert "compile-release" in cli("check new --release 9.1.0").output
+
+
 def test_fix_writes_its_file_for_a_stage_of_a_dump_too(cli, tmp_path):
     dump(tmp_path / "bad", softmax([0]), "AutoFuseBeforeOptimize")
     (stage,) = tmp_path.glob("bad/**/ascgraph_*.txt")

@@ -44,3 +44,8 @@ def test_what_has_no_schedule_is_refused(tmp_path):
     for path, words in ((tmp_path / "plain.ascg", "no schedule"), (tmp_path, "no scheduled candidate")):
         result = schedule(path)
         assert result.exit_code == 2 and words in result.stderr
+
+
+def test_an_option_without_effect_is_not_passed_over(tiled):
+    assert "no effect: s9" in schedule(tiled, "--size=s9=4").stderr
+    assert "take one file" in schedule(tiled.parent, "--set=s0=4").stderr

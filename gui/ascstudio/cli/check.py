@@ -54,7 +54,7 @@ def command(
     unusable = False
     for path in files:
         try:
-            if not out and (dumped := _check_dumps(path, chosen)) is not None:
+            if not out and (dumped := _check_dumps(path, chosen, release)) is not None:
                 findings += dumped
                 continue
             set_target(document := load_document(path), soc, device, release)
@@ -101,7 +101,7 @@ def _fix(document: "Document", out: Path, *, force: bool) -> tuple[list[Finding]
     return fixed.findings, [found.in_file(str(out)) for found in lost]
 
 
-def _check_dumps(path: Path, soc: str | None) -> list[Finding] | None:
+def _check_dumps(path: Path, soc: str | None, release: str | None) -> list[Finding] | None:
     """The findings of a dump folder, or of one stage in it. None for any other file."""
     from ascmodel.formats.case_folder import is_case
     from ascmodel.formats.dump_home import is_dump
@@ -112,7 +112,8 @@ def _check_dumps(path: Path, soc: str | None) -> list[Finding] | None:
     from ascmodel.formats.dump_folder import read_folder, stages_beside
 
     if path.is_dir():
-        return DumpCheck(read_folder(path), soc).all_findings()
+        return DumpCheck(read_folder(path), soc, release).all_findings()
     beside = stages_beside(path)
-    check, stage = DumpCheck(beside, soc), next((s for s in beside.stages() if s.graph and path in s.files), None)
+    check = DumpCheck(beside, soc, release)
+    stage = next((s for s in beside.stages() if s.graph and path in s.files), None)
     return [found.in_file(str(path)) for found in check.findings(stage, check.load(stage))] if stage else None

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ascmodel.files import blamed_on
-from ascstudio.cli.graphs import file_argument, graph_option, set_option
+from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import finding_json, json_option, print_findings, print_json, print_table
-from ascstudio.cli.programs import open_program, print_sizes, size_option
+from ascstudio.cli.sizes import print_sizes, size_option
 
 
 @click.command("cost")
@@ -18,12 +18,15 @@ from ascstudio.cli.programs import open_program, print_sizes, size_option
 @json_option
 def command(file: Path, sizes: tuple[str, ...], assignments: tuple[str, ...], graph: str | None, as_json: bool) -> None:
     """Count the bytes that a graph moves and the operations that it does."""
+    from ascmodel.document.selection import choose_graph
     from ascmodel.execution.cost import TITLES, cost_of, spell_count
+    from ascmodel.execution.program import program_of
     from ascmodel.execution.sizes import parse_sizes, sizes_for
 
     given = parse_sizes(sizes)
-    program = open_program(file, assignments, graph)
+    document = open_document(file, assignments)
     with blamed_on(file):
+        program = program_of(document, None if graph is None else choose_graph(document, graph))
         known, cost = sizes_for(given, program), cost_of(program)
     findings = [found for _, found in cost.findings(known)]
     if as_json:

@@ -12,7 +12,7 @@ from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascstudio.cli.diff_options import diff_options, differences_of_documents, holds_options, print_option_differences
 from ascstudio.cli.output import json_option, print_findings, print_json, print_table, printable
-from ascstudio.cli.programs import print_sizes, size_option
+from ascstudio.cli.sizes import print_sizes, size_option
 
 if TYPE_CHECKING:
     from ascmodel import Document

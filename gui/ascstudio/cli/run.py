@@ -20,7 +20,7 @@ from ascstudio.cli.output import (
     print_table,
     printable,
 )
-from ascstudio.cli.programs import print_sizes, size_option
+from ascstudio.cli.sizes import print_sizes, size_option
 
 if TYPE_CHECKING:
     from ascmodel.execution.run.inputs import Pattern

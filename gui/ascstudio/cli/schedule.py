@@ -11,7 +11,7 @@ from ascmodel.files import blamed_on
 from ascmodel.i18n import tr
 from ascstudio.cli.graphs import file_argument, graph_option, open_document, set_option
 from ascstudio.cli.output import json_option, print_json, print_table, printable
-from ascstudio.cli.programs import print_sizes, size_option
+from ascstudio.cli.sizes import print_sizes, size_option
 from ascstudio.cli.targets import set_target, soc_of, target_options
 
 if TYPE_CHECKING:
@@ -47,10 +47,13 @@ def command(
 
     given = parse_sizes(sizes)
     if file.is_dir():
+        if assignments or graph is not None:
+            raise click.UsageError("--set and --graph take one file, not a folder.")
         target = device_of(soc_of(soc, device) or soc_beside(file.absolute()), device and find_device(device).name)
-        reports = [_report(each, given, target, largest) for each in candidates_in(file)]
-        if not reports:
+        if not (candidates := list(candidates_in(file))):
             raise InputError(tr("This folder holds no scheduled candidate: no stage AutoFuseAfterOptimize."), file)
+        _note_unknown(given, candidates)
+        reports = [_report(each, given, target, largest) for each in candidates]
         print_json({"candidates": reports}) if as_json else _print_candidates(reports, target)
         return
     document = open_document(file, assignments)
@@ -61,9 +64,17 @@ def command(
         candidate = Candidate(document.analysis(0 if is_first else choose_graph(document, graph)))
         if not candidate.is_scheduled:
             raise InputError(tr("This graph has no schedule. Compile it, and give a stage AutoFuseAfterOptimize."))
+    _note_unknown(given, [candidate])
     target = device_of(document.soc, document.device)
     report = _report(candidate, given, target, largest)
     print_json(report) if as_json else _print(candidate, report, target)
+
+
+def _note_unknown(given: Mapping[str, int], candidates: list["Candidate"]) -> None:
+    """No error: the sizes of one candidate may be given to another, which lacks some."""
+    known = {name for each in candidates for name in (*each.symbols, *each.header.symbols)}
+    if unknown := sorted(given.keys() - known):
+        click.echo(printable(f"These are not symbols here, and have no effect: {', '.join(unknown)}."), err=True)
 
 
 def _report(candidate: "Candidate", given: Mapping[str, int], device: "Device", largest: bool) -> dict[str, Any]:

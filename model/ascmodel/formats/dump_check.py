@@ -27,9 +27,9 @@ _MOST_OPENED = 24
 
 
 class DumpCheck:
-    def __init__(self, root: Branch, soc: str | None = None) -> None:
+    def __init__(self, root: Branch, soc: str | None = None, release: str | None = None) -> None:
         """`soc` overrides what the scripts beside the dumps say."""
-        self._stages, self._soc = root.stages(), soc
+        self._stages, self._soc, self._release = root.stages(), soc, release
         self._names: dict[Path, set[str]] = {}
         for stage in self._stages:
             self._names.setdefault(stage.folder, set()).add(stage.name)
@@ -39,6 +39,7 @@ class DumpCheck:
         """With the SoC of its compile."""
         document, names = stage.load(progress), self._names[stage.folder]
         document.swap("soc", self._soc or document.soc or self._soc_in(stage.folder))
+        document.swap("release", self._release or document.release)
         if stage.graph:
             document.is_inner = "AfterPreProcess" in names or (
                 "BaseFusedGraph" in names and "AfterDeserialize" not in names
