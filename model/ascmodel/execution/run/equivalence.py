@@ -63,12 +63,17 @@ def compare_values(
     with within_memory(sum(plan.peak_bytes(plan.program.needed, keeping=False, least_itemsize=8) for plan in plans)):
         shared = _shared_inputs(plans, seed)
         runs = [_completed(plan, shared) for plan in plans]
-        used = {layout.dtype.name for plan in plans for step in plan.program.needed for layout in plan.layouts[step]}
-        tolerance = max((TOLERANCES[name] for name in used & TOLERANCES.keys()), default=0.0)
+        tolerance = max(map(tolerance_of, plans))
         names = dict.fromkeys(name for run in runs for name in run.outputs)
         exact = cache(lambda: [_in_float64(run) for run in runs])
         outputs = (_distance(name, [run.outputs for run in runs], exact, tolerance) for name in names)
         return ValueComparison(tuple(outputs), sizes, tolerance)
+
+
+def tolerance_of(plan: Plan) -> float:
+    """That of the narrowest float in the kernel."""
+    used = {layout.dtype.name for step in plan.program.needed for layout in plan.layouts.get(step, ())}
+    return max((TOLERANCES[name] for name in used & TOLERANCES.keys()), default=0.0)
 
 
 def abs_error(first: Array, second: Array) -> Array:

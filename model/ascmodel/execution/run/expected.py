@@ -12,8 +12,8 @@ import numpy as np
 
 from ascmodel.errors import InputError
 from ascmodel.execution.program import Buffer, StepOutput
-from ascmodel.execution.run.equivalence import TOLERANCES, abs_error
-from ascmodel.execution.run.golden import MANIFEST, named_source, read_arrays
+from ascmodel.execution.run.equivalence import abs_error, tolerance_of
+from ascmodel.execution.run.golden import MANIFEST, add_arrays, named_source, read_arrays
 from ascmodel.execution.run.inputs import Given, output_name
 from ascmodel.execution.run.interpreter import Run
 from ascmodel.files import blamed_on
@@ -69,11 +69,7 @@ def read_expected(sources: Iterable[str | Path]) -> dict[str, Given]:
             found = outputs or {key: array for key, array in found.items() if not re.fullmatch(r"in\d+", key)}
             if not found:
                 raise InputError(tr("There is no output array here."))
-            if name and len(found) > 1:
-                raise InputError(tr("It holds several arrays, so it cannot be given as {name}.", name=name))
-            for key, array in found.items():
-                if arrays.setdefault(name or key, array) is not array:
-                    raise InputError(tr("Two arrays are given for {name}.", name=name or key))
+            add_arrays(arrays, found, name)
     return arrays
 
 
@@ -109,9 +105,7 @@ def check_outputs(
     By default integers must be equal. For floats, `rtol` is that of the narrowest float in the kernel, and `atol` is
     `rtol` times the output's median magnitude.
     """
-    plan = run.plan
-    used = {layout.dtype.name for step in plan.program.needed for layout in plan.layouts.get(step, ())}
-    usual = max((TOLERANCES[name] for name in used & TOLERANCES.keys()), default=0.0)
+    plan, usual = run.plan, tolerance_of(run.plan)
     checks = []
     with np.errstate(all="ignore"):
         for name, array in sorted(_matched(run, given).items()):

@@ -1,7 +1,7 @@
 """Arrays in files: `.npz`, `.npy`, raw `.bin`, and folders of `.bin` files with a manifest."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,13 +91,18 @@ def read_inputs(sources: Iterable[str | Path]) -> InputFiles:
                 found = {key: array for key, array in found.items() if not output_name(key)}
             if not found:
                 raise InputError(tr("There is no input array here."))
-            if name and len(found) > 1:
-                raise InputError(tr("It holds several arrays, so it cannot be given as {name}.", name=name))
-            for key, array in found.items():
-                if files.arrays.setdefault(name or key, array) is not array:
-                    raise InputError(tr("Two arrays are given for {name}.", name=name or key))
+            add_arrays(files.arrays, found, name)
         files.paths += [path, path.parent] if path.suffix.lower() == ".bin" else [path]
     return files
+
+
+def add_arrays(arrays: dict[str, Given], found: Mapping[str, Given], name: str) -> None:
+    """Under `name`, if that is not empty."""
+    if name and len(found) > 1:
+        raise InputError(tr("It holds several arrays, so it cannot be given as {name}.", name=name))
+    for key, array in found.items():
+        if arrays.setdefault(name or key, array) is not array:
+            raise InputError(tr("Two arrays are given for {name}.", name=name or key))
 
 
 def named_source(source: str | Path) -> tuple[str, Path]:
