@@ -70,8 +70,8 @@ class _NewAxes:
         name, order = self._header.axis_name, self._outermost_first()
         inner = {parent for axis in order for parent in self._header.by_id[axis].parents}
         made_from: nx.Graph[int] = nx.Graph([(axis, source) for axis in order for source in self._sources[axis]])
-        for family in nx.connected_components(made_from):
-            olds, news = sorted(family.difference(order)), [axis for axis in order if axis in family - inner]
+        for related in nx.connected_components(made_from):
+            olds, news = sorted(related.difference(order)), [axis for axis in order if axis in related - inner]
             words = {"old": ", ".join(map(name, olds)), "new": ", ".join(map(name, news))}
             if len(olds) == 1:
                 yield tr("{old} was split into {new}.", **words)

@@ -23,7 +23,7 @@ Places = dict[Hashable, Point]
 
 
 class _Picture(Analysis):
-    """Each node has the views that it has in its own graph. Two graphs in one are no graph to find fault with."""
+    """Each node has the views that it has in its own graph. Two graphs in one cannot be checked."""
 
     def __init__(self, graph: Graph, new: Analysis, lost_views: Mapping[int, tuple[View, ...]]) -> None:
         self._new, self._lost_views = new, lost_views

@@ -113,9 +113,11 @@ def _needs_text(graph: Graph, soc: str | None) -> bool:
 
 
 def _write_as_text(code: Code, graph: Graph, variable: str, index: int) -> None:
-    unsaid = {key: node for key, node in graph.nodes.items() if node.op == "Gather"}
-    said = {key: replace(node, attrs={"negative_index_support": False, **node.attrs}) for key, node in unsaid.items()}
-    graph = split_outputs(Graph(graph.header, graph.nodes | said), "Output")
+    gathers = {key: node for key, node in graph.nodes.items() if node.op == "Gather"}
+    filled = {
+        key: replace(node, attrs={"negative_index_support": False, **node.attrs}) for key, node in gathers.items()
+    }
+    graph = split_outputs(Graph(graph.header, graph.nodes | filled), "Output")
     text, order, findings = text_for_binding(graph, takes_cycle=True)
     code.findings += findings
     code.lines += [

@@ -143,7 +143,7 @@ def read_rule_file(path: str | PathLike[str]) -> Rule:
     return read_rule(read_text(path, limit=2**20).replace("\r\n", "\n"))
 
 
-def op_name_problem(name: str, taken: Iterable[str]) -> str | None:
+def op_name_error(name: str, taken: Iterable[str]) -> str | None:
     """Why a custom op cannot have this name, if it cannot."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
         return tr("Start with a letter A-Z, and use up to 64 letters, digits or _.")

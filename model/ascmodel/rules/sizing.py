@@ -55,12 +55,12 @@ def _disagreement(
 
 
 def _explain(formula: SizeFormula, sizes: dict[str, int], exact: int, theirs: int | None) -> str:
-    subject = f"{formula.text} ({assignments(sizes)})" if sizes else formula.text
+    text = f"{formula.text} ({assignments(sizes)})" if sizes else formula.text
     if theirs is None:
-        return tr("{text} is {exact}, but overflows in the graph engine.", text=subject, exact=exact)
+        return tr("{text} is {exact}, but overflows in the graph engine.", text=text, exact=exact)
     return tr(
         "{text} is {exact}, but the graph engine gets {theirs}, as it uses C's doubles, 32-bit and octal literals.",
-        text=subject,
+        text=text,
         exact=exact,
         theirs=theirs,
     )

@@ -5,7 +5,7 @@ import pytest
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Severity
-from ascmodel.rules import RuleInput, op_name_problem, parse_tensor, read_rule, write_rule
+from ascmodel.rules import RuleInput, op_name_error, parse_tensor, read_rule, write_rule
 from ascmodel.symbols import Shape, parse
 
 MATMUL = write_rule([["s0", "s1"], ["s1", "s2"]], [["s0", "s2"]], [1])
@@ -148,9 +148,9 @@ def test_other_inputs():
 
 
 def test_op_names():
-    assert op_name_problem("My_Op2", ["Add"]) is None
-    assert "Add" in op_name_problem("add", ["Add"])
-    assert all(op_name_problem(name, []) for name in ("", "2x", "a b", "<b>", "算子"))
+    assert op_name_error("My_Op2", ["Add"]) is None
+    assert "Add" in op_name_error("add", ["Add"])
+    assert all(op_name_error(name, []) for name in ("", "2x", "a b", "<b>", "算子"))
 
 
 @pytest.mark.parametrize(

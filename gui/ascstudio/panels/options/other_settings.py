@@ -40,6 +40,6 @@ class OtherSettings(QObject):
         except InputError as error:
             self._state.failed.emit(error)
             return
-        doubts = [each.message for each in lint(Resolution(self.settings)) if each.severity is not Severity.INFO]
-        self.caption = "\n".join([tr("There: {name}", name=name), *doubts[:1]])
+        warnings = [each.message for each in lint(Resolution(self.settings)) if each.severity is not Severity.INFO]
+        self.caption = "\n".join([tr("There: {name}", name=name), *warnings[:1]])
         self.changed.emit()

@@ -1,11 +1,11 @@
-"""The panel: level and front end on top, the pages, and the switch string with its problems."""
+"""The panel: level and front end on top, the pages, and the switch string with its findings."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -47,8 +47,8 @@ SIDE_BY_SIDE = 820
 SIDE_WIDTH = 380
 PASSES_HEIGHT = 245
 SWITCH_LINES = 3
-PROBLEMS_IN_VIEW = 2
-LINES_PER_PROBLEM = 6
+FINDINGS_IN_VIEW = 2
+LINES_PER_FINDING = 6
 QUICK_BYTES = 8 * 2**10
 QUICK_FIXES = 20
 
@@ -59,8 +59,6 @@ class _OptionFindings(FindingsList):
 
 
 class OptionsPanel(QWidget, HasPendingText):
-    findings_changed = Signal()
-
     def __init__(self, binding: Binding[Settings], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.tasks = TaskBar()
@@ -189,21 +187,21 @@ class OptionsPanel(QWidget, HasPendingText):
         self.switch.edited.connect(self._set_switch)
         self.switch.setObjectName("switch string")
         self.switch.takes_paste = self._import_if_command
-        self._problems_title = heading("")
+        self._findings_title = heading("")
         self.fix_button = QPushButton()
         self.fix_button.setToolTip(tr("Fix every mistake whose meaning is clear, as one undo step"))
         self.fix_button.clicked.connect(self.fix_all)
-        self.problems = _OptionFindings()
-        self.problems.chosen.connect(self.reveal)
-        self.problems.fix_chosen.connect(self._fix)
+        self.findings_list = _OptionFindings()
+        self.findings_list.chosen.connect(self.reveal)
+        self.findings_list.fix_chosen.connect(self._fix)
         section = QWidget()
         column = QVBoxLayout(section)
         column.setContentsMargins(0, SPACING, 0, 0)
         column.setSpacing(SPACING)
         column.addWidget(self._switch_title)
         column.addWidget(self.switch, 2)
-        add_row(column, self._problems_title, None, self.fix_button)
-        column.addWidget(self.problems, 2)
+        add_row(column, self._findings_title, None, self.fix_button)
+        column.addWidget(self.findings_list, 2)
         column.addStretch()
         self._arrangement: tuple[int, ...] = ()
         return section
@@ -211,7 +209,7 @@ class OptionsPanel(QWidget, HasPendingText):
     def _arrange(self) -> None:
         wide = self.width() >= SIDE_BY_SIDE
         with_switch = wide or self.tabs.currentWidget() is self.passes
-        in_view = min(len(self.findings), PROBLEMS_IN_VIEW)
+        in_view = min(len(self.findings), FINDINGS_IN_VIEW)
         entries = min(max(self.switch.blockCount(), SWITCH_LINES), MAX_LINES)
         arrangement = (wide, with_switch, in_view, entries)
         if arrangement == self._arrangement:
@@ -223,9 +221,9 @@ class OptionsPanel(QWidget, HasPendingText):
         self.switch.set_grows(not wide)
         # Left alone, the tabs ask for the height of their tallest page, which a small screen lacks above the switch.
         self.tabs.setMinimumHeight(PASSES_HEIGHT if with_switch and not wide else 0)
-        self.problems.setVisible(bool(self.findings))
+        self.findings_list.setVisible(bool(self.findings))
         self._splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
-        lines = (entries + 5 if with_switch else 3 * bool(in_view)) + LINES_PER_PROBLEM * in_view
+        lines = (entries + 5 if with_switch else 3 * bool(in_view)) + LINES_PER_FINDING * in_view
         height = min(lines * self.fontMetrics().height(), self._splitter.height() // 2)
         whole, part = (self.width(), SIDE_WIDTH) if wide else (self._splitter.height(), height)
         self._splitter.setSizes([whole - part, max(part, 1)])
@@ -241,17 +239,15 @@ class OptionsPanel(QWidget, HasPendingText):
         self.switch.show_text(
             settings.switch, (item for item in findings if item.place.span and item.place.node not in VARIABLES)
         )
-        self._problems_title.setText(tr("Problems ({count})", count=len(findings)) if findings else tr("No problems"))
-        self.problems.show_findings(findings)
+        self._findings_title.setText(tr("Problems ({count})", count=len(findings)) if findings else tr("No problems"))
+        self.findings_list.show_findings(findings)
         mistakes = sum(map(is_mechanical, findings))
         self.fix_button.setText(
             tr("Fix all") if mistakes == len(findings) else tr("Fix {count} of them", count=mistakes)
         )
         self.fix_button.setVisible(mistakes > 0)
-        before, self.findings = self.findings, findings
+        self.findings = findings
         self._arrange()
-        if findings != before:
-            self.findings_changed.emit()
 
     def _show_outcome(self, before: Settings, summary: str) -> None:
         """After an import, show the rows that it bears on."""

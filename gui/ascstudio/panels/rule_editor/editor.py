@@ -27,7 +27,7 @@ from ascmodel.ir.dtypes import FLOAT32
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.ops.definitions import definition_of, formula_findings
 from ascmodel.overwriting import write_output
-from ascmodel.rules import op_name_problem, read_rule, read_rule_file, write_rule
+from ascmodel.rules import op_name_error, read_rule, read_rule_file, write_rule
 from ascmodel.storage.recovery import PendingText
 from ascstudio.binding import Binding
 from ascstudio.panels.rule_editor.rule_text import RuleText
@@ -85,7 +85,7 @@ class RuleEditor(QWidget, HasPendingText):
         self.delete_button = _button(tr("Delete"), self._delete)
         self.import_button = _button(tr("Import…"), self.choose_file)
         self.export_button = _button(tr("Export…"), self._ask_export)
-        self.file_problem = Note(tone="error")
+        self.file_error = Note(tone="error")
         side = QWidget()
         grid = QGridLayout(side)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -94,14 +94,14 @@ class RuleEditor(QWidget, HasPendingText):
             grid.addWidget(button, 1 + index // 2, index % 2)
         self.formula_button = _button(tr("New from a formula"), self.add_formula)
         grid.addWidget(self.formula_button, 3, 0, 1, 2)
-        grid.addWidget(self.file_problem, 4, 0, 1, 2)
+        grid.addWidget(self.file_error, 4, 0, 1, 2)
         side.setFixedWidth(12 * self.fontMetrics().height())
         return side
 
     def _build_form(self) -> QWidget:
         self.name = QLineEdit()
         self.name.textEdited.connect(self._on_edited)
-        self.name_problem = Note(tone="error")
+        self.name_error = Note(tone="error")
         self.revert_button = _button(tr("Revert"), self._revert)
         self.save_button = _button(tr("Save op"), self._save)
         self.save_button.setToolTip(tr("Store the rule in the document and list the op in the palette (Ctrl+Enter)"))
@@ -120,7 +120,7 @@ class RuleEditor(QWidget, HasPendingText):
         layout = QVBoxLayout(form)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(top)
-        layout.addWidget(self.name_problem)
+        layout.addWidget(self.name_error)
         layout.addWidget(self._halves, 1)
         return form
 
@@ -143,7 +143,7 @@ class RuleEditor(QWidget, HasPendingText):
         try:
             text = read_rule_file(path).text
         except InputError as error:
-            self.file_problem.tell(f"{Path(path).name}: {error.message}")
+            self.file_error.tell(f"{Path(path).name}: {error.message}")
         else:
             words = re.findall("[A-Za-z][A-Za-z0-9]*", Path(path).stem)
             self._add("".join(word[0].upper() + word[1:] for word in words)[:60], text)
@@ -152,9 +152,9 @@ class RuleEditor(QWidget, HasPendingText):
         try:
             write_output(path, definition_of(self.rule.text).rule or "", force=True)  # the dialog has asked
         except InputError as error:
-            self.file_problem.tell(f"{Path(path).name}: {error.message}")
+            self.file_error.tell(f"{Path(path).name}: {error.message}")
         else:
-            self.file_problem.tell("")
+            self.file_error.tell("")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._drafts:
@@ -200,7 +200,7 @@ class RuleEditor(QWidget, HasPendingText):
         self._stacked.setCurrentIndex(draft is not None)
         self.delete_button.setEnabled(draft is not None)
         self.export_button.setEnabled(draft is not None)
-        self.file_problem.tell("")
+        self.file_error.tell("")
         if draft:
             self.name.setText(draft.name)
             self.try_out.typed = draft.tried
@@ -218,11 +218,11 @@ class RuleEditor(QWidget, HasPendingText):
         if not (draft := self._current):
             return
         is_new = draft.saved is None
-        problem = op_name_problem(draft.name, self._taken_names(draft)) if is_new else None
-        self.name_problem.tell(problem or "")
+        error = op_name_error(draft.name, self._taken_names(draft)) if is_new else None
+        self.name_error.tell(error or "")
         self.name.setReadOnly(not is_new)
         self.name.setToolTip("" if is_new else tr("Nodes refer to a saved op by its name, so the name stays."))
-        self.save_button.setEnabled(draft.unsaved and not problem)
+        self.save_button.setEnabled(draft.unsaved and not error)
         self.revert_button.setEnabled(draft.unsaved and not is_new)
         self.ops.currentItem().setText(_caption(draft))
         rule_text, findings = definition_of(self.rule.text).rule, formula_findings(self.rule.text)
@@ -245,7 +245,7 @@ class RuleEditor(QWidget, HasPendingText):
     def _add(self, stem: str, text: str) -> None:
         names = (f"{stem or 'CustomOp'}{number if number > 1 else ''}" for number in count(1))
         self._drafts.append(
-            _RuleDraft(next(name for name in names if not op_name_problem(name, self._taken_names(None))), text)
+            _RuleDraft(next(name for name in names if not op_name_error(name, self._taken_names(None))), text)
         )
         self._list(self._drafts[-1])
         self.name.setFocus()

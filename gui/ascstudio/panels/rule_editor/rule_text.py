@@ -23,13 +23,13 @@ class RuleText(QWidget):
         self.edit.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.edit.setTabChangesFocus(True)
         self.edit.setAccessibleName(tr("Rule"))
-        self.problems = _RuleFindings(tr("No problems found."))
-        self.problems.chosen.connect(self._reveal)
-        self.problems.fix_chosen.connect(lambda fix: self.replace_text(fix.apply(self.text)))
+        self.findings_list = _RuleFindings(tr("No problems found."))
+        self.findings_list.chosen.connect(self._reveal)
+        self.findings_list.fix_chosen.connect(lambda fix: self.replace_text(fix.apply(self.text)))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.edit, 3)
-        layout.addWidget(self.problems, 1)
+        layout.addWidget(self.findings_list, 1)
 
     @property
     def text(self) -> str:
@@ -42,8 +42,8 @@ class RuleText(QWidget):
         cursor.insertText(text)
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
-        self.problems.show_findings(findings)
-        self.problems.setMaximumHeight(self.maximumHeight() if findings else self.fontMetrics().height() + 8)
+        self.findings_list.show_findings(findings)
+        self.findings_list.setMaximumHeight(self.maximumHeight() if findings else self.fontMetrics().height() + 8)
         self.edit.setExtraSelections([underline(self._cursor_over(each), each.severity) for each in findings])
 
     def _cursor_over(self, finding: Finding) -> QTextCursor:

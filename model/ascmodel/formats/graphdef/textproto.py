@@ -47,7 +47,7 @@ class Parser(dict[str, tuple[_Step, ...]]):
         lines = chain.from_iterable(_line_chunks(text, progress))
         try:
             return _build(chain.from_iterable(map(self.__getitem__, lines)))
-        except _Stuck:  # a fault, or a field that is spread over lines
+        except _Stuck:  # a mistake, or a field that is spread over lines
             return _parse_unbroken(text)
 
 

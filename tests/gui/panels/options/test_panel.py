@@ -46,13 +46,13 @@ def click_segment(qtbot, table, name, segment):
 
 def test_paste_fix_and_copy(qtbot, click_fix, panel, binding):
     QGuiApplication.clipboard().setText('atc --model=m.onnx --optimization_switch="AddNPass:off; PrunePass:off"')
-    with qtbot.waitSignal(panel.findings_changed):
-        qtbot.mouseClick(panel.paste_button, LEFT)
+    qtbot.mouseClick(panel.paste_button, LEFT)
+    qtbot.waitUntil(lambda: bool(panel.findings))
     assert names(panel) == ["AddNPass", "PrunePass"]
     assert cell(panel.passes.table, "PrunePass", OptionColumn.STATE) == "on"
     assert [mark.cursor.selectedText() for mark in panel.switch.extraSelections()] == [" PrunePass:off"]
 
-    click_fix(panel.problems)
+    click_fix(panel.findings_list)
     assert panel.findings == []
     assert cell(panel.passes.table, "PrunePass", OptionColumn.STATE) == "off"
 

@@ -39,7 +39,7 @@ def test_a_new_op_is_named_saved_and_undone(qtbot, editor, binding):
     before = binding.value
     click(qtbot, editor.new_button)
     qtbot.keyClicks(editor.name, "Add")
-    assert "already" in editor.name_problem.text() and not editor.save_button.isEnabled()
+    assert "already" in editor.name_error.text() and not editor.save_button.isEnabled()
     qtbot.keyClicks(editor.name, "Bias")
     assert [each.key for each in editor.pending_texts()] == ["AddBias"]
     click(qtbot, editor.save_button)
@@ -64,7 +64,7 @@ def test_a_mistake_is_marked_and_fixed(qtbot, click_fix, editor):
     editor.rule.replace_text(HALVE.replace("{", '{"😀": 0,', 1))
     retype(qtbot, editor, "Floor(Div(s0, 2))", "s0%4")
     assert [mark.cursor.selectedText() for mark in editor.rule.edit.extraSelections()] == ["%", '"😀"']
-    problems = editor.rule.problems
+    problems = editor.rule.findings_list
     qtbot.mouseClick(problems.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 8))
     assert editor.rule.edit.textCursor().selectedText() == "%"
     click_fix(problems)
@@ -95,7 +95,7 @@ def test_export_and_import(editor, tmp_path):
     editor.import_file(tmp_path / "halve.json")
     assert listed(editor) == ["Halve", "Halve2 •"] and editor.rule.text == HALVE
     editor.import_file(tmp_path / "absent.json")
-    assert "absent.json" in editor.file_problem.text() and len(listed(editor)) == 2
+    assert "absent.json" in editor.file_error.text() and len(listed(editor)) == 2
 
 
 def test_an_op_from_a_formula(qtbot, editor, binding):
