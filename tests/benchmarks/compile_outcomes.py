@@ -9,7 +9,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Parser
 
 from ascmodel.toolchain.kernel_text import own_functions
-from tests.benchmarks.compile_tiles import tile_fault
+from tests.benchmarks.compile_tiles import gather_fault, tile_fault
 from tests.benchmarks.compile_values import Search, alternatives_of, elements_of, has_same_values
 
 PARSER = Parser(Language(tree_sitter_cpp.language()))
@@ -45,7 +45,7 @@ def outcome_of(document, compile_it, smaller=None):
         outcome = value_outcome(document, alternatives)
     else:
         outcome = smaller_outcome(smaller(), compile_it, alternatives) if smaller else ("not compared", "too large")
-    fault = outcome[0] in GOOD and tile_fault(compilation.answer.stages)
+    fault = outcome[0] in GOOD and (tile_fault(compilation.answer.stages) or gather_fault(compilation.answer.kernel))
     return ("tiles", fault) if fault else outcome
 
 

@@ -1,16 +1,19 @@
 """Faults in how the candidates are tiled, read from their last stage. Any of them may be the one that runs."""
 
+import re
 from collections import defaultdict
 
 from ascmodel import loads
 from ascmodel.ir.header import AxisKind
 from ascmodel.ops.catalogue import CATALOGUE
 from ascmodel.symbols import ONE, ZERO, multiplied_out, product
+from ascmodel.toolchain.kernel_text import own_functions
 from ascmodel.traversal import reachable
 
 REDUCING = 5
 """The compute type."""
 BUFFERS = ("Data", "Output", "Workspace", "Scalar", "ScalarData")
+WORD = re.compile(r"\w+")
 
 
 def tile_fault(stages):
@@ -64,13 +67,41 @@ class Candidate:
             yield f"{self.nodes[key].name} sees only a piece of each row"
 
     def partial_reduction(self, key):
-        source = self.nodes[key].inputs[0]
+        name, source = self.nodes[key].name, self.nodes[key].inputs[0]
         given, made = self.analysis.views(source.node)[source.port].extents, self.view(key).extents
         outer = {axis for axis in made if made[axis] is ONE is not given.get(axis, ONE)}.difference(self.in_tile(key))
-        blocks = [axis.id for axis in self.header.axes if axis.kind == AxisKind.BLOCK_OUT]
-        if not outer.isdisjoint(reachable(blocks, lambda axis: self.header.by_id[axis].parents)):
-            yield f"an axis that {self.nodes[key].name} reduces is spread over the cores"
+        loops = [axis for axis in self.header.loops_of(self.nodes[key]) if axis not in self.in_tile(key)]
+        is_reduced = {axis: not outer.isdisjoint(self.sources(axis)) for axis in loops}
+        if any(is_reduced[axis] and self.header.by_id[axis].kind == AxisKind.BLOCK_OUT for axis in loops):
+            yield f"an axis that {name} reduces is spread over the cores"
+        nest = [is_reduced[axis] for axis in loops if self.header.size(axis) is not ONE]
+        if nest != sorted(nest):
+            yield f"{name} starts anew inside the loop that it reduces"
+        # The size of the axis gives a Mean its divisor, and tells where the padding of a row begins.
+        sized = self.in_tile(key) if self.nodes[key].op == "Mean" else self.in_tile(key)[-1:]
+        for axis in (axis for axis in sized if self.header.size(axis) is ONE is made[axis] is not given.get(axis, ONE)):
+            yield f"{name} takes its {given[axis]} elements for 1"
         for later in reachable(self.readers[key], self.readers.__getitem__):
             views = () if self.nodes[later].op in BUFFERS else self.analysis.views(later)
             if any(view.extents.get(axis, ONE) is not ONE for view in views for axis in outer):
-                yield f"{self.nodes[later].name} uses {self.nodes[key].name} before it is complete"
+                yield f"{self.nodes[later].name} uses {name} before it is complete"
+
+    def sources(self, axis):
+        return reachable([axis], lambda each: self.header.by_id[each].parents)
+
+
+def gather_fault(kernel):
+    """On v1 the address in the table is spelled out, so it shows which loops it follows."""
+    for function in own_functions(kernel).split("inline __aicore__ void")[1:]:
+        if not (call := re.search(r"auto param_offset = (.*);|GatherExtend\(\w+, (.*\]),", function)):
+            continue
+        text, address = function[: call.start()], call[1] or call[2]
+        values = dict(re.findall(r"(?:int\w*|auto) (\w+) = (.*);", re.sub(r"for \(.*", "", text)))
+        followed = reachable(WORD.findall(address), lambda word, values=values: WORD.findall(values.get(word, "")))
+        for loop in re.findall(r"for \(int (\w+) = 0", text):
+            if loop not in followed and values.get(f"{loop.rstrip('TtBb')}_axis_size") != "1":
+                return f"the address of a Gather ignores the loop {loop}"
+        step = re.search(r"\+ (\w+) \* [^+]*$", address) if call[1] else None
+        if step and not step[1].endswith("T") and values.get(f"{step[1]}_axis_size") != "1":
+            return f"the address of a Gather takes {step[1]} for the number of a tile"
+    return ""

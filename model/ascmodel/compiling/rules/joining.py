@@ -8,7 +8,8 @@ from ascmodel.compiling.rules.rows import row_fits
 from ascmodel.compiling.scheduler.lowering import tail_of
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
-from ascmodel.symbols import ZERO
+from ascmodel.symbols import ONE, ZERO
+from ascmodel.traversal import reachable
 
 
 def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -54,6 +55,26 @@ def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
                 )
                 advice = tr("Reduce the parts and combine the results, or give the Concat a graph of its own.")
                 yield Obstacle("compile-concat-reduce", op.origin, Effect.WRONG, cause, advice)
+                return
+
+
+def concat_of_reduced(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """All that leads to a part gets a loop of that part's size, even what comes before a reduction along it."""
+    flow = plan.merged
+    for concat in flow.of(CONCAT)[:1]:
+        dim = flow.along(concat)
+        axis = flow[concat].loops[dim]
+        unit = [part.node for part in flow[concat].inputs if flow.view_of(part).repeats[dim] is ONE]
+        head = reachable(unit, lambda key: set(flow.producers(key) + flow.readers[key]).difference([concat]))
+        for key in (key for key in head if flow[key].kind is REDUCE and axis in flow.changed_axes(key)):
+            # Whole rows need no loop. But its size is the divisor of a Mean, and tells where a row's padding begins.
+            if not plan.has_only_whole_rows or flow[key].node.op == "Mean" or axis == flow[key].loops[-1]:
+                cause = tr(
+                    "{name} joins the axis that it reduces, and the compiler then takes that axis to have size 1.",
+                    name=flow[concat].node.name,
+                )
+                advice = tr("Give the Concat a graph of its own.")
+                yield Obstacle("compile-concat-reduce", flow[key].origin, Effect.WRONG, cause, advice)
                 return
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from ascmodel.compiling.flow import BROADCAST, CONCAT, ELEMENTWISE, GATHER, LOAD, MATMUL, STORE, TRANSPOSE
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.reductions import long_axes
-from ascmodel.compiling.scheduler.passes import gathered_dim
+from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.compiling.scheduler.passes import NEW_AXES, gathered_dim
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
+from ascmodel.symbols import ONE
 
 
 def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -25,6 +27,32 @@ def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
             elif reduces_slices and not group.has_whole_rows:
                 cause = tr("The compiler cannot reduce in tiles what it gathers from a table of several axes.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.BROKEN, cause, _gather_alone())
+
+
+def gather_address(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """v1 works out the address in the table from two loops: one up to the indices, and one that is cut into tiles."""
+    for group in plan.groups if plan.soc == "v1" else ():
+        flow = group.flow
+        for key in (key for key in flow.of(GATHER)[:1] if len(flow.given(key).axes) > 1):
+            if _misses_its_slice(plan, group, key):
+                cause = tr("Beside a Gather the compiler follows only two loops, and these do not merge into two.")
+                yield Obstacle("compile-gather-mix", flow[key].origin, Effect.WRONG, cause, _gather_alone())
+
+
+def _misses_its_slice(plan: SchedulerPlan, group: TiledGroup, key: int) -> bool:
+    flow, (*outer, last) = group.flow, group.loops
+    between = [axis for axis in outer[1:] if group.extent(axis) is not ONE]
+    sliced = flow.given(key).axes[gathered_dim(flow, key) + 1 :]
+    if not sliced:
+        return bool(between)
+    if any(axis % NEW_AXES in sliced for axis in between):
+        return True
+    # Where the last loop is not the one that is cut, the graph's first axis is taken for the number of its tile.
+    is_harmless = flow.header.axes[0].size is ONE
+    return any(
+        each.kept[-1] != last and not (is_harmless and each.kept[-1] == outer[-1]) and plan.is_kept(each)
+        for each in plan.candidates(group)
+    )
 
 
 def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
