@@ -71,7 +71,8 @@ def test_every_axis_follows_or_is_refused():
 def test_an_axis_goes_through_size_1_and_a_symbol_and_comes_back(case):
     for position, axis in enumerate(script(case).graphs[0].header.axes):
         document, sizes = script(case), sizes_of(script(case))
-        assign(document, f"{axis.name}=1", f"{axis.name}=11", f"{axis.name}=n")
+        answer = ":keep" if "permute_contiguous" in case else ""  # it halves its values, and has an axis of 2
+        assign(document, f"{axis.name}=1{answer}", f"{axis.name}=11", f"{axis.name}=n")
         sizes[position] = 6
         assert not alarms(document)
         assert document.graphs[0].header.samples == {"n": 11}

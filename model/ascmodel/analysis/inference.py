@@ -53,19 +53,21 @@ def intent_of(node: Node) -> Hashable:
 @dataclass
 class _Memo:
     header: Header
-    results: dict[tuple[int, tuple[Tensor | None, ...]], Result] = field(default_factory=dict)
+    results: dict[Hashable, Result] = field(default_factory=dict)
+    """By intent and inputs. Only messages name axes, so only a result with findings is also by the axes' names."""
     tensors: dict[tuple[View, Family, Aspect, int | None], Tensor] = field(default_factory=dict)
 
 
 class Memos:
-    """Graphs with the same axes share their results, as the inner graphs of a kernel often can."""
+    """Graphs with the same axes, whatever their names, share their results. The inner graphs of a kernel often can."""
 
     def __init__(self) -> None:
         self.intent_numbers: dict[Hashable, int] = {}
         self._in_use: WeakValueDictionary[Hashable, _Memo] = WeakValueDictionary()
 
     def of(self, header: Header) -> _Memo:
-        key, header = (header.axes, header.loops, header.fused), bearing(header)
+        header = replace(bearing(header), axes=tuple([replace(axis, name="") for axis in header.axes]))
+        key = header.axes, header.loops, header.fused
         memo = self._in_use.get(key)
         if memo is None or memo.header != header:
             memo = self._in_use[key] = _Memo(header)
@@ -75,10 +77,6 @@ class Memos:
 def bearing(header: Header) -> Header:
     """The header without what no view or finding depends on."""
     return replace(header, name="", samples={}, size_vars=())
-
-
-def _unnamed(header: Header) -> Header:
-    return replace(header, axes=tuple(replace(axis, name="") for axis in header.axes))
 
 
 class Inference:
@@ -109,8 +107,8 @@ class Inference:
 
     def run_all(self, *, only_header: bool) -> None:
         """`only_header` says that no node was edited."""
-        old, self._memo = self._memo.header, self._memos.of(self.graph.header)
-        if only_header and _unnamed(old) == _unnamed(self._memo.header):  # only messages name axes
+        old, self._memo = self._memo, self._memos.of(self.graph.header)
+        if only_header and old is self._memo:
             self.run_from([node_id for node_id, result in self.results.items() if result.findings])
             return
         for node_id in self.wiring.order():
@@ -140,30 +138,32 @@ class Inference:
         key = self._intents[node_id], self.wiring.inputs(node_id, self.graph.nodes[node_id], self._outputs)
         result = self._memo.results.get(key)
         if result is None:
-            result = self._memo.results[key] = self._evaluate(self.context(node_id))
+            named = key, self.graph.header.axis_names
+            result = self._memo.results.get(named) or self._evaluate(node_id, key[1])
+            self._memo.results[named if result.findings else key] = result
         self.results[node_id] = result
         self._outputs[node_id] = result.tensors
         return result
 
-    def _evaluate(self, context: NodeContext) -> Result:
+    def _evaluate(self, node_id: int, inputs: tuple[Tensor | None, ...]) -> Result:
+        node = self.graph.nodes[node_id]
+        context = NodeContext(node, self.spec(node.op), self.graph.header, inputs)
         try:
             derived = tuple(derive(context))
             views, offset = apply_pins(context, derived), context.offset
         except InputError as error:  # a size past the limits of expressions, or a division by zero
             derived = (View(FLOAT32),) * max(context.output_count, len(context.params.sizes))
-            tensors = tuple(self._tensor(view, context.spec.family, Aspect.ALL) for view in derived)
-            return Result(derived, derived, None, tensors, (shape_error("invalid-size", error.message),))
+            tensors = [self._tensor(view, context.family, Aspect.ALL) for view in derived]
+            return Result(derived, derived, None, tuple(tensors), (shape_error("invalid-size", error.message),))
         findings: list[Finding] = []
         try:
             findings += check_node(context, derived, views, self.soc)
         except InputError as error:
             findings.append(shape_error("invalid-size", error.message))
         shown, spoiled = _without_cascade(context, findings)
-        tensors = tuple(
-            self._tensor(view, context.spec.family, spoiled, narrowed_from(context, view.dtype)) for view in views
-        )
-        starved = tuple(port for port, source in enumerate(context.node.inputs) if source and not context.inputs[port])
-        return Result(derived, views, offset, tensors, shown, starved)
+        tensors = [self._tensor(view, context.family, spoiled, narrowed_from(context, view.dtype)) for view in views]
+        starved = [port for port, source in enumerate(node.inputs) if source and not inputs[port]]
+        return Result(derived, views, offset, tuple(tensors), shown, tuple(starved))
 
     def _tensor(self, view: View, family: Family, spoiled: Aspect, origin: int | None = None) -> Tensor:
         return self._memo.tensors.setdefault((view, family, spoiled, origin), Tensor(view, family, spoiled, origin))
@@ -178,6 +178,8 @@ def _without_cascade(context: NodeContext, findings: list[Finding]) -> tuple[tup
     arriving = [
         tensor.spoiled if tensor else Aspect.ALL for tensor in inputs if not (tensor and tensor.family.is_scalar)
     ]
+    if not findings and arriving.count(Aspect.NONE) == len(arriving):
+        return (), Aspect.NONE
     explained = reduce(or_, arriving, Aspect.NONE)
     # A result is sound again where a spoiled input meets a sound one and agrees with it.
     passed_on = reduce(and_, arriving) if arriving else Aspect.NONE

@@ -69,7 +69,7 @@ class ViewForm:
         derived = form.analysis.derived(form.node_id)[self._port].dtype
         # Whether the dtype is this op's own choice shows in whether it follows the parameter.
         probe = replace(form.node, params=replace(form.node.params, dtype=-1))
-        is_own = self._pin.dtype is None and derive(replace(form.context, node=probe))[self._port].dtype == -1
+        is_own = self._pin.dtype is None and derive(form.context.with_node(probe))[self._port].dtype == -1
 
         def write(text: str) -> Edit:
             if is_own:
@@ -108,7 +108,7 @@ class ViewForm:
         """With nothing left that is given, the node follows its neighbour again, if that changes nothing."""
         context = self._form.context
         given, following = (
-            replace(context, node=replace(context.node, params=replace(context.params, access=each)))
+            context.with_node(replace(context.node, params=replace(context.params, access=each)))
             for each in (access, None)
         )
         follows = access == Access() and derive(given) == derive(following)

@@ -84,6 +84,15 @@ class Header(Struct, frozen=True, dict=True):
         return {axis.id: axis for axis in self.axes}
 
     @cached_property
+    def axis_names(self) -> tuple[str, ...]:
+        return tuple(axis.name for axis in self.axes)
+
+    @cached_property
+    def has_sound_loops(self) -> bool:
+        """Each is an axis, and none occurs twice."""
+        return len(self.by_id.keys() & self.loops) == len(self.loops)
+
+    @cached_property
     def stand_ins(self) -> dict[str, Expr]:
         return {size_of(axis.id).text: axis.size for axis in self.axes}
 
@@ -98,7 +107,7 @@ class Header(Struct, frozen=True, dict=True):
         return self if conditions == self.conditions else replace(self, conditions=conditions)
 
     def size(self, axis: int) -> Expr:
-        return self.by_id[axis].size if axis in self.by_id else ONE
+        return found.size if (found := self.by_id.get(axis)) else ONE
 
     def axis_name(self, axis: int) -> str:
         return self.by_id[axis].name if axis in self.by_id else f"#{axis}"
@@ -133,4 +142,4 @@ class Header(Struct, frozen=True, dict=True):
 
     def resolve(self, formula: Expr) -> Expr:
         """Put the present sizes in place of the stand-ins."""
-        return formula if formula.symbols.isdisjoint(self.stand_ins) else formula.substitute(self.stand_ins)
+        return formula.substitute(self.stand_ins) if formula.symbols else formula

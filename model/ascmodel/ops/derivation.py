@@ -15,6 +15,8 @@ def derive(context: NodeContext) -> list[View]:
 
 
 def apply_pins(context: NodeContext, derived: Sequence[View]) -> tuple[View, ...]:
+    if not context.node.pins:
+        return tuple(derived)
     return tuple(overlay(context.header, view, context.node.pin(port)) for port, view in enumerate(derived))
 
 

@@ -10,25 +10,27 @@ from ascmodel.ops.family import NodeContext
 def bound_types(context: NodeContext) -> dict[str, int]:
     """Each type variable's dtype, from its first input. A tensor outranks a Scalar."""
     bound: dict[str, int] = {}
-    for port, tensor in sorted(context.connected, key=lambda item: item[1].family.is_scalar):
-        bound.setdefault(context.spec.input(port).type_var, tensor.view.dtype)
+    for is_scalar in (False, True):
+        for port, tensor in context.connected:
+            if tensor.family.is_scalar is is_scalar:
+                bound.setdefault(context.spec.input(port).type_var, tensor.view.dtype)
     bound.pop("", None)
     return bound
 
 
 def has_free_dtype(context: NodeContext, port: int = 0) -> bool:
     """Whether no input shares the output's type variable, so that `Params.dtype` may choose it."""
-    return context.spec.output(port).type_var not in {entry.type_var for entry in context.spec.inputs}
+    return context.spec.output(port).type_var not in context.spec.input_type_vars
 
 
 def output_dtype(context: NodeContext, port: int = 0) -> int:
     bound = bound_types(context)
     type_var = context.spec.output(port).type_var
-    given = next(iter(bound.values()), FLOAT32)
-    if not has_free_dtype(context, port):
+    if type_var in context.spec.input_type_vars:
         return bound.get(type_var, FLOAT32)
     if context.params.dtype is not None:
         return context.params.dtype
+    given = next(iter(bound.values()), FLOAT32)
     choices = context.spec.choices(type_var, bound) or context.spec.choices(type_var, {})
     # A truth value is uint8, which both SoCs take.
     preferred = UINT8 if context.spec.group == "compare" and context.node.op != "LogicalNot" else given

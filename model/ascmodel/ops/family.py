@@ -61,6 +61,10 @@ class OpSpec(Struct, frozen=True, dict=True, eq=False):
     def has_dynamic_outputs(self) -> bool:
         return any(port.dynamic for port in self.outputs)
 
+    @cached_property
+    def input_type_vars(self) -> set[str]:
+        return {port.type_var for port in self.inputs}
+
     def input(self, index: int) -> Port:
         return _nth(self.inputs, index, "x")
 
@@ -79,6 +83,20 @@ class OpSpec(Struct, frozen=True, dict=True, eq=False):
 
     def takes(self, bound: Mapping[str, int], soc: str | None) -> bool:
         return any(_fits(row, bound) for row in self.rows(soc))
+
+    def takes_throughout(self, dtype: int, soc: str | None) -> bool:
+        """Whether all its inputs and outputs may have this one dtype."""
+        return (dtype, soc) in self._throughout
+
+    @cached_property
+    def _throughout(self) -> set[tuple[int, str | None]]:
+        found = (
+            (name, set.intersection(*map(set, row.values())))
+            for name, rows in self._rows.items()
+            for row in rows
+            if row
+        )
+        return {(code, soc) for name, codes in found for code in codes for soc in (name, None)}
 
     @cached_property
     def _rows(self) -> dict[str, list[dict[str, list[int]]]]:
@@ -118,29 +136,22 @@ class Tensor(Struct, frozen=True, eq=False):
         return self.family.is_buffer
 
 
-class NodeContext(Struct, frozen=True):
+class NodeContext:
     """A node with all that its family may know: its op, its graph's header and its inputs."""
 
-    node: Node
-    spec: OpSpec
-    header: Header
-    inputs: tuple[Tensor | None, ...]
+    __slots__ = ("connected", "family", "header", "inputs", "node", "params", "spec")
 
-    @property
-    def family(self) -> "Family":
-        return self.spec.family
+    def __init__(self, node: Node, spec: OpSpec, header: Header, inputs: tuple[Tensor | None, ...]) -> None:
+        self.node, self.spec, self.header, self.inputs = node, spec, header, inputs
+        self.family, self.params = spec.family, node.params
+        self.connected: Sequence[tuple[int, Tensor]] = [(port, each) for port, each in enumerate(inputs) if each]
 
-    @property
-    def params(self) -> Params:
-        return self.node.params
+    def with_node(self, node: Node) -> "NodeContext":
+        return NodeContext(node, self.spec, self.header, self.inputs)
 
     @property
     def loops(self) -> tuple[int, ...]:
         return self.header.plain_loops(self.node.loops) if self.node.loops else self.header.loops
-
-    @property
-    def connected(self) -> list[tuple[int, Tensor]]:
-        return [(port, tensor) for port, tensor in enumerate(self.inputs) if tensor]
 
     @property
     def output_count(self) -> int:

@@ -3,17 +3,24 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ascmodel.ir.dtypes import DIGITS, FLOAT16, FLOAT32, INTEGERS, dtype_bits, dtype_name
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import AttrValue, Node
 from ascmodel.symbols import Expr
+from ascmodel.symbols.evaluation import value_at
 
 
 def scalar_value(text: object) -> float | None:
     """The number in a Scalar's `value`, where that is text."""
-    spelled = re.sub(r"(?<=[\d.])f$", "", str(text).strip().lower())  # the text goes into C++ as it is
-    if isinstance(text, Expr) or "_" in spelled or not spelled.isascii():  # only Python reads these
+    return None if isinstance(text, Expr) else _read(str(text))
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> float | None:
+    spelled = re.sub(r"(?<=[\d.])f$", "", text.strip().lower())  # the text goes into C++ as it is
+    if "_" in spelled or not spelled.isascii():  # only Python reads these
         return None
     try:
         return float({"true": "1", "false": "0"}.get(spelled, spelled))
@@ -40,8 +47,8 @@ def spelled(value: Expr, dtype: int | None) -> str | Expr:
 
 
 def real_value(value: Expr, sizes: Mapping[str, int]) -> float | None:
-    exact = value.evaluate(sizes)
-    return None if exact is None or abs(exact) > 1e300 else float(exact)
+    exact = value_at(value, sizes)
+    return None if exact is None or not -1e300 < exact < 1e300 else float(exact)
 
 
 def is_exact(node: Node, dtype: int) -> bool:

@@ -83,7 +83,7 @@ class Expr:
         """Replace symbols, all at once."""
         if self.kind is Kind.SYMBOL:
             return values.get(self.wire, self)
-        if not any(name in values for name in self.symbols):
+        if values.keys().isdisjoint(self.symbols):
             return self
         return build(self.kind, [operand.substitute(values) for operand in self.operands])
 
@@ -226,7 +226,7 @@ def total(terms: Iterable[Expr | int]) -> Expr:
 
 
 def product(factors: Iterable[Expr | int]) -> Expr:
-    return _product(tuple(map(_operand, factors)))
+    return _product(tuple([each if isinstance(each, Expr) else _operand(each) for each in factors]))
 
 
 @memoised

@@ -75,7 +75,7 @@ def test_format_1_gets_its_divisor_as_intent():
 def test_a_scalar_that_only_looks_like_the_count_is_asked_about():
     document = finish(start((4, 64)).scalar("k", "0.125").mul("m", "a", "k").sum("n", "m", [1]))
     question = resize(document, AxisRef(0, 1), parse("16"))
-    assert isinstance(question, Question) and question.details == ("k: value 0.125 would become 0.25.",)
+    assert isinstance(question, Question) and question.details == ("k: value 0.125 would become 0.25, as 1/sqrt(z1).",)
     for answer, value in (("follow", "0.25"), ("keep", "0.125")):
         undo, _ = document.change(question.answers[answer].edit)
         assert (node(document, "k").attrs["value"], sizes_of(document)) == (value, [["4", "16"]])

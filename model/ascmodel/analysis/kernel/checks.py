@@ -183,9 +183,9 @@ def _is_misread(links: Links, store: NodeRef, load: NodeRef) -> bool:
         ours, theirs = ([dim for dim in side if dim.length > 1] for side in link)
         if len(ours) > 1 and len(theirs) > 1:
             return True
-        if len(ours) == len(theirs) == 1 and ours[0].length == theirs[0].length:
+        if len(ours) == len(theirs) == len(links.dims(store)) == 1 and ours[0].length == theirs[0].length:
             twins: list[AxisRef] = links.twins(ours[0].ref)
-            if sum(twin.graph == store.graph for twin in twins) > 1 and len(links.dims(store)) == 1:
+            if sum(twin.graph == store.graph for twin in twins) > 1:
                 return True
     return False
 

@@ -1,14 +1,13 @@
 """Scalars that stand for how many elements a Sum adds up, such as the divisor of a mean."""
 
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from ascmodel.analysis.kernel.count_rules import DIVISORS, CountRule, Written
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
 from ascmodel.errors import InputError
-from ascmodel.ir.dtypes import BFLOAT16, FLOAT16
-from ascmodel.ops.scalars import real_value, scalar_value
+from ascmodel.ops.scalars import scalar_value
 from ascmodel.symbols import ONE, Expr, product
 
 MAX_PATH = 64
@@ -16,22 +15,32 @@ MAX_PATH = 64
 _DIVISIONS = ("Div", "TrueDiv")
 SCALINGS = ("Mul", *_DIVISIONS)
 CARRIERS = ("Cast", "Broadcast", "Transpose")
-_ROUNDING = {FLOAT16: 2**-11, BFLOAT16: 2**-8}
+_PASSING = (*CARRIERS, "Reciprocal")
+_SIGNED = {
+    power: [(less, rule) for less in (0, 1) for rule in (DIVISORS[less, power], DIVISORS[less, power].negated())]
+    for power in (1, -1)
+}
 
 Factor = tuple[int, Expr]
 """A graph, and the extent in it of one summed axis, in stand-ins."""
 
-CountRule = Callable[[Expr], Expr | float]
-"""From the count to a Scalar's value. It is a float where no expression can say it, as for a root."""
 
-
-class Count(NamedTuple):
-    """One use of such a Scalar."""
+class Constant(NamedTuple):
+    """One input that a Scalar feeds."""
 
     user: NodeRef
     port: int
     path: tuple[NodeRef, ...]
-    """From the user's input up to the Scalar, which is last."""
+    """From that input up to the Scalar, which is last."""
+    written: Written
+
+
+class Count(NamedTuple):
+    """A `Constant` that stands for a count."""
+
+    user: NodeRef
+    port: int
+    path: tuple[NodeRef, ...]
     factors: tuple[Factor, ...]
     rule: CountRule
     is_sure: bool
@@ -47,21 +56,38 @@ class Count(NamedTuple):
 
 def find_counts(kernel: Kernel) -> list[Count]:
     """The constants that divide a Sum by its count."""
-    has_sums = any(node.op == "Sum" for _, node in kernel.refs())
-    constants = find_constants(kernel) if has_sums else {}
-    return [count for use, path in constants.items() if (count := _divisor(kernel, *use, path))]
+    constants = find_constants(kernel) if kernel.having("Sum") else ()
+    return [count for constant in constants if (count := as_divisor(kernel, constant))]
 
 
-def find_constants(kernel: Kernel) -> dict[tuple[NodeRef, int], tuple[NodeRef, ...]]:
-    """Each input that a Scalar feeds, with the path up to it."""
-    graphs = {ref.graph for ref, node in kernel.refs() if node.op == "Scalar"}
-    return {
-        (ref, port): path
-        for ref, node in kernel.refs()
-        if ref.graph in graphs and node.op not in (*CARRIERS, "Reciprocal")
-        for port in range(len(node.inputs))
-        if (path := _path_to_scalar(kernel, kernel.source(ref, port)))
-    }
+def find_constants(kernel: Kernel) -> list[Constant]:
+    """Those whose Scalar has a value."""
+    found = []
+    for scalar in kernel.having("Scalar"):
+        analysis, stated = kernel.analyses[scalar.graph], kernel.node(scalar).attrs.get("value")
+        try:
+            value = analysis.graph.header.resolve(stated) if isinstance(stated, Expr) else scalar_value(stated)
+        except InputError:
+            value = None
+        if value is None:
+            continue
+        written, paths = Written(value, kernel.view(scalar).dtype), list[tuple[NodeRef, ...]]([(scalar,)])
+        for path in paths:
+            for user in kernel.consumers(path[0]):
+                node = kernel.node(user)
+                ports = [port for port, source in enumerate(node.inputs) if source and source.node == path[0].node]
+                if user.node in analysis.wiring.cycle_of:
+                    continue
+                if node.op not in _PASSING:
+                    found += [Constant(user, port, path, written) for port in ports]
+                elif 0 in ports and len(path) < MAX_PATH:
+                    paths.append((user, *path))
+    return sorted(found, key=lambda constant: constant[:2])
+
+
+def is_scaling(kernel: Kernel, constant: Constant) -> bool:
+    op = kernel.node(constant.user).op
+    return op == "Mul" or (op in _DIVISIONS and constant.port == 1)
 
 
 def _path_to_scalar(kernel: Kernel, ref: NodeRef | None) -> tuple[NodeRef, ...]:
@@ -70,7 +96,7 @@ def _path_to_scalar(kernel: Kernel, ref: NodeRef | None) -> tuple[NodeRef, ...]:
         path.append(ref)
         if kernel.node(ref).op == "Scalar":
             return tuple(path)
-        ref = kernel.source(ref) if kernel.node(ref).op in (*CARRIERS, "Reciprocal") else None
+        ref = kernel.source(ref) if kernel.node(ref).op in _PASSING else None
     return ()
 
 
@@ -99,55 +125,31 @@ def factors_of(kernel: Kernel, total: NodeRef) -> tuple[Factor, ...]:
     return tuple((total.graph, extents[a]) for a in context.family.chosen(context) if extents.get(a, ONE) is not ONE)
 
 
-def _divisor(kernel: Kernel, user: NodeRef, port: int, path: tuple[NodeRef, ...]) -> Count | None:
-    op = kernel.node(user).op
-    if not (op == "Mul" or (op in _DIVISIONS and port == 1)):
+def as_divisor(kernel: Kernel, constant: Constant) -> Count | None:
+    user, port, path, written = constant
+    sums = list(_sums_behind(kernel, kernel.source(user, 1 - port))) if is_scaling(kernel, constant) else ()
+    if not sums:
         return None
-    sums = list(_sums_behind(kernel, kernel.source(user, 1 - port)))
     factors = tuple(factor for total in sums for factor in factors_of(kernel, total))[:8]
-    flips = (op == "Mul") + sum(kernel.node(ref).op == "Reciprocal" for ref in path)
-    power, scalar = (-1) ** flips, path[-1]
-    for length in range(len(factors), 0, -1) or range(len(sums[:1])):
+    power = (-1) ** ((kernel.node(user).op == "Mul") + sum(kernel.node(ref).op == "Reciprocal" for ref in path))
+    for length in range(len(factors), 0, -1) or (0,):
+        counts = {chosen: count_of(kernel, chosen) for chosen in combinations(factors, length)}
         fits = [
-            (error, less, sign, chosen)
-            for chosen in combinations(factors, length)
-            for less in (0, 1)
-            for sign in (1, -1)
-            if (error := misfit(kernel, scalar, chosen, dividing(less, power, sign))) is not None
+            (error, less, rule, chosen)
+            for chosen, count in counts.items()
+            for less, rule in _SIGNED[power]
+            if (error := written.misfit(rule, count)) is not None
         ]
         if fits:
-            error, less, sign, chosen = min(fits, key=lambda fit: (fit[0] > 1e-7, fit[1]))
+            error, less, rule, chosen = min(fits, key=lambda fit: (fit[0] > 1e-7, fit[1]))
             # Half of a sum of three is more often a half than an unbiased mean.
-            is_small = less and count_of(kernel, chosen).integer in (2, 3)
+            is_small = less and counts[chosen].integer in (2, 3)
             is_sure = error < 5e-3 and not is_small and len({fit[3] for fit in fits}) == 1
             counted = tuple(sums) if chosen == factors else ()
-            makes_mean = len(counted) == 1 and (less, sign) == (0, 1)
-            return Count(user, port, path, chosen, dividing(less, power, sign), is_sure, counted, makes_mean)
+            makes_mean = len(counted) == 1 and rule is DIVISORS[0, power]
+            return Count(user, port, path, chosen, rule, is_sure, counted, makes_mean)
     return None
 
 
-def dividing(less: int, power: int, sign: int) -> CountRule:
-    return lambda count: (count - less) ** power * sign
-
-
 def count_of(kernel: Kernel, factors: tuple[Factor, ...]) -> Expr:
-    return product(kernel.header(graph).resolve(extent) for graph, extent in factors)
-
-
-def misfit(kernel: Kernel, scalar: NodeRef, factors: tuple[Factor, ...], rule: CountRule) -> float | None:
-    """How far, relatively, the Scalar is from what the rule gives. None if rounding cannot explain that."""
-    written, count = kernel.node(scalar).attrs.get("value"), count_of(kernel, factors)
-    try:
-        exact = rule(count)
-        if isinstance(written, Expr):
-            return 0.0 if kernel.header(scalar.graph).resolve(written) is exact else None
-    except InputError:  # one less than a count of 1 divides by zero
-        return None
-    value, wanted = scalar_value(written), real_value(exact, {}) if isinstance(exact, Expr) else exact
-    if value is None or wanted is None or value == wanted:
-        return 0.0 if value is not None and value == wanted else None
-    error = abs(value - wanted) / abs(wanted or 1)
-    _, digits, exponent = Decimal(repr(value)).as_tuple()
-    is_cut_short = len(digits) > 1 and isinstance(exponent, int) and abs(value - wanted) < 10.0**exponent
-    is_rounded = is_cut_short or error <= _ROUNDING.get(kernel.view(scalar).dtype, 2**-23)
-    return error if is_rounded and wanted % 1 else None
+    return product([kernel.header(graph).resolve(extent) for graph, extent in factors])

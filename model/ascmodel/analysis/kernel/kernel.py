@@ -1,7 +1,7 @@
 """A kernel: a fused graph with the graphs that it wraps, or one graph alone, joined by the buffers between them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -83,6 +83,14 @@ class Kernel:
     def refs(self) -> Iterator[tuple[NodeRef, Node]]:
         for graph in self.bodies:
             yield from ((NodeRef(graph, key), node) for key, node in self.analyses[graph].graph.nodes.items())
+
+    def where(self, holds: Callable[[Node], object]) -> list[NodeRef]:
+        nodes = ((graph, self.analyses[graph].graph.nodes) for graph in self.bodies)
+        return [NodeRef(graph, key) for graph, each in nodes for key, node in each.items() if holds(node)]
+
+    def having(self, *ops: str) -> list[NodeRef]:
+        nodes = ((graph, self.analyses[graph].graph.nodes) for graph in self.bodies)
+        return [NodeRef(graph, key) for graph, each in nodes for key, node in each.items() if node.op in ops]
 
     def source(self, ref: NodeRef, port: int = 0) -> NodeRef | None:
         inputs, wiring = self.node(ref).inputs, self.analyses[ref.graph].wiring

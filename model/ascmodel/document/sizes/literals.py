@@ -19,14 +19,11 @@ from ascmodel.symbols import ONE, ZERO, Expr, Kind, as_expr, floor, total
 
 
 def has_literals(node: Node) -> bool:
-    access = node.params.access or Access()
-    values = (value for pairs in (access.extents, access.parent, access.strides) for _, value in pairs)
-    return bool(
-        node.pins
-        or any(node.params.sizes)
-        or node.attrs.get("offset", ZERO) not in (0, ZERO)
-        or any(value not in (ZERO, ONE) for value in values)
-    )
+    if node.pins or any(node.params.sizes) or node.attrs.get("offset", 0) not in (0, ZERO):
+        return True
+    access = node.params.access
+    pairs = (*access.extents, *access.parent, *access.strides) if access else ()
+    return bool(pairs) and any(value not in (ZERO, ONE) for _, value in pairs)
 
 
 class Literals:

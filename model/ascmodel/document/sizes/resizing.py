@@ -5,14 +5,14 @@ from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
-from ascmodel.analysis.kernel.counts import Count, find_counts
-from ascmodel.analysis.kernel.kernel import NodeRef
+from ascmodel.analysis.kernel.counts import Count, as_divisor, count_of, find_constants
+from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
 from ascmodel.analysis.kernel.links import AxisRef, Links
-from ascmodel.document.axes import with_sizes
+from ascmodel.document.axes import formula_text, with_sizes
 from ascmodel.document.document import Document
 from ascmodel.document.questions import Answer, Question
 from ascmodel.document.sizes import scalars
-from ascmodel.document.sizes.guesses import guess_counts
+from ascmodel.document.sizes.guesses import Guesses
 from ascmodel.document.sizes.literals import Literals, has_literals
 from ascmodel.document.sizes.spreading import NewSizes
 from ascmodel.errors import InputError, Refusal
@@ -50,7 +50,7 @@ def resize(document: Document, axis: AxisRef, size: Expr) -> DocumentEdit | Ques
         "follow": Answer(tr("Follow the size"), following.draft.edit(label)),
         "keep": Answer(tr("Keep them"), keeping.draft.edit(label)),
     }
-    if not following.can_follow:
+    if not following.can_follow or answers["follow"].edit == answers["keep"].edit:
         del answers["follow"]
     return Question(text, (*details[:MAX_DETAILS], *["…"][: len(details) > MAX_DETAILS]), answers)
 
@@ -62,7 +62,8 @@ class _Resize:
         self.unclear, self.can_follow = list(self._new.unclear), True
         self.draft = DocumentDraft(document.graphs)
         samples = _samples(document, axis, size)
-        inwards = {ref for link in links.links for side in link for dim in side[1:] for ref in links.twins(dim.ref)}
+        inner = {dim.ref for link in links.links for side in link for dim in side[1:]}
+        inwards = {twin for ref in inner if self._new.size(ref) is ONE for twin in links.twins(ref)}
         for graph in self._kernel.bodies:
             if changed := self._new.changed(graph):
                 header = with_sizes(self._kernel.header(graph), changed, samples)
@@ -78,8 +79,8 @@ class _Resize:
         """All walks over one buffer follow or stay together."""
         kernel = self._kernel
         groups: defaultdict[Hashable, list[NodeRef]] = defaultdict(list)
-        for ref, node in kernel.refs():
-            if has_literals(node) and kernel.analyses[ref.graph].is_computable(ref.node):
+        for ref in kernel.where(has_literals):
+            if kernel.analyses[ref.graph].is_computable(ref.node):
                 groups[kernel.buffer_at.get(ref, ref)].append(ref)
         for refs in groups.values():
             chosen = followed = self._literals(refs, follows=True)
@@ -136,42 +137,53 @@ class _Resize:
                     if self._follows:
                         self.draft[ref.graph].update(ref.node, params=replace(node.params, axes=other))
 
+    def _counts(self) -> Iterator[Count]:
+        """Those that change."""
+        kernel, guesses = self._kernel, None
+        for constant in find_constants(kernel):
+            count = as_divisor(kernel, constant)
+            if count is None and not _is_intent(kernel, constant.path[-1]):
+                guesses = guesses or Guesses(kernel, self._new)
+                count = guesses.count_of(constant)
+            if count and self._new.changes(count.factors):
+                yield count
+
+    def _value_of(self, count: Count) -> Expr | str | None:
+        """None leaves it as it is."""
+        kernel = self._kernel
+        node, header = kernel.node(count.scalar), kernel.header(count.scalar.graph)
+        try:
+            value = scalars.value_of(self._links, count, self._new.resolve)
+        except InputError as error:
+            name = kernel.title(count.scalar)
+            if count.is_sure:
+                raise Refusal(tr("{name} stands for a count, and has no value at this size.", name=name)) from error
+            self.can_follow, old = False, present_value(header, node)
+            self.unclear.append(tr("{name}: value {old} cannot follow to this size.", name=name, old=old))
+            return None
+        if _is_intent(kernel, count.scalar):
+            # What is stated holds, unless the count lies in another graph, whose axes it cannot name.
+            is_foreign = any(graph != count.scalar.graph for graph, _ in count.factors)
+            return value if count.is_sure and (is_foreign or value is node.attrs["value"]) else None
+        if count.is_sure:
+            return value
+        name, old = kernel.title(count.scalar), present_value(header, node)
+        if count_of(kernel, count.factors) is ONE:
+            message = tr("{name}: value {old} may be any power of a size of 1. Set it yourself.", name=name, old=old)
+            self.unclear.append(message)
+            return None
+        new = self._new.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
+        names = "*".join(formula_text(kernel.header(graph), extent) for graph, extent in count.factors)
+        formula = count.rule.text.format(n=names if names.isidentifier() else f"({names})")
+        message = tr(
+            "{name}: value {old} would become {new}, as {formula}.", name=name, old=old, new=new, formula=formula
+        )
+        self.unclear.append(message)
+        return value if self._follows else None
+
     def _follow_counts(self, samples: dict[str, int]) -> None:
         kernel, sizes = self._kernel, self._new
-        values: dict[Count, Expr | str] = {}
-        known = find_counts(kernel)
-        for count in (*known, *guess_counts(kernel, sizes, known)):
-            written = kernel.node(count.scalar).attrs.get("value")
-            header = kernel.header(count.scalar.graph)
-            is_intent = isinstance(written, Expr) and not written.symbols.isdisjoint(header.stand_ins)
-            if all(sizes.resolve(g, extent) is kernel.header(g).resolve(extent) for g, extent in count.factors):
-                continue
-            try:
-                value = scalars.value_of(self._links, count, sizes.resolve)
-            except InputError as error:
-                message = tr(
-                    "{name} stands for a count, and has no value at this size.", name=kernel.title(count.scalar)
-                )
-                if count.is_sure:
-                    raise Refusal(message) from error
-                self.can_follow = False
-                old = present_value(header, kernel.node(count.scalar))
-                message = tr(
-                    "{name}: value {old} cannot follow to this size.", name=kernel.title(count.scalar), old=old
-                )
-                self.unclear.append(message)
-                continue
-            if is_intent:
-                # What is stated holds, unless the count lies in another graph, whose axes it cannot name.
-                is_foreign = any(graph != count.scalar.graph for graph, _ in count.factors)
-                if not (count.is_sure and (is_foreign or value is written)):
-                    continue
-            elif not count.is_sure:
-                new = sizes.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
-                old = present_value(header, kernel.node(count.scalar))
-                self.unclear.append(self._detail(count.scalar, tr("value"), old, new))
-            if count.is_sure or self._follows:
-                values[count] = value
+        values = {count: value for count in self._counts() if (value := self._value_of(count)) is not None}
         symbolic = [c for c, v in values.items() if isinstance(v, Expr) and sizes.resolve(c.scalar.graph, v).symbols]
         for count in scalars.use_means(kernel, self.draft, symbolic):
             del values[count]
@@ -179,6 +191,11 @@ class _Resize:
         for graph in {count.scalar.graph for count in symbolic if count in values}:
             header = self.draft[graph].header
             self.draft[graph].header = replace(header, samples={**samples, **header.samples})
+
+
+def _is_intent(kernel: Kernel, scalar: NodeRef) -> bool:
+    value = kernel.node(scalar).attrs.get("value")
+    return isinstance(value, Expr) and not value.symbols.isdisjoint(kernel.header(scalar.graph).stand_ins)
 
 
 def _samples(document: Document, axis: AxisRef, size: Expr) -> dict[str, int]:

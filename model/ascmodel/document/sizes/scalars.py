@@ -1,6 +1,7 @@
 """Scalars that stand for a count follow the axes that are counted."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -43,11 +44,12 @@ def _lift_kernel(document: Document, links: Links) -> None:
     kernel, draft = links.kernel, DocumentDraft(document.graphs)
     counts = [count for count in find_counts(kernel) if count.is_sure]
     values = {count: value_of(links, count, lambda graph, size: kernel.header(graph).resolve(size)) for count in counts}
+    shared = sharing(kernel, values)
     for count, value in values.items():
         node, header = kernel.node(count.scalar), kernel.header(count.scalar.graph)
         text = node.attrs.get("value")
         is_local = isinstance(value, Expr) and not value.symbols.isdisjoint(header.stand_ins)
-        if isinstance(text, str) and isinstance(value, Expr) and is_local and is_alone(kernel, count, values):
+        if isinstance(text, str) and isinstance(value, Expr) and is_local and count not in shared:
             number = header.resolve(value)
             spelling = None if spelled(number, node.params.dtype) == text else Spelling(number, text)
             draft[count.scalar.graph].update(count.scalar.node, attrs={**node.attrs, "value": value}, spelling=spelling)
@@ -64,10 +66,10 @@ def value_of(links: Links, count: Count, resolve: Resolve) -> Expr | str:
             own[size_of(axis.id).text] = size_of(twin.axis) if twin else resolve(graph, size_of(axis.id))
         factors.append(extent.substitute(own))
     formula = product(factors)
-    present = count.rule(resolve(home, formula))  # raises where there is no value at these sizes
+    present = count.rule.value(resolve(home, formula))  # raises where there is no value at these sizes
     if not isinstance(present, Expr):
         return repr(present)
-    value = count.rule(formula)
+    value = count.rule.value(formula)
     return (
         value
         if isinstance(value, Expr) and value.symbols
@@ -75,28 +77,35 @@ def value_of(links: Links, count: Count, resolve: Resolve) -> Expr | str:
     )
 
 
-def is_alone(kernel: Kernel, count: Count, values: dict[Count, Expr | str]) -> bool:
-    """Whether all that reads its Scalar wants the same value."""
-    alike = [other for other, value in values.items() if other.scalar == count.scalar and value == values[count]]
-    allowed = {(other.user, other.port) for other in alike} | {(ref, 0) for other in alike for ref in other.path}
+def sharing(kernel: Kernel, values: Mapping[Count, Expr | str]) -> set[Count]:
+    """Those whose Scalar is also read by something that does not want the same value."""
+    groups: defaultdict[tuple[NodeRef, Expr | str], list[Count]] = defaultdict(list)
+    for count, value in values.items():
+        groups[count.scalar, value].append(count)
+    return {count for alike in groups.values() if not _are_alone(kernel, alike) for count in alike}
+
+
+def _are_alone(kernel: Kernel, alike: list[Count]) -> bool:
+    passed = {ref for count in alike for ref in count.path}
+    allowed = {(count.user, count.port) for count in alike} | {(ref, 0) for ref in passed}
     return all(
         (user, port) in allowed
-        for ref in {ref for other in alike for ref in other.path}
+        for ref in passed
         for user in kernel.consumers(ref)
         for port, source in enumerate(kernel.node(user).inputs)
         if source and source.node == ref.node
     )
 
 
-def set_values(kernel: Kernel, draft: DocumentDraft, values: dict[Count, Expr | str]) -> None:
+def set_values(kernel: Kernel, draft: DocumentDraft, values: Mapping[Count, Expr | str]) -> None:
     """A Scalar that also serves something else is copied."""
+    copied = sharing(kernel, values)
     for count, value in values.items():
-        own, scalar = draft[count.scalar.graph], count.scalar.node
-        if not is_alone(kernel, count, values):
-            scalar = _copy_path(own, count)
+        own = draft[count.scalar.graph]
+        scalar = _copy_path(own, count) if count in copied else count.scalar.node
         if own[scalar].attrs.get("value") != value:
             own.update(scalar, attrs={**own[scalar].attrs, "value": value}, spelling=None)
-    _drop_unread(kernel, draft, values)
+    _drop_unread(kernel, draft, copied)
 
 
 def use_means(kernel: Kernel, draft: DocumentDraft, counts: list[Count]) -> list[Count]:

@@ -1,10 +1,11 @@
 """From one axis's new size to those of all axes that share memory with it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import count
 
+from ascmodel.analysis.kernel.counts import Factor
 from ascmodel.analysis.kernel.links import AxisRef, Dim, Link, Links
 from ascmodel.errors import Refusal
 from ascmodel.i18n import tr
@@ -17,8 +18,10 @@ _MISFITS = ("buffer-extent", "out-of-bounds")
 class NewSizes:
     def __init__(self, links: Links, axis: AxisRef, size: Expr, *, follows: bool) -> None:
         """With `follows`, an axis that may or may not depend on the resized one changes too."""
-        self._links, self._follows, self._axis = links, follows, axis
-        self.sizes: dict[AxisRef, Expr] = {axis: size}
+        self._links, self._follows = links, follows
+        self.sizes: dict[AxisRef, Expr] = {}
+        self._stand_ins = {graph: dict(links.kernel.header(graph).stand_ins) for graph in links.kernel.analyses}
+        self._set(axis, size)
         self.unclear: list[str] = []
         at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
         for link in links.links:
@@ -35,29 +38,35 @@ class NewSizes:
                 for other in at_axis[moved] if moved else ():
                     heappush(waiting, (_rank(other), next(turns), other))
 
+    def size(self, ref: AxisRef) -> Expr:
+        return self.sizes.get(ref) or self._links.kernel.header(ref.graph).size(ref.axis)
+
     def resolve(self, graph: int, formula: Expr) -> Expr:
         """At the new sizes."""
-        axes = (axis for axis in self._links.kernel.header(graph).axes if size_of(axis.id).text in formula.symbols)
-        return formula.substitute({size_of(a.id).text: self.sizes.get(AxisRef(graph, a.id), a.size) for a in axes})
+        return formula.substitute(self._stand_ins[graph])
+
+    def changes(self, factors: Iterable[Factor]) -> bool:
+        header = self._links.kernel.header
+        return any(self.resolve(graph, extent) is not header(graph).resolve(extent) for graph, extent in factors)
 
     def changed(self, graph: int) -> Mapping[int, Expr]:
         refs = (AxisRef(graph, axis) for axis in self._links.kernel.header(graph).by_id)
         return {ref.axis: self.sizes[ref] for ref in refs if ref in self.sizes}
-
-    @property
-    def graphs(self) -> set[int]:
-        return {ref.graph for ref in self.sizes}
 
     def title(self, ref: AxisRef) -> str:
         kernel = self._links.kernel
         header = kernel.header(ref.graph)
         return f"{header.name}.{header.axis_name(ref.axis)}" if len(kernel.bodies) > 1 else header.axis_name(ref.axis)
 
+    def _set(self, ref: AxisRef, size: Expr) -> AxisRef:
+        self.sizes[ref] = self._stand_ins[ref.graph][size_of(ref.axis).text] = size
+        return ref
+
     def _old(self, side: tuple[Dim, ...]) -> Expr:
-        return product(self._links.kernel.header(dim.graph).resolve(dim.extent) for dim in side)
+        return product([self._links.kernel.header(dim.graph).resolve(dim.extent) for dim in side])
 
     def _new(self, side: tuple[Dim, ...]) -> Expr:
-        return product(self.resolve(dim.graph, dim.extent) for dim in side)
+        return product([self.resolve(dim.graph, dim.extent) for dim in side])
 
     def _axes_of(self, dim: Dim) -> list[AxisRef]:
         if dim.extent is size_of(dim.axis):
@@ -79,7 +88,9 @@ class NewSizes:
         left, right = link
         if not link.is_proportional:
             return self._is_moved(left) == self._is_moved(right)
-        ours, theirs = self._new(left) * self._old(right), self._new(right) * self._old(left)
+        ours, theirs = self._new(left), self._new(right)
+        if (old_left := self._old(left)) is not (old_right := self._old(right)):
+            ours, theirs = ours * old_right, theirs * old_left
         return ours is theirs or multiplied_out(ours) is multiplied_out(theirs)
 
     def _free(self, side: tuple[Dim, ...]) -> list[Dim]:
@@ -94,8 +105,7 @@ class NewSizes:
             for dim in self._free(taking):
                 size = self._links.kernel.header(dim.graph).size(dim.axis) * wanted / self._new(taking)
                 if is_whole(size):
-                    self.sizes[dim.ref] = size
-                    return dim.ref
+                    return self._set(dim.ref, size)
         if any(dim.ref in self.sizes and not self._axes_of(dim) for dim in other):
             return None  # a part of the resized axis, written as a number, which follows with the other literals
         raise Refusal(
@@ -119,8 +129,7 @@ class NewSizes:
                 tr("{name}: size {old} would become {new}.", name=self.title(dim.ref), old=old, new=size)
             )
             if self._follows and is_possible:
-                self.sizes[dim.ref] = size
-                return dim.ref
+                return self._set(dim.ref, size)
         return None
 
     def _titles(self, side: tuple[Dim, ...]) -> str:

@@ -18,6 +18,9 @@ from ascmodel.ops.reporting import node_fix, set_params
 
 def check_types(context: NodeContext, views: Sequence[View], soc: str | None) -> Iterator[Finding]:
     spec = context.spec
+    dtypes = {*[view.dtype for view in views], *[tensor.view.dtype for _, tensor in context.connected]}
+    if len(dtypes) == 1 and spec.takes_throughout(views[0].dtype, soc):
+        return
     if not spec.rows(soc):
         lack = tr("{op} does not exist on {soc}.", op=spec.name, soc=_soc_name(soc))
         yield Finding("op-unsupported", Severity.ERROR, f"{lack} {tr('Use another op, or choose another SoC.')}")

@@ -18,7 +18,7 @@ from ascmodel.ops.checks.pins import check_pins
 from ascmodel.ops.checks.waste import check_waste
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.reporting import insert, node_fix, release, shape_error
-from ascmodel.symbols import ZERO, Expr, at_most, is_whole, parse
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, is_whole, parse
 
 
 def check_node(
@@ -33,11 +33,9 @@ def check_node(
         message = tr("{op} is not in the catalogue, so its view is taken on trust.", op=context.spec.name)
         yield Finding("unknown-op", Severity.WARNING, message)
     yield from check_leftover(context)
-    malformed = next(
-        (finding for port, view in enumerate(views) for finding in _check_lists(context, port, view)), None
-    )
+    malformed = [finding for port, view in enumerate(views) for finding in _check_lists(context, port, view)]
     if malformed:
-        yield malformed
+        yield malformed[0]
     elif not context.header.graph_type:
         # The scheduler has rewritten an impl graph's views for the hardware; the rules for authors no longer apply.
         yield from _check_repeats(context, views)
@@ -136,6 +134,13 @@ def _check_wiring(context: NodeContext) -> Iterator[Finding]:
 
 
 def _check_lists(context: NodeContext, port: int, view: View) -> Iterator[Finding]:
+    if (
+        view.axes == context.header.loops
+        and context.header.has_sound_loops
+        and not context.node.loops
+        and view.is_parallel
+    ):
+        return
     pin = context.node.pin(port)
     unknown = [axis for axis in (*view.axes, *(context.node.loops or ())) if axis not in context.header.by_id]
     if unknown:
@@ -161,18 +166,18 @@ def _check_lists(context: NodeContext, port: int, view: View) -> Iterator[Findin
 
 def _check_repeats(context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
     """Each size is checked where it first appears."""
-    header = context.header
-    seen = {repeat for _, tensor in context.connected for repeat in tensor.view.repeats}
+    header, seen = context.header, {ONE}
+    for _, tensor in context.connected:
+        seen.update(tensor.view.repeats)
     for view in views:
-        for axis, repeat in view.extents.items():
+        for axis, repeat in zip(view.axes, view.repeats, strict=True):
             if repeat not in seen and repeat is not header.size(axis) and header.by_id[axis].kind == AxisKind.ORIGINAL:
                 seen.add(repeat)
                 if not any(check_size(header.size(axis), "")):  # else the axis itself has the finding
                     yield from check_size(repeat, tr("The repeat on {axis}", axis=header.axis_name(axis)))
-        if all(repeat.valid for repeat in view.repeats):
-            for axis, stride in zip(view.axes, view.strides, strict=True):
-                if not stride.valid:
-                    yield from check_size(stride, tr("The stride on {axis}", axis=header.axis_name(axis)))
+        for axis, stride in zip(view.axes, view.strides, strict=True):
+            if not stride.valid and all(repeat.valid for repeat in view.repeats):
+                yield from check_size(stride, tr("The stride on {axis}", axis=header.axis_name(axis)))
 
 
 def _check_steps(context: NodeContext, view: View) -> Iterator[Finding]:

@@ -52,9 +52,10 @@ def _check_cast(given: Tensor, view: View) -> Iterator[Finding]:
 
 def _check_loops(context: NodeContext, view: View) -> Iterator[Finding]:
     """Parts of a Concat, a Split or a Gather lie on axes of their own, so only loops of the node's own are judged."""
-    loops, long = context.node.loops, {axis for axis, repeat in view.extents.items() if repeat is not ONE}
+    loops = context.node.loops
     if not loops or context.header.schedule or context.spec.group == "buffer" or not context.family.is_known:
         return
+    long = {axis for axis, repeat in view.extents.items() if repeat is not ONE}
     if not long <= set(loops) and set(view.axes) <= set(context.header.loops):
         message = tr(
             "It loops over {loops}, but lies on {axes}. Its loops should hold all of these axes.",

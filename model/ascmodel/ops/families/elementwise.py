@@ -42,7 +42,7 @@ class Elementwise(KnownFamily):
 
     def check(self, context: NodeContext, views: Sequence[View]) -> Iterator[Finding]:
         operands = _operands(context)
-        if len(operands) > 1:
+        if len({(tensor.view.axes, tensor.view.repeats) for _, tensor in operands}) > 1:
             # Where the orders differ, the one that the output states is taken as meant.
             shapes = sorted((tensor.view for _, tensor in operands), key=lambda view: view.axes != views[0].axes)
             joined = _joined(context, shapes)
@@ -77,6 +77,8 @@ def _has_free_shape(context: NodeContext) -> bool:
 
 def _joined(context: NodeContext, views: list[View]) -> View:
     """The shape of the result. Where inputs disagree, the likeliest repeat wins, so that the mistake stays local."""
+    if views.count(views[0]) == len(views):
+        return views[0]
     first = max(views, key=lambda view: (not view.is_single, len(view.repeats)))
     if all(view.repeats == first.repeats for view in views) or not first.is_parallel:
         return first
