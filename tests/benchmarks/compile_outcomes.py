@@ -16,7 +16,8 @@ PARSER = Parser(Language(tree_sitter_cpp.language()))
 GENERATED = re.compile(r"(local|global|vreg|preg|sreg|scalar)_\d+\w*|[qb]\d+(_\w+)?|\w+_(actual|loop|axis|tail)_size")
 MOST_ELEMENTS = 2_000_000
 
-GOOD = ("same", "not compared")
+GOOD = ("same", "masked", "not compared")
+"""`masked`: the compiler gets an inner value wrong, but the graph's outputs do not depend on it."""
 PLAIN = ("refused", "crashed", "timeout", "broken", "wrong")
 """Failures that show in the exit, in the kernel's scopes, or in the values on the usual inputs."""
 SUBTLE = {
@@ -60,6 +61,7 @@ def value_outcome(document, alternatives):
     for each in (each for each in alternatives if each.has_two_phases):
         if fault := search.fault_of(each.document()):
             faults.append(fault if fault[0] in GOOD else ("two phases", fault[1]))
+    faults = faults or list(filter(None, map(search.masked_fault_of, whole[:1])))
     return min(faults, key=lambda fault: fault[0] in GOOD, default=("same", ""))
 
 

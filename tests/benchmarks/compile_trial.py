@@ -67,6 +67,7 @@ def main():
     runs = list(trial(parser.parse_args()))
     print(dict(Counter(outcome for outcome, _ in runs)))
     print(figures(runs, GOOD))
+    print("False alarms by outcome:", dict(Counter(each for each, foretold in runs if each in GOOD and not foretold)))
     print("If subtle failures count as good:", figures(runs, (*GOOD, *SUBTLE)))
 
 

@@ -23,6 +23,7 @@ from ascmodel.ir.header import Header
 from ascmodel.ir.rewrite import map_axes
 from ascmodel.symbols import ONE, product
 
+GROUP_NUMBER = re.compile(r"_(\d+)_(ub_|r_multicore_(phase_\d_graph_)?)?BeforeAutoSchedule")
 SEARCHES = 24
 SEARCHED_ELEMENTS = 1_500_000
 """In all the searches of one graph together. It gets at least four."""
@@ -39,11 +40,13 @@ def elements_of(document):
 
 def alternatives_of(stages):
     """The groups of each alternative. One that reduces in two phases is taken with one core for the reduced axes."""
-    names = sorted(name for name in stages if "BeforeAutoSchedule" in name)
-    alternatives = []
-    for name in names:
-        if not alternatives or re.search(r"_0_(r_multicore_(phase_1_graph_)?)?BeforeAutoSchedule", name):
+    alternatives, seen = [], set()
+    for name in sorted(name for name in stages if "BeforeAutoSchedule" in name):
+        number = GROUP_NUMBER.search(name)[1]
+        if not alternatives or (number in seen and "_phase_2_" not in name):
             alternatives.append(Alternative())
+            seen = set()
+        seen.add(number)
         alternatives[-1].add(name, stages[name])
     return alternatives
 
@@ -142,6 +145,18 @@ class Search:
                     return "hidden", f"{name} differs on input {seed}"
         return None
 
+    def masked_fault_of(self, scheduled):
+        """An op that computes a value which it never has in the graph, though no output shows it, as in x / x."""
+        plans = self.plan, Plan(program_of(scheduled), self.sizes)
+        for seed in range(2):
+            expected, got = (values_of(plan, self.inputs(seed)) for plan in plans)
+            for name, array in got.items():
+                known = np.sort(expected.get(re.sub(r"_split_\d+|_softmax", "", name), array), axis=None)
+                above = np.searchsorted(known, array).clip(max=known.size - 1)
+                if not (is_near(known[above], array, 1e-6) | is_near(known[above - 1], array, 1e-6)).all():
+                    return "masked", f"{name} has other values"
+        return None
+
     def _inputs(self, seed):
         """Each input has a level and a spread of its own, so that it can be the largest, or be all of one sign."""
         arrays = {buffer.name: array for buffer, array in Inputs(seed=seed).fill(self.plan).items()}
@@ -164,12 +179,22 @@ class Search:
         return True
 
 
+def machine_for(plan, arrays):
+    return Machine(plan, {buffer: arrays[name] for name, buffer in plan.program.inputs.items()}, exact=True)
+
+
+@np.errstate(all="ignore")
 def outputs_of(plan, arrays):
-    inputs = {buffer: arrays[name] for name, buffer in plan.program.inputs.items()}
-    with np.errstate(all="ignore"):
-        machine = Machine(plan, inputs, exact=True)
-        deque(machine.advance(plan.program.needed), maxlen=0)
-        return machine.outcome()
+    machine = machine_for(plan, arrays)
+    deque(machine.advance(plan.program.needed), maxlen=0)
+    return machine.outcome()
+
+
+@np.errstate(all="ignore")
+def values_of(plan, arrays):
+    """By the name of each op."""
+    computed = machine_for(plan, arrays).advance(plan.program.needed)
+    return {step.name: np.array(values[0].array, float) for step, values in computed if len(values) == 1}
 
 
 def is_near(first, second, tolerance):

@@ -116,6 +116,30 @@ def gather_of(*sizes):
     return builder.gather("rows", "table", "ids", 0)
 
 
+def gather_with_bias(dim, narrow):
+    sizes, builder = (6, 10, 24), AscGraphBuilder("g").loops([6, 10, 24])
+    words = builder.extra_axis("words", 20)
+    builder.data("table", axes=[words if at == dim else at for at in range(3)]).data("ids", dtype="int32", axes=[dim])
+    other(builder.gather("rows", "table", "ids", dim), shape=[1 if at == narrow else n for at, n in enumerate(sizes)])
+    return finish(builder.broadcast("ws", "lw", [narrow]).add("a", "rows", "ws"), "a")
+
+
+def concat_of_reduced(op, axis, *, is_centred=False):
+    builder = centred(start(6, 10, 24), "lx", axis) if is_centred else start(6, 10, 24).abs("less", "lx")
+    other(builder.reduce(op, "m", "less", [axis]), shape=[1 if at == axis else n for at, n in enumerate((6, 10, 24))])
+    return finish(builder.concat("cat", ["m", "lw"], axis), "cat")
+
+
+def rows_of_second_concat():
+    builder = other(other(start(4, 6, 8)).concat("cat", ["lx", "lw"], 1), "v", shape=[4, 12, 8])
+    return finish(centred(builder.concat("more", ["cat", "lv"], 2), "more", 2), "less")
+
+
+def transposed_and_back():
+    builder = other(start().transpose("t", "lx", [1, 0]).abs("a", "t").transpose("back", "a", [1, 0]))
+    return finish(builder.mul("both", "back", "lw").sum("total", "both", [0, 1]), "total")
+
+
 def split_and_read_again():
     builder = other(halves(start(), "lx"), shape=[8, 24]).concat("cat", ["cut", "lw"], 1)
     return finish(builder.add("a", "cat", "lx"), "a", "cut:1")
@@ -169,7 +193,7 @@ FAILING = {
     "max of a transposed": ("compile-split-row", BOTH, FOLD, lambda: max_of_transposed(3, 32, 48)),
     "mean of a transposed": ("compile-split-row", BOTH, FOLD, lambda: finish(mean_of_transposed(), "m")),
     "gather with a unit loop": (
-        "compile-unit-axis",
+        "compile-gather-mix",
         V1,
         FUSED,
         lambda: finish(centred(gather_of(130, 1, 3), "rows", 2), "less"),
@@ -214,6 +238,16 @@ FAILING = {
         lambda: finish(other(joined(), "v").concat("more", ["cat", "lv"], 1), "more"),
     ),
     "sum of a concat": ("compile-concat-reduce", BOTH, FUSED, lambda: finish(joined().sum("s", "cat", [1]), "s")),
+    "concat of a sum": ("compile-concat-reduce", BOTH, FUSED, lambda: concat_of_reduced("Sum", 1)),
+    "concat of a row's max": (
+        "compile-concat-reduce",
+        BOTH,
+        FUSED,
+        lambda: concat_of_reduced("Max", 2, is_centred=True),
+    ),
+    "gather, slices that do not merge": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(0, 1)),
+    "gather, indices that do not merge": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(1, 0)),
+    "gather on the last of three loops": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(2, 0)),
     "transposed concat": (
         "compile-concat-transpose",
         BOTH,

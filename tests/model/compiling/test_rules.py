@@ -11,17 +11,21 @@ from ascmodel.storage.documents import examples
 from tests.model.compiling.graphs import (
     FAILING,
     centred,
+    concat_of_reduced,
     finish,
     gather,
+    gather_with_bias,
     joined,
     max_of_transposed,
     mean_of_transposed,
     other,
     product,
     read_back,
+    rows_of_second_concat,
     softmax,
     start,
     sum_between_concats,
+    transposed_and_back,
     turned,
 )
 
@@ -60,6 +64,10 @@ SOUND = {
     "a concat beside rows": lambda: sum_between_concats(2),
     "a transpose": lambda: turned([1, 0], "m", "n"),
     "a gather": lambda: finish(gather().exp("e", "rows"), "e"),
+    "a gather whose loops merge into two": lambda: gather_with_bias(1, 2),
+    "a concat of a whole column's max": lambda: concat_of_reduced("Max", 1, is_centred=True),
+    "rows along a second concat": rows_of_second_concat,
+    "a total of what is transposed and back": transposed_and_back,
     "a matmul": lambda: finish(product(), "mm"),
     "a dangling column softmax": lambda: finish(
         start().max("m", "lx", [0]).broadcast("b", "m").sub("d", "lx", "b"), "lx"

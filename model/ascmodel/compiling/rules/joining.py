@@ -42,8 +42,10 @@ def concat_beside_rows(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """Only the first Concat is taken apart. One that follows it is joined in UB."""
     flow = plan.flow
-    for concat in flow.of(CONCAT):
+    later = flow.after(reader for key in flow.of(CONCAT) for reader in flow.readers[key])
+    for concat in (key for key in flow.of(CONCAT) if key not in later):
         axis = flow[concat].view.axes[flow.along(concat)]
         for key in flow.after([concat]):
             op = flow[key]
@@ -65,10 +67,11 @@ def concat_of_reduced(plan: SchedulerPlan) -> Iterator[Obstacle]:
         dim = flow.along(concat)
         axis = flow[concat].loops[dim]
         unit = [part.node for part in flow[concat].inputs if flow.view_of(part).repeats[dim] is ONE]
-        head = reachable(unit, lambda key: set(flow.producers(key) + flow.readers[key]).difference([concat]))
+        head = _linked_without(flow, unit, concat)
         for key in (key for key in head if flow[key].kind is REDUCE and axis in flow.changed_axes(key)):
             # Whole rows need no loop. But its size is the divisor of a Mean, and tells where a row's padding begins.
-            if not plan.has_only_whole_rows or flow[key].node.op == "Mean" or axis == flow[key].loops[-1]:
+            is_tiled = not all(group.has_whole_rows for group in plan.groups)
+            if is_tiled or flow[key].node.op == "Mean" or axis == flow[key].loops[-1]:
                 cause = tr(
                     "{name} joins the axis that it reduces, and the compiler then takes that axis to have size 1.",
                     name=flow[concat].node.name,
@@ -76,6 +79,10 @@ def concat_of_reduced(plan: SchedulerPlan) -> Iterator[Obstacle]:
                 advice = tr("Give the Concat a graph of its own.")
                 yield Obstacle("compile-concat-reduce", flow[key].origin, Effect.WRONG, cause, advice)
                 return
+
+
+def _linked_without(flow: Flow, keys: list[int], gone: int) -> list[int]:
+    return reachable(keys, lambda key: [each for each in flow.producers(key) + flow.readers[key] if each != gone])
 
 
 def transpose_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -49,10 +49,8 @@ def _misses_its_slice(plan: SchedulerPlan, group: TiledGroup, key: int) -> bool:
         return True
     # Where the last loop is not the one that is cut, the graph's first axis is taken for the number of its tile.
     is_harmless = flow.header.axes[0].size is ONE
-    return any(
-        each.kept[-1] != last and not (is_harmless and each.kept[-1] == outer[-1]) and plan.is_kept(each)
-        for each in plan.candidates(group)
-    )
+    cut = [axis for axis in group.tiled_axes[1:] if group.extent(axis) is not ONE] or group.tiled_axes[-1:]
+    return any(axis != last and not (is_harmless and axis == outer[-1]) for axis in cut)
 
 
 def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:

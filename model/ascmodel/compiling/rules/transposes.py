@@ -4,13 +4,29 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from ascmodel.compiling.flow import ELEMENTWISE, Flow
+from ascmodel.compiling.flow import (
+    CONCAT,
+    DATA,
+    ELEMENTWISE,
+    GATHER,
+    LOAD,
+    OUTPUT,
+    REDUCE,
+    SPLIT,
+    STORE,
+    TRANSPOSE,
+    WORKSPACE,
+    Flow,
+)
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.rules.reductions import long_axes
 from ascmodel.compiling.scheduler.groups import transposed_axes
 from ascmodel.compiling.scheduler.memory import TILES_IN_UB
+from ascmodel.compiling.scheduler.passes import total_reductions
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.symbols import ONE
 
 _MISSING_ORDERS = frozenset(["1032", "1302", "1320", "2031", "2130", "3021", "3102", "3210"])
 """The orders of four axes that v1 has no kernel for. It has none for five or more."""
@@ -52,6 +68,43 @@ def branch_before_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
         if all(any(flow[each].kind is ELEMENTWISE for each in side) for side in sides):
             cause = tr("Its input is also read as it is, and the compiler fuses ops of both orders into one loop.")
             yield Obstacle("compile-transpose-branch", flow[key].origin, Effect.BROKEN, cause, _use_strides())
+
+
+def lost_transpose(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """Beside a reduction over all axes, each view gets the loops for its axes. So a Transpose moves nothing."""
+    flow = plan.flow
+    moving = [key for key in flow.of(TRANSPOSE) if long_axes(flow, key, given=True) != long_axes(flow, key)]
+    if moving and total_reductions(flow) and (_needs_its_order(flow) or _misfits_its_loops(plan)):
+        cause = tr("Beside a reduction over all axes, the compiler forgets the order that a Transpose gives.")
+        yield Obstacle("compile-transpose-lost", flow[moving[0]].origin, Effect.WRONG, cause, _use_strides())
+
+
+def _needs_its_order(flow: Flow) -> bool:
+    """Whether an op combines values that were loaded in different orders, or tells axes apart that are not in place."""
+    orders: dict[int, set[tuple[int, ...]]] = {}
+    for key, op in flow.ops.items():
+        own = {tuple(long_axes(flow, key))} - {()} if op.kind is not OUTPUT else set()
+        given = orders[key] = {order for source in flow.producers(key) for order in orders[source]}
+        is_stored = op.kind is STORE and any(flow[reader].kind is OUTPUT for reader in flow.readers[key])
+        if op.kind is DATA or (op.kind is REDUCE and not own):
+            orders[key] = set()
+        elif op.kind in (LOAD, GATHER) and not given:
+            orders[key] = own
+        elif len(given) > 1 or (is_stored and not given <= own):
+            return True
+        elif given and op.kind not in (ELEMENTWISE, TRANSPOSE, LOAD, STORE, WORKSPACE, OUTPUT):
+            if given != {tuple(long_axes(flow, key, given=True))}:
+                return True
+            orders[key] = own
+    return False
+
+
+def _misfits_its_loops(plan: SchedulerPlan) -> bool:
+    """Whether two views have different sizes in one position. Merging all loops into one hides that."""
+    flow = plan.merged
+    views = {op.view for op in flow.computing if op.kind is not TRANSPOSE}
+    columns = zip(*(view.repeats for view in views), strict=False)
+    return not flow.has(CONCAT, SPLIT) and any(len(set(repeats) - {ONE}) > 1 for repeats in columns)
 
 
 def _orders_in_ub(flow: Flow, key: int, ub_bytes: int) -> Iterator[list[int]]:
