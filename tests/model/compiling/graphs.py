@@ -132,7 +132,8 @@ def concat_of_reduced(op, axis, *, is_centred=False):
 
 def rows_of_second_concat():
     builder = other(other(start(4, 6, 8)).concat("cat", ["lx", "lw"], 1), "v", shape=[4, 12, 8])
-    return finish(centred(builder.concat("more", ["cat", "lv"], 2), "more", 2), "less")
+    builder.concat("more", ["cat", "lv"], 2).sum("s", "more", [2]).broadcast("ss", "s", shape=[4, 12, 16])
+    return finish(builder.sub("less", "more", "ss"), "less")
 
 
 def transposed_and_back():
