@@ -232,6 +232,12 @@ def test_gather_takes_indices_that_count_from_the_end():
         ("y = x[0]; x += 1; return y", (2, 30), "updated in place"),
         ("名 = x; return 名 + open('f')", (2, 19), "never run"),
         ("return x.astype('i8')", (2, 12), "i8 is not known"),
+        ("return np.all([x, x])", (2, 12), "not list"),
+        ("return np.copy([x, x]) * 2", (2, 12), "not list"),
+        ("return np.nan_to_num(x, False)", (2, 12), "do not fit"),
+        ("return F.softmax(x, 1, 3)", (2, 12), "A dtype is needed"),
+        ("return F.softmax(x, None)", (2, 12), "Name at least one dim"),
+        ("return torch.kl_div(x, x)", (2, 12), "not known"),
         ("pass", (2, 5), "must return a tensor"),
     ],
 )
@@ -296,7 +302,13 @@ def test_what_numpy_makes_of_numbers_widens_an_array(body, dtype):
     np.testing.assert_allclose(result, executed(text, {}, [x])[0][0], 1e-6)
 
 
-def test_nan_to_num_leaves_whole_numbers_as_they_are():
+def test_logit_of_unsigned_numbers_does_not_wrap():
+    result = run(loads(function("torch.logit(x)", 'x: "uint8[2]"')), {}, {"in0": np.array([1, 7], np.uint8)})
+    np.testing.assert_array_equal(result.outputs["out0"], [np.inf, np.nan])
+
+
+@pytest.mark.parametrize("call", ["np.nan_to_num(x)", "np.round(x, 2)"])
+def test_whole_numbers_stay_as_they_are(call):
     x = np.array([2**24 + 1, -3], np.int32)
-    result = run(loads(function("np.nan_to_num(x) + 1", 'x: "int32[2]"')), {}, {"in0": x}).outputs["out0"]
+    result = run(loads(function(f"{call} + 1", 'x: "int32[2]"')), {}, {"in0": x}).outputs["out0"]
     assert (result.dtype, result.tolist()) == (np.int32, [2**24 + 2, -2])

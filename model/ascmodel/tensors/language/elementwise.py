@@ -68,7 +68,7 @@ def _rounding(op: str, x: Any) -> Term:
 
 
 def _round(x: Any, decimals: int = 0) -> Term:
-    if not decimals:
+    if not decimals or (decimals > 0 and promoted([operand(x)]) not in FLOATS):
         return _rounding("Round", x)
     rounded = _rounding("Round", multiply(widened(x), 10.0**decimals))
     return cast(divide(rounded, 10.0**decimals), x.dtype)
@@ -112,6 +112,7 @@ def chosen(mode: object, choices: dict[Any, Any]) -> Any:
 
 
 def clamp(x: Any, min: Any = None, max: Any = None) -> Term:
+    x = operand(x)
     if isinstance(min, int | float) and isinstance(max, int | float) and min <= max:
         return applied("ClipByValue", x, min, max)
     value: Term = x if min is None else maximum(x, min)

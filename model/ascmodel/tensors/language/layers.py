@@ -9,7 +9,7 @@ from ascmodel.i18n import tr
 from ascmodel.symbols import ONE, as_expr, product
 from ascmodel.tensors.language.elementwise import Functions, aliases, chosen, clamp
 from ascmodel.tensors.language.reductions import extreme, in_float32, mean, summed, variance, vector_norm
-from ascmodel.tensors.language.shapes import VIEWS, sizes_of
+from ascmodel.tensors.language.shapes import VIEWS, checked_dtype, sizes_of
 from ascmodel.tensors.terms.arithmetic import (
     add,
     applied,
@@ -83,7 +83,12 @@ def log_softmax(x: Term, dim: Any) -> Term:
 
 
 def _with_dtype(function: Callable[..., Term]) -> Callable[..., Term]:
-    return lambda x, dim, dtype=None: function(floating(x) if dtype is None else cast(x, dtype), dim)
+    def along(x: Term, dim: Any, dtype: Any = None) -> Term:
+        if dim is None and not x.is_numpy:  # SciPy takes all dims, but PyTorch guesses one
+            raise InputError(tr("Name at least one dim, and each only once."))
+        return function(floating(x) if dtype is None else cast(x, checked_dtype(dtype)), dim)
+
+    return along
 
 
 def _glu(x: Term, dim: int = -1) -> Term:
@@ -177,7 +182,7 @@ _IN_STEPS: Functions = aliases(
         "hardswish": lambda x: multiply(x, _hardsigmoid(x)),
         "logsigmoid log_expit": logsigmoid,
         "tanhshrink": lambda x: subtract(x, tanh(x)),
-        "logit": lambda x: log(divide(x, subtract(1, x))),
+        "logit": lambda x: log(divide(x, subtract(1.0, x))),
         "gelu": _gelu,
         "glu": _glu,
         "layer_norm": _layer_norm,
@@ -193,7 +198,7 @@ _IN_STEPS: Functions = aliases(
 LAYERS: Functions = {name: in_float32(function) for name, function in _IN_STEPS.items()} | {
     "relu": lambda x: applied("Relu", x),
     "relu6": lambda x: clamp(x, 0, 6),
-    "hardtanh": lambda x, min_val=-1.0, max_val=1.0: clamp(x, min_val, max_val),
+    "hardtanh": lambda x, min_val=-1, max_val=1: clamp(x, min_val, max_val),
     "leaky_relu": lambda x, negative_slope=0.01: applied(
         "LeakyRelu", x, in_floats=True, negative_slope=float(negative_slope)
     ),

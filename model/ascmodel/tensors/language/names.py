@@ -17,7 +17,7 @@ from ascmodel.tensors.language.losses import LOSSES
 from ascmodel.tensors.language.products import PRODUCTS
 from ascmodel.tensors.language.reductions import LINALG, NUMPY_REDUCTIONS, REDUCTIONS, TORCH_REDUCTIONS
 from ascmodel.tensors.language.scalars import as_numpy_scalar, as_python_number, widened_by_scalars
-from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, DTypeCode
+from ascmodel.tensors.language.shapes import NUMPY_SHAPES, SHAPES, TORCH_SHAPES, VIEWS, checked_dtype
 from ascmodel.tensors.language.values import DTypeName, Variable, held, plain
 from ascmodel.tensors.terms.arithmetic import compared
 from ascmodel.tensors.terms.promotion import FLOAT_RANGES, KNOWN_DTYPES, limits
@@ -26,6 +26,7 @@ COMMON: Functions = ELEMENTWISE | REDUCTIONS | VIEWS | SHAPES | LAYERS | LOSSES 
 TORCH: Functions = COMMON | TORCH_REDUCTIONS | TORCH_SHAPES
 NUMPY: Functions = COMMON | NUMPY_REDUCTIONS | NUMPY_SHAPES
 NUMPY |= {"equal": lambda x, other: compared("Eq", x, other), "reciprocal": whole_reciprocal}
+NUMPY["nan_to_num"] = lambda x, *, nan=0.0, posinf=None, neginf=None: COMMON["nan_to_num"](x, nan, posinf, neginf)
 CAST_METHODS = {
     name: CODES[dtype]
     for name, dtype in {
@@ -85,8 +86,8 @@ def invoke(name: str, function: Callable[..., Any], values: list[Any], named: di
         values = [each for each in values if not (isinstance(each, str) and _DEVICE.fullmatch(each))]
     if name in ("astype", "to", "type"):
         values = [values[0], *map(dtype_of, values[1:])] if values else values
-    if keywords.get("dtype") is not None and type(keywords["dtype"]) is not DTypeCode:
-        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
+    if keywords.get("dtype") is not None:
+        checked_dtype(keywords["dtype"])
     operands = list(map(plain, values))
     if name in ELEMENTWISE:
         is_condition = int(name == "where")
@@ -131,12 +132,11 @@ def unknown_name(name: str, known: Iterable[str]) -> InputError:
     return InputError(message)
 
 
-def _limits(dtype: Any) -> Module:
-    if not isinstance(dtype, DTypeName):
-        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
-    if dtype.code not in FLOATS:
-        return Module("iinfo", dict(zip(("min", "max"), limits(dtype.code), strict=True)))
-    eps, (tiny, most) = 2.0 ** (1 - DIGITS[dtype.code]), FLOAT_RANGES[dtype.code]
+def _limits(given: Any) -> Module:
+    dtype = checked_dtype(plain(dtype_of(given)))
+    if dtype not in FLOATS:
+        return Module("iinfo", dict(zip(("min", "max"), limits(dtype), strict=True)))
+    eps, (tiny, most) = 2.0 ** (1 - DIGITS[dtype]), FLOAT_RANGES[dtype]
     return Module("finfo", {"eps": eps, "tiny": tiny, "smallest_normal": tiny, "max": most, "min": -most})
 
 
@@ -148,15 +148,17 @@ def _modules() -> dict[str, Module]:
     numbers = {"pi": math.pi, "e": math.e, "inf": math.inf, "nan": math.nan}
     shared: dict[str, Any] = {**numbers, **DTYPES, "newaxis": None, "bool_": DTYPES["bool"]}
     shared |= {name: DTypeName(CAST_METHODS[name]) for name in ("half", "double", "long", "short")}
-    shared |= dict.fromkeys(("finfo", "iinfo"), Builtin(lambda dtype: _limits(dtype_of(dtype)), is_cheap=True))
+    shared |= dict.fromkeys(("finfo", "iinfo"), Builtin(_limits, is_cheap=True))
     shared["linalg"] = Module("linalg", builtins_of(LINALG))
     functional, special = Module("F", FUNCTIONS[Dialect.TORCH]), Module("special", FUNCTIONS[Dialect.NUMPY])
     torch = {"nn": Module("nn", {"functional": functional}), "special": special}
+    # Under torch itself, a loss has other defaults than under F.
+    torch_functions = {name: each for name, each in FUNCTIONS[Dialect.TORCH].items() if name not in LOSSES}
     torch_types = {name: DTypeName(CAST_METHODS[name]) for name in ("float", "int")}
     scalars = {name: FUNCTIONS[Dialect.TORCH][name] for name in ON_NUMBERS if hasattr(math, name)}
     return {
         "numpy": Module("np", FUNCTIONS[Dialect.NUMPY] | shared),
-        "torch": Module("torch", FUNCTIONS[Dialect.TORCH] | shared | torch | torch_types),
+        "torch": Module("torch", torch_functions | shared | torch | torch_types),
         "scipy": Module("scipy", {"special": special}),
         "ml_dtypes": Module("ml_dtypes", DTYPES),
         "math": Module("math", scalars | numbers),

@@ -27,6 +27,12 @@ class DTypeCode(int):
     """A dtype among a function's arguments, where a plain number would be a size."""
 
 
+def checked_dtype(value: Any) -> DTypeCode:
+    if not isinstance(value, DTypeCode):
+        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
+    return value
+
+
 def _listed(values: Sequence[Any]) -> Sequence[Any]:
     """`f(1, 2)` and `f((1, 2))` are the same."""
     return values[0] if len(values) == 1 and isinstance(values[0], list | tuple) else values
@@ -245,9 +251,7 @@ def _tensor(data: Any, dtype: int | None = None) -> Term:
 
 
 def _converted(x: Term, dtype: Any) -> Term:
-    if not isinstance(dtype, Term | DTypeCode):
-        raise InputError(tr("A dtype is needed here, such as torch.float16 or np.float16."))
-    return cast(x, dtype.dtype if isinstance(dtype, Term) else dtype)
+    return cast(x, dtype.dtype if isinstance(dtype, Term) else checked_dtype(dtype))
 
 
 def _dot(x: Term, other: Term) -> Term:
@@ -279,7 +283,7 @@ VIEWS: Functions = aliases(
         "chunk": _chunk,
         "array_split tensor_split": partial(_numpy_split, is_even=False),
         "unbind unstack": unbind,
-        "contiguous ascontiguousarray detach": lambda x: x,
+        "contiguous ascontiguousarray detach": lambda x: operand(x),
         "asarray as_tensor": _tensor,
         "to": lambda x, dtype=None, *, copy=False: x if dtype is None else _converted(x, dtype),
         "astype type": lambda x, dtype, *, copy=True: _converted(x, dtype),
@@ -317,7 +321,7 @@ SHAPES: Functions = aliases(
             size, fill_value, x.dtype if dtype is None else dtype
         ),
         "tensor array": _tensor,
-        "clone copy": lambda x: x,
+        "clone copy": lambda x: operand(x),
     }
 )
 TORCH_SHAPES: Functions = {"transpose": swapped, "split": _torch_split, "repeat": _tile, "pad": _torch_pad}

@@ -48,7 +48,7 @@ def number_of(value: Operand) -> float | None:
 def cast(value: Operand, dtype: int, *, is_optional: bool = False) -> Term:
     dtype = int(dtype)
     if not isinstance(value, Term):
-        return constant(value, dtype)
+        return constant(operand(value), dtype)
     if value.dtype == dtype:
         return value
     if (number := number_of(value)) is not None:
