@@ -48,7 +48,8 @@ def number_of(value: Operand) -> float | None:
 def cast(value: Operand, dtype: int, *, is_optional: bool = False) -> Term:
     dtype = int(dtype)
     if not isinstance(value, Term):
-        return constant(operand(value), dtype)
+        operand(value)  # refuses a list or a text, which would count as true
+        return constant(value, dtype)
     if value.dtype == dtype:
         return value
     if (number := number_of(value)) is not None:
