@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from ascmodel.analysis.buffers import BufferChecks
 from ascmodel.analysis.inference import Inference, Memos, bearing, intent_of
@@ -112,7 +112,7 @@ class Analysis:
         return self._inference.results[node_id].offset is not None
 
     def spec(self, node_id: int) -> OpSpec:
-        return self._inference.spec(self.graph.nodes[node_id].op)
+        return self._inference.specs[node_id]
 
     def context(self, node_id: int) -> NodeContext:
         return self._inference.context(node_id)
@@ -143,6 +143,10 @@ class Analysis:
             found for node_id in sorted(self._flagged) for found in self.findings_of(node_id)
         ]
 
+    @cached_property
+    def _scheduled(self) -> Scheduled:
+        return Scheduled(self.graph.header)
+
     def _take_in(
         self, old_nodes: Mapping[int, Node | None], cycles: set[int] | None = None, *, everything: bool
     ) -> set[int]:
@@ -152,7 +156,7 @@ class Analysis:
         self._inference.note_edit(old_nodes)
         if everything:
             self._inference.run_all(only_header=not old_nodes)
-            self._scheduled = Scheduled(self.graph.header)
+            self.__dict__.pop("_scheduled", None)
             changed = set(nodes)
         else:
             orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])

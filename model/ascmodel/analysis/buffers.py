@@ -117,6 +117,8 @@ class BufferChecks:
         members, header = sorted(self.members[key]), self._inference.graph.header
         if not members or header.fused or header.graph_type:
             return
+        if len(members) == 1 and len(self._nodes[members[0]].inputs) < 2:
+            return
         dtypes = [self._inference.results[node_id].views[0].dtype for node_id in members]
         for node_id, dtype in zip(members[1:], dtypes[1:], strict=True):
             if len({dtype, dtypes[0]} - {UNDEFINED}) > 1 and key[0] != "workspace":

@@ -83,27 +83,25 @@ class Inference:
     def __init__(self, graph: Graph, wiring: Wiring, soc: str | None, rules: Mapping[str, str], memos: Memos) -> None:
         self.graph, self.wiring, self.soc, self.rules = graph, wiring, soc, rules
         self.results: dict[int, Result] = {}
+        self.specs: dict[int, OpSpec] = {}
         self._outputs: dict[int, tuple[Tensor, ...]] = {}
         self._intents: dict[int, int] = {}
         self._memos, self._memo = memos, memos.of(graph.header)
 
-    def spec(self, op: str) -> OpSpec:
-        return engine_spec(op) if self.graph.header.engine else spec_of(op, self.rules)
-
     def context(self, node_id: int) -> NodeContext:
         node = self.graph.nodes[node_id]
         inputs = self.wiring.inputs(node_id, node, self._outputs)
-        return NodeContext(node, self.spec(node.op), self.graph.header, inputs)
+        return NodeContext(node, self.specs[node_id], self.graph.header, inputs)
 
     def note_edit(self, node_ids: Iterable[int]) -> None:
         numbers = self._memos.intent_numbers
         for node_id in node_ids:
             if node := self.graph.nodes.get(node_id):
                 self._intents[node_id] = numbers.setdefault(intent_of(node), len(numbers))
+                self.specs[node_id] = engine_spec(node.op) if self.graph.header.engine else spec_of(node.op, self.rules)
             else:
-                self._intents.pop(node_id, None)
-                self.results.pop(node_id, None)
-                self._outputs.pop(node_id, None)
+                for table in (self._intents, self.specs, self.results, self._outputs):
+                    table.pop(node_id, None)
 
     def run_all(self, *, only_header: bool) -> None:
         """`only_header` says that no node was edited."""
@@ -111,6 +109,8 @@ class Inference:
         if only_header and old is self._memo:
             self.run_from([node_id for node_id, result in self.results.items() if result.findings])
             return
+        if old.header.engine != self.graph.header.engine:
+            self.note_edit(self.graph.nodes)
         for node_id in self.wiring.order():
             self.compute(node_id)
 
@@ -147,7 +147,7 @@ class Inference:
 
     def _evaluate(self, node_id: int, inputs: tuple[Tensor | None, ...]) -> Result:
         node = self.graph.nodes[node_id]
-        context = NodeContext(node, self.spec(node.op), self.graph.header, inputs)
+        context = NodeContext(node, self.specs[node_id], self.graph.header, inputs)
         try:
             derived = tuple(derive(context))
             views, offset = apply_pins(context, derived), context.offset

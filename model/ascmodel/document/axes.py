@@ -239,11 +239,11 @@ def _joined_axes(header: Header, axis: Axis) -> tuple[int, ...]:
 
 
 def _may_have_symbols(node: Node) -> bool:
-    params = node.params
-    access = params.access
-    values = (value for _, value in (*access.extents, *access.parent, *access.strides)) if access else ()
-    has_symbols = any(isinstance(value, Expr) and value.symbols for value in (*values, *node.attrs.values()))
-    return bool(node.pins or params.sizes or has_symbols)
+    access = node.params.access
+    if node.pins or node.params.sizes or not (access or node.attrs):
+        return bool(node.pins or node.params.sizes)
+    pairs = (*access.extents, *access.parent, *access.strides) if access else ()
+    return any(isinstance(value, Expr) and value.symbols for _, value in (*pairs, *node.attrs.items()))
 
 
 def _pins_without(analysis: Analysis, node_id: int, axis: int) -> tuple[Pin, ...]:

@@ -14,9 +14,10 @@ from ascmodel.ir.dtypes import BFLOAT16, FLOAT16, FLOAT32, dtype_name
 from ascmodel.ir.graph import ROW
 from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ops.casting import cast_steps
-from ascmodel.ops.catalogue import SOCS
+from ascmodel.ops.catalogue import SOCS, spec_of
 from ascmodel.ops.dtypes import has_free_dtype
 from ascmodel.ops.families.cube import MatMul
+from ascmodel.ops.family import NodeContext
 from ascmodel.ops.scalars import is_in_range, present_value
 from ascmodel.traversal import reachable
 
@@ -33,11 +34,11 @@ def set_precision(
     kernel, draft = document.kernel(index), DocumentDraft(document.graphs)
     scope = {ref for ref, _ in kernel.refs()} if not selection else {NodeRef(index, key) for key in selection}
     wrapped = {inner for wrapper, inner in kernel.wrappers if wrapper in scope}
-    scope.update(ref for ref, _ in kernel.refs() if ref.graph in wrapped)
+    scope.update(NodeRef(graph, key) for graph in wrapped & kernel.bodies for key in kernel.analyses[graph].graph.nodes)
     chosen = {
         b for b in kernel.buffers if not scope.isdisjoint((*b.holders, *b.stores, *b.readers)) and _is_float(kernel, b)
     }
-    cubes = {ref: _buffers_around(kernel, ref) for ref, _ in kernel.refs() if _is_cube(kernel, ref)}
+    cubes = {ref: _buffers_around(kernel, ref) for ref in kernel.where(lambda node: spec_of(node.op).group == "cube")}
     narrowed = _narrowed(kernel, cubes, chosen)
     dtypes = {
         buffer: stored if _is_outside(kernel, buffer) else _between(kernel, buffer, computed)
@@ -73,10 +74,6 @@ def _is_float(kernel: Kernel, buffer: SharedBuffer) -> bool:
     return bool(holders) and all(kernel.view(r).dtype in PRECISIONS and not kernel.family(r).is_scalar for r in holders)
 
 
-def _is_cube(kernel: Kernel, ref: NodeRef) -> bool:
-    return kernel.analyses[ref.graph].spec(ref.node).group == "cube"
-
-
 def _buffers_around(kernel: Kernel, cube: NodeRef) -> set[SharedBuffer]:
     """The matrix unit reads and writes these itself, with no room for a Cast."""
     sources = (kernel.source(cube, port) for port in range(len(kernel.node(cube).inputs)))
@@ -98,6 +95,8 @@ def _narrowed(kernel: Kernel, cubes: dict[NodeRef, set[SharedBuffer]], chosen: S
 
 
 def _unpinned(node: Node) -> Node:
+    if not node.pins:
+        return node
     pins = tuple(replace(pin, dtype=None) for pin in node.pins)
     return replace(node, pins=pins if replace(node, pins=pins).is_pinned else ())
 
@@ -116,17 +115,20 @@ class _Retyping:
     ) -> None:
         self._kernel, self._graph, self._draft, self._buffers, self._computed = kernel, graph, draft, buffers, dtype
         self._analysis = analysis = kernel.analyses[graph]
-        self._scope = {ref.node for ref in scope if ref.graph == graph}
+        self._scope = {key for key in analysis.graph.nodes if (graph, key) in scope}
         self._new: dict[Source, int] = {}
         self._made: dict[tuple[Source, int], Source] = {}
         self._added: dict[int, int] = {}
-        retyped = {ref.node for buffer in buffers for ref in (*buffer.stores, *buffer.readers) if ref.graph == graph}
         casts = {key for key in analysis.graph.nodes if self._is_float_cast(key)}
+        refs = (NodeRef(graph, key) for key in analysis.graph.nodes if casts)
+        retyped = {
+            ref.node for ref in refs if kernel.buffer_at.get(ref) in buffers and not kernel.family(ref).is_buffer
+        }
 
         def casts_beside(key: int) -> Set[int]:
             return casts & (analysis.wiring.producers(key) | analysis.wiring.consumers[key])
 
-        self._casts = casts.intersection(reachable(self._scope | retyped, casts_beside))
+        self._casts = casts.intersection(reachable(self._scope | retyped, casts_beside)) if casts else casts
 
     def run(self, cubes: dict[NodeRef, int]) -> None:
         for key in self._analysis.wiring.order():
@@ -154,17 +156,18 @@ class _Retyping:
         return source
 
     def _retype(self, key: int, cube_dtype: int | None) -> None:
+        if (family := self._analysis.spec(key).family).is_buffer or family.is_scalar:
+            return
         node, ref, context = self._draft[key], NodeRef(self._graph, key), self._analysis.context(key)
         floats = {port: source for port, source in enumerate(node.inputs) if source and self._old(source) in PRECISIONS}
-        if context.family.is_buffer or context.family.is_scalar:
-            return
         dtype = self._buffers.get(buffer) if (buffer := self._kernel.buffer_at.get(ref)) else None
         if not (context.family.reads_buffer or context.family.is_store):
             is_free = key in self._scope and context.family.is_known and context.spec.group not in ("cube", "custom")
-            dtype = next(self._possible(key, floats), None) if is_free else cube_dtype
+            dtype = next(self._possible(key, context, floats), None) if is_free else cube_dtype
         for port, source in () if context.family.reads_buffer else floats.items():
             wanted = context.view(port).dtype if dtype is None else dtype
-            self._draft.wire(key, port, self._as(self._origin(source), wanted))
+            if (given := self._as(self._origin(source), wanted)) != source:
+                self._draft.wire(key, port, given)
         outputs = [port for port, view in enumerate(self._analysis.plain_views(key)) if view.dtype in PRECISIONS]
         if dtype is not None:
             self._new.update({Source(key, port): dtype for port in outputs})
@@ -173,10 +176,9 @@ class _Retyping:
                 node = replace(node, params=replace(node.params, dtype=None if floats else dtype))
             self._draft.nodes[key] = node
 
-    def _possible(self, key: int, floats: dict[int, Source]) -> Iterator[int]:
+    def _possible(self, key: int, context: NodeContext, floats: dict[int, Source]) -> Iterator[int]:
         """With no SoC chosen, a narrow dtype must suit both."""
-        context, views, soc = self._analysis.context(key), self._analysis.plain_views(key), self._analysis.soc
-        spec = context.spec
+        spec, views, soc = context.spec, self._analysis.plain_views(key), self._analysis.soc
         old = {spec.input(port).type_var: tensor.view.dtype for port, tensor in context.connected}
         old |= {spec.output(port).type_var: view.dtype for port, view in enumerate(views)}
         sources = (self._analysis.graph.nodes[self._origin(source).node] for source in floats.values())

@@ -88,6 +88,11 @@ class Header(Struct, frozen=True, dict=True):
         return tuple(axis.name for axis in self.axes)
 
     @cached_property
+    def sizes(self) -> tuple[tuple[int, Expr], ...]:
+        """By axis. Graphs that agree in these resolve every expression alike."""
+        return tuple([(axis.id, axis.size) for axis in self.axes])
+
+    @cached_property
     def has_sound_loops(self) -> bool:
         """Each is an axis, and none occurs twice."""
         return len(self.by_id.keys() & self.loops) == len(self.loops)

@@ -41,12 +41,15 @@ def exprs_in(value: object) -> list[Expr]:
 
 def map_axes(node: Node, new_ids: Mapping[int, int | None]) -> Node:
     """Renumber the axis ids in a node, dropping those that map to None. Stand-ins in expressions are left alone."""
+    params, access = node.params, node.params.access
+    if not (params.axes or access or node.pins or node.loops or node.kept or node.leftover):
+        return node
 
     def ids(axes: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(new for axis in axes if (new := new_ids.get(axis, axis)) is not None)
+        return tuple([new for axis in axes if (new := new_ids.get(axis, axis)) is not None])
 
     def per_axis(pairs: PerAxis) -> PerAxis:
-        return tuple((new, value) for axis, value in pairs for new in ids((axis,)))
+        return pairs and tuple([(new, value) for axis, value in pairs for new in ids((axis,))])
 
     def beside(axes: tuple[int, ...] | None, values: tuple[T, ...]) -> tuple[T, ...]:
         dropped = {index for index, axis in enumerate(axes or ()) if not ids((axis,))}
@@ -57,7 +60,6 @@ def map_axes(node: Node, new_ids: Mapping[int, int | None]) -> Node:
             return (*ids((value,)), -1)[0]
         return ids(cast("tuple[int, ...]", value)) if isinstance(value, tuple) else value
 
-    params, access = node.params, node.params.access
     if access:
         access = replace(
             access,
@@ -67,7 +69,7 @@ def map_axes(node: Node, new_ids: Mapping[int, int | None]) -> Node:
             parent=per_axis(access.parent),
             strides=per_axis(access.strides),
         )
-    sizes = params.sizes if node.op == "Split" else beside(params.axes, params.sizes)
+    sizes = params.sizes if node.op == "Split" or not params.sizes else beside(params.axes, params.sizes)
     leftover = node.leftover
     return replace(
         node,

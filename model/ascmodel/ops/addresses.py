@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, at_most, multiplied_out, total
+from ascmodel.symbols.expr import memoised
 
 _SEARCH_STEPS = 20_000
 _TRIAL_SIZES = ((4, 6, 8), (8, 6, 4), (32, 96, 64), (96, 32, 64))
@@ -19,11 +20,7 @@ class Walk(NamedTuple):
 
     def reach(self) -> tuple[Expr, Expr]:
         """The lowest and the highest address."""
-        steps = [(r - ONE) * s for r, s in zip(self.view.repeats, self.view.strides, strict=False)]
-        falls = [at_most(ZERO, stride) is False for stride in self.view.strides]
-        low = total([self.offset, *(step for step, down in zip(steps, falls, strict=False) if down)])
-        high = total([self.offset, *(step for step, down in zip(steps, falls, strict=False) if not down)])
-        return multiplied_out(low), multiplied_out(high)
+        return _reach(self.view.repeats, self.view.strides, self.offset)
 
     def numbers(self, sizes: dict[str, int]) -> tuple[int, list[tuple[int, int]]] | None:
         """The offset and each (repeat, stride), or None where these sizes give no proper view."""
@@ -33,6 +30,14 @@ class Walk(NamedTuple):
         if len(whole) != 1 + 2 * rank or min(whole[1 : 1 + rank], default=1) < 1:
             return None
         return whole[0], list(zip(whole[1 : 1 + rank], whole[1 + rank :], strict=True))
+
+
+@memoised
+def _reach(repeats: tuple[Expr, ...], strides: tuple[Expr, ...], offset: Expr) -> tuple[Expr, Expr]:
+    low, high = [offset], [offset]
+    for repeat, stride in zip(repeats, strides, strict=False):
+        (low if at_most(ZERO, stride) is False else high).append((repeat - ONE) * stride)
+    return multiplied_out(total(low)), multiplied_out(total(high))
 
 
 def trials(*walks: Walk) -> Iterator[dict[str, int]]:

@@ -82,6 +82,8 @@ class OpSpec(Struct, frozen=True, dict=True, eq=False):
         return list(dict.fromkeys(code for row in fitting for code in row.get(type_var, ())))
 
     def takes(self, bound: Mapping[str, int], soc: str | None) -> bool:
+        if len(dtypes := set(bound.values())) == 1 and self.takes_throughout(dtypes.pop(), soc):
+            return True
         return any(_fits(row, bound) for row in self.rows(soc))
 
     def takes_throughout(self, dtype: int, soc: str | None) -> bool:

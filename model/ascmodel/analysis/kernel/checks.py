@@ -21,7 +21,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.addresses import Walk
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.reporting import listed, node_fix
-from ascmodel.symbols import ONE, ZERO, Expr, at_most, product, total
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, contiguous_strides, product, total
 
 Found = Iterator[tuple[NodeRef, Finding]]
 
@@ -95,7 +95,8 @@ class _ReadAs:
 def _check_written(links: Links, buffer: SharedBuffer) -> Found:
     kernel, writer = links.kernel, buffer.stores[0]
     loads = [ref for ref in buffer.readers if kernel.family(ref).is_load]
-    if len(buffer.stores) == 1 and all(_is_plainly_alike(kernel, writer, ref) for ref in loads):
+    if len(buffer.stores) == 1 and all(_covers_alike(kernel, writer, ref) for ref in loads):
+        yield from ((ref, _misreading(kernel, writer, ref)) for ref in loads if _is_misread(links, writer, ref))
         return
     written = total(_count(kernel.view(ref)) for ref in buffer.stores)
     ends = [_end(kernel, ref) for ref in buffer.stores]
@@ -105,11 +106,7 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
     )
     reads_less = are_plain and _differs(written, total(_count(kernel.view(ref)) for ref in loads))
     for ref in loads:
-        values = {
-            "read": listed(kernel.view(ref).repeats),
-            "other": kernel.title(writer),
-            "written": listed(kernel.view(writer).repeats),
-        }
+        values = _sides(kernel, writer, ref)
         fits = [at_most(_end(kernel, ref), end) for end in ends]
         if True not in fits or (links.is_injective(ref) and at_most(_count(kernel.view(ref)), written) is False):
             message = tr("It reads {read}, but {other} writes only {written}. Make the sizes agree.", **values)
@@ -125,18 +122,28 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
             message = tr("It reads only {read} of the {written} that {other} writes. Check the sizes.", **values)
             yield ref, Finding("buffer-extent", Severity.WARNING, message)
         elif len(buffer.stores) == 1 and _is_misread(links, writer, ref):
-            message = tr(
-                "It reads {read} where {other} writes {written}, along other axes. Check the axes of both.",
-                **values,
-            )
-            yield ref, Finding("buffer-layout", Severity.WARNING, message)
+            yield ref, _misreading(kernel, writer, ref)
+
+
+def _sides(kernel: Kernel, store: NodeRef, load: NodeRef) -> dict[str, str]:
+    """For a message."""
+    read, written = listed(kernel.view(load).repeats), listed(kernel.view(store).repeats)
+    return {"read": read, "other": kernel.title(store), "written": written}
+
+
+def _misreading(kernel: Kernel, store: NodeRef, load: NodeRef) -> Finding:
+    message = tr(
+        "It reads {read} where {other} writes {written}, along other axes. Check the axes of both.",
+        **_sides(kernel, store, load),
+    )
+    return Finding("buffer-layout", Severity.WARNING, message)
 
 
 def _check_input(links: Links, buffer: SharedBuffer) -> Found:
     """Nothing states how large an input is, but graphs that each read it whole should agree."""
     kernel = links.kernel
     loads = [ref for ref in buffer.readers if kernel.family(ref).is_load]
-    if len({kernel.view(ref).repeats for ref in loads}) < 2:
+    if len(set(map(_count, set(map(kernel.view, loads))))) < 2:
         return
     whole = {
         ref: _count(kernel.view(ref)) for ref in loads if _offset(kernel, ref) is ZERO and is_dense(links.dims(ref))
@@ -156,15 +163,19 @@ def _check_input(links: Links, buffer: SharedBuffer) -> Found:
                 yield ref, Finding("buffer-extent", Severity.WARNING, message)
 
 
-def _is_plainly_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:
-    """The usual case, which is quick to tell: the same walk, with no two axes that could be taken for each other."""
-    sizes = [axis.size for axis in kernel.header(store.graph).axes]
-    ours, theirs = (
-        ({step for step in zip(view.repeats, view.strides, strict=False) if step[0] is not ONE}, _offset(kernel, ref))
-        for ref in (store, load)
-        for view in [kernel.view(ref)]
+def _covers_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:
+    """The usual case, which is quick to tell: the same walk, or two plain ones over as many elements."""
+    if _offset(kernel, store) is not _offset(kernel, load):
+        return False
+    ours, theirs = kernel.view(store), kernel.view(load)
+    are_plain = ours.strides == contiguous_strides(ours.repeats) and theirs.strides == contiguous_strides(
+        theirs.repeats
     )
-    return ours == theirs and len(set(sizes)) == len(sizes)
+    return product(ours.repeats) is product(theirs.repeats) if are_plain else _steps(ours) == _steps(theirs)
+
+
+def _steps(view: View) -> set[tuple[Expr, Expr]]:
+    return {step for step in zip(view.repeats, view.strides, strict=False) if step[0] is not ONE}
 
 
 def _still_twin(links: Links, store: NodeRef, load: NodeRef) -> str | None:
@@ -179,6 +190,10 @@ def _still_twin(links: Links, store: NodeRef, load: NodeRef) -> str | None:
 
 def _is_misread(links: Links, store: NodeRef, load: NodeRef) -> bool:
     """Rows of one length are read as rows of another, or an axis is read as its neighbour of the same size."""
+    if _steps(links.kernel.view(store)) == _steps(links.kernel.view(load)):
+        sizes = [axis.size for axis in links.kernel.header(store.graph).axes]
+        if len(set(sizes)) == len(sizes):
+            return False
     for link in side_by_side(links.dims(store), links.dims(load)):
         ours, theirs = ([dim for dim in side if dim.length > 1] for side in link)
         if len(ours) > 1 and len(theirs) > 1:

@@ -14,7 +14,7 @@ from ascmodel.analysis.buffers import buffer_of
 from ascmodel.errors import InputError
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Header, size_of
-from ascmodel.ir.node import Node, Source
+from ascmodel.ir.node import Node
 from ascmodel.ir.view import View
 from ascmodel.ops.derivation import apply_pins, derive
 from ascmodel.ops.family import Family, NodeContext, Tensor
@@ -57,7 +57,7 @@ class Kernel:
         self.bodies = {member: None for member, analysis in analyses.items() if not analysis.graph.header.fused}.keys()
         """The graphs that compute."""
         self._general: dict[int, dict[int, list[Tensor]]] = {}
-        self._plain: dict[tuple[int, View], View] = {}
+        self._plain: dict[Hashable, View] = {}
         self._revisions = [analysis.revision for analysis in analyses.values()]
 
     def describes(self, analyses: Mapping[int, Analysis]) -> bool:
@@ -106,14 +106,14 @@ class Kernel:
     def general_view(self, ref: NodeRef, port: int = 0) -> View:
         """The view in stand-ins, which shows what it depends on. An axis of size 1 is told from a repeat of 1."""
         header, view = self.header(ref.graph), self.analyses[ref.graph].plain_views(ref.node)[port]
-        if (ref.graph, view) in self._plain:
-            return self._plain[ref.graph, view]
+        if plain := self._plain.get((header.sizes, view)):
+            return plain
         is_plain = view == View.contiguous(view.dtype, view.axes, view.repeats) and all(
             header.size(axis) is not ONE and repeat in (ONE, header.size(axis)) for axis, repeat in view.extents.items()
         )
         if is_plain and view.is_parallel:
             repeats = tuple(ONE if repeat is ONE else size_of(axis) for axis, repeat in view.extents.items())
-            return self._plain.setdefault((ref.graph, view), View.contiguous(view.dtype, view.axes, repeats))
+            return self._plain.setdefault((header.sizes, view), View.contiguous(view.dtype, view.axes, repeats))
         if ref.graph not in self._general:
             self._general[ref.graph] = _general_views(self.analyses[ref.graph])
         views = self._general[ref.graph][ref.node]
@@ -142,15 +142,15 @@ class Kernel:
         found: dict[NodeRef, SharedBuffer] = {}
         for graph, analysis in self.analyses.items():
             for key in analysis.buffer_nodes():
-                if (graph, Source(key)) not in groups:
-                    members: list[Hashable] = reachable([(graph, Source(key))], same.__getitem__)
+                if (graph, key, 0) not in groups:
+                    members: list[Hashable] = reachable([(graph, key, 0)], same.__getitem__)
                     groups.update(dict.fromkeys(members, SharedBuffer()))
-                holder, buffer = NodeRef(graph, key), groups[graph, Source(key)]
+                holder, buffer, readers = NodeRef(graph, key), groups[graph, key, 0], analysis.wiring.consumers[key]
                 buffer.holders.append(holder)
                 found[holder] = buffer
-                for other in sorted(analysis.wiring.producers(key) | analysis.wiring.consumers[key]):
+                for other in sorted(analysis.wiring.producers(key) | readers):
                     ref, family = NodeRef(graph, other), analysis.spec(other).family
-                    writes = family.is_store and other not in analysis.wiring.consumers[key]
+                    writes = family.is_store and other not in readers
                     if ref not in found and (writes or (family.reads_buffer and self.source(ref) == holder)):
                         (buffer.stores if writes else buffer.readers).append(ref)
                         found[ref] = buffer
@@ -161,6 +161,7 @@ class Kernel:
         return list(dict.fromkeys(self.buffer_at.values()))
 
     def _same_memory(self) -> defaultdict[Hashable, list[Hashable]]:
+        """Between outputs, as graph, node and port, and the `buffer_of` keys of each graph."""
         same: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
 
         def join(first: Hashable, second: Hashable) -> None:
@@ -171,15 +172,15 @@ class Kernel:
             for key in analysis.buffer_nodes():
                 node = analysis.graph.nodes[key]
                 if (buffer := buffer_of(node)) and buffer[1] is not None:
-                    join((graph, Source(key)), (graph, buffer))
+                    join((graph, key, 0), (graph, buffer))
                 for source in filter(None, node.inputs):
-                    join((graph, Source(key)), (graph, source))
+                    join((graph, key, 0), (graph, *source))
         for wrapper, inner in self.wrappers:
             for port, outer in enumerate(self.node(wrapper).inputs):
                 if outer:
-                    join((inner, ("in", port)), (wrapper.graph, outer))
+                    join((inner, ("in", port)), (wrapper.graph, *outer))
             for index in self.analyses[inner].indices("out"):
-                join((inner, ("out", index)), (wrapper.graph, Source(wrapper.node, index)))
+                join((inner, ("out", index)), (*wrapper, index))
         return same
 
 

@@ -32,8 +32,7 @@ class AxisRef(NamedTuple):
 class Dim(NamedTuple):
     """An axis along which a walk moves."""
 
-    graph: int
-    axis: int
+    ref: AxisRef
     extent: Expr
     stride: Expr
     """Both in stand-ins."""
@@ -43,12 +42,20 @@ class Dim(NamedTuple):
     is_inward: bool
 
     @property
-    def ref(self) -> AxisRef:
-        return AxisRef(self.graph, self.axis)
+    def graph(self) -> int:
+        return self.ref.graph
+
+    @property
+    def axis(self) -> int:
+        return self.ref.axis
 
     @property
     def length(self) -> int:
         return self.high // self.low
+
+
+_Step = tuple[int, Expr, Expr, int, int]
+"""A `Dim` in any graph that has the same sizes."""
 
 
 class Link(NamedTuple):
@@ -59,18 +66,28 @@ class Link(NamedTuple):
 
     @property
     def counts(self) -> tuple[int, int]:
-        return prod(dim.length for dim in self.left), prod(dim.length for dim in self.right)
+        return prod([dim.length for dim in self.left]), prod([dim.length for dim in self.right])
+
+    @property
+    def is_same_axis(self) -> bool:
+        """Each side is one whole axis, and they are equally long."""
+        if len(self.left) != 1 or len(self.right) != 1:
+            return False
+        (left,), (right,) = self
+        return left.length == right.length and left.extent is size_of(left.axis) and right.extent is size_of(right.axis)
 
     @property
     def is_proportional(self) -> bool:
         """One side is the other, or a whole share of it."""
-        return max(self.counts) % min(self.counts) == 0
+        left, right = self.counts
+        return not (left % right and right % left)
 
 
 class Links:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
-        self._dims: dict[tuple[int, View], tuple[Dim, ...]] = {}
+        self._dims: dict[NodeRef, tuple[Dim, ...]] = {}
+        self._steps: dict[Hashable, list[_Step]] = {}
         self._walks: dict[SharedBuffer, list[tuple[Dim, ...]]] = {}
         self._symbols: dict[str, int] = {}
 
@@ -93,9 +110,7 @@ class Links:
 
     @cached_property
     def _twins(self) -> dict[AxisRef, list[AxisRef]]:
-        pairs = ((*link.left, *link.right) for link in self.links if len(link.left) == len(link.right) == 1)
-        equal = (pair for pair in pairs if pair[0].length == pair[1].length)
-        return _groups([dim.ref for dim in pair] for pair in equal if all(d.extent is size_of(d.axis) for d in pair))
+        return _groups([link.left[0].ref, link.right[0].ref] for link in self.links if link.is_same_axis)
 
     @cached_property
     def _related(self) -> dict[AxisRef, list[AxisRef]]:
@@ -111,47 +126,55 @@ class Links:
 
     def dims(self, ref: NodeRef) -> tuple[Dim, ...]:
         """Innermost first. A Gather walks its Data's view."""
-        kernel = self.kernel
-        if kernel.family(ref).index_port is not None:
-            ref = kernel.source(ref) or ref
-        key = ref.graph, kernel.general_view(ref)
-        if key not in self._dims:
-            self._dims[key] = tuple(sorted(self._moving(*key), key=lambda dim: (dim.low, dim.high)))
-        return self._dims[key]
+        if ref not in self._dims:
+            kernel, header = self.kernel, self.kernel.header(ref.graph)
+            view = kernel.general_view((kernel.family(ref).index_port is not None and kernel.source(ref)) or ref)
+            if (key := (header.sizes, view)) not in self._steps:
+                self._steps[key] = sorted(self._moving(ref.graph, view), key=lambda step: step[3:])
+            dims = [Dim(AxisRef(ref.graph, step[0]), *step[1:], step[0] in header.inward) for step in self._steps[key]]
+            self._dims[ref] = tuple(dims)
+        return self._dims[ref]
 
     def walks(self, buffer: SharedBuffer) -> list[tuple[Dim, ...]]:
         """A Data's view counts where it has axes of its own. On the loops it is often only the toolchain's habit."""
-        kernel = self.kernel
-        inputs = (ref for ref in buffer.holders if ref.graph in kernel.bodies and kernel.family(ref).is_input)
-        stated = (ref for ref in inputs if not set(kernel.view(ref).axes) <= set(kernel.header(ref.graph).loops))
         if buffer not in self._walks:
+            kernel = self.kernel
+            inputs = [ref for ref in buffer.holders if ref.graph in kernel.bodies and kernel.family(ref).is_input]
+            stated = [
+                ref for ref in inputs if not set(kernel.header(ref.graph).loops).issuperset(kernel.view(ref).axes)
+            ]
             self._walks[buffer] = list(dict.fromkeys(map(self.dims, (*buffer.stores, *buffer.readers, *stated))))
         return self._walks[buffer]
 
     def number(self, graph: int, formula: Expr) -> int:
         """Each symbol counts as a large number of its own, so that only equal expressions come out equal."""
         value = self.kernel.header(graph).resolve(formula)
+        if value.integer is not None:
+            return value.integer
         for name in sorted(value.symbols.difference(self._symbols)):
             self._symbols[name] = 5040 * (10_007 + 30 * len(self._symbols))
-        return int(value.evaluate(self._symbols) or 0) if value.integer is None else value.integer
+        return int(value.evaluate(self._symbols) or 0)
 
-    def _moving(self, graph: int, view: View) -> Iterator[Dim]:
+    def _moving(self, graph: int, view: View) -> Iterator[_Step]:
         for axis, extent, stride in zip(view.axes, view.repeats, view.strides, strict=False):
             if extent is not ONE and stride is not ZERO:
                 low, count = abs(self.number(graph, stride)), self.number(graph, extent)
                 if low and count > 0:
-                    yield Dim(graph, axis, extent, stride, low, low * count, axis in self.kernel.header(graph).inward)
+                    yield axis, extent, stride, low, low * count
 
     def _namesakes(self) -> Iterator[Link]:
         """An axis that no walk uses, as when a graph was cut in two, is the one of the same name and size."""
         kernel = self.kernel
         walked = {dim.ref for buffer in kernel.buffers for dims in self.walks(buffer) for dim in dims}
-        axes = {AxisRef(graph, axis.id): axis for graph in kernel.bodies for axis in kernel.header(graph).axes}
-        firsts = {(axis.name, axis.size): ref for ref, axis in reversed(axes.items()) if ref in walked}
-        for ref, axis in axes.items():
-            if ref not in walked and (first := firsts.get((axis.name, axis.size))) and first.graph != ref.graph:
-                length = max(self.number(ref.graph, axis.size), 1)
-                yield Link(*((Dim(*each, size_of(each.axis), ONE, 1, length, False),) for each in (first, ref)))
+        axes = [(graph, axis) for graph in kernel.bodies for axis in kernel.header(graph).axes]
+        idle = [(graph, axis) for graph, axis in axes if (graph, axis.id) not in walked]
+        used = ((AxisRef(graph, axis.id), axis) for graph, axis in reversed(axes if idle else []))
+        firsts = {(axis.name, axis.size): ref for ref, axis in used if ref in walked}
+        for graph, axis in idle:
+            if (first := firsts.get((axis.name, axis.size))) and first.graph != graph:
+                length = max(self.number(graph, axis.size), 1)
+                pair = first, AxisRef(graph, axis.id)
+                yield Link(*((Dim(ref, size_of(ref.axis), ONE, 1, length, False),) for ref in pair))
 
     def _links_over(self, buffer: SharedBuffer) -> Iterator[Link]:
         firsts: dict[tuple[tuple[int, int], ...], tuple[Dim, ...]] = {}
@@ -163,15 +186,16 @@ class Links:
 
 
 def side_by_side(left: tuple[Dim, ...], right: tuple[Dim, ...]) -> Iterator[Link]:
-    ours, theirs = ({1, *(cut for dim in walk for cut in (dim.low, dim.high))} for walk in (left, right))
+    ours, theirs = [{1, *[dim.low for dim in walk], *[dim.high for dim in walk]} for walk in (left, right)]
     cuts, end = sorted(ours & theirs), max(ours | theirs)
     # An axis of size 1 covers nothing. It pairs with another in its place, or else joins a stretch beside it.
-    units = set.intersection(*({dim.low for dim in walk if dim.length == 1} for walk in (left, right)))
+    units = {dim.low for dim in left if dim.low == dim.high} & {dim.low for dim in right if dim.low == dim.high}
     stretches: defaultdict[tuple[int, bool], tuple[list[Dim], list[Dim]]] = defaultdict(lambda: ([], []))
     for side, walk in enumerate((left, right)):
         for dim in walk:
-            is_paired = dim.length == 1 and dim.low in units
-            is_outward = dim.length == 1 and not is_paired and (dim.low == 1 or (dim.low < end and not dim.is_inward))
+            is_unit = dim.low == dim.high
+            is_paired = is_unit and dim.low in units
+            is_outward = is_unit and not is_paired and (dim.low == 1 or (dim.low < end and not dim.is_inward))
             stretches[bisect_left(cuts, dim.high + is_outward), is_paired][side].append(dim)
     return (Link(tuple(first), tuple(second)) for first, second in stretches.values() if first and second)
 

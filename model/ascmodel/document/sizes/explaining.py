@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -18,12 +18,11 @@ def _power(power: float) -> CountRule:
     return CountRule(f"{{n}}**{power}", lambda n: n**power, isinstance(power, int))
 
 
-_LINEAR = DIVISORS[0, 1], DIVISORS[0, -1]
 _LESS_ONE = DIVISORS[1, 1], DIVISORS[1, -1]
 _ROOTS = CountRule("sqrt({n})", math.sqrt, False), CountRule("1/sqrt({n})", lambda n: n**-0.5, False)
 _LOG = CountRule("log({n})", math.log, False)
 
-_PLAIN = (*_LINEAR, *_ROOTS, _LOG)
+_PLAIN = (DIVISORS[0, 1], DIVISORS[0, -1], *_ROOTS, _LOG)
 _NEAR_A_SUM = (
     *_LESS_ONE,
     CountRule("{n}/({n} - 1)", lambda n: n / (n - 1)),
@@ -85,21 +84,20 @@ class Explainer:
                 return signed
         return None
 
-    def _candidates(self, count: int, is_near: bool) -> Iterator[CountRule]:
+    def _candidates(self, count: int, is_near: bool) -> Sequence[CountRule]:
+        usual = _PLAIN + _NEAR_A_SUM if is_near else _PLAIN
         if (size := self._size) is None:
-            yield from _PLAIN + _NEAR_A_SUM if is_near else _PLAIN
-            return
-        close = _table(count, with_factors=False).around(size, MOST_ERROR)
-        yield from (rule for rule in close if rule in _PLAIN or (is_near and rule in _NEAR_A_SUM))
+            return usual
+        close = _plain_table(count).around(size, MOST_ERROR)
+        found = close and [rule for rule in close if rule in usual]
         # People type numbers such as 0.1 or 1/6.
-        if count > 4 and self._is_odd and (is_near or not self._is_fraction):
-            for rule, ratio in zip(_LINEAR, (size / count, size * count), strict=True):
-                if _is_close(ratio, factor := _one_digit(ratio), MOST_ERROR):
-                    yield rule.times(Fraction(f"{factor:.0e}"), f"{factor:g}*")
-            if self._is_long:
-                close += _table(count, with_factors=True).around(size, _LONG_ERROR)
-            if close and not _is_range(size):
-                yield from close
+        if count <= 4 or not self._is_odd or (self._is_fraction and not is_near):
+            return found
+        for power, ratio in ((1, size / count), (-1, size * count)):
+            if abs(ratio - (factor := _one_digit(ratio))) <= MOST_ERROR * factor:
+                found = [*found, DIVISORS[0, power].times(Fraction(f"{factor:.0e}"), f"{factor:g}*")]
+        rare = close + _factor_table(count).around(size, _LONG_ERROR) if self._is_long else close
+        return found + rare if rare and not _is_range(size) else found
 
 
 class _Table:
@@ -107,18 +105,23 @@ class _Table:
 
     def __init__(self, rules: Sequence[CountRule], count: int) -> None:
         self._rules = rules
-        self._values = sorted((value, rank) for rank, rule in enumerate(rules) if (value := rule.real(count)))
+        pairs = sorted((value, rank) for rank, rule in enumerate(rules) if (value := rule.real(count)))
+        self._values, self._ranks = [value for value, _ in pairs], [rank for _, rank in pairs]
 
     def around(self, size: float, error: float) -> list[CountRule]:
         """In their own order."""
-        low = bisect_left(self._values, (size * (1 - error),))
-        high = bisect_right(self._values, (size * (1 + error),), low)
-        return [self._rules[rank] for rank in sorted(rank for _, rank in self._values[low:high])] if low < high else []
+        low, high = bisect_left(self._values, size * (1 - error)), bisect_right(self._values, size * (1 + error))
+        return [self._rules[rank] for rank in sorted(self._ranks[low:high])] if low < high else []
 
 
 @lru_cache(maxsize=256)
-def _table(count: int, *, with_factors: bool) -> _Table:
-    return _Table(_with_factors() if with_factors else _PLAIN + _RARE, count)
+def _plain_table(count: int) -> _Table:
+    return _Table(_PLAIN + _RARE, count)
+
+
+@lru_cache(maxsize=256)
+def _factor_table(count: int) -> _Table:
+    return _Table(_with_factors(), count)
 
 
 @cache

@@ -22,6 +22,7 @@ from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk
 from ascmodel.ops.families.buffers import Accessor
 from ascmodel.ops.families.cube import MatMul, batched
+from ascmodel.ops.families.elementwise import Elementwise
 from ascmodel.symbols import ONE, Expr, as_expr, ceiling, is_whole, product
 from ascmodel.traversal import reachable
 
@@ -75,7 +76,9 @@ def _grown(links: Links, held: set[SharedBuffer]) -> set[NodeRef]:
     inputs = [buffer for buffer in kernel.buffers if not buffer.stores and is_data(buffer)]
     starts = [ref for buffer in inputs for ref in buffer.holders if ref.graph in kernel.bodies]
     # A constant that fills a whole tensor is as free to grow as the data.
-    fills = (ref for ref, node in kernel.refs() if node.params.access and not isinstance(kernel.family(ref), Accessor))
+    fills = (
+        ref for ref in kernel.where(lambda node: node.params.access) if not isinstance(kernel.family(ref), Accessor)
+    )
     starts += (ref for ref in fills if not kernel.view(ref).is_single)
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
 
@@ -87,16 +90,16 @@ def _gathered_dim(kernel: Kernel, ref: NodeRef) -> int:
 
 def _held(kernel: Kernel, outermost: bool) -> Iterator[SharedBuffer]:
     """Of a Gather's table and indices, only the one that gives the result that end of its shape gets the axis."""
-    for ref, node in kernel.refs():
+    for ref in kernel.having("Gather"):
         table, indices = kernel.source(ref, 0), kernel.source(ref, 1)
-        if node.op == "Gather" and table and indices and kernel.analyses[ref.graph].is_computable(ref.node):
+        if table and indices and kernel.analyses[ref.graph].is_computable(ref.node):
             end = 0 if outermost else len(kernel.view(table).axes) - 1
             if buffer := kernel.buffer_at.get(table if _gathered_dim(kernel, ref) == end else indices):
                 yield buffer
 
 
 def _refuse_misfits(kernel: Kernel, grown: set[NodeRef], held: set[SharedBuffer], outermost: bool) -> None:
-    for ref in sorted(grown):
+    for ref in sorted(grown) if held or not outermost else ():
         family, analysis = kernel.family(ref), kernel.analyses[ref.graph]
         if family.is_buffer and kernel.buffer_at.get(ref) in held:
             message = tr("{name} would get the new axis, but a Gather needs it as it is.", name=kernel.title(ref))
@@ -154,8 +157,9 @@ class _Growth:
         )
         for ref in refs:
             draft.nodes[ref.node] = self._node(ref)
-        for ref in refs:
-            self._broadcast_inputs(ref)
+        consumers = self._kernel.analyses[self._graph].wiring.consumers
+        for key in sorted({key for ref in refs if ref not in self._grown for key in consumers[ref.node]}):
+            self._broadcast_inputs(NodeRef(self._graph, key))
         if self._outermost:  # so that the axes are listed in the order of the loops
             renumber_axes(draft, [self._axis, *header.by_id])
 
@@ -168,6 +172,8 @@ class _Growth:
     def _node(self, ref: NodeRef) -> Node:
         node, family = self._kernel.node(ref), self._kernel.family(ref)
         params, attrs = node.params, node.attrs
+        if isinstance(family, Elementwise) and not (params.access or node.pins or node.loops):
+            return node
         if family.parameter == "order":
             params = replace(
                 params, axes=self._listed(family.chosen(self._kernel.analyses[ref.graph].context(ref.node)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import count
+from operator import eq
 
 from ascmodel.analysis.kernel.counts import Factor
 from ascmodel.analysis.kernel.links import AxisRef, Dim, Link, Links
@@ -25,7 +26,7 @@ class NewSizes:
         self.unclear: list[str] = []
         at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
         for link in links.links:
-            for ref in {ref for dim in (*link.left, *link.right) for ref in self._axes_of(dim)}:
+            for ref in {ref for dim in link.left + link.right for ref in self._axes_of(dim)}:
                 at_axis[ref].append(link)
         settled: set[Link] = set()
         waiting, turns = [(_rank(link), -turn, link) for turn, link in enumerate(at_axis[axis])], count(1)
@@ -36,7 +37,8 @@ class NewSizes:
                 if not link.is_proportional:
                     settled.add(link)
                 for other in at_axis[moved] if moved else ():
-                    heappush(waiting, (_rank(other), next(turns), other))
+                    if other is not link:
+                        heappush(waiting, (_rank(other), next(turns), other))
 
     def size(self, ref: AxisRef) -> Expr:
         return self.sizes.get(ref) or self._links.kernel.header(ref.graph).size(ref.axis)
@@ -79,13 +81,15 @@ class NewSizes:
 
     def _is_repaired(self, link: Link) -> bool:
         """Its sides differed by mistake, and the edit makes them equal."""
-        if link.counts[0] == link.counts[1] or self._new(link.left) is not self._new(link.right):
+        if eq(*link.counts) or self._new(link.left) is not self._new(link.right):
             return False
         analyses = (self._links.kernel.analyses[dim.graph] for dim in (*link.left, *link.right))
         return any(found.code in _MISFITS for analysis in analyses for found in analysis.findings())
 
     def _holds(self, link: Link) -> bool:
         left, right = link
+        if link.is_same_axis and self.size(left[0].ref) is self.size(right[0].ref):
+            return True
         if not link.is_proportional:
             return self._is_moved(left) == self._is_moved(right)
         ours, theirs = self._new(left), self._new(right)
@@ -100,6 +104,8 @@ class NewSizes:
 
     def _scale(self, link: Link) -> AxisRef | None:
         lead, other = link if self._is_moved(link.left) else link[::-1]
+        if link.is_same_axis and other[0].ref not in self.sizes:
+            return self._set(other[0].ref, self._new(lead))
         for given, taking in ((lead, other), (other, lead))[: 1 + self._is_moved(other)]:
             wanted = self._new(given) * self._old(taking) / self._old(given)
             for dim in self._free(taking):
