@@ -96,6 +96,7 @@ def _fix(document: "Document", out: Path, *, force: bool) -> tuple[list[Finding]
         raise InputError("The result is a fused kernel, which only .ascg and .py can hold.", out)
     for graph in document.graphs:  # The lines are those of the input.
         graph.provenance = Provenance(graph.provenance.title)
+    document.script_failures = {}
     reported = document.findings()
     lost = [found for found in save(document, out, force=force) if found not in reported]
     return fixed.findings, [found.in_file(str(out)) for found in lost]

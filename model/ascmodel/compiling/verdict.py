@@ -1,6 +1,6 @@
 """Whether a whole document compiles, in one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ascmodel.compiling.forecast import Forecast
@@ -23,7 +23,8 @@ class CompileVerdict(NamedTuple):
         return False if False in answers else None if None in answers or not answers else True
 
 
-def verdict_of(forecasts: Sequence[Forecast]) -> CompileVerdict:
+def verdict_of(forecasts: Sequence[Forecast], script_failures: Mapping[str, str]) -> CompileVerdict:
+    """`script_failures` are, by SoC, what stops the script that the graphs were read from."""
     if not any(forecast.computes or forecast.errors for forecast in forecasts):
         return CompileVerdict({}, tr("Nothing to compile yet"))
     socs, device = forecasts[0].socs, DEVICES.get(forecasts[0].setting.device or "")
@@ -35,6 +36,9 @@ def verdict_of(forecasts: Sequence[Forecast]) -> CompileVerdict:
         titles = [device.title if device and device.soc == soc else SOCS[soc] for soc in some]
         return titles[0] if len(titles) == 1 else tr("{first} and {second}", first=titles[0], second=titles[1])
 
+    if not failing and (stopped := [soc for soc in socs if soc in script_failures]):
+        text = tr("The script fails on {soc}", soc=named(stopped))
+        return CompileVerdict(by_soc | dict.fromkeys(stopped, False), text, script_failures[stopped[0]])
     if not failing:
         text = tr("Cannot tell whether it compiles") if unknown else tr("Compiles on {soc}", soc=named(socs))
         return CompileVerdict(by_soc, text, unknown)

@@ -46,6 +46,8 @@ class Document:
     """What the reader had to say about the file. They are not saved."""
     is_script: bool = field(default=False, compare=False)
     """It was read from a script, which holds no schedule. This is not saved either."""
+    script_failures: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By SoC: why running that script fails, whatever its graph. They last until a graph is edited."""
     is_inner: bool = field(default=False, compare=False)
     """It was dumped from a fused kernel whose outer graph is not here. Nor is this saved."""
     formula: LinkedText | None = field(default=None, compare=False)
@@ -89,6 +91,8 @@ class Document:
         """Like `apply`, for the whole document. The nodes that may look different are by their graph's new position."""
         sections = {name: self.swap(cast(Section, name), value) for name, value in edit.sections.items()}
         inverses, touched = {}, {}
+        if edit.edits or edit.graphs:
+            self.script_failures = {}
         # All are analysed first, so that no kernel is checked while it is half changed.
         analyses = {index: self.analysis(index) for index in edit.edits}
         for index, part in edit.edits.items():
@@ -175,7 +179,7 @@ class Document:
 
     def verdict(self) -> CompileVerdict:
         """Whether the toolchain will compile the document, foretold without it."""
-        return verdict_of(self.forecasts())
+        return verdict_of(self.forecasts(), self.script_failures)
 
     def graph_findings(self, indices: Iterable[int] | None = None) -> list[Finding]:
         """Of these graphs, or of all."""

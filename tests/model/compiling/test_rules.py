@@ -3,8 +3,9 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from ascmodel import Severity, load
+from ascmodel import Severity, load, loads
 from ascmodel.execution.run import run
+from ascmodel.formats.dispatch import dumps
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Node, Source
 from ascmodel.storage.documents import examples
@@ -94,6 +95,15 @@ def test_with_no_soc_one_failure_is_a_warning_and_two_are_an_error():
     assert [found.severity for found in softmax([0]).findings()] == [Severity.ERROR]
     sine = finish(start().op("Sin", "s", ["lx"]), "s")
     assert [(found.code, found.severity) for found in sine.findings()] == [("op-unsupported", Severity.WARNING)]
+
+
+def test_a_script_that_cannot_run_does_not_compile_until_it_is_edited():
+    script = dumps(finish(start(), "lx"), ".py")[0]
+    assert loads(script).verdict().compiles
+    document = loads(script.replace("lx.y.dtype", "lx.y.offset = 0\nlx.y.dtype", 1))
+    assert document.verdict().text == "The script fails on Ascend 910B and Ascend 950"
+    document.apply(Edit("", replace(document.graphs[0].header, name="other")))
+    assert document.verdict().compiles
 
 
 def test_a_symbolic_row_has_its_limit_stated_and_a_sample_past_it_is_an_error():

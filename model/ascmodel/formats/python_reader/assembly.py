@@ -43,8 +43,9 @@ def assemble(recording: Recording, file: SourceFile) -> Document:
         if graph.given and ops:
             raise InputError(tr("Nodes cannot be added to a graph that is given as text."), line=ops[0].line)
         graphs.append(graph.given or _graph(graph, ops, places, file))
+    notices, failures = list(recording.notices.values()), recording.failures
     return Document(
-        graphs, recording.soc, device=recording.device, notices=list(recording.notices.values()), is_script=True
+        graphs, recording.soc, device=recording.device, notices=notices, is_script=True, script_failures=failures
     )
 
 

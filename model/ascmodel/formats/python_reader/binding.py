@@ -1,7 +1,7 @@
 """Stand-ins for the objects of the toolchain's binding. They record what a script says of its graphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -16,7 +16,7 @@ from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BOOL, FLOAT32, UINT8
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.node import AttrValue
-from ascmodel.ops.catalogue import CATALOGUE, WRAPPERS, spec_of
+from ascmodel.ops.catalogue import CATALOGUE, SOCS, WRAPPERS, spec_of
 from ascmodel.symbols import Expr, product
 
 _ATTR_KINDS: dict[str, tuple[Any, type]] = {
@@ -36,6 +36,12 @@ class Recording(Reading):
     undefined: dict[str, int] = field(default_factory=dict)
     """Names that were taken as size symbols, and the line of each one's first use."""
     clock: Iterator[int] = field(default_factory=count)
+    failures: dict[str, str] = field(default_factory=dict)
+    """By SoC: the first reason why running the script fails."""
+
+    def fail(self, code: str, message: str, line: int | None = None, socs: Iterable[str] = SOCS) -> None:
+        self.notice(code, Severity.WARNING, message, line)
+        self.failures = dict.fromkeys(socs, message) | self.failures
 
     def listed(self, value: Any) -> list[Any]:
         """A list with an entry for each axis."""
@@ -152,7 +158,7 @@ class Output(GraphPart):
         elif name == "offset" and name in self.op.spec.attrs:
             self.op.set_attr(name, value)
             message = tr("The toolchain refuses y.offset. It was read as attr.ir_attr.offset, which an export writes.")
-            recording.notice("script-mended", Severity.WARNING, message)
+            recording.fail("script-mended", message)
         else:
             raise self.lacks(name)
 
