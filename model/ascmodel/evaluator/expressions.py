@@ -12,16 +12,7 @@ from ascmodel.evaluator.library import OPERATORS, SEQUENCES, Library
 from ascmodel.evaluator.objects import Function, Object, Scope
 from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.sizes import SIZE_TYPE, restored
-from ascmodel.evaluator.values import (
-    Builtin,
-    LimitError,
-    Thing,
-    Unknown,
-    check_bits,
-    check_count,
-    expect,
-    kind_of,
-)
+from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, check_bits, check_count, expect, kind_of
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr

@@ -131,19 +131,11 @@ def _header(old: Header, new: Header, new_words: Set[str]) -> Header:
     """Axes keep their names by position, or else by size."""
     names: dict[int, str] = {}
     for axis in new.axes:
-        alike = (
-            each
-            for each in old.axes
-            if (each.id == axis.id if len(old.axes) == len(new.axes) else each.size is axis.size)
-        )
-        names[axis.id] = next(
-            (
-                each.name
-                for each in alike
-                if each.name not in names.values() and not _is_numbered(each.name, len(old.axes) != len(new.axes))
-            ),
-            "",
-        )
+        if len(old.axes) == len(new.axes):
+            alike = [each.name for each in old.axes if each.id == axis.id]
+        else:
+            alike = [each.name for each in old.axes if each.size is axis.size and not _is_numbered(each.name)]
+        names[axis.id] = next((name for name in alike if name not in names.values()), "")
     axes = tuple(replace(axis, name=names[axis.id] or axis.name) for axis in new.axes)
     samples = {name: value for name, value in old.samples.items() if name in new.symbols}
     return replace(
@@ -154,8 +146,8 @@ def _header(old: Header, new: Header, new_words: Set[str]) -> Header:
     )
 
 
-def _is_numbered(name: str, matters: bool = True) -> bool:
-    return matters and re.fullmatch(r"[a-z]\d+", name) is not None
+def _is_numbered(name: str) -> bool:
+    return re.fullmatch(r"[a-z]\d+", name) is not None
 
 
 def _place(draft: Draft, paired: Set[int]) -> None:
@@ -172,34 +164,21 @@ def _place(draft: Draft, paired: Set[int]) -> None:
 def _dropped(draft: Draft) -> Iterator[str]:
     old = draft.graph
     changed = [(key, node) for key, node in old.ordered() if draft.get(key) != node]
+    pinned = [
+        node.name for key, node in changed if node.is_pinned and getattr(draft.get(key), "pins", None) != node.pins
+    ]
+    loose = [old.nodes[key].name for key in sorted(_loose(old)) if not draft.get(key)]
+    new_axes = {axis.name for axis in draft.header.axes}
+    axes = [axis.name for axis in old.header.axes if not _is_numbered(axis.name) and axis.name not in new_axes]
+    is_scheduled = old.header.schedule or old.header.graph_type or old.header.kept
     kinds = (
-        (
-            tr("the pinned views of {names}"),
-            [
-                node.name
-                for key, node in changed
-                if node.is_pinned and getattr(draft.get(key), "pins", None) != node.pins
-            ],
-        ),
+        (tr("the pinned views of {names}"), pinned),
         (tr("the imported fields of {names}"), [node.name for _, node in changed if node.kept or node.precedes]),
         (tr("the own loops of {names}"), [node.name for _, node in changed if node.loops]),
-        (
-            tr("the unconnected nodes {names}"),
-            [old.nodes[key].name for key in sorted(_loose(old)) if not draft.get(key)],
-        ),
+        (tr("the unconnected nodes {names}"), loose),
         (tr("the notes {names}"), [note.text for key, note in old.notes.items() if not draft.notes.get(key, note)]),
-        (
-            tr("the axis names {names}"),
-            [
-                axis.name
-                for axis in old.header.axes
-                if not _is_numbered(axis.name) and all(each.name != axis.name for each in draft.header.axes)
-            ],
-        ),
-        (
-            tr("the schedule of {names}"),
-            [old.name] if old.header.schedule or old.header.graph_type or old.header.kept else [],
-        ),
+        (tr("the axis names {names}"), axes),
+        (tr("the schedule of {names}"), [old.name] if is_scheduled else []),
     )
     return (sentence.format(names=_listed(names)) for sentence, names in kinds if names)
 

@@ -116,24 +116,22 @@ class ArrayPrinter:
     def read(self, buffer: Printed, address: Affine, rank: int) -> Printed:
         """The elements at an address, as the dims of its view."""
         extents = {loop.axis: loop.extent for loop, _ in address.steps}
+        shape = without_leading_ones(tuple(extents.get(dim, ONE) for dim in range(rank)))
         cuts = cuts_of(address, buffer.shape)
-        if cuts is None and (shape := refolded(address, product(buffer.shape))):
-            buffer = self.changed(buffer, f"{{0}}.reshape({self.sizes.join(shape)})", shape)
-            cuts = cuts_of(address, shape)
+        if cuts is None and (folded := refolded(address, product(buffer.shape))):
+            buffer = self.changed(buffer, f"{{0}}.reshape({self.sizes.join(folded)})", folded)
+            cuts = cuts_of(address, folded)
         if cuts is None and (fewer := merged(address)) != address and cuts_of(fewer, buffer.shape):
-            shape = without_leading_ones(tuple(extents.get(dim, ONE) for dim in range(rank)))
             return self.changed(self.read(buffer, fewer, rank), f"{{0}}.reshape({self.sizes.join(shape)})", shape)
         if cuts is None and (cuts := cuts_of(address, (product(buffer.shape),))):
             buffer = self.changed(buffer, "{0}.reshape(-1)", (product(buffer.shape),))
         if cuts is None:
             flat = buffer if len(buffer.shape) == 1 else self.changed(buffer, "{0}.reshape(-1)")
-            shape = without_leading_ones(tuple(extents.get(dim, ONE) for dim in range(rank)))
             return self.changed(flat, f"{{0}}[{self._places(address, rank)}]", shape)
         dims = [cut.dim for cut in cuts if cut.dim is not None]
         if all(self._key(cut, size) == ":" or size is ONE for cut, size in zip(cuts, buffer.shape, strict=True)):
             return self.arranged(buffer, [cut.dim for cut in cuts], range(rank))
         keys = [self._key(cut, size) for cut, size in zip(cuts, buffer.shape, strict=True)]
-        shape = without_leading_ones(tuple(extents.get(dim, ONE) for dim in range(rank)))
         if dims != sorted(dims):
             return self.arranged(self.indexed(buffer, keys, tuple(extents[dim] for dim in dims)), dims, range(rank))
         for place in reversed([place for place, cut in enumerate(cuts) if cut.dim is not None]):

@@ -31,24 +31,7 @@ _IMPORTS = {
     "bfloat16": "from ml_dtypes import bfloat16",
     "special.": "from scipy import special",
 }
-_MECHANICAL = (
-    "",
-    "ld",
-    "st",
-    "brc",
-    "tr",
-    "cat",
-    "data",
-    "input",
-    "in",
-    "arg",
-    "buf",
-    "op",
-    "node",
-    "part",
-    "out",
-    "output",
-)
+_MECHANICAL = re.compile(r"(ld|st|brc|tr|cat|data|input|in|arg|buf|op|node|part|out|output)?")
 
 
 def write_formula(document: Document, index: int | None = None) -> LinkedText:
@@ -60,7 +43,8 @@ def chosen_name(step: Step) -> str | None:
     """A node's name, unless a tool made it from the op and a number."""
     name = re.sub(r"_(store|out)(_\d+)?$", "", step.name.rpartition("/")[2])
     stem = re.sub(r"[\d_]", "", name.lower())
-    is_mechanical = stem in (*_MECHANICAL, step.op.lower()) or (step.family.is_load and stem.endswith("load"))
+    is_of_op = stem == step.op.lower() or (step.family.is_load and stem.endswith("load"))
+    is_mechanical = is_of_op or _MECHANICAL.fullmatch(stem)
     return None if is_mechanical or not name.isidentifier() or step.op in WRAPPERS else name
 
 
@@ -131,9 +115,8 @@ class _FormulaWriter:
                     refuse_wrong(step)
             except NoValue as error:
                 raise InputError(tr("Node {name}: {reason}", name=step.name, reason=error.finding.message)) from None
-            if not step.context.header.fused and any(
-                view.dtype not in KNOWN_DTYPES for view in step.views if step.op != "Output"
-            ):
+            has_values = step.op == "Output" or all(view.dtype in KNOWN_DTYPES for view in step.views)
+            if not (has_values or step.context.header.fused):
                 raise without_meaning(step)
             self._take(step)
         results = []

@@ -120,9 +120,8 @@ class GraphDraft:
                 chosen[dim] = self.spare_axis(size, chosen, may_loop=True) if is_spare else -1 - dim
         extents = {axis: size for axis, size in zip(chosen, shape, strict=True) if axis is not None}
         on_loops = dict.fromkeys(self.loops, ONE) | extents
-        is_in_order = [axis for axis in on_loops if axis in extents] == list(extents) and len(on_loops) == len(
-            self.loops
-        )
+        is_on_loops = len(on_loops) == len(self.loops)
+        is_in_order = is_on_loops and [axis for axis in on_loops if axis in extents] == list(extents)
         only_leads = not extents or tuple(extents) == self.loops[-len(extents) :]
         if is_in_order and (only_leads or any(walk.repeats == tuple(on_loops.values()) for walk in walks)):
             extents = on_loops

@@ -20,14 +20,7 @@ from ascmodel.options.engine.fusion_file import BOM, SECTIONS, TOP_KEYS, parse_f
 from ascmodel.options.engine.fusion_result import looks_like_result, read_fusion_result
 from ascmodel.options.limits import MAX_ENTRIES, MAX_RESULT_BYTES, check_script_size, check_size, check_storable
 from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG
-from ascmodel.options.scripts.script import (
-    all_calls,
-    calls_agree,
-    read_calls,
-    script_of,
-    shown_call,
-    with_value,
-)
+from ascmodel.options.scripts.script import all_calls, calls_agree, read_calls, script_of, shown_call, with_value
 from ascmodel.options.settings import FUSION_FILE, ScriptLanguage, Settings, UserScript
 from ascmodel.options.spelling import plain, shown
 from ascmodel.options.translating import rewritten_script

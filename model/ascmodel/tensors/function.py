@@ -116,9 +116,8 @@ def _entry_of(script: Sequence[ast.stmt]) -> tuple[ast.FunctionDef | None, list[
     calls = {
         name: {node.id for node in nodes if type(node) is ast.Name} & defined.keys() for name, nodes in syntax.items()
     }
-    choices = [name for name, each in defined.items() if any(map(_tensor_annotation, parameters_of(each)))] or list(
-        defined
-    )
+    annotated = [name for name, each in defined.items() if any(map(_tensor_annotation, parameters_of(each)))]
+    choices = annotated or list(defined)
     called = {other for name in choices for other in calls[name]}
     name = ([name for name in choices if name not in called] or choices)[-1]
     return defined[name], [node for used in reachable([name], calls.__getitem__) for node in syntax[used]]
@@ -132,9 +131,8 @@ def _tensor_annotation(parameter: ast.arg) -> re.Match[str] | None:
     annotation = parameter.annotation
     text = annotation.value if isinstance(annotation, ast.Constant) else annotation and ast.unparse(annotation)
     found = _ANNOTATION.fullmatch(text) if isinstance(text, str) else None
-    return (
-        found if found and found[1].rpartition(".")[2].lower() not in ("optional", "list", "tuple", "union") else None
-    )
+    is_container = found and found[1].rpartition(".")[2].lower() in ("optional", "list", "tuple", "union")
+    return None if is_container else found
 
 
 def tensors_in(value: Any) -> list[Term]:

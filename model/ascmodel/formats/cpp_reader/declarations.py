@@ -11,16 +11,7 @@ from ascmodel.formats.cpp_reader.reading import CppReading
 from ascmodel.formats.cpp_reader.standard import INTEGERS
 from ascmodel.formats.cpp_reader.syntax import Syntax, parse_expressions, parse_statements
 from ascmodel.formats.cpp_reader.toolchain.functions import is_op
-from ascmodel.formats.cpp_reader.values import (
-    INT,
-    CppFunction,
-    CppScope,
-    CppSlot,
-    CppType,
-    CppUnknown,
-    Overloads,
-    load,
-)
+from ascmodel.formats.cpp_reader.values import INT, CppFunction, CppScope, CppSlot, CppType, CppUnknown, Overloads, load
 
 _TEST = re.compile(r"(?:TYPED_)?TEST(?:_F|_P)?")
 

@@ -25,10 +25,7 @@ from ascmodel.tensors.language.scalars import as_numpy_scalar, as_python_number,
 from ascmodel.tensors.language.shapes import VIEWS, swapped, unbind
 from ascmodel.tensors.language.values import OPERATIONS, DTypeName, SymbolicSize, Variable, held, operate, plain
 from ascmodel.tensors.terms.arithmetic import cast, operand
-from ascmodel.tensors.terms.conditions import (
-    require_equal,
-    require_within,
-)
+from ascmodel.tensors.terms.conditions import require_equal, require_within
 from ascmodel.tensors.terms.indexing import assigned, filled, subscript
 from ascmodel.tensors.terms.sizes import as_size
 from ascmodel.tensors.terms.term import Term, TermKind

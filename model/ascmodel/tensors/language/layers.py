@@ -23,9 +23,7 @@ from ascmodel.tensors.terms.arithmetic import (
     subtract,
     where,
 )
-from ascmodel.tensors.terms.conditions import (
-    taken_as_equal,
-)
+from ascmodel.tensors.terms.conditions import taken_as_equal
 from ascmodel.tensors.terms.sizes import spelled
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import reshaped

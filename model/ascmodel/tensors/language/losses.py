@@ -9,17 +9,7 @@ from ascmodel.tensors.language.elementwise import Functions, chosen
 from ascmodel.tensors.language.layers import absolute, exp, log, log_softmax, logsigmoid, negative
 from ascmodel.tensors.language.reductions import in_float32, mean, summed
 from ascmodel.tensors.language.shapes import unsqueeze
-from ascmodel.tensors.terms.arithmetic import (
-    add,
-    cast,
-    compared,
-    divide,
-    maximum,
-    multiply,
-    power,
-    subtract,
-    where,
-)
+from ascmodel.tensors.terms.arithmetic import add, cast, compared, divide, maximum, multiply, power, subtract, where
 from ascmodel.tensors.terms.indexing import taken_along
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import reshaped

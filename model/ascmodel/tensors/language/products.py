@@ -13,11 +13,7 @@ from ascmodel.tensors.language.elementwise import Functions
 from ascmodel.tensors.language.layers import rsqrt, softmax
 from ascmodel.tensors.language.reductions import summed
 from ascmodel.tensors.language.shapes import swapped
-from ascmodel.tensors.terms.arithmetic import (
-    add,
-    multiply,
-    where,
-)
+from ascmodel.tensors.terms.arithmetic import add, multiply, where
 from ascmodel.tensors.terms.indexing import matrix_product
 from ascmodel.tensors.terms.term import Term
 from ascmodel.tensors.terms.views import permuted, reshaped

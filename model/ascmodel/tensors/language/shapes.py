@@ -12,10 +12,7 @@ from ascmodel.ir.dtypes import FLOAT32, INT64
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
 from ascmodel.tensors.language.elementwise import Functions, aliases
 from ascmodel.tensors.terms.arithmetic import add, cast, multiply, operand
-from ascmodel.tensors.terms.conditions import (
-    require_within,
-    taken_as_equal,
-)
+from ascmodel.tensors.terms.conditions import require_within, taken_as_equal
 from ascmodel.tensors.terms.indexing import filled, matrix_product, subscript, taken, taken_along
 from ascmodel.tensors.terms.promotion import promoted
 from ascmodel.tensors.terms.sizes import Dims, as_size, exact_quotient, typical

@@ -9,11 +9,7 @@ from ascmodel.ir.dtypes import BOOL, FLOATS, INT64, INTEGERS
 from ascmodel.symbols import ONE, ZERO, Expr, as_expr, maximum, minimum, product, total
 from ascmodel.tensors.terms.affine import Affine, weighted, whole_of
 from ascmodel.tensors.terms.arithmetic import cast, constant, operand, where
-from ascmodel.tensors.terms.conditions import (
-    taken_as_equal,
-    taken_as_negative,
-    taken_as_within,
-)
+from ascmodel.tensors.terms.conditions import taken_as_equal, taken_as_negative, taken_as_within
 from ascmodel.tensors.terms.promotion import INT32, promoted
 from ascmodel.tensors.terms.sizes import Dims, as_size, exact_quotient, is_within, spelled, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term

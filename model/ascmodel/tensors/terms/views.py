@@ -7,11 +7,7 @@ from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE, ZERO, Expr, product, total
 from ascmodel.tensors.terms.affine import Affine, Position, flattened, whole_of
-from ascmodel.tensors.terms.conditions import (
-    require_equal,
-    require_within,
-    taken_as_equal,
-)
+from ascmodel.tensors.terms.conditions import require_equal, require_within, taken_as_equal
 from ascmodel.tensors.terms.sizes import Dims, common_size, exact_quotient, is_equal, spelled, typical
 from ascmodel.tensors.terms.term import Term, TermKind, term
 
