@@ -107,13 +107,18 @@ class StatementEvaluator(Evaluator):
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         old, more = self.defined(node.target), self.visit(node.value)
-        if not (isinstance(old, list) and isinstance(node.op, ast.Add)):
+        is_unsure = self.condition or type(more) is Unknown
+        if isinstance(old, dict) and not is_unsure:
+            old |= self.library.binary(type(node.op), old, more)
+        elif not isinstance(old, list):
             old = self.library.binary(type(node.op), old, more)
-        elif self.condition or type(more) is Unknown:
+        elif is_unsure:
             self.spoil(old, self.condition or more)
-        else:
+        elif isinstance(node.op, ast.Add):
             old += self.library.items(more)
             check_count(len(old))
+        else:
+            old[:] = self.library.binary(type(node.op), old, more)
         self.assign(node.target, old)
 
     def on_Pass(self, node: ast.stmt) -> None:

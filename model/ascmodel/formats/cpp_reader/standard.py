@@ -211,8 +211,8 @@ STRING_METHODS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("size", "length"), lambda text: Unsigned(len(text.encode()))),
     "empty": lambda text: not text,
     "substr": lambda text, start=0, count=NPOS: text.encode()[start : start + count].decode(),
-    "find": lambda text, part, start=0: text.encode().find(as_string(part).encode(), start) % 2**64,
-    "rfind": lambda text, part, last=NPOS: (
+    "find": lambda text, part, start=0: Unsigned(text.encode().find(as_string(part).encode(), start) % 2**64),
+    "rfind": lambda text, part, last=NPOS: Unsigned(
         text.encode().rfind((own := as_string(part).encode()), 0, min(last + len(own), 2**62)) % 2**64
     ),
     "back": lambda text: Char(text.encode()[-1]),

@@ -17,6 +17,7 @@ def name_after(code):
         ("n = to_string(32 / sizeof(float) + sizeof(int64_t));", "16"),
         ('const char *a[] = {"p", "q"}; for (size_t i = 0; i < sizeof(a) / sizeof(a[0]); ++i) n += a[i];', "pq"),
         ("n += 'a' + 1; n.push_back('0' + 5); n += string(2, 'x' + 1); n.pop_back();", "b5y"),
+        ("string s = \"ab\"; n = s.substr(s.rfind('/') + 1) + s.substr(s.find('/') + 1);", "abab"),
         ("n = to_string(0UL - 1 > 5);", "1"),
         ("auto i = 3; i = i / 2.0; auto d = 1.0; d = 3; n = to_string(i) + to_string(d / 2);", "11.500000"),
         ("n = to_string((true ? 1 : 2.0) / 2);", "0.500000"),

@@ -63,6 +63,7 @@ def failure(text):
         ("from functools import reduce\nn = reduce(lambda a, b: a * b, (2, s0), 3)", "6*s0"),
         ("def f(a, b=2, *c, d, **e): return a + b + len(c) + d + e['k']\nn = f(*[1, 2, 0], d=4, **{'k': 5})", "13"),
         ("def f(k): return 1 if k < 2 else k * f(k - 1)\nn = f(5)", "120"),
+        ("a = b = [1]\nb *= 3\nc = d = {}\nd |= {1: 2}\nn = len(a) + len(c)", "4"),
         ("a, *b, c = range(5)\nn = b[-1] + b[:1][0] + c", "8"),
         ("n = 0\ndef f():\n    global n\n    n += 2\nf(); f()", "4"),
         ("class A:\n  def __init__(self, k): self.k = k\n  def f(self): return 2 * self.k\nn = A(3).f()", "6"),
