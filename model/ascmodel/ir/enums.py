@@ -2,6 +2,8 @@
 
 from ascmodel.ir.node import AttrValue, kept_kind
 
+ALLOC_BUFFER, ALLOC_QUEUE = 3, 4
+"""Of `mem.alloc_type`."""
 _MEMORY = {
     "mem.alloc_type": "global L1 L2 buffer queue",
     "mem.position": "GM VECIN VECOUT VECCALC",
@@ -18,9 +20,14 @@ _ENUMS = {
 }
 
 
+def enum_names(path: str) -> list[str]:
+    """By number. Empty where a kept field is no enum."""
+    return _ENUMS.get(kept_kind(path), "").split()
+
+
 def kept_name(path: str, value: AttrValue) -> str | None:
     """`VECIN` for the 1 of a `mem.position`. None where a kept field is no enum."""
-    names = _ENUMS.get(kept_kind(path), "").split()
+    names = enum_names(path)
     if names and isinstance(value, tuple):
         return f"[{', '.join(kept_name(path, item) or str(item) for item in value)}]"
     return names[value] if isinstance(value, int) and 0 <= value < len(names) else None

@@ -9,12 +9,13 @@ from typing import Literal, NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.devices import GATHER_CACHE, LEAST_TEMPORARY
+from ascmodel.ir.enums import ALLOC_BUFFER, ALLOC_QUEUE
 from ascmodel.ir.node import Source
 from ascmodel.ir.vectors import AXES, BLOCK_BYTES, Kept, element_bytes, field_of, number, rounded_up, tile_elements
 from ascmodel.schedule.loops import running_order
 from ascmodel.symbols import ONE, Expr, as_expr, maximum, total
 
-_IN_UB, _BUFFER, _QUEUE = 1, 3, 4
+_IN_UB = 1
 _RESERVED = 8192
 _COMPARING = {"Where", "Select", "Eq", "Ne", "Gt", "Lt", "Ge", "Le"}
 
@@ -135,11 +136,11 @@ def _planned(tiles: list[tuple[Tenant, Kept, int]], temporaries: Iterator[tuple[
             number(kept, field_of(port, f"mem.{each}"), 0) for each in ("hardware", "alloc_type", "position")
         )
         queue, slots, buffer = (number(kept, field_of(port, each)) for each in ("que.id", "que.buf_num", "buf.id"))
-        if hardware == _IN_UB and alloc == _QUEUE and queue >= 0:
+        if hardware == _IN_UB and alloc == ALLOC_QUEUE and queue >= 0:
             room = queues.setdefault(queue, Room(f"q{queue}_size", "queue", position=position))
             room.slots = max(room.slots, slots)
             room.tenants.append(tenant)
-        elif hardware == _IN_UB and alloc == _BUFFER and buffer >= 0:
+        elif hardware == _IN_UB and alloc == ALLOC_BUFFER and buffer >= 0:
             buffers.setdefault(buffer, Room(f"b{buffer}_size", "buffer", position=position)).tenants.append(tenant)
     for buffer, tenant in temporaries if queues or buffers else ():
         if buffer >= 0:

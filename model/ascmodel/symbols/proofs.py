@@ -119,14 +119,14 @@ class Prover:
         value = _sample(polynomial)
         if value is None or value < 0:
             return False
-        doubtful = [variable for variable in variables(polynomial) if variable.kind is not Kind.SYMBOL]
-        doubtful = doubtful or [
+        unsettled = [variable for variable in variables(polynomial) if variable.kind is not Kind.SYMBOL]
+        unsettled = unsettled or [
             variable for term in polynomial.terms if term.split_coefficient()[0] < 0 for variable in variables(term)
         ]
-        if not doubtful:  # it only grows from its value at ones
+        if not unsettled:  # it only grows from its value at ones
             return True
         self.spend(_STEP_EFFORT)
-        variable = max(doubtful, key=lambda each: (each.nesting, each.wire))
+        variable = max(unsettled, key=lambda each: (each.nesting, each.wire))
         if (_sample(polynomial, large=variable.symbols) or 0) < 0:
             return False
         # Its values lie `factor` apart, so it is enough to stay above the greatest negative one.

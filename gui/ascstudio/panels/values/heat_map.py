@@ -21,9 +21,9 @@ class HeatMap(Plot):
     def __init__(self) -> None:
         super().__init__()
         self._sheet: Sheet | None = None
-        self.image, self._faults = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
+        self.image, self._wrong = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
         self._pointer = pg.ScatterPlotItem(symbol="o", size=11, brush=None, pen=pg.mkPen("w", width=2))
-        for item in (self.image, self._faults, self._pointer):
+        for item in (self.image, self._wrong, self._pointer):
             self.item.addItem(item)
         self._scale = pg.ColorBarItem(colorMap="viridis", interactive=False, width=8, colorMapMenu=False, pen=None)
         self._scale.setImageItem(self.image, insert_in=self.item)
@@ -36,7 +36,7 @@ class HeatMap(Plot):
 
     def show_sheet(self, sheet: Sheet | None) -> None:
         self._sheet = sheet if sheet and sheet.rows else None
-        for item in (self.image, self._faults, self._pointer):
+        for item in (self.image, self._wrong, self._pointer):
             item.clear()
         if not (sheet and sheet.rows):
             return
@@ -47,9 +47,9 @@ class HeatMap(Plot):
         levels = float(low - margin), float(high + margin)
         self.image.setImage(np.where(present & is_finite, values, np.nan), levels=levels, rect=area)
         self._scale.setLevels(levels)
-        if (faults := sheet.outside(values.shape) if sheet.check else present & ~is_finite).any():
+        if (is_wrong := sheet.outside(values.shape) if sheet.check else present & ~is_finite).any():
             red = np.array(QColor(DARK.error).getRgb(), np.uint8)
-            self._faults.setImage(faults[..., None] * red, levels=(0, 255), rect=area)
+            self._wrong.setImage(is_wrong[..., None] * red, levels=(0, 255), rect=area)
         self.item.setLimits(xMin=area.left(), xMax=area.right(), yMin=area.top(), yMax=area.bottom())
         self.item.setRange(area, padding=0)
         for axis, count in zip(self.axes, (sheet.rows, sheet.columns), strict=False):
@@ -60,7 +60,7 @@ class HeatMap(Plot):
         self._pointer.setData([column], [row])
 
     def set_faded(self, is_faded: bool) -> None:
-        for image in (self.image, self._faults):
+        for image in (self.image, self._wrong):
             image.setOpacity(0.3 if is_faded else 1)
 
     def _on_clicked(self, event: Any) -> None:

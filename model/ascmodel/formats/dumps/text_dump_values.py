@@ -12,14 +12,15 @@ from ascmodel.formats.graphdef.scalars import read_scalar
 from ascmodel.formats.graphdef.schema import API_UNIT
 from ascmodel.formats.graphdef.textproto import parse, quote
 from ascmodel.i18n import tr
+from ascmodel.ir.enums import ALLOC_BUFFER, ALLOC_QUEUE, enum_names
 from ascmodel.ir.node import AttrValue
 from ascmodel.symbols import Expr, parse_wire
 
 _WIRE = re.compile(r"(?:, )|(.*?)\.y(?:\[(\d{1,9})\])?(?:, |\Z)")
 _ATTR_NAME = re.compile(r'"(?>(?:[^"\\]|\\.)*)"?|\.([A-Za-z_]\w*+) = ')
-_CONDITIONS = ("no_cache", "cache_block_split_fused_brc_axis", "cache_block_split_origin_brc_axis", "invalid")
-_UNITS = ("none", "mte1", "mte2", "mte3", "scalar", "vector", "cube")
-_POSITIONS = ("gm", "vecin", "vecout", "veccalc")
+_CONDITIONS, _UNITS, _POSITIONS = (
+    tuple(map(str.lower, enum_names(path))) for path in ("sched.exec_condition", "api.unit", "outputs.mem.position")
+)
 _MEMORY = {
     "tensor_id": "mem.tensor_id",
     "reuse_id": "mem.reuse_id",
@@ -28,7 +29,6 @@ _MEMORY = {
     "buf_num": "que.buf_num",
     "buf_id": "buf.id",
 }
-_BUFFER, _QUEUE = 3, 4
 
 
 class AxisNames:
@@ -133,7 +133,9 @@ def _memory(text: str) -> FlatFields:
     fields = {path: read_scalar(key, "int", stated[key]) for key, path in _MEMORY.items() if key in stated}
     return {
         **{path: value for path, value in fields.items() if value != -1 and (value or path != "mem.reuse_id")},
-        **_unless(0, "mem.alloc_type", _QUEUE if "que_id" in stated else _BUFFER if "buf_id" in stated else 0),
+        **_unless(
+            0, "mem.alloc_type", ALLOC_QUEUE if "que_id" in stated else ALLOC_BUFFER if "buf_id" in stated else 0
+        ),
         **_unless(0, "mem.position", _number_of(stated.get("pos", "GM"), _POSITIONS, len(_POSITIONS))),
         **_unless(0, "mem.hardware", int(hardware == "UB")),
     }

@@ -33,7 +33,7 @@ def check(view: Outline, sources: Sources, manifest: Architecture | None) -> Ite
     if manifest:
         found = disagreements(view.architecture, manifest)
         if found.depth:
-            yield _report("A1", INFO if found.is_doubtful else ERROR, _COUNT, found.depth)
+            yield _report("A1", INFO if found.is_uncertain else ERROR, _COUNT, found.depth)
         for layer, message in found.classes.items():
             yield _report("A3", ERROR, f"{_GROUPS} (layer {layer})", message)
         if found.modules:
@@ -108,7 +108,7 @@ class Disagreements(NamedTuple):
     depth: str | None
     classes: dict[int, str]
     modules: str | None
-    is_doubtful: bool
+    is_uncertain: bool
     are_modules_doubtful: bool
 
 
@@ -131,8 +131,8 @@ def disagreements(own: Architecture, manifest: Architecture) -> Disagreements:
         return message if ours != theirs else None
 
     facts = [fact for fact in manifest.facts if isinstance(fact, dict)] if isinstance(manifest.facts, list) else []
-    is_doubtful = any(fact.get("key") in _COUNT_KEYS and fact.get("confidence") in ("low", UNKNOWN) for fact in facts)
-    is_doubtful |= "checkpoint" in str(manifest.evidence_gaps).lower()
+    is_uncertain = any(fact.get("key") in _COUNT_KEYS and fact.get("confidence") in ("low", UNKNOWN) for fact in facts)
+    is_uncertain |= "checkpoint" in str(manifest.evidence_gaps).lower()
     ours, theirs = classes(own), classes(manifest)
     contrasts = {n: contrast(f"classification[{n}]", ours[n], theirs[n]) for n in sorted(ours.keys() & theirs.keys())}
     is_known = isinstance(manifest.num_main_layers, int)
@@ -140,6 +140,6 @@ def disagreements(own: Architecture, manifest: Architecture) -> Disagreements:
         contrast("num_main_layers", own.num_main_layers, manifest.num_main_layers) if is_known else None,
         {layer: message for layer, message in contrasts.items() if message},
         contrast("learned_module_count", learned(own), learned(manifest)),
-        is_doubtful,
-        is_doubtful or not all(module.is_sourced for module in manifest.prediction_modules),
+        is_uncertain,
+        is_uncertain or not all(module.is_sourced for module in manifest.prediction_modules),
     )

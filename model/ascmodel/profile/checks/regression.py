@@ -92,7 +92,7 @@ def _describe(id: str, before: Set[str] | Set[int], after: Set[str] | Set[int]) 
 def against_manifest(view: Outline, manifest: Architecture) -> Iterator[Finding]:
     report, found = Reporter(2, "regression"), disagreements(view.architecture, manifest)
     if found.depth:
-        yield report("MA1", INFO if found.is_doubtful else ERROR, GLOBAL, found.depth)
+        yield report("MA1", INFO if found.is_uncertain else ERROR, GLOBAL, found.depth)
     if found.classes:
         message = tr("The manifest classifies layers {layers} otherwise.", layers=some(found.classes))
         yield report("MA2", ERROR, GLOBAL, message)

@@ -29,10 +29,9 @@ from ascmodel.formats.cpp_reader.values import (
 from ascmodel.formats.source.cpp_names import setter
 from ascmodel.formats.source.recorded import as_whole, check_outputs
 from ascmodel.i18n import tr
+from ascmodel.ir.enums import ALLOC_BUFFER, ALLOC_QUEUE
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.symbols import product
-
-_BUFFER, _QUEUE = 3, 4
 
 
 class CppOp(Native):
@@ -298,10 +297,10 @@ class CppOutput(OpPart):
         return True
 
     def TQue(self, position: Any, depth: Any, count: Any) -> "CppOutput":
-        return self._bind(position, _QUEUE, "que", {"depth": depth, "buf_num": count})
+        return self._bind(position, ALLOC_QUEUE, "que", {"depth": depth, "buf_num": count})
 
     def TBuf(self, position: Any) -> "CppOutput":
-        return self._bind(position, _BUFFER, "buf", {})
+        return self._bind(position, ALLOC_BUFFER, "buf", {})
 
     def Use(self, other: Any) -> "CppOutput":
         used = expect(other, CppOutput, "AscOpOutput").tensor
@@ -314,7 +313,7 @@ class CppOutput(OpPart):
     @property
     def is_bound(self) -> bool:
         has_id = self.tensor["que"]["id"] != -1 or self.tensor["buf"]["id"] != -1
-        return self.tensor["mem"]["alloc_type"] in (_BUFFER, _QUEUE) and has_id
+        return self.tensor["mem"]["alloc_type"] in (ALLOC_BUFFER, ALLOC_QUEUE) and has_id
 
     def _bind(self, position: Any, alloc_type: int, container: str, fields: dict[str, Any]) -> "CppOutput":
         graph, tensor = expect(self.op.graph, GraphRecord, "AscGraph"), self.tensor
