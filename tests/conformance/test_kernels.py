@@ -119,7 +119,8 @@ def test_a_divisor_follows_and_an_unedited_file_stays_as_it_is(name, less, count
 
 @pytest.mark.parametrize(("name", "code"), [("sm1", "extent"), ("sm2", "layout"), ("sm3", "dtype"), ("sm4", "extent")])
 def test_graphs_that_do_not_fit_each_other_are_found(name, code):
-    assert f"buffer-{code}" in alarms(load(REPORTS / "between-inner-graphs" / f"{name}.ascg"))
+    findings = load(REPORTS / "between-inner-graphs" / f"{name}.ascg").graph_findings()
+    assert f"buffer-{code}" in [found.code for found in findings if found.severity is Severity.ERROR]
 
 
 def test_no_script_has_findings_between_its_graphs():

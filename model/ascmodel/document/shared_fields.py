@@ -10,6 +10,7 @@ from ascmodel.analysis.inference import intent_of
 from ascmodel.document.fields import Field
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.nodes import start
+from ascmodel.document.questions import Proposal, Question
 from ascmodel.document.view_fields import ViewForm
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
@@ -23,6 +24,7 @@ _Pick = Callable[[NodeForm], Sequence[Field]]
 class SharedForm:
     def __init__(self, analysis: Analysis, node_ids: Collection[int]) -> None:
         self._analysis, self._node_ids = analysis, sorted(node_ids)
+        self._chosen = set(node_ids)
         kinds: dict[object, int] = {}
         for key in self._node_ids:
             kinds.setdefault((intent_of(analysis.graph.nodes[key]), analysis.views(key)), key)
@@ -62,6 +64,16 @@ class SharedForm:
         common = (key for table in tables[:1] for key in table if all(key in other for other in tables))
         return [self._field(pick, [table[key] for table in tables]) for key in common]
 
+    def _settled(self, proposal: Proposal) -> Edit:
+        """A question gets the first answer that changes no input of a node that is not selected."""
+        analysis, chosen = self._analysis, self._chosen
+        edits = [each.edit for each in proposal.answers.values()] if isinstance(proposal, Question) else [proposal]
+        *parts, last = (edit if isinstance(edit, Edit) else edit.edits[analysis.index] for edit in edits)
+        consumers = analysis.wiring.consumers
+        return next(
+            (part for part in parts if all(consumers[key] <= chosen for key in part.nodes.keys() - chosen)), last
+        )
+
     def _field(self, pick: _Pick, fields: list[Field]) -> Field:
         first, is_mixed = fields[0], len({field.text for field in fields}) > 1
 
@@ -69,8 +81,8 @@ class SharedForm:
             draft = start(self._analysis)
             for key in self._node_ids:
                 own = next(field for field in pick(NodeForm(self._analysis, key)) if field.label == first.label)
-                if own.write and isinstance(edit := own.write(text), Edit):
-                    draft.take(edit)
+                if own.write:
+                    draft.take(self._settled(own.write(text)))
             return draft.edit(tr("Change {field} of {count} nodes", field=first.label, count=len(self._node_ids)))
 
         shown = replace(first, text="", placeholder=tr("mixed")) if is_mixed else first

@@ -7,15 +7,19 @@ from msgspec.structs import replace
 
 from ascmodel.document.fields import Field, axes_field, formula_field
 from ascmodel.document.node_fields import NodeForm
+from ascmodel.document.nodes import start
+from ascmodel.document.questions import Answer, Proposal, Question
 from ascmodel.i18n import tr
+from ascmodel.ir.document_edit import widened
 from ascmodel.ir.dtypes import CODES, NAMES, dtype_name
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Access, PerAxis
 from ascmodel.ir.view import NO_PIN
-from ascmodel.ops.access import generalise, lift_access
+from ascmodel.names import some
+from ascmodel.ops.access import generalise, lift_access, reordered
 from ascmodel.ops.derivation import derive
 from ascmodel.ops.families.buffers import Accessor
-from ascmodel.symbols import ONE, ZERO, Expr
+from ascmodel.symbols import ONE, ZERO, Expr, at_most
 
 Column = Literal["repeats", "strides"]
 
@@ -136,35 +140,75 @@ class ViewForm:
         return replace(field, is_pin=True, hold=None if given else partial(write, values[position]))
 
     def _per_axis(self, label: str, key: str, axis: int, derived: Expr | None) -> Field:
-        data = self._own_data(axis, None) if key == "extents" else None
-        given = dict(getattr(data._access if data else self._access, key, ())).get(axis)
+        data = self._data(axis) if key == "extents" else None
+        is_weight = data is not None and data.view.extents[axis] is ONE
+        given = dict(getattr(data._access if data and not self._access else self._access, key, ())).get(axis)
 
-        def write(value: Expr | None) -> Edit:
-            if key == "extents" and (data := self._own_data(axis, value)):
-                return data.set_extent(label, axis, value)
-            access = self._present()
-            changes = {key: _with(getattr(access, key), axis, value)}
-            if key == "extents" and (whole := self._buffer_extent(axis)):
-                # Reading less of a buffer does not move its rows closer together.
-                kept = dict(access.parent).get(axis, whole)
-                changes["parent"] = _with(access.parent, axis, kept if value or kept is not whole else None)
-            return self._set_access(label, replace(access, **changes))
+        def write(value: Expr | None) -> Proposal:
+            if (
+                data
+                and (is_weight or value is ONE)
+                and all(each._is_plain_load(data, axis) for each in data._readers())
+            ):
+                return data._with_loads(label, axis, value) if is_weight else self._as_weight(label, data, axis)
+            return self._set_entry(label, key, axis, value)
 
         return formula_field(self._header, label, given or derived, write, is_given=given is not None)
 
-    def set_extent(self, label: str, axis: int, value: Expr | None) -> Edit:
+    def _set_entry(self, label: str, key: str, axis: int, value: Expr | None) -> Edit:
         access = self._present()
-        return self._set_access(label, replace(access, extents=_with(access.extents, axis, value)))
+        changes = {key: _with(getattr(access, key), axis, value)}
+        if key == "extents" and (whole := self._buffer_extent(axis)):
+            # Reading less of a buffer does not move its rows closer together.
+            kept = dict(access.parent).get(axis, whole)
+            changes["parent"] = _with(access.parent, axis, kept if value or kept is not whole else None)
+        return self._set_access(label, replace(access, **changes))
 
-    def _own_data(self, axis: int, value: Expr | None) -> "ViewForm | None":
-        """A repeat of 1 makes a weight, not a slice. It goes on the Data, if only this Load follows that."""
-        form, context = self._form, self._form.context
-        source, tensor = next(iter(form.node.inputs), None), context.tensor(0)
-        if not (source and tensor and context.family.is_load and tensor.family.is_input) or self._access:
-            return None
-        is_alone = form.analysis.wiring.consumers[source.node] == {form.node_id} and context.offset is ZERO
-        is_weight = axis in tensor.view.axes and ONE in (value, tensor.view.extents.get(axis))
-        return ViewForm(NodeForm(form.analysis, source.node), 0) if is_alone and is_weight else None
+    def _readers(self) -> list["ViewForm"]:
+        analysis = self._form.analysis
+        return [ViewForm(NodeForm(analysis, key), 0) for key in sorted(analysis.wiring.consumers[self._form.node_id])]
+
+    def _data(self, axis: int) -> "ViewForm | None":
+        """A Load's Data, if that has the axis."""
+        form, tensor = self._form, self._form.context.tensor(0)
+        is_read = tensor and form.family.is_load and tensor.family.is_input and axis in tensor.view.extents
+        return (
+            ViewForm(NodeForm(form.analysis, source.node), 0) if is_read and (source := form.node.inputs[0]) else None
+        )
+
+    def _is_plain_load(self, data: "ViewForm", axis: int) -> bool:
+        """Whether its addresses follow from the shape of the Data."""
+        context, access = self._form.context, self._access or Access()
+        if not context.family.is_load or access.strides or self._form.node.is_pinned or axis not in self.view.extents:
+            return False
+        # An offset within the innermost row holds whatever becomes of another axis.
+        inner = reordered(data.view.axes, data._access.order if data._access else ())[-1]
+        return context.offset is ZERO or (inner != axis and bool(at_most(context.offset + 1, data.view.extents[inner])))
+
+    def _as_weight(self, label: str, data: "ViewForm", axis: int) -> Proposal:
+        """A repeat of 1 makes a weight, not a slice. But other Loads may need all of the Data."""
+        whole, form = data._with_loads(label, axis, ONE), self._form
+        others = [each._form for each in data._readers() if each.view.extents[axis] is not ONE]
+        if not (names := [other.node.name for other in others if other.node_id != form.node_id]):
+            return whole
+        name, index = data._form.node.name, form.analysis.index
+        answers = {
+            "data": Answer(tr("Change the Data and all its Loads"), widened(whole, index)),
+            "load": Answer(tr("Read a slice here"), widened(self._set_entry(label, "extents", axis, ONE), index)),
+        }
+        return Question(tr("{data} is also read by {loads}.", data=name, loads=some(names)), (), answers)
+
+    def _with_loads(self, label: str, axis: int, value: Expr | None) -> Edit:
+        """A Data gets this extent, and its Loads read all of it."""
+        draft, access = start(self._form.analysis), self._present()
+        draft.take(edit := self._set_access(label, replace(access, extents=_with(access.extents, axis, value))))
+        for load in self._readers():
+            if own := load._access:
+                own = replace(own, extents=_with(own.extents, axis, value), parent=_with(own.parent, axis, None))
+                # One that is left with nothing of its own follows the Data again.
+                follows = _is_only_on(own, axis) and _is_only_on(access, axis)
+                draft.take(load._form.set_params(label, access=None if follows else own))
+        return draft.edit(edit.label)
 
     def _buffer_extent(self, axis: int) -> Expr | None:
         context = self._form.context
@@ -182,6 +226,11 @@ class ViewForm:
         while pins and pins[-1] == NO_PIN and not counts_outputs:
             pins.pop()
         return self._form.update(label, pins=tuple(pins))
+
+
+def _is_only_on(access: Access, axis: int) -> bool:
+    """It departs from a plain walk in nothing but this extent."""
+    return replace(access, extents=_with(access.extents, axis, None)) == Access()
 
 
 def _with(pairs: PerAxis, axis: int, value: Expr | None) -> PerAxis:

@@ -57,6 +57,33 @@ def test_a_repeat_of_1_on_a_load_shapes_its_data():
         assert shape(document, "x") == shape(document, "a") == expected
 
 
+def test_a_load_that_is_a_slice_on_another_axis_shapes_its_data_too():
+    document = finish(start((4, 6, 8)).abs("n", "a"))
+    write(document, ViewForm(form(document, "a"), 0).rows()[2][1], "Repeat", "5")
+    for text, expected, strides in (("1", ["4", "1", "8"], [8, 0, 1]), ("", ["4", "6", "8"], [48, 8, 1])):
+        write(document, ViewForm(form(document, "a"), 0).rows()[1][1], "Repeat", text)
+        assert (shape(document, "x"), shape(document, "a")) == (expected, [*expected[:2], "5"])
+        assert [stride.integer for stride in ViewForm(form(document, "a"), 0).view.strides] == strides
+
+
+def test_a_repeat_of_1_asks_where_the_data_has_other_loads():
+    document = finish(start((4, 6)).load("b", "x").add("n", "a", "b"))
+    question = ViewForm(form(document, "a"), 0).rows()[1][1][0].write("1")
+    for answer, data, stride in (("data", ["4", "1"], 1), ("load", ["4", "6"], 6)):
+        undo, _ = document.change(question.answers[answer].edit)
+        assert shape(document, "x") == shape(document, "b") == data
+        assert ViewForm(form(document, "a"), 0).view.strides[0].integer == stride
+        document.change(undo)
+
+
+@pytest.mark.parametrize(("names", "data"), [("abc", ["4", "1"]), ("ab", ["4", "6"])])
+def test_it_shapes_the_data_if_all_its_loads_are_selected(names, data):
+    document = finish(start((4, 6)).load("b", "x").load("c", "x").add("n", "a", "b"))
+    keys = [document.graphs[0].find(name) for name in names]
+    write(document, SharedForm(document.analysis(), keys).rows()[1][1], "Repeat", "1")
+    assert [shape(document, name) for name in "xabc"] == [data, ["4", "1"], ["4", "1"], data]
+
+
 def test_several_nodes_are_edited_at_once():
     document = finish(start((4, 6)).data("w").load("b", "w").add("n", "a", "b"))
     keys = [document.graphs[0].find(name) for name in "xw"]

@@ -42,6 +42,17 @@ def assert_alike(document, wanted, sizes=None):
         "N * x - x.sum(-1, keepdim=True)",
         "x.logsumexp(-1) - math.log(N)",
         "x.softmax(-1) * 0.9 + 0.1 / N",
+        "x * N ** 1.5",
+        "x * N ** -0.25",
+        "x * math.sqrt(2 / N)",
+        "x * math.log2(N)",
+        "torch.exp(x * (-math.log(10000) / N))",
+        "torch.sin(x * (2 * math.pi / N))",
+        "x - (N - 1) / 2",
+        "x / (N + 1)",
+        "x / (12 * N)",
+        "x.sum(-1) / (N * (N - 1))",
+        "torch.roll(x, 3, -1)",
     ],
 )
 def test_a_constant_that_may_depend_on_the_size_is_asked_about(body):
@@ -50,6 +61,65 @@ def test_a_constant_that_may_depend_on_the_size_is_asked_about(body):
         assign(document, "z1=27")
     assign(document, "z1=27:follow")
     assert_alike(document, kernel(body, n=27))
+
+
+@pytest.mark.parametrize(
+    ("body", "n"),
+    [("x * N ** -0.5", 4), ("x * N ** 0.5", 4), ("x / N", 2), ("x.sum(-1) / (2 * N)", 5), ("x.sum(-1) / N ** 2", 4)],
+)
+def test_so_is_a_round_one_that_scales(body, n):
+    document = kernel(body, n=n)
+    with pytest.raises(Refusal, match="would become"):
+        assign(document, "z1=9")
+    assign(document, "z1=9:follow")
+    assert_alike(document, kernel(body, n=9))
+
+
+def test_a_root_that_has_been_through_size_1_is_not_left_behind_in_silence():
+    document = kernel("x * N ** -0.5")
+    assign(document, "z1=1:follow")
+    with pytest.raises(Refusal, match="any power"):
+        assign(document, "z1=9:follow")
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_small_numbers_that_are_no_factor_raise_no_question(n):
+    assert assign(kernel("F.gelu(x + 0.5) + 1 / (x - 2) + x ** 2 + 1", n=n), "z1=27") == []
+
+
+@pytest.mark.parametrize("n", [8, 32, 64, 128, 256, 1024])
+def test_nor_do_ranges_and_constants_of_their_own(n):
+    body = "(x / 255 + x * 127 / 65504 + x * math.pi + x * 1.702 + x / 0.9 + x * math.log(2)).sum(-1) + 1e-5"
+    assert assign(kernel(body, n=n), "z1=27") == []
+
+
+@pytest.mark.parametrize(
+    ("body", "axis", "size", "n"),
+    [
+        ("x.reshape(5, N // 2, 2).mean(-1)", "z1", 14, 28),
+        ("x.reshape(5, 12, N // 12).amax(-1)", "z2", 3, 36),
+        ("x.reshape(5, N // 6, 3, 2).mean(2)", "z1", 5, 30),
+    ],
+)
+def test_a_row_that_is_pooled_follows_its_parts(body, axis, size, n):
+    document = kernel(body)
+    assert assign(document, f"{axis}={size}") == []
+    assert_alike(document, kernel(body, n=n))
+
+
+@pytest.mark.parametrize("assignment", ["z1=5", "z2=9"])
+def test_every_second_of_an_odd_count_is_asked_about(assignment):
+    document = kernel("x[:, ::2]", n=7)
+    with pytest.raises(Refusal, match="would become"):
+        assign(document, assignment)
+    assign(document, f"{assignment}:follow")
+    assert_alike(document, kernel("x[:, ::2]", n=9))
+
+
+def test_padding_keeps_its_width():
+    document = kernel("F.pad(x, (2, 2))")
+    assign(document, "z1=32:follow")
+    assert_alike(document, kernel("F.pad(x, (2, 2))", n=28))
 
 
 @pytest.mark.parametrize("n", [8, 24, 128, 768, 1000])

@@ -32,6 +32,8 @@ def copy_of(sizes, dtype="float32"):
         (copy_of([6, 7]), [("buffer-extent", "error")]),
         (copy_of([4, 7]), [("buffer-extent", "warning")]),
         (copy_of(["n", 7]), [("buffer-extent", "warning")]),
+        (copy_of([5, 6]), [("buffer-extent", "error")]),
+        (copy_of([5, "n"]), [("buffer-extent", "error")]),
         (copy_of([7, 5]), [("buffer-layout", "warning")]),
     ],
 )

@@ -108,7 +108,9 @@ def _check_written(links: Links, buffer: SharedBuffer) -> Found:
     for ref in loads:
         values = _sides(kernel, writer, ref)
         fits = [at_most(_end(kernel, ref), end) for end in ends]
-        if True not in fits or (links.is_injective(ref) and at_most(_count(kernel.view(ref)), written) is False):
+        if len(buffer.stores) == 1 and (finding := _other_rows(links, writer, ref)):
+            yield ref, finding
+        elif True not in fits or (links.is_injective(ref) and at_most(_count(kernel.view(ref)), written) is False):
             message = tr("It reads {read}, but {other} writes only {written}. Make the sizes agree.", **values)
             yield ref, Finding("buffer-extent", Severity.WARNING if None in fits else Severity.ERROR, message)
         elif reads_less and (reduced := _still_twin(links, writer, ref)):
@@ -153,7 +155,9 @@ def _check_input(links: Links, buffer: SharedBuffer) -> Found:
     for ref, count in whole.items():
         if count is not usual and links.dims(ref):
             other = next(each for each in whole if whole[each] is usual)
-            if other.graph != ref.graph and not (at_most(count, whole[other]) and at_most(whole[other], count)):
+            if other.graph != ref.graph and (finding := _other_rows(links, other, ref)):
+                yield ref, finding
+            elif other.graph != ref.graph and not (at_most(count, whole[other]) and at_most(whole[other], count)):
                 message = tr(
                     "It reads {read} of an input that {other} reads as {usual}. Check the sizes.",
                     read=listed(kernel.view(ref).repeats),
@@ -161,6 +165,26 @@ def _check_input(links: Links, buffer: SharedBuffer) -> Found:
                     usual=listed(kernel.view(other).repeats),
                 )
                 yield ref, Finding("buffer-extent", Severity.WARNING, message)
+
+
+def _other_rows(links: Links, first: NodeRef, load: NodeRef) -> Finding | None:
+    """Both take the buffer as so many whole rows, but of different lengths. Two symbols may yet be equal."""
+    kernel, walks = links.kernel, (links.dims(first), links.dims(load))
+    if not all(len(walk) > 1 and is_dense(walk) for walk in walks) or _offset(kernel, first) is not _offset(
+        kernel, load
+    ):
+        return None
+    ours, theirs = (walk[-1] for walk in walks)
+    rows = [kernel.header(dim.graph).resolve(dim.stride) for dim in (ours, theirs)]
+    if ours.length != theirs.length or ours.low == theirs.low or all(row.symbols for row in rows):
+        return None
+    message = tr(
+        "It reads rows of {length}, but {other} has rows of {given} in the same memory. Make the sizes agree.",
+        length=rows[1],
+        other=kernel.title(first),
+        given=rows[0],
+    )
+    return Finding("buffer-extent", Severity.ERROR, message)
 
 
 def _covers_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:

@@ -90,6 +90,12 @@ def is_scaling(kernel: Kernel, constant: Constant) -> bool:
     return op == "Mul" or (op in _DIVISIONS and constant.port == 1)
 
 
+def scaled_sums(kernel: Kernel, constant: Constant) -> list[NodeRef]:
+    """The Sums whose result it multiplies or divides."""
+    scaled = kernel.source(constant.user, 1 - constant.port) if is_scaling(kernel, constant) else None
+    return list(_sums_behind(kernel, scaled))
+
+
 def _path_to_scalar(kernel: Kernel, ref: NodeRef | None) -> tuple[NodeRef, ...]:
     path: list[NodeRef] = []
     while ref and len(path) < MAX_PATH:
@@ -127,8 +133,7 @@ def factors_of(kernel: Kernel, total: NodeRef) -> tuple[Factor, ...]:
 
 def as_divisor(kernel: Kernel, constant: Constant) -> Count | None:
     user, port, path, written = constant
-    sums = list(_sums_behind(kernel, kernel.source(user, 1 - port))) if is_scaling(kernel, constant) else ()
-    if not sums:
+    if not (sums := scaled_sums(kernel, constant)):
         return None
     factors = tuple(factor for total in sums for factor in factors_of(kernel, total))[:8]
     power = (-1) ** ((kernel.node(user).op == "Mul") + sum(kernel.node(ref).op == "Reciprocal" for ref in path))

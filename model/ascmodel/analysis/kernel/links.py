@@ -186,18 +186,27 @@ class Links:
 
 
 def side_by_side(left: tuple[Dim, ...], right: tuple[Dim, ...]) -> Iterator[Link]:
-    ours, theirs = [{1, *[dim.low for dim in walk], *[dim.high for dim in walk]} for walk in (left, right)]
+    ends = _ends(left), _ends(right)
+    ours, theirs = {1, *[dim.low for dim in left], *ends[0]}, {1, *[dim.low for dim in right], *ends[1]}
     cuts, end = sorted(ours & theirs), max(ours | theirs)
     # An axis of size 1 covers nothing. It pairs with another in its place, or else joins a stretch beside it.
     units = {dim.low for dim in left if dim.low == dim.high} & {dim.low for dim in right if dim.low == dim.high}
     stretches: defaultdict[tuple[int, bool], tuple[list[Dim], list[Dim]]] = defaultdict(lambda: ([], []))
     for side, walk in enumerate((left, right)):
-        for dim in walk:
+        for dim, high in zip(walk, ends[side], strict=True):
             is_unit = dim.low == dim.high
             is_paired = is_unit and dim.low in units
             is_outward = is_unit and not is_paired and (dim.low == 1 or (dim.low < end and not dim.is_inward))
-            stretches[bisect_left(cuts, dim.high + is_outward), is_paired][side].append(dim)
+            stretches[bisect_left(cuts, high + is_outward), is_paired][side].append(dim)
     return (Link(tuple(first), tuple(second)) for first, second in stretches.values() if first and second)
+
+
+def _ends(walk: tuple[Dim, ...]) -> list[int]:
+    """The last step of a row may point past its end, as for every second of 7 elements."""
+    ends = [
+        outer.low if dim.low < outer.low < dim.high < outer.low + dim.low else dim.high for dim, outer in pairwise(walk)
+    ]
+    return ends + [dim.high for dim in walk[-1:]]
 
 
 def _groups(sets: Iterable[list[T]]) -> dict[T, list[T]]:

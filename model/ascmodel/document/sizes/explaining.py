@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence, Set
+from enum import IntEnum
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -18,6 +19,10 @@ def _power(power: float) -> CountRule:
     return CountRule(f"{{n}}**{power}", lambda n: n**power, isinstance(power, int))
 
 
+def _reciprocal(rule: CountRule) -> CountRule:
+    return CountRule(f"1/{rule.text}", lambda n: 1 / rule.function(n), rule.is_rational)
+
+
 _LESS_ONE = DIVISORS[1, 1], DIVISORS[1, -1]
 _ROOTS = CountRule("sqrt({n})", math.sqrt, False), CountRule("1/sqrt({n})", lambda n: n**-0.5, False)
 _LOG = CountRule("log({n})", math.log, False)
@@ -28,20 +33,25 @@ _NEAR_A_SUM = (
     CountRule("{n}/({n} - 1)", lambda n: n / (n - 1)),
     CountRule("({n} - 1)/{n}", lambda n: (n - 1) / n),
 )
-_RARE = (
-    *map(_power, (2, -2, 1.5, -1.5, 0.25, -0.25, 3, -3)),
-    *_NEAR_A_SUM,
+_USUAL = _PLAIN, _PLAIN + _NEAR_A_SUM
+_SQUARES = _power(2), _power(-2)
+_OTHERS = (
     CountRule("({n} + 1)", lambda n: n + 1),
-    CountRule("1/({n} + 1)", lambda n: 1 / (n + 1)),
-    CountRule("({n} - 1)/2", lambda n: (n - 1) / 2),
-    CountRule("2/({n} - 1)", lambda n: 2 / (n - 1)),
-    CountRule("{n}*({n} - 1)/2", lambda n: n * (n - 1) / 2),
-    CountRule("{n}*({n} + 1)/2", lambda n: n * (n + 1) / 2),
-    CountRule("1/({n}*({n} - 1))", lambda n: 1 / (n * (n - 1))),
+    CountRule("(1 + 1/{n})", lambda n: 1 + 1 / n),
+    CountRule("(({n} - 1)/2)", lambda n: (n - 1) / 2),
+    CountRule("({n}*({n} - 1))", lambda n: n * (n - 1)),
+    CountRule("({n}*({n} - 1)/2)", lambda n: n * (n - 1) / 2),
+    CountRule("({n}*({n} + 1)/2)", lambda n: n * (n + 1) / 2),
     CountRule("sqrt({n} - 1)", lambda n: (n - 1) ** 0.5, False),
-    CountRule("1/sqrt({n} - 1)", lambda n: (n - 1) ** -0.5, False),
-    CountRule("1/log({n})", lambda n: 1 / math.log(n), False),
     CountRule("sqrt(log({n}))", lambda n: math.log(n) ** 0.5, False),
+    CountRule("{n}**(1/3)", lambda n: n ** (1 / 3), False),
+)
+_RARE = (
+    *_SQUARES,
+    *(_power(sign * power) for power in (1.5, 0.25, 3) for sign in (1, -1)),
+    *_NEAR_A_SUM,
+    *_OTHERS,
+    *map(_reciprocal, (*_OTHERS, _LOG)),
 )
 _FACTORS: dict[str, Fraction | float] = {
     **{each: Fraction(each) for each in ("2", "3", "4", "0.5", "0.1", "0.05", "0.02", "0.01")},
@@ -58,8 +68,19 @@ _FACTORS: dict[str, Fraction | float] = {
 }
 """Those that models put before a size: in attention, initialisers, rotary embeddings, transforms and likelihoods."""
 
-_RANGES = (127, 255, 32767, 65535)
-"""Quantising divides by the range of an integer, which is no size less one."""
+_RANGES = (127, 255, 448, 32767, 57344, 65504, 65535)
+"""Quantising scales by the range of a dtype, which owes nothing to a size."""
+_MOST_TIMES = 1024
+
+
+class Closeness(IntEnum):
+    """Of a Scalar to a Sum over the count in question."""
+
+    FAR = 0
+    NEAR = 1
+    """It works on what comes of the Sum, or scales what goes in."""
+    SCALES = 2
+    """The Sum is multiplied or divided by it."""
 
 
 class Explainer:
@@ -69,35 +90,61 @@ class Explainer:
     def __init__(self, written: Written, still: Set[int | None]) -> None:
         self._written = written
         self._size = size = None if isinstance(written.value, Expr) else abs(written.value)
-        self._is_odd = self._is_fraction = self._is_long = False
+        self._is_free = self._is_typed = self._is_fraction = self._is_long = False
         if size is not None and 1e-30 < size < 1e30:
-            plain = (round(each, 3) for each in (size, 2 * size, size / 2, 1 / size, 2 / size, 0.5 / size))
-            self._is_odd = not _is_close(size, _one_digit(size), 1e-9) and still.isdisjoint(plain)
-            self._is_fraction = bool(size % 1) and (_is_whole(6 * size) or _is_whole(8 * size))
-            self._is_long = self._is_odd and float(f"{size:.6g}") != size and not _is_known(size, still)
+            plain = [round(each, 3) for each in (size, 1 / size, 2 * size, 2 / size, size / 2, 0.5 / size)]
+            self._is_free = still.isdisjoint(plain[:2])
+            self._is_typed = _is_close(size, _one_digit(size), 1e-9) or not still.isdisjoint(plain)
+            self._is_fraction = size < 8 and bool(size % 1) and (_is_whole(6 * size) or _is_whole(8 * size))
+            self._is_long = float(f"{size:.6g}") != size and not _is_known(size, still)
 
-    def rule(self, count: Expr, *, is_near: bool) -> CountRule | None:
-        """`is_near` says that the Scalar works with a Sum of that many elements."""
-        for rule in self._candidates(count.integer or 0, is_near):
+    def rule(self, count: Expr, closeness: Closeness) -> CountRule | None:
+        for rule in self._candidates(count.integer or 0, closeness):
             is_negative = isinstance(self._written.value, float) and self._written.value < 0
             if self._written.misfit(signed := rule.negated() if is_negative else rule, count) is not None:
                 return signed
         return None
 
-    def _candidates(self, count: int, is_near: bool) -> Sequence[CountRule]:
-        usual = _PLAIN + _NEAR_A_SUM if is_near else _PLAIN
+    def _candidates(self, count: int, closeness: Closeness) -> Sequence[CountRule]:
+        """The likeliest first."""
+        usual = _USUAL[bool(closeness)]
         if (size := self._size) is None:
             return usual
         close = _plain_table(count).around(size, MOST_ERROR)
         found = close and [rule for rule in close if rule in usual]
-        # People type numbers such as 0.1 or 1/6.
-        if count <= 4 or not self._is_odd or (self._is_fraction and not is_near):
+        is_bold = closeness is Closeness.SCALES and count > 1
+        # People type numbers such as 0.1 or 1/6, and small counts explain too many.
+        is_odd = count > 4 and not self._is_typed and (closeness or not self._is_fraction)
+        if not (self._is_free and (is_bold or is_odd)):
             return found
-        for power, ratio in ((1, size / count), (-1, size * count)):
-            if abs(ratio - (factor := _one_digit(ratio))) <= MOST_ERROR * factor:
-                found = [*found, DIVISORS[0, power].times(Fraction(f"{factor:.0e}"), f"{factor:g}*")]
-        rare = close + _factor_table(count).around(size, _LONG_ERROR) if self._is_long else close
+        squares = close and [rule for rule in close if rule in _SQUARES]
+        rare = squares + _small_multiples(size, count) + (close if is_odd else [])
+        if is_bold or not 0.01 < size < 100:
+            rare += _whole_multiples(size, count)
+        if self._is_long and is_odd:
+            rare += _factor_table(count).around(size, _LONG_ERROR)
         return found + rare if rare and not _is_range(size) else found
+
+
+def _small_multiples(size: float, count: int) -> list[CountRule]:
+    """Such as 2/n or 1e-5*n."""
+    found = []
+    for power, ratio in ((1, size / count), (-1, size * count)):
+        factor = _one_digit(ratio) if ratio < 9.5 else 0
+        # Some number of tenths of a count gives too many whole numbers.
+        if abs(ratio - factor) <= MOST_ERROR * factor and (size % 1 or factor >= 1 or factor == 0.5):
+            found.append(DIVISORS[0, power].times(Fraction(f"{factor:.0e}"), f"{factor:g}*"))
+    return found
+
+
+def _whole_multiples(size: float, count: int) -> list[CountRule]:
+    """Such as 12*n or 1/(12*n)."""
+    power = 1 if size > 1 else -1
+    times = round(ratio := size**power / count)
+    if not (1 < times <= _MOST_TIMES and _is_close(ratio, times, _LONG_ERROR)):
+        return []
+    text = f"{times}*{{n}}" if power == 1 else f"1/({times}*{{n}})"
+    return [DIVISORS[0, power]._replace(text=text, factor=Fraction(times) ** power)]
 
 
 class _Table:
@@ -126,7 +173,7 @@ def _factor_table(count: int) -> _Table:
 
 @cache
 def _with_factors() -> list[CountRule]:
-    shapes = (*_PLAIN, *_LESS_ONE, _power(2), _power(-2))
+    shapes = (*_PLAIN, *_LESS_ONE, *_SQUARES)
     return [rule.times(factor, f"{text}*") for rule in shapes for text, factor in _FACTORS.items()]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 from ascmodel.analysis.kernel.count_rules import CountRule, Written
 from ascmodel.analysis.kernel.counts import (
@@ -13,9 +14,10 @@ from ascmodel.analysis.kernel.counts import (
     count_of,
     factors_of,
     is_scaling,
+    scaled_sums,
 )
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
-from ascmodel.document.sizes.explaining import Explainer
+from ascmodel.document.sizes.explaining import Closeness, Explainer
 from ascmodel.document.sizes.spreading import NewSizes
 from ascmodel.ir.dtypes import INTEGERS
 from ascmodel.ir.header import size_of
@@ -31,11 +33,18 @@ Stretch = tuple[int, tuple[int, ...]]
 """A graph, and one of its axes or some neighbouring loops."""
 
 
+class _Explained(NamedTuple):
+    explainer: Explainer
+    near: dict[Expr, CountRule]
+    anywhere: dict[Expr, CountRule]
+    """By count: the rules that hold near a Sum of so many elements, and those that need none."""
+
+
 class Guesses:
     def __init__(self, kernel: Kernel, sizes: NewSizes) -> None:
         self._kernel, self._sizes = kernel, sizes
         self._near = cache(partial(_near, kernel))
-        self._rules: dict[Written, tuple[dict[Expr, CountRule], dict[Expr, CountRule]]] = {}
+        self._rules: dict[Written, _Explained] = {}
         self._changing: dict[Expr, list[Stretch]] = {}
         self._still: set[int | None] = set()
         for graph in kernel.bodies:
@@ -57,7 +66,12 @@ class Guesses:
         is_small = size in _SMALL
         if size == 0 or (is_small and not self._may_be_a_size(constant)):
             return
-        near, anywhere = self._rules_for(constant.written)
+        explainer, near, anywhere = self._rules_for(constant.written)
+        if factors := tuple(
+            f for total in scaled_sums(self._kernel, constant) for f in factors_of(self._kernel, total)
+        ):
+            rule = self._sizes.changes(factors) and explainer.rule(count_of(self._kernel, factors), Closeness.SCALES)
+            yield from [(factors, rule)] if rule else ()
         for count, rule in near.items():
             yield from ((factors, rule) for total, factors in self._totals[count] if user in self._near(total))
         if self._kernel.node(user).op in _BOUNDS and (size or 1) < 1:
@@ -65,7 +79,7 @@ class Guesses:
         found = [(stretch, count) for count in anywhere for stretch in self._changing[count]]
         for (graph, axes), count in sorted(found, key=lambda each: (each[0][0] != user.graph, len(each[0][1]))):
             is_root_of_batch = count.integer == 4 and axes[0] in self._kernel.header(graph).loops[:-1][:1]
-            if not (is_small and (is_root_of_batch or len(axes) > 1 or self._is_in_gelu(constant))):
+            if not (is_small and (is_root_of_batch or len(axes) > 1)) and not self._is_in_gelu(constant):
                 yield tuple((graph, size_of(axis)) for axis in axes), anywhere[count]
 
     def _may_be_a_size(self, constant: Constant) -> bool:
@@ -75,15 +89,16 @@ class Guesses:
 
     def _is_in_gelu(self, constant: Constant) -> bool:
         nodes = self._kernel.analyses[constant.user.graph].graph.nodes.values()
-        return constant.written.value == 0.5 and any(node.op in ("Erf", "Tanh") for node in nodes)
+        is_usual = isinstance(value := constant.written.value, float) and round(value, 4) in (0.5, 0.7071)
+        return is_usual and any(node.op in ("Erf", "Tanh") for node in nodes)
 
-    def _rules_for(self, written: Written) -> tuple[dict[Expr, CountRule], dict[Expr, CountRule]]:
-        """By count: those that hold near a Sum, and anywhere."""
+    def _rules_for(self, written: Written) -> _Explained:
         if written not in self._rules:
             explainer = Explainer(written, self._still)
-            self._rules[written] = (
-                {count: rule for count in self._totals if (rule := explainer.rule(count, is_near=True))},
-                {count: rule for count in self._changing if (rule := explainer.rule(count, is_near=False))},
+            self._rules[written] = _Explained(
+                explainer,
+                {count: rule for count in self._totals if (rule := explainer.rule(count, Closeness.NEAR))},
+                {count: rule for count in self._changing if (rule := explainer.rule(count, Closeness.FAR))},
             )
         return self._rules[written]
 

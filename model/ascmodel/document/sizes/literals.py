@@ -5,17 +5,18 @@ A multiple of a size follows it. Any other number that may depend on the size is
 
 from collections.abc import Callable, Iterable
 from math import gcd
+from operator import eq
 
 from msgspec.structs import replace
 
 from ascmodel.analysis.kernel.kernel import NodeRef, general
-from ascmodel.analysis.kernel.links import AxisRef, Dim, Links, is_dense
+from ascmodel.analysis.kernel.links import AxisRef, Dim, Links, is_dense, side_by_side
 from ascmodel.document.sizes.spreading import NewSizes
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Access, Node, PerAxis
 from ascmodel.ir.view import Pin, View
 from ascmodel.ops.access import walk
-from ascmodel.symbols import ONE, ZERO, Expr, Kind, as_expr, floor, total
+from ascmodel.symbols import ONE, ZERO, Expr, Kind, as_expr, floor, product, total
 
 
 def has_literals(node: Node) -> bool:
@@ -71,9 +72,15 @@ class Literals:
         if old is not ONE and (times := _quotient(value, old)) is not None:
             return times * stand_in
         self.is_unclear = True
-        length, size = self._number(value), self._number(old)
-        is_share = length < size and gcd(length, size) > 1 and not value.symbols and not old.symbols
-        return floor(stand_in * value / old) if is_share else stand_in + value - old
+        ref, share, margin = AxisRef(self._ref.graph, axis), floor(stand_in * value / old), stand_in + value - old
+        if not (value.integer and old.integer and value.integer < old.integer):
+            return margin
+        parts, new = self._new.parts(ref) | {value.integer}, self._new.size(ref).integer or 0
+        if all(gcd(part, old.integer) > 1 and part * new % old.integer == 0 for part in parts):
+            return share
+        if len(parts) > 1:  # they make up the axis together, so only the longest takes the change
+            return margin if value.integer == max(parts) else value
+        return share if old.integer % value.integer == 0 else margin
 
     def _sizes(self, node: Node) -> tuple[Expr | None, ...]:
         chosen = self._kernel.family(self._ref).chosen(self._kernel.analyses[self._ref.graph].context(self._ref.node))
@@ -101,11 +108,23 @@ class Literals:
 
         access = replace(
             old,
-            extents=each(old.extents, self._extent),
+            extents=each(old.extents, lambda axis, value: self._as_read(axis, value) or self._extent(axis, value)),
             parent=each(old.parent, self._extent),
             strides=each(old.strides, self._stride),
         )
         return self._fitted(access) if old.parent or old.strides else access
+
+    def _as_read(self, axis: int, value: Expr) -> Expr | None:
+        """A Data's row of 24 that a Load walks as 12 x 2 is the product of those axes."""
+        kernel = self._kernel
+        is_open = kernel.family(self._ref).is_input and self._is_literal(value)
+        for load in kernel.consumers(self._ref) if is_open else ():
+            for link in side_by_side(self._dims, self._links.dims(load)) if kernel.family(load).is_load else ():
+                if [dim.axis for dim in link.left] == [axis] and len(link.right) > 1 and eq(*link.counts):
+                    extent = product(dim.extent for dim in link.right)
+                    if not extent.symbols.isdisjoint(self._stand_ins):
+                        return extent
+        return None
 
     def _stride(self, axis: int, value: Expr) -> Expr:
         """It depends on the axes that lie inside it in memory."""

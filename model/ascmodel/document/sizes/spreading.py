@@ -11,7 +11,7 @@ from ascmodel.analysis.kernel.links import AxisRef, Dim, Link, Links
 from ascmodel.errors import Refusal
 from ascmodel.i18n import tr
 from ascmodel.ir.header import size_of
-from ascmodel.symbols import Expr, at_most, is_whole, multiplied_out, product
+from ascmodel.symbols import ONE, Expr, at_most, floor, is_whole, multiplied_out, product
 
 _MISFITS = ("buffer-extent", "out-of-bounds")
 
@@ -23,6 +23,7 @@ class NewSizes:
         self.sizes: dict[AxisRef, Expr] = {}
         self._stand_ins = {graph: dict(links.kernel.header(graph).stand_ins) for graph in links.kernel.analyses}
         self._set(axis, size)
+        self._parts: dict[AxisRef, set[int]] = {}
         self.unclear: list[str] = []
         at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
         for link in links.links:
@@ -54,6 +55,16 @@ class NewSizes:
     def changed(self, graph: int) -> Mapping[int, Expr]:
         refs = (AxisRef(graph, axis) for axis in self._links.kernel.header(graph).by_id)
         return {ref.axis: self.sizes[ref] for ref in refs if ref in self.sizes}
+
+    def parts(self, ref: AxisRef) -> set[int]:
+        """The plain numbers that nodes state as their length along an axis, such as those of a Concat's inputs."""
+        if ref not in self._parts:
+            analysis = self._links.kernel.analyses[ref.graph]
+            stating = (key for key, node in analysis.graph.nodes.items() if node.params.access or node.params.sizes)
+            lengths = {view.extents.get(ref.axis, ONE).integer for key in stating for view in analysis.plain_views(key)}
+            size = analysis.graph.header.size(ref.axis).integer or 0
+            self._parts[ref] = {length for length in lengths if length and 1 < length < size}
+        return self._parts[ref]
 
     def title(self, ref: AxisRef) -> str:
         kernel = self._links.kernel
@@ -125,11 +136,12 @@ class NewSizes:
         )
 
     def _shift(self, link: Link) -> AxisRef | None:
-        """One side is a slice of the other, such as all rows but the first."""
+        """One side is a slice of the other, such as all rows but the first, or every second one of 7."""
         lead, other = link if self._is_moved(link.left) else link[::-1]
         for dim in self._free(other)[:1]:
             old = self._links.kernel.header(dim.graph).size(dim.axis)
-            size = old + old * (self._new(lead) - self._old(lead)) / self._old(other)
+            steps = (self._new(lead) - self._old(lead)) * lead[0].low / other[0].low
+            size = old + old * (steps if lead[0].low == other[0].low else floor(steps)) / self._old(other)
             is_possible = is_whole(size) and at_most(size, size * 0) is not True
             self.unclear.append(
                 tr("{name}: size {old} would become {new}.", name=self.title(dim.ref), old=old, new=size)
