@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFocusEvent
 
-from ascmodel.findings import Finding, Fix, Severity
+from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.profile.advice import Advice
 from ascmodel.profile.units import duration
@@ -31,7 +31,7 @@ class Conclusions(FindingRows[Advice]):
         """Qt would mark the first row, although its kernels are not selected."""
 
     def finding(self, row: Advice) -> Finding:
-        return Finding(row.code, Severity.ERROR if row.code == "coverage" else Severity.INFO, row.text)
+        return Finding(row.code, row.severity, row.text)
 
     def describe(self, row: Advice) -> str:
         return f"{row.text}\n{tr('At stake: {time}', time=duration(row.time))}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ascmodel.findings import Severity
+
 _MOST = 6
 _LEAST_SHARE = 0.01
 
@@ -16,6 +18,11 @@ class Advice(NamedTuple):
     chain: int | None = None
     """The place of the chain that it is about, among the step's chains."""
     rank: int | None = None
+
+    @property
+    def severity(self) -> Severity:
+        """Kernels that no part covers make the other figures wrong."""
+        return Severity.ERROR if self.code == "coverage" else Severity.INFO
 
 
 def ranked(advice: Iterable[Advice], whole: float) -> list[Advice]:
