@@ -111,6 +111,11 @@ class Flow:
         return self.of(REDUCE) + self.of(SOFTMAX)
 
     @cached_property
+    def softmaxes(self) -> list[int]:
+        """Also those that the compiler makes from a chain of ops, and then takes for elementwise."""
+        return [key for key, op in self.ops.items() if op.node.op == "Softmax"]
+
+    @cached_property
     def computing(self) -> list[Operation]:
         return [op for op in self.ops.values() if op.kind > WORKSPACE]
 

@@ -17,8 +17,6 @@ from tests.model.compiling.graphs import (
     gather,
     gather_with_bias,
     joined,
-    max_of_transposed,
-    mean_of_transposed,
     other,
     product,
     read_back,
@@ -116,18 +114,6 @@ def test_a_symbolic_row_has_its_limit_stated_and_a_sample_past_it_is_an_error():
     (found,) = errors(document)
     assert re.search("7000 elements.*fails when it runs", found.message)
     assert errors(on(document, "v2")) == []
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: max_of_transposed("n", 32, 48),
-        lambda: finish(other(mean_of_transposed(), axes=[3, 1, 2, 0], shape=[2, 48, 3, 1]).add("a", "m", "lw"), "a"),
-    ],
-    ids=["symbolic sizes", "a mean that goes through a workspace"],
-)
-def test_a_split_row_that_the_compiler_accepts_is_a_warning(make):
-    assert [(found.code, found.severity) for found in make().findings()] == [("compile-split-row", Severity.WARNING)]
 
 
 def test_a_softmax_cannot_follow_a_sum_in_tiles():

@@ -76,8 +76,11 @@ def _values_to_store(flow: Flow) -> set[Source]:
 
 
 def _stores(flow: Flow, key: int) -> bool:
-    """Whether it is a Store that can stay with the op that it stores. After a Concat, its offset would be lost."""
-    return flow[key].kind is STORE and (flow[key].offset is ZERO or flow.producer(key).kind is not CONCAT)
+    """Whether it is a Store that can stay with its op. A Concat would lose its offset, and a reduction its strides."""
+    if flow[key].kind is not STORE:
+        return False
+    kind = flow.producer(key).kind
+    return flow[key].offset is ZERO if kind is CONCAT else kind is GATHER or flow[key].view == flow.given(key)
 
 
 def _end_of(flow: Flow, anchor: int) -> int:

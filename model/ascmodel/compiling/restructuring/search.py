@@ -28,6 +28,7 @@ _REORDER = Rewrite(mark("Reorder the loops"), rewrites.kept_axes_first)
 _FOLD = Rewrite(mark("Fold the Transpose into strides"), rewrites.fold_transposes)
 _SLICE = Rewrite(mark("Turn the Split into Loads"), rewrites.splits_to_loads)
 _DROP = Rewrite(mark("Delete the axes of size 1"), rewrites.drop_unit_axes)
+_DIVIDE = Rewrite(mark("Use Div"), rewrites.use_div)
 _CUT = mark("Cut it into a fused kernel")
 
 REWRITES: dict[str, tuple[Rewrite, ...]] = {
@@ -35,11 +36,13 @@ REWRITES: dict[str, tuple[Rewrite, ...]] = {
     "compile-mixed-reductions": (_REORDER,),
     "compile-broadcast": (Rewrite(_REORDER.title, rewrites.expanded_axes_first),),
     "compile-row-length": (),
-    "compile-split-row": (_FOLD, _REORDER),
+    "compile-split-row": (_FOLD, _REORDER, _DIVIDE),
+    "compile-softmax-tiles": (_DIVIDE,),
+    "compile-two-phases": (),
     "compile-workspace": (Rewrite(mark("Delete the Workspace"), rewrites.skip_workspaces),),
     "compile-unit-axis": (_DROP, Rewrite(mark("Add a loop of size 1"), rewrites.add_unit_axis)),
     "compile-axis-order": (Rewrite(mark("Put the axes in the order of the loops"), rewrites.renumber_axes),),
-    "compile-softmax-axis": (_REORDER, Rewrite(mark("Use Div"), rewrites.use_div)),
+    "compile-softmax-axis": (_REORDER, _DIVIDE),
     "compile-several-concats": (Rewrite(mark("Flatten the Concats"), rewrites.flatten_concats),),
     "compile-gather-mix": (_FOLD,),
     **dict.fromkeys(("compile-concat-reduce", "compile-concat-offset"), ()),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ascmodel.compiling.flow import BROADCAST, CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
-from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, transposes
+from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, tiling, transposes
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.findings import Severity
@@ -47,19 +47,25 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     ((TRANSPOSE,), transposes.missing_order),
     ((TRANSPOSE,), transposes.branch_before_transpose),
     (_REDUCING, reductions.mixed_reductions),
-    (_REDUCING, reductions.no_outer_loop),
+    (_REDUCING, tiling.no_outer_loop),
     (_REDUCING, reductions.workspace_after_reduction),
-    (_REDUCING, reductions.row_order),
+    (_REDUCING, tiling.row_order),
+    (_REDUCING, tiling.split_row),
+    ((REDUCE,), tiling.cut_softmax),
+    ((REDUCE,), tiling.mean_in_tiles),
+    ((REDUCE,), tiling.unit_tile),
+    ((REDUCE,), reductions.store_of_second_phase),
     ((BROADCAST,), single_ops.striped_broadcast),
-    (_REDUCING, rows.row_length),
+    ((*_REDUCING, CONCAT), rows.row_length),
 )
 """Each with the kinds of op that it is about. A rule may take it that the graph passes those before it."""
 
 
 def obstacles_of(plan: SchedulerPlan) -> list[Obstacle]:
     """What is wrong with single ops, and the first thing that is wrong with the graph's structure."""
-    structural = (list(rule(plan)) for kinds, rule in _OF_THE_GRAPH if plan.flow.has(*kinds))
-    found = [*(each for rule in _OF_ONE_OP for each in rule(plan)), *next(filter(None, structural), ())]
-    if plan.flow.has(*_REDUCING) and not any(each.severity is Severity.ERROR for each in found):
-        found += list(reductions.split_row(plan)) or reductions.unit_tile(plan)
+    found = [each for rule in _OF_ONE_OP for each in rule(plan)]
+    for structural in (list(rule(plan)) for kinds, rule in _OF_THE_GRAPH if plan.flow.has(*kinds)):
+        found += structural
+        if any(each.severity is Severity.ERROR for each in structural):
+            break
     return list({(each.code, each.node, each.port): each for each in found}.values())

@@ -16,7 +16,8 @@ class Effect(StrEnum):
     BROKEN = mark("The compiler reports success, but writes a broken kernel.")
     WRONG = mark("The compiler reports success, but the kernel computes wrong values.")
     FAILS_LATER = mark("It compiles, but fails when it runs.")
-    DOUBTFUL = mark("The compiler reports success, but the values are wrong whenever it does cut that axis.")
+    WRONG_AT_TIMES = mark("The compiler reports success, but some of its tilings compute wrong values.")
+    WRONG_IF_LONG = mark("It compiles, but the values may be wrong for longer rows.")
     NONE = ""
 
 
@@ -33,4 +34,4 @@ class Obstacle(Struct, frozen=True):
 
     @property
     def severity(self) -> Severity:
-        return {Effect.NONE: Severity.INFO, Effect.DOUBTFUL: Severity.WARNING}.get(self.effect, Severity.ERROR)
+        return {Effect.NONE: Severity.INFO, Effect.WRONG_IF_LONG: Severity.WARNING}.get(self.effect, Severity.ERROR)

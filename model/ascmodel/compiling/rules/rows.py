@@ -1,34 +1,43 @@
 """The rule about rows that must fit into UB."""
 
 from collections.abc import Iterator
-from math import prod
+from typing import NamedTuple
 
+from ascmodel.compiling.flow import CONCAT
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
+from ascmodel.compiling.scheduler.candidates import TiledCandidate
 from ascmodel.compiling.scheduler.groups import TiledGroup
-from ascmodel.compiling.scheduler.memory import RowMemory
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.devices import KEPT_BACK
 from ascmodel.i18n import tr
-from ascmodel.symbols import ONE, Expr, product
+from ascmodel.symbols import Expr, product
 
-_ALIGNMENT = 8
+
+class _Row(NamedTuple):
+    candidate: TiledCandidate
+    length: Expr
+    limit: int
+    fits: bool
+    """At the samples."""
 
 
 def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    samples = plan.flow.header.samples
-    for group in plan.groups if plan.has_only_whole_rows else ():
-        if not (sizes := _row_sizes(group)):
-            continue
-        length, node = product(sizes), group.flow[group.flow.reductions[0]].origin
-        memory = RowMemory(group, plan.soc, widens=plan.widens)
-        limit = memory.longest_row(plan.device.ub_bytes - KEPT_BACK)
+    """One alternative that works is enough. Of each group, the candidate with the smallest tile counts."""
+    least = [[each for group in groups for each in plan.candidates(group)[-1:]] for groups in plan.alternatives]
+    least = [[each for each in candidates if each.row_axes] for candidates in least]
+    if not all(least):
+        return
+    alternatives = [[_row_of(plan, each) for each in candidates] for candidates in least]
+    rows = max(alternatives, key=lambda rows: (all(row.fits for row in rows), min(row.limit for row in rows)))
+    for candidate, length, limit, fits in rows:
+        flow = candidate.group.flow
+        node = flow[next(iter(flow.reductions or flow.of(CONCAT) or flow.ops))].origin
         figure = tr("Rows up to about {limit} fit on {device}.", limit=_rounded(limit), device=plan.device.title)
         advice = tr("For longer rows, give each reduction a graph of its own.")
-        least, sampled = (_padded(sizes, dict.fromkeys(length.symbols, 1) | dict(known)) for known in ({}, samples))
-        if sampled > limit:
-            shown = length.evaluate(samples) or length
+        if not fits:
+            shown = length.evaluate(flow.header.samples) or length
             cause = tr("A row of {length} elements must stay on chip, and does not fit into UB.", length=shown)
-            effect = Effect.REFUSED if least > limit else Effect.FAILS_LATER
+            effect = Effect.FAILS_LATER if plan.is_kept(candidate) else Effect.REFUSED
             yield Obstacle("compile-row-length", node, effect, cause, advice, figure=figure)
         elif length.symbols:
             cause = tr(
@@ -39,19 +48,14 @@ def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 
 def row_fits(plan: SchedulerPlan, group: TiledGroup) -> bool:
-    """With every symbol at 1, which is how the scheduler decides whether to keep the group."""
-    sizes = _row_sizes(group) or [ONE]
-    least = _padded(sizes, dict.fromkeys(product(sizes).symbols, 1))
-    return RowMemory(group, plan.soc, widens=plan.widens).bytes_for(least) <= plan.device.ub_bytes
+    return any(map(plan.is_kept, plan.candidates(group)[-1:]))
 
 
-def _row_sizes(group: TiledGroup) -> list[Expr]:
-    return [group.extent(axis) for axis in group.loops if axis in group.row_axes]
-
-
-def _padded(sizes: list[Expr], values: dict[str, int]) -> int:
-    *outer, last = (int(size.evaluate(values) or 1) for size in sizes)
-    return prod(outer) * (-(-last // _ALIGNMENT) * _ALIGNMENT if outer else last)
+def _row_of(plan: SchedulerPlan, candidate: TiledCandidate) -> _Row:
+    memories = plan.memories(candidate, plan.flow.header.samples)
+    limit = max(each.longest_row(plan.device.ub_bytes - KEPT_BACK) for each in memories)
+    length = product([candidate.group.extent(axis) for axis in candidate.row_axes])
+    return _Row(candidate, length, limit, memories[0].length <= limit)
 
 
 def _rounded(limit: int) -> str:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ascmodel.compiling.flow import CONCAT, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
+from ascmodel.compiling.scheduler.order import run_times
 from ascmodel.compiling.scheduler.passes import reduced_dims
 from ascmodel.symbols import ONE, Expr
 
 
 class TiledGroup:
-    def __init__(self, flow: Flow, *, has_whole_rows: bool = False) -> None:
-        self.flow = flow
+    def __init__(self, flow: Flow, whole: Flow, *, has_whole_rows: bool = False) -> None:
+        """`whole` is the graph that the group was made from."""
+        self.flow, self._whole = flow, whole
         self.has_whole_rows = has_whole_rows
         """The reduced axes stay whole in UB. Otherwise they are cut into tiles."""
         self.loops = flow.computing[-1].loops
@@ -34,9 +36,23 @@ class TiledGroup:
             others = others.union(transposed_axes(self.flow, key)[0])
         return [axis for axis in self.loops if axis not in others]
 
+    @cached_property
+    def walked_axes(self) -> list[int]:
+        """The reduced loops that may be cut into tiles, which one core then walks."""
+        axes = () if self.has_whole_rows else self.row_axes.difference(self._uncut())
+        return [axis for axis in self.loops if axis in axes]
+
+    @cached_property
+    def times(self) -> dict[int, int]:
+        return run_times(self.flow, {})
+
     def extent(self, axis: int) -> Expr:
-        repeats = (op.view.extents.get(axis, ONE) for op in self.flow.computing)
-        return next((repeat for repeat in repeats if repeat is not ONE), ONE)
+        return _extent(self.flow, axis)
+
+    def size(self, axis: int) -> Expr:
+        """That of the axis itself, which may be long though nothing in this group moves along it."""
+        own = self.extent(axis)
+        return _extent(self._whole, axis) if own is ONE else own
 
     def _uncut(self) -> Iterator[int]:
         flow = self.flow
@@ -44,6 +60,11 @@ class TiledGroup:
             yield from self.loops[flow.along(key) :]
         for key in flow.of(TRANSPOSE):
             yield from transposed_axes(flow, key)[2]
+
+
+def _extent(flow: Flow, axis: int) -> Expr:
+    repeats = (op.view.extents.get(axis, ONE) for op in flow.computing)
+    return next((repeat for repeat in repeats if repeat is not ONE), ONE)
 
 
 def transposed_axes(flow: Flow, key: int) -> tuple[list[int], list[int], list[int]]:

@@ -6,7 +6,6 @@ from ascmodel.compiling.flow import (
     DATA,
     ELEMENTWISE,
     LOAD,
-    SOFTMAX,
     STORE,
     TRANSPOSE,
     WORKSPACE,
@@ -105,7 +104,7 @@ def needs_whole_rows(flow: Flow) -> bool:
     """With two reductions, a Softmax, or a value that reaches one node both through a reduction and past it."""
     if len(flow.reductions) != 1:
         return bool(flow.reductions)
-    return flow.has(SOFTMAX) or _is_passed(flow, flow.reductions[0])
+    return bool(flow.softmaxes) or _is_passed(flow, flow.reductions[0])
 
 
 def _is_passed(flow: Flow, reduction: int) -> bool:

@@ -1,216 +1,186 @@
-"""How much UB one row of a whole-row group takes: which values share a queue or a buffer, and what each needs."""
+"""How much UB a candidate takes at least: which values share a queue or a buffer."""
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf
 
-from ascmodel.compiling.flow import BROADCAST, GATHER, LOAD, OUTPUT, REDUCE, SCALAR, SOFTMAX, STORE, Flow, stride_on
-from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.compiling.flow import GATHER, LOAD, REDUCE, SOFTMAX, STORE
+from ascmodel.compiling.scheduler.candidates import TiledCandidate
+from ascmodel.compiling.scheduler.functions import ARITHMETIC, COMPARISONS
+from ascmodel.compiling.scheduler.sizes import RowBytes, TileSizes
+from ascmodel.compiling.scheduler.tiles import TileOps, spread_loads
 from ascmodel.devices import GATHER_CACHE, LEAST_TEMPORARY
-from ascmodel.ir.dtypes import dtype_bits
-from ascmodel.ir.vectors import BLOCK_BYTES
-from ascmodel.ops.catalogue import CATALOGUE
-from ascmodel.symbols import ONE, ZERO
+from ascmodel.ir.view import View
+from ascmodel.symbols import ONE
 
 TILES_IN_UB = 4
 """The least that any candidate needs: two for its input and two for its output."""
-_GATHER_TEMPORARY = 80 * 1024
 
-_ARITHMETIC = "Abs Exp Ln Sqrt Neg Relu Div Sub Add Mul Minimum Maximum LeakyRelu LogicalOr"
-_COMPARISONS = "Eq Ne Gt Ge Lt Le Where Select"
-_IN_PLACE = frozenset(f"{_ARITHMETIC} Rsqrt Reciprocal LogicalNot LogicalAnd Axpy".split())
-_IN_REGISTERS = frozenset(f"{_ARITHMETIC} {_COMPARISONS} TrueDiv BitwiseNot Cast".split())
-"""On v2, neighbours among these run as one function, and the values between them take no UB."""
-_WITHOUT_TEMPORARY = {
-    "v1": frozenset(["Add", "Mul", "Exp", "Ln", "Sqrt", "Neg", "Relu", "Minimum", "Maximum", "LeakyRelu", "Nop"]),
-    "v2": _IN_REGISTERS | {"Broadcast", "Rsqrt", "Reciprocal", "Sigmoid", "Erf", "Tanh", "Gelu", "Sign", "Floor"},
-}
-_WITH_MASKS = frozenset(f"{_COMPARISONS} Gather".split())
+_IN_PLACE = {"v1": ARITHMETIC | {"Rsqrt", "Reciprocal", "LogicalNot", "LogicalAnd", "Axpy"}}
+_IN_PLACE["v2"] = _IN_PLACE["v1"] | {"TrueDiv"}
+_WITH_MASKS = COMPARISONS | {"Where", "Select", "Gather"}
+_MOST_ALTERNATING = 2
 
 
 @dataclass(eq=False)
 class _Tenant:
     """Values that lie in one place: one that is overwritten in place, or the Loads that feed one op."""
 
-    start: float
+    first: int
+    """The op that makes the first value."""
+    start: int
     end: float
-    width: int
-    """Bytes for each element of the row; 0 for a value that is not as long as a row."""
+    """Infinite if the place is never used again."""
+    size: RowBytes
+    is_large: bool
+    """It is long along every axis in UB."""
     queue: str = ""
     """`in`, `out`, or none."""
     copies: int = 1
+    needs_own: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class _Slot:
-    tenants: list[_Tenant] = field(default_factory=list)
-    """In the order of their starts. None outlives the start of the next."""
-    least: int = BLOCK_BYTES
-    width: int = 0
-    last_queued: float = -inf
+    sizes: set[RowBytes] = field(default_factory=set)
+    end: float = -1
+    is_large: bool = False
+    copies: int = 1
+    has_guests: bool = False
+    """It holds a value that is not queued."""
+    queued: list[int] = field(default_factory=list)
 
     def add(self, tenant: _Tenant) -> None:
-        insort(self.tenants, tenant, key=lambda each: each.start)
-        self.width = max(self.width, tenant.width)
-        self.last_queued = max(self.last_queued, tenant.start if tenant.queue else -inf)
+        self.sizes.add(tenant.size)
+        self.end, self.copies = max(self.end, tenant.end), max(self.copies, tenant.copies)
+        self.is_large |= tenant.is_large
+        self.has_guests |= not tenant.queue
+        self.queued += [tenant.first] if tenant.queue else []
 
     def is_free_for(self, new: _Tenant) -> bool:
-        earlier = bisect_right(self.tenants, new.end, key=lambda each: each.start)
-        return self.last_queued <= new.end and (not earlier or self.tenants[earlier - 1].end < new.start)
+        return self.end < new.start and (new.end < inf or not (self.has_guests or new.queue))
 
 
-class RowMemory:
-    def __init__(self, group: TiledGroup, soc: str, *, widens: bool) -> None:
-        """With `widens`, values of 16-bit floats are computed in float32."""
-        self._group, self._flow, self._soc, self._widens = group, group.flow, soc, widens
-        self._is_padded = self._pads_each_element()
-        self._times = self._schedule()
-        slots = self._allocate(self._tenants())
-        self._needs = [(max(tenant.copies for tenant in slot.tenants), slot.least, slot.width) for slot in slots]
-        has_masks = any(op.node.op in _WITH_MASKS for op in self._flow.computing)
-        self._fixed = LEAST_TEMPORARY * (len(self._flow.of(REDUCE)) + has_masks) + BLOCK_BYTES
-        self._fixed += GATHER_CACHE * self._flow.has(GATHER)
-        # A reduction that has nothing left to reduce still gets a buffer of its own for a whole row.
-        self._needs += [(1, 0, 4) for key in self._flow.of(REDUCE) if not group.reduced[key]]
+class TileMemory:
+    def __init__(self, ops: TileOps, values: Mapping[str, int]) -> None:
+        self._ops, self._flow, self._sizes = ops, ops.flow, TileSizes(ops, values)
+        self.times = ops.times
+        self.length = self._sizes.length
+        """The elements of a row: of all the axes that lie whole in UB."""
+        in_tiles = () if ops.candidate.group.has_whole_rows else self._flow.reductions
+        self._reuse_ends = min((ops.times[key] for key in in_tiles), default=inf)
+        self._slots = self._allocate(self._tenants())
+        partial = map(self._sizes.of_partial_result, self._flow.of(REDUCE))
+        self._slots += [_Slot({size, RowBytes(LEAST_TEMPORARY)}) for size in partial]
+        has_masks = any(op.node.op in _WITH_MASKS and key not in ops.functions for key, op in self._flow.ops.items())
+        self._fixed = LEAST_TEMPORARY * has_masks + GATHER_CACHE * self._flow.has(GATHER)
 
     def bytes_for(self, length: int) -> int:
-        return self._fixed + sum(copies * max(least, width * length) for copies, least, width in self._needs)
+        return self._fixed + int(sum(slot.copies * max(size.at(length) for size in slot.sizes) for slot in self._slots))
 
     def longest_row(self, ub_bytes: int) -> int:
         return max(bisect_right(range(ub_bytes), ub_bytes, key=self.bytes_for) - 1, 0)
 
-    def _pads_each_element(self) -> bool:
-        """Each element takes a whole block where rows do not lie along the last loop, or, on v1, are strided."""
-        flow, last = self._flow, self._group.loops[-1]
-        steps = (stride_on(flow[key].view, last).integer for key in flow.of(LOAD) + flow.of(STORE))
-        return last not in self._group.row_axes or (self._soc == "v1" and any(s not in (None, 0, 1) for s in steps))
-
-    def _width(self, key: int) -> int:
-        op = self._flow[key]
-        extents = op.view.extents
-        if any(extents.get(axis, ONE) is ONE for axis in self._group.row_axes):
-            return 0
-        width = max(dtype_bits(op.view.dtype) // 8, 1)
-        is_widened = self._widens and width == 2 and op.kind is not LOAD and not self._is_stored(key)
-        return BLOCK_BYTES if self._is_padded else 4 if is_widened else width
-
-    def _is_stored(self, key: int) -> bool:
-        return any(self._flow[reader].kind is STORE for reader in self._flow.readers[key])
-
-    def _schedule(self) -> dict[int, int]:
-        """When each op runs: as late as it can, but before every reduction that it does not follow."""
-        flow = self._flow
-        late = set(flow.after(flow.reductions))
-        order = sorted(_depth_first(flow), key=late.__contains__)
-        times = {key: time for time, key in enumerate(order)}
-        for key in reversed(order) if self._soc == "v2" else ():
-            fused = [reader for reader in flow.readers[key] if self._runs_with(key, reader)]
-            if len(fused) == len(flow.readers[key]) > 0:
-                times[key] = min(times[reader] for reader in fused)
-        return times
-
-    def _runs_with(self, key: int, reader: int) -> bool:
-        first, second = self._flow[key], self._flow[reader]
-        return {first.node.op, second.node.op} <= _IN_REGISTERS and first.view.repeats == second.view.repeats
-
-    def _is_free(self, key: int) -> bool:
-        """A Broadcast that its readers do themselves."""
-        flow = self._flow
-        if flow[key].kind is not BROADCAST:
-            return False
-        if flow.producer(key).kind is SCALAR or flow.given(key).is_single:
-            ports = ((reader, flow.producers(reader).index(key)) for reader in flow.readers[key])
-            return all(port in CATALOGUE[flow[reader].node.op].broadcastable for reader, port in ports)
-        return self._group.row_axes.isdisjoint(flow.changed_axes(key))
+    def queues(self) -> list[list[int]]:
+        """For each, the ops that put a value into it, in turn."""
+        return [slot.queued for slot in self._slots if slot.queued]
 
     def _tenants(self) -> list[_Tenant]:
-        flow, times = self._flow, self._times
+        flow, times = self._flow, self.times
         homes: dict[int, _Tenant] = {}
-        sharing: dict[int, _Tenant] = {}
-        for key in (key for key, op in flow.ops.items() if not op.is_buffer and op.kind is not STORE):
-            op, readers = flow[key], flow.readers[key]
-            start, end = times[key], max((times[reader] for reader in readers), default=times[key])
-            own = _Tenant(start, end, self._width(key))
-            if op.kind in (LOAD, GATHER):
-                own.queue, own.copies = "in", 2
-                if all(stride_on(op.view, axis) is ZERO for axis in self._group.tiled_axes):
-                    own.copies, own.end = 1, inf  # loaded once, for all rows
-                elif len(readers) == 1 and (first := sharing.setdefault(end, own)) is not own:
-                    first.width, first.start, own = first.width + own.width, min(first.start, start), first
-            elif start == end or self._is_free(key):
-                if source := homes.get(op.inputs[0].node):
-                    source.end = max(source.end, end)
+        sharing: dict[float, _Tenant] = {}
+        for key in sorted(flow.ops, key=times.__getitem__):
+            op, reads = flow[key], self._ops.reads(key)
+            if op.is_buffer or op.kind is STORE or not reads:
                 continue
-            else:
-                own = self._overwritten(key, homes) or own
-                own.end = end
-                if self._is_stored(key):
-                    own.queue, own.copies = "out", 2
-                elif op.view.is_single:
-                    own.end = inf  # the place of a single value is never used again
-            homes[key] = own
-        tenants = list(dict.fromkeys(homes.values()))
-        # What is loaded, stored and used besides is first copied to a queue for output. One that is there will do.
-        for key in (key for key in flow.of(LOAD) if self._is_stored(key) and len(flow.readers[key]) > 1):
-            if not any(tenant.queue == "out" and tenant.width for tenant in tenants):
-                tenants.append(_Tenant(times[key], homes[key].end, self._width(key), "out", 2))
-        return sorted(tenants, key=lambda tenant: (not tenant.queue, tenant.start))
+            own = home = self._tenant(key, max(reads))
+            if own.queue == "in" and len(reads) == 1 and own.end < inf:
+                home = sharing.setdefault(own.end, own)
+                own.size = own.size if home is own else home.size.plus(own.size)
+            elif not own.needs_own:
+                home = self._overwritten(key, own, homes) or own
+            if home is not own:
+                home.size, home.end = max(home.size, own.size, key=lambda size: size[1::-1]), own.end
+                home.queue, home.copies = own.queue, max(home.copies, own.copies)
+                home.is_large |= own.is_large
+                home.needs_own |= own.end == inf
+            homes[key] = home
+        return sorted(dict.fromkeys(homes.values()), key=lambda tenant: tenant.start)
 
-    def _overwritten(self, key: int, homes: dict[int, _Tenant]) -> _Tenant | None:
+    def _tenant(self, key: int, end: int) -> _Tenant:
+        flow, cached = self._flow, self._ops.cached
+        op, readers = flow[key], flow.readers[key]
+        tenant = _Tenant(key, self.times[key], end, self._sizes.of_value(key), self._is_large(op.view))
+        if op.kind in (LOAD, GATHER):
+            tenant.queue, tenant.copies = "in", 1 if key in cached else 2
+        elif any(flow[reader].kind is STORE for reader in readers):
+            tenant.queue, tenant.copies = "out", 1 if key in cached else 2
+            tenant.needs_own = op.kind in (REDUCE, SOFTMAX)
+        elif op.view.is_single:
+            tenant.end = inf
+        if tenant.start >= self._reuse_ends:
+            tenant.end = inf
+        if key in cached and not cached.issuperset(readers):
+            tenant.end, tenant.needs_own = inf, True
+        return tenant
+
+    def _is_large(self, view: View) -> bool:
+        candidate = self._ops.candidate
+        return all(
+            repeat is not ONE or candidate.group.size(axis) is ONE
+            for axis, repeat in zip(candidate.in_ub, self._ops.repeats(view), strict=True)
+        )
+
+    def _overwritten(self, key: int, own: _Tenant, homes: dict[int, _Tenant]) -> _Tenant | None:
         flow = self._flow
+        if flow[key].node.op not in _IN_PLACE[self._ops.soc] or key in self._ops.functions:
+            return None
         sources = flow.producers(key)
-        if flow[key].node.op not in _IN_PLACE or any(len(flow.readers[source]) > 1 for source in sources):
+        if any(len(flow.readers[source]) > 1 for source in sources):
             return None
-        if any(self._times[source] == self._times[key] for source in sources):
-            return None
-        fitting = (homes[source] for source in sources if source in homes and not homes[source].queue)
-        return max(fitting, key=lambda tenant: tenant.width, default=None)
-
-    def _temporary(self) -> _Slot:
-        """One buffer serves every op that needs room to work in."""
-        flow = self._flow
-        slot = _Slot(least=_GATHER_TEMPORARY if self._soc == "v1" and flow.has(GATHER) else LEAST_TEMPORARY)
-        for key, op in flow.ops.items():
-            if op.kind in (REDUCE, SOFTMAX):
-                width = max(self._width(op.inputs[0].node), 4)
-            elif op.is_buffer or op.kind in (LOAD, STORE) or op.node.op in _WITHOUT_TEMPORARY[self._soc]:
-                continue
-            else:
-                width = 0
-            slot.add(_Tenant(self._times[key], self._times[key], width))
-        return slot
+        fitting = (home for source in sources if (home := homes.get(source)) and not home.queue and home.end < inf)
+        return min(fitting, key=lambda home: home.is_large != own.is_large, default=None)
 
     def _allocate(self, tenants: list[_Tenant]) -> list[_Slot]:
-        temporary = self._temporary()
-        queues: dict[str, list[_Slot]] = {"in": [], "out": []}
-        last_used: dict[str, _Slot] = {}
-        buffers: list[_Slot] = []
-        for tenant in tenants:
-            if tenant.queue:
-                home = queues[tenant.queue]
-                # Two values in a row do not share a queue, so that one can be copied while the other is used.
-                free = [slot for slot in home if slot is not last_used[tenant.queue] or len(home) > 2]
+        """A value that is not queued goes to the buffer that ops work in, to a queue that is done, or to a buffer."""
+        slots = [slot for queue in ("in", "out") for slot in _queues([t for t in tenants if t.queue == queue])]
+        queues, buffers = list(slots), list[_Slot]()
+        needs = {self.times[key]: size for key in self._flow.ops if (size := self._sizes.of_temporary(key))}
+        busy, temporary = sorted(needs), _Slot({RowBytes(LEAST_TEMPORARY), *needs.values()})
+        for tenant in (tenant for tenant in tenants if not tenant.queue):
+            is_between = bisect_left(busy, tenant.start) == bisect_right(busy, tenant.end) and tenant.end < inf
+            if needs and is_between and temporary.is_free_for(tenant):
+                free = [temporary]
             else:
-                home = buffers
-                large = (slot for slot in queues["in"] + queues["out"] if slot.width or not tenant.width)
-                free = [temporary] if temporary.is_free_for(tenant) else [*large, *buffers]
-            free = [slot for slot in free if slot.is_free_for(tenant)]
-            if not free:
-                home.append(_Slot())
-            chosen = min(free or home[-1:], key=lambda slot: bool(slot.width) != bool(tenant.width))
+                free = [*(slot for slot in queues if slot.is_large or not tenant.is_large), *buffers]
+            if not (chosen := _closest(free, tenant)):
+                slots.append(chosen := _Slot())
+                buffers += [chosen] * (tenant.end < inf)
             chosen.add(tenant)
-            last_used[tenant.queue] = chosen
-        return [temporary, *queues["in"], *queues["out"], *buffers]
+        return slots + [temporary] * bool(needs)
 
 
-def _depth_first(flow: Flow) -> list[int]:
-    """Each op just before the first that needs it."""
-    order: dict[int, None] = {}
-    stack = [key for key, op in flow.ops.items() if op.kind is OUTPUT or not flow.readers[key]][::-1]
-    while stack:
-        waiting = [key for key in flow.producers(stack[-1]) if key not in order]
-        if waiting:
-            stack += reversed(waiting)
-        else:
-            order[stack.pop()] = None
-    return list(order)
+def memories_of(candidate: TiledCandidate, soc: str, values: Mapping[str, int], *, widens: bool) -> list[TileMemory]:
+    """One for each variant of the candidate. On v2, a Load may also do the Broadcast that follows it."""
+    choices = (False, True) if soc == "v2" and spread_loads(candidate.group.flow) else (False,)
+    return [TileMemory(TileOps(candidate, soc, widens=widens, loads_spread=each), values) for each in choices]
+
+
+def _queues(tenants: list[_Tenant]) -> list[_Slot]:
+    """Two values in a row do not share one of a few queues, so that one can be copied while the other is used."""
+    slots, last = list[_Slot](), None
+    for tenant in tenants:
+        chosen = _closest([slot for slot in slots if slot is not last], tenant)
+        if last and len(slots) > _MOST_ALTERNATING:
+            chosen = chosen or _closest([last], tenant)
+        if not chosen:
+            slots.append(chosen := _Slot())
+        chosen.add(tenant)
+        last = last if tenant.needs_own else chosen
+    return slots
+
+
+def _closest(slots: list[_Slot], tenant: _Tenant) -> _Slot | None:
+    free = () if tenant.needs_own else (slot for slot in slots if slot.is_free_for(tenant))
+    return min(free, key=lambda slot: slot.is_large != tenant.is_large, default=None)

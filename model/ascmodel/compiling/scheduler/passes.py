@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from ascmodel.compiling.flow import CONCAT, GATHER, LOAD, REDUCE, SOFTMAX, SPLIT, Flow, in_order, stride_on
+from ascmodel.compiling.flow import CONCAT, GATHER, LOAD, REDUCE, SPLIT, Flow, in_order, stride_on
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out, product
 
@@ -59,8 +59,10 @@ def softmax_chains(flow: Flow) -> Iterator[list[int]]:
 
 
 def fuse_softmax(flow: Flow) -> Flow:
+    """The Softmax keeps the TrueDiv's kind, so the scheduler does not know that it needs whole rows."""
     fused = {
-        end: replace(flow[end], kind=SOFTMAX, inputs=flow[first].inputs) for end, *_, first in softmax_chains(flow)
+        end: replace(flow[end], node=replace(flow[end].node, op="Softmax"), inputs=flow[first].inputs)
+        for end, *_, first in softmax_chains(flow)
     }
     return flow.having({**flow.ops, **fused}).pruned() if fused else flow
 
@@ -122,7 +124,7 @@ def with_new_axis(flow: Flow, old: int) -> Flow:
 def _borders(flow: Flow, soc: str) -> Iterator[int]:
     """The positions that never join the one before them."""
     yield from (flow.along(key) for key in flow.of(CONCAT) + flow.of(SPLIT) if not flow.is_leading(key))
-    yield from (len(flow[key].loops) - 1 for key in flow.of(SOFTMAX))
+    yield from (len(flow[key].loops) - 1 for key in flow.softmaxes)
     for strides in {flow[key].view.strides for key in flow.of(LOAD)}:
         moving = [dim for dim, stride in enumerate(strides) if stride is not ZERO]
         yield from (dim for dim in moving[-1:] if strides[dim] is not ONE)

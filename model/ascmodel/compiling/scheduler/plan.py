@@ -1,11 +1,14 @@
 """The scheduler's way through one graph on one device. Each step is taken when a rule first asks for it."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from ascmodel.analysis.buffers import BufferKey
 from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
 from ascmodel.compiling.scheduler import lowering, passes
+from ascmodel.compiling.scheduler.candidates import TiledCandidate, candidates_of
 from ascmodel.compiling.scheduler.groups import TiledGroup
+from ascmodel.compiling.scheduler.memory import TileMemory, memories_of
 from ascmodel.devices import Device
 
 _MOST_WHOLE_ROW_AXES = 3
@@ -22,6 +25,7 @@ class SchedulerPlan:
         """It is part of a fused kernel. There the compiler broadcasts Scalars itself."""
         self.widens = self.is_inner and not flow.has(MATMUL, CONCAT, SPLIT)
         """The compiler computes 16-bit floats in float32."""
+        self._candidates: dict[TiledGroup, list[TiledCandidate]] = {}
 
     @cached_property
     def merged(self) -> Flow:
@@ -34,19 +38,46 @@ class SchedulerPlan:
         return flow if flow.has(MATMUL) else self._compacted(flow)
 
     @cached_property
+    def alternatives(self) -> list[list[TiledGroup]]:
+        """The groups of each. If one cannot be tiled, the whole compile fails. One that overflows UB is dropped."""
+        flow, earlier = self._lowered
+        made = [self.cut_groups, *map(self._groups_of, earlier), self.whole_row_groups]
+        return [groups for groups in made if groups] or [self._groups_of(flow)]
+
+    @cached_property
     def groups(self) -> list[TiledGroup]:
-        """Those of every alternative that the scheduler makes. If one cannot be tiled, the whole compile fails."""
-        flow, alternatives = self._lowered
-        groups = self._reduction_groups(flow)
-        plain = alternatives or ([] if groups else [flow])
-        return groups + [TiledGroup(self._remerged(part)) for each in plain for part in each.parts()]
+        return [group for groups in self.alternatives for group in groups]
+
+    @cached_property
+    def cut_groups(self) -> list[TiledGroup]:
+        """Those of the alternative that reduces in tiles. From it comes one more, which reduces in two phases."""
+        flow, _ = self._lowered
+        is_suited = flow.reductions and not lowering.needs_whole_rows(flow)
+        return self._groups_of(lowering.cut_after(flow, flow.reductions[0])) if is_suited else []
 
     @cached_property
     def whole_row_groups(self) -> list[TiledGroup]:
-        """Also where whole rows are only one more alternative, which is dropped if a row does not fit."""
         flow, _ = self._lowered
         is_suited = flow.reductions and all(_suits_whole_rows(flow, key) for key in flow.reductions)
-        return [TiledGroup(part, has_whole_rows=True) for part in flow.parts()] if is_suited else []
+        return self._groups_of(flow, has_whole_rows=True) if is_suited else []
+
+    def candidates(self, group: TiledGroup) -> list[TiledCandidate]:
+        if group not in self._candidates:
+            self._candidates[group] = list(candidates_of(group, self.soc))
+        return self._candidates[group]
+
+    def memories(self, candidate: TiledCandidate, values: Mapping[str, int]) -> list[TileMemory]:
+        return memories_of(candidate, self.soc, values, widens=self.widens)
+
+    def is_kept(self, candidate: TiledCandidate) -> bool:
+        """Whether the code generator gets it: it fits into UB, and so does each other group of its alternative."""
+        groups = next(groups for groups in self.alternatives if candidate.group in groups)
+        least = (each for group in groups if group is not candidate.group for each in self.candidates(group)[-1:])
+        return all(map(self._fits, (candidate, *least)))
+
+    def _fits(self, candidate: TiledCandidate) -> bool:
+        """With every tile and every symbol at 1."""
+        return any(each.bytes_for(each.length) <= self.device.ub_bytes for each in self.memories(candidate, {}))
 
     @cached_property
     def _lowered(self) -> tuple[Flow, list[Flow]]:
@@ -70,21 +101,14 @@ class SchedulerPlan:
         return flow, alternatives
 
     @cached_property
-    def has_only_whole_rows(self) -> bool:
-        """Whether no alternative tiles the reduced axes, so that a row must fit into UB."""
-        return all(group.has_whole_rows for group in self.groups)
-
-    @cached_property
     def transposing(self) -> list[tuple[Flow, int]]:
         """Each Transpose that stays in UB, with its group."""
         kept = ((group.flow, key) for group in self.groups for key in group.flow.of(TRANSPOSE))
         # Loops merge by position, so where nodes loop in different orders, the two sides may have different axes.
         return [(flow, key) for flow, key in kept if set(flow.given(key).axes) == set(flow[key].view.axes)]
 
-    def _reduction_groups(self, flow: Flow) -> list[TiledGroup]:
-        if not flow.reductions or lowering.needs_whole_rows(flow):
-            return self.whole_row_groups
-        return [TiledGroup(part) for part in lowering.cut_after(flow, flow.reductions[0]).parts()]
+    def _groups_of(self, flow: Flow, *, has_whole_rows: bool = False) -> list[TiledGroup]:
+        return [TiledGroup(self._remerged(part), self.merged, has_whole_rows=has_whole_rows) for part in flow.parts()]
 
     def _compacted(self, flow: Flow) -> Flow:
         # On v2 a Gather counts as a Load.
