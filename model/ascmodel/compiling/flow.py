@@ -120,6 +120,12 @@ class Flow:
         return [op for op in self.ops.values() if op.kind > WORKSPACE]
 
     @cached_property
+    def extents(self) -> dict[int, Expr]:
+        """For each axis that is long in some op, its repeat in the first of them."""
+        views = reversed(dict.fromkeys(op.view for op in self.computing))
+        return {axis: repeat for view in views for axis, repeat in view.extents.items() if repeat is not ONE}
+
+    @cached_property
     def readers(self) -> Mapping[int, list[int]]:
         """Once for each wire."""
         readers = defaultdict(list)

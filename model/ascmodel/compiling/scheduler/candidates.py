@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import dropwhile
 
-from ascmodel.compiling.flow import DATA, GATHER, SCALAR, SOFTMAX, Flow
+from ascmodel.compiling.flow import DATA, GATHER, SCALAR, SOFTMAX, WORKSPACE, OpKind
 from ascmodel.compiling.scheduler.groups import TiledGroup
 from ascmodel.compiling.scheduler.passes import ADDED_AXIS, NEW_AXES, reduced_dims
-from ascmodel.ir.node import Source
+from ascmodel.ir.view import View
 from ascmodel.symbols import ONE
 
 
@@ -35,8 +35,12 @@ class TiledCandidate:
         if not flow.reductions:
             return kept + whole
         rows = rows or sorted(whole, key=self._is_numbered_late)
-        first = min(flow.reductions, key=group.times.__getitem__)
-        is_last = flow[first].kind is SOFTMAX or len(group.loops) - 1 in reduced_dims(flow, first)
+        lasts = {
+            key
+            for key in flow.reductions
+            if flow[key].kind is SOFTMAX or len(group.loops) - 1 in reduced_dims(flow, key)
+        }
+        is_last = len(lasts) == len(flow.reductions) or min(flow.reductions, key=group.times.__getitem__) in lasts
         # If a Concat keeps all reduced axes whole, the scheduler lists them twice, and takes room for the square.
         return (kept + rows if is_last else rows + kept) + ([] if group.has_whole_rows else whole)
 
@@ -47,15 +51,20 @@ class TiledCandidate:
 
     @cached_property
     def loops(self) -> dict[int, Loop]:
-        """For each op, in the order in which they run.
+        """For each op, in the order in which they run. With whole rows there is only one loop, and this is empty.
 
         From the first reduction on, an op leaves a loop if along each of its axes some input stands still.
         """
         group, flow = self.group, self.group.flow
+        if group.has_whole_rows:
+            return {}
         order = [key for key in sorted(flow.ops, key=group.times.__getitem__) if not flow[key].is_buffer]
         loops = dict.fromkeys(order, Loop.REDUCED if self.reduced else Loop.KEPT)
-        for key in () if group.has_whole_rows else dropwhile(lambda key: key not in group.reduced, order):
-            still = {axis for source in flow[key].inputs for axis in self._still_axes(flow, source)}
+        still_axes = cache(self._still_axes)
+        for key in dropwhile(lambda key: key not in group.reduced, order):
+            still = {
+                axis for source in flow[key].inputs for axis in still_axes(flow[source.node].kind, flow.view_of(source))
+            }
             if still.issuperset(self.reduced):
                 loops[key] = Loop.NONE if still.issuperset(self.kept) else Loop.KEPT
         return loops
@@ -65,12 +74,11 @@ class TiledCandidate:
         is_shifted = ADDED_AXIS in self.group.loops
         return axis >= NEW_AXES + ADDED_AXIS or (is_shifted and axis in self.group.flow.header.loops[-1:])
 
-    def _still_axes(self, flow: Flow, source: Source) -> set[int]:
-        op, view = flow[source.node], flow.view_of(source)
+    def _still_axes(self, kind: OpKind, view: View) -> set[int]:
         still = {axis for axis in view.still_axes if view.extents[axis] is ONE}
-        if op.is_buffer:
+        if kind in (DATA, SCALAR, WORKSPACE):
             # Data and Scalars keep their ids of axes when one is put first.
-            is_shifted = op.kind in (DATA, SCALAR) and ADDED_AXIS in self.group.loops
+            is_shifted = kind is not WORKSPACE and ADDED_AXIS in self.group.loops
             return {axis - is_shifted for axis in still}
         still.update(axis for axis in self.tiles if view.extents.get(axis) is ONE)
         # A single axis that is spread over the cores is a loop for every value in UB.

@@ -50,12 +50,11 @@ def vector_functions(flow: Flow, loops: Mapping[int, int], *, is_packed: bool) -
 
 def _join(flow: Flow, first: _Function, second: _Function, feeding: dict[int, int]) -> bool:
     """Adds the second to the first, unless a value would leave the function and come back, or too many pass."""
-
-    def is_outside(key: int) -> bool:
-        return key not in first.members and key not in second.members
-
-    bits, inputs = first.bits | second.bits, set(filter(is_outside, first.inputs | second.inputs))
-    outputs = {key for key in first.outputs | second.outputs if any(map(is_outside, flow.readers[key]))}
+    bits = first.bits | second.bits
+    inputs = (first.inputs - second.members) | (second.inputs - first.members)
+    outputs = second.outputs.union(
+        key for key in first.outputs if not (set(flow.readers[key]) - first.members) <= second.members
+    )
     if len(inputs) + len(outputs) > _MOST_ARGUMENTS or any(feeding[key] & bits for key in inputs):
         return False
     first.members |= second.members

@@ -47,12 +47,11 @@ class TiledGroup:
         return run_times(self.flow, {})
 
     def extent(self, axis: int) -> Expr:
-        return _extent(self.flow, axis)
+        return self.flow.extents.get(axis, ONE)
 
     def size(self, axis: int) -> Expr:
         """That of the axis itself, which may be long though nothing in this group moves along it."""
-        own = self.extent(axis)
-        return _extent(self._whole, axis) if own is ONE else own
+        return self.flow.extents.get(axis, self._whole.extents.get(axis, ONE))
 
     def _uncut(self) -> Iterator[int]:
         flow = self.flow
@@ -60,11 +59,6 @@ class TiledGroup:
             yield from self.loops[flow.along(key) :]
         for key in flow.of(TRANSPOSE):
             yield from transposed_axes(flow, key)[2]
-
-
-def _extent(flow: Flow, axis: int) -> Expr:
-    repeats = (op.view.extents.get(axis, ONE) for op in flow.computing)
-    return next((repeat for repeat in repeats if repeat is not ONE), ONE)
 
 
 def transposed_axes(flow: Flow, key: int) -> tuple[list[int], list[int], list[int]]:

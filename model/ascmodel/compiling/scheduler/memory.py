@@ -11,8 +11,6 @@ from ascmodel.compiling.scheduler.functions import ARITHMETIC, COMPARISONS
 from ascmodel.compiling.scheduler.sizes import RowBytes, TileSizes
 from ascmodel.compiling.scheduler.tiles import TileOps, spread_loads
 from ascmodel.devices import GATHER_CACHE, LEAST_TEMPORARY
-from ascmodel.ir.view import View
-from ascmodel.symbols import ONE
 
 TILES_IN_UB = 4
 """The least that any candidate needs: two for its input and two for its output."""
@@ -111,7 +109,7 @@ class TileMemory:
     def _tenant(self, key: int, end: int) -> _Tenant:
         flow, cached = self._flow, self._ops.cached
         op, readers = flow[key], flow.readers[key]
-        tenant = _Tenant(key, self.times[key], end, self._sizes.of_value(key), self._is_large(op.view))
+        tenant = _Tenant(key, self.times[key], end, self._sizes.of_value(key), self._sizes.is_large(op.view))
         if op.kind in (LOAD, GATHER):
             tenant.queue, tenant.copies = "in", 1 if key in cached else 2
         elif any(flow[reader].kind is STORE for reader in readers):
@@ -124,13 +122,6 @@ class TileMemory:
         if key in cached and not cached.issuperset(readers):
             tenant.end, tenant.needs_own = inf, True
         return tenant
-
-    def _is_large(self, view: View) -> bool:
-        candidate = self._ops.candidate
-        return all(
-            repeat is not ONE or candidate.group.size(axis) is ONE
-            for axis, repeat in zip(candidate.in_ub, self._ops.repeats(view), strict=True)
-        )
 
     def _overwritten(self, key: int, own: _Tenant, homes: dict[int, _Tenant]) -> _Tenant | None:
         flow = self._flow
@@ -162,7 +153,7 @@ class TileMemory:
 
 
 def memories_of(candidate: TiledCandidate, soc: str, values: Mapping[str, int], *, widens: bool) -> list[TileMemory]:
-    """One for each variant of the candidate. On v2, a Load may also do the Broadcast that follows it."""
+    """On v2 there is a variant in which a Load also does the Broadcast that follows it."""
     choices = (False, True) if soc == "v2" and spread_loads(candidate.group.flow) else (False,)
     return [TileMemory(TileOps(candidate, soc, widens=widens, loads_spread=each), values) for each in choices]
 

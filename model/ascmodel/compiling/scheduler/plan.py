@@ -25,6 +25,7 @@ class SchedulerPlan:
         """It is part of a fused kernel. There the compiler broadcasts Scalars itself."""
         self.widens = self.is_inner and not flow.has(MATMUL, CONCAT, SPLIT)
         """The compiler computes 16-bit floats in float32."""
+        self._memories: dict[object, list[TileMemory]] = {}
         self._candidates: dict[TiledGroup, list[TiledCandidate]] = {}
 
     @cached_property
@@ -67,7 +68,10 @@ class SchedulerPlan:
         return self._candidates[group]
 
     def memories(self, candidate: TiledCandidate, values: Mapping[str, int]) -> list[TileMemory]:
-        return memories_of(candidate, self.soc, values, widens=self.widens)
+        """One for each variant of the candidate."""
+        if (key := (candidate, *values.items())) not in self._memories:
+            self._memories[key] = memories_of(candidate, self.soc, values, widens=self.widens)
+        return self._memories[key]
 
     def is_kept(self, candidate: TiledCandidate) -> bool:
         """Whether the code generator gets it: it fits into UB, and so does each other group of its alternative."""
@@ -77,6 +81,8 @@ class SchedulerPlan:
 
     def _fits(self, candidate: TiledCandidate) -> bool:
         """With every tile and every symbol at 1."""
+        if not candidate.row_axes:
+            return True
         return any(each.bytes_for(each.length) <= self.device.ub_bytes for each in self.memories(candidate, {}))
 
     @cached_property

@@ -49,7 +49,7 @@ class TileSizes:
         self._row_axes = candidate.row_axes
         self._row = [candidate.group.size(axis) for axis in self._row_axes]
         self.length = self._count(self._row)
-        self._of_view = cache(self._measure)
+        self._of_view, self.is_large = cache(self._measure), cache(self._is_large)
 
     def of_value(self, key: int) -> RowBytes:
         op = self._ops.flow[key]
@@ -79,6 +79,12 @@ class TileSizes:
         return self._of_floats(
             [ONE if axis in reduced else size for axis, size in zip(self._row_axes, self._row, strict=True)]
         )
+
+    def _is_large(self, view: View) -> bool:
+        """Whether it is long along every axis in UB."""
+        candidate = self._ops.candidate
+        pairs = zip(candidate.in_ub, self._ops.repeats(view), strict=True)
+        return all(repeat is not ONE or candidate.group.size(axis) is ONE for axis, repeat in pairs)
 
     def _of_floats(self, repeats: list[Expr]) -> RowBytes:
         return self._bytes(repeats, 4 if self._ops.candidate.in_ub[-1] in self._row_axes else BLOCK_BYTES)

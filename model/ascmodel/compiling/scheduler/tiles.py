@@ -1,5 +1,6 @@
 """The ops that work on a candidate's tile: what the compiler adds, leaves out and runs as one, and how values lie."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -110,9 +111,11 @@ class TileOps:
 
     def is_read_once(self, key: int) -> bool:
         """For a vector function, of all its results together."""
-        last = self.functions.get(key)
-        makers = [key] if last is None else [each for each, own in self.functions.items() if own == last]
-        return sum(len(self.reads(each)) for each in makers) == 1
+        return len(self.reads(key)) == 1 if key not in self.functions else self._results_read[self.functions[key]] == 1
+
+    @cached_property
+    def _results_read(self) -> Counter[int]:
+        return Counter(last for key, last in self.functions.items() for _ in self.reads(key))
 
     def _is_idle(self, flow: Flow, key: int) -> bool:
         """A Broadcast that changes nothing in UB, or of a single value that its readers can take as it is."""
