@@ -71,7 +71,7 @@ def _distributed(expr: Expr) -> Expr | None:
 
 
 def multiplied_out(expr: Expr) -> Expr:
-    """The same value without brackets where that is shorter, for messages."""
+    """The same value without brackets where that is shorter."""
     try:
         return min(_distributed(expr) or expr, expr, key=lambda form: len(form.text))
     except (OverflowError, InputError):

@@ -312,3 +312,13 @@ def test_whole_numbers_stay_as_they_are(call):
     x = np.array([2**24 + 1, -3], np.int32)
     result = run(loads(function(f"{call} + 1", 'x: "int32[2]"')), {}, {"in0": x}).outputs["out0"]
     assert (result.dtype, result.tolist()) == (np.int32, [2**24 + 2, -2])
+
+
+def test_the_sizes_of_a_roll_have_no_brackets():
+    """The compiler takes `a - (a - 1)` for a size that may be above 1, and then finds no tiling."""
+    analysis = read_formula(function("np.roll(x, 1, 2)")).analysis()
+    assert {view.repeats[-1].text for key in analysis.graph.nodes for view in analysis.views(key)} == {
+        "1",
+        "c - 1",
+        "c",
+    }

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.symbols import ONE, ZERO, Expr, product, total
+from ascmodel.symbols import ONE, ZERO, Expr, multiplied_out, product, total
 from ascmodel.tensors.terms.affine import Affine, Position, flattened, whole_of
 from ascmodel.tensors.terms.conditions import require_equal, require_within, taken_as_equal
 from ascmodel.tensors.terms.sizes import Dims, common_size, exact_quotient, is_equal, spelled, typical
@@ -39,6 +39,8 @@ def permuted(source: Term, order: Sequence[int]) -> Term:
 
 
 def sliced(source: Term, dim: int, start: Expr, length: Expr, step: Expr = ONE) -> Term:
+    # The compiler would not see that `a - (a - 1)` is 1.
+    start, length = multiplied_out(start), multiplied_out(length)
     position = list(whole_of(source.shape))
     position[dim] = Affine.along(dim, length, step, start)
     return view(source, tuple(position), with_size(source.shape, dim, length))
