@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 
-from ascmodel.analysis.buffers import BufferChecks
+from ascmodel.analysis.buffers import BufferChecks, buffer_of
 from ascmodel.analysis.inference import Inference, Memos, bearing, intent_of
 from ascmodel.analysis.scheduling import Scheduled
 from ascmodel.analysis.wiring import Wiring
@@ -48,6 +48,8 @@ class Analysis:
         self._from_kernel: Mapping[int, list[Finding]] = {}
         self.revision = 0
         """Counts the edits."""
+        self.rewirings = 0
+        """Counts those that may change which nodes deal with the same memory."""
         self._take_in(dict.fromkeys(graph.nodes), everything=True)
 
     def apply(self, edit: Edit) -> tuple[Edit, set[int]]:
@@ -57,6 +59,7 @@ class Analysis:
         everything = bool(inverse.header and bearing(inverse.header) != bearing(self.graph.header))
         if not (inverse.nodes or everything):
             return inverse, set()
+        self.rewirings += any(_wired(old) != _wired(edit.nodes[key]) for key, old in inverse.nodes.items())
         cycles = self.wiring.update(inverse.nodes)
         return inverse, self._take_in(inverse.nodes, cycles, everything=everything)
 
@@ -266,6 +269,10 @@ class Analysis:
         draft = self.draft() if graph is self.graph else Draft(graph)
         fix.apply(draft, node_id)
         return draft.edit(fix.title)
+
+
+def _wired(node: Node | None) -> object:
+    return node and (node.op, node.inputs, node.inner, buffer_of(node))
 
 
 def _unused(node: Node) -> Finding:

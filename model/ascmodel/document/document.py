@@ -79,7 +79,7 @@ class Document:
         """Which axes of a graph's kernel are the same. The last answer is kept until an edit."""
         analyses = {member: self.analysis(member) for member in self.members(index)}
         if self._links is None or not self._links.kernel.describes(analyses):
-            self._links = Links(Kernel(analyses))
+            self._links = Links(Kernel(analyses, self._links.kernel if self._links else None))
         return self._links
 
     def apply(self, edit: Edit, index: int = 0) -> tuple[Edit, set[int]]:

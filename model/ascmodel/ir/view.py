@@ -33,6 +33,10 @@ class View(Struct, frozen=True, cache_hash=True, gc=False):
         return len(self.axes) == len(self.repeats) == len(self.strides)
 
     @property
+    def is_contiguous(self) -> bool:
+        return self.strides == contiguous_strides(self.repeats)
+
+    @property
     def is_single(self) -> bool:
         return all(repeat is ONE for repeat in self.repeats)
 

@@ -1,9 +1,11 @@
 """What holds between the graphs of a kernel."""
 
+import random
+
 import pytest
 from msgspec.structs import replace
 
-from ascmodel import AscGraphBuilder
+from ascmodel import AscGraphBuilder, Document
 from ascmodel.analysis.kernel.ports import with_outer_graphs
 from ascmodel.document import authoring, axes, nodes
 from ascmodel.document.fixing import fix_all
@@ -91,3 +93,26 @@ def test_a_sum_over_the_other_axis_does_not_fit_its_reader():
     outer = document.graphs[2].nodes
     outer[2] = replace(outer[2], inputs=(Source(0), Source(1)))
     assert codes(document) == [("buffer-layout", "error")]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_after_any_edits_a_kernel_has_the_findings_of_a_fresh_one(seed):
+    """Graphs share results whatever their axes are called, and the buffers are kept while nothing is rewired."""
+    rng = random.Random(seed)
+    document = chain(*(finish(start([4, 6], f"g{index}").sum("t", "a", [1]).sub("n", "a", "t")) for index in range(3)))
+    for turn in range(12):
+        index, axis = rng.randrange(3), rng.randrange(2)
+        analysis, keys = document.analysis(index), list(document.graphs[index].nodes)
+        key, other = rng.choice(keys), rng.choice(keys)
+        made = rng.choice(
+            [
+                axes.rename_axis(analysis, axis, f"axis{turn}"),
+                axes.resize_axis(analysis, axis, parse(rng.choice(["4", "6", "n"]))),
+                nodes.update(analysis, key, "", inputs=(Source(other),) * len(analysis.graph.nodes[key].inputs)),
+                nodes.update(analysis, analysis.graph.find("x"), "", attrs={"index": rng.randrange(2)}),
+            ]
+        )
+        document.apply(made, index)
+        fresh = Document([graph.snapshot() for graph in document.graphs])
+        for index in range(4):
+            assert document.analysis(index).findings() == fresh.analysis(index).findings()

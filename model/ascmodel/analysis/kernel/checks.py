@@ -21,7 +21,7 @@ from ascmodel.ir.view import View
 from ascmodel.ops.addresses import Walk
 from ascmodel.ops.catalogue import spec_of
 from ascmodel.ops.reporting import listed, node_fix
-from ascmodel.symbols import ONE, ZERO, Expr, at_most, contiguous_strides, product, total
+from ascmodel.symbols import ONE, ZERO, Expr, at_most, product, total
 
 Found = Iterator[tuple[NodeRef, Finding]]
 
@@ -192,9 +192,7 @@ def _covers_alike(kernel: Kernel, store: NodeRef, load: NodeRef) -> bool:
     if _offset(kernel, store) is not _offset(kernel, load):
         return False
     ours, theirs = kernel.view(store), kernel.view(load)
-    are_plain = ours.strides == contiguous_strides(ours.repeats) and theirs.strides == contiguous_strides(
-        theirs.repeats
-    )
+    are_plain = ours.is_contiguous and theirs.is_contiguous
     return product(ours.repeats) is product(theirs.repeats) if are_plain else _steps(ours) == _steps(theirs)
 
 

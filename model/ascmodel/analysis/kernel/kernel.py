@@ -52,13 +52,20 @@ def members_of(graphs: Sequence[Graph], index: int) -> list[int]:
 class Kernel:
     """It describes the graphs as they are now. Make a new one after an edit."""
 
-    def __init__(self, analyses: Mapping[int, Analysis]) -> None:
+    def __init__(self, analyses: Mapping[int, Analysis], earlier: "Kernel | None" = None) -> None:
+        """The buffers of an `earlier` one are taken over, if nothing was rewired since."""
         self.analyses = analyses
         self.bodies = {member: None for member, analysis in analyses.items() if not analysis.graph.header.fused}.keys()
         """The graphs that compute."""
         self._general: dict[int, dict[int, list[Tensor]]] = {}
         self._plain: dict[Hashable, View] = {}
         self._revisions = [analysis.revision for analysis in analyses.values()]
+        self._wiring: object = [
+            (member, each, each.rewirings, member in self.bodies) for member, each in analyses.items()
+        ]
+        self._buffer_at: dict[NodeRef, SharedBuffer] | None = None
+        if earlier and earlier._wiring == self._wiring:
+            self._buffer_at = earlier._buffer_at
 
     def describes(self, analyses: Mapping[int, Analysis]) -> bool:
         return analyses == self.analyses and [each.revision for each in analyses.values()] == self._revisions
@@ -108,7 +115,7 @@ class Kernel:
         header, view = self.header(ref.graph), self.analyses[ref.graph].plain_views(ref.node)[port]
         if plain := self._plain.get((header.sizes, view)):
             return plain
-        is_plain = view == View.contiguous(view.dtype, view.axes, view.repeats) and all(
+        is_plain = view.is_contiguous and all(
             header.size(axis) is not ONE and repeat in (ONE, header.size(axis)) for axis, repeat in view.extents.items()
         )
         if is_plain and view.is_parallel:
@@ -134,9 +141,14 @@ class Kernel:
             if node.inner is not None and node.inner in self.analyses
         ]
 
-    @cached_property
+    @property
     def buffer_at(self) -> dict[NodeRef, SharedBuffer]:
         """By each of its holders, Stores and readers."""
+        if self._buffer_at is None:
+            self._buffer_at = self._find_buffers()
+        return self._buffer_at
+
+    def _find_buffers(self) -> dict[NodeRef, SharedBuffer]:
         same = self._same_memory()
         groups: dict[Hashable, SharedBuffer] = {}
         found: dict[NodeRef, SharedBuffer] = {}

@@ -20,10 +20,10 @@ from ascmodel.ir.node import Access, Node, Params
 from ascmodel.ir.view import Pin, View
 from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk
-from ascmodel.ops.families.buffers import Accessor
+from ascmodel.ops.families.buffers import Accessor, Scalar
 from ascmodel.ops.families.cube import MatMul, batched
 from ascmodel.ops.families.elementwise import Elementwise
-from ascmodel.symbols import ONE, Expr, as_expr, ceiling, is_whole, product
+from ascmodel.symbols import ONE, ZERO, Expr, as_expr, ceiling, is_whole, product
 from ascmodel.traversal import reachable
 
 SAMPLE = 4
@@ -116,6 +116,8 @@ def _length(links: Links, buffer: SharedBuffer) -> Expr:
     refs = [ref for ref in (*buffer.stores, *buffer.readers, *buffer.holders) if ref.graph in kernel.bodies]
     walks = {Walk(kernel.view(ref), kernel.analyses[ref.graph].offset(ref.node)): ref for ref in refs}
     ends = {ref: each.reach()[1] + 1 for each, ref in walks.items()}
+    if len(set(ends.values())) == 1 and any(each.view.is_contiguous and each.offset is ZERO for each in walks):
+        return next(iter(ends.values()))
     last = max(ends, key=lambda ref: (links.number(ref.graph, ends[ref]), is_dense(links.dims(ref))))
     end, dims = ends[last], links.dims(last)
     if not dims or is_dense(dims):
@@ -172,7 +174,7 @@ class _Growth:
     def _node(self, ref: NodeRef) -> Node:
         node, family = self._kernel.node(ref), self._kernel.family(ref)
         params, attrs = node.params, node.attrs
-        if isinstance(family, Elementwise) and not (params.access or node.pins or node.loops):
+        if isinstance(family, Elementwise | Scalar) and not (params.access or node.pins or node.loops):
             return node
         if family.parameter == "order":
             params = replace(
@@ -224,9 +226,12 @@ class _Growth:
     def _spanning(self, ref: NodeRef, access: Access) -> Access:
         """One step along the new axis passes the whole buffer, of which the node may walk only a part."""
         kernel, links, buffer = self._kernel, self._links, self._kernel.buffer_at.get(ref)
-        if buffer is None or (not (dims := links.dims(ref)) and not kernel.family(ref).has_offset):
+        if buffer is None:
             return access
         end, header, view = self._length_of(buffer), self._draft.header, kernel.view(ref)
+        is_whole_buffer = not (access.order or access.parent or access.strides) and product(view.repeats) is end
+        if is_whole_buffer or (not (dims := links.dims(ref)) and not kernel.family(ref).has_offset):
+            return access
         base = View.contiguous(view.dtype, (self._axis, *view.axes), (size_of(self._axis), *view.repeats))
         tries = [access]
         if dims and links.number(ref.graph, end) > dims[-1].high:

@@ -22,7 +22,7 @@ from ascmodel.ops.reporting import (
     shape_error,
     unequal,
 )
-from ascmodel.symbols import ZERO, Expr, assignments, at_most, contiguous_strides, counterexample, is_one
+from ascmodel.symbols import ZERO, Expr, assignments, at_most, counterexample, is_one
 
 if TYPE_CHECKING:
     from ascmodel.ops.values.arrays import Array
@@ -104,7 +104,7 @@ class Store(Accessor):
 
 
 def _check_start(context: NodeContext, view: View) -> Iterator[Finding]:
-    if context.offset is ZERO and view.strides == contiguous_strides(view.repeats):
+    if context.offset is ZERO and view.is_contiguous:
         return
     low, _ = Walk(view, context.offset).reach()
     message = tr("Its lowest address, {low}, lies before the start of the buffer. Raise the offset.", low=low)
