@@ -1,18 +1,21 @@
 """Edits to the kernels that inductor writes keep their meaning."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
 
 from ascmodel import Severity, load, loads
 from ascmodel.document.fixing import fix_all
+from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.precision import set_precision
 from ascmodel.document.sizes.assigning import assign
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.errors import Refusal
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps
+from ascmodel.ir.document_edit import widened
 from ascmodel.ir.dtypes import BFLOAT16, FLOAT32
 from tests.conformance.data import CONFORMANCE
 from tests.conformance.programs import CASES, INDUCTOR, sample
@@ -149,3 +152,17 @@ def test_bfloat16_in_and_out_computes_the_program(case):
     document.change(set_precision(document, 0, BFLOAT16, FLOAT32))
     assert not alarms(document)
     assert_computes(exported(document), case, sizes_of(document), tolerance=2**-7)
+
+
+@pytest.mark.parametrize("steps", [["0"], ["0,1", "0"], ["", "0"]])
+def test_the_reductions_of_a_layer_norm_take_their_kernel_along(steps):
+    document = script("multigraph/layer_norm_static")
+    for index, text in product((0, 2), steps):
+        (key,) = (key for key, node in document.graphs[index].nodes.items() if node.op == "Sum")
+        fields = NodeForm(document.analysis(index), key, document).main_fields()
+        document.change(widened(next(each for each in fields if each.label == "Reduce over").write(text), index))
+    assert not alarms(document)
+    result = run(exported(document))
+    x, gamma, beta = result.inputs["in0"].reshape(15, 8), result.inputs["in1"], result.inputs["in2"]
+    wanted = (x - x.mean(0)) / np.sqrt(x.var(0) + 1e-5) * gamma + beta
+    np.testing.assert_allclose(result.outputs["out0"], wanted.ravel(), 1e-4, 1e-5)

@@ -12,7 +12,9 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.document import nodes
 from ascmodel.document.axes import formula_text, read_formula
+from ascmodel.document.document import Document
 from ascmodel.document.fields import Field, axes_field, formula_field, read_whole, split_list
+from ascmodel.document.questions import Proposal
 from ascmodel.document.reductions import reduce_over
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
@@ -30,8 +32,9 @@ _KINDS = {bool: "bool", int: "int", float: "float", tuple: "list_int", Expr: "ex
 
 
 class NodeForm:
-    def __init__(self, analysis: Analysis, node_id: int) -> None:
-        self.analysis, self.node_id = analysis, node_id
+    def __init__(self, analysis: Analysis, node_id: int, document: Document | None = None) -> None:
+        """With the `document`, an edit reaches the other graphs of the kernel too."""
+        self.analysis, self.node_id, self._document = analysis, node_id, document
         self.context = analysis.context(node_id)
         self.node, self.header, self.family = self.context.node, self.context.header, self.context.family
 
@@ -104,12 +107,12 @@ class NodeForm:
     def _targets(self) -> dict[int, Expr | None]:
         return dict(zip(self.node.params.axes or (), self.node.params.sizes, strict=False))
 
-    def _choose_axes(self, label: str, text: str) -> Edit:
+    def _choose_axes(self, label: str, text: str) -> Proposal:
         ids = tuple(map(int, split_list(text)))
         if self.family.expands:
             return self._expand(label, ids, self._targets())
         if self.family.reduces:
-            return reduce_over(self.analysis, self.node_id, ids, self.title(label))
+            return reduce_over(self.analysis, self.node_id, ids, self.title(label), self._document)
         return self.set_params(label, axes=ids)
 
     def _expand(self, label: str, ids: tuple[int, ...], targets: dict[int, Expr | None]) -> Edit:

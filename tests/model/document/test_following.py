@@ -1,19 +1,21 @@
 """Edits that take more along than the field that was changed."""
 
 import pytest
+from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
-from ascmodel import AscGraphBuilder
+from ascmodel import AscGraphBuilder, Document
 from ascmodel.document import authoring
 from ascmodel.document.node_fields import NodeForm
 from ascmodel.document.shared_fields import SharedForm
 from ascmodel.document.view_fields import ViewForm
+from ascmodel.ir.document_edit import widened
 from ascmodel.ir.dtypes import FLOAT16
 from ascmodel.ir.graph import COLUMN
 from ascmodel.ir.node import Source
 from ascmodel.layout import shapes
 from ascmodel.storage import fragments
-from tests.model.document.kernels import alarms, computed, finish, node, start
+from tests.model.document.kernels import alarms, chain, computed, finish, node, start
 
 
 def form(document, name):
@@ -41,6 +43,41 @@ def test_a_reduction_takes_its_broadcast_and_its_divisor_along(steps):
     x, y = computed(document)
     assert_allclose(y, (x.reshape(4, 6) - x.reshape(4, 6).mean(0)).ravel(), 1e-4, 1e-6)
     assert alarms(document) == []
+
+
+def norm_in_three(rows):
+    """As inductor cuts it: the sum, a flat division, and a graph that may walk the rows as one axis."""
+    first = finish(start([3, 5, 7], "first").sum("total", "a", [2]), "total")
+    second = finish(start([15], "second").scalar("k", "7.0").div("n", "a", "k"))
+    third = start([*rows, 7], "third").data("m", shape=[*rows, 1]).load("b", "m").broadcast("wide", "b", [len(rows)])
+    document = chain(first, second, finish(third.sub("n", "a", "wide")))
+    document.graphs[3].nodes[3] = replace(document.graphs[3].nodes[3], inputs=(Source(0), Source(2)))
+    return Document(document.graphs)
+
+
+def choose_axes(document, *steps):
+    for text in steps:
+        fields = NodeForm(document.analysis(), document.graphs[0].find("total"), document).main_fields()
+        document.change(widened(next(each for each in fields if each.label == "Reduce over").write(text), 0))
+
+
+@pytest.mark.parametrize(
+    ("rows", "steps"),
+    [([3, 5], ["1"]), ([3, 5], ["1,2", "1"]), ([3, 5], ["", "0"]), ([3, 5], ["0,1,2", "0,2"]), ([15], ["0,1"])],
+)
+def test_a_reduction_takes_the_later_graphs_along(rows, steps):
+    document = norm_in_three(rows)
+    choose_axes(document, *steps)
+    x, y = computed(document)
+    x = x.reshape(3, 5, 7)
+    assert_allclose(y, (x - x.mean(tuple(map(int, steps[-1].split(","))), keepdims=True)).ravel(), 1e-4, 1e-6)
+    assert alarms(document) == []
+
+
+def test_a_later_graph_that_lacks_the_axis_gets_a_finding():
+    document = norm_in_three([15])
+    choose_axes(document, "1")
+    assert [found.code for found in alarms(document)] == ["buffer-extent"]
 
 
 def test_a_scalar_takes_an_expression_of_axes():

@@ -116,6 +116,12 @@ def test_every_second_of_an_odd_count_is_asked_about(assignment):
     assert_alike(document, kernel("x[:, ::2]", n=9))
 
 
+def test_removing_an_axis_asks_what_a_resize_to_1_would():
+    document = kernel("x * N ** -0.5 + 3")
+    document.change(remove_axis(document, AxisRef(0, 1)).answers["follow"].edit)
+    assert_alike(document, kernel("x + 3", 'x: "float32[5]"'))
+
+
 def test_padding_keeps_its_width():
     document = kernel("F.pad(x, (2, 2))")
     assign(document, "z1=32:follow")

@@ -76,7 +76,7 @@ class Inspector(ScrollPage):
         elif node_id is None:
             self._show_graph()
         else:
-            self._show_node(NodeForm(self._session.analysis, node_id))
+            self._show_node(NodeForm(self._session.analysis, node_id, self._session.document))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() == Qt.FocusReason.ShortcutFocusReason and self.main.rows:

@@ -7,7 +7,7 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.links import AxisRef
 from ascmodel.document import axes
 from ascmodel.document.document import Document
-from ascmodel.document.questions import Question
+from ascmodel.document.questions import Answer, Question
 from ascmodel.document.rehearsal import Rehearsal
 from ascmodel.document.sizes.resizing import resize
 from ascmodel.errors import InputError
@@ -49,15 +49,23 @@ def rename_axis(document: Document, axis: AxisRef, name: str) -> DocumentEdit:
     return DocumentEdit(edits[axis.graph].label, edits)
 
 
-def remove_axis(document: Document, axis: AxisRef) -> DocumentEdit:
-    """It is first resized to 1, so that flat axes and counts lose their share of it."""
-    rehearsal, twins = Rehearsal(document), _one_in_each_graph(document, axis)
-    label = axes.remove_axis(document.analysis(axis.graph), axis.axis).label
+def remove_axis(document: Document, axis: AxisRef) -> DocumentEdit | Question:
+    """It is first resized to 1, so that flat axes and counts lose their share of it. It asks what that would."""
+    twins, label = _one_in_each_graph(document, axis), axes.remove_axis(document.analysis(axis.graph), axis.axis).label
+
+    def after(shrinking: DocumentEdit) -> DocumentEdit:
+        rehearsal = Rehearsal(document)
+        rehearsal.apply(shrinking)
+        for twin in twins:
+            rehearsal.apply(axes.remove_axis(rehearsal.document.analysis(twin.graph), twin.axis), twin.graph)
+        return rehearsal.edit(label)
+
     shrunk = resize(document, axis, ONE)
-    rehearsal.apply(shrunk.answers["keep"].edit if isinstance(shrunk, Question) else shrunk)
-    for twin in twins:
-        rehearsal.apply(axes.remove_axis(rehearsal.document.analysis(twin.graph), twin.axis), twin.graph)
-    return rehearsal.edit(label)
+    if not isinstance(shrunk, Question):
+        return after(shrunk)
+    answers = {word: Answer(answer.title, after(answer.edit)) for word, answer in shrunk.answers.items()}
+    is_moot = len(answers) > 1 and answers["follow"].edit == answers["keep"].edit
+    return answers["keep"].edit if is_moot else Question(shrunk.text, shrunk.details, answers)
 
 
 def used_symbols(document: Document, index: int) -> list[str]:
