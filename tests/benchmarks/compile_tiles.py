@@ -1,7 +1,7 @@
 """Faults in how the candidates are tiled, read from their last stage. Any of them may be the one that runs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from ascmodel import loads
 from ascmodel.ir.header import AxisKind
@@ -13,18 +13,30 @@ from ascmodel.traversal import reachable
 REDUCING = 5
 """The compute type."""
 BUFFERS = ("Data", "Output", "Workspace", "Scalar", "ScalarData")
+GROUP = re.compile(r"_S\d+G\d+")
+LONGEST_UNCUT = 256
+"""The generated tiling function, built and run, never chose to cut a row of a Softmax up to this length."""
 WORD = re.compile(r"\w+")
 
 
 def tile_fault(stages):
     """The first phase of a reduction over cores is meant to leave partial results."""
-    names = (name for name in stages if "AutoFuseAfterOptimize" in name and "_phase_1_" not in name)
-    return next((fault for name in names for fault in Candidate(stages[name]).faults()), "")
+    names = [
+        name for name in stages if "AutoFuseAfterOptimize" in name and GROUP.search(name) and "_phase_1_" not in name
+    ]
+    groups = Counter(GROUP.search(name)[0] for name in names)
+    candidates = (Candidate(stages[name], is_alone=groups[GROUP.search(name)[0]] == 1) for name in names)
+    return next((fault for candidate in candidates for fault in candidate.faults()), "")
+
+
+def is_reducing(op):
+    return op in CATALOGUE and CATALOGUE[op].compute_type == REDUCING
 
 
 class Candidate:
-    def __init__(self, text):
-        document = loads(text)
+    def __init__(self, text, *, is_alone):
+        """`is_alone`: its group has no other candidate."""
+        self.is_alone, document = is_alone, loads(text)
         self.analysis, self.header, self.nodes = (
             document.analysis(),
             document.graphs[0].header,
@@ -41,7 +53,7 @@ class Candidate:
                 yield from self.misfit_loops(key)
                 if node.op == "Softmax":
                     yield from self.cut_softmax(key)
-                elif node.op in CATALOGUE and CATALOGUE[node.op].compute_type == REDUCING:
+                elif is_reducing(node.op):
                     yield from self.partial_reduction(key)
 
     def in_tile(self, key):
@@ -63,7 +75,12 @@ class Candidate:
 
     def cut_softmax(self, key):
         last = self.view(key).axes[-1]
-        if last not in self.in_tile(key) or self.header.by_id[last].kind == AxisKind.TILE_IN:
+        is_cut, in_tile = self.header.by_id[last].kind == AxisKind.TILE_IN, self.in_tile(key)
+        length = self.header.size(self.header.roots[last][0]).integer
+        has_choice = not (
+            self.is_alone or any(is_reducing(each.op) and each.op != "Softmax" for each in self.nodes.values())
+        )
+        if last not in in_tile or (is_cut and not (has_choice and length and length <= LONGEST_UNCUT)):
             yield f"{self.nodes[key].name} sees only a piece of each row"
 
     def partial_reduction(self, key):
@@ -101,6 +118,12 @@ def gather_fault(kernel):
         for loop in re.findall(r"for \(int (\w+) = 0", text):
             if loop not in followed and values.get(f"{loop.rstrip('TtBb')}_axis_size") != "1":
                 return f"the address of a Gather ignores the loop {loop}"
+        if (
+            call[2]
+            and (outer := re.search(r"(\w+)T \* [^]]*\* t->\w+\)\]$", address))
+            and values[f"{outer[1]}_axis_size"] != "1"
+        ):
+            return f"a Gather looks for its indices along {outer[1]}"
         step = re.search(r"\+ (\w+) \* [^+]*$", address) if call[1] else None
         if step and not step[1].endswith("T") and values.get(f"{step[1]}_axis_size") != "1":
             return f"the address of a Gather takes {step[1]} for the number of a tile"

@@ -19,7 +19,7 @@ from ascmodel.execution.run.inputs import Inputs
 from ascmodel.execution.run.interpreter import Machine
 from ascmodel.execution.run.plan import Plan
 from ascmodel.ir.graph import Graph
-from ascmodel.ir.header import Header
+from ascmodel.ir.header import Axis, Header
 from ascmodel.ir.rewrite import map_axes
 from ascmodel.symbols import ONE, product
 
@@ -48,7 +48,8 @@ def alternatives_of(stages):
             seen = set()
         seen.add(number)
         alternatives[-1].add(name, stages[name])
-    return alternatives
+    # After a MatMul, an Nddma finds its own addresses, which its view does not give.
+    return [each for each in alternatives if not {"MatMul", "Nddma"} <= each.ops]
 
 
 class Alternative:
@@ -68,8 +69,12 @@ class Alternative:
         """The groups side by side, each on its own axes. They share buffers by index and by name."""
         axes, nodes, keys = [], {}, count()
         for graph in order(self.groups):
-            ids = {axis.id: len(axes) + at for at, axis in enumerate(graph.header.axes)}
-            axes += [replace(axis, id=ids[axis.id], kind=0, parents=()) for axis in graph.header.axes]
+            # A dump of a MatMul's group does not list the axis that it sums over.
+            pins = (pin for node in graph.nodes.values() for pin in node.pins)
+            own = {a: Axis(a, f"k{a}", size) for pin in pins for a, size in zip(pin.axes, pin.repeats, strict=False)}
+            own |= graph.header.by_id
+            ids = {axis: len(axes) + at for at, axis in enumerate(own)}
+            axes += [replace(axis, id=ids[axis.id], kind=0, parents=()) for axis in own.values()]
             moved = {key: next(keys) for key in graph.nodes}
             for key, node in graph.nodes.items():
                 inputs = tuple(source and source._replace(node=moved[source.node]) for source in node.inputs)

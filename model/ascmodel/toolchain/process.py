@@ -121,8 +121,8 @@ def _answer(command: str, output: IO[bytes], errors: str) -> DriverAnswer:
     try:
         answer = msgspec.json.decode(rest.partition(b"\n")[0] if found else b"", type=DriverAnswer)
     except msgspec.DecodeError:
-        said = errors.strip().splitlines()[-1:] or [tr("It must pass its standard input on to Python.")]
-        raise NoToolchain(f"{tr('{command} gave no answer.', command=command)} {said[0][:300]}") from None
+        last = errors.strip().splitlines()[-1:] or [tr("It must pass its standard input on to Python.")]
+        raise NoToolchain(f"{tr('{command} gave no answer.', command=command)} {last[0][:300]}") from None
     if answer.import_error:
         reason = tr("{command} cannot import the toolchain: {error}.", command=command, error=answer.import_error)
         raise NoToolchain(reason)

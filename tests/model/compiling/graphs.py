@@ -141,6 +141,27 @@ def transposed_and_back():
     return finish(builder.mul("both", "back", "lw").sum("total", "both", [0, 1]), "total")
 
 
+def joined_lookups():
+    builder = AscGraphBuilder("g").loops([48])
+    builder.data("table", axes=[builder.extra_axis("words", 20)]).data("ids", dtype="int32")
+    return finish(other(builder.gather("rows", "table", "ids", 0)).concat("cat", ["rows", "lw"], 0), "cat")
+
+
+def piece_with_bias():
+    builder = other(halves(start(), "lx").mul("m", "cut", "cut:1"), shape=[8, 1]).broadcast("ws", "lw", shape=[8, 24])
+    return finish(builder.add("a", "m", "ws"), "a")
+
+
+def sum_of_pieces(length):
+    builder = start(8, 2 * length).split("cut", "lx", [{"repeats": [8, length]}] * 2)
+    return finish(builder.mul("m", "cut", "cut:1").sum("s", "m", [1]), "s")
+
+
+def concat_of_one_row():
+    builder = other(other(AscGraphBuilder("g").loops([6, 4, 8]), shape=[6, 1, 8]), "v", shape=[6, 1, 8])
+    return finish(builder.concat("cat", ["lw", "lv"], 2).broadcast("all", "cat", shape=[6, 4, 16]), "all")
+
+
 def split_and_read_again():
     builder = other(halves(start(), "lx"), shape=[8, 24]).concat("cat", ["cut", "lw"], 1)
     return finish(builder.add("a", "cat", "lx"), "a", "cut:1")
@@ -249,6 +270,16 @@ FAILING = {
     "gather, slices that do not merge": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(0, 1)),
     "gather, indices that do not merge": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(1, 0)),
     "gather on the last of three loops": ("compile-gather-mix", V1, FUSED, lambda: gather_with_bias(2, 0)),
+    "a piece with a bias": ("compile-split-mix", V2, SLICE, piece_with_bias),
+    "sum of pieces that are padded": ("compile-split-mix", V2, SLICE, lambda: sum_of_pieces(6)),
+    "concat of one row": ("compile-unit-axis", V1, FUSED, concat_of_one_row),
+    "gather of merged axes, then a concat": (
+        "compile-gather-mix",
+        V1,
+        FUSED,
+        lambda: finish(other(gather_of(6, 10, 24)).concat("cat", ["rows", "lw"], 0), "cat"),
+    ),
+    "concat of lookups": ("compile-gather-mix", V1, FUSED, joined_lookups),
     "transposed concat": (
         "compile-concat-transpose",
         BOTH,

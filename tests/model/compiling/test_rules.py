@@ -24,6 +24,7 @@ from tests.model.compiling.graphs import (
     softmax,
     start,
     sum_between_concats,
+    sum_of_pieces,
     transposed_and_back,
     turned,
 )
@@ -67,6 +68,10 @@ SOUND = {
     "a concat of a whole column's max": lambda: concat_of_reduced("Max", 1, is_centred=True),
     "rows along a second concat": rows_of_second_concat,
     "a total of what is transposed and back": transposed_and_back,
+    "an order with no kernel whose tile does not fit": lambda: turned([3, 1, 0, 2], 48, 48, 6, 2048),
+    "a gather that is joined and stored": lambda: finish(
+        other(gather()).concat("cat", ["rows", "lw"], 0), "cat", "rows"
+    ),
     "a matmul": lambda: finish(product(), "mm"),
     "a dangling column softmax": lambda: finish(
         start().max("m", "lx", [0]).broadcast("b", "m").sub("d", "lx", "b"), "lx"
@@ -93,6 +98,10 @@ def test_with_no_soc_one_failure_is_a_warning_and_two_are_an_error():
     assert [found.severity for found in softmax([0]).findings()] == [Severity.ERROR]
     sine = finish(start().op("Sin", "s", ["lx"]), "s")
     assert [(found.code, found.severity) for found in sine.findings()] == [("op-unsupported", Severity.WARNING)]
+
+
+def test_a_split_may_stay_beside_a_reduction_if_its_rows_are_whole_blocks():
+    assert on(sum_of_pieces(24), "v2").verdict().compiles
 
 
 def test_a_script_that_cannot_run_does_not_compile_until_it_is_edited():

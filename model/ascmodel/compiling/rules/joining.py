@@ -2,13 +2,29 @@
 
 from collections.abc import Iterator
 
-from ascmodel.compiling.flow import CONCAT, DATA, LOAD, REDUCE, SOFTMAX, SPLIT, STORE, TRANSPOSE, Flow, stride_on
+from ascmodel.compiling.flow import (
+    BROADCAST,
+    CONCAT,
+    DATA,
+    LOAD,
+    REDUCE,
+    SCALAR,
+    SOFTMAX,
+    SPLIT,
+    STORE,
+    TRANSPOSE,
+    Flow,
+    stride_on,
+)
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.rows import row_fits
-from ascmodel.compiling.scheduler.lowering import tail_of
+from ascmodel.compiling.scheduler.lowering import split_to_loads, tail_of
+from ascmodel.compiling.scheduler.passes import NEW_AXES
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
-from ascmodel.symbols import ONE, ZERO
+from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.ir.vectors import BLOCK_BYTES
+from ascmodel.symbols import ONE, ZERO, is_whole
 from ascmodel.traversal import reachable
 
 
@@ -41,6 +57,18 @@ def concat_beside_rows(plan: SchedulerPlan) -> Iterator[Obstacle]:
             return
 
 
+def concat_of_one_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """v1 joins in UB row by row, and takes the step between rows from the axes of the tile before the joined one."""
+    for group in plan.groups if plan.soc == "v1" else ():
+        for op in (group.flow[key] for key in group.flow.of(CONCAT)):
+            for candidate in plan.candidates(group)[-1:]:
+                rows = group.tiled_axes[len(candidate.kept) - 1 :]
+                if op.view.still_axes.issuperset(rows) and plan.is_kept(candidate):
+                    cause = tr("The compiler cannot join parts that have size 1 on the loop before the joined axis.")
+                    advice = tr("Broadcast the parts first, or give the Concat a graph of its own.")
+                    yield Obstacle("compile-unit-axis", op.origin, Effect.REFUSED, cause, advice)
+
+
 def reduction_of_concat(plan: SchedulerPlan) -> Iterator[Obstacle]:
     """Only the first Concat is taken apart. One that follows it is joined in UB."""
     flow = plan.flow
@@ -71,7 +99,13 @@ def concat_of_reduced(plan: SchedulerPlan) -> Iterator[Obstacle]:
         for key in (key for key in head if flow[key].kind is REDUCE and axis in flow.changed_axes(key)):
             # Whole rows need no loop. But its size is the divisor of a Mean, and tells where a row's padding begins.
             is_tiled = not all(group.has_whole_rows for group in plan.groups)
-            if is_tiled or flow[key].node.op == "Mean" or axis == flow[key].loops[-1]:
+            is_along_rows = axis == flow[key].loops[-1] and any(
+                each.in_ub[-1] % NEW_AXES == axis % NEW_AXES
+                for group in plan.whole_row_groups
+                if group.flow.reductions
+                for each in plan.candidates(group)
+            )
+            if is_tiled or is_along_rows or flow[key].node.op == "Mean":
                 cause = tr(
                     "{name} joins the axis that it reduces, and the compiler then takes that axis to have size 1.",
                     name=flow[concat].node.name,
@@ -128,7 +162,7 @@ def unused_piece(plan: SchedulerPlan) -> Iterator[Obstacle]:
 def split_in_a_mix(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     for position, key in enumerate(flow.of(SPLIT)):
-        if not flow.is_leading(key) and flow.has(REDUCE, SOFTMAX, TRANSPOSE):
+        if not flow.is_leading(key) and (flow.has(SOFTMAX, TRANSPOSE) or _fails_in_ub(plan)):
             cause = tr("The compiler cannot split an inner axis in a graph that has a reduction or a Transpose.")
             yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
         elif not flow.is_leading(key) and _is_read_after_concat(flow, flow.producers(key)[0]):
@@ -137,6 +171,54 @@ def split_in_a_mix(plan: SchedulerPlan) -> Iterator[Obstacle]:
         elif position and any(map(flow.is_leading, flow.of(SPLIT))):
             cause = tr("The compiler lowers only the first Split of a graph.")
             yield Obstacle("compile-split-mix", flow[key].origin, Effect.REFUSED, cause, _use_loads())
+
+
+def split_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """All that is linked to a piece gets a loop of the piece's size, unless a Broadcast is among it.
+
+    Only where the Split leaves several groups, and no later step makes its own, are the sizes then put right.
+    """
+    flow = plan.flow
+    for key in flow.of(SPLIT)[:1]:
+        dim, joined = flow.along(key), [flow.along(concat) for concat in flow.of(CONCAT)[:1]]
+        is_mixed = flow.has(REDUCE, SOFTMAX, TRANSPOSE)
+        if flow.is_leading(key):
+            is_put_right = dim in joined or (not (is_mixed or joined) and len(split_to_loads(flow, key).parts()) > 1)
+        else:  # the later steps keep this Split in UB, and a Concat keeps the axes from its own on
+            is_put_right = joined[0] <= dim if joined else len(split_to_loads(flow, key).parts()) > 1
+        if is_put_right:
+            return
+        linked = _linked_without(flow, flow.readers[key], key)
+        if any(flow[each].kind is BROADCAST for each in linked):
+            is_misfit = any(view.repeats[dim] is not ONE for view in flow[key].views)
+        else:  # where two pieces meet, the search for what is linked leads back through the Split
+            is_shared = len(flow.readers[flow.producers(key)[0]]) > 1
+            is_misfit = is_shared and set(_linked_without(flow, flow.readers[key][:1], key)).issuperset(
+                flow.readers[key]
+            )
+        if is_misfit:
+            cause = tr(
+                "The compiler gives a piece and the whole of this Split's axis one loop, which fits only one of them."
+            )
+            yield Obstacle("compile-split-mix", flow[key].origin, Effect.WRONG, cause, _use_loads())
+
+
+def _fails_in_ub(plan: SchedulerPlan) -> bool:
+    """Beside a Split in UB, the graph is not cut after a reduction. That pads rows too, which the Split cannot take."""
+    for group in (group for group in plan.groups if group.flow.has(SPLIT) and group.flow.has(REDUCE)):
+        flow = group.flow
+        given, last = flow.given(flow.of(SPLIT)[0]), group.loops[-1]
+        is_whole_blocks = is_whole(given.repeats[-1] * dtype_bits(given.dtype) / (8 * BLOCK_BYTES))
+        later = set(flow.after(flow.of(REDUCE)))
+        beside = {source for key in later.difference(flow.of(REDUCE)) for source in flow.producers(key)} - later
+        is_plain = (
+            is_whole_blocks
+            and beside.issubset(flow.of(SCALAR))
+            and all(last in axes for axes in group.reduced.values())
+        )
+        if not group.tiled_axes or (not is_plain and any(map(plan.is_kept, plan.candidates(group)))):
+            return True
+    return False
 
 
 def _is_read_after_concat(flow: Flow, load: int) -> bool:

@@ -6,19 +6,20 @@ from ascmodel.compiling.flow import BROADCAST, CONCAT, ELEMENTWISE, GATHER, LOAD
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.reductions import long_axes
 from ascmodel.compiling.scheduler.groups import TiledGroup
-from ascmodel.compiling.scheduler.passes import NEW_AXES, gathered_dim
+from ascmodel.compiling.scheduler.passes import ADDED_AXIS, NEW_AXES, gathered_dim
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE
 
 
 def gather_leaves_no_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    """v1 never tiles the first axis of a group that gathers from a table of two or more axes."""
+    """v1 never tiles the first axis of a group that gathers, but for a table of one axis that no Concat has renamed."""
     for group in plan.groups if plan.soc == "v1" else ():
         flow = group.flow
         for key in flow.of(GATHER)[:1]:
             reduces_slices = gathered_dim(flow, key) < len(flow.given(key).axes) - 1 and group.row_axes
-            if len(flow.given(key).axes) > 1 and len(group.tiled_axes) < 2:
+            is_renamed = group.loops[0] not in plan.merged.computing[0].loops
+            if (len(flow.given(key).axes) > 1 or is_renamed) and len(group.tiled_axes) < 2:
                 cause = tr("Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.")
                 yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
             elif reduces_slices and group.has_whole_rows and plan.flow.has(CONCAT):
@@ -49,18 +50,20 @@ def _misses_its_slice(plan: SchedulerPlan, group: TiledGroup, key: int) -> bool:
         return True
     # Where the last loop is not the one that is cut, the graph's first axis is taken for the number of its tile.
     is_harmless = flow.header.axes[0].size is ONE
-    cut = [axis for axis in group.tiled_axes[1:] if group.extent(axis) is not ONE] or group.tiled_axes[-1:]
-    return any(axis != last and not (is_harmless and axis == outer[-1]) for axis in cut)
+    odd = (each for each in plan.candidates(group) if each.kept[-1] != last)
+    return any(not (is_harmless and each.kept[-1] == outer[-1]) and plan.is_kept(each) for each in odd)
 
 
-def shared_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    flow = plan.flow
-    for key in flow.of(GATHER) if plan.soc == "v1" else ():
-        joined, later = set(flow.before(flow.of(CONCAT))), flow.after([key])
-        is_spared = len(flow.readers[key]) == 1 and all(map(flow.is_leading, flow.of(CONCAT)))
-        if key in joined and not is_spared and not joined.union(flow.after(flow.of(CONCAT))).issuperset(later):
-            cause = tr("The compiler cannot do a Gather both for a Concat and for another reader.")
-            yield Obstacle("compile-gather-mix", flow[key].origin, Effect.REFUSED, cause, _gather_alone())
+def gather_among_groups(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """Beside a Gather on v1, a merged axis keeps a list of its parts. Cutting the graph into groups loses that list."""
+    merged = {axis for axis in plan.merged.computing[0].loops if axis >= NEW_AXES + ADDED_AXIS}
+    for groups in (groups for groups in plan.alternatives if plan.soc == "v1" and len(groups) > 1):
+        cut = (each for group in groups for each in plan.candidates(group) if not merged.isdisjoint(each.tiles))
+        if any(map(plan.is_kept, cut)):
+            cause = tr("The compiler cannot tile axes that it has merged beside a Gather, in a graph of several parts.")
+            origin = plan.flow[plan.flow.of(GATHER)[0]].origin
+            yield Obstacle("compile-gather-mix", origin, Effect.REFUSED, cause, _gather_alone())
+            return
 
 
 def second_gather(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import prod
+from math import ceil, prod
 
 from ascmodel.compiling.flow import (
     CONCAT,
@@ -21,11 +21,13 @@ from ascmodel.compiling.flow import (
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.reductions import long_axes
 from ascmodel.compiling.scheduler.groups import transposed_axes
-from ascmodel.compiling.scheduler.memory import TILES_IN_UB
 from ascmodel.compiling.scheduler.passes import total_reductions
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
+from ascmodel.devices import LEAST_TEMPORARY
 from ascmodel.i18n import tr
-from ascmodel.ir.dtypes import dtype_bits
+from ascmodel.ir.dtypes import FLOAT32, dtype_bits
+from ascmodel.ir.vectors import BLOCK_BYTES
+from ascmodel.ir.view import View
 from ascmodel.symbols import ONE
 
 _MISSING_ORDERS = frozenset(["1032", "1302", "1320", "2031", "2130", "3021", "3102", "3210"])
@@ -113,10 +115,27 @@ def _orders_in_ub(flow: Flow, key: int, ub_bytes: int) -> Iterator[list[int]]:
     inward, outward, tail = transposed_axes(flow, key)
     for first, second in product(range(len(inward)), range(len(outward))):
         whole = [*inward[first + 1 :], *outward[second + 1 :], *tail]
-        least = prod(given.extents[axis].integer or 1 for axis in whole) * dtype_bits(given.dtype) // 8
-        if least * TILES_IN_UB <= ub_bytes:
+        if _least_bytes(flow, key, [inward[first], outward[second]], whole) <= ub_bytes:
             inside = [axis for axis in given.axes if axis in (inward[first], outward[second], *whole)]
             yield [inside.index(axis) for axis in made.axes if axis in inside]
+
+
+def _least_bytes(flow: Flow, transpose: int, cut: list[int], whole: list[int]) -> int:
+    """With tiles of 1. What is loaded or stored has two buffers, and of the values between them one is counted."""
+    row_bytes = BLOCK_BYTES * (2 if flow[transpose].view.dtype == FLOAT32 else 1)
+
+    def size(view: View) -> int:
+        inside = [
+            (repeat.integer or 1) if axis in whole else 1
+            for axis, repeat in view.extents.items()
+            if axis in cut + whole
+        ]
+        return prod(inside[:-1]) * ceil(inside[-1] * dtype_bits(view.dtype) / 8 / row_bytes) * row_bytes
+
+    queued = {*flow.of(LOAD), *(flow.producers(key)[0] for key in flow.of(STORE))}
+    between = (op for key, op in flow.ops.items() if key not in queued and op.kind > STORE)
+    largest = max((size(op.view) for op in between), default=0)
+    return 2 * sum(size(flow[key].view) for key in queued) + largest + LEAST_TEMPORARY
 
 
 def _use_strides() -> str:

@@ -92,7 +92,7 @@ class SchedulerPlan:
         if flow.has(SPLIT) and flow.is_leading(flow.of(SPLIT)[0]):
             alternatives.append(flow := lowering.split_to_loads(flow, flow.of(SPLIT)[0]))
         elif flow.has(SPLIT):
-            alternatives.append(flow)
+            alternatives += [flow, lowering.split_to_loads(flow, flow.of(SPLIT)[0])]
         if flow.has(CONCAT):
             concat, is_mixed = flow.of(CONCAT)[0], flow.has(TRANSPOSE, REDUCE, SOFTMAX)
             if not (is_mixed or flow.is_leading(concat)):
