@@ -20,7 +20,7 @@ from ascmodel.profile.readers.rows import CaptureRows, read_rows
 from ascmodel.profile.units import natural
 from ascmodel.progress import Progress, portion, unwatched
 
-_OPTIONAL = {**dict.fromkeys(TENSORS, pl.String), **dict.fromkeys(NUMBERS, pl.Float32), "launched": pl.Int64}
+_OPTIONAL = {**dict.fromkeys(TENSORS, pl.Categorical), **dict.fromkeys(NUMBERS, pl.Float32), "launched": pl.Int64}
 
 
 class StepSummary(NamedTuple):
@@ -59,7 +59,8 @@ class Capture:
             raise InputError(tr("There is no step {step}. The steps are: {known}", step=id, known=known), self.path)
         latest = self._latest
         if not latest or latest[0] != (wanted, in_file_order):
-            rows = self._rows if wanted == WHOLE_CAPTURE else self._rows.filter(pl.col("step") == wanted)
+            is_wanted = self._rows["step"].eq_missing(wanted)
+            rows = self._rows if wanted == WHOLE_CAPTURE or is_wanted.all() else self._rows.filter(is_wanted)
             step = ProfileStep(wanted, self._completed(rows.sort("position") if in_file_order else rows))
             self._latest = latest = (wanted, in_file_order), step
         return latest[1]
@@ -125,14 +126,15 @@ def _in_steps(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
     from ascmodel.profile.kernels.passes import pass_starts
 
     if not (starts := pass_starts(rows)):
-        return rows.with_columns(step=pl.lit(WHOLE_CAPTURE))
+        return rows.with_columns(step=pl.lit(WHOLE_CAPTURE, pl.Categorical))
     message = tr(
         "The file names no steps, but it holds {count} passes through the model. Each is taken as a step. "
         "The step “all” is the whole file.",
         count=len(starts) + 1,
     )
     log.note("passes", message)
-    return rows.with_columns(step=(pl.Series(starts).search_sorted(rows["start"], side="right") + 1).cast(pl.String))
+    ids = pl.Series(list(map(str, range(1, len(starts) + 2))), dtype=pl.Categorical)
+    return rows.with_columns(step=ids.gather(pl.Series(starts).search_sorted(rows["start"], side="right")))
 
 
 def _summarise(rows: pl.DataFrame) -> list[StepSummary]:

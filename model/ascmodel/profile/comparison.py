@@ -212,7 +212,7 @@ def misfit(analysis: StepAnalysis) -> int:
         *(instance.kernels for instance in view.trace_instances),
     ]
     dangling = sum(len(kernels) - len(step.existing(kernels)) for kernels in listed)
-    unmatched = sum(list(run.values()).count(None) for runs in analysis.breakdown.counterparts.values() for run in runs)
+    unmatched = sum(models.null_count() for _, models in analysis.breakdown.matches.values())
     return dangling + unmatched + misnamed(view, step) + len(analysis.coverage.uncovered)
 
 
@@ -225,7 +225,7 @@ def _carried(parts: dict[str, list[int]], source: ProfileStep, target: ProfileSt
 
 def _heirs(source: ProfileStep, target: ProfileStep) -> dict[int | None, list[int]]:
     """For each kernel of the source, those of the target that take its place. New ones follow a neighbour."""
-    if (source.kinds, source.streams) == (target.kinds, target.streams):
+    if source.table["kind", "stream"].equals(target.table["kind", "stream"]):
         return {kernel: [kernel] for kernel in range(len(source))}
     origins: dict[int, int | None] = {}
     for ours, theirs in _paired_stretches(source, target):
@@ -259,11 +259,11 @@ def _paired_stretches(source: ProfileStep, target: ProfileStep) -> list[tuple[li
 
 def _stretches(step: ProfileStep) -> tuple[list[int], list[list[int]]]:
     """Each layer with the number of its kind, and each stretch between layers with -1."""
-    layers = sorted((run, number) for number, kind in enumerate(find_layers(step)) for run in kind)
+    layers = sorted((list(run), number) for number, kind in enumerate(find_layers(step)) for run in kind)
     owners = {kernel: position for position, (run, _) in enumerate(layers) for kernel in run}
     stretches: dict[tuple[int, bool], list[int]] = {}
     latest = -1
-    for kernel in step.in_time_order:
+    for kernel in step.in_time_order.to_list():
         latest = max(latest, owners.get(kernel, -1))
         stretches.setdefault((owners.get(kernel, latest), kernel not in owners), []).append(kernel)
     keys = sorted(stretches)

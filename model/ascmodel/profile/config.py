@@ -220,7 +220,11 @@ def _without_nulls(value: Any, depth: int) -> Any:
     if not depth:
         raise InputError(tr("The JSON is nested too deeply."))
     if isinstance(value, dict):
-        return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
+        return {
+            key: item if type(item) in (str, int) and depth > 1 else _without_nulls(item, depth - 1)
+            for key, item in value.items()
+            if item is not None
+        }
     if isinstance(value, list) and value and not isinstance(value[0], int):
         return [_without_nulls(item, depth - 1) for item in value]
     return value

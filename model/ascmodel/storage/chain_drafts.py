@@ -37,5 +37,5 @@ def _summary(chain: Chain, document: Document) -> str:
         verdict=document.verdict().text,
         bytes=spell_count(sum(totals[key].at({}) or 0 for key in ("bytes_read", "bytes_written"))),
         apart=spell_count(chain.wiring.traffic),
-        time=duration(chain.time / len(chain.instances)),
+        time=duration(chain.time / chain.instance_count),
     )

@@ -34,7 +34,7 @@ def chains(capture_of):
 
 def test_chains_are_counted_and_ranked_by_what_they_would_save(chains):
     norm, pair = chains(EXP, EXP, MATMUL, *NORM, MATMUL, *NORM)
-    assert (norm.instances, norm.time, norm.idle) == ([list(range(3, 10)), list(range(11, 18))], 140_000, 24_000)
+    assert (list(norm.kernels), norm.time, norm.idle) == ([*range(3, 10), *range(11, 18)], 140_000, 24_000)
     assert (pair.kinds, pair.saving) == (["Exp", "Exp"], 12_000) and pair.saving < norm.saving < 164_000
 
 

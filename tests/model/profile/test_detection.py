@@ -50,7 +50,7 @@ def test_collectives_go_with_their_layers(capture_of):
     step = capture_of(
         Model(["dense"] * 3, tensor_parallel=True, fragments=True, lead_in="GatherV2 hcom_allReduce")
     ).step()
-    assert find_layers(step) == [[list(range(start, start + 16)) for start in (3, 19, 35)]]
+    assert find_layers(step) == [[range(start, start + 16) for start in (3, 19, 35)]]
 
 
 def test_layers_are_found_when_no_name_means_anything(capture_of):

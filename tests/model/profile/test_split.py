@@ -70,7 +70,7 @@ def test_a_part_that_mostly_communicates_is_said_to(capture_of):
     capture = capture_of([kernel("Add", 0, 20), kernel("hcom_allReduce__1_1_1", 30, 70)], header=HEADER)
     analysis = analyse(capture, stages(update=[0, 1]))
     assert [each.code for figures in analysis.figures.values() for each in figures.diagnoses] == ["COMMUNICATION_BOUND"]
-    advice = {each.code: (each.time, each.kernels) for each in advise(analysis)}
+    advice = {each.code: (each.time, list(each.kernels)) for each in advise(analysis)}
     assert advice["communication"] == (70_000, [1]) and advice["idle"] == (10_000, [1])
     palette, places = kernel_colours(analysis.breakdown)
     assert palette[places[1]] == COMMUNICATION != palette[places[0]]

@@ -114,7 +114,7 @@ def ask_new_part(state: ProfileState, parent: QWidget, breakdown: Breakdown) -> 
         (tr("(a new runtime entry)"), ("runtime_auxiliary",)),
     ]
     places += [(part.path, part) for part in breakdown.parts if part.placed]
-    owners = [breakdown.parts[owner].path.split("/") for owner in {breakdown.owners[kernel] for kernel in kernels}]
+    owners = [breakdown.parts[owner].path.split("/") for owner in breakdown.owners_of(kernels)]
     shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*owners, strict=False)))
     EditForm(
         state,

@@ -144,7 +144,7 @@ class KernelTable(QWidget):
         self._frame = analysis.step.table.with_row_index().with_columns(
             pl.col("start") - pl.col("start").min(),
             pl.col("blocks").cast(pl.Int64, strict=False),
-            owner=pl.Series([part.path for part in parts]).gather(owners),
+            owner=pl.Series([part.path for part in parts], dtype=pl.Categorical).gather(owners),
             tone=pl.when(is_uncovered)
             .then(pl.lit("error"))
             .when(pl.col("duplicate_of").is_not_null())
@@ -158,10 +158,10 @@ class KernelTable(QWidget):
         if self.only_selected.isChecked():
             rows = rows.filter(marked)
         for word in self.search.text().split():
-            texts = pl.col("kind", "name", "owner")
+            texts = pl.col("kind", "name", "owner").cast(pl.String)
             rows = rows.filter(pl.any_horizontal(texts.str.contains(f"(?i){pl.escape_regex(word)}")))
         key = _KEYS[header.sortIndicatorSection()]
-        order = [pl.col(key).str.len_chars(), key] if key == "stream" else [key]
+        order = [pl.col(key).cat.len_chars(), key] if key == "stream" else [key]
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         rows = rows.select(*{"index", key}).sort(order, descending=descending, nulls_last=True, maintain_order=True)
         self.model.beginResetModel()

@@ -187,7 +187,7 @@ class BreakdownTree(QWidget):
         if not self._analysis:
             return None
         breakdown = self._analysis.breakdown
-        owners = {breakdown.owners[kernel] for kernel in self._state.selection}
+        owners = breakdown.owners_of(self._state.selection)
         return breakdown.parts[owners.pop()] if len(owners) == 1 else None
 
     def _show_menu(self, point: QPoint) -> None:

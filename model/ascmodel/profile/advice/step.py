@@ -1,6 +1,6 @@
 """Why a step takes the time that it does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
@@ -9,6 +9,7 @@ from ascmodel.names import some
 from ascmodel.profile.advice import Advice, ranked
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.columns import packed, passing
 from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.parts.breakdown import PartKind
@@ -17,7 +18,7 @@ from ascmodel.profile.units import duration, percent
 
 _NOTABLE_SHARE = 0.05
 _SLOW_MATMUL, _GOOD_MATMUL = 0.4, 0.8
-_LAYOUT_KINDS = "^(TransData|Transpose)"
+_LAYOUT_KINDS = ("TransData", "Transpose")
 _MOST_ALIKE = 2
 
 
@@ -45,10 +46,10 @@ def _where(analysis: StepAnalysis, time_of: str) -> str:
     return " " + tr("The largest share is in {parts}.", parts=", ".join(named)) if named and len(times) > 1 else ""
 
 
-def _matching(analysis: StepAnalysis, condition: pl.Expr) -> list[int]:
+def _matching(analysis: StepAnalysis, condition: pl.Expr) -> Sequence[int]:
     table, splits = analysis.step.table, analysis.step.splits
     rows = table if splits is None else table.hstack(splits.drop("communication"))
-    return rows.select(condition.fill_null(False)).to_series().arg_true().to_list()
+    return packed(rows.select(condition.fill_null(False)).to_series().arg_true())
 
 
 def _amount(time: float, whole: float) -> dict[str, str]:
@@ -108,7 +109,7 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
     for code, condition, text in (
         (
             "ai-cpu",
-            pl.col("core") == "AI_CPU",
+            table["core"] == "AI_CPU",
             mark(
                 "Kernels on the slow AI CPU take {time} ({share}): {kinds}. "
                 "Another data type or operator may run on the AI Core."
@@ -116,13 +117,13 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
         ),
         (
             "layout",
-            pl.col("kind").str.contains(_LAYOUT_KINDS),
+            passing(table["kind"], lambda kind: kind.startswith(_LAYOUT_KINDS)),
             mark("Merely changing the layout of data takes {time} ({share}): {kinds}."),
         ),
     ):
-        rows = table.with_row_index().filter(condition, ~pl.col("communication"))
+        rows = table.select("kind", "duration").with_row_index().filter(condition & ~table["communication"])
         kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
-        yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), rows["index"].to_list())
+        yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), packed(rows["index"]))
     found: list[Advice] = []
     is_serial = analysis.totals.busy in (None, analysis.totals.kernel_sum)
     for group in analysis.groups[:20]:

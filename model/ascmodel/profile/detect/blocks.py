@@ -1,7 +1,7 @@
 """The parts inside one layer: its attention block and its feed-forward block."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from ascmodel.profile.detect.named import named_block
@@ -31,7 +31,7 @@ _DISPATCH = re.compile("dispatch|initrouting|rerouting|permute", re.IGNORECASE)
 _Path = tuple[str, ...]
 
 
-def roles_of(step: ProfileStep, run: list[int]) -> dict[int, str]:
+def roles_of(step: ProfileStep, run: Sequence[int]) -> dict[int, str]:
     roles = {kernel: family(step.kinds[kernel]) for kernel in run if kernel not in step.primaries}
     attention = next((kernel for kernel, role in roles.items() if role == "softmax"), None)
     if attention is not None and "attention" not in roles.values():
@@ -115,7 +115,7 @@ def _feed_forward_paths(step: ProfileStep, kernels: list[int], names: list[str])
 
 def _shared_experts(step: ProfileStep, kernels: list[int], names: list[str]) -> set[int]:
     """The plain projections but the router's, with what lies between them on their stream."""
-    streams = [step.streams[kernel] for kernel in kernels]
+    streams = step.table["stream"].gather(kernels).to_list()
     products = [at for at, name in enumerate(names) if name == "matmul"]
     routing = _first(names, MIXTURE)
     before = [at for at in products if at < routing and streams[at] == streams[routing]]

@@ -22,22 +22,26 @@ def cluster(bags: list[Bag]) -> tuple[list[int], list[Bag]]:
     numbers = {}
     # Of bags that are as common, the one most like the others is the truest.
     sample = [examples[key] for key, _ in counts.most_common(MOST_KINDS)]
-    for key in sorted(counts, key=lambda key: (-counts[key], -sum(likeness(examples[key], bag) for bag in sample))):
+    ties = Counter(counts.values())
+
+    def rank(key: frozenset[tuple[str, int]]) -> tuple[int, float]:
+        return -counts[key], -sum(likeness(examples[key], bag) for bag in sample) if ties[counts[key]] > 1 else 0
+
+    for key in sorted(counts, key=rank):
         bag = examples[key]
         nearest = sorted(range(len(usual)), key=lambda number: -likeness(bag, usual[number]))
-        fitting = [number for number in nearest if _is_variant(bag, usual[number], recurs=counts[key] > 1)]
-        if not fitting and len(usual) < MOST_KINDS:
-            fitting = [len(usual)]
+        fitting = next((number for number in nearest if _is_variant(bag, usual[number], counts[key] > 1)), None)
+        if fitting is None and len(usual) < MOST_KINDS:
+            fitting = len(usual)
             usual.append(bag)
-        numbers[key] = (fitting or nearest)[0]
+        numbers[key] = nearest[0] if fitting is None else fitting
     return [numbers[key] for key in keys], usual
 
 
 def _is_variant(bag: Bag, usual: Bag, recurs: bool) -> bool:
-    difference = (bag - usual) + (usual - bag)
-    heavy = {family(name) for name in bag} & HEAVY
-    if heavy != {family(name) for name in usual} & HEAVY:
+    if HEAVY.intersection(map(family, bag)) != HEAVY.intersection(map(family, usual)):
         return False
+    difference = Counter({name: abs(bag[name] - usual[name]) for name, _ in bag.items() ^ usual.items()})
     # A loop over experts runs a different number of times in each layer.
     if bag.keys() == usual.keys() and (not recurs or min(map(usual.__getitem__, difference)) > 2):
         return True

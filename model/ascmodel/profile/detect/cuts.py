@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from itertools import pairwise
 
-from ascmodel.profile.detect.sequence import Bag, Fit, KernelSequence, KernelSpan
+from ascmodel.profile.detect.sequence import Bag, Fit, KernelSequence, KernelSpan, in_common
 from ascmodel.profile.detect.stacks import Anchoring
 from ascmodel.profile.kernels.kinds import family
 
@@ -31,18 +31,18 @@ class _Halves:
         self._opening = sequence.tokens[cut]
         self.tails: list[KernelSpan] = []
         self.heads: list[KernelSpan] = []
-        self._offsets: dict[tuple[str, ...], int] = {}
+        self._offsets: dict[bytes, int] = {}
         self._learn(span, cut)
 
     def _learn(self, span: KernelSpan, cut: int) -> None:
         key = self._sequence.key
-        self._offsets[tuple(self._sequence.tokens[span[0] : span[1]])] = cut - span[0]
+        self._offsets[self._sequence.tokens.codes[span[0] : span[1]].tobytes()] = cut - span[0]
         for known, half in ((self.tails, (span[0], cut)), (self.heads, (cut, span[1]))):
             if len(known) < _MOST_PATTERNS and key(half) not in map(key, known):
                 known.append(half)
 
     def _best(self, halves: list[KernelSpan], positions: range, detailed: bool) -> Fit:
-        fits = (self._sequence.fit(self._sequence.pattern(half, detailed), positions, detailed) for half in halves)
+        fits = (self._sequence.fit(half, positions, detailed) for half in halves)
         return max(fits, key=lambda fit: fit.worth)
 
     def tail_from(self, anchor: int, limit: int, detailed: bool = False) -> Fit:
@@ -59,8 +59,7 @@ class _Halves:
 
     def cut(self, span: KernelSpan) -> int:
         start, end = span
-        tokens = self._sequence.tokens
-        if (look := tuple(tokens[start:end])) not in self._offsets:
+        if (look := self._sequence.tokens.codes[start:end].tobytes()) not in self._offsets:
             guesses = (start + self.tail_from(start, end).length, end - self.head_before(end, start + 1).length)
             cuts = {self.snapped(max(guess, start + 1), start + 1, end) for guess in guesses}
             self._learn(span, min(sorted(cuts), key=lambda cut: self._strangeness(span, cut)))
@@ -75,7 +74,7 @@ class _Halves:
 
 
 def _distance(first: Bag, second: Bag) -> int:
-    return first.total() + second.total() - 2 * (first & second).total()
+    return first.total() + second.total() - 2 * in_common(first, second)
 
 
 def cut_layers(sequence: KernelSequence, anchoring: Anchoring) -> list[KernelSpan]:
@@ -133,12 +132,11 @@ def _best_halves(sequence: KernelSequence, stack: list[KernelSpan], usual: list[
     def handicap(cut: int) -> float:
         return (streams[cut - start] not in (main, streams[-1])) - opening_bonus(sequence.tokens[cut])
 
-    streams = [sequence.step.streams[kernel] for kernel in sequence.kernels[start : end + 1]]
+    streams = sequence.streams[start : end + 1]
     main = Counter(streams).most_common(1)[0][0]
-    whole = sequence.bag(usual[0])
     reaches = (
-        start + sequence.fit(whole, range(last, size)).length,
-        end - sequence.fit(whole, range(first - 1, -1, -1)).length,
+        start + sequence.fit(usual[0], range(last, size)).length,
+        end - sequence.fit(usual[0], range(first - 1, -1, -1)).length,
     )
 
     def promise(cut: int) -> tuple[bool, int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ascmodel.profile.config import UNKNOWN, completed, instance_entries
 from ascmodel.profile.detect.blocks import blocks, roles_of
 from ascmodel.profile.detect.layers import Kernels, find_layers
-from ascmodel.profile.detect.outside import outside_parts, stretches
+from ascmodel.profile.detect.outside import Stretch, outside_parts, stretches
 from ascmodel.profile.kernels.kinds import MIXTURE, family, is_backward
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
@@ -19,8 +19,9 @@ _LONGEST_PREDICTION = 2
 def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
     """A config that gives every kernel of the step exactly one owner."""
     found = find_layers(step, progress)
-    predictions = _prediction_layers(step, found)
-    has_attention = any(family(kind) == "attention" for kind in set(step.kinds))
+    between = stretches(step, [run for kind in found for run in kind])
+    predictions = _prediction_layers(step, between)
+    has_attention = any(family(kind) == "attention" for kind in step.kinds.values)
     architecture: Config = {"layer_groups": [], "prediction_modules": []}
     kinds: dict[str, list[Kernels]] = {}
     instances: list[tuple[Kernels, Config]] = []
@@ -35,7 +36,7 @@ def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
         kinds[name] = runs
         instances += zip(runs, instance_entries(name, runs, model=model), strict=True)
         structures[name] = {"name": name, "semantic": "Repeated layer, detected from the kernel sequence"}
-        structures[name] |= {"children": children} if children else {"op_indices": runs[model]}
+        structures[name] |= {"children": children} if children else {"op_indices": list(runs[model])}
         if runs[0][0] in predictions:
             module = {"type": name, "model_layer_indices": [], "learned_module_count": UNKNOWN}
             architecture["prediction_modules"].append(module)
@@ -50,7 +51,7 @@ def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
             "architecture": architecture,
             "trace_instances": [entry for _, entry in sorted(instances, key=lambda pair: pair[0][0])],
             "structures": structures,
-            "stages": outside_parts(step, kinds),
+            "stages": outside_parts(step, kinds, between),
             "runtime_auxiliary": [],
         }
     )
@@ -63,9 +64,12 @@ def unused_name(name: str, used: Iterable[str]) -> str:
 
 
 def _most_typical(step: ProfileStep, runs: list[Kernels]) -> int:
-    looks = [tuple(sorted(map(step.kinds.__getitem__, run))) for run in runs]
-    counts = Counter(looks)
-    return min(range(len(runs)), key=lambda number: (-counts[looks[number]], len(runs[number])))
+    orders = [step.kinds.codes_of(run).tobytes() for run in runs]
+    bags = {order: tuple(sorted(step.kinds.of(run))) for order, run in dict(zip(orders, runs, strict=True)).items()}
+    counts: Counter[tuple[str, ...]] = Counter()
+    for order, count in Counter(orders).items():
+        counts[bags[order]] += count
+    return orders.index(min(bags, key=lambda order: (-counts[bags[order]], len(order))))
 
 
 def _classify(step: ProfileStep, roles: dict[int, str], mixes_otherwise: bool) -> tuple[str, str]:
@@ -79,11 +83,11 @@ def _classify(step: ProfileStep, roles: dict[int, str], mixes_otherwise: bool) -
     return name + _BACKWARD * any(is_backward(step.kinds[kernel]) for kernel in roles), kind
 
 
-def _prediction_layers(step: ProfileStep, kinds: list[list[Kernels]]) -> set[int]:
+def _prediction_layers(step: ProfileStep, between: list[Stretch]) -> set[int]:
     """Their first kernels. They stand alone after the main stack, behind a head or an embedding of their own."""
     stacks: list[list[int]] = []
-    for before, kernels, after in stretches(step, [run for kind in kinds for run in kind]):
-        present = {family(step.kinds[kernel]) for kernel in kernels}
+    for before, kernels, after in between:
+        present = set(map(family, set(step.kinds.of(kernels)))) if kernels else set()
         if before is None or "sampling" in present or {"embedding", "matmul"} <= present:
             stacks.append([])
         stacks[-1] += [] if after is None else [after]

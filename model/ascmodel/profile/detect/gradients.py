@@ -2,6 +2,7 @@
 
 import re
 
+from ascmodel.profile.columns import passing
 from ascmodel.profile.kernels.kinds import is_backward
 from ascmodel.profile.kernels.step import ProfileStep
 
@@ -11,13 +12,16 @@ _LEAST_OVERLAPPED = 8
 
 def overlapped_gradient_sums(step: ProfileStep) -> set[int]:
     """The sums that many kernels run beside, and the other sums of their communication group."""
-    backward = {kind for kind in set(step.kinds) if is_backward(kind)}
-    split = step.split_of() if backward else None
-    if not split or not split.overlapped:
+    table, order = step.table, step.in_time_order
+    if (
+        not any(map(is_backward, step.kinds.values))
+        or step.splits is None
+        or not round(step.splits["overlapped"].sum())
+    ):
         return set()
-    table, kinds = step.table, step.kinds
-    begin = next((kernel for kernel in step.in_time_order if kinds[kernel] in backward), 0)
-    sums = [k for k in table["communication"].arg_true() if k > begin and "reduce" in kinds[k].lower()]
+    begin = next(iter(order.filter(passing(table["kind"], is_backward).gather(order)).head(1)), 0)
+    sums = (table["communication"] & passing(table["kind"], lambda kind: "reduce" in kind.lower())).arg_true()
+    sums = sums.filter(sums > begin)
     starts, computing = table["start"].gather(sums), table["start"].filter(~table["communication"]).sort()
     beside = computing.search_sorted(starts + table["duration"].gather(sums)) - computing.search_sorted(starts)
     names = table["name"].gather(sums)

@@ -1,10 +1,13 @@
 """The layers of a step, sorted into kinds, with the communication that belongs to them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain, starmap
 from typing import NamedTuple
 
-from ascmodel.profile.config import consecutive
+import polars as pl
+
+from ascmodel.profile.columns import indices
 from ascmodel.profile.detect.clusters import MOST_KINDS, cluster, frozen
 from ascmodel.profile.detect.cuts import cut_layers
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
@@ -14,46 +17,87 @@ from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
 from ascmodel.profile.kernels.kinds import HEAVY, family
+from ascmodel.profile.kernels.runs import Runs, running_total
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.progress import Progress, unwatched
 
-Kernels = list[int]
+Kernels = Sequence[int]
 
 _MOST_ROUNDS = 12
 
 
+class _LayerKind(NamedTuple):
+    sequence: KernelSequence
+    layers: list[Sequence[int]]
+    """The positions of each."""
+
+    def kernels(self, layer: Sequence[int]) -> list[int]:
+        return self.sequence.kernels.gather(list(layer)).drop_nulls().to_list()
+
+
 def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[Kernels]]:
     """For each kind of layer, in order of appearance, the kernels of each of its runs."""
-    kinds = named_layers(step) or _repeating_layers(step, progress)
-    return sorted(([step.with_fragments(run) for run in kind] for kind in kinds), key=lambda kind: kind[0][0])
+    owners = pl.Series(dtype=pl.UInt32).clear(len(step))
+    kinds: list[int] = []
+
+    def add(runs: Runs) -> None:
+        rows = pl.DataFrame({"kernel": runs.kernels, "layer": runs.numbers + len(kinds)})
+        owners.scatter(*(rows.drop_nulls() if runs.kernels.has_nulls() else rows))
+        kinds.extend([kinds[-1] + 1 if kinds else 0] * len(runs))
+
+    for runs in (named := named_layers(step)):
+        add(Runs.of(runs))
+    if not named:
+        for kind in _repeating_layers(step, progress):
+            positions = Runs.of(kind.layers)
+            add(Runs(kind.sequence.kernels.gather(positions.kernels), positions.bounds))
+        _add_communication(step, owners, kinds)
+    if step.primaries:
+        owners = owners.gather(step.table["duplicate_of"].fill_null(indices(len(step))))
+    found: dict[int, list[Kernels]] = {}
+    for number, run in zip(kinds, _kernels_by_owner(owners, len(kinds)), strict=True):
+        found.setdefault(number, []).append(run)
+    return sorted(found.values(), key=lambda kind: kind[0][0])
 
 
-def _repeating_layers(step: ProfileStep, progress: Progress) -> list[list[Kernels]]:
+def _kernels_by_owner(owners: pl.Series, count: int) -> list[Kernels]:
+    """A range where they follow each other, as they mostly do."""
+    lengths, values = owners.rle().struct.unnest()
+    ranges: list[list[range]] = [[] for _ in range(count)]
+    for owner, end, length in zip(values.to_list(), lengths.cum_sum().to_list(), lengths.to_list(), strict=True):
+        if owner is not None:
+            ranges[owner].append(range(end - length, end))
+    return [own[0] if len(own) == 1 else list(chain(*own)) for own in ranges]
+
+
+def _repeating_layers(step: ProfileStep, progress: Progress) -> list[_LayerKind]:
     sequence = whole = KernelSequence.of(step)
-    kinds: list[list[Kernels]] = []
+    kinds: list[_LayerKind] = []
     for round_number in range(_MOST_ROUNDS):
         progress(round_number / (round_number + 2))
         found = _likeliest_layers(sequence, is_first=not kinds)
         if not found:
             break
-        kinds += found.kinds
+        kinds += [_LayerKind(sequence, layers) for layers in found.kinds]
         sequence = sequence.without(found.taken)
-    kinds = _without_cut_off(whole, kinds)
-    _add_communication(step, kinds)
-    return kinds
+    return _without_cut_off(whole, kinds)
 
 
-def _without_cut_off(sequence: KernelSequence, kinds: list[list[Kernels]]) -> list[list[Kernels]]:
+def _without_cut_off(whole: KernelSequence, kinds: list[_LayerKind]) -> list[_LayerKind]:
     """A capture may begin or end in the middle of a layer."""
-    step, repeated = sequence.step, [kind[len(kind) // 2] for kind in kinds if len(kind) > 1]
+    repeated = [kind.kernels(kind.layers[len(kind.layers) // 2]) for kind in kinds if len(kind.layers) > 1]
 
-    def is_whole(run: Kernels, kind: list[Kernels]) -> bool:
-        is_first, is_last = run[0] == sequence.kernels[0], run[-1] == sequence.kernels[-1]
-        if not (is_first or is_last) or sum(len(other) == len(run) for other in kind) > 1:
-            return True
-        return not any(is_cut_from(step, run, layer, lacks_start=is_first) for layer in repeated)
+    def is_cut_off(layer: Sequence[int], kind: _LayerKind) -> bool:
+        run = kind.kernels(layer)
+        is_first, is_last = run[0] == whole.kernels[0], run[-1] == whole.kernels[-1]
+        if not (is_first or is_last) or list(map(len, kind.layers)).count(len(layer)) > 1:
+            return False
+        return any(is_cut_from(whole.step, run, other, lacks_start=is_first) for other in repeated)
 
-    return [whole for kind in kinds if (whole := [run for run in kind if is_whole(run, kind)])]
+    for kind in kinds:
+        for at in [at for at in {0, len(kind.layers) - 1} if is_cut_off(kind.layers[at], kind)]:
+            kind.layers[at] = ()
+    return [kind._replace(layers=layers) for kind in kinds if (layers := list(filter(None, kind.layers)))]
 
 
 def is_cut_from(step: ProfileStep, piece: Kernels, layer: Kernels, lacks_start: bool) -> bool:
@@ -67,7 +111,8 @@ def is_cut_from(step: ProfileStep, piece: Kernels, layer: Kernels, lacks_start: 
 
 
 class _Found(NamedTuple):
-    kinds: list[list[Kernels]]
+    kinds: list[list[Sequence[int]]]
+    """For each kind, the positions of each layer."""
     taken: bytearray
     """A flag for each position of the sequence."""
     regular: int
@@ -110,20 +155,21 @@ def _take_layers(sequence: KernelSequence, spans: list[KernelSpan]) -> _Found:
         for position, layer in moves.items():
             arrivals.setdefault(layer, []).append(position)
             taken[position] = True
-        for layer, span in enumerate(stack):
-            members = range(*span)
-            layers.append(
-                sorted([at for at in members if at not in moves] + arrivals.get(layer, [])) if moves else members
-            )
-            bags.append(Counter(sequence.tokens[at] for at in layers[-1]) if moves else sequence.bag(span))
+        if moves:
+            for layer, span in enumerate(stack):
+                layers.append(sorted([at for at in range(*span) if at not in moves] + arrivals.get(layer, [])))
+                bags.append(Counter(sequence.tokens.of(layers[-1])))
+        else:
+            layers += starmap(range, stack)
+            bags += map(sequence.bag, stack)
     numbers, usual = cluster(bags)
-    kinds: dict[int, list[Kernels]] = {}
+    kinds: dict[int, list[Sequence[int]]] = {}
     for layer, (positions, number) in enumerate(zip(layers, numbers, strict=True)):
-        if layer in edges:
+        if layer in edges and not bags[layer].keys() <= usual[number].keys():
             for position in _set_up_work(sequence, positions, usual[number]):
                 taken[position] = False
             positions = [position for position in positions if taken[position]]
-        kinds.setdefault(number, []).append(list(map(sequence.kernels.__getitem__, positions)))
+        kinds.setdefault(number, []).append(positions)
     twins = Counter(frozen(bags))
     regular = sum(count * sum(times for _, times in bag) for bag, count in twins.items() if count > 1)
     return _Found(list(kinds.values()), taken, regular)
@@ -136,43 +182,43 @@ def _set_up_work(sequence: KernelSequence, positions: Sequence[int], usual: Bag)
     return foreign if len(foreign) <= len(positions) - usual.total() else []
 
 
-def _add_communication(step: ProfileStep, kinds: list[list[Kernels]]) -> None:
+def _add_communication(step: ProfileStep, owners: pl.Series, kind_numbers: list[int]) -> None:
     """A collective goes with the layer around it or before it, unless it is one that opens every layer."""
-    runs = [run for kind in kinds for run in kind]
-    kind_numbers = [number for number, kind in enumerate(kinds) for _ in kind]
-    owners = {kernel: number for number, run in enumerate(runs) for kernel in run}
-    gaps = [(owners.get(before), owners.get(after), found) for before, after, found in _collectives(step)]
+    gaps, sizes = _collectives(step, owners), Counter(kind_numbers)
     opens: Counter[tuple[int, str]] = Counter()
     closes: Counter[tuple[int, str]] = Counter()
     for earlier, later, found in gaps:
         for counts, layer in ((closes, earlier), (opens, later)) if earlier != later else ():
-            counts.update({(kind_numbers[layer], step.kinds[kernel]) for kernel in found} if layer is not None else ())
+            if layer is not None:
+                for name in set(step.kinds.of(found)):
+                    counts[kind_numbers[layer], name] += 1
 
     def share(counts: Counter[tuple[int, str]], layer: int | None, kernel: int) -> float:
-        return 0 if layer is None else counts[kind_numbers[layer], step.kinds[kernel]] / len(kinds[kind_numbers[layer]])
+        return 0 if layer is None else counts[kind_numbers[layer], step.kinds[kernel]] / sizes[kind_numbers[layer]]
 
     opening = {name for _, name in opens if _total(opens, name) > _total(closes, name)}
     apart = overlapped_gradient_sums(step)
+    joining: dict[int, int] = {}
     for earlier, later, found in gaps:
-        for kernel in (kernel for kernel in found if kernel not in apart):
+        for kernel in found:
+            if kernel in apart:
+                continue
             if later is not None and step.kinds[kernel] in opening and share(opens, later, kernel) > 0.75:
-                runs[later].append(kernel)
+                joining[kernel] = later
             elif earlier is not None and (later is not None or share(closes, earlier, kernel) > 0.5):
-                runs[earlier].append(kernel)
+                joining[kernel] = earlier
+    owners.scatter(pl.Series(list(joining), dtype=pl.UInt32), pl.Series(list(joining.values()), dtype=pl.UInt32))
 
 
 def _total(counts: Counter[tuple[int, str]], name: str) -> int:
     return sum(count for (_, other), count in counts.items() if other == name)
 
 
-def _collectives(step: ProfileStep) -> Iterator[tuple[int, int, list[int]]]:
-    """Each group of adjacent collectives, with the computing kernels before and after it, or -1."""
-    order, communication = step.in_time_order, step.communication
-    places = [place for place, kernel in enumerate(order) if communication[kernel]]
-    for adjacent in consecutive(places):
-        first, last = adjacent[0], adjacent[-1]
-        yield (
-            order[first - 1] if first else -1,
-            order[last + 1] if last + 1 < len(order) else -1,
-            order[first : last + 1],
-        )
+def _collectives(step: ProfileStep, owners: pl.Series) -> list[tuple[int | None, int | None, Kernels]]:
+    """Each group of adjacent collectives, after the layers of the computing kernels before and after it."""
+    order = step.in_time_order
+    talks, layers = step.table["communication"].gather(order), owners.gather(order)
+    begins, ends = (talks & ~talks.shift(by, fill_value=False) for by in (1, -1))
+    groups = Runs(order.filter(talks), running_total(ends.arg_true() - begins.arg_true() + 1))
+    around = layers.shift(1).filter(begins).to_list(), layers.shift(-1).filter(ends).to_list()
+    return list(zip(*around, groups.arrays(), strict=True))

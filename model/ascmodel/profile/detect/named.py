@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+import polars as pl
+
 from ascmodel.profile.detect.clusters import cluster
 from ascmodel.profile.detect.sequence import token
 from ascmodel.profile.kernels.step import ProfileStep
@@ -36,11 +38,12 @@ def named_layers(step: ProfileStep) -> list[list[list[int]]]:
         return []
     texts = step.table["name"].to_list()
     parsed = {text: _parsed(text) for text in set(texts)}
-    names = {kernel: name for kernel in step.in_time_order if (name := parsed[texts[kernel]])}
+    order = step.in_time_order.to_list()
+    names = {kernel: name for kernel in order if (name := parsed[texts[kernel]])}
     layers = _layer_of_each(names)
     hoisted = _hoisted(names, layers)
     members: dict[object, list[int]] = {}
-    places = {kernel: place for place, kernel in enumerate(step.in_time_order)}
+    places = {kernel: place for place, kernel in enumerate(order)}
     kept = [kernel for kernel in names if names[kernel].inside not in hoisted]
     for kernel in kept:
         members.setdefault(layers[kernel], []).append(kernel)
@@ -48,7 +51,7 @@ def named_layers(step: ProfileStep) -> list[list[list[int]]]:
         # The compiler adds kernels of its own, such as format conversions, before those that need them.
         one, other = names[before], names[after]
         if one.stack == other.stack and abs(one.number - other.number) <= 1:
-            between = step.in_time_order[places[before] + 1 : places[after]]
+            between = order[places[before] + 1 : places[after]]
             for kernel in between:
                 if kernel not in names:
                     members[layers[before if step.communication[kernel] else after]].append(kernel)
@@ -94,5 +97,5 @@ def layer_kernels(step: ProfileStep) -> set[int]:
     sample = step.table["name"].gather_every(len(step) // 16 + 1)
     if not any("/" in name or "." in name or "layer" in name or "block" in name for name in sample):
         return set()
-    is_named = step.table["name"].str.contains(_LAYER)
+    is_named = step.table["name"].cast(pl.String).str.contains(_LAYER)
     return set(is_named.arg_true()) if 2 * is_named.sum() >= len(step) else set()

@@ -1,13 +1,19 @@
 """What lies outside the layers, named by what it does."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+import polars as pl
+
+from ascmodel.profile.columns import indices
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
 from ascmodel.profile.detect.layers import Kernels, is_cut_from
 from ascmodel.profile.detect.named import layer_kernels
 from ascmodel.profile.kernels.kinds import HEAVY, family, is_backward
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
 
@@ -45,48 +51,47 @@ class Stretch(NamedTuple):
 
 def stretches(step: ProfileStep, runs: list[Kernels]) -> list[Stretch]:
     """A kernel that runs in the midst of a layer goes with the stretch before that layer."""
-    owners = {kernel for run in runs for kernel in run}
-    ends = {step.primaries.get(run[-1], run[-1]): run[0] for run in runs}
-    found, layer = [], None
-    kernels: Kernels = []
-    for kernel in step.in_time_order:
-        if kernel not in owners:
-            kernels.append(kernel)
-        elif kernel in ends:
-            found.append(Stretch(layer, kernels, ends[kernel]))
-            layer, kernels = ends[kernel], []
-    return [*found, Stretch(layer, kernels, None)]
+    order, unset = step.in_time_order, pl.Series(dtype=pl.UInt32).clear(len(step))
+    lasts = pl.Series([step.primaries.get(run[-1], run[-1]) for run in runs], dtype=pl.UInt32)
+    ending = unset.scatter(lasts, pl.Series([run[0] for run in runs], dtype=pl.UInt32)).gather(order)
+    is_free = pl.repeat(True, len(step), eager=True).scatter(Runs.of(runs).kernels, False).gather(order)
+    bounds = pl.concat([pl.Series([0], dtype=pl.UInt32), ending.is_not_null().arg_true(), indices(1) + len(order)])
+    layers = ending.drop_nulls().to_list()
+    found = zip([None, *layers], Runs(order, bounds).keeping(is_free).arrays(), [*layers, None], strict=True)
+    return list(map(Stretch._make, found))
 
 
-def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]]) -> Config:
+def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]], between: list[Stretch]) -> Config:
     """The `stages` of a config. Whatever does the same job is one part, with an instance for each time it does."""
     if not kinds:
-        return {"kernels": _node("kernels", [list(range(len(step)))], step)}
+        return {"kernels": _node("kernels", [range(len(step))], step)}
     layer_names = {run[0]: name for name, runs in kinds.items() for run in runs}
-    is_training = any(is_backward(kind) or family(kind) == "optimizer" for kind in set(step.kinds))
+    is_training = any(is_backward(kind) or family(kind) == "optimizer" for kind in step.kinds.values)
     sums = overlapped_gradient_sums(step)
     hoisted = layer_kernels(step)
+    known: dict[tuple[object, ...], list[str]] = {}
     pieces: dict[str, list[Kernels]] = {}
-    for before, kernels, after in stretches(step, [run for runs in kinds.values() for run in runs]):
+    for before, kernels, after in between:
         if not kernels:
             continue
         if (before is None or after is None) and _is_cut_off(step, kernels, kinds, lacks_start=before is None):
             labels = [CUT_OFF] * len(kernels)
         else:
             earlier, later = (None if layer is None else layer_names[layer] for layer in (before, after))
-            labels = _labels(step, kernels, earlier, later, is_training)
-        jobs: dict[str, Kernels] = {}
+            look = step.kinds.codes_of(kernels).tobytes(), bytes(map(step.communication.__getitem__, kernels))
+            if (key := (earlier, later, *look)) not in known:
+                known[key] = _labels(step, kernels, earlier, later, is_training)
+            labels = known[key]
+        jobs: dict[str, list[int]] = defaultdict(list)
         for kernel, label in zip(kernels, labels, strict=True):
-            jobs.setdefault(
-                "gradient_exchange" if kernel in sums else "hoisted" if kernel in hoisted else label, []
-            ).append(kernel)
+            jobs["gradient_exchange" if kernel in sums else "hoisted" if kernel in hoisted else label].append(kernel)
         for label, members in jobs.items():
             pieces.setdefault(label, []).append(members)
     return {name: _node(name, runs, step) for name, runs in pieces.items()}
 
 
 def _node(name: str, runs: list[Kernels], step: ProfileStep) -> Config:
-    kernels = step.with_fragments(kernel for run in runs for kernel in run)
+    kernels = step.with_fragments(chain.from_iterable(runs))
     repeats = {"stage_indices": list(range(len(runs)))} if len(runs) > 1 else {}
     return {"name": name, "semantic": _MEANINGS[name], "op_indices": kernels, **repeats}
 
@@ -101,7 +106,7 @@ class _Labeller:
     """Names the job of each kernel of one stretch. A job lasts until the next begins."""
 
     def __init__(self, step: ProfileStep, kernels: Kernels, first_job: str) -> None:
-        self.kinds = [step.kinds[kernel] for kernel in kernels]
+        self.kinds = step.kinds.of(kernels)
         self.labels = [first_job] * len(kernels)
         self.roles = [_role(kind, step.communication[kernel]) for kind, kernel in zip(self.kinds, kernels, strict=True)]
         self.settled = 0

@@ -1,13 +1,16 @@
 """A step's computing kernels in time order, as tokens whose stretches compare cheaply whatever their order."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import repeat
 from typing import NamedTuple
 
+import polars as pl
+
+from ascmodel.profile.columns import Coded, mapped, packed
 from ascmodel.profile.kernels.kinds import family
+from ascmodel.profile.kernels.runs import running_total
 from ascmodel.profile.kernels.step import ProfileStep
 
 Bag = Counter[str]
@@ -23,8 +26,13 @@ def token(kind: str) -> str:
     return "RmsNorm" if family(kind) == "norm" else kind
 
 
+def in_common(first: Bag, second: Bag) -> int:
+    others = map(second.get, first, repeat(0))
+    return sum([count if count < other else other for count, other in zip(first.values(), others, strict=True)])
+
+
 def likeness(first: Bag, second: Bag) -> float:
-    return 2 * (first & second).total() / max(1, first.total() + second.total())
+    return 2 * in_common(first, second) / max(1, first.total() + second.total())
 
 
 def families(bag: Bag) -> Counter[str]:
@@ -47,55 +55,46 @@ class Fit(NamedTuple):
 
 
 class KernelSequence:
-    def __init__(self, step: ProfileStep, kernels: list[int], tokens: list[str]) -> None:
-        self.step = step
-        self.kernels = kernels
-        self.tokens = tokens
+    """`kernels` is null at a barrier."""
+
+    def __init__(self, step: ProfileStep, kernels: pl.Series, tokens: pl.Series) -> None:
+        self.step, self.kernels, self._tokens = step, kernels, tokens
+        self.tokens = Coded(tokens, BARRIER)
+        self.names = self.tokens.values
+        self.totals = running_total((tokens.gather(self.tokens.firsts).hash() // 2**24).gather(self.tokens.numbers))
+        """Running totals of an arbitrary number per token: stretches with the same bag have the same difference."""
+        self._sums = packed(self.totals)
         self._bags: dict[int, Bag] = {}
         self._likeness: dict[tuple[int, int], float] = {}
-        self._inputs = step.table["inputs"]
+        self._fits: dict[tuple[int, bytes], Fit] = {}
         self._detailed: dict[int, str] = {}
 
     @classmethod
     def of(cls, step: ProfileStep) -> "KernelSequence":
         """Communication is left out: it comes and goes from layer to layer."""
-        communication, kinds = step.communication, step.kinds
-        kernels = [kernel for kernel in step.in_time_order if not communication[kernel]]
-        tokens = {kind: token(kind) for kind in set(kinds)}
-        return cls(step, kernels, [tokens[kinds[kernel]] for kernel in kernels])
+        kernels = step.in_time_order.filter(~step.table["communication"].gather(step.in_time_order))
+        return cls(step, kernels, mapped(step.table["kind"], token).gather(kernels))
 
     def without(self, taken: bytearray) -> "KernelSequence":
-        """The kernels whose flag is zero."""
-        kernels: list[int] = []
-        tokens: list[str] = []
-        for stretch in re.finditer(b"\0+", taken):
-            start, end = stretch.span()
-            kernels += [*self.kernels[start:end], -1]
-            tokens += [*self.tokens[start:end], BARRIER]
-        return KernelSequence(self.step, kernels, tokens)
+        """The kernels whose flag is zero, with a barrier after each stretch of them."""
+        is_free = pl.Series([bytes(taken) + b"\1"]).cast(pl.List(pl.UInt8)).explode() == 0
+        places = (is_free | is_free.shift(fill_value=False)).arg_true()
+        places = places.set(~is_free.gather(places), None)
+        return KernelSequence(self.step, self.kernels.gather(places), self._tokens.gather(places).fill_null(BARRIER))
 
     @cached_property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(self.tokens))
+    def streams(self) -> Coded[str]:
+        return Coded(self.step.table["stream"].gather(self.kernels), "")
 
     def positions_of(self, name: str) -> list[int]:
-        return [position for position, token in enumerate(self.tokens) if token == name]
-
-    @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        positions: dict[str, list[int]] = {name: [] for name in self.names}
-        for position, name in enumerate(self.tokens):
-            positions[name].append(position)
-        return positions
-
-    @cached_property
-    def sums(self) -> list[int]:
-        """Running totals of an arbitrary number per token: stretches with the same bag have the same difference."""
-        numbers = {name: hash((number, 0.5)) % 2**44 for number, name in enumerate(self.names)}
-        return [0, *accumulate(map(numbers.__getitem__, self.tokens))]
+        return (self.tokens.numbers == self.names.index(name)).arg_true().to_list()
 
     def key(self, span: KernelSpan) -> int:
-        return self.sums[span[1]] - self.sums[span[0]]
+        return self._sums[span[1]] - self._sums[span[0]]
+
+    def keys(self, spans: Sequence[KernelSpan]) -> list[int]:
+        sums = self._sums
+        return [sums[end] - sums[start] for start, end in spans]
 
     def bag(self, span: KernelSpan) -> Bag:
         if (key := self.key(span)) not in self._bags:
@@ -109,35 +108,40 @@ class KernelSequence:
 
     def commonest(self, spans: Sequence[KernelSpan], most: int) -> list[KernelSpan]:
         """One span for each of the commonest bags."""
-        examples = {self.key(span): span for span in reversed(spans)}
-        return [examples[key] for key, _ in Counter(map(self.key, spans)).most_common(most)]
+        keys = self.keys(spans)
+        return [spans[keys.index(key)] for key, _ in Counter(keys).most_common(most)]
 
     def detailed(self, position: int) -> str:
         """The token with the shape of its weights, which tells the output head from a layer's first projection."""
         if position not in self._detailed:
             name = self.tokens[position]
-            inputs = (
-                self._inputs[self.kernels[position]] if family(name) in ("matmul", "activation", "loss", "") else None
-            )
+            has_weights = name != BARRIER and family(name) in ("matmul", "activation", "loss", "")
+            inputs = self.step.table["inputs"][self.kernels[position]] if has_weights else None
             self._detailed[position] = name + "".join((inputs or "").split(";")[1:2])
         return self._detailed[position]
 
-    def pattern(self, span: KernelSpan, detailed: bool = False) -> Bag:
-        return Counter(map(self.detailed, range(*span))) if detailed else self.bag(span)
+    def fit(self, pattern: KernelSpan, positions: range, detailed: bool = False) -> Fit:
+        """The beginning of `positions` that best matches the bag of the pattern. They may run backwards."""
+        positions = positions[: 2 * (pattern[1] - pattern[0])]
+        if detailed:
+            return _fit(Counter(map(self.detailed, range(*pattern))), map(self.detailed, positions))
+        codes = self.tokens.codes_of(positions)
+        if (key := (self.key(pattern), codes.tobytes())) not in self._fits:
+            self._fits[key] = _fit(self.bag(pattern), map(self.names.__getitem__, codes))
+        return self._fits[key]
 
-    def fit(self, pattern: Bag, positions: range, detailed: bool = False) -> Fit:
-        """The beginning of `positions` that best matches the pattern."""
-        needed, size = dict(pattern), pattern.total()
-        score = best = length = 0
-        for count, position in enumerate(positions[: 2 * size], 1):
-            if self.tokens[position] == BARRIER or best == size:
-                break
-            name = self.detailed(position) if detailed else self.tokens[position]
-            if needed.get(name):
-                needed[name] -= 1
-                score += 1
-                if score >= best:
-                    best, length = score, count
-            else:
-                score -= 1
-        return Fit(length, size - best, size)
+
+def _fit(pattern: Bag, tokens: Iterable[str]) -> Fit:
+    needed, size = dict(pattern), pattern.total()
+    score = best = length = 0
+    for count, name in enumerate(tokens, 1):
+        if name == BARRIER or best == size:
+            break
+        if needed.get(name):
+            needed[name] -= 1
+            score += 1
+            if score >= best:
+                best, length = score, count
+        else:
+            score -= 1
+    return Fit(length, size - best, size)

@@ -1,14 +1,21 @@
 """Anchors, which are kernels that run once per layer, and the stacks of layers that they mark."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain, groupby, pairwise
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
+from operator import or_
 from typing import NamedTuple
 
-from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan, families
+import polars as pl
+
+from ascmodel.profile.columns import indices
+from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan, families, in_common
 from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family, is_backward
 
 _FEED_FORWARD = ("activation", "routing", "experts")
 _STRIDES = (1, 2, 3, 4)
+_CHOICES = max(_STRIDES) + 1
 _ATTENTION_LIKENESS = 0.3
 _PLAIN_LIKENESS = 0.8
 _SAME = 0.9
@@ -45,7 +52,7 @@ def anchorings(sequence: KernelSequence, is_first: bool) -> Iterator[Anchoring]:
     if anchors := _most_regular_anchors(sequence, is_first):
         exact = _by_likeness(sequence, anchors)
         # Disorder can make pairs of layers recur more exactly than single ones.
-        every = _by_likeness(sequence, sequence.positions[sequence.tokens[anchors[0]]])
+        every = _by_likeness(sequence, sequence.positions_of(sequence.tokens[anchors[0]]))
         is_long = all(end - start > _SMALLEST_INNER_LAYER for stack in every.stacks for start, end in stack)
         chosen = every if is_long and every.covered >= 0.9 * exact.covered else exact
         if chosen.stacks:
@@ -61,7 +68,7 @@ def _marks_halves(sequence: KernelSequence, anchoring: Anchoring) -> bool:
 
 def _around_lone_attention(sequence: KernelSequence) -> Anchoring:
     """With one attention kernel, nothing lies between two."""
-    count = sum(len(sequence.positions[name]) for name in sequence.names if family(name) == "attention")
+    count = sum(len(sequence.positions_of(name)) for name in sequence.names if family(name) == "attention")
     return Anchoring([[(0, len(sequence.tokens))]] if count == 1 else [], [])
 
 
@@ -79,16 +86,16 @@ def _by_feed_forward(sequence: KernelSequence, by_attention: Anchoring) -> Ancho
         return is_whole and BARRIER not in bag and not counts["sampling"] and not any(map(is_backward, bag))
 
     for name in [name for name, count in usual.items() if count > 1 and family(name) in _FEED_FORWARD][:_MOST_KINDS]:
-        spans = list(pairwise(sequence.positions[name]))
-        if sum(map(is_layer, spans)) >= 0.8 * len(spans):
-            return Anchoring([list(stack) for is_whole, stack in groupby(spans, is_layer) if is_whole], [])
+        spans = list(pairwise(sequence.positions_of(name)))
+        keys = sequence.keys(spans)
+        verdicts = {key: is_layer(span) for key, span in dict(zip(keys, spans, strict=True)).items()}
+        if sum(are_layers := list(map(verdicts.__getitem__, keys))) >= 0.8 * len(spans):
+            return Anchoring(_runs(spans, are_layers), [])
     return None
 
 
 def _by_likeness(sequence: KernelSequence, anchors: list[int]) -> Anchoring:
-    return Anchoring(
-        _stacks(anchors, lambda a, b: sequence.likeness(a, b) >= _PLAIN_LIKENESS, _regular(sequence, anchors)), []
-    )
+    return Anchoring(_Stretches(sequence, anchors).stacks(_PLAIN_LIKENESS), [])
 
 
 def _family_anchors(sequence: KernelSequence, name: str) -> list[list[int]]:
@@ -111,63 +118,67 @@ def _by_attention(sequence: KernelSequence, anchors: list[int]) -> Anchoring:
         counts = families(sequence.bag(span))
         return sum(counts[name] for name in MULTIPLYING) >= 2
 
-    is_regular = _regular(sequence, anchors, multiplies)
-    stacks = _stacks(anchors, lambda a, b: sequence.likeness(a, b) >= _ATTENTION_LIKENESS, is_regular)
-    if not stacks:
-        pairs = [span for span in pairwise(anchors) if is_regular(span)]
+    stretches = _Stretches(sequence, anchors, multiplies)
+    if not (stacks := stretches.stacks(_ATTENTION_LIKENESS)):
+        pairs = [span for span, key in zip(stretches.spans, stretches.keys, strict=True) if key in stretches.regular]
         shortest = min((end - start for start, end in pairs), default=0)
         return Anchoring([[span] for span in pairs if span[1] - span[0] < 1.2 * shortest], [], unconfirmed=True)
-    stacked = {anchor for stack in stacks for span in stack for anchor in span}
-    return Anchoring(stacks, [anchor for anchor in anchors if anchor not in stacked])
+    return Anchoring(stacks, sorted(set(anchors).difference(*chain(*stacks))))
 
 
-def _stacks(
-    anchors: list[int], alike: Callable[[KernelSpan, KernelSpan], bool], is_regular: Callable[[KernelSpan], bool]
-) -> list[list[KernelSpan]]:
-    """Runs of stretches that each resemble a neighbour."""
-    spans = list(pairwise(anchors))
-    linked = {span for pair in pairwise(spans) if all(map(is_regular, pair)) and alike(*pair) for span in pair}
-    return [list(run) for is_linked, run in groupby(spans, linked.__contains__) if is_linked]
+def _runs(spans: list[KernelSpan], are_kept: Iterable[bool]) -> list[list[KernelSpan]]:
+    return [spans[run.start() : run.end()] for run in re.finditer(b"\1+", bytes(are_kept))]
 
 
-def _regular(
-    sequence: KernelSequence, anchors: list[int], qualifies: Callable[[KernelSpan], bool] = bool
-) -> Callable[[KernelSpan], bool]:
-    """A test of whether a stretch can be the end of one layer and the start of the next, with no stage between."""
-    spans = list(pairwise(anchors))
-    usual = [span for span in sequence.commonest(spans, 8) if qualifies(span)]
-    recurring = {sequence.key(s) for pair in pairwise(spans) if sequence.likeness(*pair) >= _SAME for s in pair}
-    verdicts: dict[int, bool] = {}
+class _Stretches:
+    """Those between anchors. Each distinct bag, and each distinct pair of neighbours, is judged once."""
 
-    def holds_a_stage(span: KernelSpan, layer: KernelSpan) -> bool:
+    def __init__(
+        self, sequence: KernelSequence, anchors: list[int], qualifies: Callable[[KernelSpan], bool] = bool
+    ) -> None:
+        self._sequence = sequence
+        self.spans = list(pairwise(anchors))
+        self.keys = sequence.keys(self.spans)
+        examples = dict(zip(self.keys, self.spans, strict=True))
+        self._likeness = {(a, b): sequence.likeness(examples[a], examples[b]) for a, b in set(pairwise(self.keys))}
+        self._recurring = {key for pair, likeness in self._likeness.items() if likeness >= _SAME for key in pair}
+        usual = [examples[key] for key, _ in Counter(self.keys).most_common(8) if qualifies(examples[key])]
+        self.regular = {
+            key
+            for key, span in examples.items()
+            if BARRIER not in sequence.bag(span)
+            and qualifies(span)
+            and not any(self._holds_a_stage(span, layer) for layer in usual)
+        }
+        """The keys of those that can be the end of one layer and the start of the next, with no stage between."""
+
+    def stacks(self, least_likeness: float) -> list[list[KernelSpan]]:
+        """Runs of stretches that each resemble a neighbour."""
+        alike = {pair for pair, value in self._likeness.items() if value >= least_likeness and {*pair} <= self.regular}
+        links = list(map(alike.__contains__, pairwise(self.keys)))
+        return _runs(self.spans, map(or_, [False, *links], [*links, False]))
+
+    def _holds_a_stage(self, span: KernelSpan, layer: KernelSpan) -> bool:
+        sequence = self._sequence
         whole, part = sequence.bag(span), sequence.bag(layer)
-        surplus = whole - part
-        if (part - whole).total() > 0.15 * part.total() or surplus.total() < 2 or surplus.keys() <= part.keys():
+        if whole.keys() <= part.keys() or part.total() - in_common(part, whole) > 0.15 * part.total():
+            return False
+        if (surplus := whole - part).total() < 2:
             return False
         extra = families(surplus).keys() - families(part).keys()
         if "sampling" in extra or "attention_grad" in extra:
             return True
         if extra & MIXTURE:
             return False
-        isolated = sequence.key(span) not in recurring or sequence.likeness(span, layer) >= _SAME
-        return isolated and ("embedding" in extra or (sequence.key(layer) in recurring and surplus.total() > 3))
-
-    def is_regular(span: KernelSpan) -> bool:
-        if (key := sequence.key(span)) not in verdicts:
-            verdicts[key] = (
-                BARRIER not in sequence.bag(span)
-                and qualifies(span)
-                and not any(holds_a_stage(span, layer) for layer in usual)
-            )
-        return verdicts[key]
-
-    return is_regular
+        isolated = sequence.key(span) not in self._recurring or sequence.likeness(span, layer) >= _SAME
+        return isolated and ("embedding" in extra or (sequence.key(layer) in self._recurring and surplus.total() > 3))
 
 
 class _Candidate(NamedTuple):
     covered: int
     period: float
-    anchors: list[int]
+    token: int
+    stride: int
 
 
 def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]:
@@ -175,36 +186,43 @@ def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]
     heavy = {name for name in sequence.names if family(name) in HEAVY}
     if not heavy and not is_first:
         return []
-    shortest, sums = 2 if is_first else 5, sequence.sums
-    verdicts: dict[int, bool] = {}
 
-    def is_layer(key: int, span: KernelSpan) -> bool:
+    def is_layer(span: KernelSpan) -> bool:
         """Loops over parameters, as in an optimiser, repeat too, but multiply nothing."""
-        if key not in verdicts:
-            names = set(sequence.tokens[span[0] : span[1]])
-            is_loop = names.isdisjoint(heavy) if heavy else any(family(name) == "optimizer" for name in names)
-            verdicts[key] = span[1] - span[0] >= shortest and len(names) > 1 and BARRIER not in names and not is_loop
-        return verdicts[key]
+        names = set(map(sequence.names.__getitem__, set(sequence.tokens.codes[span[0] : span[1]])))
+        is_loop = names.isdisjoint(heavy) if heavy else any(family(name) == "optimizer" for name in names)
+        return len(names) > 1 and BARRIER not in names and not is_loop
 
-    candidates = []
-    for positions in sequence.positions.values():
-        for stride in _STRIDES:
-            anchors = positions[::stride]
-            keys = [sums[end] - sums[start] for start, end in pairwise(anchors)]
-            covered = count = position = 0
-            for key, run in groupby(keys):
-                length = len(list(run))
-                if length > 1 and is_layer(key, (anchors[position], anchors[position + 1])):
-                    covered += anchors[position + length] - anchors[position]
-                    count += length
-                position += length
-            if count:
-                candidates.append(_Candidate(covered, covered / count, anchors))
+    repeats = _repeats(sequence, shortest=2 if is_first else 5)
+    examples = repeats.select("key", "start", "length")[repeats["key"].arg_unique()].iter_rows()
+    layers = pl.Series([key for key, start, length in examples if is_layer((start, start + length))], dtype=pl.UInt64)
+    totals = repeats.filter(pl.col("key").is_in(layers.implode())).group_by("choice").agg(pl.sum("length"), pl.len())
+    candidates = [
+        _Candidate(covered, covered / count, *divmod(choice, _CHOICES))
+        for choice, covered, count in sorted(totals.rows())
+    ]
     best = max(candidates, key=lambda candidate: candidate.covered, default=None)
     # Micro-batches and whole steps repeat as well. The layers are the finer repeat that fills them.
     while best and (finer := [candidate for candidate in candidates if _fills(candidate, best)]):
         best = max(finer, key=lambda candidate: candidate.covered)
-    return best.anchors if best else []
+    return sequence.positions_of(sequence.names[best.token])[:: best.stride] if best else []
+
+
+def _repeats(sequence: KernelSequence, shortest: int) -> pl.DataFrame:
+    """For each `choice` of a token and a stride, the stretches between its anchors that have a neighbour's bag."""
+    tokens = sequence.tokens.numbers
+    positions = pl.DataFrame({"token": tokens}).select(pl.arg_sort_by("token", maintain_order=True)).to_series()
+    tokens = tokens.gather(positions)
+    ranks = indices(len(tokens)) - tokens.search_sorted(tokens, side="left")
+    anchors = pl.concat(
+        pl.DataFrame({"choice": tokens * _CHOICES + stride, "start": positions}).filter(ranks % stride == 0)
+        for stride in _STRIDES
+    )
+    choice, start = anchors
+    total = sequence.totals.gather(start)
+    key = (total.shift(-1) - total).set((choice != choice.shift(-1)).fill_null(True), None)
+    rows = anchors.with_columns(key=key, length=start.shift(-1) - start)
+    return rows.filter(((key == key.shift(1)) | (key == key.shift(-1))) & (rows["length"] >= shortest))
 
 
 def _fills(inner: _Candidate, outer: _Candidate) -> bool:

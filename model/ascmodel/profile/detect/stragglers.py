@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, product
 
 from ascmodel.profile.detect.clusters import cluster
-from ascmodel.profile.detect.sequence import KernelSequence, KernelSpan
+from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan
 
 _REACH = 8
 _MOST_DEALS = 64
@@ -17,23 +17,24 @@ def stragglers(sequence: KernelSequence, stack: list[KernelSpan], taken: bytearr
 
     Moves are made only if they leave the layers more alike.
     """
-    streams, kernels, tokens = sequence.step.streams, sequence.kernels, sequence.tokens
+    streams, tokens = sequence.streams.codes, sequence.tokens
     first, last = stack[0][0], stack[-1][1]
-    if len(stack) < 2 or len(set(map(streams.__getitem__, kernels[first:last]))) < 2:
+    if len(stack) < 2 or streams[first : last - 1] == streams[first + 1 : last]:
         return {}
-    margins = (range(max(0, first - _REACH), first), range(last, min(last + _REACH, len(kernels))))
-    before, after = ([at for at in margin if not taken[at] and kernels[at] >= 0] for margin in margins)
+    margins = (range(max(0, first - _REACH), first), range(last, min(last + _REACH, len(tokens))))
+    before, after = ([at for at in margin if not taken[at] and tokens[at] != BARRIER] for margin in margins)
     aside: dict[str, list[tuple[int, int]]] = {}
     mains = []
     for layer, positions in enumerate([before, *(range(*span) for span in stack), after], -1):
-        main = streams[kernels[stack[min(max(layer, 0), len(stack) - 1)][0]]]
-        mains.append(Counter(tokens[at] for at in positions if streams[kernels[at]] == main))
-        for at in positions:
-            if streams[kernels[at]] != main:
-                aside.setdefault(tokens[at], []).append((at, layer))
+        span = stack[min(max(layer, 0), len(stack) - 1)]
+        main, bag = streams[span[0]], sequence.bag(span)
+        others = [at for at in positions if streams[at] != main]
+        for at, name in zip(others, names := tokens.of(others), strict=True):
+            aside.setdefault(name, []).append((at, layer))
+        mains.append(bag - Counter(names) if others else bag)
     kinds = cluster(mains[1:-1])[0]
     moves = {at: layer for found in aside.values() for at, layer in _deal(found, stack, kinds).items()}
-    keys = [sequence.key(span) for span in stack]
+    keys = sequence.keys(stack)
     variety = len(set(keys))
     for at, layer in moves.items():
         weight = sequence.key((at, at + 1))

@@ -15,20 +15,21 @@ _ODD_LAYER_WORTH = 0.8
 
 def retiled(sequence: KernelSequence, layers: list[KernelSpan], stretches: list[KernelSpan]) -> list[KernelSpan]:
     """`stretches` are those between anchors."""
-    counts = Counter(map(sequence.key, layers))
+    counts = Counter(sequence.keys(layers))
     if len(layers) >= _MANY_LAYERS and min(counts.values()) > 1:
         return layers
-    counts |= Counter(map(sequence.key, stretches))
+    counts |= Counter(sequence.keys(stretches))
     twins = [span for span in layers + stretches if counts[sequence.key(span)] > 1]
     known = sequence.commonest(twins + _periods(sequence, stretches), _MOST_BAGS)
     worth = {span: (span[1] - span[0]) * _ODD_LAYER_WORTH for span in layers}
-    sums, chosen = sequence.sums, set(layers)
+    chosen, totals = set(layers), sequence.totals
     for example in known:
-        size, key = example[1] - example[0], sequence.key(example)
-        for start in (at for at, (low, high) in enumerate(zip(sums, sums[size:], strict=False)) if high - low == key):
-            span = (start, start + size)
-            worth[span] = size + 0.1 * (span in chosen)
-    return _best_cover({span: value + opening_bonus(sequence.tokens[span[0]]) / 10 for span, value in worth.items()})
+        size = example[1] - example[0]
+        starts = (totals[size:] - totals[:-size] == sequence.key(example)).arg_true()
+        spans = zip(starts.to_list(), (starts + size).to_list(), strict=True)
+        worth |= {span: size + 0.1 if span in chosen else size for span in spans}
+    bonuses, codes = [opening_bonus(name) / 10 for name in sequence.names], sequence.tokens.codes
+    return _best_cover(sorted([(end, start, value + bonuses[codes[start]]) for (start, end), value in worth.items()]))
 
 
 def _periods(sequence: KernelSequence, stretches: list[KernelSpan]) -> list[KernelSpan]:
@@ -37,43 +38,41 @@ def _periods(sequence: KernelSequence, stretches: list[KernelSpan]) -> list[Kern
     Disorder can move an anchor a little.
     """
     lengths = Counter(end - start for start, end in stretches).most_common(_MOST_BAGS)
-    sums, first, last = sequence.sums, stretches[0][0], stretches[-1][1]
+    first, last = stretches[0][0], stretches[-1][1]
     periods = []
     for size in {length + shift for length, _ in lengths for shift in (-1, 0, 1) if length + shift > 1}:
-        starts = range(max(0, first - size), min(last, len(sums) - 2 * size, first + _FURTHEST_PERIOD))
-        windows = [(at, at + size) for at in starts if 2 * sums[at + size] == sums[at] + sums[at + 2 * size]]
+        begin = max(0, first - size)
+        count = max(0, min(last, len(sequence.totals) - 2 * size, first + _FURTHEST_PERIOD) - begin)
+        low, middle, high = (sequence.totals.slice(begin + times * size, count) for times in range(3))
+        windows = [(at, at + size) for at in ((middle - low == high - middle).arg_true() + begin).to_list()]
         anchored = [span for span in windows if bisect_left(stretches, (span[1],)) > bisect_left(stretches, (span[0],))]
-        times = Counter(map(sequence.key, anchored))
-        usual = [span for span in anchored if times[sequence.key(span)] > max(3, size / 2)]
+        times, least = Counter(keys := sequence.keys(anchored)), max(3, size / 2)
+        usual = [span for span, key in zip(anchored, keys, strict=True) if times[key] > least]
         periods += [span for span in sequence.commonest(usual, 2) if BARRIER not in sequence.bag(span)]
     return periods
 
 
-def _best_cover(worth: dict[KernelSpan, float]) -> list[KernelSpan]:
-    """Weighted interval scheduling, in which layers that touch are worth a little more."""
-    spans = sorted(worth, key=lambda span: span[::-1])
-    ends = [end for _, end in spans]
-    ending_at: dict[int, int] = {}
-    totals: list[float] = []
-    previous: list[int] = []
-    leaders = [-1]
+def _best_cover(spans: list[tuple[int, int, float]]) -> list[KernelSpan]:
+    """Weighted interval scheduling, in which layers that touch are worth a little more.
 
-    def total(number: int) -> float:
-        return totals[number] if number >= 0 else 0
-
-    for number, (start, end) in enumerate(spans):
-        options = [(total(apart := leaders[bisect_right(ends, start)]), apart)]
-        if start in ending_at:
-            options.append((total(ending_at[start]) + 1, ending_at[start]))
-        before, link = max(options)
-        totals.append(round(before + worth[start, end], 6))
-        previous.append(link)
-        leaders.append(number if totals[number] > total(leaders[-1]) else leaders[-1])
-        if totals[number] > total(ending_at.get(end, -1)):
-            ending_at[end] = number
-    cover = []
-    number = leaders[-1]
+    Each span is its end, its start and its worth, in ascending order. A cover is its total and its last span's number.
+    """
+    ending_at: dict[int, tuple[float, int]] = {}
+    best: tuple[float, int] = (0, -1)
+    ends, leaders, previous = [-1], [best], []
+    for number, (end, start, worth) in enumerate(spans):
+        before = leaders[bisect_right(ends, start) - 1]
+        if touching := ending_at.get(start):
+            before = max(before, (touching[0] + 1, touching[1]))
+        total = round(1e6 * (before[0] + worth)) / 1e6
+        previous.append(before[1])
+        if total > best[0]:
+            ends.append(end)
+            leaders.append(best := (total, number))
+        if end not in ending_at or total > ending_at[end][0]:
+            ending_at[end] = total, number
+    cover, number = [], best[1]
     while number >= 0:
-        cover.append(spans[number])
+        cover.append((spans[number][1], spans[number][0]))
         number = previous[number]
     return cover[::-1]

@@ -1,13 +1,18 @@
 """Runs of vector kernels over tensors of one shape, ranked by the time that fusing them could save."""
 
-from collections.abc import Iterator
-from math import prod
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from math import inf, prod
 from typing import Any, NamedTuple
 
+import polars as pl
+
 from ascmodel.names import some
+from ascmodel.profile.columns import indices, numbered, packed
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
+from ascmodel.profile.kernels.runs import Runs, running_total
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
 
 _LONGEST = 32
@@ -20,7 +25,8 @@ _BRIEF = 50
 class Chain(NamedTuple):
     kinds: list[str]
     wiring: ChainWiring
-    instances: list[list[int]]
+    kernels: Sequence[int]
+    """Those of all instances, one instance after the other."""
     time: int
     """The durations of its kernels, in all instances."""
     idle: int
@@ -35,99 +41,158 @@ class Chain(NamedTuple):
         return f"{some(self.kinds)} {list(self.wiring.frame)}"
 
     @property
-    def kernels(self) -> list[int]:
-        return [kernel for instance in self.instances for kernel in instance]
+    def instance_count(self) -> int:
+        return len(self.kernels) // len(self.kinds)
 
 
 class _KernelFacts(NamedTuple):
+    kind: str
+    communicates: bool
     operator: Operator | None
     frame: KernelShape
     written: float
     """The elements of its largest output."""
 
 
+class _ChainFinder:
+    """No chain passes a long kernel that cannot be fused. Such kernels cut the streams into blocks, and blocks that
+    look alike are searched once."""
+
+    def __init__(self, step: ProfileStep) -> None:
+        table, lanes = step.table, _lanes(step)
+        looks = table.select("kind", "inputs", "outputs", "input_types", "output_types", "core", "communication")
+        firsts, numbers = numbered(looks.select(pl.all().to_physical()).hash_rows())
+        self.facts = [_facts(row) for row in looks[firsts].iter_rows(named=True)]
+        self.kernels, self._looks = lanes.kernels, numbers.gather(lanes.kernels)
+        self.durations = table["duration"].gather(lanes.kernels)
+        is_fusable = pl.Series([bool(own.frame) for own in self.facts]).gather(self._looks)
+        is_opaque = pl.Series([own.written == inf and not (own.frame or own.communicates) for own in self.facts])
+        longest = (self.durations * is_fusable).rolling_max(_MOST_PASSED + 2, min_samples=1)
+        self._lasts = self.durations * _BRIEF > longest
+        """Whether a kernel is sure not to be brief beside the chain that it interrupts."""
+        cuts = (is_opaque.gather(self._looks) & self._lasts).scatter(lanes.bounds[:-1], True).arg_true()
+        self._blocks = Runs(lanes.kernels, cuts.append(lanes.bounds[-1:]))
+        self._starts = packed(self._blocks.bounds)
+        self._columns = packed(self._looks), packed(self._lasts)
+        self.chains: dict[tuple[int, ...], tuple[int, int]] = {}
+        """For the looks of each chain's kernels: its number, and how many kernels its first instance passes over."""
+
+    def marks(self) -> pl.Series:
+        """For each kernel in a chain, twice the chain's number, and one more if an instance begins with it."""
+        looks, search = self._blocks.looks(self._looks, self._lasts), cache(self._search)
+        own = pl.Series([looks[block] for block in looks.arg_unique() if search(block)[1]], dtype=pl.UInt64)
+        if len(own):
+            looks = indices(len(looks)).cast(pl.UInt64).zip_with(looks.is_in(own.implode()), looks)
+        return self._blocks.spread(looks, (self._marked(block, search(block)[0]) for block in looks.arg_unique()))
+
+    def _marked(self, block: int, found: list[tuple[list[int], int]]) -> list[int | None]:
+        looks = self._columns[0][self._starts[block] : self._starts[block + 1]]
+        marks: list[int | None] = [None] * len(looks)
+        for members, passed in found:
+            number, _ = self.chains.setdefault(tuple(map(looks.__getitem__, members)), (len(self.chains), passed))
+            for at in members:
+                marks[at] = 2 * number + (at == members[0])
+        return marks
+
+    def _search(self, block: int) -> tuple[list[tuple[list[int], int]], bool]:
+        """The block's chains, and whether they depend on its very durations."""
+        start, end = self._starts[block : block + 2]
+        looks, lasts = (column[start:end] for column in self._columns)
+        compared = []
+
+        def is_brief(at: int, member: int) -> bool:
+            if lasts[at]:
+                return False
+            compared.append(at)
+            return bool(self.durations[start + at] * _BRIEF <= self.durations[start + member])
+
+        return list(_runs([self.facts[look] for look in looks], is_brief)), bool(compared)
+
+
 def find_chains(step: ProfileStep) -> list[Chain]:
-    if not step.table["inputs"].count() or step.table["duration"].has_nulls():
+    if not step.table["inputs"].count() or step.table["duration"].has_nulls() or step.table["communication"].all():
         return []
-    looks = step.table.select("kind", "inputs", "outputs", "input_types", "output_types", "core")
-    looks = looks.with_columns(key=looks.hash_rows())
-    keys, durations = looks["key"].to_list(), step.table["duration"].to_list()
-    known = {row["key"]: _facts(row) for row in looks.unique("key").iter_rows(named=True)}
-    facts = list(map(known.__getitem__, keys))
-    alike: dict[tuple[int, ...], list[tuple[list[int], int]]] = {}
-    for lane in _lanes(step):
-        for members, passed in _runs(lane, facts, durations, step.communication):
-            alike.setdefault(tuple(map(keys.__getitem__, members)), []).append((members, passed))
-    waits = [0] * len(step) if step.splits is None else step.splits["idle"].to_list()
+    finder = _ChainFinder(step)
+    marks = finder.marks()
+    rows = pl.DataFrame({"mark": marks, "kernel": finder.kernels, "time": finder.durations}).filter(marks.is_not_null())
+    begins = rows["mark"] % 2 == 1
+    waits = rows["time"] * 0 if step.gaps is None else step.gaps["idle"].gather(rows["kernel"]) * ~begins
+    rows = rows.with_columns(chain=rows["mark"] // 2, instance=begins.cum_sum().set_sorted(), idle=waits)
+    longest = (
+        rows.group_by("instance")
+        .agg(pl.first("chain"), longest=pl.max("time"))
+        .group_by("chain")
+        .agg(pl.sum("longest"))
+    )
+    totals = rows.group_by("chain").agg("kernel", pl.sum("time", "idle")).join(longest, on="chain").sort("chain")
     chains = []
-    for found in alike.values():
-        instances, (first, passed) = [members for members, _ in found], found[0]
-        wiring = ChainWiring([operator for kernel in first if (operator := facts[kernel].operator)])
+    for (looks, (_, passed)), kernels, (time, idle, least) in zip(
+        finder.chains.items(),
+        Runs.of_lists(totals["kernel"]).arrays(),
+        totals.select("time", "idle", "longest").iter_rows(),
+        strict=True,
+    ):
+        facts = [finder.facts[look] for look in looks]
+        wiring = ChainWiring([own.operator for own in facts if own.operator])
         if any(operand.operator for value in wiring.computed for operand in value.operands):
-            time = sum(durations[kernel] for members in instances for kernel in members)
-            longest = sum(max(map(durations.__getitem__, members)) for members in instances)
-            idle = round(sum(waits[kernel] for members in instances for kernel in members[1:]))
-            saving = round(time - max(longest, min(1, wiring.kept_traffic) * time)) + idle
-            chains.append(Chain([step.kinds[k] for k in first], wiring, instances, time, idle, saving, passed))
+            saving = round(time - max(least, min(1, wiring.kept_traffic) * time)) + idle
+            chains.append(Chain([own.kind for own in facts], wiring, kernels, time, idle, saving, passed))
     return sorted(chains, key=lambda chain: -chain.saving)
 
 
 def _facts(row: dict[str, Any]) -> _KernelFacts:
     operator, outputs = operator_of(row), row["outputs"]
     is_opaque = family(row["kind"]) in HEAVY or not (outputs or row["output_types"])
-    written = float("inf") if is_opaque else max(prod(shape) for shape, _ in parse_tensors(outputs, None))
-    return _KernelFacts(operator, squeezed(operator.frame) if operator else (), written)
+    written = inf if is_opaque else max(prod(shape) for shape, _ in parse_tensors(outputs, None))
+    return _KernelFacts(
+        row["kind"], row["communication"], operator, squeezed(operator.frame) if operator else (), written
+    )
 
 
-def _lanes(step: ProfileStep) -> list[list[int]]:
-    """The kernels of each stream, with a collective wherever one began in between."""
-    if step.table["stream"].filter(~step.table["communication"]).n_unique() == 1:
-        return [step.in_time_order]
-    lanes: dict[str | None, list[int]] = {}
-    seen: dict[str | None, int | None] = {}
-    streams, communication, collective = step.streams, step.communication, None
-    for kernel in step.in_time_order:
-        if communication[kernel]:
-            collective = kernel
-            continue
-        lane = lanes.setdefault(stream := streams[kernel], [])
-        if collective is not None and seen.get(stream) != collective:
-            lane.append(collective)
-            seen[stream] = collective
-        lane.append(kernel)
-    return list(lanes.values())
+def _lanes(step: ProfileStep) -> Runs:
+    """The kernels of each stream, with the latest collective wherever one began in between."""
+    order = step.in_time_order
+    talks = step.table["communication"].gather(order)
+    firsts, streams = numbered(step.table["stream"].gather(order).filter(~talks))
+    if len(firsts) == 1:
+        return Runs(order, pl.Series([0, len(order)], dtype=pl.UInt32))
+    latest = order.set(~talks, None).forward_fill().filter(~talks)
+    rows = pl.DataFrame({"stream": streams, "latest": latest, "kernel": order.filter(~talks)})
+    stream, latest, kernel = rows.sort("stream", maintain_order=True)
+    is_new = latest.is_not_null() & (latest.ne_missing(latest.shift()) | stream.ne_missing(stream.shift()))
+    places = running_total(is_new.cast(pl.UInt32) + 1)
+    kernels = (
+        indices(places[-1]).scatter(places[1:] - 1, kernel).scatter(places[:-1].filter(is_new), latest.filter(is_new))
+    )
+    return Runs(kernels, places.gather(stream.search_sorted(indices(len(firsts) + 1), side="left")))
 
 
-def _runs(
-    lane: list[int], facts: list[_KernelFacts], durations: list[int], communication: list[bool]
-) -> Iterator[tuple[list[int], int]]:
-    """Each chain, and how many kernels it passes over."""
+def _runs(facts: list[_KernelFacts], is_brief: Callable[[int, int], bool]) -> Iterator[tuple[list[int], int]]:
+    """The places of each chain's kernels, and how many kernels it passes over."""
     end = 0
-    for begin, kernel in enumerate(lane):
-        if begin < end or not (frame := facts[kernel].frame):
+    for begin, first in enumerate(facts):
+        if begin < end or not (frame := first.frame):
             continue
-        members, small, end = [kernel], prod(frame) / _SMALL, begin + 1
-        for at in range(end, len(lane)):
-            own = facts[other := lane[at]]
+        members, small, end = [begin], prod(frame) / _SMALL, begin + 1
+        for at in range(end, len(facts)):
+            own = facts[at]
             if len(members) >= _LONGEST or at - end > _MOST_PASSED:
                 break
             if own.frame == frame:
-                members += [*_on_reduced(members[-1], lane[end:at], facts), other]
+                members += range(end, at + 1) if at > end and _lead_on(facts[end - 1], facts[end:at]) else [at]
                 end = at + 1
-            elif communication[other]:
-                if facts[lane[at - 1]].written > small and not communication[lane[at - 1]]:
+            elif own.communicates:
+                if facts[at - 1].written > small and not facts[at - 1].communicates:
                     break
-            elif own.written > small and (own.operator or durations[other] * _BRIEF > durations[members[-1]]):
+            elif own.written > small and (own.operator or not is_brief(at, end - 1)):
                 break
         if len(members) > 1:
             yield members, end - begin - len(members)
 
 
-def _on_reduced(member: int, between: list[int], facts: list[_KernelFacts]) -> list[int]:
+def _lead_on(member: _KernelFacts, between: list[_KernelFacts]) -> bool:
     """Small kernels join if they lead straight from a reduction to the next member, as in a norm."""
-    operator = facts[member].operator
-    if not (between and operator and operator.reduces):
-        return []
-    reduced = squeezed(operator.output.shape)
-    follow = all((own := facts[k].operator) and not own.reduces and facts[k].frame == reduced for k in between)
-    return between if follow else []
+    if not (member.operator and member.operator.reduces):
+        return False
+    reduced = squeezed(member.operator.output.shape)
+    return all(own.operator and not own.operator.reduces and own.frame == reduced for own in between)

@@ -1,8 +1,11 @@
 """A collective appears as a summary row and again as the kernels that carry it out. Only the summary counts."""
 
+import re
 from typing import NamedTuple
 
 import polars as pl
+
+from ascmodel.profile.columns import passing
 
 _CARRIER = "AivKernel"
 _ROUNDING_NS = 1000
@@ -23,15 +26,19 @@ class _CommunicationRow(NamedTuple):
         return self.stream is None and self.op != _CARRIER
 
 
-def _is_communication() -> pl.Expr:
+def _is_communication(rows: pl.DataFrame) -> pl.Series:
     """Files without a core column still tell by the name."""
-    named = pl.col("op").str.contains(f"^[Hh]com|^{_CARRIER}$")
-    return pl.when(pl.col("core").is_null()).then(named).otherwise(pl.col("core").is_in(["COMMUNICATION", "HCCL"]))
+    stated = rows["core"].is_in(["COMMUNICATION", "HCCL"])
+    return (
+        stated.fill_null(passing(rows["op"], re.compile(f"[Hh]com|{_CARRIER}$").match))
+        if stated.has_nulls()
+        else stated
+    )
 
 
 def with_primaries(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `communication`, and `primary`: for a row that repeats a collective, the position of the one that counts."""
-    rows = rows.with_columns(communication=_is_communication())
+    rows = rows.with_columns(communication=_is_communication(rows))
     primaries = _duplicates(rows) | _ai_cpu_carriers(rows)
     if not primaries:
         return rows.with_columns(primary=pl.lit(None, pl.UInt32))
@@ -41,7 +48,7 @@ def with_primaries(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _ai_cpu_carriers(rows: pl.DataFrame) -> dict[int, int]:
     """A kernel such as allreduceAicpuKernel that runs inside a collective is that collective's own work."""
-    if not (is_carrier := rows["name"].str.ends_with("AicpuKernel")).any():
+    if not (is_carrier := passing(rows["name"], lambda name: name.endswith("AicpuKernel"))).any():
         return {}
     timed = rows.with_columns(end=pl.col("start") + pl.col("duration"), is_carrier=is_carrier).drop_nulls("end")
     collectives = (
@@ -59,7 +66,7 @@ def _duplicates(rows: pl.DataFrame) -> dict[int, int]:
     table = rows.rename({"position": "row"}).select("communication", *_CommunicationRow._fields)
     table = table.filter("communication").drop("communication")
     primaries: dict[int, int] = {}
-    for step in table.partition_by("step") if table["stream"].count() or _CARRIER in table["op"] else ():
+    for step in table.partition_by("step") if table["stream"].count() or (table["op"] == _CARRIER).any() else ():
         members = [_CommunicationRow(*values) for values in step.iter_rows()]
         primaries |= _untimed_fragments(members) | _twins_and_fragments(members)
     return primaries

@@ -6,16 +6,57 @@ A moment in which no kernel runs is idle, and goes to the kernel that the device
 
 import polars as pl
 
+from ascmodel.profile.columns import indices, passing
 from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.time_split import TimeSplit
 
 
-def kernel_splits(table: pl.DataFrame) -> pl.DataFrame | None:
-    """For each kernel, a column for each field of `TimeSplit`. None if a start or a duration is not known."""
+def kernel_gaps(table: pl.DataFrame) -> pl.DataFrame | None:
+    """For each kernel the `idle` time before it, whether the host was still launching it when that began (`is_hosts`),
+    whether it `overlaps` another, and whether it simply `follows` the row before, with neither overlapping any.
+    None if a start or a duration is not known."""
     if table["start"].has_nulls() or table["duration"].has_nulls():
         return None
-    starts = table["start"] - table["start"].min()
-    ends, talks = starts + table["duration"], table["communication"].cast(pl.Int32)
+    rows = table.select("start", "duration", "launched")
+    order = None if rows["start"].is_sorted() else rows.select(pl.arg_sort_by("start", maintain_order=True))["start"]
+    start, duration, launched = rows if order is None else rows[order]
+    end = start + duration
+    reached = end.cum_max().shift(fill_value=start[0])
+    gaps = pl.DataFrame(
+        {
+            "idle": (start - reached).clip(0),
+            "is_hosts": (launched > reached).fill_null(False),
+            "overlaps": (start < reached) | (end > start.shift(-1)).fill_null(False),
+        }
+    )
+    follows = ~(gaps["overlaps"] | gaps["overlaps"].shift(fill_value=True))
+    if order is None:
+        return gaps.with_columns(follows=follows)
+    gaps = gaps.with_columns(follows=follows & (order == order.shift() + 1))
+    return gaps[indices(len(order)).scatter(order, indices(len(order)))]
+
+
+def kernel_splits(table: pl.DataFrame, gaps: pl.DataFrame) -> pl.DataFrame:
+    """For each kernel, a column for each field of `TimeSplit`."""
+    talks, idle = table["communication"], gaps["idle"].cast(pl.Float64)
+    own, nothing = table["duration"].cast(pl.Float64), pl.zeros(table.height, eager=True)
+    hidden = nothing.clone()
+    if len(crowd := gaps["overlaps"].arg_true()):
+        shares = _shares(*table.select("start", "duration", "communication")[crowd])
+        own.scatter(crowd, shares["communication"].zip_with(talks.gather(crowd), shares["compute"]))
+        hidden.scatter(crowd, shares["overlapped"] * talks.gather(crowd))
+
+    def only(times: pl.Series, is_kept: pl.Series) -> pl.Series:
+        return times.zip_with(is_kept, nothing) if is_kept.any() else nothing
+
+    compute, exchanges = only(own, ~talks), passing(table["kind"], is_exchange)
+    columns = compute, only(own, talks), hidden, idle, only(idle, gaps["is_hosts"]), only(compute, exchanges)
+    return pl.DataFrame(dict(zip(TimeSplit._fields, columns, strict=True)))
+
+
+def _shares(starts: pl.Series, durations: pl.Series, communication: pl.Series) -> pl.DataFrame:
+    """What each of these kernels gets if it computes, what if it communicates, and how much of that is hidden."""
+    ends, talks = starts + durations, communication.cast(pl.Int32)
     edges = pl.DataFrame(
         {
             "time": pl.concat([starts, ends]),
@@ -31,17 +72,7 @@ def kernel_splits(table: pl.DataFrame) -> pl.DataFrame | None:
         communication=(length / talking.clip(1)).cum_sum(),
         overlapped=(length * (computing > 0) / talking.clip(1)).cum_sum(),
     )
-    own = earned[edges["time"].search_sorted(ends)] - earned[edges["time"].search_sorted(starts)]
-    exchanges = [kind for kind in table["kind"].unique() if is_exchange(kind)]
-    idle, is_hosts = _idle_gaps(table)
-    return own.select(
-        compute=pl.col("compute") * (1 - talks),
-        communication=pl.col("communication") * talks,
-        overlapped=pl.col("overlapped") * talks,
-        idle=idle.cast(pl.Float64),
-        host_idle=(idle * is_hosts).cast(pl.Float64),
-        exchange=pl.col("compute") * (1 - talks) * table["kind"].is_in(exchanges),
-    )
+    return earned[edges["time"].search_sorted(ends)] - earned[edges["time"].search_sorted(starts)]
 
 
 def step_splits(rows: pl.DataFrame) -> dict[str, TimeSplit]:
@@ -68,15 +99,3 @@ def step_splits(rows: pl.DataFrame) -> dict[str, TimeSplit]:
         for step, compute, talk, busy, wall, unknown in table.iter_rows()
         if not unknown
     }
-
-
-def _idle_gaps(table: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
-    """The gap before each kernel, and whether the host was still launching that kernel when the gap began."""
-    reached = (pl.col("start") + pl.col("duration")).cum_max().shift()
-    rows = table.select("start", "duration", "launched").with_row_index().sort("start", maintain_order=True)
-    gaps = rows.select(
-        "index",
-        idle=(pl.col("start") - reached).clip(0).fill_null(0),
-        is_hosts=(pl.col("launched") > reached).fill_null(False),
-    ).sort("index")
-    return gaps["idle"], gaps["is_hosts"]

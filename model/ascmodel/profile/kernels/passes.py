@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from ascmodel.profile.columns import distinct_texts
 from ascmodel.profile.kernels.kinds import MIXTURE, family, is_backward
 from ascmodel.profile.kernels.step import with_kinds
 
@@ -24,7 +25,7 @@ def pass_starts(rows: pl.DataFrame) -> list[int]:
     kernels = with_kinds(rows.select(columns)).drop("op", "type").filter(~rows["communication"]).rechunk()
     if not kernels["start"].is_sorted():
         kernels = kernels.sort("start", maintain_order=True)
-    kinds = set(kernels["kind"].unique())
+    kinds = distinct_texts(kernels["kind"])
 
     def places(families: Collection[str]) -> list[int]:
         return kernels["kind"].is_in([kind for kind in kinds if family(kind) in families]).arg_true().to_list()
@@ -36,7 +37,7 @@ def pass_starts(rows: pl.DataFrame) -> list[int]:
     for name in ("optimizer",) if any(map(is_backward, kinds)) else ("sampling", "embedding"):
         dividers = places([name])
         if name == "embedding" and dividers and "inputs" in kernels:
-            tables = kernels["inputs"].gather(dividers).str.extract(r"([\d,]+)")
+            tables = kernels["inputs"].gather(dividers).cast(pl.String).str.extract(r"([\d,]+)")
             dividers = pl.Series(dividers).filter(tables.eq_missing(tables.head(1))).to_list()
         if gaps := _gaps_between_stacks(marks, least, dividers, experts):
             return [kernels["start"][_cut(kernels, marks[0], gap, name)] for gap in gaps]

@@ -7,9 +7,9 @@ from itertools import zip_longest
 import polars as pl
 
 from ascmodel.i18n import tr
-from ascmodel.profile.columns import mapped, shared
+from ascmodel.profile.columns import Coded, distinct_texts, indices, mapped, packed
 from ascmodel.profile.kernels.kinds import named_kind, stated_kind
-from ascmodel.profile.kernels.moments import kernel_splits
+from ascmodel.profile.kernels.moments import kernel_gaps, kernel_splits
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import natural
 
@@ -23,7 +23,8 @@ def with_kinds(rows: pl.DataFrame) -> pl.DataFrame:
 
 class ProfileStep:
     """`table` has the columns line, name, op, type, kind, core, stream, communication and duplicate_of; start,
-    duration, wait and launched in nanoseconds; and the readers' `TENSORS` and `NUMBERS`. What is not known is null."""
+    duration, wait and launched in nanoseconds; and the readers' `TENSORS` and `NUMBERS`. Texts are
+    categories, and what is not known is null."""
 
     def __init__(self, id: str, rows: pl.DataFrame) -> None:
         self.id = id
@@ -37,14 +38,18 @@ class ProfileStep:
         return [kernel for kernel in kernels if 0 <= kernel < count]
 
     @cached_property
+    def gaps(self) -> pl.DataFrame | None:
+        return kernel_gaps(self.table)
+
+    @cached_property
     def splits(self) -> pl.DataFrame | None:
         """Each kernel's part of the step's time."""
-        return kernel_splits(self.table)
+        return None if self.gaps is None else kernel_splits(self.table, self.gaps)
 
     def split_of(self, kernels: Sequence[int] | None = None) -> TimeSplit | None:
         if self.splits is None:
             return None
-        rows = self.splits if kernels is None else self.splits[pl.Series(kernels, dtype=pl.UInt32)]
+        rows = self.splits if kernels is None else self.splits[pl.Series(list(kernels), dtype=pl.UInt32)]
         return TimeSplit(*(round(column.sum()) for column in rows))
 
     @property
@@ -52,48 +57,56 @@ class ProfileStep:
         return 2 * self.table["launched"].count() > len(self)
 
     @cached_property
-    def ops(self) -> list[str]:
+    def ops(self) -> Coded[str]:
         """perf-breakdown's normalised names."""
-        return shared(self.table["op"])
+        return Coded(self.table["op"], "")
 
     @cached_property
-    def kinds(self) -> list[str]:
-        return shared(self.table["kind"])
+    def kinds(self) -> Coded[str]:
+        return Coded(self.table["kind"], "")
 
     @cached_property
-    def streams(self) -> list[str]:
+    def streams(self) -> Coded[str]:
         """Empty for a kernel that names none."""
-        return shared(self.table["stream"])
+        return Coded(self.table["stream"], "")
 
     @cached_property
     def lanes(self) -> tuple[list[str], pl.Series]:
         """The names of the timeline's lanes, which are the streams, and each kernel's place among them."""
         unnamed = pl.when("communication").then(pl.lit(tr("comm"))).otherwise(pl.lit(tr("all")))
-        labels = self.table.select(pl.col("stream").fill_null(unnamed)).to_series()
-        names = sorted(labels.unique(), key=natural)
+        labels = self.table.select(pl.col("stream").cast(pl.String).fill_null(unnamed)).to_series()
+        names = sorted(distinct_texts(labels), key=natural)
         return names, labels.replace_strict(names, range(len(names)), return_dtype=pl.Int32)
 
     @cached_property
-    def communication(self) -> list[bool]:
-        return self.table["communication"].to_list()
+    def communication(self) -> Sequence[int]:
+        """1 for a kernel that communicates."""
+        return packed(self.table["communication"])
 
     @cached_property
     def primaries(self) -> dict[int, int]:
         """For each kernel that repeats a collective, the kernel that stands for it."""
-        return dict(self.table.select("duplicate_of").with_row_index().drop_nulls().iter_rows())
+        primaries = self.table["duplicate_of"]
+        return dict(zip(primaries.is_not_null().arg_true().to_list(), primaries.drop_nulls().to_list(), strict=True))
 
     @cached_property
-    def signatures(self) -> list[int]:
-        """Equal for kernels of the same type and shapes."""
-        return self.table.select("kind", "inputs", "outputs").hash_rows().to_list()
+    def hashes(self) -> pl.Series:
+        """Equal for kernels of the same type and shapes, also in another capture."""
+        return self.table.select("kind", "inputs", "outputs").hash_rows()
 
     @cached_property
-    def in_time_order(self) -> list[int]:
+    def signatures(self) -> Coded[int]:
+        """`hashes`, to be read one at a time."""
+        return Coded(self.hashes, 0)
+
+    @cached_property
+    def in_time_order(self) -> pl.Series:
         """Every kernel but the duplicates."""
-        kernels = self.table.select("start", "duplicate_of").with_row_index().filter(pl.col("duplicate_of").is_null())
-        if not kernels["start"].has_nulls():
-            kernels = kernels.sort("start", maintain_order=True)
-        return kernels["index"].to_list()
+        kernels = indices(len(self)).filter(self.table["duplicate_of"].is_null())
+        if self.table["start"].has_nulls() or self.table["start"].is_sorted():
+            return kernels
+        rows = pl.DataFrame({"kernel": kernels, "start": self.table["start"].gather(kernels)})
+        return rows.sort("start", maintain_order=True)["kernel"]
 
     @cached_property
     def _fragments(self) -> dict[int, list[int]]:

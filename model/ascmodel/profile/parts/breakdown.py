@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from itertools import chain
+from itertools import islice
+
+import polars as pl
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
@@ -20,6 +22,7 @@ from ascmodel.profile.config import (
     outline,
     representative,
 )
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.matching import Matcher
 from ascmodel.profile.setup import Config
@@ -42,7 +45,7 @@ class Part:
     name: str
     path: str
     section: PartKind
-    runs: list[list[int]]
+    runs: Runs
     """Its kernels and those of its descendants: one list for each time that the layer or stage ran."""
     labels: list[str]
     """A name for each run."""
@@ -54,7 +57,7 @@ class Part:
 
     @property
     def kernels(self) -> list[int]:
-        return list(chain.from_iterable(self.runs))
+        return self.runs.kernels.to_list()
 
     def walk(self) -> Iterator["Part"]:
         yield self
@@ -67,6 +70,7 @@ class Breakdown:
 
     def __init__(self, step: ProfileStep, source: Config) -> None:
         self.step = step
+        self._count = len(step)
         self.source = self.config = source
         self.expansion_findings: list[Finding] = []
         if generation(source) == 1:
@@ -74,8 +78,8 @@ class Breakdown:
 
             self.config, self.expansion_findings = expand(source, step)
         self.outline = outline(self.config)
-        self.counterparts: dict[str, list[dict[int, int | None]]] = {}
-        """For each layer type and instance, the representative's kernel for each of the instance's."""
+        self.matches: dict[str, tuple[Runs, pl.Series]] = {}
+        """For each layer type its instances, and for each of their kernels the representative's."""
         self.roots = self._roots()
         self.parts = [part for root in self.roots for part in root.walk()]
         paths = Counter(part.path for part in self.parts)
@@ -83,13 +87,24 @@ class Breakdown:
             part.has_namesake = paths[part.path] > 1
 
     @cached_property
-    def owners(self) -> list[int]:
+    def counterparts(self) -> dict[str, list[dict[int, int | None]]]:
+        """`matches`, with a dictionary for each instance."""
+        found = {}
+        for key, (runs, models) in self.matches.items():
+            pairs = zip(runs.kernels.to_list(), models.to_list(), strict=True)
+            found[key] = [dict(islice(pairs, length)) for length in runs.lengths]
+        return found
+
+    @cached_property
+    def owners(self) -> pl.Series:
         """For each kernel, the position in `parts` of the innermost part that holds it."""
-        owners = [0] * len(self.step)
+        owners = pl.zeros(len(self.step), pl.UInt32, eager=True)
         for position, part in enumerate(self.parts):
-            for kernel in part.kernels:
-                owners[kernel] = position
+            owners.scatter(part.runs.kernels, position)
         return owners
+
+    def owners_of(self, kernels: Sequence[int]) -> set[int]:
+        return set(self.owners.gather(pl.Series(kernels, dtype=pl.UInt32)).unique())
 
     def address_of(self, part: Part) -> Address:
         """Where this config holds a part that may come from an earlier one. Positions shift with every edit."""
@@ -109,64 +124,68 @@ class Breakdown:
         roots = [self._layer(key, templates.get(key), groups.get(key, [])) for key in groups | templates]
         roots += [self._stage(placed, PartKind.STAGE) for placed in view.stage_roots()]
         roots += [self._stage(placed, PartKind.RUNTIME) for placed in view.runtime_roots()]
-        roots.sort(key=lambda root: min(root.runs[0] if root.runs else (), default=len(self.step)))
+        roots.sort(key=lambda root: min(root.runs[0][:1] if root.runs else (), default=len(self.step)))
         roots += self._leftovers(tr("(excluded)"), PartKind.EXCLUDED, view.excluded_profiler_ops)
         roots += self._leftovers(tr("(unmapped)"), PartKind.UNMAPPED, view.unmapped_ops)
-        unowned = set(range(len(self.step))).difference(*(run for root in roots for run in root.runs))
-        return roots + self._leftovers(tr("(no owner)"), PartKind.UNOWNED, [KernelList(list(unowned))])
+        is_unowned = pl.repeat(True, len(self.step), eager=True)
+        for root in roots:
+            is_unowned.scatter(root.runs.kernels, False)
+        return roots + self._leftovers(
+            tr("(no owner)"), PartKind.UNOWNED, [KernelList(is_unowned.arg_true().to_list())]
+        )
 
-    def _distinct(self, kernels: Sequence[int]) -> list[int]:
-        ordered = list(kernels) if isinstance(kernels, range) else sorted(set(kernels))
-        return ordered if ordered and ordered[0] >= 0 and ordered[-1] < len(self.step) else self.step.existing(ordered)
+    def _distinct(self, kernels: Sequence[int]) -> Sequence[int]:
+        """Ascending, and only those that the step has."""
+        ordered = kernels if isinstance(kernels, range) else sorted(dict.fromkeys(kernels))
+        return ordered if ordered and ordered[0] >= 0 and ordered[-1] < self._count else self.step.existing(ordered)
 
     def _leftovers(self, name: str, section: PartKind, entries: list[KernelList]) -> list[Part]:
         """Each stretch is a run of its own, so that the time between stretches is not laid at their door."""
         runs = consecutive(self._distinct([kernel for entry in entries for kernel in entry.op_indices]))
-        return [Part(name, name, section, runs, [f"#{run[0]}" for run in runs])] if runs else []
+        return [Part(name, name, section, Runs.of(runs), [f"#{run[0]}" for run in runs])] if runs else []
 
     def _layer(self, key: str, placed: PlacedNode | None, instances: list[Instance]) -> Part:
-        runs = [self._distinct(instance.kernels) for instance in instances]
-        model = self._distinct(representative(instances).kernels) if instances else []
-        matcher = Matcher(self.step, model)
-        found = self.counterparts[key] = [
-            dict(zip(run, run, strict=True)) if run == model else matcher.counterparts(run) for run in runs
-        ]
+        runs = Runs.of([self._distinct(instance.kernels) for instance in instances])
+        models = runs.kernels
+        if instances:
+            chosen = representative(instances)
+            number = next(number for number, instance in enumerate(instances) if instance is chosen)
+            models = Matcher(self.step, runs[number]).of_all(runs, number)
+        self.matches[key] = runs, models
         name = (placed and placed.node.name) or key or tr("(layers)")
         root = Part(name, name, PartKind.LAYER, runs, [str(instance.instance_id) for instance in instances], placed)
-        _add_children(root, found)
+        _add_children(root, models)
         return root
 
     def _stage(self, placed: PlacedNode, section: PartKind) -> Part:
-        runs = _split(self._distinct(placed.node.claims()), len(placed.node.repeats))
+        runs = _split(pl.Series(self._distinct(placed.node.claims()), dtype=pl.UInt32), len(placed.node.repeats))
         name = placed.node.name or str(placed.address[-1])
         labels = [f"{name}.{number}" for number in range(len(runs))]
         root = Part(name, name, section, runs, labels, placed)
-        _add_children(root, [dict(zip(run, run, strict=True)) for run in runs] if placed.node.children else [])
+        _add_children(root, runs.kernels)
         return root
 
 
-def _add_children(parent: Part, counterparts: list[dict[int, int | None]]) -> None:
+def _add_children(parent: Part, models: pl.Series) -> None:
+    """`models` has, for each kernel of the parent, the one that the config names in its place."""
     for placed in parent.placed.children() if parent.placed else ():
-        listed = set(placed.node.claims())
-        runs = [
-            [kernel for kernel in run if found[kernel] in listed]
-            for run, found in zip(parent.runs, counterparts, strict=True)
-        ]
-        name = placed.node.name or "?"
+        listed = pl.Series([kernel for kernel in placed.node.claims() if 0 <= kernel < 2**32], dtype=pl.UInt32)
+        is_own = models.is_in(listed.implode()).fill_null(False)
+        name, runs = placed.node.name or "?", parent.runs.keeping(is_own)
         child = Part(name, f"{parent.path}/{name}", parent.section, runs, parent.labels, placed, depth=parent.depth + 1)
         parent.children.append(child)
-        _add_children(child, counterparts)
+        if placed.node.children:
+            _add_children(child, models.filter(is_own))
 
 
-def _split(kernels: list[int], count: int) -> list[list[int]]:
+def _split(kernels: pl.Series, count: int) -> Runs:
     """The runs of a repeated stage: apart at the widest gaps, or in equal shares when they lie side by side."""
-    if count < 2:
-        return [kernels]
-    gaps = [at for at in range(1, len(kernels)) if kernels[at] - kernels[at - 1] > 1]
-    if len(gaps) >= count - 1:
-        cuts = sorted(sorted(gaps, key=lambda at: kernels[at - 1] - kernels[at])[: count - 1])
-    elif kernels and len(kernels) % count == 0:
-        cuts = list(range(0, len(kernels), len(kernels) // count))[1:]
-    else:
-        cuts = gaps
-    return [kernels[start:end] for start, end in zip([0, *cuts], [*cuts, len(kernels)], strict=True)]
+    cuts: list[int] = []
+    if count > 1:
+        widths = kernels[1:] - kernels[:-1]
+        gaps = (widths > 1).arg_true()
+        widest = sorted(zip((-widths.gather(gaps).cast(pl.Int64)).to_list(), (gaps + 1).to_list(), strict=True))
+        cuts = sorted(at for _, at in widest[: count - 1])
+        if len(gaps) < count - 1 and len(kernels) and len(kernels) % count == 0:
+            cuts = list(range(0, len(kernels), len(kernels) // count))[1:]
+    return Runs(kernels, pl.Series([0, *cuts, len(kernels)], dtype=pl.UInt32))

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 
+import polars as pl
+
 from ascmodel.profile.kernels.kinds import family
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 
 _LONGEST_ALIGNED = 600
@@ -17,9 +20,9 @@ def role(kind: str) -> str:
 
 class _Unpaired:
     def __init__(self, step: ProfileStep, kernels: Sequence[int]) -> None:
-        self.kinds = [step.kinds[kernel] for kernel in kernels]
-        self.signatures = [step.signatures[kernel] for kernel in kernels]
-        self.streams = [step.streams[kernel] for kernel in kernels]
+        self.kinds = step.kinds.of(kernels)
+        self.signatures = step.signatures.of(kernels)
+        self.streams = step.streams.of(kernels)
         self.open = dict.fromkeys(range(len(kernels)))
         contents: dict[str | None, list[str]] = {}
         for stream, kind in zip(self.streams, self.kinds, strict=True):
@@ -96,10 +99,26 @@ class Matcher:
         primaries = self._step.primaries
         return [kernel for kernel in kernels if kernel not in primaries] if primaries else kernels
 
+    def of_all(self, runs: Runs, itself: int) -> pl.Series:
+        """For each kernel of the runs, the representative's. That is run number `itself`."""
+        step, kernels = self._step, runs.kernels
+        shapes = step.hashes.gather(kernels)
+        # Shapes that the representative lacks pair with nothing, whatever they are.
+        shapes = shapes * shapes.is_in(step.hashes.gather(list(self.model)).implode())
+        columns = [shapes, *(step.table[name].to_physical().gather(kernels) for name in ("kind", "stream"))]
+        if step.primaries:
+            first = kernels.gather(runs.bounds.gather(runs.numbers))
+            columns += [kernels - first, step.table["duplicate_of"].gather(kernels) - first]
+        looks = runs.looks(*columns).scatter(itself, 1)
+        examples = ((number, runs[number]) for number in looks.arg_unique())
+        return runs.spread(
+            looks, (run if at == itself else map(self.counterparts(run).get, run) for at, run in examples)
+        )
+
     def counterparts(self, run: Sequence[int]) -> dict[int, int | None]:
         """For each kernel of the run, the representative's. A fragment goes with its collective."""
         step, kernels = self._step, self._counted(run)
-        look = (*map(step.signatures.__getitem__, kernels), *map(step.streams.__getitem__, kernels))
+        look = step.signatures.codes_of(kernels).tobytes(), step.streams.codes_of(kernels).tobytes()
         if look not in self._known:
             pairs = pair_positions(step, kernels, step, self.model)
             self._known[look] = [self.model[pairs[at]] if at in pairs else None for at in range(len(kernels))]

@@ -30,44 +30,42 @@ def tidy(cell: str) -> str | None:
 
 
 def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:
-    """Turn the times into integer nanoseconds. Rows flagged `garbled` are known to be wrong and lose theirs."""
-    present = [column for column in TIMES if column in cells]
-    is_loose = decimal_comma or any(
-        text != text.strip(" ") for column in present for text in cells[column].head(1) if text
-    )
-    cells = cells.with_columns(pl.col(present).str.strip_chars())
-    commas = [name for name in present if decimal_comma and not cells[name].str.contains(".", literal=True).any()]
-    cells = cells.with_columns(pl.col(commas).str.replace(",", ".", literal=True))
-    times = {column: _nanoseconds(cells, column, log) for column in present}
-    rounded = cells["start"].str.contains(_ROUNDED_BY_SPREADSHEET) if "start" in cells else False
-    return cells.select(
-        "line",
-        *(column if column in cells else pl.lit(None, pl.String).alias(column) for column in TEXTS),
-        *(column for column in TENSORS if column in cells),
-        *(_number(column, is_loose) for column in NUMBERS if column in cells),
-        *(
-            pl.when(~pl.col("garbled")).then(times.get(column, pl.lit(None, pl.Int64))).alias(column)
-            for column in TIMES
-        ),
-        rounded=rounded,
-    )
+    """Texts become categories, and times integer nanoseconds. Rows flagged `garbled` are wrong and lose their times."""
+    unflagged = pl.repeat(False, cells.height, eager=True)
+    cells = cells if "garbled" in cells else cells.with_columns(garbled=unflagged)
+    blank = dict.fromkeys(TEXTS, pl.Series(dtype=pl.Categorical)) | dict.fromkeys(TIMES, pl.Series(dtype=pl.Int64))
+    columns = {name: column.clear(cells.height) for name, column in blank.items() if name not in cells}
+    columns |= {"line": cells["line"], "rounded": unflagged}
+    for cell in cells:
+        if (name := cell.name) in TIMES:
+            cell = cell.str.strip_chars()
+            if decimal_comma and not cell.str.contains(".", literal=True).any():
+                cell = cell.str.replace(",", ".", literal=True)
+            columns[name] = _nanoseconds(cells.with_columns(cell), name, log)
+            if name == "start":
+                columns["rounded"] = cell.str.contains(_ROUNDED_BY_SPREADSHEET)
+        elif name in NUMBERS:
+            columns[name] = _number(cell, decimal_comma) if cell.dtype == pl.String else cell
+        elif name in TEXTS or name in TENSORS:
+            columns[name] = cell.cast(pl.Categorical)
+    return pl.DataFrame(columns)
 
 
-def _number(column: str, is_loose: bool) -> pl.Expr:
-    """Padding and decimal commas are looked for only in a file that the profiler did not write."""
-    cell = pl.col(column).str.strip_chars().str.replace(",", ".", literal=True) if is_loose else pl.col(column)
-    return cell.cast(pl.Float32, strict=False)
+def _number(cell: pl.Series, decimal_comma: bool) -> pl.Series:
+    cell = cell.str.strip_chars()
+    return (cell.str.replace(",", ".", literal=True) if decimal_comma else cell).cast(pl.Float32, strict=False)
 
 
 def _nanoseconds(cells: pl.DataFrame, column: str, log: FileFindings) -> pl.Series:
     values = cells[column].cast(pl.Decimal(38, 3), strict=False).to_physical().cast(pl.Int64, strict=False)
     highest = _LONGEST_NS[column]
-    unreadable = ~values.is_between(0 if column == "duration" else -highest, highest).fill_null(False)
-    if not unreadable.any():
+    unreadable = ((values < (0 if column == "duration" else -highest)) | (values > highest)).fill_null(True)
+    garbled = cells["garbled"]
+    if not (unreadable | garbled).any():
         return values
-    rows = cells.filter(unreadable & ~cells["garbled"])
+    rows = cells.filter(unreadable & ~garbled)
     log.add_rows("bad-number", rows, lambda row: tr(TIMES[column], value=(row[column] or "")[:40]))
-    return values.set(unreadable, None)
+    return values.set(unreadable | garbled, None)
 
 
 def without_ruined_starts(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:

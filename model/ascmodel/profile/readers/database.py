@@ -8,6 +8,7 @@ import polars as pl
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.profile.columns import numbered
 from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.sqlite import Database, opened_database
@@ -76,9 +77,9 @@ def read_database(path: Path, log: FileFindings, progress: Progress) -> pl.DataF
     rows = rows.with_columns(line=pl.lit(None, pl.Int32))
     log.add_rows("bad-number", rows.filter(~is_timed), _untimed)
     return rows.with_columns(
-        pl.col("device", "stream").cast(pl.String),
-        core=pl.when("is_collective").then(pl.lit("COMMUNICATION")).otherwise("core"),
-        inference=pl.lit(None, pl.String),
+        pl.col("device", "stream").cast(pl.String).cast(pl.Categorical),
+        core=pl.when("is_collective").then(pl.lit("COMMUNICATION", pl.Categorical)).otherwise("core"),
+        inference=pl.lit(None, pl.Categorical),
         start=pl.when(is_timed).then(start),
         duration=pl.when(is_timed).then(end - start),
         wait=(start - end.shift().over(pl.col("device").fill_null(strategy="min"))).clip(0).fill_null(0),
@@ -137,8 +138,8 @@ def _with_texts(database: Database, rows: pl.DataFrame, columns: Iterable[str]) 
     texts = dict(database.query("SELECT id, CAST(value AS TEXT) FROM STRING_IDS"))
 
     def spelled(ids: pl.Series) -> pl.Series:
-        distinct = ids.unique()
-        return ids.replace_strict(distinct, pl.Series(map(texts.get, distinct), dtype=pl.String)).cast(pl.String)
+        firsts, numbers = numbered(ids)
+        return pl.Series(ids.name, list(map(texts.get, ids.gather(firsts))), pl.Categorical).gather(numbers)
 
     return rows.with_columns(spelled(rows[column]) for column in columns)
 
@@ -148,7 +149,7 @@ def _steps(database: Database, rows: pl.DataFrame) -> pl.Series:
     columns = {"id": "id", "start": "startNs", "end": "endNs"}
     steps = _frame(database, columns, "STEP_TIME ORDER BY startNs") if "STEP_TIME" in database.tables else None
     if steps is None or (steps := steps.drop_nulls()).is_empty():
-        return pl.repeat(None, rows.height, dtype=pl.String, eager=True)
+        return pl.repeat(None, rows.height, dtype=pl.Categorical, eager=True)
     asked, is_late = rows["issued"].fill_null(rows["start"]), None
     needs_operators = steps.height > 1 or (asked > steps["end"][-1]).any()
     if needs_operators and {"PYTORCH_API", "CONNECTION_IDS"} <= database.tables:
@@ -158,7 +159,7 @@ def _steps(database: Database, rows: pl.DataFrame) -> pl.Series:
         calls = calls.group_by("connection").min()
         called = rows.select("connection").join(calls, on="connection", how="left", maintain_order="left")["called"]
         asked, is_late = called.fill_null(asked), (called > steps["end"][-1]).fill_null(False)
-    ids = pl.concat([pl.Series("id", [None], pl.String), steps["id"].cast(pl.String)])
+    ids = pl.concat([pl.Series("id", [None], pl.String), steps["id"].cast(pl.String)]).cast(pl.Categorical)
     found = ids.gather(steps["start"].search_sorted(asked.fill_null(_LATEST_NS), side="right"))
     return found if is_late is None else found.set(is_late, None)
 

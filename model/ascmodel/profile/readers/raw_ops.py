@@ -37,9 +37,7 @@ def read_raw_ops(path: Path, log: FileFindings) -> pl.DataFrame:
     if "duration" not in cells:
         log.note("no-times", tr("This file holds no times, so only coverage can be shown."))
     step = document.get("step_id")
-    cells = cells.with_columns(
-        step=pl.lit(None if step is None else str(step), pl.String), line=pl.lit(None, pl.Int32), garbled=False
-    )
+    cells = cells.with_columns(step=pl.lit(None if step is None else str(step), pl.String), line=pl.lit(None, pl.Int32))
     return typed(cells, log)
 
 

@@ -10,7 +10,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
-from ascmodel.profile.columns import mapped
+from ascmodel.profile.columns import distinct_texts, mapped, passing
 from ascmodel.profile.kernels.collectives import with_primaries
 from ascmodel.profile.kernels.kinds import normalised
 from ascmodel.profile.readers.cells import tidy, without_ruined_starts
@@ -54,7 +54,7 @@ def read_rows(
     if rows.is_empty():
         raise InputError(tr("The file has a header but no kernels.") + (f" {findings[0].message}" if findings else ""))
     rows = rows.with_columns(mapped(rows[column], _whole_number) for column in ("step", "inference", "device"))
-    devices = sorted(rows["device"].unique().drop_nulls(), key=natural)
+    devices = sorted(distinct_texts(rows["device"]), key=natural)
     rows, device = _of_one_device(rows, devices, device, log)
     rows = _with_steps(rows, log)
     if was_reordered := _is_shuffled(rows):
@@ -114,7 +114,7 @@ def _is_shuffled(rows: pl.DataFrame) -> bool:
         return False
     start = pl.col("start")
     distance = (start.rank("ordinal").cast(pl.Int64) - pl.int_range(1, pl.len() + 1)).abs().over("step")
-    is_backwards = (start.diff().over("step", "stream") < 0) & pl.col("stream").str.contains(r"\d")
+    is_backwards = (start.diff().over("step", "stream") < 0) & passing(rows["stream"], re.compile(r"\d").search)
     return bool(rows.select(((distance > _NEARBY_ROWS) | is_backwards).any()).item())
 
 

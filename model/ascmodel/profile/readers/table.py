@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
 from io import BufferedIOBase
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -13,7 +13,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
 from ascmodel.profile.readers.archives import damage_explained
-from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, NUMBERS, TENSORS, typed
+from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, NUMBERS, TENSORS, TEXTS, typed
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.progress import Progress
 
@@ -55,8 +55,7 @@ _COLUMNS = {
 _REQUIRED = {"name": "Name", "start": "Start Time(us)", "duration": "Duration(us)"}
 
 
-@dataclass(frozen=True)
-class _Header:
+class _Header(NamedTuple):
     line: int
     separator: str
     titles: list[str]
@@ -91,7 +90,7 @@ def _read_pieces(
     header = _find_header(stream)
     if times_only:
         kept = {column: at for column, at in header.positions.items() if column not in (*NUMBERS, *TENSORS)}
-        header = replace(header, positions=kept)
+        header = header._replace(positions=kept)
     pieces, line = [], header.line + 1
     # Each piece gets a header of its own: the numbers of the columns, and of one more.
     numbers = header.separator.join(map(str, range(len(header.titles) + 1))).encode()
@@ -139,18 +138,33 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
     """The wanted columns, plus the last one and one past it, which betray rows of another length."""
     width = len(header.titles)
     positions = {**header.positions, "last": width - 1, "beyond": width}
-    try:
-        frame = pl.read_csv(
+    # The last column stays text, so that only an empty cell is null there.
+    inner = {column: str(position) for column, position in header.positions.items() if position < width - 1}
+    texts: dict[str, type[pl.DataType]] = {
+        inner[column]: pl.Categorical for column in inner.keys() & {*TEXTS, *TENSORS}
+    }
+    numbers = {inner[column]: pl.Float32 for column in inner.keys() & NUMBERS}
+
+    def read(types: Mapping[str, type[pl.DataType]], nulls: dict[str, str] | None) -> pl.DataFrame:
+        return pl.read_csv(
             data,
             separator=header.separator,
             columns=sorted(set(positions.values())),
-            infer_schema=False,
+            schema={str(position): pl.String for position in range(width + 1)} | {**types},
+            null_values=nulls,
             truncate_ragged_lines=True,
         )
-    except pl.exceptions.PolarsError as error:
-        raise _explain(data, first_line) from error
-    line = pl.int_range(first_line, first_line + frame.height, dtype=pl.Int32)
-    return frame.select(line=line, **{column: pl.col(str(position)) for column, position in positions.items()})
+
+    try:
+        frame = read(texts | numbers, dict.fromkeys(numbers, "N/A"))
+    except pl.exceptions.PolarsError:
+        # Numbers that the profiler did not write may be padded, or have decimal commas.
+        try:
+            frame = read(texts, None)
+        except pl.exceptions.PolarsError as error:
+            raise _explain(data, first_line) from error
+    line = pl.int_range(first_line, first_line + frame.height, dtype=pl.Int32, eager=True)
+    return pl.DataFrame({"line": line, **{column: frame[str(position)] for column, position in positions.items()}})
 
 
 def _explain(data: bytes, first_line: int) -> InputError:
@@ -165,17 +179,14 @@ def _explain(data: bytes, first_line: int) -> InputError:
 def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFindings) -> pl.DataFrame:
     """Leave out empty rows, repeated headers and short rows. A long row keeps its place, as it does perf-breakdown."""
     width = len(header.titles)
-    filled = pl.any_horizontal(
-        pl.col(list(header.positions.keys() - {*NUMBERS, *TENSORS})).str.strip_chars().ne("")
-    ).fill_null(False)
-    is_header = pl.col("duration").eq_missing(header.titles[header.positions["duration"]])
     if cells["last"].has_nulls() or cells["name"].has_nulls():
         lines = re.sub(rb'"[^"]*"', b"", data).split(b"\n")[1:]
         if len(lines) < cells.height:
             raise _explain(data, cells["line"][0])
         separator = header.separator.encode()
         cells = cells.with_columns(found=pl.Series([line.count(separator) + 1 for line in lines[: cells.height]]))
-        cells = cells.filter(filled)
+        telling = pl.col(list(header.positions.keys() - {*NUMBERS, *TENSORS})).cast(pl.String)
+        cells = cells.filter(pl.any_horizontal(telling.str.strip_chars().ne("")).fill_null(False))
         # A header that ends in separators names no further columns.
         needed = max(position for position, title in enumerate(header.titles, 1) if title.strip())
         log.add_rows(
@@ -193,7 +204,11 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFind
         message = tr("This row has no name and no start time, like a row of totals. It is left out.")
         log.add_rows("not-a-kernel", cells.filter(is_remark), lambda _: message)
         cells = cells.filter(~is_remark)
-    cells = cells.filter(~is_header).with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))
+    if (is_header := cells["duration"].eq_missing(header.titles[header.positions["duration"]])).any():
+        cells = cells.filter(~is_header)
+    if not cells["beyond"].count():
+        return cells
+    cells = cells.with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))
     log.add_rows(
         "long-row",
         cells.filter("garbled"),

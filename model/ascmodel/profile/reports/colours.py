@@ -43,8 +43,8 @@ def part_colours(breakdown: Breakdown) -> list[str]:
 
 
 def _only_communicates(breakdown: Breakdown, part: Part) -> bool:
-    communication = breakdown.step.communication
-    return any(part.runs) and all(communication[kernel] for run in part.runs for kernel in run)
+    talks = breakdown.step.table["communication"].gather(part.runs.kernels)
+    return talks.any() and talks.all()
 
 
 def kernel_colours(breakdown: Breakdown) -> tuple[list[str], pl.Series]:
@@ -54,4 +54,4 @@ def kernel_colours(breakdown: Breakdown) -> tuple[list[str], pl.Series]:
         colour if part.section in UNCOVERED or _only_communicates(breakdown, part) else COMMUNICATION
         for part, colour in zip(breakdown.parts, own, strict=True)
     ]
-    return own + talking, pl.Series(breakdown.owners) + breakdown.step.table["communication"].cast(pl.Int64) * len(own)
+    return own + talking, breakdown.owners + breakdown.step.table["communication"].cast(pl.Int64) * len(own)

@@ -66,12 +66,12 @@ def chain_record(chain: Chain) -> Record:
     return {
         "types": chain.kinds,
         "shape": chain.wiring.frame,
-        "instances": len(chain.instances),
+        "instances": chain.instance_count,
         "kernel_count": len(chain.kernels),
         "kernel_sum_us": microseconds(chain.time),
         "idle_us": microseconds(chain.idle),
         "saving_us": microseconds(chain.saving),
-        "kernels": chain.kernels,
+        "kernels": list(chain.kernels),
     }
 
 
@@ -99,7 +99,7 @@ def analysis_record(analysis: StepAnalysis, advice: Sequence[Advice]) -> Record:
         ],
         "kernel_groups": list(map(_group_record, analysis.groups)),
         "layers": [
-            {"name": layer.name, "kernel_count": len(layer.kernels), **split_record(layer.split)}
+            {"name": layer.name, "kernel_count": layer.kernel_count, **split_record(layer.split)}
             for layer in analysis.layers
         ],
         "chains": list(map(chain_record, analysis.chains)),

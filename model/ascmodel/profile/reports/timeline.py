@@ -53,7 +53,7 @@ def timeline_picture(analysis: StepAnalysis, advice: Sequence[Advice]) -> Timeli
     legend = {
         part.path: colour for part, colour in coloured if part.depth == 2 or (part.depth == 1 and not part.children)
     }
-    legend |= {tr("Communication"): COMMUNICATION} if any(analysis.step.communication) else {}
+    legend |= {tr("Communication"): COMMUNICATION} if analysis.step.table["communication"].any() else {}
     ticks = [duration(wall * tick / (_TICKS - 1)) for tick in range(_TICKS)]
     names = names if len(names) <= _MOST_LANES else [*names[: _MOST_LANES - 1], "…"]
     return TimelinePicture(names, _bars(rows), marks, ticks, legend)

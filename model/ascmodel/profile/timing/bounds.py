@@ -10,6 +10,7 @@ import polars as pl
 
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.jobs.discovery import optional_json
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
 
 
@@ -52,7 +53,7 @@ class KernelGroup(NamedTuple):
     dtypes: str
     core: str
     blocks: int | None
-    kernels: list[int]
+    kernels: Sequence[int]
     time: int | None
     ratios: dict[str, float]
     """Each pipe's share of the core's time, weighted by duration. Pipes overlap, so they may sum to more than 1."""
@@ -143,9 +144,12 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
     )
     groups = []
     table = table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True)
-    for row in table.collect(engine="in-memory").iter_rows(named=True):
+    found = table.collect(engine="in-memory")
+    for members, row in zip(
+        Runs.of_lists(found["index"]).arrays(), found.drop("index").iter_rows(named=True), strict=True
+    ):
         count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
-        speed = count * len(row["index"]) / row["duration"] * 1e9 if count and row["duration"] else None
+        speed = count * len(members) / row["duration"] * 1e9 if count and row["duration"] else None
         peak = chip.peak(dtype) if chip else None
         groups.append(
             KernelGroup(
@@ -154,7 +158,7 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
                 row["input_types"] or "",
                 row["core"] or "",
                 int(row["blocks"]) if 0 < (row["blocks"] or 0) < 2**31 else None,
-                row["index"],
+                members,
                 row["duration"],
                 {pipe: row[pipe] for pipe in PIPES if row[pipe] >= 0},
                 speed,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
 from ascmodel.profile.time_split import TimeSplit
 
@@ -11,6 +12,7 @@ from ascmodel.profile.time_split import TimeSplit
 class SingleLayer(NamedTuple):
     part: Part
     instance: int
+    kernel_count: int
     split: TimeSplit | None
 
     @property
@@ -24,10 +26,15 @@ class SingleLayer(NamedTuple):
 
 def single_layers(breakdown: Breakdown) -> list[SingleLayer]:
     roots = [root for root in breakdown.roots if root.section is PartKind.LAYER]
-    layers = [SingleLayer(root, number, None) for root in roots for number, run in enumerate(root.runs) if run]
-    layers.sort(key=lambda layer: layer.kernels[0])
-    if (splits := breakdown.step.splits) is None or not layers:
-        return layers
-    places = pl.Series([place for place, layer in enumerate(layers) for _ in layer.kernels])
-    rows = splits[[kernel for layer in layers for kernel in layer.kernels]].group_by(place=places).sum().sort("place")
-    return [layers[place]._replace(split=TimeSplit(*times)) for place, *times in rows.iter_rows()]
+    if not roots:
+        return []
+    runs, splits = Runs.joined([root.runs for root in roots]), breakdown.step.splits
+    parts = [root for root in roots for _ in range(len(root.runs))]
+    numbers = [number for root in roots for number in range(len(root.runs))]
+    rows = pl.DataFrame({"run": runs.numbers, "first": runs.kernels})
+    rows = rows if splits is None else rows.hstack(splits[runs.kernels])
+    rows = rows.group_by("run").agg(pl.first("first"), pl.len(), pl.exclude("first").sum()).sort("first", "run")
+    return [
+        SingleLayer(parts[run], numbers[run], count, TimeSplit._make(times) if times else None)
+        for run, _, count, *times in rows.iter_rows()
+    ]

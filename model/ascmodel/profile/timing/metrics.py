@@ -1,13 +1,12 @@
 """Times per part, in nanoseconds. A figure that needs an unknown value is None, never an underestimate."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
-from statistics import median
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from ascmodel.i18n import mark
+from ascmodel.profile.kernels.runs import Runs, running_total
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
 from ascmodel.profile.time_split import TimeSplit, summed
@@ -81,99 +80,103 @@ def _if_known(column: str, figure: pl.Expr) -> pl.Expr:
     return pl.when(pl.col(column).null_count() == 0).then(figure)
 
 
-def _counted(column: pl.Expr) -> pl.Expr:
-    return pl.when(pl.col("duplicate_of").is_null()).then(column).otherwise(0)
-
-
-_Columns = list[list[Any]]
-"""For each field of `Times`, then the bubble and the extent: its value in each instance.
-
-The extent is the wall time without the kernels of others that ran in between.
-"""
-
-
 def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
     """The times of each ascending list of kernels."""
-    return list(map(Times, *_time_instances(step, runs)[: len(Times._fields)]))
+    return list(map(Times._make, _time_instances(step, Runs.of(runs)).select(Times._fields).iter_rows()))
 
 
-def _time_instances(step: ProfileStep, runs: Sequence[Sequence[int]]) -> _Columns:
-    kernels = pl.Series(list(chain.from_iterable(runs)), dtype=pl.UInt32)
-    lengths = pl.Series(list(map(len, runs)), dtype=pl.UInt32)
-    numbers = lengths.cum_sum().search_sorted(pl.int_range(len(kernels), dtype=pl.UInt32, eager=True), side="right")
-    start, end, duration = pl.col("start"), pl.col("end"), pl.col("duration")
-    rows = step.table.select(
-        start,
-        end=start + duration,
-        work=_counted(duration),
-        cost=_counted(duration + pl.col("wait")),
-        idle=pl.lit(None, pl.Int64) if step.splits is None else step.splits["idle"].cast(pl.Int64),
-    )[kernels].with_columns(run=numbers.set_sorted())
-    if step.table["start"].has_nulls() or not step.table["start"].is_sorted():
-        rows = rows.sort("run", "start", maintain_order=True)
-    reached = end.cum_max().shift().over("run")
-    table = (
-        rows.with_columns(fresh=(end - pl.max_horizontal(start, reached)).clip(0))
-        .group_by("run")
-        .agg(
-            count=pl.len(),
-            wall=_if_known("end", end.max() - start.min()),
-            busy=_if_known("end", pl.sum("fresh")),
-            work=_if_known("work", pl.sum("work")),
-            cost=_if_known("cost", pl.sum("cost")),
-            bubble=_if_known("idle", pl.sum("idle") - pl.first("idle")),
-        )
-        .with_columns(extent=pl.coalesce(pl.col("busy") + pl.col("bubble"), "work"))
+def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
+    """For each run the fields of `Times`, the bubble, and the extent: the wall time without the kernels of others."""
+    table, gaps = step.table, step.gaps
+    starts, ends = table["start"], table["start"] + table["duration"]
+    overlaps = pl.repeat(True, len(step), eager=True) if gaps is None else gaps["overlaps"]
+    # Kernels that simply follow each other make one piece, whose sums are differences of running totals.
+    pieces, firsts, lasts = runs.pieces(overlaps if gaps is None else ~gaps["follows"])
+
+    def total(values: pl.Series) -> pl.Series:
+        if values.has_nulls():
+            return total(values.fill_null(0)).set(total(values.is_null()) > 0, None)
+        reached = running_total(values)
+        return pieces.totals(reached.gather(lasts + 1) - reached.gather(firsts))
+
+    def counted(values: pl.Series) -> pl.Series:
+        return values.set(table["duplicate_of"].is_not_null(), 0) if step.primaries else values
+
+    rows = pl.DataFrame(
+        {"run": pieces.numbers, "start": starts.gather(firsts), "end": ends.gather(lasts), "first": firsts}
     )
-    if table.height < len(runs):
-        empty = pl.DataFrame({"run": (lengths == 0).arg_true()})
-        table = pl.concat([table, empty.with_columns(**dict.fromkeys(table.columns[1:-1], 0))], how="diagonal_relaxed")
-    return [column.to_list() for column in table.sort("run").drop("run")]
+    if not starts.is_sorted():
+        rows = rows.sort("run", "start", maintain_order=True)
+    start, end = pl.col("start"), pl.col("end")
+    # In a run, only kernels that overlap some other can hide each other, or end after a later one.
+    crowd = rows.filter(overlaps.gather(rows["first"])).with_columns(reached=end.cum_max().shift().over("run"))
+    hidden = (pl.col("reached").clip(upper_bound=end) - start).clip(0)
+    crowd = crowd.group_by("run").agg(hidden=hidden.sum(), end=end.max())
+    lengths = runs.lengths
+    is_empty, nothing = lengths == 0, pl.zeros(len(runs), pl.Int64, eager=True)
+    earliest, latest = (rows[at.set(is_empty, None)] for at in (pieces.bounds[:-1], pieces.bounds[1:] - 1))
+    idle = pl.Series(dtype=pl.Int64).clear(len(step)) if gaps is None else gaps["idle"]
+    durations = total(table["duration"].set(starts.is_null(), None) if starts.has_nulls() else table["duration"])
+    wall = (
+        pl.max_horizontal(latest["end"], nothing.clear(len(runs)).scatter(crowd["run"], crowd["end"]))
+        - earliest["start"]
+    )
+    times = pl.select(
+        kernel_count=lengths,
+        wall=pl.when(durations.is_not_null()).then(wall.fill_null(0)),
+        busy=durations - nothing.scatter(crowd["run"], crowd["hidden"]),
+        kernel_sum=total(counted(table["duration"])) if step.primaries or gaps is None else durations,
+        total_cost=total(counted(table["duration"] + table["wait"])),
+        bubble=total(idle) - idle.gather(earliest["first"]).fill_null(0),
+    )
+    return times.with_columns(
+        extent=pl.when(~is_empty).then(pl.coalesce(pl.col("busy") + pl.col("bubble"), "kernel_sum"))
+    )
 
 
 def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
     step, parts, splits = breakdown.step, breakdown.parts, _splits(breakdown)
-    columns = _time_instances(step, [range(len(step)), *(run for part in parts for run in part.runs)])
-    whole = Times._make(column[0] for column in columns[: len(Times._fields)])
-    spans = pairwise(accumulate((len(part.runs) for part in parts), initial=1))
-    return whole, {
-        part: _figures(part, [column[first:end] for column in columns], splits.get(part), whole)
-        for part, (first, end) in zip(parts, spans, strict=True)
-    }
+    many = [Runs.of([range(len(step))]), *(part.runs for part in parts)]
+    places = Runs.of([range(len(runs)) for runs in many])
+    instances = _time_instances(step, Runs.joined(many)).with_columns(part=places.numbers, number=places.kernels)
+    # An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond.
+    extent = pl.col("extent")
+    distance = (extent - extent.median()).abs()
+    limit = pl.max_horizontal(3.5 * 1.4826 * distance.median(), extent.median() / 5, _US)
+    rows = instances.group_by("part").agg(
+        *(_if_known(name, pl.sum(name)) for name in (*Times._fields, "bubble")),
+        timed=extent.count(),
+        lowest=extent.min(),
+        median=extent.median(),
+        highest=extent.max(),
+        outliers=pl.struct("number", extent).filter(distance > limit),
+    )
+    found = {row["part"]: row for row in rows.iter_rows(named=True)}
+    whole = Times._make(found[0][name] for name in Times._fields)
+    return whole, {part: _figures(part, found.get(at, {}), splits.get(part), whole) for at, part in enumerate(parts, 1)}
 
 
 def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
     """By each kernel's one owner, so they add up even where a config lists a kernel twice."""
     if (rows := breakdown.step.splits) is None:
         return {}
-    owned = rows.group_by(owner=pl.Series(breakdown.owners)).sum()
+    owned = rows.group_by(owner=breakdown.owners).sum()
     splits = {breakdown.parts[owner]: TimeSplit(*times) for owner, *times in owned.iter_rows()}
     for part in reversed(breakdown.parts):
         splits[part] = summed([splits.get(part, TimeSplit()), *map(splits.__getitem__, part.children)])
     return splits
 
 
-def _figures(part: Part, instances: _Columns, split: TimeSplit | None, whole: Times) -> Figures:
-    *columns, bubbles, extents = instances
-    times = Times._make(None if None in column else sum(column) for column in columns)
+def _figures(part: Part, row: dict[str, Any], split: TimeSplit | None, whole: Times) -> Figures:
+    """The row is empty for a part with no instances."""
+    times = Times._make(row.get(name, 0) for name in Times._fields)
     share = split.total / whole.wall if split and whole.wall else None
-    bubble = sum(bubbles) if split else None
-    repeats = part.placed is not None or part.section is PartKind.LAYER
-    spread = _spread(extents) if repeats else None
+    bubble, spread = row.get("bubble", 0) if split else None, None
+    if row.get("timed", 0) > 1 and (part.placed is not None or part.section is PartKind.LAYER):
+        outliers = {each["number"]: each["extent"] for each in row["outliers"]}
+        spread = Spread(row["lowest"], row["median"], row["highest"], outliers)
     return Figures(times, split, share, bubble, spread, diagnose(times, bubble, split))
-
-
-def _spread(instances: list[int | None]) -> Spread | None:
-    """An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond."""
-    extents = {number: extent for number, extent in enumerate(instances) if extent is not None}
-    if len(extents) < 2:
-        return None
-    values = extents.values()
-    middle = median(values)
-    limit = max(3.5 * 1.4826 * median([abs(value - middle) for value in values]), middle / 5, _US)
-    outliers = {number: value for number, value in extents.items() if abs(value - middle) > limit}
-    return Spread(min(values), middle, max(values), outliers)
 
 
 def diagnose(times: Times, bubble: int | None, split: TimeSplit | None) -> list[Diagnosis]:
@@ -208,7 +211,8 @@ def total_by_kind(step: ProfileStep, kernels: Sequence[int] | None = None) -> li
     """The longest first. A collective counts once."""
     rows = step.table if kernels is None else step.table[pl.Series(kernels, dtype=pl.UInt32)]
     table = (
-        rows.filter(pl.col("duplicate_of").is_null())
+        rows.select("kind", "duration")
+        .filter(rows["duplicate_of"].is_null())
         .group_by("kind")
         .agg(pl.len(), _if_known("duration", pl.sum("duration")))
         .sort("duration", "len", "kind", descending=[True, True, False], nulls_last=True)
