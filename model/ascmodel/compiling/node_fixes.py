@@ -6,6 +6,7 @@ from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.findings import Fix
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft
+from ascmodel.ir.node import Node
 from ascmodel.ops.families.broadcast import broadcast_to
 from ascmodel.ops.reporting import node_fix
 
@@ -24,6 +25,8 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
     if obstacle.code == "compile-gather-attribute":
         attrs = {**node.attrs, "negative_index_support": False}
         return node_fix(tr("Say that no index is negative"), lambda draft, key: draft.update(key, attrs=attrs))
+    if obstacle.code == "compile-clip-single":
+        return node_fix(tr("Use Minimum and Maximum"), _clip_in_two_steps)
     if obstacle.code == "compile-op" and node.op == "Square":
         return node_fix(tr("Use Mul"), lambda draft, key: draft.update(key, op="Mul", inputs=node.inputs * 2))
     return node_fix(tr("Delete it"), _bypass) if obstacle.code == "compile-op" else None
@@ -32,6 +35,12 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
 def _order_operands(draft: Draft, _: int) -> None:
     for key, name in operand_names(draft.all_nodes()).items():
         draft.update(key, name=name)
+
+
+def _clip_in_two_steps(draft: Draft, key: int) -> None:
+    value, low, high = draft[key].inputs
+    draft.update(key, op="Maximum", inputs=(value, low))
+    draft.insert(key, 0, Node("minimum", "Minimum", (value, high)))
 
 
 def _bypass(draft: Draft, gone: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ascmodel.compiling.flow import BROADCAST, CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
-from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, tiling, transposes
+from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, small_inputs, tiling, transposes
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.findings import Severity
@@ -11,8 +11,10 @@ from ascmodel.findings import Severity
 _Check = Callable[[SchedulerPlan], Iterator[Obstacle]]
 
 _OF_ONE_OP: tuple[_Check, ...] = (
-    single_ops.scalar_input,
-    single_ops.missing_broadcast,
+    small_inputs.scalar_input,
+    small_inputs.single_input,
+    small_inputs.clipped_single,
+    small_inputs.missing_broadcast,
     single_ops.missing_kernel,
     single_ops.gather_attribute,
     single_ops.scalar_argument_first,

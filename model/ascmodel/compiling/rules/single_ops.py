@@ -12,44 +12,6 @@ from ascmodel.compiling.scheduler.memory import TILES_IN_UB
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import dtype_bits, dtype_name
-from ascmodel.ops.catalogue import CATALOGUE
-from ascmodel.symbols import ONE
-
-_UNCHECKED_SCALARS = {
-    "v1": ("ClipByValue", "LogicalAnd", "LogicalOr"),
-    "v2": ("ClipByValue", "Fmod", "Hypot", "Remainder"),
-}
-"""Their kernels take the length from the first input. The compiler does not check that it has one."""
-
-
-def scalar_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    flow = plan.flow
-    for scalar in (key for key in flow.of(SCALAR) if not (plan.is_inner and flow[key].node.op == "Scalar")):
-        for op in (flow[key] for key in dict.fromkeys(flow.readers[scalar]) if flow[key].kind is ELEMENTWISE):
-            spec = CATALOGUE[op.node.op]
-            is_unchecked = spec.name in _UNCHECKED_SCALARS[plan.soc]
-            tensors = 2 if (spec.name, plan.soc) == ("Remainder", "v1") else spec.tensor_inputs or is_unchecked
-            for port in (port for port, source in enumerate(op.inputs[:tensors]) if source.node == scalar):
-                cause = tr("The kernel of {op} takes no Scalar as {port}.", op=spec.name, port=spec.input(port).name)
-                is_crash = plan.soc == "v1" and spec.group == "compare" and len(spec.inputs) == 2
-                effect = Effect.CRASH if is_crash else Effect.BROKEN if is_unchecked else Effect.REFUSED
-                yield Obstacle("scalar-input", op.origin, effect, cause, tr("Broadcast it first."), port)
-
-
-def missing_broadcast(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    flow = plan.flow
-    for op in (flow[key] for key in flow.of(ELEMENTWISE)) if plan.soc == "v2" else ():
-        for port, view in enumerate(map(flow.view_of, op.inputs) if len(op.inputs) > 1 else ()):
-            if view.repeats != op.view.repeats and not view.is_single and len(view.repeats) == len(op.view.repeats):
-                last = max((dim for dim, repeat in enumerate(op.view.repeats) if repeat is not ONE), default=0)
-                if view.repeats[last] is ONE:
-                    cause = tr(
-                        "Input {port} has repeat 1 on the last axis, and the compiler cannot broadcast that itself.",
-                        port=CATALOGUE[op.node.op].input(port).name,
-                    )
-                    yield Obstacle(
-                        "missing-broadcast", op.origin, Effect.BROKEN, cause, tr("Broadcast it first."), port
-                    )
 
 
 def striped_broadcast(plan: SchedulerPlan) -> Iterator[Obstacle]:

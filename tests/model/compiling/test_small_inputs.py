@@ -1,0 +1,51 @@
+import pytest
+
+from ascmodel import AscGraphBuilder
+from ascmodel.document.fixing import make_compile
+from ascmodel.execution.run.equivalence import compare_values
+from ascmodel.findings import Severity
+
+BOTH = ("v1", "v2")
+CASES = [
+    ("ClipByValue", "scalar tensor tensor", BOTH, "compile-clip-single"),
+    ("ClipByValue", "scalar tensor scalar", BOTH, "compile-clip-single"),
+    ("ClipByValue", "single tensor tensor", BOTH, "compile-clip-single"),
+    ("ClipByValue", "wide-scalar scalar tensor", BOTH, "compile-clip-single"),
+    ("ClipByValue", "wide-single tensor single", BOTH, "compile-clip-single"),
+    ("ClipByValue", "wide-single scalar scalar", (), None),
+    ("ClipByValue", "tensor wide-single scalar", (), None),
+    ("MaskedFill", "tensor scalar tensor", BOTH, "scalar-input"),
+    ("MaskedFill", "tensor single tensor", BOTH, "missing-broadcast"),
+    ("MaskedFill", "scalar tensor tensor", (), None),
+    ("Remainder", "single tensor", BOTH, "missing-broadcast"),
+    ("Remainder", "wide-single tensor", (), None),
+    ("LogicalAnd", "single tensor", ("v1",), "missing-broadcast"),
+    ("LogicalAnd", "tensor single", (), None),
+]
+
+
+def applied(op, forms, soc):
+    builder, names = AscGraphBuilder("g").loops([16, 64]), []
+    for port, form in enumerate(forms.split()):
+        dtype, name = "uint8" if (op, port) == ("MaskedFill", 1) else "float32", f"in{port}"
+        if form.endswith("scalar"):
+            builder.scalar(name, port / 4 if dtype == "float32" else 1, dtype)
+        else:
+            builder.data(f"x{port}", dtype=dtype, shape=None if form == "tensor" else [1, 1]).load(name, f"x{port}")
+        if form.startswith("wide"):
+            builder.broadcast(f"wide{port}", name, shape=[16, 64])
+        names.append(f"wide{port}" if form.startswith("wide") else name)
+    document = builder.op(op, "result", names).store("store", "result").output("y", "store").build()
+    document.swap("soc", soc)
+    return document
+
+
+@pytest.mark.parametrize("soc", BOTH)
+@pytest.mark.parametrize(("op", "forms", "socs", "code"), CASES)
+def test_a_small_input_fails_where_the_kernel_takes_its_length_from_it(op, forms, socs, code, soc):
+    document = applied(op, forms, soc)
+    errors = [found.code for found in document.findings() if found.severity is Severity.ERROR]
+    assert errors == [code] * (soc in socs)
+    document.change(make_compile(document).edit)
+    assert document.verdict().compiles
+    assert all(each.agrees for each in compare_values(applied(op, forms, soc), document, {}, 0).outputs)
