@@ -124,6 +124,9 @@ def gather_fault(kernel):
             and values[f"{outer[1]}_axis_size"] != "1"
         ):
             return f"a Gather looks for its indices along {outer[1]}"
+        copy = re.search(r"\* (\d+)\], \w+\[param_offset\], 1, (\w+)_actual_size", function)
+        if copy and int(copy[1]) > 16 and values[f"{copy[2]}_axis_size"] == "1":
+            return f"a Gather copies one element of {copy[1]}"
         step = re.search(r"\+ (\w+) \* [^+]*$", address) if call[1] else None
         if step and not step[1].endswith("T") and values.get(f"{step[1]}_axis_size") != "1":
             return f"the address of a Gather takes {step[1]} for the number of a tile"
