@@ -141,6 +141,11 @@ def transposed_and_back():
     return finish(builder.mul("both", "back", "lw").sum("total", "both", [0, 1]), "total")
 
 
+def chained_concats(width):
+    builder = other(other(start(2, width)).concat("cat", ["lx", "lw"], 1), "v", shape=[2, 2 * width])
+    return finish(builder.concat("more", ["cat", "lv"], 1), "more")
+
+
 def joined_lookups():
     builder = AscGraphBuilder("g").loops([48])
     builder.data("table", axes=[builder.extra_axis("words", 20)]).data("ids", dtype="int32")
@@ -280,6 +285,7 @@ FAILING = {
         lambda: finish(other(gather_of(6, 10, 24)).concat("cat", ["rows", "lw"], 0), "cat"),
     ),
     "concat of lookups": ("compile-gather-mix", V1, FUSED, joined_lookups),
+    "two concats of short rows": ("compile-several-concats", BOTH, "Flatten the Concats", lambda: chained_concats(3)),
     "transposed concat": (
         "compile-concat-transpose",
         BOTH,

@@ -12,6 +12,7 @@ from ascmodel.storage.documents import examples
 from tests.model.compiling.graphs import (
     FAILING,
     centred,
+    chained_concats,
     concat_of_reduced,
     finish,
     gather,
@@ -102,6 +103,10 @@ def test_with_no_soc_one_failure_is_a_warning_and_two_are_an_error():
 
 def test_a_split_may_stay_beside_a_reduction_if_its_rows_are_whole_blocks():
     assert on(sum_of_pieces(24), "v2").verdict().compiles
+
+
+def test_v1_joins_twice_in_ub_if_the_two_concats_take_different_kernels():
+    assert chained_concats(20).verdict().by_soc == {"v1": True, "v2": False}
 
 
 def test_a_script_that_cannot_run_does_not_compile_until_it_is_edited():

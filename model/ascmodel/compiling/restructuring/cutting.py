@@ -59,7 +59,9 @@ def cut(flow: Flow) -> list[InnerFlow] | None:
     )
     idle = [key for key in flow.of(DATA) + flow.of(SCALAR) if not flow.readers[key]]
     order = {key: place for place, key in enumerate(flow.ops)}
-    inner = [_inner_flow(flow, ends, [] if at else idle, order) for at, ends in enumerate(_ends_by_graph(flow))]
+    by_graph = _ends_by_graph(flow)
+    host = min(by_graph, key=lambda ends: any(flow[end].kind is WORKSPACE for end in ends), default=None)
+    inner = [_inner_flow(flow, ends, idle if ends is host else [], order) for ends in by_graph]
     return _in_running_order(list(filter(None, inner))) if all(inner) else None
 
 
@@ -137,7 +139,7 @@ def _ends_by_graph(flow: Flow) -> list[list[int]]:
 
 
 def _inner_flow(flow: Flow, ends: list[int], idle: list[int], order: dict[int, int]) -> InnerFlow | None:
-    """`idle` are inputs that nothing reads. The compiler must find each in some graph."""
+    """`idle` are inputs that nothing reads. The compiler must find each in a graph that passes nothing on."""
     cone = {*_cone(flow, ends), *idle}
     reads: list[BufferKey] = []
     writes: dict[BufferKey, int] = {}

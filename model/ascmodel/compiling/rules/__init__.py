@@ -19,6 +19,7 @@ _OF_ONE_OP: tuple[_Check, ...] = (
     single_ops.gather_attribute,
     single_ops.scalar_argument_first,
     single_ops.narrow_buffer,
+    single_ops.idle_input,
     single_ops.unsafe_name,
     loners.operand_order,
 )

@@ -14,10 +14,12 @@ from ascmodel.compiling.flow import (
     STORE,
     TRANSPOSE,
     Flow,
+    Operation,
     stride_on,
 )
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.rows import row_fits
+from ascmodel.compiling.scheduler.concats import concat_kernel
 from ascmodel.compiling.scheduler.lowering import split_to_loads, tail_of
 from ascmodel.compiling.scheduler.passes import NEW_AXES
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
@@ -40,10 +42,17 @@ def several_concats(plan: SchedulerPlan) -> Iterator[Obstacle]:
         cause = tr("The compiler lowers only the first Concat of a graph.")
         advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
         yield Obstacle("compile-several-concats", op.origin, Effect.REFUSED, cause, advice)
-    for op in [group.flow[key] for group in plan.groups for key in group.flow.of(CONCAT)[1:]][: not odd]:
+    for op in [op for group in plan.groups for op in _with_a_kernel_in_use(group.flow, plan.soc)][: not odd]:
         cause = tr("The kernel has names for only one Concat in each loop.")
         advice = tr("Join all parts in one Concat, or give each Concat a graph of its own.")
         yield Obstacle("compile-several-concats", op.origin, Effect.BROKEN, cause, advice)
+
+
+def _with_a_kernel_in_use(flow: Flow, soc: str) -> list[Operation]:
+    """Each of v1's kernels for a Concat declares variables of its own."""
+    kernels = {key: concat_kernel(flow, key) if soc == "v1" else None for key in flow.of(CONCAT)}
+    firsts = {kernel: key for key, kernel in reversed(kernels.items())}
+    return [flow[key] for key, kernel in kernels.items() if firsts[kernel] != key]
 
 
 def concat_beside_rows(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from math import prod
 
 from ascmodel.analysis.buffers import buffer_of
-from ascmodel.compiling.flow import BROADCAST, DATA, ELEMENTWISE, GATHER, HALVES, SCALAR, SPLIT, WORKSPACE
+from ascmodel.compiling.flow import BROADCAST, DATA, ELEMENTWISE, GATHER, HALVES, OUTPUT, SCALAR, SPLIT, WORKSPACE
 from ascmodel.compiling.names import unsafe_names
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.scheduler.memory import TILES_IN_UB
@@ -74,6 +74,16 @@ def narrow_buffer(plan: SchedulerPlan) -> Iterator[Obstacle]:
             )
             advice = tr("Pass the value on as float32, or make it an Output of the kernel too.")
             yield Obstacle("compile-buffer-dtype", op.origin, Effect.REFUSED, cause, advice)
+
+
+def idle_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    """The compiler ties an input that nothing reads to the first Output, and loses it if that becomes a Workspace."""
+    flow = plan.flow
+    if any(buffer_of(flow[key].node) in plan.passed for key in flow.of(OUTPUT)[:1]):
+        for key in (key for key in flow.of(DATA) if not flow.readers[key]):
+            cause = tr("Nothing reads this input, and the compiler loses it in a graph that passes its result on.")
+            advice = tr("Delete it, or move it into a graph whose results are Outputs of the kernel.")
+            yield Obstacle("compile-unused-input", flow[key].origin, Effect.REFUSED, cause, advice)
 
 
 def unsafe_name(plan: SchedulerPlan) -> Iterator[Obstacle]:

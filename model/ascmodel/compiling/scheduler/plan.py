@@ -7,6 +7,7 @@ from ascmodel.analysis.buffers import BufferKey
 from ascmodel.compiling.flow import CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, Flow
 from ascmodel.compiling.scheduler import lowering, passes
 from ascmodel.compiling.scheduler.candidates import TiledCandidate, candidates_of
+from ascmodel.compiling.scheduler.concats import ConcatKernel, concat_kernel
 from ascmodel.compiling.scheduler.groups import TiledGroup
 from ascmodel.compiling.scheduler.memory import TileMemory, memories_of
 from ascmodel.devices import Device
@@ -96,7 +97,8 @@ class SchedulerPlan:
         if flow.has(CONCAT):
             concat, is_mixed = flow.of(CONCAT)[0], flow.has(TRANSPOSE, REDUCE, SOFTMAX)
             if not (is_mixed or flow.is_leading(concat)):
-                alternatives += [flow, lowering.concat_to_stores(flow, concat)]
+                is_short = self.soc == "v1" and concat_kernel(flow, concat) is ConcatKernel.SHORT_ROWS
+                alternatives += [flow] if is_short else [flow, lowering.concat_to_stores(flow, concat)]
             else:
                 flow = lowering.concat_to_stores(flow, concat)
                 alternatives += [] if is_mixed else [flow]
