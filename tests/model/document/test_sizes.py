@@ -222,3 +222,10 @@ def test_a_resize_that_makes_two_graphs_agree_changes_only_its_own_side(assignme
         *(finish(start((rows, 7), name).abs("n", "a")) for name, rows in zip("abc", (5, 10, 10), strict=True))
     )
     assert assign(document, assignment) == [] == alarms(document)
+
+
+@pytest.mark.parametrize("size", ["0", "1", "2", "-3"])
+def test_a_divisor_in_a_later_graph_comes_back_from_any_size(size):
+    document = mean_in_two()
+    assign(document, f"z2={size}", "z2=9")
+    assert node(document, "k", 1).attrs["value"] == "9.0"

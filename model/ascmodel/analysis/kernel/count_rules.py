@@ -32,9 +32,11 @@ class CountRule(NamedTuple):
     def negated(self) -> "CountRule":
         return self.times(-1, "-")
 
-    def real(self, count: int) -> float | None:
+    def real(self, count: int | None) -> float | None:
+        if count is None or (count < 1 and not self.is_rational):
+            return None
         try:
-            return float(self.factor * self.function(count)) if count > 0 else None
+            return float(self.factor * self.function(count))
         except ArithmeticError:
             return None
 
@@ -43,7 +45,7 @@ class CountRule(NamedTuple):
         if self.is_rational:
             exact: Expr = number(self.factor) * self.function(count)
             return exact
-        if (real := self.real(count.integer or 0)) is None:
+        if (real := self.real(count.integer)) is None:
             raise InputError(tr("Only a number has a root or a logarithm."))
         return real
 
@@ -71,7 +73,7 @@ class Written(NamedTuple):
                 return 0.0 if value is rule.value(count) else None
             except InputError:  # one less than a count of 1 divides by zero
                 return None
-        if (wanted := rule.real(count.integer or 0)) is None:
+        if (wanted := rule.real(count.integer)) is None:
             return None
         error = abs(value - wanted) / abs(wanted or 1)
         if not 1e-15 < error < 0.1 or not wanted % 1:

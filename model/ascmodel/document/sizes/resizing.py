@@ -20,9 +20,10 @@ from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.node import Node
 from ascmodel.ir.rewrite import exprs_in
+from ascmodel.names import some
 from ascmodel.ops.families.reduce import unit_axes
 from ascmodel.ops.reporting import listed
-from ascmodel.ops.scalars import present_value
+from ascmodel.ops.scalars import present_value, real_value, scalar_value
 from ascmodel.symbols import ONE, Expr
 
 MAX_DETAILS = 12
@@ -60,6 +61,8 @@ class _Resize:
         self._links, self._kernel, self._follows = links, links.kernel, follows
         self._new = NewSizes(links, axis, size, follows=follows)
         self.unclear, self.can_follow = list(self._new.unclear), True
+        self._guessed: dict[tuple[str, str, str], dict[str, None]] = {}
+        """The names of Scalars, by their old value, their new one and its formula."""
         self.draft = DocumentDraft(document.graphs)
         samples = _samples(document, axis, size)
         inner = {dim.ref for link in links.links for side in link for dim in side[1:]}
@@ -173,17 +176,24 @@ class _Resize:
             self.unclear.append(message)
             return None
         new = self._new.resolve(count.scalar.graph, value) if isinstance(value, Expr) else value
-        names = "*".join(formula_text(kernel.header(graph), extent) for graph, extent in count.factors)
-        formula = count.rule.text.format(n=names if names.isidentifier() else f"({names})")
-        message = tr(
-            "{name}: value {old} would become {new}, as {formula}.", name=name, old=old, new=new, formula=formula
-        )
-        self.unclear.append(message)
+        axes = "*".join(formula_text(kernel.header(graph), extent) for graph, extent in count.factors)
+        formula = count.rule.text.format(n=axes if axes.isidentifier() else f"({axes})")
+        self._guessed.setdefault((_short(old), _short(new), formula), {})[name] = None
         return value if self._follows else None
 
     def _follow_counts(self, samples: dict[str, int]) -> None:
         kernel, sizes = self._kernel, self._new
         values = {count: value for count in self._counts() if (value := self._value_of(count)) is not None}
+        self.unclear += (
+            tr(
+                "{name}: value {old} would become {new}, as {formula}.",
+                name=some(names, 3),
+                old=old,
+                new=new,
+                formula=formula,
+            )
+            for (old, new, formula), names in self._guessed.items()
+        )
         symbolic = [c for c, v in values.items() if isinstance(v, Expr) and sizes.resolve(c.scalar.graph, v).symbols]
         for count in scalars.use_means(kernel, self.draft, symbolic):
             del values[count]
@@ -191,6 +201,11 @@ class _Resize:
         for graph in {count.scalar.graph for count in symbolic if count in values}:
             header = self.draft[graph].header
             self.draft[graph].header = replace(header, samples={**samples, **header.samples})
+
+
+def _short(value: object) -> str:
+    number = real_value(value, {}) if isinstance(value, Expr) else scalar_value(value)
+    return str(value) if number is None else f"{number:.7g}"
 
 
 def _is_intent(kernel: Kernel, scalar: NodeRef) -> bool:
