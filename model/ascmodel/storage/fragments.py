@@ -77,17 +77,20 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     choices, unclear, maps = {}, list[str](), likely_maps(part, ours)
     for ids in maps:
         resized = [ours.axis_name(new) for old, new in ids.items() if part.header.size(old) is not ours.size(new)]
-        for answer, title in (("follow", tr("Follow the size")), ("keep", tr("Keep them"))):
-            draft, copy = start(document.analysis(index)), part.snapshot()
+        followed, kept = part.snapshot(), part.snapshot()
+        details = fit_sizes(followed, ids, ours, "follow")
+        fitted = {tr("Follow the size"): followed}
+        if details:
+            details += fit_sizes(kept, ids, ours, "keep")
+            fitted = {**({} if followed == kept else fitted), tr("Keep them"): kept}
+        unclear += details
+        for title, copy in fitted.items():
+            draft = start(document.analysis(index))
             draft.header = ours
-            details = fit_sizes(copy, ids, ours, answer)
             bring_axes(draft, copy, ids)
             _implant(draft, copy, position)
             words = (describe(part, ours, ids) if len(maps) > 1 else "", title if details else "")
             choices[": ".join(filter(None, words))] = Pasted(draft.edit(tr("Paste")), rules, resized)
-            unclear += details
-            if not details:
-                break
     first, *others = choices.values()
     sections = {} if rules == document.rules else {"rules": rules}
     answers = {
@@ -99,7 +102,7 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
         if len(maps) > 1
         else tr("The pasted nodes take this graph's sizes. These may or may not depend on them.")
     )
-    question = Question(text, tuple(dict.fromkeys(unclear)), answers) if others else None
+    question = Question(text, tuple(dict.fromkeys(unclear)), answers) if others or unclear else None
     return Pasted(first.edit, rules, first.resized, question)
 
 

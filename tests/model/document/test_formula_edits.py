@@ -206,6 +206,12 @@ def test_a_paste_asks_about_a_constant_that_may_follow_the_new_size():
         target.change(undo)
 
 
+def test_a_paste_does_not_offer_to_follow_where_nothing_can():
+    source, target = kernel("x * N ** -0.5"), kernel("x * 3", n="n")
+    question = fragments.paste(target, 0, fragments.copy(source, 0, source.graphs[0].nodes.keys()), (0, 0)).question
+    assert [answer.title for answer in question.answers.values()] == ["Keep them"]
+
+
 def tiled(document):
     for edit in (
         lambda a: scheduling.split_axis(a, 0),

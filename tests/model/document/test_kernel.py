@@ -43,6 +43,11 @@ def test_what_one_graph_writes_must_fit_what_the_next_reads(second, expected):
     assert codes(chain(finish(start([5, 7]).abs("n", "a")), second)) == expected
 
 
+@pytest.mark.parametrize("part", [[4, 8], [4, 2, 8], [4, 16]])
+def test_the_first_rows_may_be_read_in_any_shape(part):
+    assert codes(chain(copy_of([4, 4, 8]), copy_of(part))) == [("buffer-extent", "warning")]
+
+
 def test_an_edit_of_one_graph_changes_the_findings_of_the_next():
     document = mean_in_two()
     undo, touched = document.change(widened(axes.resize_axis(document.analysis(0), 0, parse("4")), 0))

@@ -169,14 +169,18 @@ def _check_input(links: Links, buffer: SharedBuffer) -> Found:
 
 def _other_rows(links: Links, first: NodeRef, load: NodeRef) -> Finding | None:
     """Both take the buffer as so many whole rows, but of different lengths. Two symbols may yet be equal."""
-    kernel, walks = links.kernel, (links.dims(first), links.dims(load))
-    if not all(len(walk) > 1 and is_dense(walk) for walk in walks) or _offset(kernel, first) is not _offset(
-        kernel, load
-    ):
+    kernel, left, right = links.kernel, links.dims(first), links.dims(load)
+    are_plain = is_dense(left) and is_dense(right) and _offset(kernel, first) is _offset(kernel, load)
+    if not (are_plain and len(left) == len(right) > 1):
         return None
-    ours, theirs = (walk[-1] for walk in walks)
+    ours, theirs = left[-1], right[-1]
     rows = [kernel.header(dim.graph).resolve(dim.stride) for dim in (ours, theirs)]
     if ours.length != theirs.length or ours.low == theirs.low or all(row.symbols for row in rows):
+        return None
+    # One may be a reshape of the other's first rows, unless another buffer shows that both count the same rows.
+    count, row = min(ours.high, theirs.high), max(ours.low, theirs.low)
+    is_start = not (count % row and row % count) and not any(row.symbols for row in rows)
+    if is_start and theirs.ref not in links.twins(ours.ref):
         return None
     message = tr(
         "It reads rows of {length}, but {other} has rows of {given} in the same memory. Make the sizes agree.",

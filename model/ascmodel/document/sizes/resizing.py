@@ -162,7 +162,7 @@ class _Resize:
             if count.is_sure:
                 raise Refusal(tr("{name} stands for a count, and has no value at this size.", name=name)) from error
             self.can_follow, old = False, present_value(header, node)
-            self.unclear.append(tr("{name}: value {old} cannot follow to this size.", name=name, old=old))
+            self.unclear.append(tr("{name}: value {old} cannot follow to this size.", name=name, old=_short(old)))
             return None
         if _is_intent(kernel, count.scalar):
             # What is stated holds, unless the count lies in another graph, whose axes it cannot name.
