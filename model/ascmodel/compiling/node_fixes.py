@@ -26,7 +26,8 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
         attrs = {**node.attrs, "negative_index_support": False}
         return node_fix(tr("Say that no index is negative"), lambda draft, key: draft.update(key, attrs=attrs))
     if obstacle.code == "compile-clip-single":
-        return node_fix(tr("Use Minimum and Maximum"), _clip_in_two_steps)
+        value, _, high = (bool(each and analysis.spec(each.node).family.is_scalar) for each in node.inputs)
+        return None if value and high else node_fix(tr("Use Minimum and Maximum"), _clip_in_two_steps)
     if obstacle.code == "compile-op" and node.op == "Square":
         return node_fix(tr("Use Mul"), lambda draft, key: draft.update(key, op="Mul", inputs=node.inputs * 2))
     return node_fix(tr("Delete it"), _bypass) if obstacle.code == "compile-op" else None

@@ -4,11 +4,14 @@ from ascmodel import AscGraphBuilder
 from ascmodel.document.fixing import make_compile
 from ascmodel.execution.run.equivalence import compare_values
 from ascmodel.findings import Severity
+from tests.model.compiling.graphs import finish, start
+from tests.model.compiling.test_rules import on
 
 BOTH = ("v1", "v2")
 CASES = [
     ("ClipByValue", "scalar tensor tensor", BOTH, "compile-clip-single"),
-    ("ClipByValue", "scalar tensor scalar", BOTH, "compile-clip-single"),
+    ("ClipByValue", "scalar single single", BOTH, "compile-clip-single"),
+    ("ClipByValue", "scalar scalar scalar", (), None),
     ("ClipByValue", "single tensor tensor", BOTH, "compile-clip-single"),
     ("ClipByValue", "wide-scalar scalar tensor", BOTH, "compile-clip-single"),
     ("ClipByValue", "wide-single tensor single", BOTH, "compile-clip-single"),
@@ -21,6 +24,7 @@ CASES = [
     ("Remainder", "wide-single tensor", (), None),
     ("LogicalAnd", "single tensor", ("v1",), "missing-broadcast"),
     ("LogicalAnd", "tensor single", (), None),
+    ("Add", "scalar scalar", (), None),
 ]
 
 
@@ -35,9 +39,7 @@ def applied(op, forms, soc):
         if form.startswith("wide"):
             builder.broadcast(f"wide{port}", name, shape=[16, 64])
         names.append(f"wide{port}" if form.startswith("wide") else name)
-    document = builder.op(op, "result", names).store("store", "result").output("y", "store").build()
-    document.swap("soc", soc)
-    return document
+    return on(finish(builder.op(op, "result", names), "result"), soc)
 
 
 @pytest.mark.parametrize("soc", BOTH)
@@ -49,3 +51,12 @@ def test_a_small_input_fails_where_the_kernel_takes_its_length_from_it(op, forms
     document.change(make_compile(document).edit)
     assert document.verdict().compiles
     assert all(each.agrees for each in compare_values(applied(op, forms, soc), document, {}, 0).outputs)
+
+
+@pytest.mark.parametrize(
+    ("op", "reader", "socs"), [("Add", "Mul", ["v1"]), ("Mul", "Add", ["v1", "v2"]), ("Add", "Pow", ["v1", "v2"])]
+)
+def test_a_sum_of_two_scalars_cannot_join_a_vector_function(op, reader, socs):
+    builder = start().scalar("a", 1).scalar("b", 2).op(op, "both", ["a", "b"]).op(reader, "result", ["lx", "both"])
+    document = finish(builder, "result")
+    assert [soc for soc in BOTH if on(document, soc).verdict().compiles] == socs

@@ -14,6 +14,7 @@ _OF_ONE_OP: tuple[_Check, ...] = (
     small_inputs.scalar_input,
     small_inputs.single_input,
     small_inputs.clipped_single,
+    small_inputs.two_scalars,
     small_inputs.missing_broadcast,
     single_ops.missing_kernel,
     single_ops.gather_attribute,
