@@ -13,7 +13,7 @@ from ascmodel.profile.columns import mapped
 from ascmodel.profile.jobs.discovery import WHOLE_CAPTURE, find_ranks, rank_to_show
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.readers.archives import CaptureSource, source_of
-from ascmodel.profile.readers.cells import NUMBERS, TENSORS, tidy
+from ascmodel.profile.readers.cells import NUMBERS, TENSORS, completed, tidy
 from ascmodel.profile.readers.folders import capture_files, database_beside
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.rows import CaptureRows, read_rows
@@ -41,8 +41,7 @@ class Capture:
         self.devices, self.device, self.was_reordered = rows.devices, rows.device, rows.was_reordered
         self.steps = _summarise(rows.table)
         self.representative = _representative(self.steps)
-        # A step is in one chunk, so the only step then shares the memory of the rows.
-        self._rows = rows.table.rechunk() if len(self.steps) == 1 else rows.table
+        self._rows = rows.table
         self._latest: tuple[tuple[str, bool], ProfileStep] | None = None
 
     @property
@@ -72,9 +71,7 @@ class Capture:
         first = self.real_files[0]
         with self.source.blamed():
             rows = _with_database_details(rows, first)
-        rows = rows.with_columns(
-            pl.lit(None, dtype).alias(name) for name, dtype in _OPTIONAL.items() if name not in rows
-        )
+        rows = completed(rows, _OPTIONAL)
         primary = rows["primary"]
         if primary.count():
             primary = primary.replace_strict(rows["position"], pl.int_range(rows.height, eager=True), default=None)

@@ -29,32 +29,54 @@ def packed(numbers: pl.Series) -> "array[int]":
 
 def numbered(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The first row of each distinct value, and for every row the number of its value among those."""
-    keys = column.to_physical()
-    firsts = keys.arg_unique()
-    distinct, numbers = keys.gather(firsts), indices(len(firsts))
-    if column.dtype != pl.Categorical or column.is_empty():
-        return firsts, keys.replace_strict(distinct, numbers, return_dtype=pl.UInt32)
-    null = int(distinct.max() or 0) + 1  # type: ignore[arg-type]
-    return firsts, indices(null + 1).scatter(distinct.fill_null(null), numbers).gather(keys.fill_null(null))
+    firsts = column.to_physical().arg_unique()
+    distinct, numbers = column.gather(firsts), indices(len(firsts))
+    if column.dtype == pl.Categorical:
+        return firsts, _looked_up(column, distinct, numbers)
+    return firsts, column.replace_strict(distinct, numbers, return_dtype=pl.UInt32)
+
+
+def distinct_rows(table: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """`numbered`, for whole rows."""
+    return numbered(pl.DataFrame([column.to_physical() for column in table]).hash_rows())
+
+
+def _looked_up(column: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Series:
+    """For each row the value of its category. Null counts as one more."""
+    keys, known = column.to_physical(), distinct.to_physical()
+    null = max(filter(None, known.to_list()), default=0) + 1
+    if known.has_nulls():
+        keys, known = keys.fill_null(null), known.fill_null(null)
+    return values.gather(known.clear(null + 1).scatter(known, indices(len(known)))).gather(keys)
+
+
+def _distinct(column: pl.Series) -> pl.Series:
+    return column.gather(column.to_physical().arg_unique())
 
 
 def distinct_texts(column: pl.Series) -> list[str]:
     """In order of appearance."""
-    return column.unique(maintain_order=True).drop_nulls().to_list()
+    return [text for text in _distinct(column).to_list() if text is not None]
 
 
 def mapped(column: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
     """Converts each distinct text once. Nulls stay null."""
-    texts = column.unique(maintain_order=True).to_list()
+    distinct = _distinct(column)
+    texts = distinct.to_list()
     converted = [None if text is None else convert(text) for text in texts]
     if converted == texts:
         return column
-    return pl.Series(column.name, converted, pl.Categorical).gather(numbered(column)[1])
+    return _looked_up(column, distinct, pl.Series(column.name, converted, pl.Categorical))
 
 
 def passing(column: pl.Series, test: Callable[[str], object]) -> pl.Series:
     """Tests each distinct text once. Nulls fail."""
-    return column.is_in(pl.Series(filter(test, distinct_texts(column)), dtype=column.dtype).implode()).fill_null(False)
+    distinct = _distinct(column)
+    return _looked_up(
+        column,
+        distinct,
+        pl.Series([text is not None and bool(test(text)) for text in distinct.to_list()], dtype=pl.Boolean),
+    )
 
 
 class Coded(Sequence[T], Generic[T]):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.names import some
-from ascmodel.profile.columns import indices, numbered, packed
+from ascmodel.profile.columns import distinct_rows, indices, numbered, packed
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
@@ -61,7 +61,7 @@ class _ChainFinder:
     def __init__(self, step: ProfileStep) -> None:
         table, lanes = step.table, _lanes(step)
         looks = table.select("kind", "inputs", "outputs", "input_types", "output_types", "core", "communication")
-        firsts, numbers = numbered(looks.select(pl.all().to_physical()).hash_rows())
+        firsts, numbers = distinct_rows(looks)
         self.facts = [_facts(row) for row in looks[firsts].iter_rows(named=True)]
         self.kernels, self._looks = lanes.kernels, numbers.gather(lanes.kernels)
         self.durations = table["duration"].gather(lanes.kernels)
@@ -114,29 +114,30 @@ def find_chains(step: ProfileStep) -> list[Chain]:
         return []
     finder = _ChainFinder(step)
     marks = finder.marks()
-    rows = pl.DataFrame({"mark": marks, "kernel": finder.kernels, "time": finder.durations}).filter(marks.is_not_null())
-    begins = rows["mark"] % 2 == 1
-    waits = rows["time"] * 0 if step.gaps is None else step.gaps["idle"].gather(rows["kernel"]) * ~begins
-    rows = rows.with_columns(chain=rows["mark"] // 2, instance=begins.cum_sum().set_sorted(), idle=waits)
-    longest = (
-        rows.group_by("instance")
-        .agg(pl.first("chain"), longest=pl.max("time"))
-        .group_by("chain")
-        .agg(pl.sum("longest"))
+    marks, kernels, times = pl.DataFrame([marks, finder.kernels, finder.durations], schema=["m", "k", "t"]).drop_nulls()
+    numbers, begins = marks // 2, marks % 2 == 1
+    waits = times * 0 if step.gaps is None else step.gaps["idle"].gather(kernels) * ~begins
+    instances = Runs(kernels, begins.append(pl.Series([True])).arg_true())
+    totals = pl.DataFrame(
+        {
+            "chain": numbers.gather(instances.bounds[:-1]),
+            "time": instances.totals(times),
+            "idle": instances.totals(waits),
+            "longest": instances.maxima(times),
+        }
     )
-    totals = rows.group_by("chain").agg("kernel", pl.sum("time", "idle")).join(longest, on="chain").sort("chain")
     chains = []
-    for (looks, (_, passed)), kernels, (time, idle, least) in zip(
+    for (looks, (_, passed)), members, (_, time, idle, least) in zip(
         finder.chains.items(),
-        Runs.of_lists(totals["kernel"]).arrays(),
-        totals.select("time", "idle", "longest").iter_rows(),
+        Runs.grouped(kernels, numbers).arrays(),
+        totals.group_by("chain").sum().sort("chain").iter_rows(),
         strict=True,
     ):
         facts = [finder.facts[look] for look in looks]
         wiring = ChainWiring([own.operator for own in facts if own.operator])
         if any(operand.operator for value in wiring.computed for operand in value.operands):
             saving = round(time - max(least, min(1, wiring.kept_traffic) * time)) + idle
-            chains.append(Chain([own.kind for own in facts], wiring, kernels, time, idle, saving, passed))
+            chains.append(Chain([own.kind for own in facts], wiring, members, time, idle, saving, passed))
     return sorted(chains, key=lambda chain: -chain.saving)
 
 

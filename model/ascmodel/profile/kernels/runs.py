@@ -19,18 +19,21 @@ class Runs(Sequence[list[int]]):
 
     @classmethod
     def of(cls, runs: Sequence[Sequence[int]]) -> Self:
-        bounds = pl.Series([0, *map(len, runs)], dtype=pl.UInt32).cum_sum()
+        lengths = pl.Series(list(map(len, runs)), dtype=pl.UInt32)
         firsts = pl.Series([run.start if isinstance(run, range) else None for run in runs], dtype=pl.UInt32)
-        places = cls(indices(bounds[-1]), bounds)
-        kernels = firsts.gather(places.numbers) + places.offsets
-        if kernels.has_nulls():
-            listed = list(chain.from_iterable(run for run in runs if not isinstance(run, range)))
-            kernels.scatter(kernels.is_null().arg_true(), pl.Series(listed, dtype=pl.UInt32))
-        return cls(kernels, bounds)
+        starts = firsts.fill_null(0)
+        ranges = pl.int_ranges(starts, starts + lengths, dtype=pl.UInt32, eager=True)
+        result = cls(ranges.explode(empty_as_null=False), running_total(lengths))
+        if listed := list(chain.from_iterable(run for run in runs if not isinstance(run, range))):
+            result.kernels.scatter(
+                firsts.is_null().gather(result.numbers).arg_true(), pl.Series(listed, dtype=pl.UInt32)
+            )
+        return result
 
     @classmethod
-    def of_lists(cls, lists: pl.Series) -> Self:
-        """From a column of lists."""
+    def grouped(cls, kernels: pl.Series, numbers: pl.Series) -> Self:
+        """A run for each number, in ascending order."""
+        lists = pl.DataFrame({"kernel": kernels, "run": numbers}).group_by("run").all().sort("run")["kernel"]
         return cls(lists.explode(empty_as_null=False), running_total(lists.list.len()))
 
     def __len__(self) -> int:
@@ -64,7 +67,7 @@ class Runs(Sequence[list[int]]):
         """For each kernel, the number of its run."""
         return self.bounds[1:].search_sorted(indices(len(self.kernels)), side="right")
 
-    @property
+    @cached_property
     def offsets(self) -> pl.Series:
         """For each kernel, its place in its run."""
         return indices(len(self.kernels)) - self.bounds.gather(self.numbers)
@@ -74,13 +77,19 @@ class Runs(Sequence[list[int]]):
         reached = running_total(values).gather(self.bounds)
         return reached[1:] - reached[:-1]
 
-    def pieces(self, stands_apart: pl.Series) -> tuple["Runs", pl.Series, pl.Series]:
+    def maxima(self, values: pl.Series) -> pl.Series:
+        """The greatest in each run that is not empty."""
+        rows = pl.DataFrame({"run": self.numbers.set_sorted(), "value": values})
+        return rows.group_by("run", maintain_order=True).max()["value"]
+
+    def pieces(self, stands_apart: pl.Series | None = None) -> tuple["Runs", pl.Series, pl.Series]:
         """The runs as stretches of consecutive kernels, and the first and the last kernel of each of those.
 
         A kernel that `stands_apart` begins a stretch.
         """
         kernels = self.kernels
-        begins = (kernels != kernels.shift() + 1).fill_null(True) | stands_apart.gather(kernels)
+        begins = kernels.ne_missing(kernels.shift() + 1)
+        begins = begins if stands_apart is None else begins | stands_apart.gather(kernels)
         places = begins.scatter(self.bounds.filter(self.bounds < len(kernels)), True).arg_true()
         firsts, lasts = kernels.gather(places), kernels.gather(places.shift(-1, fill_value=len(kernels)) - 1)
         return Runs(firsts, places.search_sorted(self.bounds, side="left")), firsts, lasts

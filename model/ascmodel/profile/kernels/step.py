@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 
 import polars as pl
 
@@ -10,6 +10,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.columns import Coded, distinct_texts, indices, mapped, packed
 from ascmodel.profile.kernels.kinds import named_kind, stated_kind
 from ascmodel.profile.kernels.moments import kernel_gaps, kernel_splits
+from ascmodel.profile.kernels.runs import running_total
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import natural
 
@@ -45,6 +46,20 @@ class ProfileStep:
     def splits(self) -> pl.DataFrame | None:
         """Each kernel's part of the step's time."""
         return None if self.gaps is None else kernel_splits(self.table, self.gaps)
+
+    @cached_property
+    def _split_totals(self) -> pl.DataFrame:
+        assert self.splits is not None
+        return pl.DataFrame({column.name: running_total(column) for column in self.splits if column.sum()})
+
+    def splits_by(self, numbers: pl.Series, firsts: pl.Series, lasts: pl.Series) -> dict[int, TimeSplit]:
+        """For each number, the split of the stretches of consecutive kernels that have it."""
+        if self.splits is None:
+            return {}
+        times = {total.name: total.gather(lasts + 1) - total.gather(firsts) for total in self._split_totals}
+        rows = pl.DataFrame({"number": numbers, **times}).group_by("number").sum()
+        columns = (rows[name].to_list() if name in times else repeat(0) for name in TimeSplit._fields)
+        return dict(zip(rows["number"].to_list(), map(TimeSplit, *columns), strict=False))
 
     def split_of(self, kernels: Sequence[int] | None = None) -> TimeSplit | None:
         if self.splits is None:

@@ -1,5 +1,7 @@
 """From cells of text to typed rows. What cannot be read becomes null and a finding, never zero."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from ascmodel.i18n import mark, tr
@@ -19,6 +21,7 @@ TIMES = {
     "duration": mark("The duration “{value}” is not a number of zero or more. Times that need it are withheld."),
     "wait": mark("The wait time “{value}” is not a number. Total costs that need it are withheld."),
 }
+MICROSECONDS = pl.Decimal(38, 3)
 _LONGEST_NS = {"start": 4 * 10**18, "duration": 10**15, "wait": 4 * 10**18}
 _ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
 
@@ -31,41 +34,39 @@ def tidy(cell: str) -> str | None:
 
 def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:
     """Texts become categories, and times integer nanoseconds. Rows flagged `garbled` are wrong and lose their times."""
-    unflagged = pl.repeat(False, cells.height, eager=True)
-    cells = cells if "garbled" in cells else cells.with_columns(garbled=unflagged)
-    blank = dict.fromkeys(TEXTS, pl.Series(dtype=pl.Categorical)) | dict.fromkeys(TIMES, pl.Series(dtype=pl.Int64))
-    columns = {name: column.clear(cells.height) for name, column in blank.items() if name not in cells}
-    columns |= {"line": cells["line"], "rounded": unflagged}
+    columns = {"line": cells["line"]}
     for cell in cells:
-        if (name := cell.name) in TIMES:
-            cell = cell.str.strip_chars()
-            if decimal_comma and not cell.str.contains(".", literal=True).any():
-                cell = cell.str.replace(",", ".", literal=True)
-            columns[name] = _nanoseconds(cells.with_columns(cell), name, log)
+        name = cell.name
+        if name in TEXTS or name in TENSORS:
+            columns[name] = cell.cast(pl.Categorical)
+        elif name in TIMES or name in NUMBERS:
+            if cell.dtype == pl.String:
+                cell = cell.str.strip_chars()
+                if decimal_comma and (name in NUMBERS or not cell.str.contains(".", literal=True).any()):
+                    cell = cell.str.replace(",", ".", literal=True)
+            columns[name] = _nanoseconds(cell, cells, log) if name in TIMES else cell.cast(pl.Float32, strict=False)
             if name == "start":
                 columns["rounded"] = cell.str.contains(_ROUNDED_BY_SPREADSHEET)
-        elif name in NUMBERS:
-            columns[name] = _number(cell, decimal_comma) if cell.dtype == pl.String else cell
-        elif name in TEXTS or name in TENSORS:
-            columns[name] = cell.cast(pl.Categorical)
     return pl.DataFrame(columns)
 
 
-def _number(cell: pl.Series, decimal_comma: bool) -> pl.Series:
-    cell = cell.str.strip_chars()
-    return (cell.str.replace(",", ".", literal=True) if decimal_comma else cell).cast(pl.Float32, strict=False)
+def completed(rows: pl.DataFrame, types: Mapping[str, type[pl.DataType]]) -> pl.DataFrame:
+    """With nulls for the columns that it lacks."""
+    lacking = types.keys() - rows.columns
+    return rows.hstack([pl.Series(name, dtype=types[name]).clear(rows.height) for name in sorted(lacking)])
 
 
-def _nanoseconds(cells: pl.DataFrame, column: str, log: FileFindings) -> pl.Series:
-    values = cells[column].cast(pl.Decimal(38, 3), strict=False).to_physical().cast(pl.Int64, strict=False)
-    highest = _LONGEST_NS[column]
-    unreadable = ((values < (0 if column == "duration" else -highest)) | (values > highest)).fill_null(True)
-    garbled = cells["garbled"]
-    if not (unreadable | garbled).any():
+def _nanoseconds(cell: pl.Series, cells: pl.DataFrame, log: FileFindings) -> pl.Series:
+    values = cell.cast(MICROSECONDS, strict=False).to_physical().cast(pl.Int64, strict=False)
+    highest = _LONGEST_NS[name := cell.name]
+    unreadable = ((values < (0 if name == "duration" else -highest)) | (values > highest)).fill_null(True)
+    if "garbled" in cells:
+        values, unreadable = values.set(cells["garbled"], None), unreadable & ~cells["garbled"]
+    if not unreadable.any():
         return values
-    rows = cells.filter(unreadable & ~garbled)
-    log.add_rows("bad-number", rows, lambda row: tr(TIMES[column], value=(row[column] or "")[:40]))
-    return values.set(unreadable | garbled, None)
+    rows = cells.select("line", value=cell.cast(pl.String).fill_null("")).filter(unreadable)
+    log.add_rows("bad-number", rows, lambda row: tr(TIMES[name], value=row["value"][:40]))
+    return values.set(unreadable, None)
 
 
 def without_ruined_starts(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:

@@ -79,11 +79,9 @@ def read_database(path: Path, log: FileFindings, progress: Progress) -> pl.DataF
     return rows.with_columns(
         pl.col("device", "stream").cast(pl.String).cast(pl.Categorical),
         core=pl.when("is_collective").then(pl.lit("COMMUNICATION", pl.Categorical)).otherwise("core"),
-        inference=pl.lit(None, pl.Categorical),
         start=pl.when(is_timed).then(start),
         duration=pl.when(is_timed).then(end - start),
         wait=(start - end.shift().over(pl.col("device").fill_null(strategy="min"))).clip(0).fill_null(0),
-        rounded=False,
     ).drop("end", "connection", "issued", "is_collective")
 
 

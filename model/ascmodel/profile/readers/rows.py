@@ -13,7 +13,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.columns import distinct_texts, mapped, passing
 from ascmodel.profile.kernels.collectives import with_primaries
 from ascmodel.profile.kernels.kinds import normalised
-from ascmodel.profile.readers.cells import tidy, without_ruined_starts
+from ascmodel.profile.readers.cells import TEXTS, TIMES, completed, tidy, without_ruined_starts
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.raw_ops import read_raw_ops
 from ascmodel.profile.readers.table import read_table
@@ -21,6 +21,7 @@ from ascmodel.profile.units import natural
 from ascmodel.progress import Progress, portion
 
 _NEARBY_ROWS = 8
+_ALWAYS = {**dict.fromkeys(TEXTS, pl.Categorical), **dict.fromkeys(TIMES, pl.Int64), "rounded": pl.Boolean}
 
 
 class CaptureRows(NamedTuple):
@@ -48,9 +49,10 @@ def read_rows(
     for number, file in enumerate(files):
         own, watch = FileFindings(file), portion(progress, 0.9 * number / len(files), 0.9 * (number + 1) / len(files))
         with blamed_on(file):
-            tables.append(without_ruined_starts(_read_file(file, own, watch, times_only), own))
+            table = completed(_read_file(file, own, watch, times_only).rechunk(), _ALWAYS)
+            tables.append(without_ruined_starts(table, own))
         findings += own.finish()
-    rows = pl.concat(tables, how="diagonal").with_row_index("position")
+    rows = pl.concat(tables, how="diagonal").rechunk().with_row_index("position")
     if rows.is_empty():
         raise InputError(tr("The file has a header but no kernels.") + (f" {findings[0].message}" if findings else ""))
     rows = rows.with_columns(mapped(rows[column], _whole_number) for column in ("step", "inference", "device"))

@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable, Mapping
-from io import BufferedIOBase
+from collections.abc import Callable, Iterator, Mapping
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ascmodel.errors import InputError
 from ascmodel.files import decode
 from ascmodel.i18n import tr
 from ascmodel.profile.readers.archives import damage_explained
-from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, NUMBERS, TENSORS, TEXTS, typed
+from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS, MICROSECONDS, NUMBERS, TENSORS, TEXTS, typed
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.progress import Progress
 
@@ -72,11 +72,11 @@ def read_table(path: Path, log: FileFindings, progress: Progress, times_only: bo
             progress(min(1.0, file.tell() / max(size, 1)))
 
         if not file.peek(2).startswith(b"\x1f\x8b"):
-            return _read_pieces(file, log, tick, times_only)
+            return _read_pieces(file, size, log, tick, times_only)
         import gzip
 
         with damage_explained():
-            return _read_pieces(gzip.GzipFile(fileobj=file), log, tick, times_only)
+            return _read_pieces(gzip.GzipFile(fileobj=file), 16 * size, log, tick, times_only)
 
 
 def _limit_size(size: int) -> None:
@@ -85,8 +85,9 @@ def _limit_size(size: int) -> None:
 
 
 def _read_pieces(
-    stream: BufferedIOBase, log: FileFindings, tick: Callable[[], object], times_only: bool
+    stream: BufferedIOBase, size: int, log: FileFindings, tick: Callable[[], object], times_only: bool
 ) -> pl.DataFrame:
+    """`size` is a guess at how many bytes there are."""
     header = _find_header(stream)
     if times_only:
         kept = {column: at for column, at in header.positions.items() if column not in (*NUMBERS, *TENSORS)}
@@ -94,19 +95,32 @@ def _read_pieces(
     pieces, line = [], header.line + 1
     # Each piece gets a header of its own: the numbers of the columns, and of one more.
     numbers = header.separator.join(map(str, range(len(header.titles) + 1))).encode()
-    while body := stream.read(_PIECE_BYTES):
-        data = b"".join((numbers, b"\n", body, stream.readline(_HEADER_BYTES)))
+    for data in _pieces(stream, numbers + b"\n", min(_PIECE_BYTES, size + _HEADER_BYTES)):
         _limit_size(stream.tell())
         cells = _parse(data, header, line)
         line += cells.height
         if line > MAX_ROWS:
             raise InputError(tr("The capture has more than the limit of {count} rows.", count=MAX_ROWS))
-        # Unless all columns have the same chunks, polars later copies the whole table.
-        pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ",").rechunk())
+        pieces.append(typed(_whole_rows(cells, data, header, log), log, header.separator != ","))
+        del data
         tick()
     if not pieces:
         raise InputError(tr("The file has a header but no kernels."))
     return pl.concat(pieces)
+
+
+def _pieces(stream: BufferedIOBase, head: bytes, size: int) -> Iterator[bytes]:
+    """Whole lines after the head. If the caller lets go of each piece, the next is read into the same memory."""
+    buffer = BytesIO(head)
+    while True:
+        buffer.seek(len(head) + size)
+        buffer.write(b"\n")
+        if not (count := stream.readinto(buffer.getbuffer()[len(head) : len(head) + size])):
+            return
+        buffer.seek(len(head) + count)
+        buffer.write(stream.readline(_HEADER_BYTES))
+        buffer.truncate()
+        yield buffer.getvalue()
 
 
 def _find_header(stream: BufferedIOBase) -> _Header:
@@ -140,23 +154,24 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
     positions = {**header.positions, "last": width - 1, "beyond": width}
     # The last column stays text, so that only an empty cell is null there.
     inner = {column: str(position) for column, position in header.positions.items() if position < width - 1}
-    texts: dict[str, type[pl.DataType]] = {
-        inner[column]: pl.Categorical for column in inner.keys() & {*TEXTS, *TENSORS}
-    }
-    numbers = {inner[column]: pl.Float32 for column in inner.keys() & NUMBERS}
+    texts = {inner[column]: pl.Categorical() for column in inner.keys() & {*TEXTS, *TENSORS}}
+    numbers = {inner[column]: pl.Float32() for column in inner.keys() & NUMBERS}
+    times = {inner[column]: MICROSECONDS for column in inner.keys() & {"duration", "wait"}}
 
-    def read(types: Mapping[str, type[pl.DataType]], nulls: dict[str, str] | None) -> pl.DataFrame:
+    text = pl.String()
+
+    def read(types: Mapping[str, pl.DataType], nulls: dict[str, str] | None) -> pl.DataFrame:
         return pl.read_csv(
             data,
             separator=header.separator,
             columns=sorted(set(positions.values())),
-            schema={str(position): pl.String for position in range(width + 1)} | {**types},
+            schema={str(position): types.get(str(position), text) for position in range(width + 1)},
             null_values=nulls,
             truncate_ragged_lines=True,
         )
 
     try:
-        frame = read(texts | numbers, dict.fromkeys(numbers, "N/A"))
+        frame = read({**texts, **numbers, **times}, dict.fromkeys(numbers, "N/A"))
     except pl.exceptions.PolarsError:
         # Numbers that the profiler did not write may be padded, or have decimal commas.
         try:
@@ -204,8 +219,8 @@ def _whole_rows(cells: pl.DataFrame, data: bytes, header: _Header, log: FileFind
         message = tr("This row has no name and no start time, like a row of totals. It is left out.")
         log.add_rows("not-a-kernel", cells.filter(is_remark), lambda _: message)
         cells = cells.filter(~is_remark)
-    if (is_header := cells["duration"].eq_missing(header.titles[header.positions["duration"]])).any():
-        cells = cells.filter(~is_header)
+    if cells["duration"].dtype == pl.String:
+        cells = cells.filter(pl.col("duration").ne_missing(header.titles[header.positions["duration"]]))
     if not cells["beyond"].count():
         return cells
     cells = cells.with_columns(garbled=pl.col("beyond").str.strip_chars().ne("").fill_null(False))

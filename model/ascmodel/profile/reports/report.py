@@ -36,8 +36,15 @@ class ReportTable(NamedTuple):
 
 
 def split_record(split: TimeSplit | None) -> Record:
-    names = ("compute", "communication", "overlapped", "exposed", "idle")
-    return {f"{name}_us": microseconds(round(getattr(split, name))) if split else None for name in names}
+    if not split:
+        return dict.fromkeys(split_record(TimeSplit()))
+    return {
+        "compute_us": round(split.compute) / 1000,
+        "communication_us": round(split.communication) / 1000,
+        "overlapped_us": round(split.overlapped) / 1000,
+        "exposed_us": round(split.exposed) / 1000,
+        "idle_us": round(split.idle) / 1000,
+    }
 
 
 def advice_records(advice: Sequence[Advice]) -> list[Record]:

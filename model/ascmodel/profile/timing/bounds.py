@@ -9,9 +9,11 @@ from typing import NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark, tr
+from ascmodel.profile.columns import distinct_rows
 from ascmodel.profile.jobs.discovery import optional_json
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
+from ascmodel.profile.readers.cells import COUNTERS
 
 
 class Pipe(NamedTuple):
@@ -105,51 +107,45 @@ def _inferred_chip(table: pl.DataFrame) -> Chip | None:
     return Chip(int(most), int(round(clock, -1)), is_inferred=True)
 
 
-def _ratios() -> dict[str, pl.Expr]:
-    """Counters are withheld where the core's time far exceeds the kernel's."""
+def _with_ratios(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """A column for each pipe. Counters are withheld where the core's time far exceeds the kernel's."""
     is_sound = pl.max_horizontal("aic_time", "aiv_time") <= pl.col("duration") / 500 + 5
-    vector_time = pl.coalesce("aiv_time", "aic_time")
     is_vector = pl.col("core").is_in(["AI_VECTOR_CORE", "MIX_AIV"]).fill_null(False) & pl.col("aiv_time").is_not_null()
+    rows = rows.with_columns(is_sound=is_sound).with_columns(
+        aic=pl.col("is_sound") & (pl.col("aic_time") > 0) & ~is_vector,
+        aiv=pl.col("is_sound") & (pl.coalesce("aiv_time", "aic_time") > 0),
+    )
 
-    def matrix(pipe: str) -> pl.Expr:
-        return pl.when(is_sound & (pl.col("aic_time") > 0) & ~is_vector).then(f"aic_{pipe}_ratio")
+    def ratio(pipe: str) -> pl.Expr:
+        cores = (core for core in ("aic", "aiv") if f"{core}_{pipe}_ratio" in COUNTERS)
+        return pl.max_horizontal(pl.when(core).then(f"{core}_{pipe}_ratio") for core in cores).alias(pipe)
 
-    def vector(pipe: str) -> pl.Expr:
-        return pl.when(is_sound & (vector_time > 0)).then(f"aiv_{pipe}_ratio")
-
-    both = {pipe: pl.max_horizontal(matrix(pipe), vector(pipe)) for pipe in ("mte2", "scalar")}
-    return both | {pipe: matrix(pipe) for pipe in ("mac", "fixpipe")} | {pipe: vector(pipe) for pipe in ("vec", "mte3")}
+    pipes = pl.col(*PIPES)
+    return rows.with_columns(map(ratio, PIPES)).with_columns(pl.when(pipes.is_between(0, 1.5)).then(pipes))
 
 
 def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] | None = None) -> list[KernelGroup]:
     """The longest first. A collective counts once."""
     rows = step.table.with_row_index()
     rows = rows if kernels is None else rows[pl.Series(kernels, dtype=pl.UInt32)]
-    duration = pl.col("duration")
-    ratios = {pipe: pl.when(ratio.is_between(0, 1.5)).then(ratio) for pipe, ratio in _ratios().items()}
-    weighted = (
-        rows.lazy()
-        .filter(pl.col("duplicate_of").is_null())
-        .with_columns(
-            **{pipe: ratio * duration for pipe, ratio in ratios.items()},
-            **{f"{pipe}_weight": ratio.is_not_null() * duration for pipe, ratio in ratios.items()},
-        )
+    rows = rows.filter(rows["duplicate_of"].is_null()) if step.primaries else rows
+    firsts, numbers = distinct_rows(rows.select(_KEYS))
+    rows = rows.with_columns(group=numbers)
+    duration, pipes = pl.col("duration"), pl.col(*PIPES)
+    weighted = _with_ratios(rows.lazy()).select(
+        "group", "blocks", duration, pipes * duration, (pipes.is_not_null() * duration).name.suffix("_weight")
     )
-    table = weighted.group_by(_KEYS).agg(
-        "index",
-        pl.first("outputs", "input_formats", "output_formats"),
-        pl.max("blocks"),
-        pl.when(duration.null_count() == 0).then(duration.sum()),
-        *(pl.sum(pipe) / pl.sum(f"{pipe}_weight") for pipe in PIPES),
+    totals = weighted.group_by("group").agg(pl.exclude("blocks").sum(), pl.max("blocks"), unknown=duration.null_count())
+    table = rows.select(*_KEYS, "outputs", "input_formats", "output_formats")[firsts].hstack(
+        totals.collect(engine="streaming").sort("group")
     )
+    table = table.with_columns(pl.when(pl.col("unknown") == 0).then(duration))
+    members = Runs.grouped(rows["index"], numbers).arrays()
     groups = []
-    table = table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True)
-    found = table.collect(engine="in-memory")
-    for members, row in zip(
-        Runs.of_lists(found["index"]).arrays(), found.drop("index").iter_rows(named=True), strict=True
-    ):
+    for row in table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True).iter_rows(named=True):
         count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
-        speed = count * len(members) / row["duration"] * 1e9 if count and row["duration"] else None
+        own = members[row["group"]]
+        speed = count * len(own) / row["duration"] * 1e9 if count and row["duration"] else None
         peak = chip.peak(dtype) if chip else None
         groups.append(
             KernelGroup(
@@ -158,9 +154,9 @@ def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] |
                 row["input_types"] or "",
                 row["core"] or "",
                 int(row["blocks"]) if 0 < (row["blocks"] or 0) < 2**31 else None,
-                members,
+                own,
                 row["duration"],
-                {pipe: row[pipe] for pipe in PIPES if row[pipe] >= 0},
+                {pipe: row[pipe] / weight for pipe in PIPES if (weight := row[f"{pipe}_weight"])},
                 speed,
                 speed / peak if speed and peak else None,
             )

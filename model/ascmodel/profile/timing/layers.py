@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import polars as pl
-
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
 from ascmodel.profile.time_split import TimeSplit
@@ -28,13 +26,11 @@ def single_layers(breakdown: Breakdown) -> list[SingleLayer]:
     roots = [root for root in breakdown.roots if root.section is PartKind.LAYER]
     if not roots:
         return []
-    runs, splits = Runs.joined([root.runs for root in roots]), breakdown.step.splits
-    parts = [root for root in roots for _ in range(len(root.runs))]
-    numbers = [number for root in roots for number in range(len(root.runs))]
-    rows = pl.DataFrame({"run": runs.numbers, "first": runs.kernels})
-    rows = rows if splits is None else rows.hstack(splits[runs.kernels])
-    rows = rows.group_by("run").agg(pl.first("first"), pl.len(), pl.exclude("first").sum()).sort("first", "run")
-    return [
-        SingleLayer(parts[run], numbers[run], count, TimeSplit._make(times) if times else None)
-        for run, _, count, *times in rows.iter_rows()
-    ]
+    runs = Runs.joined([root.runs for root in roots])
+    pieces, firsts, lasts = runs.pieces()
+    splits, lengths = breakdown.step.splits_by(pieces.numbers, firsts, lasts), runs.lengths.to_list()
+    instances = ((root, number) for root in roots for number in range(len(root.runs)))
+    layers = [SingleLayer(root, number, lengths[at], splits.get(at)) for at, (root, number) in enumerate(instances)]
+    filled = (runs.lengths > 0).arg_true()
+    order = sorted(zip(runs.kernels.gather(runs.bounds.gather(filled)).to_list(), filled.to_list(), strict=True))
+    return [layers[at] for _, at in order]

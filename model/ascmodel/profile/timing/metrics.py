@@ -159,10 +159,13 @@ def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
 
 def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
     """By each kernel's one owner, so they add up even where a config lists a kernel twice."""
-    if (rows := breakdown.step.splits) is None:
+    if breakdown.step.splits is None:
         return {}
-    owned = rows.group_by(owner=breakdown.owners).sum()
-    splits = {breakdown.parts[owner]: TimeSplit(*times) for owner, *times in owned.iter_rows()}
+    lengths, owners = breakdown.owners.rle().struct.unnest()
+    ends = lengths.cum_sum()
+    splits = {
+        breakdown.parts[at]: split for at, split in breakdown.step.splits_by(owners, ends - lengths, ends - 1).items()
+    }
     for part in reversed(breakdown.parts):
         splits[part] = summed([splits.get(part, TimeSplit()), *map(splits.__getitem__, part.children)])
     return splits
