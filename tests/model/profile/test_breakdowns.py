@@ -65,7 +65,7 @@ def first_generation(breakdown):
 
 def test_an_edit_to_one_run_reaches_the_same_kernel_in_every_run(breakdown):
     step, layer, before = breakdown.step, part(breakdown, "moe_layer"), copy.deepcopy(breakdown.config)
-    side = [[k for k in run if step.streams[k] == "3"] for run in layer.runs]
+    side = [[k for k in run if step.table["stream"][k] == "3"] for run in layer.runs]
     assert len({tuple(k - run[0] for k in kernels) for run, kernels in zip(layer.runs, side, strict=True)}) > 1
     edited = Breakdown(
         step, edits.assign_to_new(breakdown, side[2], part(breakdown, "moe_layer/attention").placed.address, "kv")

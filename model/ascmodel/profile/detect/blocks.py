@@ -49,7 +49,7 @@ def blocks(step: ProfileStep, roles: dict[int, str]) -> list[Config]:
         cut = min(_first(names, MULTIPLYING, norms[-1]), core) if norms and "attention" not in names else 0
         paths = {kernel: (feed_forward if at < cut else "attention",) for at, kernel in enumerate(kernels)}
         return _nodes(step, dict(paths)) if cut else []
-    stated = [named_block(name) for name in step.table["name"].gather(kernels)]
+    stated = [named_block(name) for name in step.table["name"][kernels].to_list()]
     names = ["norm" if block == "norm" else name for block, name in zip(stated, names, strict=True)]
     if not (cut := _feed_forward_start(names, stated)):
         return []
@@ -115,7 +115,7 @@ def _feed_forward_paths(step: ProfileStep, kernels: list[int], names: list[str])
 
 def _shared_experts(step: ProfileStep, kernels: list[int], names: list[str]) -> set[int]:
     """The plain projections but the router's, with what lies between them on their stream."""
-    streams = step.table["stream"].gather(kernels).to_list()
+    streams = step.table["stream"][kernels].to_list()
     products = [at for at, name in enumerate(names) if name == "matmul"]
     routing = _first(names, MIXTURE)
     before = [at for at in products if at < routing and streams[at] == streams[routing]]

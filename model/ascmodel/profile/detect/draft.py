@@ -86,11 +86,14 @@ def _classify(step: ProfileStep, roles: dict[int, str], mixes_otherwise: bool) -
 def _prediction_layers(step: ProfileStep, between: list[Stretch]) -> set[int]:
     """Their first kernels. They stand alone after the main stack, behind a head or an embedding of their own."""
     stacks: list[list[int]] = []
-    for before, kernels, after in between:
-        present = set(map(family, set(step.kinds.of(kernels)))) if kernels else set()
-        if before is None or "sampling" in present or {"embedding", "matmul"} <= present:
+    examples = {stretch.look: stretch.kernels for stretch in between}
+    present = {look: set(map(family, step.kinds.of(kernels))) for look, kernels in examples.items()}
+    parting = {look for look, found in present.items() if "sampling" in found or {"embedding", "matmul"} <= found}
+    for before, _, after, look in between:
+        if before is None or look in parting:
             stacks.append([])
-        stacks[-1] += [] if after is None else [after]
+        if after is not None:
+            stacks[-1].append(after)
     longest = max(map(len, stacks))
     main = [len(stack) for stack in stacks].index(longest)
     short = (stack for stack in stacks[main:] if len(stack) <= _LONGEST_PREDICTION and 2 * len(stack) < longest)

@@ -19,12 +19,12 @@ def overlapped_gradient_sums(step: ProfileStep) -> set[int]:
         or not round(step.splits["overlapped"].sum())
     ):
         return set()
-    begin = next(iter(order.filter(passing(table["kind"], is_backward).gather(order)).head(1)), 0)
+    begin = next(iter(order.filter(passing(table["kind"], is_backward)[order]).head(1)), 0)
     sums = (table["communication"] & passing(table["kind"], lambda kind: "reduce" in kind.lower())).arg_true()
     sums = sums.filter(sums > begin)
-    starts, computing = table["start"].gather(sums), table["start"].filter(~table["communication"]).sort()
-    beside = computing.search_sorted(starts + table["duration"].gather(sums)) - computing.search_sorted(starts)
-    names = table["name"].gather(sums)
+    starts, computing = table["start"][sums], table["start"].filter(~table["communication"]).sort()
+    beside = computing.search_sorted(starts + table["duration"][sums]) - computing.search_sorted(starts)
+    names = table["name"][sums]
     groups = [match[0] if (match := re.search(r"__\d+_", name)) else k for k, name in zip(sums, names, strict=True)]
     hidden = {group for group, count in zip(groups, beside, strict=True) if count >= _LEAST_OVERLAPPED}
     return {kernel for kernel, group in zip(sums, groups, strict=True) if group in hidden}

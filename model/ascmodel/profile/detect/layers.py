@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.profile.columns import indices
+from ascmodel.profile.columns import filled, following, indices, integers, previous, running_total
 from ascmodel.profile.detect.clusters import MOST_KINDS, cluster, frozen
 from ascmodel.profile.detect.cuts import cut_layers
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
@@ -17,7 +17,7 @@ from ascmodel.profile.detect.stacks import anchorings
 from ascmodel.profile.detect.stragglers import stragglers
 from ascmodel.profile.detect.tiling import retiled
 from ascmodel.profile.kernels.kinds import HEAVY, family
-from ascmodel.profile.kernels.runs import Runs, running_total
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.progress import Progress, unwatched
 
@@ -32,12 +32,12 @@ class _LayerKind(NamedTuple):
     """The positions of each."""
 
     def kernels(self, layer: Sequence[int]) -> list[int]:
-        return self.sequence.kernels.gather(list(layer)).drop_nulls().to_list()
+        return [kernel for kernel in self.sequence.kernels[integers(layer)].to_list() if kernel is not None]
 
 
 def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[Kernels]]:
     """For each kind of layer, in order of appearance, the kernels of each of its runs."""
-    owners = pl.Series(dtype=pl.UInt32).clear(len(step))
+    owners = filled(None, len(step))
     kinds: list[int] = []
 
     def add(runs: Runs) -> None:
@@ -50,10 +50,10 @@ def find_layers(step: ProfileStep, progress: Progress = unwatched) -> list[list[
     if not named:
         for kind in _repeating_layers(step, progress):
             positions = Runs.of(kind.layers)
-            add(Runs(kind.sequence.kernels.gather(positions.kernels), positions.bounds))
+            add(Runs(kind.sequence.kernels[positions.kernels], positions.bounds))
         _add_communication(step, owners, kinds)
     if step.primaries:
-        owners = owners.gather(step.table["duplicate_of"].fill_null(indices(len(step))))
+        owners = owners[step.table["duplicate_of"].fill_null(indices(len(step)))]
     found: dict[int, list[Kernels]] = {}
     for number, run in zip(kinds, _kernels_by_owner(owners, len(kinds)), strict=True):
         found.setdefault(number, []).append(run)
@@ -207,7 +207,7 @@ def _add_communication(step: ProfileStep, owners: pl.Series, kind_numbers: list[
                 joining[kernel] = later
             elif earlier is not None and (later is not None or share(closes, earlier, kernel) > 0.5):
                 joining[kernel] = earlier
-    owners.scatter(pl.Series(list(joining), dtype=pl.UInt32), pl.Series(list(joining.values()), dtype=pl.UInt32))
+    owners.scatter(integers(list(joining)), integers(list(joining.values())))
 
 
 def _total(counts: Counter[tuple[int, str]], name: str) -> int:
@@ -217,8 +217,7 @@ def _total(counts: Counter[tuple[int, str]], name: str) -> int:
 def _collectives(step: ProfileStep, owners: pl.Series) -> list[tuple[int | None, int | None, Kernels]]:
     """Each group of adjacent collectives, after the layers of the computing kernels before and after it."""
     order = step.in_time_order
-    talks, layers = step.table["communication"].gather(order), owners.gather(order)
-    begins, ends = (talks & ~talks.shift(by, fill_value=False) for by in (1, -1))
-    groups = Runs(order.filter(talks), running_total(ends.arg_true() - begins.arg_true() + 1))
-    around = layers.shift(1).filter(begins).to_list(), layers.shift(-1).filter(ends).to_list()
-    return list(zip(*around, groups.arrays(), strict=True))
+    talks, layers = step.table["communication"][order], owners[order]
+    begins, ends = (talks & ~previous(talks, False)).arg_true(), (talks & ~following(talks, False)).arg_true()
+    groups = Runs(order.filter(talks), running_total(ends - begins + 1)).arrays()
+    return list(zip(previous(layers)[begins].to_list(), following(layers)[ends].to_list(), groups, strict=True))

@@ -1,14 +1,13 @@
 """What lies outside the layers, named by what it does."""
 
 import re
-from collections import defaultdict
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.profile.columns import indices
+from ascmodel.profile.columns import filled, flags, integers, keys_of
 from ascmodel.profile.detect.gradients import overlapped_gradient_sums
 from ascmodel.profile.detect.layers import Kernels, is_cut_from
 from ascmodel.profile.detect.named import layer_kernels
@@ -47,18 +46,21 @@ class Stretch(NamedTuple):
     before: int | None
     kernels: Kernels
     after: int | None
+    look: int
+    """Equal for stretches of the same kernels in the same order."""
 
 
 def stretches(step: ProfileStep, runs: list[Kernels]) -> list[Stretch]:
     """A kernel that runs in the midst of a layer goes with the stretch before that layer."""
-    order, unset = step.in_time_order, pl.Series(dtype=pl.UInt32).clear(len(step))
-    lasts = pl.Series([step.primaries.get(run[-1], run[-1]) for run in runs], dtype=pl.UInt32)
-    ending = unset.scatter(lasts, pl.Series([run[0] for run in runs], dtype=pl.UInt32)).gather(order)
-    is_free = pl.repeat(True, len(step), eager=True).scatter(Runs.of(runs).kernels, False).gather(order)
-    bounds = pl.concat([pl.Series([0], dtype=pl.UInt32), ending.is_not_null().arg_true(), indices(1) + len(order)])
-    layers = ending.drop_nulls().to_list()
-    found = zip([None, *layers], Runs(order, bounds).keeping(is_free).arrays(), [*layers, None], strict=True)
-    return list(map(Stretch._make, found))
+    order = step.in_time_order
+    lasts = integers([step.primaries.get(run[-1], run[-1]) for run in runs])
+    ending = filled(None, len(step)).scatter(lasts, integers([run[0] for run in runs]))[order]
+    ends = ending.is_not_null().arg_true()
+    bounds = pl.concat([integers([0]), ends, integers([len(order)])])
+    free = Runs(order, bounds).keeping(~flags(len(step), Runs.of(runs).kernels)[order])
+    looks = free.looks(keys_of(step.table["kind"][free.kernels]), step.table["communication"][free.kernels]).to_list()
+    layers = ending[ends].to_list()
+    return list(map(Stretch._make, zip([None, *layers], free.arrays(), [*layers, None], looks, strict=True)))
 
 
 def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]], between: list[Stretch]) -> Config:
@@ -69,22 +71,27 @@ def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]], between: l
     is_training = any(is_backward(kind) or family(kind) == "optimizer" for kind in step.kinds.values)
     sums = overlapped_gradient_sums(step)
     hoisted = layer_kernels(step)
-    known: dict[tuple[object, ...], list[str]] = {}
+    apart = sums | hoisted
+    known: dict[object, list[str]] = {}
     pieces: dict[str, list[Kernels]] = {}
-    for before, kernels, after in between:
+    for before, kernels, after, look in between:
         if not kernels:
             continue
+        earlier, later = (None if layer is None else layer_names[layer] for layer in (before, after))
         if (before is None or after is None) and _is_cut_off(step, kernels, kinds, lacks_start=before is None):
             labels = [CUT_OFF] * len(kernels)
-        else:
-            earlier, later = (None if layer is None else layer_names[layer] for layer in (before, after))
-            look = step.kinds.codes_of(kernels).tobytes(), bytes(map(step.communication.__getitem__, kernels))
-            if (key := (earlier, later, *look)) not in known:
-                known[key] = _labels(step, kernels, earlier, later, is_training)
-            labels = known[key]
-        jobs: dict[str, list[int]] = defaultdict(list)
-        for kernel, label in zip(kernels, labels, strict=True):
-            jobs["gradient_exchange" if kernel in sums else "hoisted" if kernel in hoisted else label].append(kernel)
+        elif not (labels := known.get((earlier, later, look), [])):
+            labels = known[earlier, later, look] = _labels(step, kernels, earlier, later, is_training)
+        if apart and not apart.isdisjoint(kernels):
+            labels = [
+                "gradient_exchange" if kernel in sums else "hoisted" if kernel in hoisted else label
+                for kernel, label in zip(kernels, labels, strict=True)
+            ]
+        jobs: dict[str, list[int]] = {}
+        end = 0
+        for label, alike in groupby(labels):
+            start, end = end, end + len(list(alike))
+            jobs.setdefault(label, []).extend(kernels[start:end])
         for label, members in jobs.items():
             pieces.setdefault(label, []).append(members)
     return {name: _node(name, runs, step) for name, runs in pieces.items()}

@@ -1,5 +1,6 @@
 """A step's computing kernels in time order, as tokens whose stretches compare cheaply whatever their order."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -8,9 +9,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.profile.columns import Coded, mapped, packed
+from ascmodel.profile.columns import Coded, keys_of, mapped, packed, previous, running_total
 from ascmodel.profile.kernels.kinds import family
-from ascmodel.profile.kernels.runs import running_total
 from ascmodel.profile.kernels.step import ProfileStep
 
 Bag = Counter[str]
@@ -55,15 +55,17 @@ class Fit(NamedTuple):
 
 
 class KernelSequence:
-    """`kernels` is null at a barrier."""
+    """`kernels` and `tokens` are null at a barrier."""
 
     def __init__(self, step: ProfileStep, kernels: pl.Series, tokens: pl.Series) -> None:
         self.step, self.kernels, self._tokens = step, kernels, tokens
-        self.tokens = Coded(tokens, BARRIER)
+        self.tokens = Coded(tokens)
         self.names = self.tokens.values
-        self.totals = running_total((tokens.gather(self.tokens.firsts).hash() // 2**24).gather(self.tokens.numbers))
+        weights = pl.Series([weight >> 24 for weight in tokens[self.tokens.firsts].hash().to_list()], dtype=pl.UInt64)
+        self.totals = running_total(weights[self.tokens.numbers])
         """Running totals of an arbitrary number per token: stretches with the same bag have the same difference."""
         self._sums = packed(self.totals)
+        self._inputs = step.table["inputs"]
         self._bags: dict[int, Bag] = {}
         self._likeness: dict[tuple[int, int], float] = {}
         self._fits: dict[tuple[int, bytes], Fit] = {}
@@ -72,19 +74,20 @@ class KernelSequence:
     @classmethod
     def of(cls, step: ProfileStep) -> "KernelSequence":
         """Communication is left out: it comes and goes from layer to layer."""
-        kernels = step.in_time_order.filter(~step.table["communication"].gather(step.in_time_order))
-        return cls(step, kernels, mapped(step.table["kind"], token).gather(kernels))
+        kernels = step.in_time_order.filter(~step.table["communication"][step.in_time_order])
+        return cls(step, kernels, mapped(step.table["kind"], token)[kernels])
 
     def without(self, taken: bytearray) -> "KernelSequence":
         """The kernels whose flag is zero, with a barrier after each stretch of them."""
         is_free = pl.Series([bytes(taken) + b"\1"]).cast(pl.List(pl.UInt8)).explode() == 0
-        places = (is_free | is_free.shift(fill_value=False)).arg_true()
-        places = places.set(~is_free.gather(places), None)
-        return KernelSequence(self.step, self.kernels.gather(places), self._tokens.gather(places).fill_null(BARRIER))
+        places = (is_free | previous(is_free, False)).arg_true()
+        places = places.set(~is_free[places], None)
+        return KernelSequence(self.step, self.kernels[places], self._tokens[places])
 
     @cached_property
-    def streams(self) -> Coded[str]:
-        return Coded(self.step.table["stream"].gather(self.kernels), "")
+    def streams(self) -> "array[int]":
+        """A number for the stream of each."""
+        return packed(keys_of(self.step.table["stream"][self.kernels]))
 
     def positions_of(self, name: str) -> list[int]:
         return (self.tokens.numbers == self.names.index(name)).arg_true().to_list()
@@ -116,7 +119,7 @@ class KernelSequence:
         if position not in self._detailed:
             name = self.tokens[position]
             has_weights = name != BARRIER and family(name) in ("matmul", "activation", "loss", "")
-            inputs = self.step.table["inputs"][self.kernels[position]] if has_weights else None
+            inputs = self._inputs[self.kernels[position]] if has_weights else None
             self._detailed[position] = name + "".join((inputs or "").split(";")[1:2])
         return self._detailed[position]
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.profile.columns import indices
+from ascmodel.profile.columns import following, indices, previous
 from ascmodel.profile.detect.sequence import BARRIER, KernelSequence, KernelSpan, families, in_common
 from ascmodel.profile.kernels.kinds import HEAVY, MIXTURE, MULTIPLYING, family, is_backward
+from ascmodel.profile.kernels.runs import Runs
 
 _FEED_FORWARD = ("activation", "routing", "experts")
 _STRIDES = (1, 2, 3, 4)
@@ -184,7 +185,7 @@ class _Candidate(NamedTuple):
 def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]:
     """With no attention to go by: the kernel between whose runs the same kernels come again and again."""
     heavy = {name for name in sequence.names if family(name) in HEAVY}
-    if not heavy and not is_first:
+    if not sequence.names or not (heavy or is_first):
         return []
 
     def is_layer(span: KernelSpan) -> bool:
@@ -193,7 +194,8 @@ def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]
         is_loop = names.isdisjoint(heavy) if heavy else any(family(name) == "optimizer" for name in names)
         return len(names) > 1 and BARRIER not in names and not is_loop
 
-    repeats = _repeats(sequence, shortest=2 if is_first else 5)
+    if (repeats := _repeats(sequence, shortest=2 if is_first else 5)).is_empty():
+        return []
     examples = repeats.select("key", "start", "length")[repeats["key"].arg_unique()].iter_rows()
     layers = pl.Series([key for key, start, length in examples if is_layer((start, start + length))], dtype=pl.UInt64)
     totals = repeats.filter(pl.col("key").is_in(layers.implode())).group_by("choice").agg(pl.sum("length"), pl.len())
@@ -210,19 +212,17 @@ def _most_regular_anchors(sequence: KernelSequence, is_first: bool) -> list[int]
 
 def _repeats(sequence: KernelSequence, shortest: int) -> pl.DataFrame:
     """For each `choice` of a token and a stride, the stretches between its anchors that have a neighbour's bag."""
-    tokens = sequence.tokens.numbers
-    positions = pl.DataFrame({"token": tokens}).select(pl.arg_sort_by("token", maintain_order=True)).to_series()
-    tokens = tokens.gather(positions)
-    ranks = indices(len(tokens)) - tokens.search_sorted(tokens, side="left")
-    anchors = pl.concat(
-        pl.DataFrame({"choice": tokens * _CHOICES + stride, "start": positions}).filter(ranks % stride == 0)
-        for stride in _STRIDES
+    by_token = Runs.grouped(indices(len(sequence.tokens)), sequence.tokens.numbers)
+    masks = {stride: by_token.offsets % stride == 0 for stride in _STRIDES}
+    choice = pl.concat(
+        [by_token.numbers.filter(mask) * _CHOICES + stride for stride, mask in masks.items()], rechunk=True
     )
-    choice, start = anchors
-    total = sequence.totals.gather(start)
-    key = (total.shift(-1) - total).set((choice != choice.shift(-1)).fill_null(True), None)
-    rows = anchors.with_columns(key=key, length=start.shift(-1) - start)
-    return rows.filter(((key == key.shift(1)) | (key == key.shift(-1))) & (rows["length"] >= shortest))
+    start = pl.concat([by_token.kernels.filter(mask) for mask in masks.values()], rechunk=True)
+    total = sequence.totals[start]
+    key, length = (following(total) - total).set(choice != following(choice, 0), None), following(start) - start
+    is_kept = ((key == previous(key)) | (key == following(key))) & (length >= shortest)
+    columns = {"choice": choice, "start": start, "key": key, "length": length}
+    return pl.DataFrame({name: column.filter(is_kept) for name, column in columns.items()})
 
 
 def _fills(inner: _Candidate, outer: _Candidate) -> bool:

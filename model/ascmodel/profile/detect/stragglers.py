@@ -17,7 +17,7 @@ def stragglers(sequence: KernelSequence, stack: list[KernelSpan], taken: bytearr
 
     Moves are made only if they leave the layers more alike.
     """
-    streams, tokens = sequence.streams.codes, sequence.tokens
+    streams, tokens = sequence.streams, sequence.tokens
     first, last = stack[0][0], stack[-1][1]
     if len(stack) < 2 or streams[first : last - 1] == streams[first + 1 : last]:
         return {}

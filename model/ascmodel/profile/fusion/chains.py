@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.names import some
-from ascmodel.profile.columns import distinct_rows, indices, numbered, packed
+from ascmodel.profile.columns import distinct_rows, indices, numbered, packed, running_total
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
-from ascmodel.profile.kernels.runs import Runs, running_total
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
 
 _LONGEST = 32
@@ -63,14 +63,14 @@ class _ChainFinder:
         looks = table.select("kind", "inputs", "outputs", "input_types", "output_types", "core", "communication")
         firsts, numbers = distinct_rows(looks)
         self.facts = [_facts(row) for row in looks[firsts].iter_rows(named=True)]
-        self.kernels, self._looks = lanes.kernels, numbers.gather(lanes.kernels)
-        self.durations = table["duration"].gather(lanes.kernels)
-        is_fusable = pl.Series([bool(own.frame) for own in self.facts]).gather(self._looks)
+        self.kernels, self._looks = lanes.kernels, numbers[lanes.kernels]
+        self.durations = table["duration"][lanes.kernels]
+        is_fusable = pl.Series([bool(own.frame) for own in self.facts])[self._looks]
         is_opaque = pl.Series([own.written == inf and not (own.frame or own.communicates) for own in self.facts])
         longest = (self.durations * is_fusable).rolling_max(_MOST_PASSED + 2, min_samples=1)
         self._lasts = self.durations * _BRIEF > longest
         """Whether a kernel is sure not to be brief beside the chain that it interrupts."""
-        cuts = (is_opaque.gather(self._looks) & self._lasts).scatter(lanes.bounds[:-1], True).arg_true()
+        cuts = (is_opaque[self._looks] & self._lasts).scatter(lanes.bounds[:-1], True).arg_true()
         self._blocks = Runs(lanes.kernels, cuts.append(lanes.bounds[-1:]))
         self._starts = packed(self._blocks.bounds)
         self._columns = packed(self._looks), packed(self._lasts)
@@ -116,11 +116,11 @@ def find_chains(step: ProfileStep) -> list[Chain]:
     marks = finder.marks()
     marks, kernels, times = pl.DataFrame([marks, finder.kernels, finder.durations], schema=["m", "k", "t"]).drop_nulls()
     numbers, begins = marks // 2, marks % 2 == 1
-    waits = times * 0 if step.gaps is None else step.gaps["idle"].gather(kernels) * ~begins
+    waits = times * 0 if step.gaps is None else step.gaps["idle"][kernels] * ~begins
     instances = Runs(kernels, begins.append(pl.Series([True])).arg_true())
     totals = pl.DataFrame(
         {
-            "chain": numbers.gather(instances.bounds[:-1]),
+            "chain": numbers[instances.bounds[:-1]],
             "time": instances.totals(times),
             "idle": instances.totals(waits),
             "longest": instances.maxima(times),
@@ -153,8 +153,8 @@ def _facts(row: dict[str, Any]) -> _KernelFacts:
 def _lanes(step: ProfileStep) -> Runs:
     """The kernels of each stream, with the latest collective wherever one began in between."""
     order = step.in_time_order
-    talks = step.table["communication"].gather(order)
-    firsts, streams = numbered(step.table["stream"].gather(order).filter(~talks))
+    talks = step.table["communication"][order]
+    firsts, streams = numbered(step.table["stream"][order].filter(~talks))
     if len(firsts) == 1:
         return Runs(order, pl.Series([0, len(order)], dtype=pl.UInt32))
     latest = order.set(~talks, None).forward_fill().filter(~talks)
@@ -165,7 +165,7 @@ def _lanes(step: ProfileStep) -> Runs:
     kernels = (
         indices(places[-1]).scatter(places[1:] - 1, kernel).scatter(places[:-1].filter(is_new), latest.filter(is_new))
     )
-    return Runs(kernels, places.gather(stream.search_sorted(indices(len(firsts) + 1), side="left")))
+    return Runs(kernels, places[stream.search_sorted(indices(len(firsts) + 1), side="left")])
 
 
 def _runs(facts: list[_KernelFacts], is_brief: Callable[[int, int], bool]) -> Iterator[tuple[list[int], int]]:

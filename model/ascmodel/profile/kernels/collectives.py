@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ascmodel.profile.columns import passing
+from ascmodel.profile.columns import filled, passing
 
 _CARRIER = "AivKernel"
 _ROUNDING_NS = 1000
@@ -41,7 +41,7 @@ def with_primaries(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(communication=_is_communication(rows))
     primaries = _duplicates(rows) | _ai_cpu_carriers(rows)
     if not primaries:
-        return rows.with_columns(primary=pl.lit(None, pl.UInt32))
+        return rows.with_columns(primary=filled(None, rows.height))
     primary = pl.col("position").replace_strict(primaries, default=None, return_dtype=pl.UInt32)
     return rows.with_columns(primary=primary).with_columns(pl.col("communication") | pl.col("primary").is_not_null())
 
@@ -63,8 +63,9 @@ def _ai_cpu_carriers(rows: pl.DataFrame) -> dict[int, int]:
 
 
 def _duplicates(rows: pl.DataFrame) -> dict[int, int]:
-    table = rows.rename({"position": "row"}).select("communication", *_CommunicationRow._fields)
-    table = table.filter("communication").drop("communication")
+    table = rows.select(pl.col("position").alias("row"), *_CommunicationRow._fields[1:])[
+        rows["communication"].arg_true()
+    ]
     primaries: dict[int, int] = {}
     for step in table.partition_by("step") if table["stream"].count() or (table["op"] == _CARRIER).any() else ():
         members = [_CommunicationRow(*values) for values in step.iter_rows()]

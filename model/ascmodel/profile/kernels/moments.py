@@ -6,7 +6,7 @@ A moment in which no kernel runs is idle, and goes to the kernel that the device
 
 import polars as pl
 
-from ascmodel.profile.columns import indices, passing
+from ascmodel.profile.columns import filled, following, indices, passing, previous
 from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.time_split import TimeSplit
 
@@ -21,30 +21,30 @@ def kernel_gaps(table: pl.DataFrame) -> pl.DataFrame | None:
     order = None if rows["start"].is_sorted() else rows.select(pl.arg_sort_by("start", maintain_order=True))["start"]
     start, duration, launched = rows if order is None else rows[order]
     end = start + duration
-    reached = end.cum_max().shift(fill_value=start[0])
+    reached = previous(end.cum_max(), start[0])
     gaps = pl.DataFrame(
         {
-            "idle": (start - reached).clip(0),
+            "idle": (start - reached).set(start < reached, 0),
             "is_hosts": (launched > reached).fill_null(False),
-            "overlaps": (start < reached) | (end > start.shift(-1)).fill_null(False),
+            "overlaps": (start < reached) | (end > following(start, end[-1])),
         }
     )
-    follows = ~(gaps["overlaps"] | gaps["overlaps"].shift(fill_value=True))
+    follows = ~(gaps["overlaps"] | previous(gaps["overlaps"], True))
     if order is None:
         return gaps.with_columns(follows=follows)
-    gaps = gaps.with_columns(follows=follows & (order == order.shift() + 1))
+    gaps = gaps.with_columns(follows=follows & (order == previous(order) + 1))
     return gaps[indices(len(order)).scatter(order, indices(len(order)))]
 
 
 def kernel_splits(table: pl.DataFrame, gaps: pl.DataFrame) -> pl.DataFrame:
     """For each kernel, a column for each field of `TimeSplit`."""
     talks, idle = table["communication"], gaps["idle"].cast(pl.Float64)
-    own, nothing = table["duration"].cast(pl.Float64), pl.zeros(table.height, eager=True)
+    own, nothing = table["duration"].cast(pl.Float64), filled(0, table.height, pl.Float64)
     hidden = nothing.clone()
     if len(crowd := gaps["overlaps"].arg_true()):
         shares = _shares(*table.select("start", "duration", "communication")[crowd])
-        own.scatter(crowd, shares["communication"].zip_with(talks.gather(crowd), shares["compute"]))
-        hidden.scatter(crowd, shares["overlapped"] * talks.gather(crowd))
+        own.scatter(crowd, shares["communication"].zip_with(talks[crowd], shares["compute"]))
+        hidden.scatter(crowd, shares["overlapped"] * talks[crowd])
 
     def only(times: pl.Series, is_kept: pl.Series) -> pl.Series:
         return times.zip_with(is_kept, nothing) if is_kept.any() else nothing

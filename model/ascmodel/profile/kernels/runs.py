@@ -3,12 +3,12 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Self, overload
 
 import polars as pl
 
-from ascmodel.profile.columns import indices, numbered, packed
+from ascmodel.profile.columns import following, indices, integers, numbered, packed, previous, running_total
 
 
 class Runs(Sequence[list[int]]):
@@ -19,15 +19,17 @@ class Runs(Sequence[list[int]]):
 
     @classmethod
     def of(cls, runs: Sequence[Sequence[int]]) -> Self:
-        lengths = pl.Series(list(map(len, runs)), dtype=pl.UInt32)
-        firsts = pl.Series([run.start if isinstance(run, range) else None for run in runs], dtype=pl.UInt32)
-        starts = firsts.fill_null(0)
-        ranges = pl.int_ranges(starts, starts + lengths, dtype=pl.UInt32, eager=True)
-        result = cls(ranges.explode(empty_as_null=False), running_total(lengths))
-        if listed := list(chain.from_iterable(run for run in runs if not isinstance(run, range))):
-            result.kernels.scatter(
-                firsts.is_null().gather(result.numbers).arg_true(), pl.Series(listed, dtype=pl.UInt32)
-            )
+        lengths = integers(list(map(len, runs)))
+        bounds = integers(list(accumulate(map(len, runs), initial=0)))
+        listed = integers(list(chain.from_iterable(run for run in runs if not isinstance(run, range))))
+        if len(listed) == bounds[-1]:
+            return cls(listed, bounds)
+        firsts = integers([run.start if isinstance(run, range) else None for run in runs])
+        starts = firsts.fill_null(0) if firsts.has_nulls() else firsts
+        ranges = pl.int_ranges(starts, starts + lengths, dtype=pl.UInt32)
+        result = cls(pl.select(ranges.explode(empty_as_null=False)).to_series(), bounds)
+        if len(listed):
+            result.kernels.scatter(firsts.is_null()[result.numbers].arg_true(), listed)
         return result
 
     @classmethod
@@ -60,7 +62,7 @@ class Runs(Sequence[list[int]]):
 
     @property
     def lengths(self) -> pl.Series:
-        return self.bounds.diff(null_behavior="drop").cast(pl.UInt32)
+        return self.bounds[1:] - self.bounds[:-1]
 
     @cached_property
     def numbers(self) -> pl.Series:
@@ -70,11 +72,11 @@ class Runs(Sequence[list[int]]):
     @cached_property
     def offsets(self) -> pl.Series:
         """For each kernel, its place in its run."""
-        return indices(len(self.kernels)) - self.bounds.gather(self.numbers)
+        return indices(len(self.kernels)) - self.bounds[self.numbers]
 
     def totals(self, values: pl.Series) -> pl.Series:
         """The sum in each run, of a value for each kernel."""
-        reached = running_total(values).gather(self.bounds)
+        reached = running_total(values)[self.bounds]
         return reached[1:] - reached[:-1]
 
     def maxima(self, values: pl.Series) -> pl.Series:
@@ -88,14 +90,14 @@ class Runs(Sequence[list[int]]):
         A kernel that `stands_apart` begins a stretch.
         """
         kernels = self.kernels
-        begins = kernels.ne_missing(kernels.shift() + 1)
-        begins = begins if stands_apart is None else begins | stands_apart.gather(kernels)
+        begins = kernels != previous(kernels, 0) + 1
+        begins = begins if stands_apart is None else begins | stands_apart[kernels]
         places = begins.scatter(self.bounds.filter(self.bounds < len(kernels)), True).arg_true()
-        firsts, lasts = kernels.gather(places), kernels.gather(places.shift(-1, fill_value=len(kernels)) - 1)
+        firsts, lasts = kernels[places], kernels[following(places, len(kernels)) - 1]
         return Runs(firsts, places.search_sorted(self.bounds, side="left")), firsts, lasts
 
     def keeping(self, is_kept: pl.Series) -> "Runs":
-        return Runs(self.kernels.filter(is_kept), running_total(is_kept).gather(self.bounds))
+        return Runs(self.kernels.filter(is_kept), running_total(is_kept)[self.bounds])
 
     @classmethod
     def joined(cls, many: Sequence["Runs"]) -> Self:
@@ -110,12 +112,6 @@ class Runs(Sequence[list[int]]):
     def spread(self, looks: pl.Series, examples: Iterable[Iterable[int | None]]) -> pl.Series:
         """A value for each kernel, from those of the first run of each look. So work is done once for each look."""
         firsts, numbers = numbered(looks)
-        starts = running_total(self.lengths.gather(firsts)).gather(numbers)
-        values = pl.Series(list(chain.from_iterable(examples)), dtype=pl.UInt32)
-        return values.gather(starts.gather(self.numbers) + self.offsets)
-
-
-def running_total(values: pl.Series) -> pl.Series:
-    """Of the values before each place, and then of all."""
-    totals = values.cum_sum()
-    return pl.concat([pl.Series([0], dtype=totals.dtype), totals])
+        starts = running_total(self.lengths[firsts])[numbers]
+        values = integers(list(chain.from_iterable(examples)))
+        return values[starts[self.numbers] + self.offsets]

@@ -7,10 +7,9 @@ from itertools import repeat, zip_longest
 import polars as pl
 
 from ascmodel.i18n import tr
-from ascmodel.profile.columns import Coded, distinct_texts, indices, mapped, packed
+from ascmodel.profile.columns import Coded, distinct_texts, indices, integers, mapped, packed, running_total
 from ascmodel.profile.kernels.kinds import named_kind, stated_kind
 from ascmodel.profile.kernels.moments import kernel_gaps, kernel_splits
-from ascmodel.profile.kernels.runs import running_total
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.units import natural
 
@@ -56,7 +55,7 @@ class ProfileStep:
         """For each number, the split of the stretches of consecutive kernels that have it."""
         if self.splits is None:
             return {}
-        times = {total.name: total.gather(lasts + 1) - total.gather(firsts) for total in self._split_totals}
+        times = {total.name: total[lasts + 1] - total[firsts] for total in self._split_totals}
         rows = pl.DataFrame({"number": numbers, **times}).group_by("number").sum()
         columns = (rows[name].to_list() if name in times else repeat(0) for name in TimeSplit._fields)
         return dict(zip(rows["number"].to_list(), map(TimeSplit, *columns), strict=False))
@@ -64,7 +63,7 @@ class ProfileStep:
     def split_of(self, kernels: Sequence[int] | None = None) -> TimeSplit | None:
         if self.splits is None:
             return None
-        rows = self.splits if kernels is None else self.splits[pl.Series(list(kernels), dtype=pl.UInt32)]
+        rows = self.splits if kernels is None else self.splits[integers(kernels)]
         return TimeSplit(*(round(column.sum()) for column in rows))
 
     @property
@@ -72,18 +71,13 @@ class ProfileStep:
         return 2 * self.table["launched"].count() > len(self)
 
     @cached_property
-    def ops(self) -> Coded[str]:
+    def ops(self) -> Coded:
         """perf-breakdown's normalised names."""
-        return Coded(self.table["op"], "")
+        return Coded(self.table["op"])
 
     @cached_property
-    def kinds(self) -> Coded[str]:
-        return Coded(self.table["kind"], "")
-
-    @cached_property
-    def streams(self) -> Coded[str]:
-        """Empty for a kernel that names none."""
-        return Coded(self.table["stream"], "")
+    def kinds(self) -> Coded:
+        return Coded(self.table["kind"])
 
     @cached_property
     def lanes(self) -> tuple[list[str], pl.Series]:
@@ -101,18 +95,14 @@ class ProfileStep:
     @cached_property
     def primaries(self) -> dict[int, int]:
         """For each kernel that repeats a collective, the kernel that stands for it."""
-        primaries = self.table["duplicate_of"]
+        if not (primaries := self.table["duplicate_of"]).count():
+            return {}
         return dict(zip(primaries.is_not_null().arg_true().to_list(), primaries.drop_nulls().to_list(), strict=True))
 
     @cached_property
-    def hashes(self) -> pl.Series:
+    def signatures(self) -> pl.Series:
         """Equal for kernels of the same type and shapes, also in another capture."""
-        return self.table.select("kind", "inputs", "outputs").hash_rows()
-
-    @cached_property
-    def signatures(self) -> Coded[int]:
-        """`hashes`, to be read one at a time."""
-        return Coded(self.hashes, 0)
+        return self.table["kind", "inputs", "outputs"].hash_rows()
 
     @cached_property
     def in_time_order(self) -> pl.Series:
@@ -120,7 +110,7 @@ class ProfileStep:
         kernels = indices(len(self)).filter(self.table["duplicate_of"].is_null())
         if self.table["start"].has_nulls() or self.table["start"].is_sorted():
             return kernels
-        rows = pl.DataFrame({"kernel": kernels, "start": self.table["start"].gather(kernels)})
+        rows = pl.DataFrame({"kernel": kernels, "start": self.table["start"][kernels]})
         return rows.sort("start", maintain_order=True)["kernel"]
 
     @cached_property

@@ -12,6 +12,7 @@ import polars as pl
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
+from ascmodel.profile.columns import filled, flags, integers
 from ascmodel.profile.config import (
     Address,
     Instance,
@@ -98,13 +99,13 @@ class Breakdown:
     @cached_property
     def owners(self) -> pl.Series:
         """For each kernel, the position in `parts` of the innermost part that holds it."""
-        owners = pl.zeros(len(self.step), pl.UInt32, eager=True)
+        owners = filled(0, len(self.step))
         for position, part in enumerate(self.parts):
             owners.scatter(part.runs.kernels, position)
         return owners
 
     def owners_of(self, kernels: Sequence[int]) -> set[int]:
-        return set(self.owners.gather(pl.Series(kernels, dtype=pl.UInt32)).unique())
+        return set(self.owners[integers(kernels)].unique())
 
     def address_of(self, part: Part) -> Address:
         """Where this config holds a part that may come from an earlier one. Positions shift with every edit."""
@@ -127,7 +128,7 @@ class Breakdown:
         roots.sort(key=lambda root: min(root.runs[0][:1] if root.runs else (), default=len(self.step)))
         roots += self._leftovers(tr("(excluded)"), PartKind.EXCLUDED, view.excluded_profiler_ops)
         roots += self._leftovers(tr("(unmapped)"), PartKind.UNMAPPED, view.unmapped_ops)
-        is_unowned = pl.repeat(True, len(self.step), eager=True)
+        is_unowned = filled(True, len(self.step), pl.Boolean)
         for root in roots:
             is_unowned.scatter(root.runs.kernels, False)
         return roots + self._leftovers(
@@ -154,28 +155,27 @@ class Breakdown:
         self.matches[key] = runs, models
         name = (placed and placed.node.name) or key or tr("(layers)")
         root = Part(name, name, PartKind.LAYER, runs, [str(instance.instance_id) for instance in instances], placed)
-        _add_children(root, models)
+        self._add_children(root, models.fill_null(self._count) if models.has_nulls() else models)
         return root
 
     def _stage(self, placed: PlacedNode, section: PartKind) -> Part:
-        runs = _split(pl.Series(self._distinct(placed.node.claims()), dtype=pl.UInt32), len(placed.node.repeats))
+        runs = _split(integers(self._distinct(placed.node.claims())), len(placed.node.repeats))
         name = placed.node.name or str(placed.address[-1])
         labels = [f"{name}.{number}" for number in range(len(runs))]
         root = Part(name, name, section, runs, labels, placed)
-        _add_children(root, runs.kernels)
+        self._add_children(root, runs.kernels)
         return root
 
-
-def _add_children(parent: Part, models: pl.Series) -> None:
-    """`models` has, for each kernel of the parent, the one that the config names in its place."""
-    for placed in parent.placed.children() if parent.placed else ():
-        listed = pl.Series([kernel for kernel in placed.node.claims() if 0 <= kernel < 2**32], dtype=pl.UInt32)
-        is_own = models.is_in(listed.implode()).fill_null(False)
-        name, runs = placed.node.name or "?", parent.runs.keeping(is_own)
-        child = Part(name, f"{parent.path}/{name}", parent.section, runs, parent.labels, placed, depth=parent.depth + 1)
-        parent.children.append(child)
-        if placed.node.children:
-            _add_children(child, models.filter(is_own))
+    def _add_children(self, parent: Part, models: pl.Series) -> None:
+        """`models` has the kernel that the config names in place of each of the parent, or one past the last."""
+        for placed in parent.placed.children() if parent.placed else ():
+            is_own = flags(self._count + 1, integers(self.step.existing(placed.node.claims())))[models]
+            name, runs = placed.node.name or "?", parent.runs.keeping(is_own)
+            path = f"{parent.path}/{name}"
+            parent.children.append(
+                Part(name, path, parent.section, runs, parent.labels, placed, depth=parent.depth + 1)
+            )
+            self._add_children(parent.children[-1], models.filter(is_own))
 
 
 def _split(kernels: pl.Series, count: int) -> Runs:
@@ -184,8 +184,8 @@ def _split(kernels: pl.Series, count: int) -> Runs:
     if count > 1:
         widths = kernels[1:] - kernels[:-1]
         gaps = (widths > 1).arg_true()
-        widest = sorted(zip((-widths.gather(gaps).cast(pl.Int64)).to_list(), (gaps + 1).to_list(), strict=True))
+        widest = sorted(zip((widths[gaps].cast(pl.Int64) * -1).to_list(), (gaps + 1).to_list(), strict=True))
         cuts = sorted(at for _, at in widest[: count - 1])
         if len(gaps) < count - 1 and len(kernels) and len(kernels) % count == 0:
             cuts = list(range(0, len(kernels), len(kernels) // count))[1:]
-    return Runs(kernels, pl.Series([0, *cuts, len(kernels)], dtype=pl.UInt32))
+    return Runs(kernels, integers([0, *cuts, len(kernels)]))

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import polars as pl
 
+from ascmodel.profile.columns import integers
 from ascmodel.profile.kernels.kinds import family
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
@@ -18,11 +19,16 @@ def role(kind: str) -> str:
     return name if (name := family(kind)) in _INTERCHANGEABLE else kind
 
 
+def _look(step: ProfileStep, kernels: Sequence[int]) -> tuple[tuple[int, ...], tuple[str | None, ...]]:
+    """The signatures and the streams."""
+    places = integers(kernels)
+    return tuple(step.signatures[places].to_list()), tuple(step.table["stream"][places].to_list())
+
+
 class _Unpaired:
     def __init__(self, step: ProfileStep, kernels: Sequence[int]) -> None:
         self.kinds = step.kinds.of(kernels)
-        self.signatures = step.signatures.of(kernels)
-        self.streams = step.streams.of(kernels)
+        self.signatures, self.streams = _look(step, kernels)
         self.open = dict.fromkeys(range(len(kernels)))
         contents: dict[str | None, list[str]] = {}
         for stream, kind in zip(self.streams, self.kinds, strict=True):
@@ -102,13 +108,13 @@ class Matcher:
     def of_all(self, runs: Runs, itself: int) -> pl.Series:
         """For each kernel of the runs, the representative's. That is run number `itself`."""
         step, kernels = self._step, runs.kernels
-        shapes = step.hashes.gather(kernels)
+        shapes = step.signatures[kernels]
         # Shapes that the representative lacks pair with nothing, whatever they are.
-        shapes = shapes * shapes.is_in(step.hashes.gather(list(self.model)).implode())
-        columns = [shapes, *(step.table[name].to_physical().gather(kernels) for name in ("kind", "stream"))]
+        shapes = shapes * shapes.is_in(step.signatures[integers(self.model)].implode())
+        columns = [shapes, *(step.table[name][kernels].to_physical() for name in ("kind", "stream"))]
         if step.primaries:
-            first = kernels.gather(runs.bounds.gather(runs.numbers))
-            columns += [kernels - first, step.table["duplicate_of"].gather(kernels) - first]
+            first = kernels[runs.bounds[runs.numbers]]
+            columns += [kernels - first, step.table["duplicate_of"][kernels] - first]
         looks = runs.looks(*columns).scatter(itself, 1)
         examples = ((number, runs[number]) for number in looks.arg_unique())
         return runs.spread(
@@ -118,7 +124,7 @@ class Matcher:
     def counterparts(self, run: Sequence[int]) -> dict[int, int | None]:
         """For each kernel of the run, the representative's. A fragment goes with its collective."""
         step, kernels = self._step, self._counted(run)
-        look = step.signatures.codes_of(kernels).tobytes(), step.streams.codes_of(kernels).tobytes()
+        look = _look(step, kernels)
         if look not in self._known:
             pairs = pair_positions(step, kernels, step, self.model)
             self._known[look] = [self.model[pairs[at]] if at in pairs else None for at in range(len(kernels))]

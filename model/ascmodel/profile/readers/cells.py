@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from ascmodel.i18n import mark, tr
+from ascmodel.profile.columns import filled
 from ascmodel.profile.readers.log import FileFindings
 
 MAX_ROWS = 10_000_000
@@ -53,13 +54,14 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
 def completed(rows: pl.DataFrame, types: Mapping[str, type[pl.DataType]]) -> pl.DataFrame:
     """With nulls for the columns that it lacks."""
     lacking = types.keys() - rows.columns
-    return rows.hstack([pl.Series(name, dtype=types[name]).clear(rows.height) for name in sorted(lacking)])
+    return rows.hstack([filled(None, rows.height, types[name]).alias(name) for name in sorted(lacking)])
 
 
 def _nanoseconds(cell: pl.Series, cells: pl.DataFrame, log: FileFindings) -> pl.Series:
     values = cell.cast(MICROSECONDS, strict=False).to_physical().cast(pl.Int64, strict=False)
-    highest = _LONGEST_NS[name := cell.name]
-    unreadable = ((values < (0 if name == "duration" else -highest)) | (values > highest)).fill_null(True)
+    name, highest = cell.name, _LONGEST_NS[cell.name]
+    unreadable = (values < (0 if name == "duration" else -highest)) | (values > highest)
+    unreadable = unreadable.fill_null(True) if values.has_nulls() else unreadable
     if "garbled" in cells:
         values, unreadable = values.set(cells["garbled"], None), unreadable & ~cells["garbled"]
     if not unreadable.any():

@@ -43,7 +43,7 @@ def part_colours(breakdown: Breakdown) -> list[str]:
 
 
 def _only_communicates(breakdown: Breakdown, part: Part) -> bool:
-    talks = breakdown.step.table["communication"].gather(part.runs.kernels)
+    talks = breakdown.step.table["communication"][part.runs.kernels]
     return talks.any() and talks.all()
 
 

@@ -32,5 +32,5 @@ def single_layers(breakdown: Breakdown) -> list[SingleLayer]:
     instances = ((root, number) for root in roots for number in range(len(root.runs)))
     layers = [SingleLayer(root, number, lengths[at], splits.get(at)) for at, (root, number) in enumerate(instances)]
     filled = (runs.lengths > 0).arg_true()
-    order = sorted(zip(runs.kernels.gather(runs.bounds.gather(filled)).to_list(), filled.to_list(), strict=True))
+    order = sorted(zip(runs.kernels[runs.bounds[filled]].to_list(), filled.to_list(), strict=True))
     return [layers[at] for _, at in order]

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark
-from ascmodel.profile.kernels.runs import Runs, running_total
+from ascmodel.profile.columns import filled, indices, integers, running_total
+from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
 from ascmodel.profile.time_split import TimeSplit, summed
@@ -89,7 +90,7 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
     """For each run the fields of `Times`, the bubble, and the extent: the wall time without the kernels of others."""
     table, gaps = step.table, step.gaps
     starts, ends = table["start"], table["start"] + table["duration"]
-    overlaps = pl.repeat(True, len(step), eager=True) if gaps is None else gaps["overlaps"]
+    overlaps = filled(True, len(step), pl.Boolean) if gaps is None else gaps["overlaps"]
     # Kernels that simply follow each other make one piece, whose sums are differences of running totals.
     pieces, firsts, lasts = runs.pieces(overlaps if gaps is None else ~gaps["follows"])
 
@@ -97,28 +98,26 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
         if values.has_nulls():
             return total(values.fill_null(0)).set(total(values.is_null()) > 0, None)
         reached = running_total(values)
-        return pieces.totals(reached.gather(lasts + 1) - reached.gather(firsts))
+        return pieces.totals(reached[lasts + 1] - reached[firsts])
 
     def counted(values: pl.Series) -> pl.Series:
         return values.set(table["duplicate_of"].is_not_null(), 0) if step.primaries else values
 
-    rows = pl.DataFrame(
-        {"run": pieces.numbers, "start": starts.gather(firsts), "end": ends.gather(lasts), "first": firsts}
-    )
+    rows = pl.DataFrame({"run": pieces.numbers, "start": starts[firsts], "end": ends[lasts], "first": firsts})
     if not starts.is_sorted():
         rows = rows.sort("run", "start", maintain_order=True)
     start, end = pl.col("start"), pl.col("end")
     # In a run, only kernels that overlap some other can hide each other, or end after a later one.
-    crowd = rows.filter(overlaps.gather(rows["first"])).with_columns(reached=end.cum_max().shift().over("run"))
+    crowd = rows.filter(overlaps[rows["first"]]).with_columns(reached=end.cum_max().shift().over("run"))
     hidden = (pl.col("reached").clip(upper_bound=end) - start).clip(0)
     crowd = crowd.group_by("run").agg(hidden=hidden.sum(), end=end.max())
     lengths = runs.lengths
-    is_empty, nothing = lengths == 0, pl.zeros(len(runs), pl.Int64, eager=True)
+    is_empty, nothing = lengths == 0, filled(0, len(runs), pl.Int64)
     earliest, latest = (rows[at.set(is_empty, None)] for at in (pieces.bounds[:-1], pieces.bounds[1:] - 1))
-    idle = pl.Series(dtype=pl.Int64).clear(len(step)) if gaps is None else gaps["idle"]
+    idle = filled(None, len(step), pl.Int64) if gaps is None else gaps["idle"]
     durations = total(table["duration"].set(starts.is_null(), None) if starts.has_nulls() else table["duration"])
     wall = (
-        pl.max_horizontal(latest["end"], nothing.clear(len(runs)).scatter(crowd["run"], crowd["end"]))
+        pl.max_horizontal(latest["end"], filled(None, len(runs), pl.Int64).scatter(crowd["run"], crowd["end"]))
         - earliest["start"]
     )
     times = pl.select(
@@ -127,7 +126,7 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
         busy=durations - nothing.scatter(crowd["run"], crowd["hidden"]),
         kernel_sum=total(counted(table["duration"])) if step.primaries or gaps is None else durations,
         total_cost=total(counted(table["duration"] + table["wait"])),
-        bubble=total(idle) - idle.gather(earliest["first"]).fill_null(0),
+        bubble=total(idle) - idle[earliest["first"]].fill_null(0),
     )
     return times.with_columns(
         extent=pl.when(~is_empty).then(pl.coalesce(pl.col("busy") + pl.col("bubble"), "kernel_sum"))
@@ -137,7 +136,7 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
 def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
     step, parts, splits = breakdown.step, breakdown.parts, _splits(breakdown)
-    many = [Runs.of([range(len(step))]), *(part.runs for part in parts)]
+    many = [Runs(indices(len(step)), integers([0, len(step)])), *(part.runs for part in parts)]
     places = Runs.of([range(len(runs)) for runs in many])
     instances = _time_instances(step, Runs.joined(many)).with_columns(part=places.numbers, number=places.kernels)
     # An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond.
