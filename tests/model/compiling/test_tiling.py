@@ -36,6 +36,16 @@ def loaded_for_later():
     return finish(builder.max("top", "s", [0]).add("a", "top", "lw").mul("b", "a", "lv"), "b", "e")
 
 
+def stored_in_a_second_loop():
+    builder = start(8, 48, 1).max("idle", "lx", [2]).sum("s", "idle", [0])
+    return finish(builder.abs("a", "s"), "a", "idle")
+
+
+def scaled_after_workspace():
+    builder = start(4, 8, 48).sum("s", "lx", [2]).store("keep", "s").workspace("ws", "keep").load("back", "ws")
+    return finish(builder.scalar("k", 2).mul("m", "back", "k"), "m")
+
+
 def sum_of_permuted():
     builder = other(start(64, 4, 1, 6), axes=[2, 3, 0, 1]).transpose("t", "lw", [2, 3, 0, 1])
     return finish(builder.sum("s", "t", [3]), "s")
@@ -62,6 +72,8 @@ def joined_twice(length):
 FAILING = {
     "a second reduction outside its loop": ("compile-row-order", BOTH, lambda: summed_twice([0, 2], 8, 6, 48)),
     "a queue that is opened before its loop": ("compile-row-order", V1, loaded_for_later),
+    "an output in a second loop": ("compile-row-order", BOTH, stored_in_a_second_loop),
+    "a scalar after a workspace": ("compile-workspace", BOTH, scaled_after_workspace),
     "a second mean of nothing": ("compile-split-row", BOTH, lambda: summed_twice([0], 8, 48, again="Mean")),
     "a transposed row": ("compile-split-row", BOTH, lambda: max_of_transposed("n", 32, 48)),
     "a transposed mean with another input": (

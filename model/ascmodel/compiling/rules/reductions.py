@@ -7,6 +7,7 @@ from ascmodel.compiling.flow import (
     ELEMENTWISE,
     LOAD,
     REDUCE,
+    SCALAR,
     SOFTMAX,
     STORE,
     WORKSPACE,
@@ -48,10 +49,15 @@ def workspace_after_reduction(plan: SchedulerPlan) -> Iterator[Obstacle]:
         later = set(flow.after(flow.reductions))
         for key in later.intersection(flow.of(WORKSPACE)):
             beside = (source for op in flow.after([key]) for source in flow.producers(op) if source not in later)
-            if not set(flow.before(beside)).isdisjoint(flow.of(LOAD)):
-                cause = tr("A Workspace does not cut a graph, so another Load lands in the reduction's last phase.")
+            kinds = {flow[source].kind for source in flow.before(beside)}
+            if LOAD in kinds or (SCALAR in kinds and group in plan.cut_groups):
+                cause = tr("A Workspace does not cut a graph, so another input lands in the reduction's last phase.")
                 advice = tr("Delete the Workspace with its Store and Load, or use two graphs.")
-                yield Obstacle("compile-workspace", flow[key].origin, Effect.BROKEN, cause, advice)
+                # That phase has two axes, and a Scalar names all those of the graph.
+                failure = Effect.CRASH if len(flow.header.loops) > 2 else Effect.REFUSED
+                yield Obstacle(
+                    "compile-workspace", flow[key].origin, Effect.BROKEN if LOAD in kinds else failure, cause, advice
+                )
 
 
 def store_of_second_phase(plan: SchedulerPlan) -> Iterator[Obstacle]:

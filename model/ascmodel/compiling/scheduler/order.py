@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from math import inf
 
 from ascmodel.compiling.flow import DATA, Flow
 from ascmodel.ir.dtypes import dtype_bits
@@ -21,7 +22,8 @@ def run_times(flow: Flow, functions: Mapping[int, int]) -> dict[int, int]:
         sources[functions.get(key, key)].update(functions.get(source.node, source.node) for source in op.inputs)
     feeding = flow.before(source for key in flow.reductions for source in flow.producers(key))
     late = set(flow.after(flow.reductions) if any(len(flow.readers[key]) > 1 for key in feeding) else ())
-    ends = sorted((key for key in flow.ops if not flow.readers[key]), key=late.__contains__)
+    ends = [key for key in flow.ops if not flow.readers[key]]
+    ends.sort(key=lambda key: (key in late, index if isinstance(index := flow[key].attrs.get("index"), int) else inf))
     order = _depth_first(flow, functions, sources, ends)
     places = {key: (at, 0) for at, key in enumerate(order)}
     for key in {reader for data in flow.of(DATA) for reader in flow.readers[data]}:
