@@ -61,7 +61,9 @@ class Analysis:
             return inverse, set()
         self.rewirings += any(_wired(old) != _wired(edit.nodes[key]) for key, old in inverse.nodes.items())
         cycles = self.wiring.update(inverse.nodes)
-        return inverse, self._take_in(inverse.nodes, cycles, everything=everything)
+        is_other_kind = inverse.header and _kind(inverse.header) != _kind(self.graph.header)
+        old_nodes = {**self.graph.nodes, **inverse.nodes} if is_other_kind else inverse.nodes
+        return inverse, self._take_in(old_nodes, cycles, everything=everything)
 
     def views(self, node_id: int) -> tuple[View, ...]:
         """One for each output. The tuple is shared between nodes that look alike, so it suits as a cache key."""
@@ -164,9 +166,17 @@ class Analysis:
         else:
             orphans = (consumer for node_id in old_nodes if node_id not in nodes for consumer in consumers[node_id])
             changed = self._inference.run_from({*edited, *orphans})
-        touched = edited | changed | neighbours | self._buffers.update(old_nodes, changed | edited)
-        self._flag(touched)
-        return touched
+        moved = (
+            edited
+            | neighbours
+            | self._buffers.update(old_nodes, self.buffer_nodes() if everything else changed | edited)
+        )
+        # Any other node can only have gained a finding of its own.
+        results = self._inference.results
+        self._flag(
+            moved.union(changed & self._flagged, [k for k in changed if results[k].findings or results[k].starved])
+        )
+        return moved | changed
 
     def _flag(self, touched: set[int]) -> None:
         self._flagged -= touched
@@ -269,6 +279,11 @@ class Analysis:
         draft = self.draft() if graph is self.graph else Draft(graph)
         fix.apply(draft, node_id)
         return draft.edit(fix.title)
+
+
+def _kind(header: Header) -> object:
+    """What decides which ops and which checks a graph has."""
+    return header.engine, header.graph_type
 
 
 def _wired(node: Node | None) -> object:

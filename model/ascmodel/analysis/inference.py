@@ -109,8 +109,6 @@ class Inference:
         if only_header and old is self._memo:
             self.run_from([node_id for node_id, result in self.results.items() if result.findings])
             return
-        if old.header.engine != self.graph.header.engine:
-            self.note_edit(self.graph.nodes)
         for node_id in self.wiring.order():
             self.compute(node_id)
 

@@ -104,10 +104,9 @@ def _respell(draft: Draft, node_id: int) -> None:
 
 def _check_wiring(context: NodeContext) -> Iterator[Finding]:
     spec, sources = context.spec, context.node.inputs
-    optional = spec.family.input_is_optional or (not spec.family.is_known and spec.has_dynamic_inputs)
-    expected = max(len(sources), 0 if optional else len(spec.inputs))
-    loose = [port for port in range(expected) if port >= len(sources) or sources[port] is None]
-    if loose and not spec.family.input_is_optional:
+    least = len(spec.inputs) if spec.family.is_known or not spec.has_dynamic_inputs else 0
+    if (len(sources) < least or None in sources) and not spec.family.input_is_optional:
+        loose = [port for port in range(max(len(sources), least)) if port >= len(sources) or sources[port] is None]
         ports = ", ".join(spec.input(port).name for port in loose)
         yield Finding(
             "unconnected-input",
