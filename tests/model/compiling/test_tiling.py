@@ -74,7 +74,7 @@ FAILING = {
     "a queue that is opened before its loop": ("compile-row-order", V1, loaded_for_later),
     "an output in a second loop": ("compile-row-order", BOTH, stored_in_a_second_loop),
     "a scalar after a workspace": ("compile-workspace", BOTH, scaled_after_workspace),
-    "a second mean of nothing": ("compile-split-row", BOTH, lambda: summed_twice([0], 8, 48, again="Mean")),
+    "a second mean of nothing": ("compile-mean", BOTH, lambda: summed_twice([0], 8, 48, again="Mean")),
     "a transposed row": ("compile-split-row", BOTH, lambda: max_of_transposed("n", 32, 48)),
     "a transposed mean with another input": (
         "compile-split-row",

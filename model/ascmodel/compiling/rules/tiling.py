@@ -124,7 +124,7 @@ def mean_in_tiles(plan: SchedulerPlan) -> Iterator[Obstacle]:
             if any(flow[reader].kind is OUTPUT for reader in flow.readers[keys[-1]]) and plan.is_kept(candidate):
                 cause = tr("The compiler cannot finish a Mean in the same loop that stores a result.")
                 advice = tr("Give this op a graph of its own.")
-                yield Obstacle("compile-split-row", flow[first].origin, Effect.CRASH, cause, advice)
+                yield Obstacle("compile-mean", flow[first].origin, Effect.CRASH, cause, advice)
                 return
 
 
