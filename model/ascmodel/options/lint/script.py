@@ -7,6 +7,7 @@ from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr
 from ascmodel.options.lint.reporting import warning
 from ascmodel.options.resolution import Resolution
+from ascmodel.options.scripts.calls import UnknownValue
 from ascmodel.options.scripts.script import all_calls, calls_agree, chosen_calls, value_in
 from ascmodel.options.scripts.snippets import ENGINE_MODE
 from ascmodel.options.settings import UserScript
@@ -16,6 +17,17 @@ from ascmodel.options.spelling import listed, shown
 def place_in(script: UserScript, line: int, node: str | None = None) -> Place:
     """Of the findings that have a line, those that name a file are in the script."""
     return Place(readable(restored_path(script.path or "script")), line, node=node)
+
+
+def _why_unknown(key: str, value: UnknownValue) -> str:
+    text = shown(value.text)
+    if value.lacks_export:
+        return tr("{key} is set without “export”, so atc may not get it. Its effect is not shown.", key=key)
+    if value.is_conditional:
+        return tr("{key} is set to “{text}” only under a condition. Its effect is not shown.", key=key, text=text)
+    return tr(
+        "{key} is “{text}”, which is known only when the script runs. Its effect is not shown.", key=key, text=text
+    )
 
 
 def check_script(resolution: Resolution) -> Iterator[Finding]:
@@ -32,22 +44,9 @@ def check_script(resolution: Resolution) -> Iterator[Finding]:
             lines=listed([str(each.line) for each in calls]),
         )
         yield warning("script-calls", message, place_in(script, call.line))
-    for key, (text, line, is_conditional) in call.unknown.items():
+    for key, value in call.unknown.items():
         if value_in(settings, key) is None or call.extends(key):
-            message = (
-                tr(
-                    "{key} is set to “{text}” only under a condition. Its effect is not shown.",
-                    key=key,
-                    text=shown(text),
-                )
-                if is_conditional
-                else tr(
-                    "{key} is “{text}”, which is known only when the script runs. Its effect is not shown.",
-                    key=key,
-                    text=shown(text),
-                )
-            )
-            yield warning("script-value", message, place_in(script, line, key))
+            yield warning("script-value", _why_unknown(key, value), place_in(script, value.line, key))
     for text, line in {extra.text: extra.line for each in reversed(chosen) for extra in each.extras}.items():
         message = tr("“{text}” is known only when the script runs, and may hold more options.", text=shown(text))
         yield Finding("script-value", Severity.INFO, message, place_in(script, line))

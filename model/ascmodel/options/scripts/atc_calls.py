@@ -16,7 +16,8 @@ from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG, RESULT_FLAGS, a
 from ascmodel.options.scripts.calls import ScriptCall, TextPatch, UnknownValue, line_end_of
 from ascmodel.options.scripts.shell_commands import ShellCommand, ShellReader
 from ascmodel.options.scripts.shell_text import Chars, TextSpot, is_known, text_of, without_quotes
-from ascmodel.options.scripts.shell_words import ShellWord
+from ascmodel.options.scripts.shell_variables import ShellAssignment
+from ascmodel.options.scripts.shell_words import ShellSource, ShellWord
 
 _PROGRAM = re.compile(r"(?:.*/)?(?:py)?atc(?:\.bin)?|\$\{?(?i:(?:\w*_)?atc(?:_\w*)?)(?::?-[^}]*)?\}?")
 _AFTER_SEMICOLON = re.compile(r"(?>(?:;[ \t]*+(?:--|[^\s;&|:：=]*+[:：])[^\s;&|]*+)+)")
@@ -93,7 +94,8 @@ def read_atc_calls(script: str) -> list[AtcCall]:
     reader = _read(script)
     calls: dict[object, AtcCall] = {}
     for command, start in _atc_commands(reader):
-        identity = (command.words[start].chars[0].trail, *(word.text for word in command.words))
+        words = (*command.words, *(assignment.word for assignment in command.environment.values()))
+        identity = (command.words[start].chars[0].trail, command.statement, *(word.text for word in words))
         calls.setdefault(identity, _call(script, command, start))
     return sorted(calls.values(), key=lambda call: call.line)
 
@@ -101,9 +103,9 @@ def read_atc_calls(script: str) -> list[AtcCall]:
 def read_autofuse_variables(script: str) -> dict[str, str]:
     """As a script that does not call atc leaves them, or gives them to a command."""
     reader = _read(script)
-    environments = (*(command.environment for command in reader.commands), reader.environment)
+    environments = (*(command.environment for command in reader.commands), reader.variables.environment())
     found = {name: assignment for each in environments for name, assignment in each.items()}
-    return {name: assignment.words[0].text.partition("=")[2] for name, assignment in found.items()}
+    return {name: assignment.word.text.partition("=")[2] for name, assignment in found.items()}
 
 
 def _read(script: str) -> ShellReader:
@@ -177,22 +179,32 @@ def _call(script: str, command: ShellCommand, start: int) -> AtcCall:
             call.arguments.append(AtcArgument(flag, head, value, _line(script, head)))
         elif not is_known(head):
             call.extras.append(UnknownValue(word.text, _line_at(script, word.chars[0].trail[-1].start)))
-    for name, assignment in command.environment.items():
-        head, value = _split(assignment.words[0].chars)
+    for name, assignment in (command.environment | _given_before(command, start)).items():
+        head, value = _split(assignment.word.chars)
         if assignment.is_conditional:
             call.unknown[name] = UnknownValue(text_of(value), _line(script, head), is_conditional=True)
+        elif not assignment.is_exported:
+            call.unknown[name] = UnknownValue(text_of(value), _line(script, head), True, lacks_export=True)
         else:
             call.arguments.append(AtcArgument(name, head, value, _line(script, head)))
-            call.lost += _cut_at_semicolon(script, assignment)
+            call.lost += _cut_at_semicolon(script, assignment.word, assignment.source, assignment.end)
     for argument in call.arguments:
         if key := option_flags().get(argument.flag, argument.flag if argument.flag in VARIABLES else None):
             call.take(key, [(char.text, char.kind != "unknown") for char in argument.value], argument.line)
         elif argument.flag in (*RESULT_FLAGS, RAW_OPTIONS_FLAG):
             call.flags[argument.flag] = argument.text
-    if cut := _cut_at_semicolon(script, command):
+    if cut := _cut_at_semicolon(script, words[-1], command.source, command.end):
         call.tail = words[max(start, len(words) - (2 if words[-1].text.startswith("-") else 3))].tail
     call.lost += cut or _cut_at_line_end(script, command)
     return call
+
+
+def _given_before(command: ShellCommand, start: int) -> dict[str, ShellAssignment]:
+    """As in `env NAME=value atc`."""
+    named = {word.text.partition("=")[0]: word for word in command.words[:start] if "=" in word.text}
+    source = command.source
+    given = (name for name in named if name in VARIABLES)
+    return {name: ShellAssignment(named[name], source, len(source.text), is_exported=True) for name in given}
 
 
 def _split(chars: Chars) -> tuple[Chars, Chars]:
@@ -200,9 +212,8 @@ def _split(chars: Chars) -> tuple[Chars, Chars]:
     return chars[:cut], chars[cut:]
 
 
-def _cut_at_semicolon(script: str, command: ShellCommand) -> list[LostText]:
-    word, source = command.words[-1], command.source
-    if not (rest := _AFTER_SEMICOLON.match(source.text, command.end)):
+def _cut_at_semicolon(script: str, word: ShellWord, source: ShellSource, word_end: int) -> list[LostText]:
+    if not (rest := _AFTER_SEMICOLON.match(source.text, word_end)):
         return []
 
     def write(start: int, end: int, text: str) -> TextPatch:
@@ -210,7 +221,7 @@ def _cut_at_semicolon(script: str, command: ShellCommand) -> list[LostText]:
         return TextPatch(first.start, last.end, first.spell(text))
 
     value = _split(word.chars)[1] or word.chars
-    start = command.end - len(text_of(value))
+    start = word_end - len(text_of(value))
     written = source.text[max(start, 0) : rest.end()]
     if is_known(value) and written.startswith(text_of(value)) and not re.search(r"""["'\\`%]""", written):
         repair = [write(start, rest.end(), '"' + re.sub(r";\s+", ";", written) + '"')]

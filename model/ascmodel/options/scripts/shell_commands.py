@@ -1,23 +1,32 @@
-"""The commands of a shell script, with plain assignments followed. What a branch or a loop changes is unknown."""
+"""A shell script's commands, with assignments and calls followed. What a branch or a loop changes is unknown."""
 
 import re
-from collections import ChainMap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ascmodel.options.engine.autofuse import VARIABLES
-from ascmodel.options.scripts.shell_text import Chars, ShellChar, TextSpot, text_of, without_quotes
-from ascmodel.options.scripts.shell_words import ShellSource, ShellWord, WordReader, split_words, with_breaks
+from ascmodel.options.scripts.shell_assignments import AssignmentReader, OpenCall
+from ascmodel.options.scripts.shell_builtins import forget_assigned, run_builtin, run_unseen
+from ascmodel.options.scripts.shell_text import Chars, ShellChar, TextSpot, is_known, without_quotes
+from ascmodel.options.scripts.shell_variables import Changes, ShellAssignment, ShellVariable
+from ascmodel.options.scripts.shell_words import (
+    ARGUMENTS,
+    ShellSource,
+    ShellWord,
+    as_array,
+    split_words,
+    with_breaks,
+)
 
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
-_CLAUSES = ("elif_clause", "else_clause", "case_item")
-_SUBSHELLS = ("subshell", "pipeline", "command_substitution", "process_substitution")
+_SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
+_ARITHMETIC = ("arithmetic_expansion", "subscript", "postfix_expression")
 _PRINTERS = ("echo", "printf", "which", "whereis", "type", "man", "grep", "sed")
-_SETTERS = ("read", "getopts", "mapfile", "readarray", "let")
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|z)?sh")
-_STARTS_WITH_ATC = re.compile(r"\s*(?:\S*/)?(?:py)?atc(?:\.bin)?\s+-")
 
 
 class ShellCommand(NamedTuple):
@@ -25,30 +34,28 @@ class ShellCommand(NamedTuple):
     source: ShellSource
     end: int
     """Where in the source its last word ends."""
-    environment: "dict[str, ShellCommand]"
-    """The assignment in force for each autofuse variable, as a command of the one word NAME=value."""
+    environment: dict[str, ShellAssignment]
+    """The assignment in force for each autofuse variable."""
     statement: int
     """Where in the script the outermost statement around it starts."""
-    is_conditional: bool = False
-    """For an assignment in `environment`: it may not have run."""
     is_only_split: bool = False
     """It is held in a variable that will be cut at blanks, where quotes and semicolons mean nothing."""
 
 
-class ShellReader:
+class ShellReader(AssignmentReader):
     def __init__(self, script: str) -> None:
+        super().__init__()
         self.commands: list[ShellCommand] = []
         self.held: list[ShellCommand] = []
         """atc commands that are assigned to a variable. Another script may be the one that runs them."""
-        self.environment: dict[str, ShellCommand] = {}
         self.errors: list[Node] = []
         """Where the parser gave up."""
         self._evaluated = set(re.findall(r"""(?:\beval|sh -c)\s+["']?\$\{?(\w+)""", script))
-        self._words = WordReader(lambda node, source: self._perhaps(source, node.named_children))
-        self._words.variables = self._variables = ChainMap[str, Chars | None]()
-        self._functions: dict[str, tuple[Node, ShellSource]] = {}
+        self._functions: dict[str, list[tuple[Node, ShellSource]]] = {}
+        """Several definitions, if branches decide which one holds."""
+        self._set_by_functions: set[str] = set()
         self._called: set[str] = set()
-        self._running: set[str] = set()
+        self._is_rehearsal = False
         self._statement = 0
         self.source = ShellSource.of_script(script)
         root = self.source.parse()
@@ -59,92 +66,108 @@ class ShellReader:
             self._run(statement, self.source)
         for name in [name for name in self._functions if name not in self._called]:
             if name not in self._called:
-                self._statement = self._functions[name][0].start_byte
-                self._call(name)
+                self._statement = self._functions[name][0][0].start_byte
+                self._perhaps(partial(self._call, name, None))
 
     def _run(self, node: Node, source: ShellSource) -> None:
         self._words.spend(1)
+        if node.next_sibling and node.next_sibling.type == "&":
+            self.variables.apart(partial(self._run_here, node, source))
+        else:
+            self._run_here(node, source)
+
+    def _run_here(self, node: Node, source: ShellSource) -> None:
         children = node.named_children
         if node.type == "variable_assignment":
-            self._assign(node, source)
+            self._assign(node, source, self._value(node, source))
+        elif node.type == "declaration_command":
+            self._declare(node, source)
         elif node.type == "command":
             self._command(node, source)
-        elif node.type == "function_definition":
-            self._functions[_text(children[0], source)] = node, source
         elif node.type == "unset_command":
-            self._forget(_text(child, source) for child in children)
+            run_builtin(self.variables, [source.word_at(node.children[0]), *self._words.words(children, source)])
+        elif node.type == "function_definition":
+            self._define(node, source)
         elif node.type == "list":
-            first, *rest = _chain(node)
-            self._run(first, source)
-            self._perhaps(source, rest)
-        elif node.type in ("if_statement", "case_statement"):
-            clauses = [[child] for child in children if child.type in _CLAUSES]
-            self._perhaps(source, [child for child in children if child.type not in _CLAUSES], *clauses)
-        elif node.type in _LOOPS:
-            self._forget(_text(name, source) for name in _assigned_names(node))
-            self._perhaps(source, children)
-        elif node.type in _SUBSHELLS:
-            self._perhaps(source, children)
-        else:
+            self._list(node, source)
+        elif node.type == "if_statement":
+            self._if([node, *(child for child in children if child.type in ("elif_clause", "else_clause"))], source)
+        elif node.type == "case_statement" and not any(item.child_by_field_name("fallthrough") for item in children):
+            self._perhaps(*(partial(self._run, child, source) for child in children))
+        elif node.type == "case_statement":
             for child in children:
-                self._run(child, source)
+                self._perhaps(partial(self._run, child, source))
+        elif node.type in _LOOPS:
+            self._repeat(node, source)
+        elif node.type in _SUBSHELLS:
+            self.variables.apart(partial(self._run_all, children, source))
+        elif node.type == "pipeline":
+            for child in children[:-1]:
+                self.variables.apart(partial(self._run, child, source))
+            self._perhaps(partial(self._run_all, children[-1:], source))  # some shells run the last part themselves
+        elif node.type == "heredoc_redirect":
+            self._perhaps(partial(self._run_all, children, source))  # it holds the rest of its line
+        else:
+            self._run_all(children, source)
+            if node.type in _ARITHMETIC or source.text.startswith("((", node.start_byte):
+                forget_assigned(self.variables, source.text_at(node))
+            elif node.type == "expansion" and (default := re.match(r"\s*\$\{(\w+):?=", source.text_at(node))):
+                self.variables.forget([default[1]])
 
-    def _perhaps(self, source: ShellSource, *branches: Sequence[Node]) -> None:
+    def _run_all(self, nodes: Sequence[Node], source: ShellSource) -> None:
+        for node in nodes:
+            self._run(node, source)
+
+    def _perhaps(self, *branches: Callable[[], object]) -> None:
         """Follow each branch from the same start. Afterwards, what any of them changed is unknown."""
-        outcomes, before = [], self.environment
-        changed: dict[str, ShellCommand] = {}
-        for branch in branches:
-            self._variables.maps.insert(0, {})
-            for node in branch:
-                self._run(node, source)
-            outcomes.append(self._variables.maps.pop(0))
-            changed |= {name: each for name, each in self.environment.items() if each is not before.get(name)}
-            self.environment = before
-        self.environment = before | {name: each._replace(is_conditional=True) for name, each in changed.items()}
-        for name in {name for outcome in outcomes for name in outcome}:
-            values = [self._variables.get(name), *(outcome[name] for outcome in outcomes if name in outcome)]
-            self._variables[name] = _common_value(name, values)
+        self.variables.merge([{}, *map(self.variables.apart, branches)])
 
-    def _forget(self, names: Iterable[str]) -> None:
-        self._variables.update(dict.fromkeys(names))
+    def _list(self, node: Node, source: ShellSource) -> None:
+        """In `a && b && c || d`, c runs only after b, but d may run without it."""
+        first, rest = _chain(node)
+        self._run(first, source)
+        for _, parts in groupby(rest, lambda part: part[0]):
+            self._perhaps(partial(self._run_all, [part for _, part in parts], source))
 
-    def _assign(self, node: Node, source: ShellSource) -> None:
-        target, value = node.children[0], node.child_by_field_name("value")
-        name = _text(target, source)
-        chars = self._words.read(value, source) if value else []
-        if target.type != "variable_name":
-            self._forget([name.partition("[")[0]])
+    def _if(self, clauses: Sequence[Node], source: ShellSource) -> None:
+        if not clauses:
             return
-        is_array = value is not None and value.type == "array"
-        is_quoted = bool(chars) and chars[-1].kind == "quote"
-        chars = chars if is_array else without_quotes(chars)
-        equals = node.children[1].end_byte
-        if source.text[equals - 2] == "+":
-            before = self._variables.get(name)
-            use = source.trail(equals - 1, equals, "")
-            gap = [ShellChar(" ", use, "break")] * is_array
-            chars = [*([ShellChar(f"${name}", use, "unknown")] if before is None else before), *gap, *chars]
-            self._words.spend(len(chars))
-        self._variables[name] = chars
-        if name in VARIABLES:
-            head = [
-                *source.chars(target.start_byte, target.end_byte),
-                ShellChar("=", source.trail(equals - 1, equals, "")),
-            ]
-            word = ShellWord([*head, *chars], source.char_at(node.end_byte - 1).trail[-1])
-            self.environment = self.environment | {name: self._make([word], source, node.end_byte)}
-        elif not is_array and _STARTS_WITH_ATC.match(text_of(chars)):
-            last = node.end_byte - 1
-            inside = source.trail(last, last + 1, source.text[last])[-1]
-            tail = inside._replace(end=inside.start) if is_quoted else chars[-1].trail[-1]
-            self._hold(name, chars, tail, source, node.end_byte)
+        parts = [child for child in clauses[0].children if child.type not in ("elif_clause", "else_clause")]
+        then = next((index for index, part in enumerate(parts) if part.type == "then"), len(parts))
+        self._run_all([part for part in parts[:then] if part.is_named], source)
+        body = [part for part in parts[then:] if part.is_named]
+        self._perhaps(partial(self._run_all, body, source), partial(self._if, clauses[1:], source))
+
+    def _repeat(self, node: Node, source: ShellSource) -> None:
+        """One round is rehearsed, to learn what a later round may find changed."""
+
+        def run_round() -> None:
+            if variable := node.child_by_field_name("variable"):
+                self.variables.forget([source.text_at(variable)])
+            if node.type == "c_style_for_statement":
+                forget_assigned(self.variables, source.text[node.start_byte : node.children[-1].start_byte])
+            self._run_all(node.named_children, source)
+
+        if self._is_rehearsal:
+            self._lose(self.variables.apart(run_round))
+            return
+        counts, self._is_rehearsal = (len(self.commands), len(self.held)), True
+        self._lose(self.variables.apart(run_round))
+        self._is_rehearsal = False
+        del self.commands[counts[0] :], self.held[counts[1] :]
+        self._lose(self.variables.apart(run_round))
+
+    def _lose(self, changes: Changes) -> None:
+        """The code that made them may have been left at any place."""
+        self.variables.merge([{}, changes])
+        self.variables.forget(changes)
 
     def _hold(self, name: str, chars: Chars, tail: TextSpot, source: ShellSource, end: int) -> None:
         if all(len(char.trail) > 1 for char in chars):  # only another name for a command that is held already
             return
         if name in self._evaluated:
             commands, self.commands = self.commands, self.held
-            self._evaluate(chars)
+            self.variables.apart(partial(self._evaluate, chars))
             self.commands = commands
         else:
             command = self._make(list(split_words(with_breaks(chars), tail)), source, end)
@@ -152,47 +175,95 @@ class ShellReader:
 
     def _command(self, node: Node, source: ShellSource) -> None:
         name = node.child_by_field_name("name")
-        if name is None or _text(name, source) in _PRINTERS:
+        prefixes = [child for child in node.named_children if child.type == "variable_assignment"]
+        self._run_all(node.children_by_field_name("redirect"), source)
+        if name is None or name.start_byte == name.end_byte:
+            self._run_all(prefixes, source)
             return
-        environment = self.environment
-        for child in node.named_children:
-            if child.type == "variable_assignment" and _text(child.children[0], source) in VARIABLES:
-                self._assign(child, source)
         nodes = [name, *node.children_by_field_name("argument"), *_after_redirections(node)]
-        words = list(self._words.words(nodes, source))
-        texts = [word.text for word in words] or [""]
+        if source.text_at(name) in _PRINTERS and not (nodes[1:] and source.text_at(nodes[1]).startswith("-v")):
+            self._run_all(nodes[1:], source)
+            return
+        if not (words := list(self._words.words(nodes, source))):
+            self._run_all(prefixes, source)
+            return
+        names = [source.text_at(prefix.children[0]) for prefix in prefixes]
+        before = {each: self.variables[each] for each in names}
+        for each, prefix in zip(names, prefixes, strict=True):
+            self._run(prefix, source)
+            self.variables[each] = self.variables[each]._replace(is_exported=True)
+        self._execute(self._make(words, source, nodes[-1].end_byte))
+        for each, variable in before.items():
+            self.variables[each] = variable
+
+    def _execute(self, command: ShellCommand) -> None:
+        words = list(dropwhile(lambda word: word.text in ("time", "builtin", "command"), command.words))
+        texts = [word.text for word in words]
         shell = next((i for i, text in enumerate(texts[1:-1], 1) if text == "-c" and _SHELL.fullmatch(texts[i - 1])), 0)
+        if not words:
+            return
         if texts[0] == "eval":
             self._evaluate([char for word in words[1:] for char in (ShellChar(" ", (word.tail,)), *word.chars)])
         elif shell:
-            self._evaluate(words[shell + 1].chars)
-        elif texts[0] in self._functions:
-            self._call(texts[0])
-        elif texts[0] in _SETTERS:
-            self._forget(text.partition("=")[0] for text in texts[1:])
-        elif words and texts[0] not in _PRINTERS:
-            self.commands.append(self._make(words, source, nodes[-1].end_byte))
-        if name.start_byte > node.start_byte:
-            self.environment = environment
+            self.variables.apart(partial(self._start_shell, words[: shell - 1], words[shell + 1].chars))
+        elif texts[0] in self._functions and command.words[0].text != "command":
+            self._call(texts[0], as_array(words[1:]))
+        elif texts[0] == "return" and self._calls:
+            self._calls[-1].may_return_early = True
+        elif not run_builtin(self.variables, words) and texts[0] not in _PRINTERS:
+            self.commands.append(command)
+            if not is_known(words[0].chars) and "/" not in texts[0]:
+                self.variables.forget(self._set_by_functions)
+            if (
+                command.source is not self.source
+                and not is_known(words[0].chars)
+                and (not words[1:] or "=" in texts[0])
+            ):
+                run_unseen(self.variables, texts[0])
 
     def _make(self, words: Sequence[ShellWord], source: ShellSource, end: int) -> ShellCommand:
-        return ShellCommand(words, source, end, self.environment, self._statement)
+        return ShellCommand(words, source, end, self.variables.environment(), self._statement)
 
     def _evaluate(self, chars: Chars) -> None:
         source = ShellSource.of_chars(without_quotes(chars))
         self._run(source.parse(), source)
 
-    def _call(self, name: str) -> None:
+    def _start_shell(self, before: Sequence[ShellWord], script: Chars) -> None:
+        """`before` are words such as `env A=1`."""
+        self.variables.keep_exported()
+        for word in before:
+            name, equals, _ = word.text.partition("=")
+            if equals and name in VARIABLES:
+                assignment = ShellAssignment(word, self.source, len(self.source.text))
+                self.variables[name] = ShellVariable(is_exported=True, assignment=assignment)
+            elif equals:
+                self.variables.forget([name])
+        self._evaluate(script)
+
+    def _define(self, node: Node, source: ShellSource) -> None:
+        name = source.text_at(node.named_children[0])
+        others = self._functions.get(name, []) if self.variables.depth else []
+        self._functions[name] = [*(other for other in others if other[0] != node), (node, source)]
+        assignments = (each for each in _descendants(node) if each.type == "variable_assignment")
+        lasting = (each for each in assignments if each.parent and each.parent.children[0].type != "local")
+        self._set_by_functions.update(source.text_at(each.children[0]) for each in lasting)
+
+    def _call(self, name: str, arguments: Chars | None) -> None:
         self._called.add(name)
-        if name not in self._running:
-            self._running.add(name)
-            node, source = self._functions[name]
-            self._perhaps(source, node.named_children[1:])
-            self._running.remove(name)
+        if any(call.function == name for call in self._calls):
+            self.variables.forget(self._set_by_functions)
+            return
+        self.variables.merge([self._run_function(name, *each, arguments) for each in self._functions[name]])
 
+    def _run_function(self, name: str, node: Node, source: ShellSource, arguments: Chars | None) -> Changes:
+        def run() -> None:
+            self.variables[ARGUMENTS] = ShellVariable(arguments)
+            self._run_all(node.named_children[1:], source)
 
-def _text(node: Node, source: ShellSource) -> str:
-    return source.text[node.start_byte : node.end_byte]
+        self._calls.append(call := OpenCall(name, self.variables.depth + 1, {ARGUMENTS}))
+        changes = {key: each for key, each in self.variables.apart(run).items() if key not in call.local}
+        self._calls.pop()
+        return {key: each.forgotten() for key, each in changes.items()} if call.may_return_early else changes
 
 
 def _descendants(node: Node) -> Iterator[Node]:
@@ -202,19 +273,14 @@ def _descendants(node: Node) -> Iterator[Node]:
         waiting += reversed(node.children)
 
 
-def _assigned_names(loop: Node) -> Iterator[Node]:
-    for node in _descendants(loop):
-        if name := node.child_by_field_name("name" if node.type == "variable_assignment" else "variable"):
-            yield name
-
-
-def _chain(node: Node) -> list[Node]:
-    """The parts of `a && b || c`, which the parser nests."""
-    parts: list[Node] = []
+def _chain(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
+    """The parts of `a && b || c`, which the parser nests. Each but the first comes with its operator."""
+    parts: list[tuple[str, Node]] = []
     while node.type == "list":
+        operator = next(child.type for child in node.children if not child.is_named)
         node, *rest = node.named_children
-        parts += reversed(rest)
-    return [node, *reversed(parts)]
+        parts += ((operator, part) for part in reversed(rest))
+    return node, parts[::-1]
 
 
 def _after_redirections(command: Node) -> list[Node]:
@@ -222,17 +288,3 @@ def _after_redirections(command: Node) -> list[Node]:
     parent = command.parent
     redirections = parent.children_by_field_name("redirect") if parent and parent.type == "redirected_statement" else []
     return [node for each in redirections for node in each.children_by_field_name("destination")[1:]]
-
-
-def _common_value(name: str, values: Sequence[Chars | None]) -> Chars | None:
-    """A list of words that a branch only lengthens stays known as far as it went before."""
-    before, known = values[0], [value for value in values if value is not None]
-    if not before or len(known) < len(values):
-        return None
-    tails = [text_of(value[len(before) :]) for value in known]
-    if any(text_of(value[: len(before)]) != text_of(before) for value in known) or any(t[:1].strip() for t in tails):
-        return None
-    if not any(tails):
-        return before
-    gap = max(known, key=len)[len(before)]
-    return [*before, gap, ShellChar(f"${name}", gap.trail, "unknown")]

@@ -121,7 +121,7 @@ def test_a_value_that_cannot_stand_in_a_variable_is_refused_with_a_note():
         "L=O1\nfor i in 1 2; do atc --oo_level=$L; L=O3; done",
         "L=O1\nfor L in O1 O3; do atc --oo_level=$L; done",
         "L=O1\nread L\natc --oo_level=$L",
-        "L=O1\nf() { L=O3; }\nf\natc --oo_level=$L",
+        "L=O1\nf() { [ $1 ] && L=O3; }\nf $1\natc --oo_level=$L",
     ],
 )
 def test_a_value_that_cannot_be_known_is_reported_and_the_rest_is_read(script):
