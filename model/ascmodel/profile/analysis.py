@@ -1,8 +1,9 @@
 """A capture broken down and measured: what reports, the command line and the panel show."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
@@ -31,8 +32,7 @@ class Coverage(NamedTuple):
     uncovered: list[int]
 
 
-@dataclass(frozen=True, eq=False)
-class StepAnalysis:
+class StepAnalysis(Struct, frozen=True, eq=False, dict=True):
     capture: Capture
     breakdown: Breakdown
     is_detected: bool

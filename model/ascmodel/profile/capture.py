@@ -135,9 +135,11 @@ def _in_steps(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
 
 
 def _summarise(rows: pl.DataFrame) -> list[StepSummary]:
-    counted = pl.when(pl.col("primary").is_null()).then("duration")
-    table = rows.select("step", counted, pl.col("op").hash() // 2**24).drop_nulls("step").group_by("step")
-    steps = [StepSummary(*row) for row in table.agg(pl.len(), pl.sum("duration"), pl.sum("op")).iter_rows()]
+    duration = (
+        rows["duration"].set(rows["primary"].is_not_null(), None) if rows["primary"].count() else rows["duration"]
+    )
+    table = pl.DataFrame([rows["step"], duration, rows["op"].hash() // 2**24]).group_by("step")
+    steps = [StepSummary(*row) for row in table.agg(pl.len(), pl.sum("duration", "op")).rows() if row[0] is not None]
     return sorted(steps, key=lambda step: natural(step.id))
 
 

@@ -1,6 +1,6 @@
 """Why a step takes the time that it does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from ascmodel.names import some
 from ascmodel.profile.advice import Advice, ranked
 from ascmodel.profile.advice.job import advise_on_job
 from ascmodel.profile.analysis import StepAnalysis
-from ascmodel.profile.columns import packed, passing
+from ascmodel.profile.columns import distinct_texts, packed, passing
 from ascmodel.profile.jobs.job import Job
 from ascmodel.profile.kernels.kinds import is_exchange
 from ascmodel.profile.parts.breakdown import PartKind
@@ -28,8 +28,8 @@ def advise(analysis: StepAnalysis, job: Job | None = None) -> list[Advice]:
     if not whole:
         return []
     found = [*_chains(analysis), *_kernels(analysis, whole), *_outliers(analysis)]
-    if split:
-        found += [*_communication(analysis, split), *_idle(analysis, split)]
+    if split and (splits := analysis.step.splits) is not None:
+        found += [*_communication(analysis, split, splits), *_idle(analysis, split, splits["idle"])]
     if job:
         found += [advice for advice in advise_on_job(job) if advice.code != "late-rank"]
     uncovered, by_time = analysis.coverage.uncovered, analysis.coverage.by_time
@@ -46,23 +46,17 @@ def _where(analysis: StepAnalysis, time_of: str) -> str:
     return " " + tr("The largest share is in {parts}.", parts=", ".join(named)) if named and len(times) > 1 else ""
 
 
-def _matching(analysis: StepAnalysis, condition: pl.Expr) -> Sequence[int]:
-    table, splits = analysis.step.table, analysis.step.splits
-    rows = table if splits is None else table.hstack(splits.drop("communication"))
-    return packed(rows.select(condition.fill_null(False)).to_series().arg_true())
-
-
 def _amount(time: float, whole: float) -> dict[str, str]:
     return {"time": duration(time), "share": percent(time / whole)}
 
 
-def _communication(analysis: StepAnalysis, split: TimeSplit) -> Iterator[Advice]:
+def _communication(analysis: StepAnalysis, split: TimeSplit, splits: pl.DataFrame) -> Iterator[Advice]:
     if split.exposed >= _NOTABLE_SHARE * split.total:
         text = tr(
             "Communication that no computing hides takes {time} ({share}).", **_amount(split.exposed, split.total)
         )
         hint = tr("It includes waiting for other ranks: compare the ranks before you tune the links.")
-        kernels = _matching(analysis, pl.col("communication"))
+        kernels = packed(analysis.step.table["communication"].arg_true())
         yield Advice("communication", split.exposed, f"{text}{_where(analysis, 'exposed')} {hint}", kernels)
     if split.exchange >= _NOTABLE_SHARE * split.total:
         text = tr(
@@ -70,10 +64,10 @@ def _communication(analysis: StepAnalysis, split: TimeSplit) -> Iterator[Advice]
             "communication and includes waiting: look at the balance of the experts.",
             **_amount(split.exchange, split.total),
         )
-        yield Advice("expert-exchange", split.exchange, text, _matching(analysis, pl.col("exchange") > 0))
+        yield Advice("expert-exchange", split.exchange, text, packed((splits["exchange"] > 0).arg_true()))
 
 
-def _idle(analysis: StepAnalysis, split: TimeSplit) -> Iterator[Advice]:
+def _idle(analysis: StepAnalysis, split: TimeSplit, gaps: pl.Series) -> Iterator[Advice]:
     if split.idle < _NOTABLE_SHARE * split.total:
         return
     text = tr("No kernel runs for {time} ({share}).", **_amount(split.idle, split.total)) + _where(analysis, "idle")
@@ -86,8 +80,8 @@ def _idle(analysis: StepAnalysis, split: TimeSplit) -> Iterator[Advice]:
         )
     else:
         hint = tr("Only {time} of it is the host's: look at waits between streams.", time=duration(split.host_idle))
-    idle = pl.col("idle")
-    yield Advice("idle", split.idle, f"{text} {hint}", _matching(analysis, idle >= idle.filter(idle > 0).mean() / 2))
+    usual = split.idle / max(1, (gaps > 0).sum())
+    yield Advice("idle", split.idle, f"{text} {hint}", packed((gaps >= usual / 2).arg_true()))
 
 
 def _chains(analysis: StepAnalysis) -> Iterator[Advice]:
@@ -121,13 +115,17 @@ def _kernels(analysis: StepAnalysis, whole: int) -> Iterator[Advice]:
             mark("Merely changing the layout of data takes {time} ({share}): {kinds}."),
         ),
     ):
-        rows = table.select("kind", "duration").with_row_index().filter(condition & ~table["communication"])
-        kinds, time = ", ".join(rows["kind"].unique(maintain_order=True).head(3)), int(rows["duration"].sum())
-        yield Advice(code, time, tr(text, kinds=kinds, **_amount(time, whole)), packed(rows["index"]))
+        if (matches := condition & ~table["communication"]).any():
+            kinds, time = (
+                distinct_texts(table["kind"].filter(matches))[:3],
+                int(table["duration"].filter(matches).sum()),
+            )
+            text = tr(text, kinds=", ".join(kinds), **_amount(time, whole))
+            yield Advice(code, time, text, packed(matches.arg_true()))
     found: list[Advice] = []
     is_serial = analysis.totals.busy in (None, analysis.totals.kernel_sum)
     for group in analysis.groups[:20]:
-        if analysis.step.communication[group.kernels[0]] or group.core == "AI_CPU" or is_exchange(group.kind):
+        if table["communication"][group.kernels[0]] or group.core == "AI_CPU" or is_exchange(group.kind):
             continue
         # Kernels on several streams may overlap, and then their sum is more than their part of the step.
         busy = (group.time or 0) if is_serial else (analysis.step.split_of(group.kernels) or TimeSplit()).compute

@@ -1,15 +1,15 @@
 """A capture has no edges. The wires of a chain are guessed from shapes and data types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import prod
+
+from msgspec import Struct
 
 from ascmodel.profile.fusion.operators import DTYPES, ChainOperand, Operator
 from ascmodel.profile.kernels.step import KernelShape
 
 
-@dataclass(eq=False)
-class ChainValue:
+class ChainValue(Struct, eq=False):
     """A tensor of the chain. Its shape has the rank of the chain's, with 1 where it is broadcast or reduced."""
 
     shape: KernelShape

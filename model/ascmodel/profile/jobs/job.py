@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
@@ -44,8 +45,7 @@ class CollectiveWait(NamedTuple):
     ranks: list[int]
 
 
-@dataclass(frozen=True)
-class JobTotals:
+class JobTotals(Struct, frozen=True):
     """Every step of a job, as read."""
 
     source: CaptureSource
@@ -77,8 +77,7 @@ class JobTotals:
         return Job(self.source.path, chosen, steps, ranks, _waits(collectives), self.findings + log.finish())
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True, dict=True):
     path: Path
     step: str
     steps: list[str]

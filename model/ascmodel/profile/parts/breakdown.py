@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
 import polars as pl
+from msgspec import Struct
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding
@@ -41,8 +41,7 @@ class PartKind(StrEnum):
 UNCOVERED = (PartKind.UNOWNED, PartKind.UNMAPPED)
 
 
-@dataclass(eq=False)
-class Part:
+class Part(Struct, eq=False):
     name: str
     path: str
     section: PartKind
@@ -51,7 +50,7 @@ class Part:
     labels: list[str]
     """A name for each run."""
     placed: PlacedNode | None = None
-    children: list["Part"] = field(default_factory=list)
+    children: list["Part"] = []
     depth: int = 1
     has_namesake: bool = False
     """Whether another part has the same path, which a config from elsewhere may allow."""

@@ -25,6 +25,7 @@ TIMES = {
 MICROSECONDS = pl.Decimal(38, 3)
 _LONGEST_NS = {"start": 4 * 10**18, "duration": 10**15, "wait": 4 * 10**18}
 _ROUNDED_BY_SPREADSHEET = r"^\d(\.\d{0,13})?[eE]\+?1\d$"
+_LONGEST_ROUNDED = 19
 
 
 def tidy(cell: str) -> str | None:
@@ -46,7 +47,8 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
                 if decimal_comma and (name in NUMBERS or not cell.str.contains(".", literal=True).any()):
                     cell = cell.str.replace(",", ".", literal=True)
             columns[name] = _nanoseconds(cell, cells, log) if name in TIMES else cell.cast(pl.Float32, strict=False)
-            if name == "start":
+            # The profiler's own start times are longer than any that a spreadsheet rounded.
+            if name == "start" and (cell.str.len_bytes() <= _LONGEST_ROUNDED).any():
                 columns["rounded"] = cell.str.contains(_ROUNDED_BY_SPREADSHEET)
     return pl.DataFrame(columns)
 
@@ -73,8 +75,8 @@ def _nanoseconds(cell: pl.Series, cells: pl.DataFrame, log: FileFindings) -> pl.
 
 def without_ruined_starts(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame:
     """A spreadsheet writes 1.69512E+15, or keeps 15 digits: then kernels of one stream start together."""
-    ruined, starts = rows["rounded"].fill_null(False), rows["start"]
-    cut_short = not ruined.any() and starts.ge(10**18).all() and (starts % 10_000).eq(0).all()
+    ruined, starts = rows["rounded"], rows["start"]
+    cut_short = not ruined.any() and (starts >= 10**18).all() and not (starts % 10_000).max()
     if cut_short and rows.drop_nulls(["stream", "start"]).select("stream", "start").is_duplicated().any():
         ruined = starts.is_not_null()
     if ruined.any():
@@ -84,5 +86,5 @@ def without_ruined_starts(rows: pl.DataFrame, log: FileFindings) -> pl.DataFrame
             count=ruined.sum(),
         )
         log.add("rounded-starts", message, rows["line"].filter(ruined)[0])
-        rows = rows.with_columns(starts.set(ruined, None))
+        rows = rows.with_columns(starts.set(ruined.fill_null(False), None))
     return rows.drop("rounded")

@@ -106,7 +106,7 @@ def _read_pieces(
         tick()
     if not pieces:
         raise InputError(tr("The file has a header but no kernels."))
-    return pl.concat(pieces)
+    return pl.concat(pieces, how="diagonal")
 
 
 def _pieces(stream: BufferedIOBase, head: bytes, size: int) -> Iterator[bytes]:

@@ -93,13 +93,14 @@ def chip_of(step: ProfileStep, table_file: Path) -> Chip | None:
 
 
 def _inferred_chip(table: pl.DataFrame) -> Chip | None:
-    vector_blocks = set(table["blocks"].filter(table["core"] == "AI_VECTOR_CORE").unique())
-    table = table.select("blocks", "aic_time", "aic_total_cycles", "aic_mac_ratio")
-    matrix = table.filter(pl.col("aic_time") > 0, pl.col("blocks").is_between(1, 32), pl.col("aic_mac_ratio") > 0)
+    blocks, time = table["blocks"], table["aic_time"]
+    vector_blocks = set(blocks.filter(table["core"] == "AI_VECTOR_CORE").unique().to_list())
+    is_matrix = (time > 0) & (blocks >= 1) & (blocks <= 32) & (table["aic_mac_ratio"] > 0)
+    blocks = blocks.filter(is_matrix)
     most = max(
-        [*matrix["blocks"].unique(), *(cores for cores in _CORE_COUNTS if 2 * cores in vector_blocks)], default=0
+        [*blocks.unique().to_list(), *(cores for cores in _CORE_COUNTS if 2 * cores in vector_blocks)], default=0
     )
-    clocks = matrix.select(pl.col("aic_total_cycles") / pl.col("aic_time") / pl.col("blocks")).to_series()
+    clocks = table["aic_total_cycles"].filter(is_matrix) / time.filter(is_matrix) / blocks
     clock = clocks.median()
     # Small kernels alone do not show how many cores there are.
     if most not in (*_CORE_COUNTS, 30, 32) or not isinstance(clock, float) or not 100 < clock < 10_000:
