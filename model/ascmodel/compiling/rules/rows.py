@@ -34,6 +34,9 @@ def row_length(plan: SchedulerPlan) -> Iterator[Obstacle]:
         node = flow[next(iter(flow.reductions or flow.of(CONCAT) or flow.ops))].origin
         figure = tr("Rows up to about {limit} fit on {device}.", limit=_rounded(limit), device=plan.device.title)
         advice = tr("For longer rows, give each reduction a graph of its own.")
+        advice = (
+            tr("Join all parts in one Concat, or give each Concat a graph of its own.") if flow.has(CONCAT) else advice
+        )
         if not fits:
             shown = length.evaluate(flow.header.samples) or length
             cause = tr("A row of {length} elements must stay on chip, and does not fit into UB.", length=shown)

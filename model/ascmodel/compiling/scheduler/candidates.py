@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from ascmodel.compiling.flow import DATA, GATHER, SCALAR, SOFTMAX, WORKSPACE, OpKind
 from ascmodel.compiling.scheduler.groups import TiledGroup
-from ascmodel.compiling.scheduler.passes import ADDED_AXIS, NEW_AXES, reduced_dims
+from ascmodel.compiling.scheduler.passes import ADDED_AXIS, reduced_dims
 from ascmodel.ir.view import View
 from ascmodel.symbols import ONE
 
@@ -25,6 +25,8 @@ class TiledCandidate:
         """The axes of the two loops. The last of each is cut into tiles, and all other axes lie whole in UB."""
         self.group, self.kept, self.reduced = group, kept, reduced
         self.tiles = kept[-1:] + reduced[-1:]
+        self._shift = ADDED_AXIS in group.loops
+        """Where an axis is put first, all ids grow by one, except in the view of a Data or a Scalar."""
 
     @cached_property
     def in_ub(self) -> list[int]:
@@ -70,16 +72,14 @@ class TiledCandidate:
         return loops
 
     def _is_numbered_late(self, axis: int) -> bool:
-        """Axes that no Data names get the last ids. Where one is put first, the ids of a Data miss the last axis."""
-        is_shifted = ADDED_AXIS in self.group.loops
-        return axis >= NEW_AXES + ADDED_AXIS or (is_shifted and axis in self.group.flow.header.loops[-1:])
+        """Axes that no Data names get the last ids."""
+        flow = self.group.flow
+        return all(axis + self._shift not in flow[key].view.axes for key in flow.of(DATA))
 
     def _still_axes(self, kind: OpKind, view: View) -> set[int]:
         still = {axis for axis in view.still_axes if view.extents[axis] is ONE}
         if kind in (DATA, SCALAR, WORKSPACE):
-            # Data and Scalars keep their ids of axes when one is put first.
-            is_shifted = kind is not WORKSPACE and ADDED_AXIS in self.group.loops
-            return {axis - is_shifted for axis in still}
+            return still if kind is WORKSPACE else {axis - self._shift for axis in still}
         still.update(axis for axis in self.tiles if view.extents.get(axis) is ONE)
         # A single axis that is spread over the cores is a loop for every value in UB.
         return still.difference(self.kept) if len(self.kept) == 1 else still

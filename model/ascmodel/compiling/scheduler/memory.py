@@ -37,6 +37,13 @@ class _Tenant:
     """`in`, `out`, or none."""
     copies: int = 1
     needs_own: bool = False
+    """It takes no place that was used before."""
+
+    def take_in(self, later: "_Tenant") -> None:
+        self.size = max(self.size, later.size, key=lambda size: (size.width, size.fixed))
+        self.end, self.queue, self.copies = later.end, later.queue, max(self.copies, later.copies)
+        self.is_large |= later.is_large
+        self.needs_own |= later.end == inf
 
 
 @dataclass(eq=False)
@@ -68,6 +75,7 @@ class TileMemory:
         """The elements of a row: of all the axes that lie whole in UB."""
         in_tiles = () if ops.candidate.group.has_whole_rows else self._flow.reductions
         self._reuse_ends = min((ops.times[key] for key in in_tiles), default=inf)
+        """From a reduction in tiles on, each value keeps its place."""
         self._slots = self._allocate(self._tenants())
         partial = map(self._sizes.of_partial_result, self._flow.of(REDUCE))
         self._slots += [_Slot({size, RowBytes(LEAST_TEMPORARY)}) for size in partial]
@@ -99,10 +107,7 @@ class TileMemory:
             elif not own.needs_own:
                 home = self._overwritten(key, own, homes) or own
             if home is not own:
-                home.size, home.end = max(home.size, own.size, key=lambda size: size[1::-1]), own.end
-                home.queue, home.copies = own.queue, max(home.copies, own.copies)
-                home.is_large |= own.is_large
-                home.needs_own |= own.end == inf
+                home.take_in(own)
             homes[key] = home
         return sorted(dict.fromkeys(homes.values()), key=lambda tenant: tenant.start)
 

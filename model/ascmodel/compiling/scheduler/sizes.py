@@ -17,14 +17,19 @@ from ascmodel.symbols import ONE, Expr
 _MOST_TEMPORARY = 255 * 256 + BLOCK_BYTES
 _GATHER_TEMPORARY = 80 * 1024
 _COMPARING_WIDTH = 288
+"""Bytes that a comparison on v1 works in, for each element of a row."""
 
 _PLAIN_ON_V1 = "Load Store Add Mul Exp Ln Sqrt Neg Relu Minimum Maximum LeakyRelu Nop RemovePad"
 _WITHOUT_TEMPORARY = {
     "v1": frozenset(_PLAIN_ON_V1.split()),
     "v2": IN_REGISTERS - COMPARISONS | {"Load", "Store", "Broadcast", "Rsqrt", "Reciprocal"},
 }
-_TEMPORARY_SHARES = {"Erf": 3, "Where": 2.25, "Select": 2.25, "MaskedFill": 2.25, "Rsqrt": 1, "Gelu": 1, "FloorDiv": 1}
-"""On v1, how many times the size of its result an op needs."""
+_TEMPORARY_SHARES = {
+    "v1": {"Erf": 3, "Remainder": 3, "Rsqrt": 1, "Gelu": 1, "FloorDiv": 1}
+    | dict.fromkeys(("Where", "Select", "MaskedFill"), 2.25),
+    "v2": {"Pow": 3, "Exp2": 2},
+}
+"""How many times the size of its result an op needs, in float32."""
 
 
 class RowBytes(NamedTuple):
@@ -68,7 +73,7 @@ class TileSizes:
             return RowBytes(_GATHER_TEMPORARY)
         if soc == "v1" and op.node.op in COMPARISONS and self._row and self.of_value(key).width:
             return RowBytes(0, _COMPARING_WIDTH, _MOST_TEMPORARY)
-        if soc == "v1" and (share := _TEMPORARY_SHARES.get(op.node.op)):
+        if share := _TEMPORARY_SHARES[soc].get(op.node.op):
             fixed, width, _ = self.of_value(key)
             return RowBytes(fixed * share, width * share, inf if op.node.op == "Erf" else _MOST_TEMPORARY)
         return RowBytes(LEAST_TEMPORARY)
