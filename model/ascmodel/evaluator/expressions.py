@@ -5,26 +5,43 @@ import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ascmodel.errors import InputError
+from ascmodel.evaluator.iterables import ScriptIterator, ScriptSet
 from ascmodel.evaluator.library import OPERATORS, SEQUENCES, Library
 from ascmodel.evaluator.objects import Function, Object, Scope
 from ascmodel.evaluator.reading import Reading
 from ascmodel.evaluator.sizes import SIZE_TYPE, restored
-from ascmodel.evaluator.values import Builtin, LimitError, Thing, Unknown, check_bits, check_count, expect, kind_of
+from ascmodel.evaluator.values import (
+    SPOILT,
+    Builtin,
+    LimitError,
+    Thing,
+    Unknown,
+    check_bits,
+    check_count,
+    expect,
+    kind_of,
+    or_unknown,
+    settled,
+)
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr
 
-_TRUE = ast.Constant(True)
+_CHANGING_METHODS = ("insert", "remove", "pop", "update", "setdefault")
+_WITHOUT_EFFECT = ("all", "any", "bool", "enumerate", "list", "next", "repr", "str", "tuple", "zip")
 _GRAPH_FIELDS = ("axis", "size", "strides", "dtype", "offset")
 
 
 class Evaluator(ABC):
     def __init__(self, reading: Reading, library: type[Library] = Library) -> None:
         self.reading, self.budget = reading, reading.budget
-        self.library = library(self.budget, lambda function, *values: self.call(function, list(values), {}))
+        self.library = library(
+            self.budget, lambda function, *values: self.call(function, list(values), {}), lambda: self.condition
+        )
         self.modules = dict(self.library.modules)
         self.library.names.update(
             getattr=Builtin(self._attribute_or, is_cheap=True),
@@ -39,6 +56,8 @@ class Evaluator(ABC):
         """The unknown that decides whether the present branch or loop runs."""
         self.wildcard: Callable[[str], Any] | None = None
         """Supplies the names that `from module import *` may have brought."""
+        self.unseen_steps = 0
+        """How often something was skipped that may raise an error."""
         self._visitors: dict[type, Callable[[Any], Any]] = {}
 
     @abstractmethod
@@ -60,7 +79,8 @@ class Evaluator(ABC):
         kind = type(node)
         if kind not in self._visitors:
             self._visitors[kind] = getattr(self, f"on_{kind.__name__}", self._unsupported)
-        return self._visitors[kind](node)
+        value = self._visitors[kind](node)
+        return settled(value) if type(value) in (list, dict) else value
 
     def _unsupported(self, node: ast.AST) -> None:
         raise InputError(tr("{construct} is not among what a script may use.", construct=type(node).__name__))
@@ -83,6 +103,8 @@ class Evaluator(ABC):
 
     def call(self, function: Any, values: list[Any], named: dict[str, Any]) -> Any:
         if type(function) is Builtin:
+            if function.is_graph_part or not function.is_cheap:
+                values = list(map(self.library.listed, values))
             if function.is_graph_part:
                 if self.condition:
                     self.condition.refuse()
@@ -92,28 +114,35 @@ class Evaluator(ABC):
         if type(function) is Unknown:
             if not function.harmless:
                 self.hand_over(function, *values, *named.values())
-                message = tr("The call of {name} was skipped: scripts are read, never run.", name=function.origin)
-                self.reading.notice("script-skipped", Severity.WARNING, message)
+                self.report_skipped(function.origin)
             return function
         if isinstance(function, Object) and not function.of_class:
             instance = Object(function.name, of_class=function)
-            if "__init__" in function.members:
+            if function.has("__init__"):
                 self.call(instance.get("__init__"), values, named)
             else:
                 self.budget.spend(len(function.fields))
                 instance.members = dict(zip(function.fields, values, strict=False)) | named
+                if function.has("__post_init__"):
+                    self.call(instance.get("__post_init__"), [], {})
             return instance
         self.budget.spend(8)
         result = self.run_function(expect(function, Function, "function"), function.enter(values, named))
         return restored(function.name, values, result)
 
+    def report_skipped(self, name: str) -> None:
+        self.unseen_steps += 1
+        message = tr("The call of {name} was skipped: scripts are read, never run.", name=name)
+        self.reading.notice("script-skipped", Severity.WARNING, message)
+
     def spoil(self, container: list[Any] | dict[Any, Any], unknown: Unknown) -> None:
         """The container may have been changed in ways that cannot be known."""
         self.budget.spend(len(container))
+        whole = Unknown(unknown.origin, harmless=True, is_whole=True)
         if isinstance(container, list):
-            container[:] = [unknown] * max(len(container), 1)
+            container[:] = [whole] * max(len(container), 1)
         else:
-            container.update(dict.fromkeys(container, unknown))
+            container.update(dict.fromkeys((*container, SPOILT), whole))
 
     def hand_over(self, foreign: Unknown, *values: Any) -> None:
         """Foreign code can be skipped, unless it gets hold of a graph that is still being built."""
@@ -125,6 +154,9 @@ class Evaluator(ABC):
                 pending += value.values() if isinstance(value, dict) else value
                 if not isinstance(value, tuple):
                     self.spoil(value, foreign)
+            elif isinstance(value, ScriptIterator):
+                pending.append(self.library.listed(value))
+                value.spoil(foreign)
             elif isinstance(value, Object):
                 pending += value.members.values()
             elif isinstance(value, Thing) and value.is_graph_part:
@@ -177,9 +209,11 @@ class Evaluator(ABC):
     def _is_instance(self, value: Any, kinds: Any) -> Any:
         """Classes are compared by name, since `list` and `ascir.SizeExpr` are functions here."""
         names = self.library.names | SIZE_TYPE
-        own = value.of_class if isinstance(value, Object) else names.get(kind_of(value))
+        own = [names.get(kind_of(value)), *([names["int"]] if type(value) is bool else [])]
+        if isinstance(value, Object):
+            own = list(value.lineage()[1:]) if value.is_instance else []
         kinds = kinds if isinstance(kinds, tuple) else (kinds,)
-        return self.budget.weigh(kinds) or own in kinds
+        return self.budget.weigh(kinds) or any(each is kind for each in own for kind in kinds)
 
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Thing):
@@ -198,7 +232,15 @@ class Evaluator(ABC):
         if self.condition and isinstance(owner, list | dict):
             self.spoil(owner, self.condition)
             return Unknown(self.condition.origin, harmless=True)
+        if name in _CHANGING_METHODS:
+            return Builtin(partial(self._change, owner, method), is_cheap=True)
         return method
+
+    def _change(self, container: list[Any] | dict[Any, Any], method: Builtin, /, *values: Any) -> Any:
+        given = list(map(self.library.listed, values)) if isinstance(container, dict) else values
+        if unknown := self.budget.weigh(*given):
+            self.spoil(container, unknown)
+        return unknown or method.act(*given)
 
     def on_Call(self, node: ast.Call) -> Any:
         function, values = self.defined(node.func), self._spread(node.args)
@@ -208,13 +250,15 @@ class Evaluator(ABC):
             unknown = next((value for value in values if type(value) is Unknown), None)
             if unknown:
                 return unknown
+            if name in _WITHOUT_EFFECT:
+                return or_unknown(self.call, function, values, named)
         return self.call(function, values, named)
 
     def _spread(self, nodes: list[ast.expr]) -> list[Any]:
         values: list[Any] = []
         for node in nodes:
             if type(node) is ast.Starred:
-                more = self.visit(node.value)
+                more = self.library.listed(self.visit(node.value))
                 values += [more] if type(more) is Unknown else self.library.items(more)
                 check_count(len(values))
             else:
@@ -237,17 +281,26 @@ class Evaluator(ABC):
         key = self.visit(node)
         return self.budget.weigh(key) or key
 
-    def on_List(self, node: ast.List) -> list[Any]:
-        return self._spread(node.elts)
+    def on_List(self, node: ast.List) -> Any:
+        return self._display(node.elts)
 
-    def on_Tuple(self, node: ast.Tuple) -> tuple[Any, ...]:
-        return tuple(self._spread(node.elts))
+    def _display(self, nodes: list[ast.expr]) -> Any:
+        """Of a list or a tuple. An unknown after a star leaves its length unknown."""
+        values = self._spread(nodes)
+        has_star = any(type(node) is ast.Starred for node in nodes)
+        return next((value for value in values if type(value) is Unknown), values) if has_star else values
 
-    def on_Set(self, node: ast.Set) -> tuple[Any, ...]:
-        return tuple(dict.fromkeys(map(self.key, node.elts)))
+    def on_Tuple(self, node: ast.Tuple) -> Any:
+        values = self._display(node.elts)
+        return values if type(values) is Unknown else tuple(values)
 
-    def on_Dict(self, node: ast.Dict) -> dict[Any, Any]:
-        return self._mapping(zip(node.keys, node.values, strict=True))
+    def on_Set(self, node: ast.Set) -> Any:
+        items = list(map(self.key, node.elts))
+        return self.budget.weigh(items) or ScriptSet(items)
+
+    def on_Dict(self, node: ast.Dict) -> Any:
+        mapping = self._mapping(zip(node.keys, node.values, strict=True))
+        return next((key for key in mapping if type(key) is Unknown), mapping)
 
     def on_Slice(self, node: ast.Slice) -> Any:
         bounds = [part and self.visit(part) for part in (node.lower, node.upper, node.step)]
@@ -259,6 +312,7 @@ class Evaluator(ABC):
 
     def item(self, owner: Any, key: Any) -> Any:
         if type(owner) is Unknown or type(key) is Unknown:
+            self.unseen_steps += 1
             return owner if type(owner) is Unknown else key
         value = expect(owner, (*SEQUENCES, dict), "list")[key]
         self.budget.spend(len(value) // 8 if isinstance(key, slice) else 0)
@@ -308,7 +362,11 @@ class Evaluator(ABC):
         return unknown
 
     def on_NamedExpr(self, node: ast.NamedExpr) -> Any:
-        self.assign(node.target, value := self.visit(node.value))
+        value, scope = self.visit(node.value), self.scope
+        while scope.is_comprehension and scope.parent:
+            scope = scope.parent
+        with self.inside(scope):
+            self.assign(node.target, value)
         return value
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Any:
@@ -320,7 +378,7 @@ class Evaluator(ABC):
         if unknown := self.budget.weigh(value, spec):
             return unknown
         conversion = chr(node.conversion) if node.conversion > 0 else None
-        return self.library.format_field(self.library.convert_field(value, conversion), spec)
+        return or_unknown(lambda: self.library.format_field(self.library.convert_field(value, conversion), spec))
 
     def on_Lambda(self, node: ast.Lambda) -> Function:
         return self.function("lambda", node.args, [ast.copy_location(ast.Return(node.body), node)])
@@ -333,38 +391,3 @@ class Evaluator(ABC):
             *zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True),
         ]
         return Function(name, parameters, body, self.scope, {each.arg: self.visit(v) for each, v in pairs if v})
-
-    def on_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
-        return self._comprehend(node.generators, node.elt)
-
-    on_GeneratorExp = on_ListComp
-
-    def on_DictComp(self, node: ast.DictComp) -> Any:
-        pairs = self._comprehend(node.generators, ast.Tuple([node.key, node.value]))
-        if type(pairs) is Unknown:
-            return pairs
-        return self.budget.weigh([key for key, _ in pairs]) or dict(pairs)
-
-    def _comprehend(self, generators: list[ast.comprehension], element: ast.expr) -> Any:
-        found = []
-
-        def collect(level: int) -> Unknown | None:
-            if level == len(generators):
-                found.append(self.visit(element))
-                check_count(len(found))
-                return None
-            loop = generators[level]
-            items = self.visit(loop.iter)
-            for item in [items] if type(items) is Unknown else self.library.items(items):
-                self.assign(loop.target, item)
-                test = items if type(items) is Unknown else self.visit(ast.BoolOp(ast.And(), [_TRUE, *loop.ifs]))
-                if type(test) is Unknown:
-                    with self.depending_on(test):
-                        collect(level + 1)
-                    return test
-                if test and (unknown := collect(level + 1)):
-                    return unknown
-            return None
-
-        with self.inside(Scope(self.scope)):
-            return collect(0) or found

@@ -4,15 +4,28 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
+from itertools import islice
 from string import Formatter
 from typing import Any
 
 from ascmodel.errors import InputError
+from ascmodel.evaluator.iterables import DictView, ScriptIterator
 from ascmodel.evaluator.objects import Object
 from ascmodel.evaluator.sizes import as_size
-from ascmodel.evaluator.values import Budget, Builtin, Module, Unknown, check_bits, check_count, expect
+from ascmodel.evaluator.values import (
+    MAX_ITEMS,
+    Budget,
+    Builtin,
+    Module,
+    Unknown,
+    check_bits,
+    check_count,
+    expect,
+    or_unknown,
+    settled,
+)
 from ascmodel.i18n import tr
 from ascmodel.symbols import Expr, maximum, minimum
 
@@ -31,7 +44,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.BitXor: operator.xor,
     ast.MatMult: operator.matmul,
     ast.USub: operator.neg,
-    ast.UAdd: lambda value: value,
+    ast.UAdd: lambda value: +value if type(value) is bool else value,
     ast.Invert: operator.invert,
     ast.Not: operator.not_,
     ast.Eq: operator.eq,
@@ -48,6 +61,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 
 SEQUENCES = (list, tuple, str)
 _WIDE_FIELD = re.compile(r"%(?:\([^)]{0,99}\))?[-+ #.\d]{0,99}?(?:\*|\d{3})")
+_NAMESPACE = Object("namespace", is_record=True)
 _PLAIN_METHODS: dict[type, str] = {
     str: "lower upper capitalize title strip lstrip rstrip split rsplit startswith endswith removeprefix removesuffix",
     list: "index count copy reverse insert remove",
@@ -57,13 +71,11 @@ _PLAIN_METHODS: dict[type, str] = {
 
 
 class Library(Formatter):
-    def __init__(self, budget: Budget, call: Callable[..., Any]) -> None:
-        """`call(function, *arguments)` calls what the script passed."""
-        self.budget, self._call = budget, call
+    def __init__(self, budget: Budget, call: Callable[..., Any], condition: Callable[[], Unknown | None]) -> None:
+        """`call(function, *arguments)` calls what the script passed. `condition` gives that of the present branch."""
+        self.budget, self._call, self._condition = budget, call, condition
         plain: dict[str, Callable[..., Any]] = {
             "abs": abs,
-            "all": all,
-            "any": any,
             "bool": bool,
             "dict": dict,
             "divmod": divmod,
@@ -79,20 +91,53 @@ class Library(Formatter):
             "sum": lambda items, start=0: reduce(partial(self.binary, ast.Add), items, start),
         }
         cheap: dict[str, Callable[..., Any]] = {
-            "enumerate": lambda items, start=0: list(enumerate(self.items(items), start)),
+            "all": lambda items: all(map(_truth, self.each(items))),
+            "any": lambda items: any(map(_truth, self.each(items))),
+            "enumerate": lambda items, start=0: self.iterator(enumerate(self.each(items), start)),
+            "iter": lambda items: items if type(items) is ScriptIterator else self.iterator(self.each(items)),
             "len": len,
             "list": lambda items=(): self.items(items),
-            "map": lambda function, *lists: [call(function, *row) for row in self._zip(*lists)],
-            "reversed": lambda items: self.items(items)[::-1],
+            "map": lambda function, *lists: self.iterator(call(function, *row) for row in self._zip(*lists)),
+            "next": self._next,
+            "reversed": lambda items: self.iterator(reversed(items if type(items) is list else self.items(items))),
             "tuple": lambda items=(): tuple(self.items(items)),
-            "zip": self._zip,
+            "zip": lambda *lists, strict=False: self.iterator(self._zip(*lists, strict=strict)),
         }
         self.names: dict[str, Any] = {name: Builtin(act) for name, act in plain.items()}
         self.names |= {name: Builtin(act, is_cheap=True) for name, act in cheap.items()}
         self.names |= {"__name__": "__main__", "print": Unknown("print", harmless=True)}
         self.modules = self._modules()
 
+    def iterator(self, source: Iterator[Any]) -> ScriptIterator:
+        return ScriptIterator(source, self._condition())
+
+    def each(self, value: Any) -> Iterator[Any]:
+        """The items one at a time, as the value holds them when their turn comes."""
+        if type(value) is ScriptIterator:
+            return self._paid(value.read(self._condition()))
+        if type(unknown := settled(value.owner if type(value) is DictView else value)) is Unknown:
+            unknown.give_up()
+        return self._paid(iter(value if type(value) in (list, dict, DictView) else self.items(value)))
+
+    def _paid(self, source: Iterator[Any]) -> Iterator[Any]:
+        try:
+            for item in source:
+                self.budget.spend(1)
+                yield item.give_up() if type(item) is Unknown and item.is_whole else settled(item)
+        except RecursionError:
+            raise
+        except RuntimeError as error:  # a dict has changed its size
+            raise ValueError(error) from None
+
+    def listed(self, value: Any) -> Any:
+        """For a function that takes any iterable, but is written for lists."""
+        return or_unknown(self.items, value) if type(value) in (ScriptIterator, DictView) else value
+
     def items(self, value: Any) -> list[Any]:
+        if type(value) in (ScriptIterator, DictView):
+            found = list(islice(self.each(value), MAX_ITEMS + 1))
+            check_count(len(found))
+            return found
         self.budget.spend(len(expect(value, (*SEQUENCES, dict), "list")))
         return list(value)
 
@@ -100,7 +145,7 @@ class Library(Formatter):
         if type(left) is Unknown or type(right) is Unknown:
             return left if type(left) is Unknown else right
         if isinstance(left, str) and op is ast.Mod:
-            return self._interpolate(left, right)
+            return or_unknown(self._interpolate, left, right)
         if isinstance(left, Expr) or isinstance(right, Expr):
             result = OPERATORS[op](as_size(left), as_size(right))
             self.budget.spend(len(result.wire) // 4)
@@ -118,6 +163,9 @@ class Library(Formatter):
         return _checked(result)
 
     def compare(self, op: type, left: Any, right: Any) -> Any:
+        if op in (ast.In, ast.NotIn) and type(right) in (ScriptIterator, DictView):
+            tests = (item is left or _truth(self.compare(ast.Eq, item, left)) for item in self.each(right))
+            return or_unknown(lambda: any(tests) == (op is ast.In))
         if op in (ast.Is, ast.IsNot):
             unknown = next((side for side in (left, right) if type(side) is Unknown), None)
         else:
@@ -125,7 +173,7 @@ class Library(Formatter):
         left, right = (
             side.constant if isinstance(side, Expr) and side.constant is not None else side for side in (left, right)
         )
-        return unknown or OPERATORS[op](left, right)
+        return unknown or or_unknown(OPERATORS[op], left, right)
 
     def method(self, owner: Any, name: str) -> Any:
         """A method of a list, a text or a dict; None if there is no such one."""
@@ -143,14 +191,17 @@ class Library(Formatter):
             case dict(), "get" | "pop" | "setdefault":
                 return Builtin(getattr(owner, name))
             case dict(), "keys" | "values" | "items":
-                return Builtin(lambda: self.items(list(getattr(owner, name)())))
+                return Builtin(partial(DictView, owner, name))
             case str(), "format":
-                return Builtin(lambda *values, **named: _checked(self.format(owner, *values, **named)))
+                return Builtin(lambda *values, **named: or_unknown(partial(self._format, owner, values, named)))
             case str(), "join":
                 return Builtin(lambda parts: self._grown(len(owner) * len(parts), owner.join, parts))
             case str(), "replace":
                 return Builtin(lambda old, new: self._grown(owner.count(old) * len(new), owner.replace, old, new))
         return None
+
+    def _format(self, template: str, values: Sequence[Any], named: Mapping[str, Any]) -> Any:
+        return _checked(self.vformat(template, values, named))
 
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
         """Unlike Python's, it follows no attribute."""
@@ -182,8 +233,15 @@ class Library(Formatter):
         check_count(len(numbers))
         return list(numbers)
 
-    def _zip(self, *lists: Any, strict: bool = False) -> list[tuple[Any, ...]]:
-        return list(zip(*map(self.items, lists), strict=strict))
+    def _zip(self, *lists: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+        return zip(*map(self.each, lists), strict=strict)
+
+    def _next(self, items: Any, *default: Any) -> Any:
+        for item in self.each(expect(items, ScriptIterator, "iterator")):
+            return item
+        if not default:
+            raise ValueError("StopIteration")
+        return default[0]
 
     def _key(self, function: Any) -> Callable[[Any], Any]:
         def key(item: Any) -> Any:
@@ -212,10 +270,16 @@ class Library(Formatter):
         members: dict[str, dict[str, Any]] = {
             "math": numeric | {"prod": Builtin(multiply), "pi": math.pi, "e": math.e, "inf": math.inf},
             "functools": {"reduce": Builtin(fold, is_cheap=True)},
-            "types": {"SimpleNamespace": Builtin(lambda **names: Object("namespace", names), is_cheap=True)},
+            "types": {
+                "SimpleNamespace": Builtin(lambda **names: Object("namespace", names, _NAMESPACE), is_cheap=True)
+            },
             "operator": {name: Builtin(partial(self.binary, op)) for name, op in arithmetic.items()},
         }
         return {name: Module(name, names) for name, names in members.items()}
+
+
+def _truth(value: Any) -> bool:
+    return bool(value.give_up() if type(value) is Unknown else value)
 
 
 def _checked(value: Any) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.evaluator.values import Thing
+from ascmodel.evaluator.values import Thing, Unknown
 from ascmodel.i18n import tr
 
 
@@ -15,6 +15,7 @@ class Scope:
     names: dict[str, Any] = field(default_factory=dict)
     shared: dict[str, "Scope"] = field(default_factory=dict)
     """Where each `global` or `nonlocal` name lives."""
+    is_comprehension: bool = False
 
     def holder(self, name: str) -> "Scope | None":
         scope: Scope | None = self
@@ -72,20 +73,69 @@ class Object(Thing):
     of_class: "Object | None" = None
     fields: tuple[str, ...] = ()
     """The annotated names of a class, which a dataclass or a named tuple takes as arguments."""
+    bases: tuple["Object", ...] = ()
+    ancestors: tuple["Object", ...] = ()
+    """Its bases and theirs, in the order in which a member is sought."""
+    is_record: bool = False
+    """Python compares it, or its instances, by their fields."""
+
+    @property
+    def is_instance(self) -> bool:
+        return self.of_class is not None
+
+    def lineage(self) -> tuple["Object", ...]:
+        return (self, *(self.of_class.lineage() if self.of_class else self.ancestors))
+
+    def has(self, *names: str) -> bool:
+        return any(name in each.members for each in self.lineage() for name in names)
 
     def get(self, name: str) -> Any:
-        home = self if name in self.members else self.of_class
-        if home is None or name not in home.members:
+        home = next((each for each in self.lineage() if name in each.members), None)
+        if home is None:
             raise self.lacks(name)
         value = home.members[name]
-        if not isinstance(value, Function) or home.of_class or "staticmethod" in value.decorators:
+        if not isinstance(value, Function) or home.is_instance or "staticmethod" in value.decorators:
             return value
         if "classmethod" in value.decorators:
-            return replace(value, bound=(home,))
+            return replace(value, bound=(self.of_class or self,))
         return replace(value, bound=(self,)) if self.of_class else value
 
     def set(self, name: str, value: Any) -> None:
         self.members[name] = value
 
-    def __repr__(self) -> str:
+    def shown(self) -> str:
         return self.name
+
+    def _refuse_special(self, *names: str, or_record: bool = False) -> None:
+        """Python asks these of an object from inside its own functions, where a script's method is not followed."""
+        if self.is_instance and (self.has(*names) or (or_record and any(each.is_record for each in self.lineage()))):
+            Unknown(f"{self.name}.{names[0]}").give_up()
+
+    def __eq__(self, other: object) -> bool:
+        self._refuse_special("__eq__", "__ne__", or_record=self is not other)
+        return True if self is other else NotImplemented
+
+    def __hash__(self) -> int:
+        self._refuse_special("__hash__", "__eq__", or_record=True)
+        return id(self)
+
+    def __bool__(self) -> bool:
+        self._refuse_special("__bool__", "__len__")
+        return True
+
+    def __repr__(self) -> str:
+        Unknown(f"str({self.name})").give_up()
+
+
+def ancestors_of(bases: list[Object]) -> tuple[Object, ...]:
+    """Python's own order, from empty classes of the same descent."""
+    twins: dict[int, type] = {}
+
+    def twin(of: Object) -> type:
+        if id(of) not in twins:
+            twins[id(of)] = type("twin", tuple(map(twin, of.bases)), {"of": of})
+        return twins[id(of)]
+
+    if len(bases) < 2:
+        return bases[0].lineage() if bases else ()
+    return tuple(vars(each)["of"] for each in type("twin", tuple(map(twin, bases)), {}).__mro__[1:-1])

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.evaluator.expressions import Evaluator
+from ascmodel.evaluator.comprehensions import UnknownRest
+from ascmodel.evaluator.definitions import DefinitionEvaluator
 from ascmodel.evaluator.objects import Function, Object, Scope
-from ascmodel.evaluator.values import Module, Unknown, check_call_depth, check_count, expect
+from ascmodel.evaluator.values import Module, Thing, Unknown, check_call_depth, check_count, expect
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 
@@ -28,7 +29,7 @@ def python_failure(error: Exception, line: int | None = None) -> InputError:
     return InputError(message, line=line)
 
 
-class StatementEvaluator(Evaluator):
+class StatementEvaluator(DefinitionEvaluator):
     _depth = 0
 
     def run(self, block: Iterable[ast.stmt]) -> Jump | None:
@@ -75,19 +76,21 @@ class StatementEvaluator(Evaluator):
             self.hand_over(owner, value)
             return
         expect(owner, list | dict, "list")
-        if type(key) is Unknown:
-            self.spoil(owner, key)
+        may_grow = self.condition and (isinstance(key, slice) or (isinstance(owner, dict) and key not in owner))
+        if type(key) is Unknown or may_grow:
+            self.spoil(owner, self.condition or key)
         else:
             owner[key] = self.library.items(value) if isinstance(key, slice) else self.condition or value
             self.budget.spend(len(owner) // 512 if isinstance(key, slice) else 0)
             check_count(len(owner))
 
     def _unpack(self, targets: list[ast.expr], value: Any) -> None:
+        value = self.library.listed(value)
         values = [value] * len(targets) if type(value) is Unknown else self.library.items(value)
         star = next((place for place, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
         if star is not None and len(values) >= len(targets) - 1:
             end = len(values) - (len(targets) - star - 1)
-            values[star:end] = [values[star:end]]
+            values[star:end] = [value if type(value) is Unknown else values[star:end]]
         if len(values) != len(targets):
             raise InputError(tr("{given} values cannot fill {wanted} names.", given=len(values), wanted=len(targets)))
         for target, item in zip(targets, values, strict=True):
@@ -106,7 +109,16 @@ class StatementEvaluator(Evaluator):
             self.assign(node.target, self.visit(node.value))
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
-        old, more = self.defined(node.target), self.visit(node.value)
+        """The parts of the target are evaluated once, though it is both read and written."""
+        target = node.target
+        if isinstance(target, ast.Attribute):
+            target = ast.Attribute(ast.Constant(self.defined(target.value)), target.attr)
+        elif isinstance(target, ast.Subscript):
+            target = ast.Subscript(ast.Constant(self.defined(target.value)), ast.Constant(self.key(target.slice)))
+        self.update(ast.copy_location(ast.AugAssign(ast.copy_location(target, node.target), node.op, node.value), node))
+
+    def update(self, node: ast.AugAssign) -> None:
+        old, more = self.defined(node.target), self.library.listed(self.visit(node.value))
         is_unsure = self.condition or type(more) is Unknown
         if isinstance(old, dict) and not is_unsure:
             old |= self.library.binary(type(node.op), old, more)
@@ -124,7 +136,20 @@ class StatementEvaluator(Evaluator):
     def on_Pass(self, node: ast.stmt) -> None:
         pass
 
-    on_Assert = on_Pass
+    def on_Assert(self, node: ast.Assert) -> None:
+        """It is taken to hold, so it is evaluated only if that may change something."""
+        if any(map(self._may_change, ast.walk(node.test))):
+            self.visit(node.test)
+
+    def _may_change(self, node: ast.AST) -> bool:
+        self.budget.spend(1)
+        match node:
+            case ast.Call(ast.Name(name)):
+                holder = self.scope.holder(name)
+                return name == "next" or bool(holder and isinstance(holder.names[name], Function))
+            case ast.Call(ast.Attribute(_, name)):
+                return name in ("pop", "setdefault")
+        return isinstance(node, ast.NamedExpr)
 
     def on_Delete(self, node: ast.Delete) -> None:
         for target in node.targets:
@@ -132,6 +157,10 @@ class StatementEvaluator(Evaluator):
                 self.budget.spend(len(owner) // 64)
                 key: Any = self.condition or self.key(target.slice)
                 del owner[key.refuse() if type(key) is Unknown else key]
+            elif isinstance(target, ast.Attribute) and isinstance(holder := self.visit(target.value), Object):
+                del holder.members[self.condition.refuse() if self.condition else target.attr]
+            elif isinstance(target, ast.Tuple | ast.List):
+                self.on_Delete(ast.Delete(target.elts))
 
     def on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
         self.budget.spend(len(node.names))
@@ -150,6 +179,7 @@ class StatementEvaluator(Evaluator):
     on_Continue = on_Break
 
     def on_Raise(self, node: ast.Raise) -> None:
+        self.unseen_steps += 1
         if not self.condition:
             raise InputError(tr("The script raises an error here."))
 
@@ -164,11 +194,10 @@ class StatementEvaluator(Evaluator):
         return None
 
     def on_For(self, node: ast.For) -> Jump | None:
-        items = self.visit(node.iter)
-        if type(items) is Unknown:
-            self.assign(node.target, items)
-            return self._uncertain_loop(node, items)
-        for item in items if isinstance(items, list) else self.library.items(items):
+        for item in self.rounds(self.visit(node.iter)):
+            if type(item) is UnknownRest:
+                self.assign(node.target, item.unknown)
+                return self._uncertain_loop(node, item.unknown)
             self.assign(node.target, item)
             if (jump := self.run(node.body)) and jump.kind is not ast.Continue:
                 return jump if jump.kind is ast.Return else None
@@ -184,43 +213,44 @@ class StatementEvaluator(Evaluator):
 
     def _uncertain_loop(self, node: ast.For | ast.While, unknown: Unknown) -> Jump | None:
         with self.depending_on(unknown):
-            jump = self.run(node.body) or self.run(node.orelse)
-        return Jump(ast.Return, unknown) if jump and jump.kind is ast.Return else None
+            jumps = [self.run(node.body), self.run(node.orelse)]
+        return Jump(ast.Return, unknown) if any(jump and jump.kind is ast.Return for jump in jumps) else None
 
     def on_With(self, node: ast.With) -> Jump | None:
+        entered = []
         for item in node.items:
             value = self.visit(item.context_expr)
+            if isinstance(value, Object):
+                entered.append(value)
+                value = self.call(value.get("__enter__"), [], {})
             if item.optional_vars:
                 self.assign(item.optional_vars, value)
-        return self.run(node.body)
+        jump = self.run(node.body)
+        for manager in reversed(entered):
+            self.call(manager.get("__exit__"), [None] * 3, {})
+        return jump
 
     def on_Try(self, node: ast.Try) -> Jump | None:
-        """Handlers never apply: what cannot be evaluated is reported, not caught."""
-        jump = self.run(node.body) or self.run(node.orelse)
+        """Handlers never run: what cannot be evaluated is reported, not caught."""
+        steps = self.unseen_steps
+        jump = self.run(node.body)
+        may_fail = self.unseen_steps > steps
+        jump = jump or self.run(node.orelse)
+        if may_fail:
+            jump = self._after_handlers(node.handlers, jump)
         return self.run(node.finalbody) or jump
 
-    def on_FunctionDef(self, node: ast.FunctionDef) -> None:
-        function = self.function(node.name, node.args, node.body)
-        function.decorators = tuple(each.id for each in node.decorator_list if isinstance(each, ast.Name))
-        value: Any = function
-        for name in reversed(function.decorators):
-            holder = self.scope.holder(name)
-            if holder and isinstance(holder.names[name], Function):
-                value = self.call(holder.names[name], [value], {})
-        self.scope.bind(node.name, self.condition or value)
-
-    def on_ClassDef(self, node: ast.ClassDef) -> None:
-        members: dict[str, Any] = {}
-        for base in reversed([self.visit(base) for base in node.bases]):
-            members |= base.members if isinstance(base, Object) else {}
-            self.budget.spend(len(members))
-        with self.inside(body := Scope(self.scope)):
-            self.run(node.body)
-        for value in body.names.values():
-            if isinstance(value, Function) and value.scope is body:
-                value.scope = self.scope  # methods do not see their class's names
-        fields = tuple(ast.unparse(part.target) for part in node.body if isinstance(part, ast.AnnAssign))
-        self.scope.bind(node.name, self.condition or Object(node.name, members | body.names, fields=fields))
+    def _after_handlers(self, handlers: list[ast.ExceptHandler], jump: Jump | None) -> Jump | None:
+        """The plain values that a handler would replace are unknown. One that gives up on the script is not heeded."""
+        for part in (part for handler in handlers for part in ast.walk(handler)):
+            self.budget.spend(1)
+            match part:
+                case ast.Name(name, ast.Store()):
+                    if (holder := self.scope.holder(name)) and not isinstance(holder.names[name], Thing | Unknown):
+                        self.scope.bind(name, Unknown(f"except: {name}"))
+                case ast.Return() if jump and isinstance(jump.value, int | float | str):
+                    jump = Jump(ast.Return, Unknown("except: return"))
+        return jump
 
     def on_Import(self, node: ast.Import) -> None:
         for alias in node.names:
@@ -249,6 +279,7 @@ class StatementEvaluator(Evaluator):
                     found = found.get(name) if isinstance(found, Module) else Unknown(path)
                 return found
         if parts[0] not in _NO_MESSAGE_MODULES:
+            self.unseen_steps += 1
             message = tr("{name} was not imported: scripts are read, never run.", name=parts[0] or path)
             self.reading.notice("script-skipped", Severity.INFO, message)
         return Unknown(path)

@@ -72,15 +72,45 @@ class Unknown:
     origin: str
     harmless: bool = False
     """It comes from the compiler, which is known to leave the script's graphs alone."""
+    is_whole: bool = False
+    """It fills a list or a dict of which not even the length is known."""
 
     def refuse(self) -> NoReturn:
-        raise InputError(
-            tr(
-                "The graph depends on {origin}, which only running the script could tell, and scripts are never run. "
-                "Write its value into the script.",
-                origin=self.origin,
-            )
+        raise InputError(UnknownError(self).message)
+
+    def give_up(self) -> NoReturn:
+        """Where it cannot be returned as the result."""
+        raise UnknownError(self)
+
+
+class UnknownError(InputError):
+    """Code that has changed nothing yet may catch it, and give the unknown as its result."""
+
+    def __init__(self, unknown: Unknown) -> None:
+        message = tr(
+            "The graph depends on {origin}, which only running the script could tell, and scripts are never run. "
+            "Write its value into the script.",
+            origin=unknown.origin,
         )
+        super().__init__(message)
+        self.unknown = unknown
+
+
+def or_unknown(compute: Callable[..., Any], /, *values: Any) -> Any:
+    try:
+        return compute(*values)
+    except UnknownError as error:
+        return error.unknown
+
+
+SPOILT = object()
+"""The key under which a dict holds its whole unknown."""
+
+
+def settled(value: Any) -> Any:
+    """The unknown in place of a list or a dict that it fills."""
+    mark = value[0] if type(value) is list and value else value.get(SPOILT) if type(value) is dict else None
+    return Unknown(mark.origin, harmless=True) if type(mark) is Unknown and mark.is_whole else value
 
 
 class Thing:
@@ -96,7 +126,11 @@ class Thing:
         raise self.lacks(name)
 
     def lacks(self, name: str) -> InputError:
-        return InputError(tr("{thing} has no attribute {name}.", thing=repr(self), name=name))
+        return InputError(tr("{thing} has no attribute {name}.", thing=self.shown(), name=name))
+
+    def shown(self) -> str:
+        """In messages."""
+        return repr(self)
 
     def __repr__(self) -> str:
         return type(self).__name__
@@ -133,7 +167,9 @@ class Module(Thing):
 
 def kind_of(value: Any) -> str:
     """For messages."""
-    return repr(value) if isinstance(value, Thing) else "SizeExpr" if isinstance(value, Expr) else type(value).__name__
+    if isinstance(value, Thing):
+        return value.shown()
+    return "SizeExpr" if isinstance(value, Expr) else type(value).__name__
 
 
 def expect(value: Any, kinds: Any, wanted: str) -> Any:

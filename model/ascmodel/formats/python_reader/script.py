@@ -85,7 +85,8 @@ class ScriptEvaluator(StatementEvaluator):
         for value in self.globals.names.values():
             found = [value]
             if isinstance(value, Object) and not value.of_class:
-                found = list(map(Object(value.name, of_class=value).get, value.members))
+                names = dict.fromkeys(name for each in reversed(value.lineage()) for name in each.members)
+                found = list(map(Object(value.name, of_class=value).get, names))
             for function in found:
                 if isinstance(function, Function) and not function.needs_arguments:
                     yield function

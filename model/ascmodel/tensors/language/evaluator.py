@@ -149,6 +149,7 @@ class FormulaEvaluator(StatementEvaluator):
 
     def _builtin(self, name: str, *values: Any, **named: Any) -> Any:
         """One of Python's own functions, which may be given a tensor or a size."""
+        values = tuple(map(self.library.listed, values)) if name in ("max", "min") else values
         items = values[0] if len(values) == 1 and isinstance(values[0], list | tuple) else values
         if name in ("max", "min") and any(isinstance(each, SymbolicSize) for each in items):
             return held((maximum if name == "max" else minimum)(*map(as_size, plain(items))))
@@ -222,7 +223,7 @@ class FormulaEvaluator(StatementEvaluator):
         else:
             super().on_FunctionDef(node)
 
-    def on_Assert(self, node: ast.stmt) -> None:
+    def on_Assert(self, node: ast.Assert) -> None:
         """Only `==` and `<=` between sizes are heeded, as conditions of the graph."""
         match node:
             case ast.Assert(ast.Compare(left, [ast.Eq() | ast.LtE() as relation], [right])) if not self.condition:
@@ -230,10 +231,10 @@ class FormulaEvaluator(StatementEvaluator):
                     sizes = (as_size(plain(self.visit(side))) for side in (left, right))
                     (require_equal if type(relation) is ast.Eq else require_within)(*sizes)
 
-    def on_AugAssign(self, node: ast.AugAssign) -> None:
+    def update(self, node: ast.AugAssign) -> None:
         old = self.visit(node.target)
         if type(old) is not Variable:
-            super().on_AugAssign(node)
+            super().update(node)
             return
         new = self.library.binary(type(node.op), old, self.visit(node.value))
         self.labels.spans.setdefault(new.term, self.span_of(node))
