@@ -65,7 +65,14 @@ def test_a_constant_that_may_depend_on_the_size_is_asked_about(body):
 
 @pytest.mark.parametrize(
     ("body", "n"),
-    [("x * N ** -0.5", 4), ("x * N ** 0.5", 4), ("x / N", 2), ("x.sum(-1) / (2 * N)", 5), ("x.sum(-1) / N ** 2", 4)],
+    [
+        ("x * N ** -0.5", 4),
+        ("x * N ** 0.5", 4),
+        ("x / N", 2),
+        ("x / (N - 1)", 101),
+        ("x.sum(-1) / (2 * N)", 5),
+        ("x.sum(-1) / N ** 2", 4),
+    ],
 )
 def test_so_is_a_round_one_that_scales(body, n):
     document = kernel(body, n=n)
@@ -120,6 +127,23 @@ def test_removing_an_axis_asks_what_a_resize_to_1_would():
     document = kernel("x * N ** -0.5 + 3")
     document.change(remove_axis(document, AxisRef(0, 1)).answers["follow"].edit)
     assert_alike(document, kernel("x + 3", 'x: "float32[5]"'))
+
+
+@pytest.mark.parametrize(
+    ("body", "shape", "assignment"),
+    [
+        ("x[-1] * 3", "N, 12", "z1=15"),
+        ("torch.cat([x[:, :1], x], 1)", "12, N", "z1=16"),
+        ("torch.cat([x, x.mean(0, keepdim=True)])", "N, 12", "k_1.z0=16"),
+    ],
+)
+def test_what_rests_on_a_length_that_is_asked_about_follows_with_it(body, shape, assignment):
+    arguments = f'x: "float32[{shape}]"'
+    document = kernel(body, arguments, 7)
+    with pytest.raises(Refusal, match="would become"):
+        assign(document, assignment)
+    assign(document, f"{assignment}:follow")
+    assert_alike(document, kernel(body, arguments, 15))
 
 
 def test_padding_keeps_its_width():

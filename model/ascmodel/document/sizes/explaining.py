@@ -111,7 +111,9 @@ class Explainer:
         if (size := self._size) is None:
             return usual
         close = _plain_table(count).around(size, MOST_ERROR)
-        found = close and [rule for rule in close if rule in usual]
+        found = [rule for rule in close if rule in usual] if close else []
+        if close and count > 10 and self._is_free and not _is_range(size):  # 101 points make 100 steps
+            found += [rule for rule in close if rule in _LESS_ONE]
         is_bold = closeness is Closeness.SCALES and count > 1
         # People type numbers such as 0.1 or 1/6, and small counts explain too many.
         is_odd = count > 4 and not self._is_typed and (closeness or not self._is_fraction)

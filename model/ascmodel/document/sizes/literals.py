@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.kernel.kernel import NodeRef, general
 from ascmodel.analysis.kernel.links import AxisRef, Dim, Links, is_dense, side_by_side
-from ascmodel.document.sizes.spreading import NewSizes
+from ascmodel.document.sizes.spreading import NewSizes, whole_quotient
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Access, Node, PerAxis
 from ascmodel.ir.view import Pin, View
 from ascmodel.ops.access import walk
-from ascmodel.symbols import ONE, ZERO, Expr, Kind, as_expr, floor, product, total
+from ascmodel.symbols import ONE, ZERO, Expr, as_expr, floor, product, total
 
 
 def has_literals(node: Node) -> bool:
@@ -68,19 +68,9 @@ class Literals:
         """A length along one axis."""
         if axis not in self._changed or axis is None or not self._follows or not self._is_literal(value):
             return value
-        old, stand_in = self._changed[axis], size_of(axis)
-        if old is not ONE and (times := _quotient(value, old)) is not None:
-            return times * stand_in
-        self.is_unclear = True
-        ref, share, margin = AxisRef(self._ref.graph, axis), floor(stand_in * value / old), stand_in + value - old
-        if not (value.integer and old.integer and value.integer < old.integer):
-            return margin
-        parts, new = self._new.parts(ref) | {value.integer}, self._new.size(ref).integer or 0
-        if all(gcd(part, old.integer) > 1 and part * new % old.integer == 0 for part in parts):
-            return share
-        if len(parts) > 1:  # they make up the axis together, so only the longest takes the change
-            return margin if value.integer == max(parts) else value
-        return share if old.integer % value.integer == 0 else margin
+        length, is_clear = self._new.length(AxisRef(self._ref.graph, axis), value)
+        self.is_unclear |= not is_clear
+        return length
 
     def _sizes(self, node: Node) -> tuple[Expr | None, ...]:
         chosen = self._kernel.family(self._ref).chosen(self._kernel.analyses[self._ref.graph].context(self._ref.node))
@@ -132,7 +122,7 @@ class Literals:
             return value
         rest, formula, step = value, ONE, abs(self._number(value))
         for dim in (dim for dim in self._dims if dim.axis != axis and dim.low < step):
-            times = _quotient(rest, self._header.resolve(dim.extent)) if dim.high <= step else None
+            times = whole_quotient(rest, self._header.resolve(dim.extent)) if dim.high <= step else None
             if times is not None:
                 rest, formula = times, formula * dim.extent
             elif not dim.extent.symbols.isdisjoint(self._stand_ins):
@@ -170,11 +160,15 @@ class Literals:
         """The stride that a walk without gaps has in the same place."""
         buffer = self._kernel.buffer_at.get(self._ref)
         walks = filter(is_dense, self._links.walks(buffer) if buffer else ())
-        others = [other for dims in walks for other in reversed(dims) if other.low == dim.low > 1]
+        others = {other: dims for dims in walks for other in reversed(dims) if other.low == dim.low > 1}
         related = self._links.related(dim.ref) if len(others) > 1 else ()
         for other in sorted(others, key=lambda other: (other.ref not in related, other.graph != dim.graph))[:1]:
             stride = other.stride * (1 if self._links.number(other.graph, other.stride) > 0 else -1)
-            return stride if other.graph == dim.graph else self._new.resolve(other.graph, stride)
+            if other.graph != dim.graph:
+                return self._new.resolve(other.graph, stride)
+            inside = [each.extent for each in others[other] if each.high <= other.low and each is not other]
+            lengths = [self._extent(each.axis, each.extent) for each in others[other][: len(inside)]]
+            return stride if lengths == inside else product(lengths)
         return None
 
     def _guessed(self, inner: Dim | None, dim: Dim, stride: Expr) -> Expr:
@@ -190,6 +184,12 @@ class Literals:
     def _still(self) -> list[int]:
         moving = {dim.ref for dim in self._dims}
         return [a for a in self._view.axes if a in self._changed and AxisRef(self._ref.graph, a) not in moving]
+
+    def _passed_over(self) -> list[int]:
+        """The changing axes of its Data that a Load does not have."""
+        data = self._kernel.source(self._ref) if self._kernel.family(self._ref).is_load else None
+        axes = self._kernel.view(data).axes if data else ()
+        return [axis for axis in axes if axis in self._changed and axis not in self._view.axes]
 
     def _offset(self, offset: Expr, strides: dict[int, Expr]) -> Expr:
         """So many steps along each axis, from the outermost in."""
@@ -216,14 +216,14 @@ class Literals:
             return steps
         extent = dim.extent if dim else ONE
         old = self._header.resolve(extent)
-        times, moves = _quotient(steps, old), not extent.symbols.isdisjoint(self._stand_ins)
+        times, moves = whole_quotient(steps, old), not extent.symbols.isdisjoint(self._stand_ins)
         if times is not None and outer and room:
             old_room = as_expr(outer.low // (dim.low if dim else 1))
             is_scaled = self._new.resolve(self._ref.graph, room / extent) is old_room / old
             if steps + old is old_room and not is_scaled:  # the last of several that have become more or fewer
                 self.is_unclear = True
                 return room - extent
-        for axis in self._still() if times is not None else ():
+        for axis in (*self._still(), *self._passed_over()) if times is not None else ():
             if times is self._changed[axis] - 1:
                 self.is_unclear = True
                 return (size_of(axis) - 1) * extent
@@ -237,21 +237,9 @@ class Literals:
         return steps
 
 
-def _quotient(value: Expr, divisor: Expr) -> Expr | None:
-    """Where it is plainly a whole number."""
-    if divisor is ZERO:
-        return None
-    times = value / divisor
-    for term in times.terms:
-        coefficient, factors = term.split_coefficient()
-        if coefficient % 1 or any(f.kind is Kind.POWER and (f.operands[1].integer or -1) < 0 for f in factors):
-            return None
-    return times
-
-
 def _steps(offset: Expr, stride: Expr) -> tuple[Expr, Expr]:
     """How many whole strides an offset holds, and the rest."""
     if offset.integer is not None and stride.integer:
         return as_expr(offset.integer // stride.integer), as_expr(offset.integer % stride.integer)
-    steps = total(filter(None, (_quotient(term, stride) for term in offset.terms)))
-    return steps, total(term for term in offset.terms if _quotient(term, stride) is None)
+    steps = total(filter(None, (whole_quotient(term, stride) for term in offset.terms)))
+    return steps, total(term for term in offset.terms if whole_quotient(term, stride) is None)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import count
+from math import gcd
 from operator import eq
 
 from ascmodel.analysis.kernel.counts import Factor
@@ -11,7 +12,7 @@ from ascmodel.analysis.kernel.links import AxisRef, Dim, Link, Links
 from ascmodel.errors import Refusal
 from ascmodel.i18n import tr
 from ascmodel.ir.header import size_of
-from ascmodel.symbols import ONE, Expr, at_most, floor, is_whole, multiplied_out, product
+from ascmodel.symbols import ONE, ZERO, Expr, Kind, at_most, floor, is_whole, multiplied_out, product
 
 _MISFITS = ("buffer-extent", "out-of-bounds")
 
@@ -25,21 +26,57 @@ class NewSizes:
         self._set(axis, size)
         self._parts: dict[AxisRef, set[int]] = {}
         self.unclear: list[str] = []
-        at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
+        self._at_axis: defaultdict[AxisRef, list[Link]] = defaultdict(list)
         for link in links.links:
             for ref in {ref for dim in link.left + link.right for ref in self._axes_of(dim)}:
-                at_axis[ref].append(link)
+                self._at_axis[ref].append(link)
+        self._spread(axis)
+        for link in links.links:
+            if moved := self._follow_part(*link) or self._follow_part(*link[::-1]):
+                self._spread(moved)
+
+    def _spread(self, axis: AxisRef) -> None:
         settled: set[Link] = set()
-        waiting, turns = [(_rank(link), -turn, link) for turn, link in enumerate(at_axis[axis])], count(1)
+        waiting, turns = [(_rank(link), -turn, link) for turn, link in enumerate(self._at_axis[axis])], count(1)
         heapify(waiting)
         while waiting:
             if (link := heappop(waiting)[2]) not in settled and not (self._is_repaired(link) or self._holds(link)):
                 moved = self._scale(link) if link.is_proportional else self._shift(link)
                 if not link.is_proportional:
                     settled.add(link)
-                for other in at_axis[moved] if moved else ():
+                for other in self._at_axis[moved] if moved else ():
                     if other is not link:
                         heappush(waiting, (_rank(other), next(turns), other))
+
+    def _follow_part(self, given: tuple[Dim, ...], taking: tuple[Dim, ...]) -> AxisRef | None:
+        """A part of a changed axis that is written as a number, such as a Concat's input, is an axis elsewhere."""
+        part = given[0]
+        is_part = part.extent.integer and len(given) == 1 and part.ref in self.sizes and not self._is_moved(taking)
+        if not (is_part and self._old(given) is self._old(taking)):
+            return None
+        length, is_clear = self.length(part.ref, part.extent)
+        for dim in self._free(taking)[:1]:
+            old = self.size(dim.ref)
+            size = old * self.resolve(part.graph, length) / part.extent
+            if size is not old and is_whole(size) and (is_clear or self._follows):
+                self.unclear += [] if is_clear else [self._detail(dim.ref, old, size)]
+                return self._set(dim.ref, size)
+        return None
+
+    def length(self, ref: AxisRef, value: Expr) -> tuple[Expr, bool]:
+        """A length along a changing axis, in terms of that axis, and whether that is clear."""
+        old, stand_in = self._links.kernel.header(ref.graph).size(ref.axis), size_of(ref.axis)
+        if old is not ONE and (times := whole_quotient(value, old)) is not None:
+            return times * stand_in, True
+        margin = stand_in + value - old
+        if not (value.integer and old.integer and value.integer < old.integer):
+            return margin, False
+        share, parts, new = floor(stand_in * value / old), self._parts_of(ref) | {value.integer}, self.size(ref).integer
+        if all(gcd(part, old.integer) > 1 and part * (new or 0) % old.integer == 0 for part in parts):
+            return share, False
+        if len(parts) > 1:  # they make up the axis together, so only the longest takes the change
+            return margin if value.integer == max(parts) else value, False
+        return share if old.integer % value.integer == 0 else margin, False
 
     def size(self, ref: AxisRef) -> Expr:
         return self.sizes.get(ref) or self._links.kernel.header(ref.graph).size(ref.axis)
@@ -56,7 +93,7 @@ class NewSizes:
         refs = (AxisRef(graph, axis) for axis in self._links.kernel.header(graph).by_id)
         return {ref.axis: self.sizes[ref] for ref in refs if ref in self.sizes}
 
-    def parts(self, ref: AxisRef) -> set[int]:
+    def _parts_of(self, ref: AxisRef) -> set[int]:
         """The plain numbers that nodes state as their length along an axis, such as those of a Concat's inputs."""
         if ref not in self._parts:
             analysis = self._links.kernel.analyses[ref.graph]
@@ -143,15 +180,28 @@ class NewSizes:
             steps = (self._new(lead) - self._old(lead)) * lead[0].low / other[0].low
             size = old + old * (steps if lead[0].low == other[0].low else floor(steps)) / self._old(other)
             is_possible = is_whole(size) and at_most(size, size * 0) is not True
-            self.unclear.append(
-                tr("{name}: size {old} would become {new}.", name=self.title(dim.ref), old=old, new=size)
-            )
+            self.unclear.append(self._detail(dim.ref, old, size))
             if self._follows and is_possible:
                 return self._set(dim.ref, size)
         return None
 
+    def _detail(self, ref: AxisRef, old: Expr, new: Expr) -> str:
+        return tr("{name}: size {old} would become {new}.", name=self.title(ref), old=old, new=new)
+
     def _titles(self, side: tuple[Dim, ...]) -> str:
         return " × ".join(self.title(dim.ref) for dim in reversed(side))
+
+
+def whole_quotient(value: Expr, divisor: Expr) -> Expr | None:
+    """Where it is plainly a whole number."""
+    if divisor is ZERO:
+        return None
+    times = value / divisor
+    for term in times.terms:
+        coefficient, factors = term.split_coefficient()
+        if coefficient % 1 or any(f.kind is Kind.POWER and (f.operands[1].integer or -1) < 0 for f in factors):
+            return None
+    return times
 
 
 def _rank(link: Link) -> tuple[bool, int]:
