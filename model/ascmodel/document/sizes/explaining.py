@@ -91,6 +91,7 @@ class Explainer:
         self._written = written
         self._size = size = None if isinstance(written.value, Expr) else abs(written.value)
         self._is_free = self._is_typed = self._is_fraction = self._is_long = False
+        """Free: no still count explains it. Typed: it is round, or a still count's half or double. Long: computed."""
         if size is not None and 1e-30 < size < 1e30:
             plain = [round(each, 3) for each in (size, 1 / size, 2 * size, 2 / size, size / 2, 0.5 / size)]
             self._is_free = still.isdisjoint(plain[:2])
@@ -112,7 +113,7 @@ class Explainer:
             return usual
         close = _plain_table(count).around(size, MOST_ERROR)
         found = [rule for rule in close if rule in usual] if close else []
-        if close and count > 10 and self._is_free and not _is_range(size):  # 101 points make 100 steps
+        if close and count > 16 and self._is_free and not _is_range(size):  # 101 points make 100 steps
             found += [rule for rule in close if rule in _LESS_ONE]
         is_bold = closeness is Closeness.SCALES and count > 1
         # People type numbers such as 0.1 or 1/6, and small counts explain too many.

@@ -55,7 +55,7 @@ class Guesses:
                 else:
                     self._changing.setdefault(count, []).append((graph, axes))
 
-    def count_of(self, constant: Constant) -> Count | None:
+    def guess(self, constant: Constant) -> Count | None:
         """If a formula of a changing size explains it."""
         explanation = next(self._explanations(constant), None)
         return explanation and Count(*constant[:3], *explanation, is_sure=False)
@@ -67,11 +67,10 @@ class Guesses:
         if size == 0 or (is_small and not self._may_be_a_size(constant)):
             return
         explainer, near, anywhere = self._rules_for(constant.written)
-        if factors := tuple(
-            f for total in scaled_sums(self._kernel, constant) for f in factors_of(self._kernel, total)
-        ):
-            rule = self._sizes.changes(factors) and explainer.rule(count_of(self._kernel, factors), Closeness.SCALES)
-            yield from [(factors, rule)] if rule else ()
+        sums = scaled_sums(self._kernel, constant)
+        summed = tuple(factor for total in sums for factor in factors_of(self._kernel, total))
+        if self._sizes.changes(summed) and (bold := explainer.rule(count_of(self._kernel, summed), Closeness.SCALES)):
+            yield summed, bold
         for count, rule in near.items():
             yield from ((factors, rule) for total, factors in self._totals[count] if user in self._near(total))
         if self._kernel.node(user).op in _BOUNDS and (size or 1) < 1:
@@ -88,6 +87,7 @@ class Guesses:
         return is_scaling(self._kernel, constant) or (is_index and constant.written.value == 2)
 
     def _is_in_gelu(self, constant: Constant) -> bool:
+        """Its 0.5 or its 1/sqrt(2)."""
         nodes = self._kernel.analyses[constant.user.graph].graph.nodes.values()
         is_usual = isinstance(value := constant.written.value, float) and round(value, 4) in (0.5, 0.7071)
         return is_usual and any(node.op in ("Erf", "Tanh") for node in nodes)

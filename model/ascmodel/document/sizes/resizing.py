@@ -147,7 +147,7 @@ class _Resize:
             count = as_divisor(kernel, constant)
             if count is None and not _is_intent(kernel, constant.path[-1]):
                 guesses = guesses or Guesses(kernel, self._new)
-                count = guesses.count_of(constant)
+                count = guesses.guess(constant)
             if count and self._new.changes(count.factors):
                 yield count
 
