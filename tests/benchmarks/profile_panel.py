@@ -1,15 +1,17 @@
 """Time the profile panel on one step of 100,000 kernels.
 
-    python -m tests.benchmarks.profile_panel
+    python -m tests.benchmarks.profile_panel [100k-irregular]
 
-`stall_ms` is the longest that the window went without handling events, and `busy_ms` the most CPU time that its own
-thread spent in one go, which does not depend on the load of the machine.
- Frames are CPU time per repaint.
+`stall_ms` is the longest that the window went without handling events, so it needs an idle machine. The others do not:
+`busy_ms` is the most CPU time that the window's own thread spent in one go, and `gc_ms` that of the longest run of the
+garbage collector, which stops every thread. Frames are CPU time per repaint.
 """
 
+import gc
 import json
 import os
 import statistics
+import sys
 import tempfile
 import time
 from functools import partial
@@ -27,6 +29,8 @@ from tests.benchmarks.profile_report import CASES, tile
 
 def timed(name, panel, action):
     ticks, cpu = [(time.perf_counter(), time.thread_time())], time.process_time()
+    collections = []
+    gc.callbacks[:] = [lambda *_: collections.append(time.thread_time())]
     action()
     while True:
         QApplication.processEvents()
@@ -36,6 +40,9 @@ def timed(name, panel, action):
         time.sleep(0.005)
     stall, busy = (max(later - earlier for earlier, later in pairwise(clock)) for clock in zip(*ticks, strict=True))
     figures = {"cpu_ms": time.process_time() - cpu, "stall_ms": stall, "busy_ms": busy}
+    figures["gc_ms"] = max(
+        (end - start for start, end in zip(collections[::2], collections[1::2], strict=False)), default=0
+    )
     print(json.dumps({"case": name} | {key: round(1000 * value) for key, value in figures.items()}))
 
 
@@ -59,7 +66,7 @@ def main():
     end_start()
     timed("open the example, imports included", panel, lambda: panel.open_path(EXAMPLE))
     with tempfile.TemporaryDirectory() as folder:
-        tile(path := Path(folder, "kernel_details.csv"), *CASES["100k-one-step"])
+        tile(path := Path(folder, "kernel_details.csv"), *CASES[sys.argv[1] if sys.argv[1:] else "100k-one-step"])
         timed("open", panel, lambda: panel.open_path(path))
     results, state = panel.results, panel.state
     for share in (0.9, 0.01, 0.0002):

@@ -4,13 +4,15 @@
 
 The floor for a CSV is a fresh process in which polars reads ten columns as text. For a database it is one in which
 sqlite3 fetches the kernels and their texts. Figures are whole-process CPU seconds, children included, and the median of
-alternating runs. The large cases tile real steps from the conformance data.
+alternating runs. `cores_used` is CPU time over elapsed time, and needs an idle machine. The large cases tile real steps
+from the conformance data.
 """
 
 import argparse
 import csv
 import json
 import os
+import random
 import shutil
 import sqlite3
 import statistics
@@ -31,7 +33,10 @@ CASES = {
     "1m": (387, False),
     "1m-unnumbered": (387, None),
     "1m-one-step": (387, True),
+    "100k-irregular": (39, True, True),
+    "1m-irregular": (387, True, True),
 }
+DATABASE_CASES = {"1m-database": 13, "1m-database-one-step": 10_000}
 COLUMNS = [
     "Step Id", "Stream ID", "Name", "Type", "Accelerator Core", "Start Time(us)",
     "Duration(us)", "Wait Time(us)", "Input Shapes", "Output Shapes",
@@ -45,11 +50,12 @@ query("SELECT startNs, endNs, deviceId, streamId, name, opType, c.taskType, inpu
       "FROM TASK t JOIN COMPUTE_TASK_INFO c ON c.globalTaskId = t.globalTaskId").fetchall()"""
 
 
-def tile(target, copies, one_step):
+def tile(target, copies, one_step, is_irregular=False):
     """Repeat the capture's single step, one second apart. With None for `one_step`, no step is numbered."""
     with CAPTURE.open(newline="") as source:
         header, *rows = csv.reader(source)
     step, start = header.index("Step Id"), header.index("Start Time(us)")
+    rng = random.Random(0)
     times = [row[start].strip().split(".") for row in rows]
     with target.open("w", newline="") as sink:
         writer = csv.writer(sink, lineterminator="\n")
@@ -58,11 +64,20 @@ def tile(target, copies, one_step):
             for row, (whole, fraction) in zip(rows, times, strict=True):
                 row[step] = "" if one_step is None else "0" if one_step else str(copy)
                 row[start] = f"{int(whole) + copy * 1_000_000}.{fraction}\t"
-                writer.writerow(row)
+                writer.writerows(disturbed(dict(zip(header, row, strict=True)), copy, rng) if is_irregular else [row])
 
 
-def tile_database(target, rows):
-    """Repeat a real database's tasks, launches and counters, as steps of about 2,500 kernels."""
+def disturbed(row, copy, rng):
+    """Each copy has its own sequence length. One kernel in 500 is missing, and one in 30 runs long on a side stream."""
+    for column in ("Input Shapes", "Output Shapes"):
+        row[column] = row[column].replace("4096", str(4096 + 8 * copy))
+    if row["Stream ID"] != "N/A" and rng.random() < 1 / 30:
+        row |= {"Stream ID": rng.choice(["70", "71"]), "Duration(us)": f"{3 * float(row['Duration(us)']):.3f}"}
+    return [row.values()] if rng.random() > 1 / 500 else []
+
+
+def tile_database(target, rows, copies_in_step):
+    """Repeat a real database's 191 tasks, with their launches and counters."""
     shutil.copyfile(next(JOBS.glob("cnn_db/rank0*/*/ascend_pytorch*.db")), target)
     shifts = {"startNs": 10**9, "endNs": 10**9, "globalTaskId": 1000, "connectionId": 10**5, "opId": 10}
     copies = rows // 191
@@ -77,7 +92,10 @@ def tile_database(target, rows):
             database.execute("DROP TABLE one")
         (start,) = database.execute("SELECT startNs FROM STEP_TIME").fetchone()
         database.execute("DELETE FROM STEP_TIME")
-        steps = [(n // 13, start + n * 10**9, start + (n + 13) * 10**9) for n in range(0, copies, 13)]
+        length = copies_in_step * 10**9
+        steps = [
+            (id, start + first, start + first + length) for id, first in enumerate(range(0, copies * 10**9, length))
+        ]
         database.executemany("INSERT INTO STEP_TIME VALUES (?, ?, ?)", steps)
 
 
@@ -97,8 +115,8 @@ def commands(case, folder, peer):
     if case in CASES:
         tile(path := folder / "kernel_details.csv", *CASES[case])
         return (*ours, "report", path, "--json"), (sys.executable, "-c", FLOOR, path)
-    if case == "1m-database":
-        tile_database(path := folder / "msprof_1.db", 1_000_000)
+    if case in DATABASE_CASES:
+        tile_database(path := folder / "msprof_1.db", 1_000_000, DATABASE_CASES[case])
         return (*ours, "report", path, "--json"), (sys.executable, "-c", DATABASE_FLOOR, path)
     if case == "64-ranks":
         tile(path := folder / "table.csv", *CASES["100k-one-step"])
@@ -117,7 +135,7 @@ def commands(case, folder, peer):
 
 
 def main():
-    alone, with_peer = [*CASES, "1m-database", "64-ranks"], ["advisor", "cluster"]
+    alone, with_peer = [*CASES, *DATABASE_CASES, "64-ranks"], ["advisor", "cluster"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--cases", nargs="+", choices=alone + with_peer)
     parser.add_argument("--peer", help="The msprof-analyze program, for the cases advisor and cluster.")
@@ -128,7 +146,7 @@ def main():
             ours, other = commands(case, Path(folder), args.peer)
             runs = [(*measure(*ours), measure(*other)[0]) for _ in range(args.runs)]
         cpu, peak, elapsed, theirs = (statistics.median(column) for column in zip(*runs, strict=True))
-        figures = {"cpu_s": cpu, "elapsed_s": elapsed, "peak_mb": peak}
+        figures = {"cpu_s": cpu, "elapsed_s": elapsed, "cores_used": cpu / elapsed, "peak_mb": peak}
         if case in with_peer:
             figures |= {"peer_s": theirs, "times_faster": theirs / cpu}
         else:

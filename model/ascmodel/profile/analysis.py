@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -20,8 +21,12 @@ from ascmodel.profile.setup import Config
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.timing.bounds import Chip, KernelGroup, chip_of, kernel_groups
 from ascmodel.profile.timing.layers import SingleLayer, single_layers
-from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, measure, time_runs, total_by_kind
+from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, kernel_sum, measure, total_by_kind
 from ascmodel.progress import Progress, portion, unwatched
+
+# These do not depend on the config, so an edit keeps them.
+_groups: WeakKeyDictionary[ProfileStep, list[KernelGroup]] = WeakKeyDictionary()
+_chains: WeakKeyDictionary[ProfileStep, list[Chain]] = WeakKeyDictionary()
 
 
 class Coverage(NamedTuple):
@@ -55,13 +60,17 @@ class StepAnalysis(Struct, frozen=True, eq=False, dict=True):
     def chip(self) -> Chip | None:
         return chip_of(self.step, self.capture.real_files[0])
 
-    @cached_property
+    @property
     def groups(self) -> list[KernelGroup]:
-        return kernel_groups(self.step, self.chip)
+        if self.step not in _groups:
+            _groups[self.step] = kernel_groups(self.step, self.chip)
+        return _groups[self.step]
 
-    @cached_property
+    @property
     def chains(self) -> list[Chain]:
-        return find_chains(self.step)
+        if self.step not in _chains:
+            _chains[self.step] = find_chains(self.step)
+        return _chains[self.step]
 
     @cached_property
     def layers(self) -> list[SingleLayer]:
@@ -78,7 +87,7 @@ class StepAnalysis(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def coverage(self) -> Coverage:
         uncovered = {k for root in self.breakdown.roots if root.section in UNCOVERED for k in root.kernels}
-        lost = time_runs(self.step, [sorted(uncovered)])[0].kernel_sum if uncovered else 0
+        lost = kernel_sum(self.step, list(uncovered)) if uncovered else 0
         total = self.totals.kernel_sum
         by_time = 1 - lost / total if total and lost is not None else None
         return Coverage(1 - len(uncovered) / len(self.step), by_time, sorted(uncovered))

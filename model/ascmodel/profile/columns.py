@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import overload
 
 import polars as pl
+from polars.datatypes import DataTypeClass
 
 _TYPECODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _FEW_ROWS = 10_000
@@ -24,7 +25,7 @@ def integers(values: Sequence[int | None]) -> pl.Series:
     return pl.Series(values if isinstance(values, list) else list(values), dtype=pl.UInt32)
 
 
-def filled(value: float | None, count: int, dtype: "pl.DataType | type[pl.DataType]" = pl.UInt32) -> pl.Series:
+def filled(value: float | None, count: int, dtype: pl.DataType | DataTypeClass = pl.UInt32) -> pl.Series:
     return pl.Series([value], dtype=dtype).new_from_index(0, count)
 
 

@@ -14,7 +14,7 @@ from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.matching import pair_positions
 from ascmodel.profile.setup import Config
 from ascmodel.profile.time_split import TimeSplit
-from ascmodel.profile.timing.metrics import time_runs
+from ascmodel.profile.timing.metrics import kernel_sum
 from ascmodel.profile.units import duration
 from ascmodel.progress import Progress, portion, unwatched
 
@@ -190,8 +190,7 @@ def _costs(step: ProfileStep, parts: dict[str, list[int]], is_timed: bool) -> di
             )
             for path, split in splits.items()
         }
-    timed = zip(runs, time_runs(step, list(runs.values())), strict=True)
-    return {path: TimeSpent(times.kernel_count, times.kernel_sum, None) for path, times in timed}
+    return {path: TimeSpent(len(run), kernel_sum(step, run), None) for path, run in runs.items()}
 
 
 def _changes(

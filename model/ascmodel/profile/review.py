@@ -1,10 +1,11 @@
 """Everything that follows from a `ProfileSetup`: the analysis, its findings, and the comparison."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity, worst_first
@@ -22,6 +23,8 @@ from ascmodel.profile.json_files import read_json
 from ascmodel.profile.opening import CaptureCache
 from ascmodel.profile.parts.annotations import draft_shapes
 from ascmodel.profile.parts.breakdown import Breakdown
+from ascmodel.profile.reports.report import ReportTable
+from ascmodel.profile.reports.tables import chain_table, group_table, layer_table
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.profile.timing.metrics import measure
 from ascmodel.progress import Progress, portion, unwatched
@@ -29,7 +32,15 @@ from ascmodel.progress import Progress, portion, unwatched
 _MOST_ALIKE = 8
 
 
-class Review(NamedTuple):
+class ReviewTables(NamedTuple):
+    """Each may have thousands of rows."""
+
+    groups: ReportTable
+    layers: ReportTable
+    chains: ReportTable
+
+
+class Review(Struct, frozen=True, eq=False, dict=True):
     setup: ProfileSetup
     analysis: StepAnalysis
     findings: list[Finding]
@@ -43,10 +54,14 @@ class Review(NamedTuple):
         capture, step = self.analysis.capture, self.analysis.step
         return capture.path, capture.rank, capture.device, step.id, len(step)
 
+    @cached_property
+    def tables(self) -> ReviewTables:
+        tables = group_table(self.analysis.groups), layer_table(self.analysis), chain_table(self.analysis.chains)
+        return ReviewTables(*(table.without_empty_columns() for table in tables))
+
     def prepare(self) -> None:
         """Work out on this thread what every view of it needs."""
-        analysis = self.analysis
-        _ = analysis.layers, analysis.step.lanes, analysis.groups, analysis.breakdown.owners
+        _ = self.tables, self.analysis.step.lanes, self.analysis.breakdown.owners
 
     def kernels_of(self, finding: Finding) -> Sequence[int]:
         """Those that the finding lists, or else the one on its line, or else those of its node."""

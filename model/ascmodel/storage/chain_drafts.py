@@ -14,17 +14,25 @@ from ascmodel.profile.units import duration
 
 
 def chain_document(chain: Chain) -> Document:
-    """Each node with a guessed input gets a frame that says so, which the user removes once it is checked."""
+    """Each node with a guessed input gets a frame that says so, which the user removes once it is checked.
+
+    So does each node that wraps a graph with such nodes.
+    """
     draft = draft_chain(chain)
     document = read_formula(draft.text)
     sources: dict[str, list[str]] = {}
     for source, target in draft.guesses:
         sources.setdefault(target, []).append(source)
+    guessed = [sum(len(sources.get(node.name, ())) for node in graph.nodes.values()) for graph in document.graphs]
     for index, graph in enumerate(document.graphs):
         for key, node in list(graph.nodes.items()):
             if node.name in sources:
                 title = tr("guessed wire: {names}", names=", ".join(sources[node.name]))
-                document.change(widened(add_frame(graph, title, {key}), index))
+            elif node.inner is not None and (count := guessed[node.inner]):
+                title = tr("guessed wires inside: {count}", count=count)
+            else:
+                continue
+            document.change(widened(add_frame(graph, title, {key}), index))
     notes = [_summary(chain, document), *draft.notes]
     document.notices = [*document.notices, *(Finding("draft", Severity.INFO, note) for note in notes)]
     return document

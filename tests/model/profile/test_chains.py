@@ -50,9 +50,26 @@ def test_a_draft_has_the_real_shapes_marks_each_guess_and_gives_a_verdict(chains
     (chain,) = chains(*NORM)
     draft, document = draft_chain(chain), chain_document(chain)
     assert 'x1: "bfloat16[64, 1, 512]"' in draft.text and "square_1.mean(2, keepdim=True)" in draft.text
-    framed = [graph.nodes[note.members[0]].name for graph in document.graphs for note in graph.notes.values()]
+    inner = [graph for graph in document.graphs if not graph.header.fused]
+    framed = [graph.nodes[note.members[0]].name for graph in inner for note in graph.notes.values()]
     assert sorted(framed) == sorted({target for _, target in draft.guesses})
     assert document.verdict().compiles and document.verdict().text in document.notices[0].message
+
+
+def test_a_draft_of_several_graphs_marks_those_with_guesses_on_the_outer_one(chains):
+    wide, rows = "4096,151936", "4096,1"
+    reduced, binary, exp = (
+        (wide, rows, "FLOAT>FLOAT"),
+        (f"{wide};{rows}", wide, "FLOAT;FLOAT>FLOAT"),
+        (wide, wide, EXP[3]),
+    )
+    (chain,) = chains(
+        ("ReduceMax", *reduced), ("Sub", *binary), ("Exp", *exp), ("ReduceSum", *reduced), ("Mul", *binary)
+    )
+    outer, *inner = chain_document(chain).graphs
+    assert len(inner) > 1
+    marked = {outer.nodes[note.members[0]].inner for note in outer.notes.values() if "guessed" in note.text}
+    assert marked == {index for index, graph in enumerate(inner, 1) if graph.notes} != set()
 
 
 def test_a_second_function_of_one_input_shares_it(chains):

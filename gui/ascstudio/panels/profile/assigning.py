@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 from ascmodel.i18n import tr
 from ascmodel.profile.parts import edits
 from ascmodel.profile.parts.breakdown import Part
-from ascmodel.profile.timing.metrics import time_runs
+from ascmodel.profile.timing.metrics import kernel_sum
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.forms import ask_exclusion, ask_new_layer, ask_new_part
 from ascstudio.panels.profile.state import ProfileState
@@ -44,7 +44,7 @@ class SelectionBar(QWidget):
         review, selection = self._state.review, self._state.selection
         self.button.setEnabled(bool(selection))
         if review and selection:
-            time = duration(time_runs(review.analysis.step, [selection])[0].kernel_sum)
+            time = duration(kernel_sum(review.analysis.step, selection))
             self.summary.tell(tr("Selected: {count:,} · {time}", count=len(selection), time=time), "text")
         else:
             self.summary.tell(tr("No kernels selected"), "muted")

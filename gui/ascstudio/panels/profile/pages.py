@@ -10,7 +10,7 @@ from ascmodel.findings import Finding, Fix
 from ascmodel.i18n import tr
 from ascmodel.profile.advice.change import advise_on_change
 from ascmodel.profile.parts.breakdown import Part
-from ascmodel.profile.reports.tables import chain_table, comparison_tables, group_table, kind_table, layer_table
+from ascmodel.profile.reports.tables import comparison_tables, group_table, kind_table
 from ascmodel.profile.review import Review
 from ascmodel.profile.setup import ProfileSetup
 from ascmodel.profile.timing.bounds import kernel_groups
@@ -75,7 +75,10 @@ class TypesPage(ReviewPage):
         analysis, chip = review.analysis, review.analysis.chip
         part = next((part for part in analysis.breakdown.parts if part.path == self._path), None)
         groups = kernel_groups(analysis.step, chip, part.kernels) if part else analysis.groups
-        self.view.show_table(group_table(groups) if self.by_shape.isChecked() else kind_table(groups))
+        if self.by_shape.isChecked():
+            self.view.show_table(group_table(groups) if part else review.tables.groups)
+        else:
+            self.view.show_table(kind_table(groups))
         self.whole.setVisible(part is not None)
         texts = [tr("In {name}.", name=part.path) if part else tr("In the whole step.")]
         if not any(group.inputs or group.ratios for group in analysis.groups):
@@ -100,7 +103,7 @@ class LayersPage(ReviewPage):
         self.column.addWidget(self.view)
 
     def fill(self, review: Review) -> None:
-        self.view.show_table(layer_table(review.analysis))
+        self.view.show_table(review.tables.layers)
 
 
 class ChainsPage(ReviewPage):
@@ -115,7 +118,7 @@ class ChainsPage(ReviewPage):
 
     def fill(self, review: Review) -> None:
         chains = review.analysis.chains
-        self.view.show_table(chain_table(chains))
+        self.view.show_table(review.tables.chains)
         self.draft.setEnabled(bool(chains))
         if chains:
             self.about.tell(tr("Vector kernels that one fused kernel could replace."))

@@ -1,5 +1,7 @@
 """The panel's frame: its menus, its messages, and either the results or what to do first."""
 
+import gc
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +28,16 @@ if TYPE_CHECKING:
     from ascstudio.panels.profile.results import ProfileViews
 
 EXAMPLE = Path(str(files("ascresources"))) / "examples" / "profile-synthetic.csv"
+
+
+@cache
+def _load_views() -> "type[ProfileViews]":
+    from ascstudio.panels.profile.results import ProfileViews
+
+    # polars, NumPy and pyqtgraph are loaded now, and stay. Each full collection would stop every thread for 30 ms to
+    # look through them.
+    gc.freeze()
+    return ProfileViews
 
 
 class ProfilePanel(QWidget, HasPendingText):
@@ -116,9 +128,7 @@ class ProfilePanel(QWidget, HasPendingText):
     def _show(self) -> None:
         review, setup = self.state.review, self.state.binding.value
         if review and not self.results:
-            from ascstudio.panels.profile.results import ProfileViews
-
-            self.results = ProfileViews(self.controls)
+            self.results = _load_views()(self.controls)
             self._pages.addWidget(self.results)
         if review and self.results:
             self.results.show_review(review)

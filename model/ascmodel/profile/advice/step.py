@@ -80,7 +80,7 @@ def _idle(analysis: StepAnalysis, split: TimeSplit, gaps: pl.Series) -> Iterator
         )
     else:
         hint = tr("Only {time} of it is the host's: look at waits between streams.", time=duration(split.host_idle))
-    usual = split.idle / max(1, (gaps > 0).sum())
+    usual = split.idle / max(1, int((gaps > 0).sum()))
     yield Advice("idle", split.idle, f"{text} {hint}", packed((gaps >= usual / 2).arg_true()))
 
 

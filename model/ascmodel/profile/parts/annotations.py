@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ascmodel.profile.columns import distinct_rows, packed
 from ascmodel.profile.config import Annotation, Outline, PlacedNode, at, copied, outline
 from ascmodel.profile.kernels.kinds import NAMES, is_listed, is_relative
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep
@@ -31,17 +32,19 @@ def short_name(annotation: Annotation) -> str:
 
 def gaps(view: Outline, step: ProfileStep) -> Iterator[MissingShape]:
     """Entries without a shape, and kernels that should have an entry and have none."""
-    names = {pair: _telling_name(*pair) for pair in set(zip(step.ops, step.kinds, strict=True))}
+    pairs = step.table["op", "kind"]
+    firsts, numbers = distinct_rows(pairs)
+    names, codes = [_telling_name(op or "", kind or "") for op, kind in pairs[firsts].rows()], packed(numbers)
     for placed in view.placed_nodes():
         for position, annotation in enumerate(placed.node.kernels):
             if not annotation.shape_semantic:
                 known = step.existing(() if annotation.index is None else [annotation.index])
-                name = short_name(annotation) or "".join(names[step.ops[k], step.kinds[k]] for k in known)
+                name = short_name(annotation) or "".join(names[codes[k]] for k in known)
                 yield MissingShape(placed, annotation.index, name, position)
     annotated = {annotation.index for placed in view.placed_nodes() for annotation in placed.node.kernels}
     for placed in view.placed_nodes():
         for kernel in step.existing(dict.fromkeys(placed.node.own)):
-            name = names[step.ops[kernel], step.kinds[kernel]]
+            name = names[codes[kernel]]
             if name and kernel not in annotated and kernel not in step.primaries:
                 yield MissingShape(placed, kernel, name, None)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import polars as pl
+from polars.datatypes import DataTypeClass
 
 from ascmodel.i18n import mark, tr
 from ascmodel.profile.columns import filled
@@ -53,7 +54,7 @@ def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -
     return pl.DataFrame(columns)
 
 
-def completed(rows: pl.DataFrame, types: Mapping[str, type[pl.DataType]]) -> pl.DataFrame:
+def completed(rows: pl.DataFrame, types: Mapping[str, DataTypeClass]) -> pl.DataFrame:
     """With nulls for the columns that it lacks."""
     lacking = types.keys() - rows.columns
     return rows.hstack([filled(None, rows.height, types[name]).alias(name) for name in sorted(lacking)])

@@ -99,7 +99,7 @@ def analysis_record(analysis: StepAnalysis, advice: Sequence[Advice]) -> Record:
         ],
         "kernel_groups": list(map(_group_record, analysis.groups)),
         "layers": [
-            {"name": layer.name, "kernel_count": layer.kernel_count, **split_record(layer.split)}
+            {"name": layer.name, "kernel_count": len(layer.kernels), **split_record(layer.split)}
             for layer in analysis.layers
         ],
         "chains": list(map(chain_record, analysis.chains)),

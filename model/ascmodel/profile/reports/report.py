@@ -30,6 +30,8 @@ class ReportTable(NamedTuple):
 
     def without_empty_columns(self) -> "ReportTable":
         kept = [at for at in range(len(self.header)) if not self.rows or any(row.cells[at] for row in self.rows)]
+        if len(kept) == len(self.header):
+            return self
         rows = [row._replace(cells=[row.cells[at] for at in kept]) for row in self.rows]
         texts = tuple(place for place, at in enumerate(kept) if at in self.text_columns)
         return ReportTable(self.title, [self.header[at] for at in kept], rows, texts)

@@ -129,7 +129,7 @@ def layer_table(analysis: StepAnalysis, most: int | None = None) -> ReportTable:
     longest, rows = max(filter(None, times), default=1), []
     for layer, time in zip(analysis.layers, times, strict=True):
         spread = analysis.figures[layer.part].spread
-        cells = [layer.name, duration(time), *split_cells(layer.split), f"{layer.kernel_count:,}"]
+        cells = [layer.name, duration(time), *split_cells(layer.split), f"{len(layer.kernels):,}"]
         cells += [tr("outlier") if spread and layer.instance in spread.outliers else ""]
         rows.append(ReportRow(cells, bar=time and time / longest, kernels=layer.kernels))
     header = [tr("Layer"), tr("Time"), *split_header(), tr("Kernels"), ""]

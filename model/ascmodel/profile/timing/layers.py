@@ -1,5 +1,6 @@
 """Each layer on its own, in the order in which they ran."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascmodel.profile.kernels.runs import Runs
@@ -10,16 +11,12 @@ from ascmodel.profile.time_split import TimeSplit
 class SingleLayer(NamedTuple):
     part: Part
     instance: int
-    kernel_count: int
+    kernels: Sequence[int]
     split: TimeSplit | None
 
     @property
     def name(self) -> str:
         return self.part.labels[self.instance]
-
-    @property
-    def kernels(self) -> list[int]:
-        return self.part.runs[self.instance]
 
 
 def single_layers(breakdown: Breakdown) -> list[SingleLayer]:
@@ -28,9 +25,9 @@ def single_layers(breakdown: Breakdown) -> list[SingleLayer]:
         return []
     runs = Runs.joined([root.runs for root in roots])
     pieces, firsts, lasts = runs.pieces()
-    splits, lengths = breakdown.step.splits_by(pieces.numbers, firsts, lasts), runs.lengths.to_list()
-    instances = ((root, number) for root in roots for number in range(len(root.runs)))
-    layers = [SingleLayer(root, number, lengths[at], splits.get(at)) for at, (root, number) in enumerate(instances)]
-    filled = (runs.lengths > 0).arg_true()
-    order = sorted(zip(runs.kernels[runs.bounds[filled]].to_list(), filled.to_list(), strict=True))
-    return [layers[at] for _, at in order]
+    splits = breakdown.step.splits_by(pieces.numbers, firsts, lasts)
+    instances = zip(((root, number) for root in roots for number in range(len(root.runs))), runs.arrays(), strict=True)
+    layers = [
+        SingleLayer(root, number, run, splits.get(at)) for at, ((root, number), run) in enumerate(instances) if run
+    ]
+    return sorted(layers, key=lambda layer: layer.kernels[0])

@@ -81,9 +81,11 @@ def _if_known(column: str, figure: pl.Expr) -> pl.Expr:
     return pl.when(pl.col(column).null_count() == 0).then(figure)
 
 
-def time_runs(step: ProfileStep, runs: Sequence[Sequence[int]]) -> list[Times]:
-    """The times of each ascending list of kernels."""
-    return list(map(Times._make, _time_instances(step, Runs.of(runs)).select(Times._fields).iter_rows()))
+def kernel_sum(step: ProfileStep, kernels: Sequence[int]) -> int | None:
+    """A collective counts once."""
+    places = integers(kernels)
+    durations = step.table["duration"][places].filter(step.table["duplicate_of"][places].is_null())
+    return None if durations.has_nulls() else int(durations.sum())
 
 
 def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
@@ -95,10 +97,10 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
     pieces, firsts, lasts = runs.pieces(overlaps if gaps is None else ~gaps["follows"])
 
     def total(values: pl.Series) -> pl.Series:
-        if values.has_nulls():
-            return total(values.fill_null(0)).set(total(values.is_null()) > 0, None)
-        reached = running_total(values)
-        return pieces.totals(reached[lasts + 1] - reached[firsts])
+        """Null where one is not known."""
+        columns = (values.fill_null(0), values.is_null()) if values.has_nulls() else (values,)
+        sums, *unknown = (pieces.totals(each[lasts + 1] - each[firsts]) for each in map(running_total, columns))
+        return sums.set(unknown[0] > 0, None) if unknown else sums
 
     def counted(values: pl.Series) -> pl.Series:
         return values.set(table["duplicate_of"].is_not_null(), 0) if step.primaries else values
