@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import reduce
+from itertools import cycle
 from typing import Any
 
 from ascmodel.errors import InputError
@@ -41,6 +41,7 @@ WRONG_USE = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError
 """What Python raises for operands or arguments that do not fit. `InputError` is among them."""
 _TAKE_TYPES = ("IsOps", "Op", "Reduce", "GetAttrsGroup", "GetOrCreateAttrsGroup")
 """Their stand-ins get the template's arguments first."""
+_CONVERT_ARGUMENTS = ("min", "max", "make_pair")
 
 
 class Appender(Pointer):
@@ -104,6 +105,9 @@ class CppCalls(CppExpressions):
                 for part in parts_in(values):
                     unknown.change(part.owner)
             return unknown if callee.name == "GetComputeGraph" else CppUnknown(unknown.origin, line=unknown.line)
+        if callee.name in _CONVERT_ARGUMENTS and callee.template:
+            kinds = cycle(callee.template) if len(values) > 1 else [CppType("vector", callee.template)]
+            values = list(map(self.convert, values, kinds))
         return act(*(callee.template if callee.name in _TAKE_TYPES else ()), *_pointees(values))
 
     def skip_call(self, name: str, places: Sequence[Any], *, is_method: bool, is_bare: bool = False) -> CppUnknown:
@@ -215,6 +219,12 @@ class CppCalls(CppExpressions):
         if name == "move" and len(places) == 1 and (left := _left_by_move(places[0])) is not NOT_FOLLOWED:
             self.reading.store(places[0], left)
             return values[0]
+        if name == "move" and len(places) == 1 and type(places[0]) is CppSlot and type(values[0]) is Pointer:
+            self.reading.store(places[0], self.reading.unknown("std::move()"))  # null, if something takes it over
+            return values[0]
+        if name == "exchange":
+            self.assign(*places)
+            return values[0]
         if name in ("move", "forward", "ref", "cref") and len(places) == 1:
             return places[0]
         if name == "back_inserter":
@@ -234,11 +244,7 @@ class CppCalls(CppExpressions):
         slots = standard.between(*values[:2])
         self.reading.budget.spend(len(slots))
         if name == "accumulate":
-            sign = "*" if len(values) > 3 and "multiplies" in getattr(values[3], "origin", "") else "+"
-            if len(values) > 3 and sign == "+":
-                own = expect(values[3], Overloads, "function")
-                return reduce(lambda total, slot: self.call_own(own, [total, slot], scope, name), slots, values[2])
-            return reduce(lambda total, slot: self._operate(sign, total, load(slot)), slots, values[2])
+            return self._accumulate(slots, scope, *values[2:])
         if name == "transform" and len(values) == 4 and type(values[2]) is Appender:
             for slot in slots:
                 result = self.call_own(expect(values[3], Overloads, "function"), [slot], scope, name)
@@ -252,8 +258,18 @@ class CppCalls(CppExpressions):
             return NOT_FOLLOWED
         if self.reading.may_change(values[0].slot):
             for slot, value in zip(slots, standard.REARRANGING[name](list(map(load, slots)), *values[2:]), strict=True):
-                slot.holder[slot.key] = value
+                slot.holder[slot.key] = self.convert(value, slot.type)
         return None
+
+    def _accumulate(self, slots: Sequence[CppSlot], scope: CppScope, first: Any, step: Any = None) -> Any:
+        total = first
+        for slot in slots:
+            if step is None or "multiplies" in getattr(step, "origin", ""):
+                total = self._operate("+" if step is None else "*", total, load(slot))
+            else:
+                total = self.call_own(expect(step, Overloads, "function"), [total, slot], scope, "accumulate")
+            total = standard.in_type_of(first, load(total))
+        return total
 
 
 def _left_by_move(place: Any) -> Any:

@@ -23,6 +23,7 @@ from ascmodel.formats.cpp_reader.values import (
     Overloads,
     Pointer,
     Single,
+    Tie,
     Unsigned,
     Vector,
     copied,
@@ -52,11 +53,17 @@ class Constructor:
         if isinstance(value, int | float):
             if kind.name in INTEGERS:
                 return wrapped(value, kind.name)
+            if kind.name.endswith("optional") or (kind.name == "char" and not -128 <= value < 256):
+                return self.reading.unknown(kind.name.lstrip("?"))
             return {"bool": bool, "float": Single, "double": float, "char": Char}.get(kind.name, type(value))(value)
         if type(value) is CppScope and kind.definition not in (None, value.parent):
             raise TypeError  # only its base class would be copied
+        if type(value) is Tie:
+            raise TypeError  # its copy would still refer to the variables
         if isinstance(value, _HOLDERS):
             self.reading.budget.spend(self._weight(value))
+        if type(value) is Vector and value.type.name == kind.name == "tuple" and len(kind.arguments) == len(value):
+            return Vector([self.convert(item, kind.item(at)) for at, item in enumerate(value)], kind)
         return copied(value)
 
     def construct(self, kind: CppType, values: Sequence[Any]) -> Any:
@@ -77,7 +84,9 @@ class Constructor:
         if name == "Expression":
             return functions.make_size(*values)
         if name in ("string", "stringstream"):
-            if len(values) == 2:
+            if name == "stringstream" and any(values):
+                raise TypeError  # what is written would replace its text
+            if len(values) == 2 and type(values) is not Braces:
                 check_count(expect(values[0], int, "int"))
                 return chr(expect(values[1], int, "char")) * values[0]
             return "".join(map(standard.as_string, values))
@@ -100,6 +109,7 @@ class Constructor:
     def entry(self, slot: CppSlot, key: Any) -> Any:
         """`map[key]`."""
         items = load(slot)
+        key = self.convert(key, items.type.item()) if isinstance(key, int | float) else key
         if _key(key) not in items:
             if not self.reading.may_change(slot):
                 return load(slot)
@@ -133,6 +143,8 @@ class Constructor:
             return Vector([self.convert(value, kind.item(at)) for at, value in enumerate(given)], kind)
         if name == "array" and len(values) == 1 and type(values[0]) is Braces and kind.item().name in INTEGERS:
             values = values[0]
+        if name == "vector" and kind.item().name in ("string", "vector") and values and isinstance(values[0], int):
+            is_listed = False  # it cannot be an item, so it is their count
         if not is_listed and (unknown := first_unknown(values[:1])):
             return unknown
         items = values if is_listed else self._listed(kind, values)
@@ -167,6 +179,8 @@ class Constructor:
         match name.removeprefix("c") if name.endswith(("begin", "end")) else name, values:
             case "begin" | "end" as which, []:
                 return Cursor(slot, 0 if which == "begin" else count)
+            case "data", []:
+                return Cursor(slot, 0)
             case "rbegin" | "rend" as which, []:
                 return Cursor(slot, count - 1 if which == "rbegin" else -1, -1)
             case "front" | "back" | "at", _:

@@ -1,7 +1,7 @@
 """Declarations: variables, functions, classes, namespaces and macros."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ascmodel.evaluator.values import check_count
@@ -46,6 +46,10 @@ class CppDeclarations(CppFunctions):
         return None
 
     def _do_declaration(self, syntax: Syntax, scope: CppScope) -> None:
+        for _ in self._declare_each(syntax, scope):
+            pass
+
+    def _declare_each(self, syntax: Syntax, scope: CppScope) -> Iterator[str]:
         if (own := syntax.get("type")) and own.kind.endswith("_specifier") and own.get("body"):
             self.run(own, scope)
         if syntax.memo is None:
@@ -60,6 +64,8 @@ class CppDeclarations(CppFunctions):
                 self.bind(declarator, kind, self._first_value(syntax, declarator, kind, scope), scope)
                 if key:
                     self._statics[key] = scope.names[key[1]]
+                if declarator.name:
+                    yield declarator.name.text
 
     _do_field_declaration = _do_declaration
 
@@ -77,7 +83,7 @@ class CppDeclarations(CppFunctions):
         return not (is_variable or is_op(self.type_of(syntax.get("type"), scope)))
 
     def _first_value(self, syntax: Syntax, declarator: Declarator, kind: CppType, scope: CppScope) -> Any:
-        given = declarator.value or syntax.get("default_value")
+        given = declarator.value or _default_of(syntax, declarator)
         if declarator.parameters:
             if declarator.parameters.memo is None:
                 declarator.parameters.memo = parse_expressions(declarator.parameters.text[1:-1], syntax.line)
@@ -156,7 +162,7 @@ class CppDeclarations(CppFunctions):
         fields = (declarator_of(each) for member in definition.members for each in member.all("declarator"))
         references = frozenset(each.name.text for each in fields if each.is_reference and each.name)
         definition.references = references.union(*(base.references for base in definition.used))
-        definition.is_followed = _is_followed(definition)
+        definition.is_followed = _is_followed(definition) and not _has_hidden_steps(name.text, body)
 
     _do_struct_specifier = _do_class_specifier
 
@@ -225,8 +231,28 @@ class CppDeclarations(CppFunctions):
             self.root.names.pop(name.text.strip(), None)
 
 
+def _default_of(field: Syntax, declarator: Declarator) -> Syntax | None:
+    """In `int a, b = 2;` the parser does not put the value under its name."""
+    defaults = field.all("default_value")
+    if not (defaults and declarator.name):
+        return None
+    start = declarator.name.position
+    following = (each for each in (*defaults, *field.all("declarator")) if each.position > start)
+    nearest = min(following, key=lambda each: each.position, default=None)
+    return nearest if nearest in defaults else None
+
+
 def _is_static(declaration: Syntax) -> bool:
     return any(each.text == "static" for each in declaration.of_kind("storage_class_specifier"))
+
+
+def _has_hidden_steps(name: str, body: Syntax) -> bool:
+    """Bit fields, a conversion operator or a copy constructor of its own."""
+    hidden = re.compile(rf"(?:explicit\s+)?(?:operator\s+\w|{re.escape(name)}\((?:const\s)?\s*{re.escape(name)}\s*&)")
+    return any(
+        any(member.of_kind("bitfield_clause")) or (hidden.match(member.text) and member.get("body"))
+        for member in body.kids
+    )
 
 
 def _is_followed(definition: CppScope) -> bool:

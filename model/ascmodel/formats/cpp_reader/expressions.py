@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.evaluator.values import expect
+from ascmodel.evaluator.values import LimitError
 from ascmodel.formats.cpp_reader import syntax as literals
 from ascmodel.formats.cpp_reader.construction import Constructor
 from ascmodel.formats.cpp_reader.names import LibraryFunction, declarator_of, look_up, name_of, primitive
+from ascmodel.formats.cpp_reader.numbers import gives_real, is_plain_arithmetic, literal_number
 from ascmodel.formats.cpp_reader.reading import AnyElement, blurred, parts_in
-from ascmodel.formats.cpp_reader.standard import BYTES, element, is_true, operate, printed, wrapped
+from ascmodel.formats.cpp_reader.standard import BYTES, element, is_true, negated, operate, printed
 from ascmodel.formats.cpp_reader.syntax import Syntax
 from ascmodel.formats.cpp_reader.toolchain.ops import CppInput, CppOutput, DtypeSlot, Tensors
 from ascmodel.formats.cpp_reader.unknown_calls import call_unknown
@@ -33,7 +34,7 @@ from ascmodel.formats.cpp_reader.values import (
     Single,
     Tie,
     Unsigned,
-    UnsignedLiteral,
+    Unsigned32,
     Vector,
     as_slot,
     load,
@@ -45,7 +46,7 @@ _NAMES = ("identifier", "qualified_identifier", "template_function", "type_ident
 _WORDS = {"and": "&&", "or": "||", "not": "!"}
 _NUMBER_TYPES = {
     int: "int64_t",
-    UnsignedLiteral: "uint32_t",
+    Unsigned32: "uint32_t",
     Single: "float",
     float: "double",
     bool: "bool",
@@ -79,8 +80,12 @@ class CppExpressions(Constructor):
         return evaluate(syntax, scope)
 
     def type_of(self, syntax: Syntax | None, scope: CppScope) -> CppType:
-        if syntax is None or syntax.kind in ("placeholder_type_specifier", "decltype"):
+        if syntax is None or syntax.kind == "placeholder_type_specifier":
             return AUTO
+        if syntax.kind == "decltype":
+            slot = scope.find(syntax.kids[0].text) if syntax.kids else None
+            number = _NUMBER_TYPES.get(type(load(slot)))
+            return AUTO if not number else CppType(number) if as_slot(slot).type is AUTO else as_slot(slot).type
         if syntax.kind == "type_descriptor":
             return (
                 POINTER if declarator_of(syntax.get("declarator")).is_pointer else self.type_of(syntax["type"], scope)
@@ -93,6 +98,8 @@ class CppExpressions(Constructor):
         found = look_up(path, scope)
         if not isinstance(found, CppType):
             return CppType(f"?{path}")
+        if found.name == "tuple" and any(each.text.endswith("&") for each in path.template):
+            raise TypeError
         return found._replace(arguments=self.template(path.template, scope)) if path.template else found
 
     def template(self, arguments: list[Syntax], scope: CppScope) -> tuple[Any, ...]:
@@ -197,6 +204,8 @@ class CppExpressions(Constructor):
             return items
         if type(key) is CppUnknown:
             return CppUnknown(key.origin, line=key.line, owner=AnyElement(self.reading, as_slot(place), key))
+        if type(items) is Cursor:
+            return element(items.slot, items.position + key * items.step)
         if isinstance(items, str):
             return Char(items.encode()[key])
         if isinstance(items, Mapped):
@@ -213,7 +222,7 @@ class CppExpressions(Constructor):
     def _on_update_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         place, sign = self.place(syntax["argument"], scope), syntax["operator"].text
         old = load(place)
-        self.assign(place, self._operate(sign[0], old, 1))
+        self.assign(place, self._operate(sign[0], old, True))
         return place if syntax.text.startswith(sign) else old
 
     def _on_binary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
@@ -233,8 +242,13 @@ class CppExpressions(Constructor):
             elif sign == "<<" and isinstance(place, CppSlot) and place.type.name == "stringstream":
                 right = self.value(link["right"], scope)
                 self.assign(place, right if type(right) is CppUnknown else self._operate("+", left, printed(right)))
+            elif sign == ">>" and type(left) is CppUnknown and re.search(r"stream|\bcin\b", left.origin):
+                self.assign(self.place(link["right"], scope), left)
             else:
-                place = self._operate(sign, left, self.value(link["right"], scope))
+                right = self.value(link["right"], scope)
+                if type(left) is Unsigned32 and type(right) is int and link["right"].text.isdecimal() and right < 2**31:
+                    right = Unsigned32(right)  # here it is known to have 32 bits
+                place = self._operate(sign, left, right)
         return place
 
     def _logical(self, left: Any, right: Syntax, scope: CppScope, *, decides: bool) -> Any:
@@ -258,9 +272,11 @@ class CppExpressions(Constructor):
 
     def _on_unary_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         sign, value = _sign_of(syntax), self.value(syntax["argument"], scope)
-        if type(value) is CppUnknown or sign == "+":
+        if type(value) is CppUnknown:
             return value
-        return not is_true(value) if sign == "!" else -value if sign == "-" else ~expect(value, int, "int")
+        if sign == "+":
+            return operate("+", value, False) if isinstance(value, int) else value
+        return not is_true(value) if sign == "!" else negated(sign, value)
 
     def _on_pointer_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         place = self.place(syntax["argument"], scope)
@@ -276,10 +292,22 @@ class CppExpressions(Constructor):
         if type(condition) is not CppUnknown:
             taken, other = (syntax[side] for side in ("consequence", "alternative")[:: 1 if is_true(condition) else -1])
             place = self.place(taken, scope)
-            is_real = other.kind == "number_literal" and isinstance(self.place(other, scope), float)
-            return self.convert(load(place), CppType("double")) if is_real else place
+            return self._beside(place, other, scope) if isinstance(load(place), int | float) else place
         with self.reading.depending_on(condition):
             return blurred(condition, *(self.value(syntax[side], scope) for side in ("consequence", "alternative")))
+
+    def _beside(self, place: Any, other: Syntax, scope: CppScope) -> Any:
+        """The number that `?:` gives has the type that it shares with the branch that is not taken."""
+        value, beside = load(place), 0.0 if gives_real(other) else None
+        if is_plain_arithmetic(other):
+            try:
+                beside = self.value(other, scope)
+            except (TypeError, ValueError, ArithmeticError) as error:
+                if isinstance(error, LimitError):
+                    raise
+        if not isinstance(beside, int | float) or type(beside) is type(value):
+            return place
+        return operate("+", value, type(beside)(0))
 
     def _on_parenthesized_expression(self, syntax: Syntax, scope: CppScope) -> Any:
         return self.place(syntax.kids[0], scope)
@@ -334,17 +362,13 @@ class CppExpressions(Constructor):
 
     def _on_number_literal(self, syntax: Syntax, scope: CppScope) -> Any:
         if syntax.memo is None:
-            value, text = literals.number(syntax.text), syntax.text.lower()
-            if isinstance(value, float):
-                syntax.memo = Single(value) if text.endswith("f") else value
-            elif text.endswith(("ul", "ull", "lu")):
-                syntax.memo = wrapped(value, "uint64_t")
-            else:
-                syntax.memo = UnsignedLiteral(value) if text.endswith("u") else value
+            syntax.memo = literal_number(syntax.text)
         return syntax.memo
 
     def _on_string_literal(self, syntax: Syntax, scope: CppScope) -> str:
-        return literals.string(syntax.text)
+        if "\0" in (text := literals.string(syntax.text)):
+            raise TypeError  # most uses of it end there, but not all
+        return text
 
     def _on_raw_string_literal(self, syntax: Syntax, scope: CppScope) -> str:
         return "".join(kid.text for kid in syntax.of_kind("raw_string_content"))

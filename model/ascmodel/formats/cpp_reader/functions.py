@@ -1,6 +1,6 @@
 """The file's own functions and classes: choosing an overload, binding its parameters and running it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -32,6 +32,9 @@ from ascmodel.formats.cpp_reader.values import (
 )
 from ascmodel.symbols import Expr
 
+_BUILT_IN = object()
+"""The last argument of the type of a C array, as against a `std::array`."""
+
 
 class CppJump(Enum):
     BREAK, CONTINUE, RETURN = range(3)
@@ -58,14 +61,22 @@ class CppFunctions(CppCalls):
         elif declarator.is_pointer:
             kind = POINTER
         for length in reversed(lengths):
-            kind = CppType("array", (kind, self.value(length, scope) if length else 0))
+            kind = CppType("array", (kind, self.value(length, scope) if length else 0, _BUILT_IN))
         is_const = any(each.text.startswith("const") for each in declaration.of_kind("type_qualifier"))
         return kind._replace(is_const=True) if is_const else kind
 
     def bind(self, declarator: Declarator, kind: CppType, place: Any, scope: CppScope) -> None:
         """Give a declared name its first value."""
         is_shared = declarator.is_reference or (type(place) is DtypeSlot and kind.name == "auto")
-        if (declarator.is_pointer or declarator.lengths) and type(place) is CppSlot and type(load(place)) is Vector:
+        if kind.is_const and isinstance(number := load(place), int | float):
+            converted = self.convert(number, kind)
+            is_shared = is_shared and type(converted) is type(number) and converted == number
+        decays = kind.name == "auto" and not is_shared and _BUILT_IN in as_slot(place).type.arguments[2:]
+        if (
+            (declarator.is_pointer or declarator.lengths or decays)
+            and type(place) is CppSlot
+            and type(load(place)) is Vector
+        ):
             place = place.inner([load(place)], 0, POINTER)  # an array is passed by its address
         elif not (is_shared and isinstance(place, CppSlot) and (type(place) is not DtypeSlot or kind.name == "auto")):
             value = load(place)
@@ -142,19 +153,27 @@ class CppFunctions(CppCalls):
         if not definition.is_followed:
             return self.skip_call(kind.name, places, is_method=False, is_bare=True)
         this = CppScope(definition, definition.name, is_object=True, references=definition.references)
-        for declaration in (member for each in reversed(definition.family()) for member in each.members):
-            self.run(declaration, this)
         constructors = definition.names.get(f"{definition.name}()")
-        if constructors and self.call_own(constructors, places, this, kind.name) is not NOT_FOLLOWED:
-            return this
-        if constructors and values:
+        named = dict(zip(getattr(values, "names", ()), places, strict=False))
+        waiting = [] if constructors or named else list(reversed(places))
+        for declaration in (member for each in reversed(definition.family()) for member in each.members):
+            self.reading.budget.spend(8)
+            for name in self._declare_each(declaration, this):
+                if name in named or waiting:
+                    self._give(this, name, named[name] if named else waiting.pop())
+        if constructors and self.call_own(constructors, places, this, kind.name) is NOT_FOLLOWED and values:
             return self.skip_call(kind.name, values, is_method=False)
-        for name, place in zip(getattr(values, "names", ()) or this.names, places, strict=False):
-            if name in this.references:
-                this.names[name] = as_slot(place)
-            else:
-                self.assign(this.names[name], load(place))
         return this
+
+    def _declare_each(self, syntax: Syntax, scope: CppScope) -> Iterator[str]:
+        """Each name is given out once it stands, since the default of a later field may use its value."""
+        raise NotImplementedError
+
+    def _give(self, this: CppScope, name: str, place: Any) -> None:
+        if name in this.references:
+            this.names[name] = as_slot(place)
+        else:
+            self.assign(this.names[name], load(place))
 
     def _initialise(self, initialiser: Syntax, scope: CppScope) -> None:
         """`field(value)` before the body of a constructor."""

@@ -13,7 +13,7 @@ _CONSTANTS = {**standard.CONSTANTS, **functions.CONSTANTS}
 SPECIAL = {
     *("static_cast", "reinterpret_cast", "const_cast", "dynamic_cast", "dynamic_pointer_cast", "static_pointer_cast"),
     *("const_pointer_cast", "move", "forward", "ref", "cref", "tie", "get", "swap", "make_shared", "make_unique"),
-    *("ComGraphMakeShared", "accumulate", "for_each", "transform", "back_inserter", "begin", "end"),
+    *("ComGraphMakeShared", "accumulate", "for_each", "transform", "back_inserter", "begin", "end", "exchange"),
     *standard.REARRANGING,
 }
 """Functions that work on places, or on other functions."""

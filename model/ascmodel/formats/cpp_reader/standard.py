@@ -9,14 +9,15 @@ from ascmodel.errors import InputError
 from ascmodel.evaluator.values import check_bits, check_count, expect
 from ascmodel.formats.cpp_reader.values import (
     PAIR,
+    Byte,
     Char,
     CppScope,
     CppSlot,
     Cursor,
+    MaybeUnsigned,
     Single,
     Unsigned,
     Unsigned32,
-    UnsignedLiteral,
     Vector,
     copied,
     load,
@@ -49,7 +50,7 @@ CONSTANTS = {"npos": NPOS, "INFINITY": math.inf, "NAN": math.nan, "INT32_MAX": 2
 def wrapped(value: int | float, name: str) -> int:
     bits, is_signed = INTEGERS[name]
     offset = 2 ** (bits - 1) if is_signed else 0
-    kind = int if is_signed or bits < 32 else Unsigned32 if bits == 32 else Unsigned
+    kind = Byte if bits == 8 else int if is_signed or bits < 32 else Unsigned32 if bits == 32 else Unsigned
     return kind((int(value) + offset) % 2**bits - offset)
 
 
@@ -87,30 +88,61 @@ def _are_equal(left: Any, right: Any) -> bool:
     return bool(left == right)
 
 
-def _unsigned_kind(sign: str, left: Any, right: Any) -> type[Unsigned] | None:
-    """The type in which both are taken. A signed number that 32 bits cannot hold without sign is taken to be wider."""
-    if not (isinstance(left, int) and isinstance(right, int)):
-        return None
-    kinds = {type(left)} if sign in ("<<", ">>") else {type(left), type(right)}
+def unsigned_kind(*operands: int) -> type[int] | None:
+    """The type in which they are taken together, unless it is signed."""
+    kinds = set(map(type, operands))
     if Unsigned in kinds:
         return Unsigned
-    return Unsigned32 if Unsigned32 in kinds and min(left, right) >= 0 and max(left, right) < 2**32 else None
+    if any(type(each) is int and not -(2**31) <= each < 2**31 for each in operands):
+        return None
+    if Unsigned32 in kinds and not kinds & {int, MaybeUnsigned}:
+        return Unsigned32
+    return MaybeUnsigned if kinds & {Unsigned32, MaybeUnsigned} else None
+
+
+def _operate_unsigned(sign: str, left: int, right: int, kind: type[int]) -> Any:
+    modulus = 2 ** getattr(kind, "bits", 32)
+    result = operate(sign, left % modulus, right % modulus)
+    result = result if type(result) is bool else kind(result % modulus)
+    if kind is MaybeUnsigned and result != operate(sign, int(left), int(right)):
+        raise TypeError
+    return result
+
+
+def negated(sign: str, value: Any) -> Any:
+    """With `-` or `~`."""
+    result = -value if sign == "-" else ~int(expect(value, int, "int"))
+    if type(value) is MaybeUnsigned and result:
+        raise TypeError
+    if isinstance(value, Unsigned):
+        return type(value)(result % 2**value.bits)
+    return Single(result) if type(value) is Single else result
+
+
+def in_type_of(first: Any, value: Any) -> Any:
+    """For a total that has the type of its first value."""
+    if not (isinstance(first, int | float) and isinstance(value, int | float)):
+        return value
+    if isinstance(first, Unsigned):
+        return type(first)(int(value) % 2**first.bits)
+    if isinstance(first, float) or type(first) is bool:
+        return type(first)(value)
+    if type(first) is not int or not -(2**31) <= value < 2**31:
+        raise TypeError  # its width is not known
+    return int(value)
 
 
 def operate(sign: str, left: Any, right: Any) -> Any:
     """On values that are known."""
-    if kind := _unsigned_kind(sign, left, right):
-        result = operate(sign, left % 2**kind.bits, right % 2**kind.bits)
-        return result if type(result) is bool else kind(result % 2**kind.bits)
+    are_integers = isinstance(left, int) and isinstance(right, int)
+    if are_integers and (kind := unsigned_kind(left) if sign in ("<<", ">>") else unsigned_kind(left, right)):
+        return _operate_unsigned(sign, left, right, kind)
     kinds = {type(left), type(right)}
-    if UnsignedLiteral in kinds and isinstance(left, int) and isinstance(right, int):
-        result = operate(sign, int(left), int(right))
-        if min(left, right, result) < 0:
-            raise TypeError
-        return result
     if Single in kinds and all(kind is Single or issubclass(kind, int) for kind in kinds):
         result = operate(sign, float(Single(left)), float(Single(right)))
         return result if type(result) is bool else Single(result)
+    if float in kinds and isinstance(left, int | float) and isinstance(right, int | float):
+        left, right = float(left), float(right)
     if sign in ("==", "!="):
         return _are_equal(left, right) == (sign == "==")
     if type(left) is Cursor:
@@ -132,6 +164,8 @@ def printed(value: Any) -> str:
     """As a stream prints it."""
     if isinstance(value, float):
         return f"{value:g}"
+    if type(value) is Byte:
+        return bytes([value]).decode()
     return str(int(value)) if isinstance(value, int) and type(value) is not Char else as_string(value)
 
 
@@ -192,7 +226,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "distance": lambda start, stop: operate("-", stop, start),
     "size": lambda items: Unsigned(len(items)),
     "pow": math.pow,
-    **dict.fromkeys(("stoi", "stol", "stoll", "stoul", "atoi"), lambda text: int(as_string(text))),
+    **dict.fromkeys(("stoi", "stol", "stoll", "atoi"), lambda text: int(as_string(text))),
+    "stoul": lambda text: wrapped(int(as_string(text)), "uint64_t"),
     **dict.fromkeys(("strtol", "strtoll"), lambda text, _end, base: int(as_string(text), base)),
     "strcmp": lambda left, right: (left > right) - (left < right),
 }
@@ -201,16 +236,23 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 REARRANGING: dict[str, Callable[..., list[Any]]] = {
     "reverse": lambda items: items[::-1],
     "sort": lambda items: sorted(expect(each, int | float | str, "number") for each in items),
-    "fill": lambda items, value: [copied(value) for _ in items],
+    "fill": lambda items, value: [value] * len(items),
     "iota": lambda items, first: list(range(first, first + len(items))),
 }
 """The algorithms that give new values to a range."""
+
+
+def _substring(text: str, start: int = 0, count: int = NPOS) -> str:
+    if not 0 <= start <= len(text.encode()):
+        raise IndexError
+    return text.encode()[start : start + count % 2**64].decode()
+
 
 STRING_METHODS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("c_str", "data", "str", "get", "GetString"), lambda text: text),
     **dict.fromkeys(("size", "length"), lambda text: Unsigned(len(text.encode()))),
     "empty": lambda text: not text,
-    "substr": lambda text, start=0, count=NPOS: text.encode()[start : start + count].decode(),
+    "substr": _substring,
     "find": lambda text, part, start=0: Unsigned(text.encode().find(as_string(part).encode(), start) % 2**64),
     "rfind": lambda text, part, last=NPOS: Unsigned(
         text.encode().rfind((own := as_string(part).encode()), 0, min(last + len(own), 2**62)) % 2**64

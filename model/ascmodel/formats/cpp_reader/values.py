@@ -124,8 +124,12 @@ class Unsigned32(Unsigned):
     bits = 32
 
 
-class UnsignedLiteral(int):
-    """Such as `1U`. Whether it wraps around depends on the width of the other operand, which is not known."""
+class MaybeUnsigned(int):
+    """From a `uint32_t` and a signed number. It is unsigned only if that had 32 bits, which is not known."""
+
+
+class Byte(int):
+    """An `int8_t` or a `uint8_t`, which a stream prints as a character."""
 
 
 class Single(float):
