@@ -119,6 +119,22 @@ def clamp(x: Any, min: Any = None, max: Any = None) -> Term:
     return value if max is None else minimum(value, max)
 
 
+def _add(x: Any, other: Any, *, alpha: Any = 1) -> Term:
+    is_truth = promoted([operand(x), operand(other)]) == BOOL
+    return add(x, _scaled(other, cast(alpha, BOOL) if is_truth and alpha != 1 else alpha))
+
+
+def _square(x: Any) -> Term:
+    if promoted([operand(x)]) == BOOL:  # NumPy gives int8 and PyTorch int64
+        raise InputError(tr("{op} has no meaning for bool. Cast the operands to a number.", op="square"))
+    return multiply(x, x)
+
+
+def _frexp(x: Any) -> tuple[Term, Term]:
+    wide = cast(x, FLOAT32)
+    return cast(mapped("Frexp", [wide], FLOAT32, port=0), floating(x).dtype), mapped("Frexp", [wide], INT32, port=1)
+
+
 def _scaled(value: Any, factor: Any) -> Any:
     if isinstance(factor, int | float) and (factor == 1 or isinstance(value, int | float)):
         return value if factor == 1 else value * factor
@@ -155,7 +171,7 @@ ELEMENTWISE: Functions = {
         **{f"bitwise_{op.lower()}": _function(f"Bitwise{op}", 2) for op in ("And", "Or", "Xor")},
         **{op.lower(): partial(_rounding, op) for op in ("Floor", "Ceil", "Trunc")},
         **{op.lower(): partial(_test, op) for op in ("Isnan", "IsInf", "IsFinite", "SignBit")},
-        "add": lambda x, other, *, alpha=1: add(x, _scaled(other, alpha)),
+        "add": _add,
         "sub subtract": lambda x, other, *, alpha=1: subtract(x, _scaled(other, alpha)),
         "mul multiply": lambda x, other: multiply(x, other),
         "div divide true_divide": _divide,
@@ -163,7 +179,7 @@ ELEMENTWISE: Functions = {
         "remainder mod": _function("Remainder", 2),
         "fmod": _function("Fmod", 2),
         "pow power": lambda x, exponent: power(x, exponent),
-        "square": lambda x: multiply(x, x),
+        "square": _square,
         "reciprocal": lambda x: divide(1, floating(x)),
         "neg negative": _function("Neg", 1),
         "abs absolute": _function("Abs", 1),
@@ -192,9 +208,7 @@ ELEMENTWISE: Functions = {
         "addcmul": lambda x, tensor1, tensor2, *, value=1: add(x, _scaled(multiply(tensor1, tensor2), value)),
         "addcdiv": lambda x, tensor1, tensor2, *, value=1: add(x, _scaled(divide(tensor1, tensor2), value)),
         "nan_to_num": _nan_to_num,
-        "frexp": lambda x: tuple(
-            mapped("Frexp", [cast(x, FLOAT32)], dtype, port=port) for port, dtype in enumerate((FLOAT32, INT32))
-        ),
+        "frexp": _frexp,
         "airy": lambda x: (applied("AiryAi", x, in_floats=True),),
         "airy_ai": _function("AiryAi", 1, in_floats=True),
         "spherical_jn": lambda n, x: applied(chosen(n, {0: "SphericalBesselJ0"}), x, in_floats=True),

@@ -66,6 +66,8 @@ class TensorLibrary(Library):
         return as_numpy_scalar(result) if is_numpy_scalar(left) or is_numpy_scalar(right) else result
 
     def compare(self, op: type, left: Any, right: Any) -> Any:
+        if op in (ast.Is, ast.IsNot) and type(left) is type(right) is DTypeName:
+            return (left == right) == (op is ast.Is)
         if op in OPERATIONS and (isinstance(left, _OURS) or isinstance(right, _OURS)):
             return operate(op, left, right)
         return super().compare(op, as_python_number(left), as_python_number(right))
@@ -126,7 +128,13 @@ class FormulaEvaluator(StatementEvaluator):
         return value
 
     def _is_instance(self, value: Any, kinds: Any) -> Any:
+        if isinstance(value, Variable) and value.term.is_weak:  # a Python number that was computed from a size
+            value = 1.0 if value.term.dtype in FLOATS else 1
         return super()._is_instance(1 if isinstance(value, SymbolicSize) else value, kinds)
+
+    def _attribute_or(self, owner: Any, name: Any, *default: Any) -> Any:
+        """A tensor has many attributes that a formula does not know."""
+        return super()._attribute_or(owner, name, *(() if isinstance(owner, Variable) else default))
 
     def undefined(self, name: str) -> Any:
         raise unknown_name(name, [*self.suggestions, *self.scope.visible()])

@@ -6,6 +6,7 @@ from typing import Any
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
+from ascmodel.ir.dtypes import FLOATS
 from ascmodel.symbols import ONE, as_expr, product
 from ascmodel.tensors.language.elementwise import Functions, aliases, chosen, clamp
 from ascmodel.tensors.language.reductions import extreme, in_float32, mean, summed, variance, vector_norm
@@ -38,6 +39,11 @@ def _unary(op: str) -> Callable[[Any], Term]:
 exp, log, log1p, expm1, tanh, sigmoid, rsqrt, absolute, negative = map(
     _unary, ("Exp", "Ln", "Log1p", "Expm", "Tanh", "Sigmoid", "Rsqrt", "Abs", "Neg")
 )
+
+
+def _as_held(number: Any, x: Term) -> Any:
+    """PyTorch drops the fraction of such an argument for whole numbers."""
+    return int(number) if type(number) is float and x.dtype not in FLOATS else number
 
 
 def _gelu(x: Term, approximate: str = "none") -> Term:
@@ -196,14 +202,14 @@ _IN_STEPS: Functions = aliases(
 LAYERS: Functions = {name: in_float32(function) for name, function in _IN_STEPS.items()} | {
     "relu": lambda x: applied("Relu", x),
     "relu6": lambda x: clamp(x, 0, 6),
-    "hardtanh": lambda x, min_val=-1, max_val=1: clamp(x, min_val, max_val),
+    "hardtanh": lambda x, min_val=-1, max_val=1: clamp(x, _as_held(min_val, x), _as_held(max_val, x)),
     "leaky_relu": lambda x, negative_slope=0.01: applied(
         "LeakyRelu", x, in_floats=True, negative_slope=float(negative_slope)
     ),
     "prelu": lambda x, weight: where(
         compared("Gt", x, 0), x, multiply(x, _by_channel(x, weight)[0] if product(weight.shape) is not ONE else weight)
     ),
-    "threshold": lambda x, threshold, value: where(compared("Gt", x, threshold), x, value),
+    "threshold": lambda x, threshold, value: where(compared("Gt", x, _as_held(threshold, x)), x, _as_held(value, x)),
     "softmax": _with_dtype(softmax),
     "log_softmax": _with_dtype(log_softmax),
     "dropout": _dropout,

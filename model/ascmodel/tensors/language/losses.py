@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from ascmodel.errors import InputError
+from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOATS
 from ascmodel.symbols import ONE
 from ascmodel.tensors.language.elementwise import Functions, chosen
@@ -17,6 +19,8 @@ from ascmodel.tensors.terms.views import reshaped
 
 def _loss(each: Callable[..., Term]) -> Callable[..., Term]:
     def loss(x: Term, target: Term, *, reduction: str = "mean", **named: Any) -> Term:
+        if x.dtype not in FLOATS and target.dtype not in FLOATS:
+            raise InputError(tr("A loss needs floats. Cast the operands first."))
         choices = {"mean": mean, "sum": summed, "none": lambda losses: losses}
         result: Term = chosen(reduction, choices)(each(x, target, **named))
         return result

@@ -69,6 +69,8 @@ def unsqueeze(x: Term, dim: Any) -> Term:
 
 def _squeeze(x: Term, dim: Any = None) -> Term:
     dims = x.dims(dim)
+    for size in (x.shape[place] for place in dims if x.shape[place].symbols):
+        require_within(ONE + ONE, size)  # at 1, the dim would go
     return reshaped(x, tuple(size for place, size in enumerate(x.shape) if size is not ONE or place not in dims))
 
 
@@ -114,6 +116,8 @@ def _torch_split(x: Term, split_size_or_sections: Any, dim: int = 0) -> tuple[Te
     if size.symbols and typical(last, 1) > typical(length, 1):
         last = length
     require_within(last, length)
+    if last is not length:  # or else there would be fewer pieces
+        require_within(ONE, last)
     return _in_pieces(x, [*[length] * (count - 1), last], dim)
 
 

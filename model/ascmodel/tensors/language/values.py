@@ -72,7 +72,7 @@ class SymbolicSize(Thing):
         return self.__index__()
 
     def __hash__(self) -> int:
-        return hash(self.size)
+        return self.__index__()  # a dict would not see that it may equal a number
 
     def __bool__(self) -> bool:
         return self != 0
@@ -82,8 +82,11 @@ class SymbolicSize(Thing):
             tr("This depends on the size {size}, which is not known yet. Make it a number.", size=self.size)
         )
 
-    def __repr__(self) -> str:
+    def shown(self) -> str:
         return self.size.text
+
+    def __repr__(self) -> str:
+        Unknown(f"str({self.size.text})").give_up()
 
 
 @dataclass(frozen=True, repr=False)

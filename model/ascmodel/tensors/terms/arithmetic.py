@@ -75,6 +75,8 @@ def applied(op: str, *values: Any, in_floats: bool = False, **attrs: float) -> T
     dtype = promoted(operands)
     if in_floats and dtype not in FLOATS:
         dtype = FLOAT32
+    if op in ("FloorDiv", "Remainder") and any(math.isinf(number_of(each) or 0) for each in operands):
+        raise InputError(tr("The device's {op} differs from NumPy's and PyTorch's on infinite values.", op=op))
     if dtype == BOOL:
         if op not in _ON_TRUTHS:
             raise InputError(tr("{op} has no meaning for bool. Cast the operands to a number.", op=op))
