@@ -16,7 +16,6 @@ from ascmodel.ir.node import Node, Params, Source
 from ascmodel.ops.casting import cast_steps
 from ascmodel.ops.catalogue import SOCS, spec_of
 from ascmodel.ops.dtypes import has_free_dtype
-from ascmodel.ops.families.cube import MatMul
 from ascmodel.ops.family import NodeContext
 from ascmodel.ops.scalars import is_in_range, present_value
 from ascmodel.traversal import reachable
@@ -86,7 +85,7 @@ def _narrowed(kernel: Kernel, cubes: dict[NodeRef, set[SharedBuffer]], chosen: S
     def reads_inputs(ref: NodeRef) -> bool:
         sources = (kernel.source(ref, port) for port in range(len(kernel.node(ref).inputs)))
         buffers = (source and kernel.buffer_at.get(source) for source in sources)
-        return isinstance(kernel.family(ref), MatMul) and all(buffer and not buffer.stores for buffer in buffers)
+        return kernel.family(ref).multiplies_matrices and all(buffer and not buffer.stores for buffer in buffers)
 
     able = {ref for ref, buffers in cubes.items() if buffers <= chosen and reads_inputs(ref)}
     while stuck := {ref for ref in able for other in cubes.keys() - able if cubes[ref] & cubes[other]}:

@@ -19,7 +19,6 @@ from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.header import size_of
 from ascmodel.ir.node import Access
-from ascmodel.ops.families.elementwise import Elementwise
 from ascmodel.ops.scalars import spelled
 from ascmodel.symbols import ONE, ZERO, Expr, product
 from ascmodel.traversal import reachable
@@ -58,7 +57,7 @@ class _Following:
                 self._follow_broadcast(ref)
             elif kernel.family(ref).is_load:
                 self._follow_load(ref)
-            elif isinstance(kernel.family(ref), Elementwise):
+            elif kernel.family(ref).is_elementwise:
                 self._follow_scalars(ref)
         with suppress(InputError):  # one less than a count of 1 has no reciprocal
             self._follow_counts()
@@ -68,7 +67,7 @@ class _Following:
         kernel, family = self._kernel, self._kernel.family(ref)
         if family.is_store and self._is_plain(ref) and len(kernel.buffer_at[ref].stores) == 1:
             return [load for load in kernel.consumers(ref) if kernel.family(load).is_load and self._enter(load)]
-        passes_on = ref == self._total or family.is_load or isinstance(family, Elementwise)
+        passes_on = ref == self._total or family.is_load or family.is_elementwise
         return kernel.consumers(ref) if passes_on else ()
 
     def _is_plain(self, ref: NodeRef) -> bool:

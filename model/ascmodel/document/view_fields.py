@@ -18,7 +18,6 @@ from ascmodel.ir.view import NO_PIN
 from ascmodel.names import some
 from ascmodel.ops.access import generalise, lift_access, reordered
 from ascmodel.ops.derivation import derive
-from ascmodel.ops.families.buffers import Accessor
 from ascmodel.symbols import ONE, ZERO, Expr, at_most
 
 Column = Literal["repeats", "strides"]
@@ -33,11 +32,10 @@ class ViewForm:
         self._form, self._port, self._header = form, port, form.header
         self.view = form.analysis.plain_views(form.node_id)[port]
         self._pin, self._access = form.node.pin(port), form.node.params.access
-        self._accessor = form.family if isinstance(form.family, Accessor) else None
 
     @property
     def has_access(self) -> bool:
-        return self._accessor is not None
+        return self._form.family.has_access
 
     def fields(self) -> list[Field]:
         view, access = self.view, self._access or Access()
@@ -87,8 +85,7 @@ class ViewForm:
 
     def _mode(self) -> Field:
         form, label = self._form, tr("Access")
-        family = self._accessor
-        assert family
+        family = form.family
         titles = {"follow": tr(family.follows)}
         if family.is_load or family.is_result or self._access == Access():
             titles["loops"] = tr("Follow the loops")
@@ -104,9 +101,9 @@ class ViewForm:
 
     def _present(self) -> Access:
         """The access that gives the view as it is, so that an edit changes only what was typed."""
-        if self._access or self._accessor is None:
+        if self._access or not self.has_access:
             return self._access or Access()
-        return lift_access(self._header, self.view, self._accessor.base(self._form.context))
+        return lift_access(self._header, self.view, self._form.family.base(self._form.context))
 
     def _set_access(self, label: str, access: Access) -> Edit:
         """With nothing left that is given, the node follows its neighbour again, if that changes nothing."""

@@ -40,6 +40,7 @@ class StepPrinter:
         self._arrays, self._soc = arrays, soc
         self.conditions: list[SizeCondition] = []
         """What the printed ops need of the sizes."""
+        # These need the printer's own work on shapes, which `ops` lies below.
         self._families: dict[type, Callable[[Step, list[Printed]], Printed | list[Printed]]] = {
             Scalar: self._scalar,
             Elementwise: self._elementwise,
@@ -55,10 +56,21 @@ class StepPrinter:
         }
 
     def __call__(self, step: Step, inputs: list[Printed]) -> list[Printed]:
-        if type(step.family) not in self._families:
-            raise without_meaning(step)
-        values = self._families[type(step.family)](step, inputs)
+        values = self._families.get(type(step.family), self._own)(step, inputs)
         return values if isinstance(values, list) else [values]
+
+    def _own(self, step: Step, inputs: list[Printed]) -> list[Printed]:
+        """As the family itself spells it."""
+        if not (templates := step.family.formulas(step.context)):
+            raise InputError(tr("{op} has no spelling in NumPy, so {name} has no formula.", op=step.op, name=step.name))
+        arrays, given = self._arrays, zip(inputs, (wire.view for wire in step.wires), strict=True)
+        operands = [
+            arrays.typed(self._whole(arrays.cast(each, view.dtype), view, len(view.repeats))) for each, view in given
+        ]
+        return [
+            Printed(arrays.code(template, *operands), plain_ones(view.repeats), view.dtype)
+            for template, view in zip(templates, step.views, strict=True)
+        ]
 
     def rearranged(self, step: Step, inputs: list[Printed]) -> Printed:
         return self.onto(inputs[0], step.wires[0].view, step.views[0])

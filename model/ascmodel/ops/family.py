@@ -219,6 +219,12 @@ class Family:
     is_scalar = False
     is_load = False
     is_store = False
+    is_elementwise = False
+    """Each element of the result comes from the same place of each input."""
+    multiplies_matrices = False
+    """It repeats an input along the batch axes that the input lacks."""
+    follows = ""
+    """If its view is an `Access`: what the inspector calls having none."""
     reads_buffer = False
     """It picks elements from the buffer at its first input."""
     index_port: int | None = None
@@ -249,6 +255,18 @@ class Family:
     def has_offset(self) -> bool:
         """Its view, from its offset on, addresses a buffer."""
         return self.is_load or self.is_store
+
+    @property
+    def has_access(self) -> bool:
+        return bool(self.follows)
+
+    def base(self, context: NodeContext) -> View:
+        """What an access departs from."""
+        return context.loop_view(context.view().dtype)
+
+    def batched(self, node: Node) -> Node:
+        """The node as it must be once its inputs have one more axis."""
+        return node
 
     def starting_attrs(self, spec: OpSpec) -> dict[str, AttrValue]:
         return {}
@@ -286,6 +304,13 @@ class Family:
     def evaluate(self, context: NodeContext, call: "NodeCall") -> "list[Array]":
         """One array for each output, or `NoValue`. Import NumPy in here: opening a file must not load it."""
         raise unknown_meaning(context.node.op)
+
+    def formulas(self, context: NodeContext) -> tuple[str, ...]:
+        """NumPy code for each output, with `{0}` for the first input. Each array has the repeats of its view.
+
+        Without any, a graph with this op has no formula, unless `formula_view` has a printer for the family.
+        """
+        return ()
 
 
 class KnownFamily(Family):

@@ -39,6 +39,18 @@ def test_no_code_tests_the_name_of_a_family():
     assert [path.name for path in sources if by_name.search(path.read_text("utf-8"))] == ["catalogue.py"]
 
 
+def test_only_ops_and_the_formula_printer_import_the_class_of_a_family():
+    root = Path(ascmodel.__file__).parents[2]
+    sources = [
+        path
+        for folder in ("model", "gui")
+        for path in (root / folder).rglob("*.py")
+        if "ops" not in path.relative_to(root).parts
+    ]
+    of_class = re.compile(r"ops\.families\.\w+ import .*\b[A-Z][a-z]")
+    assert [path.name for path in sources if of_class.search(path.read_text("utf-8"))] == ["values.py"]
+
+
 def test_checking_a_graph_loads_no_heavy_library():
     example = Path(ascmodel.__file__).parents[2] / "resources" / "ascresources" / "examples" / "softmax.ascg"
     code = "import sys, ascmodel; ascmodel.load(sys.argv[1]).findings(); print(*sys.modules)"

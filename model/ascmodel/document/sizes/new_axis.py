@@ -20,9 +20,6 @@ from ascmodel.ir.node import Access, Node, Params
 from ascmodel.ir.view import Pin, View
 from ascmodel.ops.access import walk
 from ascmodel.ops.addresses import Walk
-from ascmodel.ops.families.buffers import Accessor, Scalar
-from ascmodel.ops.families.cube import MatMul, batched
-from ascmodel.ops.families.elementwise import Elementwise
 from ascmodel.symbols import ONE, ZERO, Expr, as_expr, ceiling, is_whole, product
 from ascmodel.traversal import reachable
 
@@ -76,9 +73,7 @@ def _grown(links: Links, held: set[SharedBuffer]) -> set[NodeRef]:
     inputs = [buffer for buffer in kernel.buffers if not buffer.stores and is_data(buffer)]
     starts = [ref for buffer in inputs for ref in buffer.holders if ref.graph in kernel.bodies]
     # A constant that fills a whole tensor is as free to grow as the data.
-    fills = (
-        ref for ref in kernel.where(lambda node: node.params.access) if not isinstance(kernel.family(ref), Accessor)
-    )
+    fills = (ref for ref in kernel.where(lambda node: node.params.access) if not kernel.family(ref).has_access)
     starts += (ref for ref in fills if not kernel.view(ref).is_single)
     return set(reachable((ref for ref in starts if not kernel.family(ref).is_scalar), following))
 
@@ -174,7 +169,7 @@ class _Growth:
     def _node(self, ref: NodeRef) -> Node:
         node, family = self._kernel.node(ref), self._kernel.family(ref)
         params, attrs = node.params, node.attrs
-        if isinstance(family, Elementwise | Scalar) and not (params.access or node.pins or node.loops):
+        if (family.is_elementwise or family.is_scalar) and not (params.access or node.pins or node.loops):
             return node
         if family.parameter == "order":
             params = replace(
@@ -182,7 +177,7 @@ class _Growth:
             )
         elif family.parameter and params.axes is None and not self._outermost:  # the usual choice is the last axis
             params = replace(params, axes=family.chosen(self._kernel.analyses[ref.graph].context(ref.node)) or None)
-        if isinstance(family, Accessor) or params.access:
+        if family.has_access or params.access:
             params = replace(params, access=self._access(ref, node))
         if ref in self._grown and not self._outermost and isinstance(offset := attrs.get("offset"), Expr | int):
             attrs = {**attrs, "offset": as_expr(offset) * size_of(self._axis)}
@@ -190,7 +185,7 @@ class _Growth:
             attrs = {**attrs, "axis": _gathered_dim(self._kernel, ref) + self._outermost}
         pins = tuple(self._pin(ref, pin) for pin in node.pins)
         node = replace(node, attrs=attrs, params=params, pins=pins, loops=self._listed(node.loops))
-        return batched(node) if isinstance(family, MatMul) and ref in self._grown else node
+        return family.batched(node) if ref in self._grown else node
 
     def _pin(self, ref: NodeRef, pin: Pin) -> Pin:
         def longer(values: tuple[Expr | None, ...] | None) -> tuple[Expr | None, ...] | None:
@@ -208,7 +203,7 @@ class _Growth:
             return old and replace(old, axes=self._listed(old.axes))
         access = old or Access()
         access = replace(access, axes=self._listed(access.axes), order=self._listed(access.order) or ())
-        if family.is_scalar or not isinstance(family, Accessor):
+        if family.is_scalar or not family.has_access:
             is_full = not view.is_single
             return replace(access, extents=(*access.extents, (self._axis, size_of(self._axis) if is_full else ONE)))
         if ref not in self._grown:
@@ -244,7 +239,7 @@ class _Growth:
     def _broadcast_inputs(self, ref: NodeRef) -> None:
         """Where a weight meets the data. A MatMul repeats its weight by itself."""
         kernel, draft = self._kernel, self._draft
-        if ref not in self._grown or not kernel.family(ref).on_chip or isinstance(kernel.family(ref), MatMul):
+        if ref not in self._grown or not kernel.family(ref).on_chip or kernel.family(ref).multiplies_matrices:
             return
         for port, tensor in kernel.analyses[ref.graph].context(ref.node).connected:
             source = kernel.source(ref, port)

@@ -57,39 +57,39 @@ def _check_whole_axes(context: NodeContext, view: View) -> Iterator[Finding]:
             yield Finding("schedule-cuts-axis", Severity.ERROR, message)
 
 
-def check_size(size: Expr, subject: str) -> Iterator[Finding]:
-    """`subject` names the size in a sentence."""
+def check_size(size: Expr, what: str) -> Iterator[Finding]:
+    """`what` names the size in a sentence."""
     if not size.valid:
         message = tr(
-            "{subject} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.",
-            subject=subject,
+            "{what} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.",
+            what=what,
             text=repr(size.wire),
         )
         yield shape_error("invalid-size", message, None, node_fix(tr("Respell it"), _respell))
     elif at_most(ZERO, size) is False:
         yield shape_error(
             "negative-size",
-            tr("{subject} is {size}, which is negative. Make it 1 or more.", subject=subject, size=size),
+            tr("{what} is {size}, which is negative. Make it 1 or more.", what=what, size=size),
         )
     elif size is ZERO:
         yield Finding(
             "zero-size",
             Severity.WARNING,
-            tr("{subject} is 0, so the tensor is empty. Make it 1 or more.", subject=subject),
+            tr("{what} is 0, so the tensor is empty. Make it 1 or more.", what=what),
         )
     else:
-        yield from _check_whole(size, subject)
+        yield from _check_whole(size, what)
 
 
-def _check_whole(size: Expr, subject: str) -> Iterator[Finding]:
-    values = {"subject": subject, "size": size}
+def _check_whole(size: Expr, what: str) -> Iterator[Finding]:
+    values = {"what": what, "size": size}
     if (whole := is_whole(size)) is False:
         yield shape_error(
             "fractional-size",
-            tr("{subject} is {size}, which is not a whole number. Round it with // or ceil().", **values),
+            tr("{what} is {size}, which is not a whole number. Round it with // or ceil().", **values),
         )
     elif whole is None:
-        message = tr("{subject} is {size}, which may not be a whole number. Round it with // or ceil().", **values)
+        message = tr("{what} is {size}, which may not be a whole number. Round it with // or ceil().", **values)
         yield Finding("fractional-size", Severity.WARNING, message, rests_on=Aspect.SHAPE, spreads=False)
 
 

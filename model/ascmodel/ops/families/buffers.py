@@ -25,13 +25,11 @@ class Accessor(KnownFamily):
 
     on_chip = False
     follows = mark("Follow the loops")
-    """What the inspector calls having no access."""
 
     def dtype(self, context: NodeContext) -> int:
         return context.view().dtype
 
     def base(self, context: NodeContext) -> View:
-        """What an access departs from."""
         return context.loop_view(self.dtype(context))
 
     def followed(self, context: NodeContext) -> View:

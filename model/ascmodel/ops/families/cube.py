@@ -24,7 +24,12 @@ class MatMul(KnownFamily):
     """As the MatMulV3 and BatchMatMulV3 operators, to which the toolchain hands these."""
 
     key = "matmul"
+    multiplies_matrices = True
     believes = ("axes",)
+
+    def batched(self, node: Node) -> Node:
+        attrs = {name.replace("transpose_x", "adj_x"): value for name, value in node.attrs.items()}
+        return node if node.op.startswith("Batch") else replace(node, op=f"Batch{node.op}", attrs=attrs)
 
     def whole_axes(self, context: NodeContext) -> tuple[int, ...]:
         return self.derive(context)[0].axes
@@ -114,12 +119,6 @@ class Conv(KnownFamily):
 
 def is_transposed(context: NodeContext, port: int) -> bool:
     return bool(context.whole(f"transpose_x{port + 1}") or context.whole(f"adj_x{port + 1}"))
-
-
-def batched(node: Node) -> Node:
-    """A MatMul as the op that takes batch axes."""
-    attrs = {name.replace("transpose_x", "adj_x"): value for name, value in node.attrs.items()}
-    return node if node.op.startswith("Batch") else replace(node, op=f"Batch{node.op}", attrs=attrs)
 
 
 def _matrix(context: NodeContext, port: int) -> list[tuple[int, Expr]]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 class Elementwise(KnownFamily):
     key = "elementwise"
+    is_elementwise = True
 
     def derive(self, context: NodeContext) -> list[View]:
         operands = _operands(context)

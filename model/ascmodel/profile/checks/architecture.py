@@ -124,10 +124,8 @@ def disagreements(own: Architecture, manifest: Architecture) -> Disagreements:
             count for module in architecture.prediction_modules if isinstance(count := module.learned_module_count, int)
         )
 
-    def contrast(subject: str, ours: object, theirs: object) -> str | None:
-        message = tr(
-            "{subject} is {ours} here and {theirs} in the manifest.", subject=subject, ours=ours, theirs=theirs
-        )
+    def contrast(what: str, ours: object, theirs: object) -> str | None:
+        message = tr("{what} is {ours} here and {theirs} in the manifest.", what=what, ours=ours, theirs=theirs)
         return message if ours != theirs else None
 
     facts = [fact for fact in manifest.facts if isinstance(fact, dict)] if isinstance(manifest.facts, list) else []

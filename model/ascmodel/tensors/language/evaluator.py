@@ -158,6 +158,8 @@ class FormulaEvaluator(StatementEvaluator):
     def _builtin(self, name: str, *values: Any, **named: Any) -> Any:
         """One of Python's own functions, which may be given a tensor or a size."""
         values = tuple(map(self.library.listed, values)) if name in ("max", "min") else values
+        if unknown := next((each for each in values if type(each) is Unknown), None):
+            return unknown
         items = values[0] if len(values) == 1 and isinstance(values[0], list | tuple) else values
         if name in ("max", "min") and any(isinstance(each, SymbolicSize) for each in items):
             return held((maximum if name == "max" else minimum)(*map(as_size, plain(items))))
