@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from ascmodel import Severity, load, loads
+from ascmodel.document.fixing import make_compile
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps
 from ascmodel.ir.graph import Edit
@@ -107,6 +108,16 @@ def test_a_split_may_stay_beside_a_reduction_if_its_rows_are_whole_blocks():
 
 def test_v1_joins_twice_in_ub_if_the_two_concats_take_different_kernels():
     assert chained_concats(20).verdict().by_soc == {"v1": True, "v2": False}
+
+
+def test_buffers_between_graphs_lie_on_the_loops_of_a_total_and_an_idle_input_lies_in_the_last_graph():
+    document = on(finish(joined().sum("s", "cat", [0, 1]).data("idle"), "s"), "v1")
+    document.change(make_compile(document).edit)
+    index, last = len(document.graphs) - 1, document.graphs[-1]
+    assert document.verdict().compiles and "idle" in [node.name for node in last.nodes.values()]
+    key = last.find("cat_buffer")
+    document.apply(Edit("", nodes={key: replace(last.nodes[key], loops=(1, 0))}), index)
+    assert "compile-buffer-axes" in [found.code for found in errors(document)]
 
 
 def test_a_script_that_cannot_run_does_not_compile_until_it_is_edited():

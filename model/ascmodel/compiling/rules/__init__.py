@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from ascmodel.compiling.flow import BROADCAST, CONCAT, GATHER, MATMUL, REDUCE, SOFTMAX, SPLIT, TRANSPOSE, OpKind
-from ascmodel.compiling.rules import joining, loners, reductions, rows, single_ops, small_inputs, tiling, transposes
+from ascmodel.compiling.rules import (
+    joining,
+    kernels,
+    loners,
+    reductions,
+    rows,
+    single_ops,
+    small_inputs,
+    tiling,
+    transposes,
+)
 from ascmodel.compiling.rules.obstacle import Obstacle
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.findings import Severity
@@ -43,6 +53,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     ((TRANSPOSE,), transposes.lost_transpose),
     ((CONCAT,), joining.transpose_of_concat),
     ((REDUCE,), reductions.total_reduction_axes),
+    ((REDUCE,), kernels.buffer_off_the_loops),
     ((GATHER,), loners.gather_leaves_no_tile),
     ((GATHER,), loners.gather_address),
     ((GATHER,), loners.gather_among_groups),
