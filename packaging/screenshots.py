@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from ascmodel import AscGraphBuilder
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import nodes, scheduling
-from ascmodel.document.axes import set_sample
+from ascmodel.document.edits import nodes, scheduling
+from ascmodel.document.edits.axes import set_sample
 from ascmodel.document.sizes.resizing import resize
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import loads

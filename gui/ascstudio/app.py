@@ -16,11 +16,11 @@ from ascmodel.i18n import install_translator
 from ascmodel.storage.documents import examples
 from ascstudio.startup import end_start
 from ascstudio.theme import ICONS, apply_theme
-from ascstudio.window.document_tab import DocumentTab
 from ascstudio.window.help import show_error_log
 from ascstudio.window.main import MainWindow
 from ascstudio.window.preferences import Preferences
-from ascstudio.window.tabs import Tab
+from ascstudio.window.tabs.document_tab import DocumentTab
+from ascstudio.window.tabs.row import Tab
 
 FIRST_EXAMPLE = "softmax"
 TRANSLATIONS = Path(str(files("ascresources"))) / "translations"

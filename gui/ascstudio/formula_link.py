@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of, stored_text, with_inner
+from ascmodel.document.edits.selection import entry_of, stored_text, with_inner
 from ascmodel.errors import InputError
 from ascmodel.linked_text import LinkedText
 

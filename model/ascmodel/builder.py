@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import lift_node
 from ascmodel.document.document import Document
-from ascmodel.document.nodes import new_node
+from ascmodel.document.edits.nodes import new_node
 from ascmodel.errors import InputError
 from ascmodel.ir.dtypes import parse_dtype
 from ascmodel.ir.graph import Edit, Graph

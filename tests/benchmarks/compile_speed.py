@@ -73,7 +73,7 @@ def in_window():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
-    from ascmodel.document import nodes
+    from ascmodel.document.edits import nodes
     from ascstudio.window.main import MainWindow
 
     app = QApplication([])

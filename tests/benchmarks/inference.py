@@ -6,7 +6,7 @@ from time import process_time
 
 from ascmodel import AscGraphBuilder
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document import authoring, axes, nodes
+from ascmodel.document.edits import authoring, axes, nodes
 from ascmodel.ir.node import Source
 from ascmodel.symbols import parse
 

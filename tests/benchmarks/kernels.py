@@ -48,7 +48,7 @@ def norms(count):
 def varied(count):
     """Seeded graphs of 6 to 25 nodes that all differ, in their ops, their axes' names and how they cut the rows."""
     from ascmodel import AscGraphBuilder, Document
-    from ascmodel.document.axes import rename_axis
+    from ascmodel.document.edits.axes import rename_axis
     from ascmodel.ir.graph import Graph
     from ascmodel.ir.header import Header
     from ascmodel.ir.node import Node, Source
@@ -84,8 +84,8 @@ def varied(count):
 
 def gestures_of(session):
     from ascmodel.analysis.kernel.links import AxisRef
-    from ascmodel.document import authoring, nodes
-    from ascmodel.document.precision import PRECISIONS, set_precision
+    from ascmodel.document.edits import authoring, nodes
+    from ascmodel.document.edits.precision import PRECISIONS, set_precision
     from ascmodel.document.sizes import shared
     from ascmodel.document.sizes.new_axis import add_axis
     from ascmodel.document.sizes.resizing import resize

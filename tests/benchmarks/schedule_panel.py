@@ -6,7 +6,7 @@ from statistics import median
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import AscGraphBuilder
-from ascmodel.document import scheduling
+from ascmodel.document.edits import scheduling
 from ascstudio.panels.schedule.panel import SchedulePanel
 from ascstudio.session import Session
 

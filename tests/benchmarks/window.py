@@ -77,7 +77,7 @@ def chains(count):
 
 
 def time_edits(app, count):
-    from ascmodel.document import axes, nodes
+    from ascmodel.document.edits import axes, nodes
     from ascmodel.ir.graph import Edit
     from ascmodel.ir.node import Params
     from ascmodel.symbols import parse

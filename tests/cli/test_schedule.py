@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from ascmodel import save
-from ascmodel.document import scheduling
+from ascmodel.document.edits import scheduling
 from ascstudio.cli import main
 from tests.model.execution.graphs import softmax
 

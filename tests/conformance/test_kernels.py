@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from ascmodel import Severity, load, loads
+from ascmodel.document.edits.precision import set_precision
 from ascmodel.document.fixing import fix_all
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.precision import set_precision
+from ascmodel.document.forms.node_fields import NodeForm
 from ascmodel.document.sizes.assigning import assign
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.errors import Refusal

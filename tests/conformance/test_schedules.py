@@ -11,8 +11,8 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import spell_out
 from ascmodel.devices import device_of
 from ascmodel.diff import compare_documents
-from ascmodel.document import scheduling
-from ascmodel.document.axes import resize_axis
+from ascmodel.document.edits import scheduling
+from ascmodel.document.edits.axes import resize_axis
 from ascmodel.execution.run import run
 from ascmodel.execution.run.equivalence import compare_values
 from ascmodel.schedule.candidates import Candidate, candidates_of

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from ascmodel.document.axes import resize_axis
+from ascmodel.document.edits.axes import resize_axis
 from ascmodel.findings import Severity
 from ascmodel.formats.dispatch import load
 from ascmodel.formats.python_reader import is_script, read

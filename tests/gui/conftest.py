@@ -13,9 +13,9 @@ from ascmodel.storage.documents import examples
 from ascstudio.app import Studio
 from ascstudio.binding import Binding
 from ascstudio.panels.registry import PANELS
-from ascstudio.window import document_tab
 from ascstudio.window.main import MainWindow
 from ascstudio.window.preferences import Preferences
+from ascstudio.window.tabs import document_tab
 
 
 def pytest_collection_modifyitems(items):

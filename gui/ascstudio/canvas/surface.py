@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit, Graph, Point
 from ascmodel.layout.layers import in_rows, missing_positions

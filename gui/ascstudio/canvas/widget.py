@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QInputDevice, QKeyEvent, QKeySequence, QNativeGestureEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from ascmodel.document import authoring, notes
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits import authoring, notes
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ops.catalogue import CATALOGUE, spec_of
 from ascmodel.progress import Progress

@@ -45,7 +45,7 @@ def command(
     It is given the exported graph, and never FILE itself. Without --out, the kernel's own functions and its tiling
     struct are printed. The exit status is 1 if the compile fails, or succeeds on a graph that has errors.
     """
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.toolchain.compiler import compile_document
     from ascmodel.toolchain.kernel_text import own_functions, tiling_structs
 

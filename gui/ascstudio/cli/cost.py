@@ -18,7 +18,7 @@ from ascstudio.cli.sizes import print_sizes, size_option
 @json_option
 def command(file: Path, sizes: tuple[str, ...], assignments: tuple[str, ...], graph: str | None, as_json: bool) -> None:
     """Count the bytes that a graph moves and the operations that it does."""
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.execution.cost import TITLES, cost_of, spell_count
     from ascmodel.execution.program import program_of
     from ascmodel.execution.sizes import parse_sizes, sizes_for

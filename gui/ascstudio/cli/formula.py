@@ -17,7 +17,7 @@ def command(file: Path, graph: str | None, assignments: tuple[str, ...]) -> None
 
     The function is a reference script for the kernel, and opens as a graph with the same values.
     """
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.formula_view.writer import write_formula
 
     document = open_document(file, assignments)

@@ -73,7 +73,7 @@ def assigned(document: "Document", assignments: Sequence[str]) -> list[Finding]:
 
 def open_graph(file: Path, assignments: Sequence[str] = (), graph: str | None = None) -> tuple["Document", int]:
     """The document, and the position of the named graph or of the only one that computes."""
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
 
     document = open_document(file, assignments)
     return document, choose_graph(document, graph)

@@ -62,7 +62,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Run a graph on the CPU, and write its inputs and outputs as golden data or compare them with a device's."""
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.execution.program import program_of
     from ascmodel.execution.run.cases import write_case
     from ascmodel.execution.run.expected import check_outputs, read_expected

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Show a scheduled graph's loops and its use of UB, or the candidates in a dump folder."""
     from ascmodel.devices import device_of, find_device
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.execution.sizes import parse_sizes
     from ascmodel.formats.dump_home import soc_beside
     from ascmodel.schedule.candidates import Candidate, candidates_in

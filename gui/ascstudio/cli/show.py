@@ -28,7 +28,7 @@ def command(file: Path, assignments: tuple[str, ...], graph: str | None, as_json
 
         show_folder(file, as_json)
         return
-    from ascmodel.document.selection import choose_graph
+    from ascmodel.document.edits.selection import choose_graph
     from ascmodel.formats.graphdef.listing import listing
 
     document = open_document(file, assignments)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QEnterEvent, QFocusEvent
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import axes, fields
+from ascmodel.document.edits import axes
+from ascmodel.document.forms import fields
 from ascmodel.document.questions import Proposal
 from ascmodel.document.sizes import shared
 from ascmodel.document.sizes.new_axis import add_axis

@@ -1,6 +1,6 @@
 """One list for the findings of the file, every graph, the options and the profile."""
 
-from ascmodel.document.selection import source_file
+from ascmodel.document.edits.selection import source_file
 from ascmodel.findings import Finding
 from ascmodel.i18n import mark, tr
 from ascstudio.finding_index import NONE, FindingKey

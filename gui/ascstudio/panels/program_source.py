@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ascmodel.document.selection import entry_of
+from ascmodel.document.edits.selection import entry_of
 from ascmodel.execution.program import Program, program_of
 from ascmodel.storage.documents import snapshot
 from ascstudio.session import Session

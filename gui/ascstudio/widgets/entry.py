@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy
 
-from ascmodel.document.fields import Field
+from ascmodel.document.forms.fields import Field
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.storage.recovery import PendingText

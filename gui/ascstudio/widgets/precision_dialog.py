@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from ascmodel.document.precision import PRECISIONS, set_precision
+from ascmodel.document.edits.precision import PRECISIONS, set_precision
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import BFLOAT16, FLOAT32, dtype_name

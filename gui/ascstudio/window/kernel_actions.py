@@ -10,7 +10,7 @@ from ascmodel.i18n import tr
 from ascmodel.storage.documents import snapshot
 from ascstudio.session import Session
 from ascstudio.widgets import dialogs
-from ascstudio.window.document_tab import DocumentTab
+from ascstudio.window.tabs.document_tab import DocumentTab
 
 FEW_NODES = 150
 

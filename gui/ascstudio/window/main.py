@@ -12,12 +12,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from ascmodel.files import readable
 from ascstudio.actions import Action
 from ascstudio.window.bars import StatusBar, ToolBar
-from ascstudio.window.document_tab import DocumentTab
+from ascstudio.window.files.opening import Opener
+from ascstudio.window.files.restoring import Restorer
 from ascstudio.window.menus import Menus
-from ascstudio.window.opening import Opener
 from ascstudio.window.preferences import Preferences
-from ascstudio.window.restoring import Restorer
-from ascstudio.window.tabs import Tab
+from ascstudio.window.tabs.document_tab import DocumentTab
+from ascstudio.window.tabs.row import Tab
 from ascstudio.window.window_actions import WindowActions
 from ascstudio.window.workspace import Workspace
 

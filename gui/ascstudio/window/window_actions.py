@@ -17,8 +17,8 @@ from ascstudio.session import soc_titles
 from ascstudio.theme import THEMES
 from ascstudio.widgets import dialogs
 from ascstudio.window import help, kernel_actions, searches
-from ascstudio.window.opening import Opener
-from ascstudio.window.saving import Saver
+from ascstudio.window.files.opening import Opener
+from ascstudio.window.files.saving import Saver
 from ascstudio.window.workspace import Workspace
 
 IMAGES = {".svg": mark("SVG image"), ".png": mark("PNG image"), ".pdf": mark("PDF page")}

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMainWindow, QVBoxLayout, QWidget
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import source_file
+from ascmodel.document.edits.selection import source_file
 from ascmodel.findings import Finding
 from ascmodel.i18n import tr
 from ascmodel.storage.documents import new_document
@@ -19,13 +19,13 @@ from ascstudio.panels.code import CODE
 from ascstudio.panels.registry import PANELS
 from ascstudio.session import Session
 from ascstudio.window import kernel_actions
-from ascstudio.window.docks import Docks
-from ascstudio.window.document_tab import DocumentTab
-from ascstudio.window.notices import Notices
-from ascstudio.window.open_document import OpenDocument
+from ascstudio.window.docking.docks import Docks
+from ascstudio.window.files.open_document import OpenDocument
+from ascstudio.window.files.saving import Then
 from ascstudio.window.preferences import Preferences
-from ascstudio.window.saving import Then
-from ascstudio.window.tabs import Tab, Tabs
+from ascstudio.window.tabs.document_tab import DocumentTab
+from ascstudio.window.tabs.notices import Notices
+from ascstudio.window.tabs.row import Tab, Tabs
 
 W = TypeVar("W", bound=QWidget)
 

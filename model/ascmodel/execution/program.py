@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.buffers import SIDES, buffer_of
 from ascmodel.analysis.lifting import with_lifted_schedule
 from ascmodel.document.document import Document
-from ascmodel.document.selection import choose_graph
+from ascmodel.document.edits.selection import choose_graph
 from ascmodel.errors import InputError
 from ascmodel.execution.bodies import with_bodies
 from ascmodel.findings import Finding, Place

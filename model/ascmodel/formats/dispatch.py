@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ascmodel.document import selection
 from ascmodel.document.document import Document
+from ascmodel.document.edits import selection
 from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on, encode, is_among, read_bytes

@@ -12,7 +12,7 @@ from ascmodel.analysis.buffers import SIDES
 from ascmodel.compiling.flow import GATHER, MATMUL, kind_of
 from ascmodel.devices import device_of
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of
+from ascmodel.document.edits.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Severity
 from ascmodel.formats.assembly import at_node

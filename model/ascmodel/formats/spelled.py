@@ -6,7 +6,7 @@ from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import spell_out
 from ascmodel.compiling.names import safe_names, with_safe_names
 from ascmodel.document.document import Document
-from ascmodel.document.scheduling import without_schedule
+from ascmodel.document.edits.scheduling import without_schedule
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, Place, Severity
 from ascmodel.i18n import tr

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.authoring import Inlet, data_for, reads_buffers
-from ascmodel.document.nodes import new_node, start
+from ascmodel.document.edits.authoring import Inlet, data_for, reads_buffers
+from ascmodel.document.edits.nodes import new_node, start
 from ascmodel.errors import InputError
 from ascmodel.formula.pieces import Piece
 from ascmodel.i18n import tr

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ascmodel.document.document import Document
+from ascmodel.document.edits.selection import entry_of
 from ascmodel.document.fixing import make_compile
-from ascmodel.document.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.evaluator.objects import Function
 from ascmodel.evaluator.syntax import tidied

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of, stored_text, with_inner
+from ascmodel.document.edits.selection import entry_of, stored_text, with_inner
 from ascmodel.document.sizes.scalars import lift_counts
 from ascmodel.errors import InputError
 from ascmodel.formula.reader import read_formula

@@ -1,7 +1,7 @@
 """A chain of profiled kernels as a new document. This is where profiles and graphs meet."""
 
 from ascmodel.document.document import Document
-from ascmodel.document.notes import add_frame
+from ascmodel.document.edits.notes import add_frame
 from ascmodel.execution.cost import cost_of, spell_count
 from ascmodel.execution.program import program_of
 from ascmodel.findings import Finding, Severity

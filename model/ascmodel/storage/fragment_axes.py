@@ -6,8 +6,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document.axes import MAX_AXES
 from ascmodel.document.document import Document
+from ascmodel.document.edits.axes import MAX_AXES
 from ascmodel.document.questions import Question
 from ascmodel.document.sizes.resizing import resize
 from ascmodel.errors import InputError

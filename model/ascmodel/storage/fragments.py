@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import SIDES, buffer_of
 from ascmodel.document.document import Document
-from ascmodel.document.nodes import start
+from ascmodel.document.edits.nodes import start
 from ascmodel.document.questions import Answer, Question
 from ascmodel.errors import InputError
 from ascmodel.formats import ascg_graphs

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ascmodel.devices import Device, device_of
 from ascmodel.document.document import Document
-from ascmodel.document.selection import choose_graph, entry_of, narrowed, with_inner
+from ascmodel.document.edits.selection import choose_graph, entry_of, narrowed, with_inner
 from ascmodel.files import blamed_on
 from ascmodel.findings import Finding, Place, Severity, has_errors
 from ascmodel.formats.dump_home import COMPILE_LOG

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import Document, load
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.ir.node import Source
 from ascstudio.canvas import Canvas
 from ascstudio.session import Session

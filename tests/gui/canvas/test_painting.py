@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from ascmodel import AscGraphBuilder, Document, load, save
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document import axes, nodes
+from ascmodel.document.edits import axes, nodes
 from ascmodel.ir.graph import ROW, Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Node, Source

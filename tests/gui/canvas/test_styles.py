@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import AscGraphBuilder, Document, load
-from ascmodel.document import axes
+from ascmodel.document.edits import axes
 from ascmodel.ir.graph import Edit, Graph
 from ascmodel.ir.header import Header
 from ascmodel.ir.node import Access, Node, Params

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from ascmodel import AscGraphBuilder
-from ascmodel.document.axes import resize_axis
+from ascmodel.document.edits.axes import resize_axis
 from ascmodel.formats import python_writer
 from ascmodel.ir.draft import Draft
 from ascmodel.symbols import parse

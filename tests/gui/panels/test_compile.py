@@ -2,8 +2,8 @@ import pytest
 
 from ascmodel.findings import Severity
 from ascstudio.shown_findings import flagged_in
-from ascstudio.window import foreteller
 from ascstudio.window.bars import StatusBar, ToolBar
+from ascstudio.window.tabs import foreteller
 from tests.model.compiling.graphs import softmax
 from tests.model.toolchain import stand_in
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QHelpEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from ascmodel.document import arrange, nodes, notes
+from ascmodel.document.edits import arrange, nodes, notes
 from ascmodel.ir.graph import Edit
 from ascstudio.canvas.popups import Picker
 

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from ascmodel import Severity
-from ascmodel.document import nodes
+from ascmodel.document.edits import nodes
 from ascmodel.ir.node import Leftover
 from ascmodel.symbols import parse
 

@@ -4,7 +4,7 @@ from collections import Counter
 from PySide6.QtCore import QPoint, Qt
 
 from ascmodel import Severity
-from ascmodel.document import authoring, nodes
+from ascmodel.document.edits import authoring, nodes
 from ascmodel.ir.node import Source
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

@@ -13,9 +13,9 @@ from ascmodel import load, save
 from ascmodel.storage.documents import examples
 from ascstudio.canvas.popups import Popup
 from ascstudio.panels.registry import PANELS
-from ascstudio.window.document_tab import DocumentTab
 from ascstudio.window.main import MainWindow
 from ascstudio.window.menus import perform
+from ascstudio.window.tabs.document_tab import DocumentTab
 
 STEPS = 200
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder
-from ascmodel.document import axes, nodes
+from ascmodel.document.edits import axes, nodes
 from ascmodel.findings import Severity
 from ascmodel.ir.dtypes import FLOAT16
 from ascmodel.ir.graph import Edit

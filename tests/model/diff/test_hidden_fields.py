@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from ascmodel import Document, InputError
 from ascmodel.diff import compare_documents
-from ascmodel.document.axes import remove_symbol
+from ascmodel.document.edits.axes import remove_symbol
 from ascmodel.ir.graph import Graph
 from ascmodel.ir.header import Axis, AxisKind, Header
 from ascmodel.ir.node import Node

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from ascmodel import loads
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import scheduling
-from ascmodel.document.precision import set_precision
+from ascmodel.document.edits import scheduling
+from ascmodel.document.edits.precision import set_precision
 from ascmodel.document.sizes.assigning import assign
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.document.sizes.shared import remove_axis

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ascmodel import InputError
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import lift, spell_out
-from ascmodel.document import authoring, axes, nodes
 from ascmodel.document.document import Document
+from ascmodel.document.edits import authoring, axes, nodes
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.formats import ascg
 from ascmodel.ir.node import Access, Params, Source

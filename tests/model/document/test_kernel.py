@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder, Document
 from ascmodel.analysis.kernel.ports import with_outer_graphs
-from ascmodel.document import authoring, axes, nodes
+from ascmodel.document.edits import authoring, axes, nodes
 from ascmodel.document.fixing import fix_all
 from ascmodel.execution.run import run
 from ascmodel.formats import ascg

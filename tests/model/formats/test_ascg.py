@@ -11,7 +11,7 @@ import pytest
 
 import ascmodel
 from ascmodel import AscGraphBuilder, InputError
-from ascmodel.document import axes
+from ascmodel.document.edits import axes
 from ascmodel.formats import ascg
 from ascmodel.symbols import parse
 

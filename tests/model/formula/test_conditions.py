@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ascmodel import InputError, Severity, load, loads, save
-from ascmodel.document.axes import substitute_symbol
+from ascmodel.document.edits.axes import substitute_symbol
 from ascmodel.execution.program import program_of
 from ascmodel.execution.run import run
 from ascmodel.formula_view.writer import write_formula

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ascmodel import InputError, Severity, loads
-from ascmodel.document import authoring, nodes
+from ascmodel.document.edits import authoring, nodes
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps
 from ascmodel.formula.inserting import insert_expression, insert_piece

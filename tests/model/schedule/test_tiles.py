@@ -1,7 +1,7 @@
 import pytest
 
 from ascmodel.devices import device_of
-from ascmodel.document import scheduling
+from ascmodel.document.edits import scheduling
 from ascmodel.ir.enums import kept_name
 from ascmodel.ir.header import Axis, Header
 from ascmodel.schedule.candidates import Candidate

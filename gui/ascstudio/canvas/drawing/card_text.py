@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.authoring import input_count
 from ascmodel.document.document import Document
+from ascmodel.document.edits.authoring import input_count
 from ascmodel.i18n import mark, tr
 from ascmodel.ir.dtypes import short_name
 from ascmodel.ir.graph import COLUMN, ROW, Graph

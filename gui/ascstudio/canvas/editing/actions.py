@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ascmodel.analysis.wiring import Wiring
-from ascmodel.document import arrange, authoring, notes
+from ascmodel.document.edits import arrange, authoring, notes
 from ascmodel.formula.pieces import PIECES
 from ascmodel.i18n import mark, tr
 from ascmodel.layout.shapes import GRID

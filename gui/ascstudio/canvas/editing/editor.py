@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QGuiApplication
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document import arrange, authoring, nodes, notes
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits import arrange, authoring, nodes, notes
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.errors import InputError
 from ascmodel.formula.pieces import PIECES, Piece, saved_pieces
 from ascmodel.i18n import tr

@@ -5,7 +5,7 @@ from collections.abc import Callable, Set
 from functools import partial
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit, Point

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from ascmodel.document import arrange, authoring, nodes
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits import arrange, authoring, nodes
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source

@@ -4,7 +4,7 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source

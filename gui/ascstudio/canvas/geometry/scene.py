@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainterPath
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.authoring import Inlet, input_count
+from ascmodel.document.edits.authoring import Inlet, input_count
 from ascmodel.ir.graph import Edit, GraphNote, Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.routes import Router

@@ -6,7 +6,7 @@ from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 
-from ascmodel.document.authoring import Inlet
+from ascmodel.document.edits.authoring import Inlet
 from ascmodel.ir.graph import Point
 from ascmodel.ir.node import Source
 from ascmodel.layout.routes import Lane

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ascmodel.document.selection import source_file
+from ascmodel.document.edits.selection import source_file
 from ascmodel.i18n import mark
 from ascstudio.panels import Panel, PanelAction
 from ascstudio.session import Session

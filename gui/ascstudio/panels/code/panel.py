@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from ascmodel.document.selection import source_file
+from ascmodel.document.edits.selection import source_file
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, worst_first
 from ascmodel.formats.known import EXPORTS

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QUndoCommand
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from ascmodel.document.document import Document
-from ascmodel.document.selection import entry_of, stored_text
+from ascmodel.document.edits.selection import entry_of, stored_text
 from ascmodel.errors import InputError
 from ascmodel.formula.reader import read_formula
 from ascmodel.formula_view.adopting import adopt_formula, stored_formula

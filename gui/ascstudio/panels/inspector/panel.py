@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
-from ascmodel.document.fields import Field, graph_fields
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.shared_fields import SharedForm
-from ascmodel.document.view_fields import ViewForm
+from ascmodel.document.forms.fields import Field, graph_fields
+from ascmodel.document.forms.node_fields import NodeForm
+from ascmodel.document.forms.shared_fields import SharedForm
+from ascmodel.document.forms.view_fields import ViewForm
 from ascmodel.findings import worst_first
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from ascmodel.document.fields import Field
+from ascmodel.document.forms.fields import Field
 from ascstudio.session import Session
 from ascstudio.widgets.entry import FieldEntry, dress_release_button
 from ascstudio.widgets.icons import IconButton

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from ascmodel.document import scheduling
+from ascmodel.document.edits import scheduling
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ascmodel.document.selection import entry_of
+from ascmodel.document.edits.selection import entry_of
 from ascmodel.errors import InputError
 from ascmodel.findings import Finding, worst_first
 from ascmodel.i18n import tr

@@ -1,8 +1,8 @@
 """`NAME=EXPR`: an axis's size or a symbol's value, set by name."""
 
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import axes
 from ascmodel.document.document import Document
+from ascmodel.document.edits import axes
 from ascmodel.document.questions import Question
 from ascmodel.document.sizes.resizing import resize
 from ascmodel.document.sizes.shared import substitute_symbol

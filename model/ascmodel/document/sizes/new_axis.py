@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef, SharedBuffer
 from ascmodel.analysis.kernel.links import AxisRef, Links, is_dense
-from ascmodel.document.axes import fresh_axis, renumber_axes
 from ascmodel.document.document import Document
+from ascmodel.document.edits.axes import fresh_axis, renumber_axes
 from ascmodel.document.sizes.shared import used_symbols
 from ascmodel.errors import InputError, Refusal
 from ascmodel.i18n import tr

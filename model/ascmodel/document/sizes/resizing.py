@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from ascmodel.analysis.kernel.counts import Count, as_divisor, count_of, find_constants
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
 from ascmodel.analysis.kernel.links import AxisRef, Links
-from ascmodel.document.axes import formula_text, with_sizes
 from ascmodel.document.document import Document
+from ascmodel.document.edits.axes import formula_text, with_sizes
 from ascmodel.document.questions import Answer, Question
 from ascmodel.document.sizes import scalars
 from ascmodel.document.sizes.guesses import Guesses

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import axes
 from ascmodel.document.document import Document
+from ascmodel.document.edits import axes
 from ascmodel.document.questions import Answer, Question
 from ascmodel.document.rehearsal import Rehearsal
 from ascmodel.document.sizes.resizing import resize

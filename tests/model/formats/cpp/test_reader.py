@@ -3,7 +3,7 @@ import time
 import pytest
 
 from ascmodel import InputError, load, loads, save
-from ascmodel.document.selection import choose_graph
+from ascmodel.document.edits.selection import choose_graph
 from ascmodel.errors import NeedsArguments
 from ascmodel.formats.graphdef.listing import listing
 

@@ -1,10 +1,10 @@
 import pytest
 
 from ascmodel import InputError, load
-from ascmodel.document import fields
-from ascmodel.document.node_fields import NodeForm
+from ascmodel.document.forms import fields
+from ascmodel.document.forms.node_fields import NodeForm
+from ascmodel.document.forms.view_fields import ViewForm
 from ascmodel.document.search import NodeIndex, find_ops
-from ascmodel.document.view_fields import ViewForm
 from ascmodel.formats import ascg
 from ascmodel.ir.graph import Edit
 from ascmodel.ir.node import Access, Node, Source

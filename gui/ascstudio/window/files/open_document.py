@@ -12,8 +12,8 @@ from ascmodel.profile.setup import ProfileSetup
 from ascmodel.storage.documents import first_to_show
 from ascmodel.storage.origin import Origin
 from ascstudio.session import Session
+from ascstudio.window.files.recovery_copy import RecoveryCopy
 from ascstudio.window.preferences import Preferences
-from ascstudio.window.recovery_copy import RecoveryCopy
 
 
 class OpenDocument(Session):

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from ascmodel.i18n import tr
 from ascstudio.panels import Slot
 from ascstudio.panels.registry import PANELS
-from ascstudio.window.dock import Dock, DockButtons
+from ascstudio.window.docking.dock import Dock, DockButtons
 
 Area = Qt.DockWidgetArea
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.buffers import SIDES
-from ascmodel.document.nodes import MAX_PORTS, new_node, refusal, start, update
+from ascmodel.document.edits.nodes import MAX_PORTS, new_node, refusal, start, update
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.dtypes import FLOAT32

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.inference import intent_of
-from ascmodel.document.fields import Field
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.nodes import start
+from ascmodel.document.edits.nodes import start
+from ascmodel.document.forms.fields import Field
+from ascmodel.document.forms.node_fields import NodeForm
+from ascmodel.document.forms.view_fields import ViewForm
 from ascmodel.document.questions import Proposal, Question
-from ascmodel.document.view_fields import ViewForm
 from ascmodel.i18n import tr
 from ascmodel.ir.graph import Edit
 

@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from ascmodel import AscGraphBuilder, Severity
-from ascmodel.document import nodes
+from ascmodel.document.edits import nodes
+from ascmodel.document.edits.precision import PRECISIONS, set_precision
 from ascmodel.document.fixing import fix_all
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.precision import PRECISIONS, set_precision
-from ascmodel.document.view_fields import ViewForm
+from ascmodel.document.forms.node_fields import NodeForm
+from ascmodel.document.forms.view_fields import ViewForm
 from ascmodel.execution.run import run
 from ascmodel.ir.dtypes import BFLOAT16, FLOAT16, FLOAT32, dtype_name
 from ascmodel.storage.documents import snapshot

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
 from ascmodel import AscGraphBuilder, Document
-from ascmodel.document import authoring
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.shared_fields import SharedForm
-from ascmodel.document.view_fields import ViewForm
+from ascmodel.document.edits import authoring
+from ascmodel.document.forms.node_fields import NodeForm
+from ascmodel.document.forms.shared_fields import SharedForm
+from ascmodel.document.forms.view_fields import ViewForm
 from ascmodel.ir.document_edit import widened
 from ascmodel.ir.dtypes import FLOAT16
 from ascmodel.ir.graph import COLUMN

@@ -10,12 +10,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document import nodes
-from ascmodel.document.axes import formula_text, read_formula
 from ascmodel.document.document import Document
-from ascmodel.document.fields import Field, axes_field, formula_field, read_whole, split_list
+from ascmodel.document.edits import nodes
+from ascmodel.document.edits.axes import formula_text, read_formula
+from ascmodel.document.edits.reductions import reduce_over
+from ascmodel.document.forms.fields import Field, axes_field, formula_field, read_whole, split_list
 from ascmodel.document.questions import Proposal
-from ascmodel.document.reductions import reduce_over
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.enums import kept_name

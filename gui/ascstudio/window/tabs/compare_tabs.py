@@ -18,7 +18,7 @@ from ascstudio.compare.stage_browser import StageBrowser
 from ascstudio.compare.view import CompareView
 from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
-from ascstudio.window.tabs import Tab
+from ascstudio.window.tabs.row import Tab
 
 TREE_EMS = 21
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.lifting import with_lifted_schedule
-from ascmodel.document.axes import remove_axis, remove_symbol, used_symbols
+from ascmodel.document.edits.axes import remove_axis, remove_symbol, used_symbols
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft

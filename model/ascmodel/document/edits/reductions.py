@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.counts import Count, count_of, find_counts
 from ascmodel.analysis.kernel.kernel import Kernel, NodeRef
-from ascmodel.document.axes import with_sizes
 from ascmodel.document.document import Document
+from ascmodel.document.edits.axes import with_sizes
 from ascmodel.document.sizes import scalars
 from ascmodel.errors import InputError
 from ascmodel.ir.document_edit import DocumentDraft, DocumentEdit

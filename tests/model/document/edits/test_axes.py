@@ -1,7 +1,7 @@
 import pytest
 
 from ascmodel import AscGraphBuilder, InputError
-from ascmodel.document import axes, nodes
+from ascmodel.document.edits import axes, nodes
 from ascmodel.ir.node import Source
 from ascmodel.symbols import parse
 

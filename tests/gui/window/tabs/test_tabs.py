@@ -5,14 +5,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QTabBar
 
 from ascmodel import AscGraphBuilder, Document, Severity, load, save
-from ascmodel.document import nodes
+from ascmodel.document.edits import nodes
 from ascmodel.ir.graph import Edit
 from ascmodel.options.settings import LEVEL, Settings
 from ascmodel.storage.documents import examples
 from ascstudio.actions import keys_text
 from ascstudio.panels.profile.panel import EXAMPLE as CAPTURE
 from ascstudio.tasks import TaskBar
-from ascstudio.window import opening
+from ascstudio.window.files import opening
 from ascstudio.window.main import MainWindow
 
 Key = Qt.Key

@@ -23,8 +23,8 @@ from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.labels import describe
-from ascstudio.window.open_document import first_with_error
-from ascstudio.window.tabs import Tab
+from ascstudio.window.files.open_document import first_with_error
+from ascstudio.window.tabs.row import Tab
 from ascstudio.window.workspace import Workspace
 
 Refuse = Callable[[InputError], object]
@@ -65,7 +65,7 @@ class Opener:
 
     def open_behind(self, folder: Path) -> None:
         """The stages of a compile. They take the place of any that lie in the same temporary folder."""
-        from ascstudio.window.compare_tabs import FolderTab
+        from ascstudio.window.tabs.compare_tabs import FolderTab
 
         workspace = self._workspace
         earlier = [tab for tab in workspace.tabs if tab.path and folder.parents[1] in tab.path.parents]
@@ -74,7 +74,7 @@ class Opener:
             workspace.remove_tab(tab)
 
     def compare_with(self, session: Session, path: Path) -> None:
-        from ascstudio.window.compare_tabs import ComparisonTab, side_of
+        from ascstudio.window.tabs.compare_tabs import ComparisonTab, side_of
 
         self._workspace.add_tab(ComparisonTab(path, side_of(session)), beside_spare=True)
 
@@ -157,7 +157,7 @@ class Opener:
 
     def _open_folder(self, path: Path, refuse: Refuse) -> None:
         """A folder that is open is read again, since a compile may have added to it."""
-        from ascstudio.window.compare_tabs import FolderTab
+        from ascstudio.window.tabs.compare_tabs import FolderTab
 
         def give_up(error: InputError | None) -> None:
             workspace.remove_tab(tab)

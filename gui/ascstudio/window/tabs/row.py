@@ -15,7 +15,7 @@ from ascstudio.session import Session
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import mnemonic_free, tooltip
-from ascstudio.window.notices import Notices
+from ascstudio.window.tabs.notices import Notices
 
 TITLE_EMS = 14
 _DRAWN_AT_ONCE = 40

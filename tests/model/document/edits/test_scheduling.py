@@ -4,8 +4,8 @@ import pytest
 
 from ascmodel import AscGraphBuilder, Document, InputError, loads
 from ascmodel.diff import compare_documents
-from ascmodel.document import scheduling
-from ascmodel.document.axes import remove_axis, resize_axis
+from ascmodel.document.edits import scheduling
+from ascmodel.document.edits.axes import remove_axis, resize_axis
 from ascmodel.document.sizes.new_axis import add_axis
 from ascmodel.execution.cost import cost_of
 from ascmodel.execution.program import program_of

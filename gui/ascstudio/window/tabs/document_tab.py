@@ -19,10 +19,10 @@ from ascstudio.panels.registry import PANELS
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
 from ascstudio.widgets.pending import HasPendingText, text_holders
-from ascstudio.window.foreteller import Foreteller
-from ascstudio.window.open_document import OpenDocument
-from ascstudio.window.saving import Saver, Then
-from ascstudio.window.tabs import Tab
+from ascstudio.window.files.open_document import OpenDocument
+from ascstudio.window.files.saving import Saver, Then
+from ascstudio.window.tabs.foreteller import Foreteller
+from ascstudio.window.tabs.row import Tab
 
 if TYPE_CHECKING:
     from ascstudio.panels.graphs.breadcrumb import Breadcrumb

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.links import AxisRef
-from ascmodel.document import axes
 from ascmodel.document.document import Document
+from ascmodel.document.edits import axes
 from ascmodel.document.questions import Proposal
 from ascmodel.document.sizes import shared
 from ascmodel.document.sizes.resizing import resize

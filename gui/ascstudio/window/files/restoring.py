@@ -7,7 +7,7 @@ from ascmodel.errors import InputError
 from ascmodel.findings import Severity
 from ascmodel.i18n import tr
 from ascmodel.storage import recovery
-from ascstudio.window.recovery_copy import RecoveryCopy
+from ascstudio.window.files.recovery_copy import RecoveryCopy
 from ascstudio.window.workspace import Workspace
 
 

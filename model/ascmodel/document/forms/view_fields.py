@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from ascmodel.document.fields import Field, axes_field, formula_field
-from ascmodel.document.node_fields import NodeForm
-from ascmodel.document.nodes import start
+from ascmodel.document.edits.nodes import start
+from ascmodel.document.forms.fields import Field, axes_field, formula_field
+from ascmodel.document.forms.node_fields import NodeForm
 from ascmodel.document.questions import Answer, Proposal, Question
 from ascmodel.i18n import tr
 from ascmodel.ir.document_edit import widened

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from ascmodel.analysis.analysis import Analysis
-from ascmodel.document.nodes import start
+from ascmodel.document.edits.nodes import start
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
 from ascmodel.ir.draft import Draft

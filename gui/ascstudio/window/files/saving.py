@@ -16,8 +16,8 @@ from ascmodel.storage.kinds import SUFFIX
 from ascmodel.storage.origin import Origin, suggested_path
 from ascstudio.tasks import TaskBar
 from ascstudio.widgets import dialogs
-from ascstudio.window.notices import Notices
-from ascstudio.window.open_document import OpenDocument
+from ascstudio.window.files.open_document import OpenDocument
+from ascstudio.window.tabs.notices import Notices
 
 Then = Callable[[], object]
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from ascmodel import load, save
-from ascmodel.document import nodes
+from ascmodel.document.edits import nodes
 from ascmodel.formats import dispatch
 from ascmodel.storage import recovery
 from ascmodel.storage.documents import examples
-from ascstudio.window import opening, saving
+from ascstudio.window.files import opening, saving
 from ascstudio.window.preferences import Preferences
 
 Key = Qt.Key

@@ -1,0 +1,1 @@
+"""The functions that build edits, by what they change."""
