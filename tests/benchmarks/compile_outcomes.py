@@ -9,7 +9,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Parser
 
 from ascmodel.toolchain.kernel_text import own_functions
-from tests.benchmarks.compile_tiles import gather_fault, tile_fault
+from tests.benchmarks.compile_tiles import gather_fault, mean_fault, tile_fault
 from tests.benchmarks.compile_values import Search, alternatives_of, elements_of, has_same_values
 
 PARSER = Parser(Language(tree_sitter_cpp.language()))
@@ -25,6 +25,7 @@ SUBTLE = {
     "hidden": "the values differ only on some inputs, or if another group ends last",
     "two phases": "only the alternative that reduces in two phases is wrong",
     "smaller": "too large to run, but the same groups are wrong at smaller sizes",
+    "mean": "the kernel does not divide a Mean, or its divisor is missing",
     "tiles": "a candidate's loops do not fit its nodes",
 }
 
@@ -46,6 +47,8 @@ def outcome_of(document, compile_it, smaller=None):
         outcome = value_outcome(document, alternatives)
     else:
         outcome = smaller_outcome(smaller(), compile_it, alternatives) if smaller else ("not compared", "too large")
+    if outcome[0] in GOOD and (fault := mean_fault(compilation.answer.kernel)):
+        return "mean", fault
     fault = outcome[0] in GOOD and (tile_fault(compilation.answer.stages) or gather_fault(compilation.answer.kernel))
     return ("tiles", fault) if fault else outcome
 

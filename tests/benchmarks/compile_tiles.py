@@ -107,6 +107,18 @@ class Candidate:
         return reachable([axis], lambda each: self.header.by_id[each].parents)
 
 
+def mean_fault(kernel):
+    """A Mean is written as a sum. Its result must be divided later, and by something."""
+    for function in own_functions(kernel).split("inline __aicore__ void")[1:]:
+        if "dimr_recip = 1.0f / ();" in function:
+            return "the divisor of a Mean is empty, which is not C++"
+        for text in re.split(r"reduce_dim_a = ", function)[1:]:
+            result = re.search(r"(?:ReduceSum\w*<.*>|DataCopyExtend)\((local_\d+)", text)[1]
+            if f"Muls({result}, {result}, dimr_recip" not in function:
+                return f"the Mean in {result} is never divided"
+    return ""
+
+
 def gather_fault(kernel):
     """On v1 the address in the table is spelled out, so it shows which loops it follows."""
     for function in own_functions(kernel).split("inline __aicore__ void")[1:]:

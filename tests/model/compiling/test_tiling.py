@@ -46,6 +46,16 @@ def scaled_after_workspace():
     return finish(builder.scalar("k", 2).mul("m", "back", "k"), "m")
 
 
+def two_of_columns(first, second):
+    builder = other(start()).reduce(first, "a", "lx", [0]).reduce(second, "b", "lw", [0])
+    return finish(builder.add("both", "a", "b"), "both")
+
+
+def load_moved_up():
+    builder = other(start(), shape=[1, 48]).sum("a", "lx", [0]).max("b", "a", [0])
+    return finish(builder.exp("e", "lw").add("both", "b", "e"), "both")
+
+
 def sum_of_permuted():
     builder = other(start(64, 4, 1, 6), axes=[2, 3, 0, 1]).transpose("t", "lw", [2, 3, 0, 1])
     return finish(builder.sum("s", "t", [3]), "s")
@@ -74,6 +84,10 @@ FAILING = {
     "a queue that is opened before its loop": ("compile-row-order", V1, loaded_for_later),
     "an output in a second loop": ("compile-row-order", BOTH, stored_in_a_second_loop),
     "a scalar after a workspace": ("compile-workspace", BOTH, scaled_after_workspace),
+    "a load that is moved into the loop": ("compile-row-order", V1, load_moved_up),
+    "a mean of one element": ("compile-mean", BOTH, lambda: finish(start(8, 1).reduce("Mean", "m", "lx", [1]), "m")),
+    "a mean before a sum": ("compile-mean", BOTH, lambda: two_of_columns("Mean", "Sum")),
+    "a mean after a sum": ("compile-mean", BOTH, lambda: two_of_columns("Sum", "Mean")),
     "a second mean of nothing": ("compile-mean", BOTH, lambda: summed_twice([0], 8, 48, again="Mean")),
     "a transposed row": ("compile-split-row", BOTH, lambda: max_of_transposed("n", 32, 48)),
     "a transposed mean with another input": (
@@ -91,6 +105,7 @@ FAILING = {
     "a second concat in UB": ("compile-row-length", BOTH, lambda: joined_twice(64)),
 }
 SOUND = {
+    "a max after a sum": lambda: two_of_columns("Sum", "Max"),
     "a second reduction of columns": lambda: summed_twice([0], 8, 48),
     "a short softmax with TrueDiv": lambda: softmax([1], 8, 256, divide="TrueDiv"),
     "a buffer that fits": lambda: summed_twice([1], 4, 8192),

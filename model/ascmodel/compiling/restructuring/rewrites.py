@@ -72,13 +72,17 @@ def expanded_axes_first(flow: Flow) -> Flow | None:
     return with_loops(flow, tuple(sorted(flow.header.loops, key=lambda axis: axis not in grown)))
 
 
-def drop_unit_axes(flow: Flow) -> Flow | None:
-    """Without the loops on which every repeat is 1, and the ops that work only on those."""
+def drop_idle_ops(flow: Flow) -> Flow:
+    """Without the reductions and Broadcasts that work only on axes of size 1."""
     reductions = (key for key in flow.of(REDUCE) if flow[key].node.op in _KEEP_ONE_ELEMENT)
     broadcasts = (key for key in flow.of(BROADCAST) if flow.producer(key).kind is not SCALAR)
-    flow = flow.bypassing(
-        key for key in (*reductions, *broadcasts) if flow.given(key).repeats == flow[key].view.repeats
-    )
+    idle = (key for key in (*reductions, *broadcasts) if flow.given(key).repeats == flow[key].view.repeats)
+    return flow.bypassing(idle)
+
+
+def drop_unit_axes(flow: Flow) -> Flow | None:
+    """Without the loops on which every repeat is 1, and the ops that work only on those."""
+    flow = drop_idle_ops(flow)
     long = {axis for op in flow.computing for axis, repeat in op.view.extents.items() if repeat is not ONE}
     loops = flow.header.loops
     return with_loops(flow, tuple(axis for axis in loops if axis in long) or loops[-1:])

@@ -39,7 +39,7 @@ REWRITES: dict[str, tuple[Rewrite, ...]] = {
     "compile-split-row": (_FOLD, _REORDER, _DIVIDE),
     "compile-softmax-tiles": (_DIVIDE,),
     "compile-two-phases": (),
-    "compile-mean": (),
+    "compile-mean": (Rewrite(mark("Delete the reductions of one element"), rewrites.drop_idle_ops),),
     "compile-workspace": (Rewrite(mark("Delete the Workspace"), rewrites.skip_workspaces),),
     "compile-unit-axis": (_DROP, Rewrite(mark("Add a loop of size 1"), rewrites.add_unit_axis)),
     "compile-axis-order": (Rewrite(mark("Put the axes in the order of the loops"), rewrites.renumber_axes),),

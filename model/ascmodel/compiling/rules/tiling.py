@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-from ascmodel.compiling.flow import ELEMENTWISE, LOAD, OUTPUT, REDUCE
+from ascmodel.compiling.flow import ELEMENTWISE, LOAD, REDUCE, STORE
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.reductions import long_axes, reduced_axes
 from ascmodel.compiling.scheduler.candidates import Loop, TiledCandidate
@@ -54,13 +54,13 @@ def _is_out_of_scope(plan: SchedulerPlan, candidate: TiledCandidate) -> bool:
     if candidate.in_ub[-1] == candidate.reduced[-1] and outside.intersection(flow.of(REDUCE)):
         return True  # a reduction asks for the size of the last axis in UB, even if it has nothing left to reduce
     early = {key for key in flow.of(LOAD) if key not in outside and outside.issuperset(flow.readers[key])}
-    if not early and _count_reduced(loops.values()) < 2:
+    if not early and outside.isdisjoint(flow.of(LOAD)) and _count_reduced(loops.values()) < 2:
         return False
-    memory = plan.memories(candidate, {})[0]
-    if _count_reduced(loops[key] for key in sorted(memory.times, key=memory.times.__getitem__) if key in loops) > 1:
+    if _count_reduced(loops[key] for key in plan.order(candidate)) > 1:
         return True
     # What is loaded in the loop and read only after it gets its place before the loop.
-    return any(later in early and first not in early for queue in memory.queues() for first, later in pairwise(queue))
+    queues = plan.memories(candidate, {})[0].queues()
+    return any(later in early and first not in early for queue in queues for first, later in pairwise(queue))
 
 
 def _count_reduced(loops: Iterable[Loop]) -> int:
@@ -113,19 +113,32 @@ def _may_stay_whole(plan: SchedulerPlan, candidate: TiledCandidate, key: int) ->
 
 
 def mean_in_tiles(plan: SchedulerPlan) -> Iterator[Obstacle]:
-    """The division of a Mean follows its loop, and takes that loop's last op for the Mean. An Output has no value."""
+    """A Mean is a Sum and a division."""
     for candidate in _reducing_candidates(plan):
         flow = candidate.group.flow
-        for loop in (Loop.REDUCED, Loop.KEPT) if candidate.reduced else ():
-            keys = [key for key, own in candidate.loops.items() if own is loop]
-            first = next((key for key in keys if flow[key].kind is REDUCE), None)
-            if first is None or flow[first].node.op != "Mean":
-                continue
-            if any(flow[reader].kind is OUTPUT for reader in flow.readers[keys[-1]]) and plan.is_kept(candidate):
-                cause = tr("The compiler cannot finish a Mean in the same loop that stores a result.")
-                advice = tr("Give this op a graph of its own.")
-                yield Obstacle("compile-mean", flow[first].origin, Effect.CRASH, cause, advice)
+        for key in (key for key in flow.of(REDUCE) if flow[key].node.op == "Mean"):
+            if not candidate.group.reduced[key] and plan.is_kept(candidate):
+                cause = tr("It reduces only axes of size 1, and the compiler then leaves out the divisor.")
+                yield Obstacle("compile-mean", flow[key].origin, Effect.BROKEN, cause, tr("Delete it."))
                 return
+            if (effect := _effect_of_division(plan, candidate, key)) and plan.is_kept(candidate):
+                cause = tr(
+                    "The compiler can divide a Mean only if it is the one reduction and the last op in its loop."
+                )
+                yield Obstacle("compile-mean", flow[key].origin, effect, cause, tr("Give this op a graph of its own."))
+                return
+
+
+def _effect_of_division(plan: SchedulerPlan, candidate: TiledCandidate, mean: int) -> Effect:
+    """It follows the loop if the first reduction there is a Mean, and divides what the last op there makes."""
+    flow, inside = candidate.group.flow, {key for key, loop in candidate.loops.items() if loop is Loop.REDUCED}
+    if mean not in inside or (len(flow.reductions) == 1 and inside.issubset(flow.before([mean]))):
+        return Effect.NONE
+    order = [key for key in plan.order(candidate) if key in inside]
+    first = next(key for key in order if flow[key].kind is REDUCE)
+    if first == order[-1]:
+        return Effect.NONE
+    return Effect.CRASH if first == mean and flow[order[-1]].kind in (LOAD, STORE) else Effect.WRONG
 
 
 def unit_tile(plan: SchedulerPlan) -> Iterator[Obstacle]:

@@ -69,7 +69,7 @@ class _Slot:
 
 class TileMemory:
     def __init__(self, ops: TileOps, values: Mapping[str, int]) -> None:
-        self._ops, self._flow, self._sizes = ops, ops.flow, TileSizes(ops, values)
+        self.ops, self._flow, self._sizes = ops, ops.flow, TileSizes(ops, values)
         self.times = ops.times
         self.length = self._sizes.length
         """The elements of a row: of all the axes that lie whole in UB."""
@@ -97,7 +97,7 @@ class TileMemory:
         homes: dict[int, _Tenant] = {}
         sharing: dict[float, _Tenant] = {}
         for key in sorted(flow.ops, key=times.__getitem__):
-            op, reads = flow[key], self._ops.reads(key)
+            op, reads = flow[key], self.ops.reads(key)
             if op.is_buffer or op.kind is STORE or not reads:
                 continue
             own = home = self._tenant(key, max(reads))
@@ -112,7 +112,7 @@ class TileMemory:
         return sorted(dict.fromkeys(homes.values()), key=lambda tenant: tenant.start)
 
     def _tenant(self, key: int, end: int) -> _Tenant:
-        flow, cached = self._flow, self._ops.cached
+        flow, cached = self._flow, self.ops.cached
         op, readers = flow[key], flow.readers[key]
         tenant = _Tenant(key, self.times[key], end, self._sizes.of_value(key), self._sizes.is_large(op.view))
         if op.kind in (LOAD, GATHER):
@@ -130,7 +130,7 @@ class TileMemory:
 
     def _overwritten(self, key: int, own: _Tenant, homes: dict[int, _Tenant]) -> _Tenant | None:
         flow = self._flow
-        if flow[key].node.op not in _IN_PLACE[self._ops.soc] or key in self._ops.functions:
+        if flow[key].node.op not in _IN_PLACE[self.ops.soc] or key in self.ops.functions:
             return None
         sources = flow.producers(key)
         if any(len(flow.readers[source]) > 1 for source in sources):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import inf
 
-from ascmodel.compiling.flow import DATA, Flow
+from ascmodel.compiling.flow import DATA, LOAD, STORE, Flow
 from ascmodel.ir.dtypes import dtype_bits
 
 _FUNCTION_NAME = "g"
@@ -35,6 +35,24 @@ def run_times(flow: Flow, functions: Mapping[int, int]) -> dict[int, int]:
             late.add(key)
     times = {key: time for time, key in enumerate(sorted(order, key=lambda key: (key in late, places[key])))}
     return {key: times[functions.get(key, key)] for key in flow.ops}
+
+
+def with_early_load(flow: Flow, order: list[int], queues: list[list[int]], functions: Mapping[int, int]) -> list[int]:
+    """At last, one more Load is moved up behind the first: one that has a queue to itself and feeds a unary op."""
+
+    def end_of(key: int) -> int:
+        while flow.readers[key] and flow[flow.readers[key][0]].kind is not STORE:
+            key = flow.readers[key][0]
+        return key
+
+    loads = [key for key in order if flow[key].kind is LOAD]
+    for key in loads[1:]:
+        is_unary = all(len(flow[each].inputs) == 1 and each not in functions for each in flow.readers[key])
+        if is_unary and [key] in queues and end_of(key) == end_of(loads[0]):
+            others = [each for each in order if each != key]
+            others.insert(others.index(loads[0]) + 1, key)
+            return others
+    return order
 
 
 def _depth_first(

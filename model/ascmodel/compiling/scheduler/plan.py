@@ -10,6 +10,7 @@ from ascmodel.compiling.scheduler.candidates import TiledCandidate, candidates_o
 from ascmodel.compiling.scheduler.concats import ConcatKernel, concat_kernel
 from ascmodel.compiling.scheduler.groups import TiledGroup
 from ascmodel.compiling.scheduler.memory import TileMemory, memories_of
+from ascmodel.compiling.scheduler.order import with_early_load
 from ascmodel.devices import Device
 
 _MOST_WHOLE_ROW_AXES = 3
@@ -73,6 +74,14 @@ class SchedulerPlan:
         if (key := (candidate, *values.items())) not in self._memories:
             self._memories[key] = memories_of(candidate, self.soc, values, widens=self.widens)
         return self._memories[key]
+
+    def order(self, candidate: TiledCandidate) -> list[int]:
+        """The ops of a candidate that reduces in tiles, as the kernel runs them."""
+        memory = self.memories(candidate, {})[0]
+        order = [key for key in sorted(memory.times, key=memory.times.__getitem__) if key in candidate.loops]
+        return (
+            order if self.is_inner else with_early_load(memory.ops.flow, order, memory.queues(), memory.ops.functions)
+        )
 
     def is_kept(self, candidate: TiledCandidate) -> bool:
         """Whether the code generator gets it: it fits into UB, and so does each other group of its alternative."""
