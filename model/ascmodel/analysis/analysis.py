@@ -319,5 +319,5 @@ def _check_axes(header: Header) -> Iterator[Finding]:
                 position=position,
             )
             yield Finding("axis-id", Severity.ERROR, message)
-        if axis.kind == AxisKind.ORIGINAL:
+        if axis.kind == AxisKind.ORIGINAL and (axis.size.integer or 0) < 1:
             yield from check_size(axis.size, tr("The size of {axis}", axis=axis.name))

@@ -45,7 +45,7 @@ class Result(Struct, frozen=True, eq=False):
 
 def intent_of(node: Node) -> Hashable:
     """All of a node that bears on its result. A buffer's index does not, and would make every Data unique."""
-    attrs = tuple(item for item in node.attrs.items() if item[0] != "index") if node.attrs else ()
+    attrs = tuple([item for item in node.attrs.items() if item[0] != "index"]) if node.attrs else ()
     wired = tuple(map(bool, node.inputs))
     return node.op, wired, attrs, node.params, node.pins, node.loops, node.leftover
 

@@ -162,7 +162,7 @@ class NodeContext:
     @property
     def offset(self) -> Expr:
         offset = self.node.attrs.get("offset")
-        return self.header.resolve(as_expr(offset)) if isinstance(offset, Expr | int) else ZERO
+        return self.header.resolve(as_expr(offset)) if offset is not None and isinstance(offset, Expr | int) else ZERO
 
     def tensor(self, port: int) -> Tensor | None:
         return self.inputs[port] if port < len(self.inputs) else None

@@ -32,7 +32,8 @@ def check_node(
     elif context.spec.rule is None and context.spec.name not in WRAPPERS:
         message = tr("{op} is not in the catalogue, so its view is taken on trust.", op=context.spec.name)
         yield Finding("unknown-op", Severity.WARNING, message)
-    yield from check_leftover(context)
+    if context.node.leftover:
+        yield from check_leftover(context)
     malformed = [finding for port, view in enumerate(views) for finding in _check_lists(context, port, view)]
     if malformed:
         yield malformed[0]
@@ -41,13 +42,15 @@ def check_node(
         yield from _check_repeats(context, views)
         yield from _check_steps(context, views[0])
         yield from context.family.check(context, views)
-        yield from check_pins(context, derived, views)
+        if context.node.pins:
+            yield from check_pins(context, derived, views)
         yield from check_waste(context, views[0])
-        yield from _check_whole_axes(context, views[0])
+        if context.header.schedule:
+            yield from _check_whole_axes(context, views[0])
 
 
 def _check_whole_axes(context: NodeContext, view: View) -> Iterator[Finding]:
-    if context.header.schedule and (whole := context.family.whole_axes(context)):
+    if whole := context.family.whole_axes(context):
         tiled = Tiling(context.header).view(view, context.header.loops_of(context.node))
         if tiled.axes[-len(whole) :] != view.axes[-len(whole) :]:
             message = tr(
@@ -182,7 +185,11 @@ def _check_repeats(context: NodeContext, views: Sequence[View]) -> Iterator[Find
 def _check_steps(context: NodeContext, view: View) -> Iterator[Finding]:
     """Addresses are whole. A repeat that may not be has its own finding, and explains theirs."""
     access = context.params.access
-    given = dict(access.strides) if access and (context.family.is_input or context.family.has_offset) else {}
+    given = (
+        dict(access.strides)
+        if access and access.strides and (context.family.is_input or context.family.has_offset)
+        else {}
+    )
     if (given or context.offset is not ZERO) and all(map(is_whole, view.repeats)):
         for axis, stride in zip(view.axes, view.strides, strict=True):
             if axis in given and stride.valid:
