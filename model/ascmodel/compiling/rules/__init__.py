@@ -67,7 +67,7 @@ _OF_THE_GRAPH: tuple[tuple[tuple[OpKind, ...], _Check], ...] = (
     (_REDUCING, tiling.row_order),
     (_REDUCING, tiling.split_row),
     ((REDUCE,), tiling.cut_softmax),
-    ((REDUCE,), tiling.mean_in_tiles),
+    ((REDUCE,), tiling.mean_division),
     ((REDUCE,), tiling.unit_tile),
     ((REDUCE,), reductions.store_of_second_phase),
     ((SPLIT,), joining.split_loop),

@@ -112,7 +112,7 @@ def _may_stay_whole(plan: SchedulerPlan, candidate: TiledCandidate, key: int) ->
     return is_last and not group.flow.reductions and len(plan.candidates(group)) > 1
 
 
-def mean_in_tiles(plan: SchedulerPlan) -> Iterator[Obstacle]:
+def mean_division(plan: SchedulerPlan) -> Iterator[Obstacle]:
     """A Mean is a Sum and a division."""
     for candidate in _reducing_candidates(plan):
         flow = candidate.group.flow
