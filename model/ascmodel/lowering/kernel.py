@@ -169,7 +169,7 @@ def lower(name: str, arguments: Sequence[Term], results: Sequence[Term], namer: 
         return [_as_graph(name, inner[0], arguments, namer, symbols)]
     # The toolchain finds the kernel's inputs among the Data of its inner graphs, so none may be missing there.
     read = {buffer for graph in inner for buffer in graph.buffers}
-    inner[-1].buffers += [buffer for buffer in arguments if buffer not in read]
+    _host(inner).buffers += [buffer for buffer in arguments if buffer not in read]
     nodes: list[Node] = []
     made: dict[Term, Source] = {}
     for index, buffer in enumerate(arguments):
@@ -188,6 +188,16 @@ def lower(name: str, arguments: Sequence[Term], results: Sequence[Term], namer: 
         output = namer.name(f"{_stem(result, namer)}_out", result)
         nodes.append(Node(output, "Output", (ends[number],), {"index": number}))
     return [*graphs, Graph(Header(name, fused=True), dict(enumerate(nodes)))]
+
+
+def _host(graphs: Sequence[PlannedGraph]) -> PlannedGraph:
+    """For unused inputs. The toolchain ties them to a graph's first Output, so that must be one of the kernel.
+
+    A Data that reads another graph's result of the kernel becomes an Output too, and may then come first.
+    """
+    hosts = [graph for graph in graphs if 0 in graph.results.values()]
+    shown = {graph.values[0] for graph in hosts}
+    return max(reversed(hosts), key=lambda graph: shown.isdisjoint(graph.buffers))
 
 
 def _symbols(value: Term) -> list[str]:

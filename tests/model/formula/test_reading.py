@@ -322,3 +322,9 @@ def test_the_sizes_of_a_roll_have_no_brackets():
         "c - 1",
         "c",
     }
+
+
+def test_an_unused_input_goes_to_a_graph_that_reads_no_other_result():
+    text = function("t = np.roll(x, 1, 1); np.roll(t, 1, 0), t", 'y: "float32[8]", x: "float32[8, 16]"')
+    first, second, _ = read_formula(text).graphs
+    assert [sum(node.op == "Data" for node in graph.nodes.values()) for graph in (first, second)] == [2, 1]
