@@ -21,8 +21,8 @@ def place_in(script: UserScript, line: int, node: str | None = None) -> Place:
 
 def _why_unknown(key: str, value: UnknownValue) -> str:
     text = shown(value.text)
-    if value.lacks_export:
-        return tr("{key} is set without “export”, so atc may not get it. Its effect is not shown.", key=key)
+    if value.reason:
+        return tr(value.reason, key=key, text=text)
     if value.is_conditional:
         return tr("{key} is set to “{text}” only under a condition. Its effect is not shown.", key=key, text=text)
     return tr(

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.scripts import shell_text
 from ascmodel.options.scripts.atc_flags import RAW_OPTIONS_FLAG, RESULT_FLAGS, all_flags, flag_named, option_flags
@@ -184,7 +184,8 @@ def _call(script: str, command: ShellCommand, start: int) -> AtcCall:
         if assignment.is_conditional:
             call.unknown[name] = UnknownValue(text_of(value), _line(script, head), is_conditional=True)
         elif not assignment.is_exported:
-            call.unknown[name] = UnknownValue(text_of(value), _line(script, head), True, lacks_export=True)
+            reason = mark("{key} is set without “export”, so atc may not get it. Its effect is not shown.")
+            call.unknown[name] = UnknownValue(text_of(value), _line(script, head), is_conditional=True, reason=reason)
         else:
             call.arguments.append(AtcArgument(name, head, value, _line(script, head)))
             call.lost += _cut_at_semicolon(script, assignment.word, assignment.source, assignment.end)

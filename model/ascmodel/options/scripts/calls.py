@@ -25,8 +25,8 @@ class UnknownValue(NamedTuple):
     text: str
     line: int
     is_conditional: bool = False
-    lacks_export: bool = False
-    """The condition is that the variable was in the environment already."""
+    reason: str = ""
+    """If it is not the usual one: a sentence with {key} and {text}, through `mark`."""
 
 
 @dataclass

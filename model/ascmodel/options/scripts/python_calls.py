@@ -8,15 +8,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ascmodel.errors import InputError
-from ascmodel.i18n import tr
+from ascmodel.i18n import mark, tr
 from ascmodel.options.engine.autofuse import VARIABLES
 from ascmodel.options.scripts import snippets
 from ascmodel.options.scripts.calls import ScriptCall, TextPatch, UnknownValue
+from ascmodel.options.scripts.python_changes import other_changes
 from ascmodel.options.scripts.python_source import Branches, PythonSource, unwrapped
 from ascmodel.options.scripts.snippets import PYTHON_OPTIONS, PythonOption, literal
 from ascmodel.options.settings import FrontEnd
 
 _KEYS = {front: {option.path: key for key, option in options.items()} for front, options in PYTHON_OPTIONS.items()}
+_TARGETS: dict[FrontEnd, re.Pattern[str]] = {
+    "torchair": re.compile(r"(?:^|\.)(\w+_config\.[\w?]+)$"),
+    "tensorflow": re.compile(r"\.parameter_map\.([\w?]+)(?:\.[\w?]+)?$"),
+    "tensorflow2": re.compile(r"\bglobal_options\.([\w.?]+)$"),
+}
+"""Each finds the path of an option in what `other_changes` gives."""
+_NOT_FOLLOWED = mark("{key} may be changed by “{text}”, which is not followed. Its effect is not shown.")
 
 
 class _Given(NamedTuple):
@@ -101,7 +109,7 @@ class PythonCall(ScriptCall):
             parts = self.source.value(node.value)
             pieces = [self._piece(key, part, alone=len(parts) == 1) for part in parts]
             self.take(key, pieces, node.lineno)
-            if not self._always_runs(node):
+            if not self._always_runs(node) or self._may_be_skipped(node):
                 self.values.pop(key, None)
                 text = "".join(piece for piece, _ in pieces)
                 self.unknown[key] = UnknownValue(text, node.lineno, is_conditional=True)
@@ -111,6 +119,34 @@ class PythonCall(ScriptCall):
             match self.source.value(self.mode.value):
                 case [str(mode)]:
                     self.flags["mode"] = mode
+
+    def _may_be_skipped(self, node: ast.Assign | ast.keyword) -> bool:
+        """Its function may return the object before it gets there."""
+        source, scope = self.source, self.source.scope(node)
+        first = min((each.lineno for each in self.statements if source.scope(each) is scope), default=node.lineno)
+        returns = (each for each in source.returns.get(scope, ()) if first < each.lineno < node.lineno)
+        return any(each.value and not isinstance(each.value, ast.Constant) for each in returns)
+
+    def note_change(self, target: str, statement: ast.stmt) -> None:
+        """Which object it changes cannot always be told, so it counts for each."""
+        owner, _, name = target.rpartition(".")
+        path = found[1] if (found := _TARGETS[self.front_end].search(target)) else ""
+        key = name if owner.endswith("environ") and name in VARIABLES else _KEYS[self.front_end].get(path)
+        later = (each.node for each in self.given if each.key == key and each.node.lineno > statement.lineno)
+        if key and not any(self.source.scope(each) is self.source.scope(statement) for each in later):
+            self.values.pop(key, None)
+            self.unknown[key] = UnknownValue(self._first_line(statement), statement.lineno, True, _NOT_FOLLOWED)
+            if key not in VARIABLES and self.source.scope(statement) is self.source.scope(self._last):
+                self.statements = sorted([*self.statements, statement], key=lambda each: each.lineno)
+        elif path.endswith("?"):
+            self.extras.append(UnknownValue(self._first_line(statement), statement.lineno))
+
+    @property
+    def _last(self) -> ast.stmt:
+        return (self.statements or self.openings)[-1]
+
+    def _first_line(self, statement: ast.stmt) -> str:
+        return self.source.written(statement).splitlines()[0]
 
     def _piece(self, key: str, part: object, alone: bool) -> tuple[str, bool]:
         if isinstance(part, ast.expr):
@@ -154,10 +190,20 @@ class _CallFinder:
         nodes = [node for node in self._source.nodes if isinstance(node, ast.Assign | ast.Call)]
         for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
             self._note_call(node) if isinstance(node, ast.Call) else self._note_assignment(node)
+        found = other_changes(self._source, self._followed()) if self._calls else ()
+        changes = [each for each in found if re.search(r"_config\.|parameter_map|global_options|AUTOFUSE", each[0])]
         for call in self._calls.values():
             call.given += self._variables
             call.read_values()
+            for target, statement in changes:
+                call.note_change(target, statement)
         return list(self._calls.values())
+
+    def _followed(self) -> set[ast.AST]:
+        """The targets that were noted."""
+        given = (*self._variables, *(each for call in self._calls.values() for each in call.given))
+        nodes = (*(each.node for each in given), *(each for call in self._calls.values() for each in call.statements))
+        return {node.targets[0] for node in nodes if isinstance(node, ast.Assign)}
 
     def _call(self, front_end: FrontEnd, identity: object, node: ast.expr | ast.stmt) -> PythonCall:
         return self._calls.setdefault(identity, PythonCall(front_end, node.lineno, source=self._source))

@@ -39,9 +39,20 @@ class PythonSource:
                         self._parents[child] = node, name
                         self.nodes.append(child)
         self._bindings: dict[tuple[ast.AST, str], list[ast.stmt]] = defaultdict(list)
+        self._star_imports: list[ast.stmt] = []
         self._rebound_elsewhere: set[str] = set()
+        self.returns: dict[ast.AST, list[ast.Return]] = defaultdict(list)
+        """By function."""
         for node in self.nodes:
             match node:
+                case ast.Return():
+                    self.returns[self.scope(node)].append(node)
+                case (
+                    ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name) | ast.MatchAs(_, str(name))
+                ):
+                    self._bindings[self.scope(node), name].append(self.statement(node))
+                case ast.alias("*"):
+                    self._star_imports.append(self.statement(node))
                 case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
                     self._bindings[self.scope(node), name].append(self.statement(node))
                 case ast.alias(name, alias):
@@ -129,7 +140,8 @@ class PythonSource:
             case ast.Call(ast.Attribute(ast.Constant(str(gap)), "join"), [ast.List(items) | ast.Tuple(items)]):
                 return self._joined(gap, items) or [node]
             case ast.Call(ast.Attribute(ast.Attribute(_, "path"), "join"), items):
-                return self._joined("/", items) or [node]
+                roots = [at for at, item in enumerate(items) if str(next(iter(self.value(item)), ""))[:1] == "/"]
+                return self._joined("/", items[max(roots, default=0) :]) or [node]
         inner = unwrapped(node)
         return [node] if inner is node else self.value(inner)
 
@@ -139,13 +151,17 @@ class PythonSource:
 
     def _named(self, use: ast.Name) -> ValueParts:
         scopes = [outer for outer, _ in self.ancestors(use) if (outer, use.id) in self._bindings]
+        # A method does not see the names of its class.
+        scopes = [each for each in scopes if each is self.scope(use) or not isinstance(each, ast.ClassDef)]
         if not scopes or use.id in self._rebound_elsewhere:
             return [use]
         bindings = self._bindings[scopes[0], use.id]
         is_local = scopes[0] is self.scope(use)
         binding = self.last_binding(use) if is_local else bindings[0]
         # Of several assignments, the last one before the use counts only if no branch or loop can come between.
-        if len(bindings) > 1 and (not is_local or any(map(self.branches, bindings))):
+        if len(bindings) > 1 and (not is_local or any(map(self._may_not_run, bindings))):
+            return [use]
+        if binding and scopes[0] is self.tree and any(_place(each) > _place(binding) for each in self._star_imports):
             return [use]
         match binding:
             case ast.Assign([ast.Name(use.id)], value) | ast.AnnAssign(ast.Name(use.id), _, ast.expr() as value):
@@ -153,6 +169,9 @@ class PythonSource:
             case ast.AugAssign(ast.Name(use.id) as earlier, ast.Add(), value):
                 return self._joined("", [earlier, value]) or [use]
         return [use]
+
+    def _may_not_run(self, node: ast.AST) -> bool:
+        return any(isinstance(outer, (*_BRANCHING, ast.Try)) for outer, _ in self.ancestors(node))
 
     def _offset(self, line: int, column: int) -> int:
         """Python counts columns in bytes."""

@@ -79,6 +79,7 @@ def test_a_removed_option_takes_its_line_along(script):
         'S = "A:off;B:on"',
         'A = "A"\nS = f"{A}:off" + ";B:on"',
         'S = "A:off"\nS += ";B:on"',
+        'from settings import *\nS = "A:off;B:on"',
         'S = "old"\nS = ";".join(["A:off", "B:on"])',
     ],
 )
@@ -94,6 +95,14 @@ def test_plain_assignments_are_followed(lines):
         'L = "O1"\nif fast:\n    L = "O3"\nc.ge_config.oo_level = L',
         'L = "O1"\ndef f():\n    global L\n    L = "O3"\nc.ge_config.oo_level = L',
         'if fast:\n    c.ge_config.oo_level = "O3"',
+        'L = "O1"\ntry:\n    import fast\n    L = "O3"\nexcept ImportError:\n    pass\nc.ge_config.oo_level = L',
+        'L = "O1"\nfrom settings import *\nc.ge_config.oo_level = L',
+        'c.ge_config.oo_level = "O"\nc.ge_config.oo_level += "1"',
+        'c.ge_config.oo_level, other = "O1", 2',
+        'other = c.ge_config.oo_level = "O1"',
+        'c.ge_config.oo_level: str = "O1"',
+        'engine = c.ge_config\nengine.oo_level = "O1"',
+        'setattr(c.ge_config, "oo_level", "O1")',
     ],
 )
 def test_a_value_that_cannot_be_known_is_reported_and_the_rest_is_read(lines):
@@ -142,3 +151,30 @@ def test_a_new_tensorflow_1_script_loads_the_adapter_and_turns_two_rewrites_off(
     text = export(Resolution(Settings()), "tensorflow").text
     assert "from npu_bridge" in text
     assert text.count("= RewriterConfig.OFF") == 2
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        TF1 + 'options = op.parameter_map\noptions["oo_level"].s = b"O3"\n',
+        TF1 + 'del op.parameter_map["oo_level"]\n',
+        TF2.replace("    npu_device.open", '    npu_device.global_options().oo_level += "x"\n    npu_device.open'),
+        'def f():\n    c = CompilerConfig()\n    if fast:\n        return c\n    c.ge_config.oo_level = "O1"\n',
+        'c = CompilerConfig()\nos.environ.setdefault("AUTOFUSE_FLAGS", "--enable_autofuse=true")\n',
+        'c = CompilerConfig()\nos.environ["AUTOFUSE_FLAGS"] += ";--enable_autofuse=true"\n',
+        "c = CompilerConfig()\nfor name, value in options.items():\n    setattr(c.ge_config, name, value)\n",
+    ],
+)
+def test_a_change_that_is_not_followed_is_reported(script):
+    settings = read(script)
+    assert (settings.options, codes(settings)) == ({}, ["script-value"])
+
+
+def test_a_method_reads_the_name_of_the_module():
+    method = "    def f(self):\n        c = CompilerConfig()\n        c.ge_config.oo_level = L\n"
+    assert read(f'L = "O1"\nclass A:\n    L = "O3"\n{method}').options == {LEVEL: "O1"}
+
+
+def test_an_absolute_part_starts_a_path_again():
+    script = 'op.parameter_map["fusion_switch_file"].s = tf.compat.as_bytes(os.path.join("a", "/b", "c.cfg"))'
+    assert read(script).options == {FUSION_FILE: "/b/c.cfg"}
