@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ascmodel.evaluator.expressions import Evaluator
+from ascmodel.evaluator.expressions import ExpressionEvaluator
 from ascmodel.evaluator.objects import Scope
 from ascmodel.evaluator.values import Unknown, UnknownError, check_count
 
@@ -17,7 +17,7 @@ class UnknownRest(NamedTuple):
     unknown: Unknown
 
 
-class ComprehensionEvaluator(Evaluator):
+class ComprehensionEvaluator(ExpressionEvaluator):
     def rounds(self, items: Any) -> Iterator[Any]:
         try:
             yield from self.library.each(items)
@@ -39,17 +39,20 @@ class ComprehensionEvaluator(Evaluator):
         items = self.visit(node.generators[0].iter)
         if type(items) is Unknown:
             return self._comprehend(node.generators, node.elt, items)
-        elements = self._elements(node.generators, node.elt, items, Scope(self.scope, is_comprehension=True))
+        elements = self._elements(node.generators, node.elt, items, self._inner_scope())
         return self.library.iterator(each.unknown.give_up() if type(each) is UnknownRest else each for each in elements)
 
     def _comprehend(self, loops: list[ast.comprehension], element: ast.expr, items: Any) -> Any:
         found = []
-        for each in self._elements(loops, element, items, Scope(self.scope, is_comprehension=True)):
+        for each in self._elements(loops, element, items, self._inner_scope()):
             if type(each) is UnknownRest:
                 return each.unknown
             found.append(each)
             check_count(len(found))
         return found
+
+    def _inner_scope(self) -> Scope:
+        return Scope(self.scope.for_inner, is_comprehension=True)
 
     def _elements(self, loops: list[ast.comprehension], element: ast.expr, items: Any, scope: Scope) -> Iterator[Any]:
         """`items` are those of the first loop. The scope is left at each `yield`, since other code runs there."""

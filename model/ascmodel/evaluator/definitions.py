@@ -15,6 +15,7 @@ _LEAVES_ALONE = re.compile(
     r"|staticmethod|classmethod|property|dataclass"
 )
 """Decorators after which a function gives the same."""
+_NAME_FIELDS = {ast.Attribute: "attr", ast.Name: "id", ast.FunctionDef: "name", ast.arg: "arg"}
 _HOOKS = ("__new__", "__init_subclass__", "__getattr__", "__getattribute__", "__setattr__", "__get__", "__set__")
 """Python calls them where a script shows no call."""
 
@@ -43,18 +44,26 @@ class DefinitionEvaluator(ComprehensionEvaluator):
         given = [self.visit(base) for base in node.bases]
         bases = [base for base in given if isinstance(base, Object)]
         self.budget.spend(sum(len(base.ancestors) + len(base.fields) for base in bases) * (64 if bases[1:] else 1))
-        with self.inside(body := Scope(self.scope)):
+        self._rename_private(node)
+        with self.inside(body := Scope(self.scope.for_inner, is_class=True)):
             self.run(node.body)
-        for value in body.names.values():
-            if isinstance(value, Function) and value.scope is body:
-                value.scope = self.scope  # methods do not see their class's names
         annotated = (part for part in node.body if isinstance(part, ast.AnnAssign))
         own = [ast.unparse(part.target) for part in annotated if "ClassVar" not in ast.unparse(part.annotation)]
         fields = tuple(dict.fromkeys([*(name for base in reversed(bases) for name in base.fields), *own]))
         made = Object(node.name, body.names, None, fields, tuple(bases), ancestors_of(bases))
+        foreign = (base.foreign_base if isinstance(base, Object) else base for base in given)
+        made.foreign_base = next((each for each in foreign if type(each) is Unknown and each.origin != "object"), None)
         made.is_record = bool(own and (node.decorator_list or len(bases) < len(given)))
         value = made if _is_followed(node, made, given) else Unknown(node.name)
         self.scope.bind(node.name, self.condition or self._decorated(value, node.decorator_list))
+
+    def _rename_private(self, node: ast.ClassDef) -> None:
+        """Python calls `__x` in class A `_A__x`."""
+        for part in ast.walk(node):
+            self.budget.spend(1)
+            field = _NAME_FIELDS.get(type(part), "")
+            if (name := getattr(part, field, "")).startswith("__") and not name.endswith("__"):
+                setattr(part, field, f"_{node.name.lstrip('_')}{name}")
 
 
 def _dotted(decorator: ast.expr) -> str:

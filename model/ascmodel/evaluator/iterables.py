@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ascmodel.evaluator.values import Thing, Unknown
+from ascmodel.evaluator.values import Thing, Unknown, settled
 
 
 class ScriptIterator(Thing):
@@ -29,6 +29,19 @@ class ScriptIterator(Thing):
         return "iterator"
 
 
+class ScriptRange(list[int]):
+    """It can stand where a list can, but equals none."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ScriptRange) and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        Unknown("str(range)").give_up()
+
+
 class DictView(Thing):
     """What `keys`, `values` or `items` gives. It shows later changes."""
 
@@ -40,13 +53,21 @@ class DictView(Thing):
         return iter(items)
 
     def __len__(self) -> int:
+        if type(unknown := settled(self.owner)) is Unknown:
+            unknown.give_up()
         return len(self.owner)
 
     def __eq__(self, other: object) -> bool:
-        Unknown(f"{self!r} ==").give_up()
+        Unknown(f"{self.shown()} ==").give_up()
+
+    def shown(self) -> str:
+        return f"dict_{self._method}"
 
     def __repr__(self) -> str:
-        return f"dict_{self._method}"
+        Unknown(f"str({self.shown()})").give_up()
+
+
+LAZY = frozenset((ScriptIterator, DictView))
 
 
 def _as_sets(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:

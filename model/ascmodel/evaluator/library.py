@@ -11,7 +11,7 @@ from string import Formatter
 from typing import Any
 
 from ascmodel.errors import InputError
-from ascmodel.evaluator.iterables import DictView, ScriptIterator
+from ascmodel.evaluator.iterables import LAZY, DictView, ScriptIterator, ScriptRange
 from ascmodel.evaluator.objects import Object
 from ascmodel.evaluator.sizes import as_size
 from ascmodel.evaluator.values import (
@@ -66,6 +66,7 @@ _PLAIN_METHODS: dict[type, str] = {
     str: "lower upper capitalize title strip lstrip rstrip split rsplit startswith endswith removeprefix removesuffix",
     list: "index count copy reverse insert remove",
     tuple: "index count",
+    ScriptRange: "index count",
     dict: "copy update",
 }
 
@@ -76,7 +77,6 @@ class Library(Formatter):
         self.budget, self._call, self._condition = budget, call, condition
         plain: dict[str, Callable[..., Any]] = {
             "abs": abs,
-            "bool": bool,
             "dict": dict,
             "divmod": divmod,
             "float": float,
@@ -93,6 +93,7 @@ class Library(Formatter):
         cheap: dict[str, Callable[..., Any]] = {
             "all": lambda items: all(map(_truth, self.each(items))),
             "any": lambda items: any(map(_truth, self.each(items))),
+            "bool": lambda value=False: _truth(value),
             "enumerate": lambda items, start=0: self.iterator(enumerate(self.each(items), start)),
             "iter": lambda items: items if type(items) is ScriptIterator else self.iterator(self.each(items)),
             "len": len,
@@ -131,10 +132,10 @@ class Library(Formatter):
 
     def listed(self, value: Any) -> Any:
         """For a function that takes any iterable, but is written for lists."""
-        return or_unknown(self.items, value) if type(value) in (ScriptIterator, DictView) else value
+        return or_unknown(self.items, value) if type(value) in LAZY else value
 
     def items(self, value: Any) -> list[Any]:
-        if type(value) in (ScriptIterator, DictView):
+        if type(value) in LAZY:
             found = list(islice(self.each(value), MAX_ITEMS + 1))
             check_count(len(found))
             return found
@@ -163,7 +164,7 @@ class Library(Formatter):
         return _checked(result)
 
     def compare(self, op: type, left: Any, right: Any) -> Any:
-        if op in (ast.In, ast.NotIn) and type(right) in (ScriptIterator, DictView):
+        if op in (ast.In, ast.NotIn) and type(right) in LAZY:
             tests = (item is left or _truth(self.compare(ast.Eq, item, left)) for item in self.each(right))
             return or_unknown(lambda: any(tests) == (op is ast.In))
         if op in (ast.Is, ast.IsNot):
@@ -231,7 +232,7 @@ class Library(Formatter):
         numbers = range(*bounds)
         self.budget.spend(len(numbers[: 2**31]) // 8)
         check_count(len(numbers))
-        return list(numbers)
+        return ScriptRange(numbers)
 
     def _zip(self, *lists: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
         return zip(*map(self.each, lists), strict=strict)

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from ascmodel.errors import InputError
@@ -16,11 +17,18 @@ class Scope:
     shared: dict[str, "Scope"] = field(default_factory=dict)
     """Where each `global` or `nonlocal` name lives."""
     is_comprehension: bool = False
+    is_class: bool = False
+
+    @property
+    def for_inner(self) -> "Scope":
+        """What is defined inside a class does not see its names."""
+        return self.parent if self.is_class and self.parent else self
 
     def holder(self, name: str) -> "Scope | None":
         scope: Scope | None = self
         while scope and name not in scope.names:
-            scope = scope.parent
+            home = scope.shared.get(name)
+            scope = home if home and home is not scope else scope.parent
         return scope
 
     def visible(self) -> list[str]:
@@ -45,6 +53,11 @@ class Function(Thing):
         parameters, values = self.parameters, [*self.bound, *values]
         positional = [each.arg for each in (*parameters.posonlyargs, *parameters.args)]
         wanted = {*positional, *(each.arg for each in parameters.kwonlyargs)}
+        rest = next((each for each in values if type(each) is Unknown and each.is_whole), None)
+        if rest:  # from `*unknown`
+            values = list(takewhile(lambda each: each is not rest, values))[: len(positional)]
+            rest = Unknown(rest.origin)
+            values += [rest] * len(list(takewhile(lambda name: name not in named, positional[len(values) :])))
         given = dict(zip(positional, values, strict=False))
         spare = {name: value for name, value in named.items() if name not in wanted}
         names = self.defaults | {name: value for name, value in named.items() if name in wanted} | given
@@ -52,7 +65,7 @@ class Function(Thing):
         if too_many or wanted - names.keys() or given.keys() & named.keys():
             raise InputError(tr("The arguments do not fit the parameters of {name}.", name=self.name))
         if parameters.vararg:
-            names[parameters.vararg.arg] = tuple(values[len(positional) :])
+            names[parameters.vararg.arg] = rest or tuple(values[len(positional) :])
         if parameters.kwarg:
             names[parameters.kwarg.arg] = spare
         return Scope(self.scope, names)
@@ -76,6 +89,7 @@ class Object(Thing):
     bases: tuple["Object", ...] = ()
     ancestors: tuple["Object", ...] = ()
     """Its bases and theirs, in the order in which a member is sought."""
+    foreign_base: Unknown | None = None
     is_record: bool = False
     """Python compares it, or its instances, by their fields."""
 

@@ -138,6 +138,7 @@ class StatementEvaluator(DefinitionEvaluator):
 
     def on_Assert(self, node: ast.Assert) -> None:
         """It is taken to hold, so it is evaluated only if that may change something."""
+        self.unseen_steps += 1
         if any(map(self._may_change, ast.walk(node.test))):
             self.visit(node.test)
 

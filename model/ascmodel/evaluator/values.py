@@ -109,7 +109,7 @@ SPOILT = object()
 
 def settled(value: Any) -> Any:
     """The unknown in place of a list or a dict that it fills."""
-    mark = value[0] if type(value) is list and value else value.get(SPOILT) if type(value) is dict else None
+    mark = value[0] if isinstance(value, list) and value else value.get(SPOILT) if type(value) is dict else None
     return Unknown(mark.origin, harmless=True) if type(mark) is Unknown and mark.is_whole else value
 
 

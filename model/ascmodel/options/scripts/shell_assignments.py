@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import groupby
 
 from tree_sitter import Node
 
@@ -38,7 +39,9 @@ class AssignmentReader(ABC):
 
     def _value(self, assignment: Node, source: ShellSource) -> Chars:
         value = assignment.child_by_field_name("value")
-        return with_home(self._words.read(value, source)) if value else []
+        chars = self._words.read(value, source) if value else []
+        parts = (list(part) for _, part in groupby(chars, lambda char: char.text == ":"))
+        return [char for part in parts for char in with_home(part)]
 
     def _declare(self, node: Node, source: ShellSource) -> None:
         """All its values are read before any is assigned."""
@@ -57,6 +60,10 @@ class AssignmentReader(ABC):
         for name in names:
             if is_local and self._calls:
                 self._make_local(name)
+            elif "g" in options and any(name in call.local for call in self._calls):
+                converting |= {"i"}  # two variables have this name, so neither is followed
+                for call in self._calls:
+                    call.local.discard(name)
             variables[name] = variables[name]._replace(attributes=variables[name].attributes | converting)
         for assignment, value in assignments.items():
             self._assign(assignment, source, value)

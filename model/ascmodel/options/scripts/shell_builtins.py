@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ascmodel.options.scripts.shell_text import is_known
+from ascmodel.options.scripts.shell_text import is_known, text_of
 from ascmodel.options.scripts.shell_variables import ShellVariables
 from ascmodel.options.scripts.shell_words import ARGUMENTS, ShellWord, as_array, leading_words
 
-_SETTERS = ("read", "getopts", "mapfile", "readarray", "export", "declare", "typeset", "local", "readonly")
+_SETTERS = ("read", "coproc", "getopts", "mapfile", "readarray", "export", "declare", "typeset", "local", "readonly")
 _ASSIGNED = re.compile(
     r"(?<![\w$])(\$?\{?\w++)\}?(?:\[[^]]*+\])?\s*+(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))|(?:\+\+|--)\s*+(\$?\{?\w+)"
 )
@@ -16,7 +16,9 @@ _SETS_PATHS = re.compile(r"\bset_?env\.(?:ba)?sh\b|\bactivate\b|\bconda(?:\.sh|[
 
 
 def forget_assigned(variables: ShellVariables, arithmetic: str) -> None:
-    names = [before or after for before, after in _ASSIGNED.findall(arithmetic)]
+    """The value of a name in it is read as arithmetic too."""
+    values = (text_of(variables.value(name) or ()) for name in set(re.findall(r"\w+", arithmetic)))
+    names = [before or after for before, after in _ASSIGNED.findall(",".join([arithmetic, *values]))]
     if any(name.startswith("$") for name in names):
         variables.forget_all()
     variables.forget(names)
@@ -37,11 +39,15 @@ def run_builtin(variables: ShellVariables, words: Sequence[ShellWord]) -> bool:
         forget_assigned(variables, ",".join(texts))
     elif name in _SETTERS:
         # What follows an option, as in `read -p "$prompt"`, is seldom a name.
-        values = [index for index, text in enumerate(texts, 2) if re.fullmatch(r"-\w*[dinNptu]", text)]
+        values = [
+            index for index, text in enumerate(texts, 2) if re.fullmatch(r"-\w*[dinNptu]", text) and name == "read"
+        ]
         _forget_named(variables, [word for index, word in enumerate(words) if index and index not in values])
     elif name in ("printf", "wait") and (option := re.match(r"-n?[vp](\w*)", "".join(texts[:1]))):
         variables.forget([option[1]])
         _forget_named(variables, [] if option[1] else words[2:3])
+    elif name == "exec" and (descriptor := re.match(r"\{(\w+)\}", "".join(texts[:1]))):
+        variables.forget([descriptor[1]])
     elif name == "unset":
         _unset(variables, words[1:])
     elif name == "shift":

@@ -24,7 +24,8 @@ from ascmodel.options.scripts.shell_words import (
 
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
-_ARITHMETIC = ("arithmetic_expansion", "subscript", "postfix_expression")
+_ARITHMETIC = ("arithmetic_expansion", "subscript", "postfix_expression", "ERROR")
+"""Where the parser gave up, all that looks like an assignment is taken for one."""
 _PRINTERS = ("echo", "printf", "which", "whereis", "type", "man", "grep", "sed")
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|z)?sh")
 
@@ -53,6 +54,7 @@ class ShellReader(AssignmentReader):
         self._evaluated = set(re.findall(r"""(?:\beval|sh -c)\s+["']?\$\{?(\w+)""", script))
         self._functions: dict[str, list[tuple[Node, ShellSource]]] = {}
         """Several definitions, if branches decide which one holds."""
+        self._perhaps_absent: set[str] = set()
         self._set_by_functions: set[str] = set()
         self._called: set[str] = set()
         self._is_rehearsal = False
@@ -86,6 +88,8 @@ class ShellReader(AssignmentReader):
             self._command(node, source)
         elif node.type == "unset_command":
             run_builtin(self.variables, [source.word_at(node.children[0]), *self._words.words(children, source)])
+            if source.text_at(node).split()[1:2] == ["-f"]:
+                self._perhaps_absent.update(map(source.text_at, children))
         elif node.type == "function_definition":
             self._define(node, source)
         elif node.type == "list":
@@ -109,10 +113,18 @@ class ShellReader(AssignmentReader):
             self._perhaps(partial(self._run_all, children, source))  # it holds the rest of its line
         else:
             self._run_all(children, source)
-            if node.type in _ARITHMETIC or source.text.startswith("((", node.start_byte):
-                forget_assigned(self.variables, source.text_at(node))
-            elif node.type == "expansion" and (default := re.match(r"\s*\$\{(\w+):?=", source.text_at(node))):
-                self.variables.forget([default[1]])
+            if node.type in ("expansion", "test_command", "compound_statement", *_ARITHMETIC):
+                self._forget_inside(node, source.text_at(node).lstrip())
+
+    def _forget_inside(self, node: Node, text: str) -> None:
+        """What `((i++))`, `${a:=1}`, `${a:i++}` and `[[ i++ -eq 1 ]]` assign."""
+        if node.type in _ARITHMETIC or text.startswith("(("):
+            forget_assigned(self.variables, text)
+        elif node.type == "expansion":
+            self.variables.forget(re.findall(r"\$\{(\w+):?=", text))
+            forget_assigned(self.variables, ",".join(re.findall(r"(?:\$\(\(|\$\{\w+:(?![-=+?]))(.*)", text)))
+        elif node.type == "test_command":
+            self.variables.forget(re.findall(r"(\w+)(?:\+\+|--) ", text))
 
     def _run_all(self, nodes: Sequence[Node], source: ShellSource) -> None:
         for node in nodes:
@@ -181,7 +193,8 @@ class ShellReader(AssignmentReader):
             self._run_all(prefixes, source)
             return
         nodes = [name, *node.children_by_field_name("argument"), *_after_redirections(node)]
-        if source.text_at(name) in _PRINTERS and not (nodes[1:] and source.text_at(nodes[1]).startswith("-v")):
+        is_printer = source.text_at(name) in _PRINTERS and source.text_at(name) not in self._functions
+        if is_printer and not (nodes[1:] and source.text_at(nodes[1]).startswith("-v")):
             self._run_all(nodes[1:], source)
             return
         if not (words := list(self._words.words(nodes, source))):
@@ -189,12 +202,14 @@ class ShellReader(AssignmentReader):
             return
         names = [source.text_at(prefix.children[0]) for prefix in prefixes]
         before = {each: self.variables[each] for each in names}
+        held = len(self.held)
         for each, prefix in zip(names, prefixes, strict=True):
             self._run(prefix, source)
             self.variables[each] = self.variables[each]._replace(is_exported=True)
+        del self.held[held:]  # it is gone after this command
         self._execute(self._make(words, source, nodes[-1].end_byte))
         for each, variable in before.items():
-            self.variables[each] = variable
+            self.variables[each] = variable.forgotten() if words[0].text in ("export", "readonly") else variable
 
     def _execute(self, command: ShellCommand) -> None:
         words = list(dropwhile(lambda word: word.text in ("time", "builtin", "command"), command.words))
@@ -242,6 +257,8 @@ class ShellReader(AssignmentReader):
 
     def _define(self, node: Node, source: ShellSource) -> None:
         name = source.text_at(node.named_children[0])
+        if self.variables.depth and name not in self._functions:
+            self._perhaps_absent.add(name)
         others = self._functions.get(name, []) if self.variables.depth else []
         self._functions[name] = [*(other for other in others if other[0] != node), (node, source)]
         assignments = (each for each in _descendants(node) if each.type == "variable_assignment")
@@ -253,7 +270,8 @@ class ShellReader(AssignmentReader):
         if any(call.function == name for call in self._calls):
             self.variables.forget(self._set_by_functions)
             return
-        self.variables.merge([self._run_function(name, *each, arguments) for each in self._functions[name]])
+        outcomes = [self._run_function(name, *each, arguments) for each in self._functions[name]]
+        self.variables.merge([*outcomes, {}] if name in self._perhaps_absent else outcomes)
 
     def _run_function(self, name: str, node: Node, source: ShellSource, arguments: Chars | None) -> Changes:
         def run() -> None:

@@ -86,6 +86,35 @@ def times(k): return lambda f: lambda: f() * k
 def f(): return 2
 n = f()
 
+n = range(2) == [0, 1], range(2) == range(0, 2), isinstance(range(2), list), isinstance(1.0, (int, (float,)))
+
+x = 5
+class A:
+    x = 1
+    y = [x for _ in range(x)]
+n = A.y
+
+x = 1
+def f():
+    x = 2
+    def g():
+        global x
+        x += 5
+    g()
+f(); n = x
+
+class A:
+    __k = 1
+    def k(self): return self.__k
+class B(A):
+    __k = 2
+n = B().k(), hasattr([], "size"), getattr(A(), "other", 3)
+
+import os
+d = {"k": 1}
+if os.sep: print(d.get("k"))
+n = d["k"]
+
 class A: k = 1
 a = A(); a.k = 2; del a.k; n = a.k
 
@@ -148,6 +177,15 @@ if os.sep: d["k"] = 1
 n = "k" in d
 
 n = len([1, *os.sep])
+
+def f(a, b=8): return b
+n = f(*os.pardir)
+
+a = [1]; add = a.append
+if os.sep: add(2)
+n = len(a)
+
+n = hasattr([], "sort")
 
 first, *rest = os.environ; n = len(rest)
 

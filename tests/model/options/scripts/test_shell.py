@@ -139,6 +139,7 @@ def test_flags_that_a_branch_adds_are_reported():
 
 def test_text_that_only_mentions_atc_is_no_call():
     mentions = ["# atc --oo_level=O3", 'echo "atc --log=1"', "cat <<E\natc --log=1\nE", "atc --help", "rm old/atc -rf"]
+    mentions.append('c="atc --input_shape="x: 1, 2""')  # this runs the command “1,”
     script = "\n".join([*mentions, "atc --oo_level=O1"])
     assert (read(script).options, codes(read(script))) == ({LEVEL: "O1"}, [])
 

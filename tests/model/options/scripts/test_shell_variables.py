@@ -90,6 +90,18 @@ source ./other.sh
 A=; : ${A:=5}
 A=; echo "${A:=5}"
 time A=5
+mapfile -t A <<< 5
+exec {A}> log
+coproc A { :; }
+[[ A++ -eq 1 ]]
+B="A=5"; ((B))
+B=abc; : ${B:A++}
+: "${B:-$((A=5))}"
+A=a:~
+A=5 export A
+f() { local A=2; declare -g A=5; }; f
+f() { A=5; }; unset -f f; f
+false && f() { A=5; }; f
 A=(1 2); A=([1]=1 [0]=5)
 IFS=1
 IFS=$(echo 1)
