@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.names import some
-from ascmodel.profile.columns import distinct_rows, indices, numbered, packed, running_total
+from ascmodel.profile.columns import indices, integers, keys_of, numbered, packed, running_total
 from ascmodel.profile.fusion.operators import Operator, operator_of
 from ascmodel.profile.fusion.wiring import ChainWiring, squeezed
 from ascmodel.profile.kernels.kinds import HEAVY, family
@@ -60,9 +60,8 @@ class _ChainFinder:
 
     def __init__(self, step: ProfileStep) -> None:
         table, lanes = step.table, _lanes(step)
-        looks = table.select("kind", "inputs", "outputs", "input_types", "output_types", "core", "communication")
-        firsts, numbers = distinct_rows(looks)
-        self.facts = [_facts(row) for row in looks[firsts].iter_rows(named=True)]
+        looks, numbers = step.looks
+        self.facts = [_facts(row) for row in looks.iter_rows(named=True)]
         self.kernels, self._looks = lanes.kernels, numbers[lanes.kernels]
         self.durations = table["duration"][lanes.kernels]
         is_fusable = pl.Series([bool(own.frame) for own in self.facts])[self._looks]
@@ -79,7 +78,7 @@ class _ChainFinder:
 
     def marks(self) -> pl.Series:
         """For each kernel in a chain, twice the chain's number, and one more if an instance begins with it."""
-        looks, search = self._blocks.looks(self._looks, self._lasts), cache(self._search)
+        looks, search = self._blocks.looks(self._looks * 2 + self._lasts), cache(self._search)
         own = pl.Series([looks[block] for block in looks.arg_unique() if search(block)[1]], dtype=pl.UInt64)
         if len(own):
             looks = indices(len(looks)).cast(pl.UInt64).zip_with(looks.is_in(own.implode()), looks)
@@ -154,9 +153,10 @@ def _lanes(step: ProfileStep) -> Runs:
     """The kernels of each stream, with the latest collective wherever one began in between."""
     order = step.in_time_order
     talks = step.table["communication"][order]
-    firsts, streams = numbered(step.table["stream"][order].filter(~talks))
-    if len(firsts) == 1:
-        return Runs(order, pl.Series([0, len(order)], dtype=pl.UInt32))
+    keys = keys_of(step.table["stream"][order].filter(~talks))
+    if keys.min() == keys.max():
+        return Runs(order, integers([0, len(order)]))
+    firsts, streams = numbered(keys)
     latest = order.set(~talks, None).forward_fill().filter(~talks)
     rows = pl.DataFrame({"stream": streams, "latest": latest, "kernel": order.filter(~talks)})
     stream, latest, kernel = rows.sort("stream", maintain_order=True)

@@ -7,7 +7,16 @@ from itertools import repeat, zip_longest
 import polars as pl
 
 from ascmodel.i18n import tr
-from ascmodel.profile.columns import Coded, distinct_texts, indices, integers, mapped, packed, running_total
+from ascmodel.profile.columns import (
+    Coded,
+    distinct_rows,
+    distinct_texts,
+    indices,
+    integers,
+    mapped,
+    packed,
+    running_total,
+)
 from ascmodel.profile.kernels.kinds import named_kind, stated_kind
 from ascmodel.profile.kernels.moments import kernel_gaps, kernel_splits
 from ascmodel.profile.time_split import TimeSplit
@@ -100,9 +109,17 @@ class ProfileStep:
         return dict(zip(primaries.is_not_null().arg_true().to_list(), primaries.drop_nulls().to_list(), strict=True))
 
     @cached_property
+    def looks(self) -> tuple[pl.DataFrame, pl.Series]:
+        """Each distinct kernel, by its type, tensors and core, and for every kernel its row among them."""
+        rows = self.table["kind", "inputs", "outputs", "input_types", "output_types", "core", "communication"]
+        firsts, numbers = distinct_rows(rows)
+        return rows[firsts], numbers
+
+    @cached_property
     def signatures(self) -> pl.Series:
         """Equal for kernels of the same type and shapes, also in another capture."""
-        return self.table["kind", "inputs", "outputs"].hash_rows()
+        looks, numbers = self.looks
+        return looks["kind", "inputs", "outputs"].hash_rows()[numbers]
 
     @cached_property
     def in_time_order(self) -> pl.Series:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 import polars as pl
 
-from ascmodel.profile.columns import integers
+from ascmodel.profile.columns import integers, keys_of
 from ascmodel.profile.kernels.kinds import family
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
@@ -19,21 +19,20 @@ def role(kind: str) -> str:
     return name if (name := family(kind)) in _INTERCHANGEABLE else kind
 
 
-def _look(step: ProfileStep, kernels: Sequence[int]) -> tuple[tuple[int, ...], tuple[str | None, ...]]:
-    """The signatures and the streams."""
-    places = integers(kernels)
-    return tuple(step.signatures[places].to_list()), tuple(step.table["stream"][places].to_list())
-
-
 class _Unpaired:
     def __init__(self, step: ProfileStep, kernels: Sequence[int]) -> None:
         self.kinds = step.kinds.of(kernels)
-        self.signatures, self.streams = _look(step, kernels)
-        self.open = dict.fromkeys(range(len(kernels)))
+        places = integers(kernels)
+        self.signatures: tuple[int, ...] = tuple(step.signatures[places].to_list())
+        self.streams: tuple[str | None, ...] = tuple(step.table["stream"][places].to_list())
+        self.open: dict[int, None] = {}
         contents: dict[str | None, list[str]] = {}
         for stream, kind in zip(self.streams, self.kinds, strict=True):
             contents.setdefault(stream, []).append(kind)
         self.lanes = {stream: hash(tuple(kinds)) for stream, kinds in contents.items()}
+
+    def reset(self) -> None:
+        self.open = dict.fromkeys(range(len(self.kinds)))
 
     def grouped(self, key: "_Key") -> dict[Hashable, list[int]]:
         groups: dict[Hashable, list[int]] = {}
@@ -57,7 +56,12 @@ def pair_positions(
     step: ProfileStep, kernels: Sequence[int], other_step: ProfileStep, others: Sequence[int]
 ) -> dict[int, int]:
     """For each position in `kernels` that has one, the position of its counterpart in `others`."""
-    left, right = _Unpaired(step, kernels), _Unpaired(other_step, others)
+    return _paired(_Unpaired(step, kernels), _Unpaired(other_step, others))
+
+
+def _paired(left: _Unpaired, right: _Unpaired) -> dict[int, int]:
+    left.reset()
+    right.reset()
     if (left.signatures, left.streams) == (right.signatures, right.streams):
         return {position: position for position in left.open}
     pairs: dict[int, int] = {}
@@ -68,7 +72,7 @@ def pair_positions(
             del left.open[position], right.open[other]
 
     def pair_groups(key: _Key, only_if_as_many: bool) -> None:
-        candidates = right.grouped(key)
+        candidates = right.grouped(key) if left.open else {}
         for value, positions in left.grouped(key).items():
             found = candidates.get(value, [])
             if len(found) == len(positions) or not only_if_as_many:
@@ -76,7 +80,7 @@ def pair_positions(
                     pair(position, other)
 
     def align(tokens: Sequence[Hashable], other_tokens: Sequence[Hashable]) -> None:
-        if left.open and right.open and max(len(kernels), len(others)) <= _LONGEST_ALIGNED:
+        if left.open and right.open and max(len(left.kinds), len(right.kinds)) <= _LONGEST_ALIGNED:
             for block in SequenceMatcher(None, tokens, other_tokens, autojunk=False).get_matching_blocks():
                 for offset in range(block.size):
                     pair(block.a + offset, block.b + offset)
@@ -99,6 +103,7 @@ class Matcher:
     def __init__(self, step: ProfileStep, model: Sequence[int]) -> None:
         self._step = step
         self.model = self._counted(model)
+        self._side = _Unpaired(step, self.model)
         self._known: dict[Hashable, list[int | None]] = {}
 
     def _counted(self, kernels: Sequence[int]) -> Sequence[int]:
@@ -108,13 +113,14 @@ class Matcher:
     def of_all(self, runs: Runs, itself: int) -> pl.Series:
         """For each kernel of the runs, the representative's. That is run number `itself`."""
         step, kernels = self._step, runs.kernels
-        shapes = step.signatures[kernels]
+        table, numbers = step.looks
+        shapes, kinds = table["kind", "inputs", "outputs"].hash_rows(), table["kind"].hash()
         # Shapes that the representative lacks pair with nothing, whatever they are.
-        shapes = shapes * shapes.is_in(step.signatures[integers(self.model)].implode())
-        columns = [shapes, *(step.table[name][kernels].to_physical() for name in ("kind", "stream"))]
+        shapes = shapes.zip_with(shapes.is_in(shapes[numbers[integers(self.model)]].implode()), kinds)
+        columns = [shapes[numbers[kernels]], keys_of(step.table["stream"][kernels])]
         if step.primaries:
             first = kernels[runs.bounds[runs.numbers]]
-            columns += [kernels - first, step.table["duplicate_of"][kernels] - first]
+            columns += [kernels - first, (step.table["duplicate_of"][kernels] - first + 1).fill_null(0)]
         looks = runs.looks(*columns).scatter(itself, 1)
         examples = ((number, runs[number]) for number in looks.arg_unique())
         return runs.spread(
@@ -124,9 +130,9 @@ class Matcher:
     def counterparts(self, run: Sequence[int]) -> dict[int, int | None]:
         """For each kernel of the run, the representative's. A fragment goes with its collective."""
         step, kernels = self._step, self._counted(run)
-        look = _look(step, kernels)
-        if look not in self._known:
-            pairs = pair_positions(step, kernels, step, self.model)
+        side = _Unpaired(step, kernels)
+        if (look := (side.signatures, side.streams)) not in self._known:
+            pairs = _paired(side, self._side)
             self._known[look] = [self.model[pairs[at]] if at in pairs else None for at in range(len(kernels))]
         found = dict(zip(kernels, self._known[look], strict=True))
         if len(kernels) < len(run):

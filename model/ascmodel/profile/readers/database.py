@@ -8,7 +8,7 @@ import polars as pl
 
 from ascmodel.errors import InputError
 from ascmodel.i18n import tr
-from ascmodel.profile.columns import numbered
+from ascmodel.profile.columns import filled, indices, numbered
 from ascmodel.profile.readers.cells import COUNTERS, MAX_ROWS
 from ascmodel.profile.readers.log import FileFindings
 from ascmodel.profile.readers.sqlite import Database, opened_database
@@ -38,12 +38,13 @@ def _frame(
 ) -> pl.DataFrame:
     """Each column is a name and its SQL. All are of one type, and a value of another becomes null."""
     cursor = database.query(f"SELECT {', '.join(columns.values())} FROM {source}", values)
-    pieces = [pl.DataFrame(schema=dict.fromkeys(columns, dtype))]
+    pieces = [pl.Series(dtype=dtype)]
     while batch := cursor.fetchmany(_BATCH_ROWS):
-        cells = pl.Series(list(chain.from_iterable(batch)), dtype=dtype, strict=False)
-        pieces.append(pl.DataFrame({name: cells.gather_every(len(columns), at) for at, name in enumerate(columns)}))
+        pieces.append(pl.Series(list(chain.from_iterable(batch)), dtype=dtype, strict=False))
         tick(len(pieces) * _BATCH_ROWS)
-    return pl.concat(pieces)
+    cells = pl.concat(pieces, rechunk=True)
+    firsts = indices(len(cells) // len(columns)) * len(columns)
+    return pl.DataFrame({name: cells[firsts + at] for at, name in enumerate(columns)})
 
 
 def _launch(database: Database, column: str, owner: str) -> str:
@@ -202,10 +203,14 @@ def _with_counters(database: Database, rows: pl.DataFrame) -> pl.DataFrame:
     source = f"TASK_PMU_INFO WHERE globalTaskId BETWEEN ? AND ? AND name IN ({', '.join('?' * len(names))})"
     columns = {"task": "globalTaskId", "name": "name", "value": "CAST(value AS REAL)"}
     counters = _frame(database, columns, source, [rows["task"].min(), rows["task"].max(), *names], dtype=pl.Float64)
-    counters = counters.with_columns(pl.col("task", "name").cast(pl.Int64))
-    for (id,), values in counters.partition_by("name", as_dict=True).items():
-        counter = _COUNTER_NAMES[names[id]]
-        value = pl.col("value") / (1000 if counter.endswith("time") else 1)
-        column = values.unique("task").select("task", value.cast(pl.Float32).alias(counter))
-        rows = rows.join(column, on="task", how="left", maintain_order="left")
+    tasks, ids, values = counters
+    known = rows["task"].unique().drop_nulls().sort()
+    places, own = known.search_sorted(tasks := tasks.cast(pl.Int64)), known.search_sorted(rows["task"])
+    is_known = tasks.is_in(known.implode())
+    for id, name in names.items():
+        if (is_own := is_known & (ids == id)).any():
+            counter = _COUNTER_NAMES[name]
+            found = (values.filter(is_own) / (1000 if counter.endswith("time") else 1)).cast(pl.Float32)
+            column = filled(None, len(known) + 1, pl.Float32).scatter(places.filter(is_own), found)
+            rows = rows.with_columns(column[own.set(rows["task"].is_null(), None)].alias(counter))
     return rows

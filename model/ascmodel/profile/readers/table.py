@@ -158,6 +158,7 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
     numbers = {inner[column]: pl.Float32() for column in inner.keys() & NUMBERS}
     times = {inner[column]: MICROSECONDS for column in inner.keys() & {"duration", "wait"}}
 
+    optional = [inner[column] for column in inner.keys() & {*NUMBERS, *TENSORS, "stream"}]
     text = pl.String()
 
     def read(types: Mapping[str, pl.DataType], nulls: dict[str, str] | None) -> pl.DataFrame:
@@ -171,7 +172,7 @@ def _parse(data: bytes, header: _Header, first_line: int) -> pl.DataFrame:
         )
 
     try:
-        frame = read({**texts, **numbers, **times}, dict.fromkeys(numbers, "N/A"))
+        frame = read({**texts, **numbers, **times}, dict.fromkeys(optional, "N/A"))
     except pl.exceptions.PolarsError:
         # Numbers that the profiler did not write may be padded, or have decimal commas.
         try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark, tr
-from ascmodel.profile.columns import distinct_rows
+from ascmodel.profile.columns import distinct_rows, integers
 from ascmodel.profile.jobs.discovery import optional_json
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import KernelShape, ProfileStep, parse_tensors
@@ -127,25 +127,25 @@ def _with_ratios(rows: pl.LazyFrame) -> pl.LazyFrame:
 
 def kernel_groups(step: ProfileStep, chip: Chip | None, kernels: Sequence[int] | None = None) -> list[KernelGroup]:
     """The longest first. A collective counts once."""
-    rows = step.table.with_row_index()
-    rows = rows if kernels is None else rows[pl.Series(kernels, dtype=pl.UInt32)]
+    looks, numbers = step.looks
+    rows = step.table.with_row_index().with_columns(group=distinct_rows(looks.select(_KEYS))[1][numbers])
+    rows = rows if kernels is None else rows[integers(kernels)]
     rows = rows.filter(rows["duplicate_of"].is_null()) if step.primaries else rows
-    firsts, numbers = distinct_rows(rows.select(_KEYS))
-    rows = rows.with_columns(group=numbers)
+    members = Runs.grouped(rows["index"], rows["group"])
     duration, pipes = pl.col("duration"), pl.col(*PIPES)
     weighted = _with_ratios(rows.lazy()).select(
         "group", "blocks", duration, pipes * duration, (pipes.is_not_null() * duration).name.suffix("_weight")
     )
     totals = weighted.group_by("group").agg(pl.exclude("blocks").sum(), pl.max("blocks"), unknown=duration.null_count())
-    table = rows.select(*_KEYS, "outputs", "input_formats", "output_formats")[firsts].hstack(
-        totals.collect(engine="streaming").sort("group")
-    )
+    table = step.table.select(*_KEYS, "outputs", "input_formats", "output_formats")[
+        members.kernels[members.bounds[:-1]]
+    ]
+    table = table.hstack(totals.collect(engine="streaming").sort("group")).with_row_index("place")
     table = table.with_columns(pl.when(pl.col("unknown") == 0).then(duration))
-    members = Runs.grouped(rows["index"], numbers).arrays()
-    groups = []
+    groups, lists = [], members.arrays()
     for row in table.sort("duration", *_KEYS, descending=[True, *[False] * 4], nulls_last=True).iter_rows(named=True):
         count, dtype = _operations(row) if _MATMUL.fullmatch(row["kind"]) else (0, "")
-        own = members[row["group"]]
+        own = lists[row["place"]]
         speed = count * len(own) / row["duration"] * 1e9 if count and row["duration"] else None
         peak = chip.peak(dtype) if chip else None
         groups.append(

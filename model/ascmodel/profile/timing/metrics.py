@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark
-from ascmodel.profile.columns import filled, indices, integers, running_total
+from ascmodel.profile.columns import filled, integers, running_total
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
@@ -82,16 +82,31 @@ def _if_known(column: str, figure: pl.Expr) -> pl.Expr:
 
 
 def kernel_sum(step: ProfileStep, kernels: Sequence[int]) -> int | None:
+    return _sum(_counted(step, step.table["duration"])[integers(kernels)])
+
+
+def _whole_times(step: ProfileStep) -> Times:
+    start, duration, wait = step.table["start", "duration", "wait"]
+    wall = busy = None
+    if step.gaps is not None:
+        wall = int((start - start.min() + duration).max())  # type: ignore[arg-type]
+        busy = wall - int(step.gaps["idle"].sum())
+    return Times(len(step), wall, busy, *(_sum(_counted(step, times)) for times in (duration, duration + wait)))
+
+
+def _counted(step: ProfileStep, times: pl.Series) -> pl.Series:
     """A collective counts once."""
-    places = integers(kernels)
-    durations = step.table["duration"][places].filter(step.table["duplicate_of"][places].is_null())
-    return None if durations.has_nulls() else int(durations.sum())
+    return times.set(step.table["duplicate_of"].is_not_null(), 0) if step.primaries else times
+
+
+def _sum(times: pl.Series) -> int | None:
+    return None if times.has_nulls() else int(times.sum())
 
 
 def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
     """For each run the fields of `Times`, the bubble, and the extent: the wall time without the kernels of others."""
     table, gaps = step.table, step.gaps
-    starts, ends = table["start"], table["start"] + table["duration"]
+    starts = table["start"]
     overlaps = filled(True, len(step), pl.Boolean) if gaps is None else gaps["overlaps"]
     # Kernels that simply follow each other make one piece, whose sums are differences of running totals.
     pieces, firsts, lasts = runs.pieces(overlaps if gaps is None else ~gaps["follows"])
@@ -102,15 +117,22 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
         sums, *unknown = (pieces.totals(each[lasts + 1] - each[firsts]) for each in map(running_total, columns))
         return sums.set(unknown[0] > 0, None) if unknown else sums
 
-    def counted(values: pl.Series) -> pl.Series:
-        return values.set(table["duplicate_of"].is_not_null(), 0) if step.primaries else values
-
-    rows = pl.DataFrame({"run": pieces.numbers, "start": starts[firsts], "end": ends[lasts], "first": firsts})
+    rows = pl.DataFrame(
+        {
+            "run": pieces.numbers,
+            "start": starts[firsts],
+            "end": starts[lasts] + table["duration"][lasts],
+            "first": firsts,
+        }
+    )
     if not starts.is_sorted():
         rows = rows.sort("run", "start", maintain_order=True)
     start, end = pl.col("start"), pl.col("end")
     # In a run, only kernels that overlap some other can hide each other, or end after a later one.
-    crowd = rows.filter(overlaps[rows["first"]]).with_columns(reached=end.cum_max().shift().over("run"))
+    crowd = rows.filter(overlaps[rows["first"]])
+    crowd = crowd.with_columns(reached=end.cum_max().over("run").shift()).with_columns(
+        pl.when(pl.col("run") == pl.col("run").shift()).then("reached")
+    )
     hidden = (pl.col("reached").clip(upper_bound=end) - start).clip(0)
     crowd = crowd.group_by("run").agg(hidden=hidden.sum(), end=end.max())
     lengths = runs.lengths
@@ -126,8 +148,8 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
         kernel_count=lengths,
         wall=pl.when(durations.is_not_null()).then(wall.fill_null(0)),
         busy=durations - nothing.scatter(crowd["run"], crowd["hidden"]),
-        kernel_sum=total(counted(table["duration"])) if step.primaries or gaps is None else durations,
-        total_cost=total(counted(table["duration"] + table["wait"])),
+        kernel_sum=total(_counted(step, table["duration"])) if step.primaries or gaps is None else durations,
+        total_cost=total(_counted(step, table["duration"] + table["wait"])),
         bubble=total(idle) - idle[earliest["first"]].fill_null(0),
     )
     return times.with_columns(
@@ -138,7 +160,7 @@ def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
 def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
     step, parts, splits = breakdown.step, breakdown.parts, _splits(breakdown)
-    many = [Runs(indices(len(step)), integers([0, len(step)])), *(part.runs for part in parts)]
+    many = [part.runs for part in parts]
     places = Runs.of([range(len(runs)) for runs in many])
     instances = _time_instances(step, Runs.joined(many)).with_columns(part=places.numbers, number=places.kernels)
     # An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond.
@@ -154,8 +176,8 @@ def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
         outliers=pl.struct("number", extent).filter(distance > limit),
     )
     found = {row["part"]: row for row in rows.iter_rows(named=True)}
-    whole = Times._make(found[0][name] for name in Times._fields)
-    return whole, {part: _figures(part, found.get(at, {}), splits.get(part), whole) for at, part in enumerate(parts, 1)}
+    whole = _whole_times(step)
+    return whole, {part: _figures(part, found.get(at, {}), splits.get(part), whole) for at, part in enumerate(parts)}
 
 
 def _splits(breakdown: Breakdown) -> dict[Part, TimeSplit]:
