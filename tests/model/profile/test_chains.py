@@ -89,3 +89,12 @@ def test_every_operator_opens_as_a_graph(chains, name):
     (chain,) = chains(("Cast", BIG, BIG, f"FLOAT16>{inputs.partition(';')[0]}"), own)
     document = chain_document(chain)
     assert not has_errors(finding for at in range(len(document.graphs)) for finding in document.analysis(at).findings())
+
+
+def test_in_stretches_that_look_alike_only_a_brief_kernel_is_passed_over(capture_of):
+    lengths = [(900, 1, 900, 90), (20, 1, 900, 90), (900, 1, 20, 90), (20, 1, 20, 90)]
+    stretch = [EXP, ("Slice", *EXP[1:]), EXP, MATMUL]
+    kernels = zip(stretch * 4, (length for own in lengths for length in own), strict=True)
+    rows = [kernel(kind, 1000 * at, length, *rest) for at, ((kind, *rest), length) in enumerate(kernels)]
+    (chain,) = find_chains(capture_of(rows, header=HEADER).step())
+    assert list(chain.kernels) == [0, 2, 8, 10]

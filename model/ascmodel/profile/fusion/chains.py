@@ -20,6 +20,7 @@ _MOST_PASSED = 48
 _SMALL = 16
 """A tensor of so many times fewer elements is side work, such as the labels of a loss."""
 _BRIEF = 50
+_MOST_TRIED = 8
 
 
 class Chain(NamedTuple):
@@ -54,6 +55,12 @@ class _KernelFacts(NamedTuple):
     """The elements of its largest output."""
 
 
+class _Search(NamedTuple):
+    chains: list[tuple[list[int], int]]
+    compared: dict[tuple[int, int], bool]
+    """Whether one kernel was brief beside another, where that mattered and was not sure."""
+
+
 class _ChainFinder:
     """No chain passes a long kernel that cannot be fused. Such kernels cut the streams into blocks, and blocks that
     look alike are searched once."""
@@ -71,18 +78,32 @@ class _ChainFinder:
         """Whether a kernel is sure not to be brief beside the chain that it interrupts."""
         cuts = (is_opaque[self._looks] & self._lasts).scatter(lanes.bounds[:-1], True).arg_true()
         self._blocks = Runs(lanes.kernels, cuts.append(lanes.bounds[-1:]))
-        self._starts = packed(self._blocks.bounds)
+        self._starts, self._durations = packed(self._blocks.bounds), packed(self.durations)
         self._columns = packed(self._looks), packed(self._lasts)
         self.chains: dict[tuple[int, ...], tuple[int, int]] = {}
         """For the looks of each chain's kernels: its number, and how many kernels its first instance passes over."""
 
     def marks(self) -> pl.Series:
         """For each kernel in a chain, twice the chain's number, and one more if an instance begins with it."""
-        looks, search = self._blocks.looks(self._looks * 2 + self._lasts), cache(self._search)
-        own = pl.Series([looks[block] for block in looks.arg_unique() if search(block)[1]], dtype=pl.UInt64)
-        if len(own):
-            looks = indices(len(looks)).cast(pl.UInt64).zip_with(looks.is_in(own.implode()), looks)
-        return self._blocks.spread(looks, (self._marked(block, search(block)[0]) for block in looks.arg_unique()))
+        looks, search = self._blocks.looks(self._looks, self._lasts), cache(self._search)
+        # Where durations decided, a block is like an earlier one only if its own decide the same.
+        examples = {looks[block]: [block] for block in looks.arg_unique() if search(block).compared}
+        blocks = looks.is_in(pl.Series(list(examples), dtype=pl.UInt64).implode()).arg_true()
+        twins = []
+        for block, look in zip(blocks.to_list(), looks[blocks].to_list(), strict=True):
+            latest = examples[look][-_MOST_TRIED:]
+            twin = next((other for other in latest if self._agrees(block, search(other).compared)), None)
+            examples[look] += [block] * (twin is None)
+            twins.append(block if twin is None else twin)
+        looks.scatter(blocks, integers(twins).cast(pl.UInt64))
+        return self._blocks.spread(looks, (self._marked(block, search(block).chains) for block in looks.arg_unique()))
+
+    def _is_brief(self, block: int, at: int, member: int) -> bool:
+        start = self._starts[block]
+        return self._durations[start + at] * _BRIEF <= self._durations[start + member]
+
+    def _agrees(self, block: int, compared: dict[tuple[int, int], bool]) -> bool:
+        return all(self._is_brief(block, *places) == outcome for places, outcome in compared.items())
 
     def _marked(self, block: int, found: list[tuple[list[int], int]]) -> list[int | None]:
         looks = self._columns[0][self._starts[block] : self._starts[block + 1]]
@@ -93,19 +114,15 @@ class _ChainFinder:
                 marks[at] = 2 * number + (at == members[0])
         return marks
 
-    def _search(self, block: int) -> tuple[list[tuple[list[int], int]], bool]:
-        """The block's chains, and whether they depend on its very durations."""
+    def _search(self, block: int) -> _Search:
         start, end = self._starts[block : block + 2]
         looks, lasts = (column[start:end] for column in self._columns)
-        compared = []
+        compared: dict[tuple[int, int], bool] = {}
 
         def is_brief(at: int, member: int) -> bool:
-            if lasts[at]:
-                return False
-            compared.append(at)
-            return bool(self.durations[start + at] * _BRIEF <= self.durations[start + member])
+            return not lasts[at] and compared.setdefault((at, member), self._is_brief(block, at, member))
 
-        return list(_runs([self.facts[look] for look in looks], is_brief)), bool(compared)
+        return _Search(list(_runs([self.facts[look] for look in looks], is_brief)), compared)
 
 
 def find_chains(step: ProfileStep) -> list[Chain]:

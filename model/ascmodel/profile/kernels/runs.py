@@ -10,9 +10,6 @@ import polars as pl
 
 from ascmodel.profile.columns import following, indices, integers, numbered, packed, previous, running_total
 
-_ODD = 0x5851F42D4C957F2D
-"""Any large odd number mixes well when the product wraps around."""
-
 
 class Runs(Sequence[list[int]]):
     """`kernels` holds the runs one after the other, and `bounds` where each begins and where the last ends."""
@@ -108,11 +105,9 @@ class Runs(Sequence[list[int]]):
         return cls(pl.concat([runs.kernels for runs in many], rechunk=True), running_total(lengths))
 
     def looks(self, *columns: pl.Series) -> pl.Series:
-        """A hash for each run, of its kernels' values in order. They are numbers, and none is null."""
-        mixed = self.offsets.cast(pl.UInt64)
-        for column in columns:
-            mixed = mixed * _ODD + column.cast(pl.UInt64)
-        return self.totals(mixed.hash())
+        """A hash for each run, of its kernels' values in order."""
+        rows = pl.DataFrame({str(number): column for number, column in enumerate([self.offsets, *columns])})
+        return self.totals(rows.hash_rows())
 
     def spread(self, looks: pl.Series, examples: Iterable[Iterable[int | None]]) -> pl.Series:
         """A value for each kernel, from those of the first run of each look. So work is done once for each look."""

@@ -136,7 +136,9 @@ class Breakdown:
 
     def _distinct(self, kernels: Sequence[int]) -> Sequence[int]:
         """Ascending, and only those that the step has."""
-        ordered = kernels if isinstance(kernels, range) else sorted(dict.fromkeys(kernels))
+        return self._existing(kernels if isinstance(kernels, range) else sorted(dict.fromkeys(kernels)))
+
+    def _existing(self, ordered: Sequence[int]) -> Sequence[int]:
         return ordered if ordered and ordered[0] >= 0 and ordered[-1] < self._count else self.step.existing(ordered)
 
     def _leftovers(self, name: str, section: PartKind, entries: list[KernelList]) -> list[Part]:
@@ -158,7 +160,9 @@ class Breakdown:
         return root
 
     def _stage(self, placed: PlacedNode, section: PartKind) -> Part:
-        runs = _split(integers(self._distinct(placed.node.claims())), len(placed.node.repeats))
+        runs = _split(
+            integers(self._existing(sorted(placed.node.claims()))).unique(maintain_order=True), len(placed.node.repeats)
+        )
         name = placed.node.name or str(placed.address[-1])
         labels = [f"{name}.{number}" for number in range(len(runs))]
         root = Part(name, name, section, runs, labels, placed)

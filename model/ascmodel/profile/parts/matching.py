@@ -120,7 +120,7 @@ class Matcher:
         columns = [shapes[numbers[kernels]], keys_of(step.table["stream"][kernels])]
         if step.primaries:
             first = kernels[runs.bounds[runs.numbers]]
-            columns += [kernels - first, (step.table["duplicate_of"][kernels] - first + 1).fill_null(0)]
+            columns += [kernels - first, step.table["duplicate_of"][kernels] - first]
         looks = runs.looks(*columns).scatter(itself, 1)
         examples = ((number, runs[number]) for number in looks.arg_unique())
         return runs.spread(
