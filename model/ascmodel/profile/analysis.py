@@ -11,7 +11,7 @@ from ascmodel.i18n import tr
 from ascmodel.profile.capture import Capture
 from ascmodel.profile.config import outline
 from ascmodel.profile.detect.draft import detect
-from ascmodel.profile.detect.outside import CUT_OFF
+from ascmodel.profile.detect.other_parts import CUT_OFF
 from ascmodel.profile.fusion.chains import Chain, find_chains
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.annotations import misnamed

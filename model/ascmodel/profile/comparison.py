@@ -90,7 +90,7 @@ class StepComparison(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        doubt = tr("The two steps run very different kernels, so their parts may not correspond.")
+        unlike = tr("The two steps run very different kernels, so their parts may not correspond.")
         against = tr("Against step {step} of {name}.", step=self.before_step, name=self.before_name)
         before, after = self.layer_counts
         unequal = tr(
@@ -98,7 +98,7 @@ class StepComparison(NamedTuple):
             before=before,
             after=after,
         )
-        return [self.verdict, against] + [doubt] * (not self.is_alike) + [unequal] * (before != after)
+        return [self.verdict, against] + [unlike] * (not self.is_alike) + [unequal] * (before != after)
 
     @property
     def verdict(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ascmodel.profile.config import UNKNOWN, completed, instance_entries
 from ascmodel.profile.detect.blocks import blocks, roles_of
 from ascmodel.profile.detect.layers import Kernels, find_layers
-from ascmodel.profile.detect.outside import Stretch, outside_parts, stretches
+from ascmodel.profile.detect.other_parts import Stretch, other_parts, stretches
 from ascmodel.profile.kernels.kinds import MIXTURE, family, is_backward
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.setup import Config
@@ -51,7 +51,7 @@ def detect(step: ProfileStep, progress: Progress = unwatched) -> Config:
             "architecture": architecture,
             "trace_instances": [entry for _, entry in sorted(instances, key=lambda pair: pair[0][0])],
             "structures": structures,
-            "stages": outside_parts(step, kinds, between),
+            "stages": other_parts(step, kinds, between),
             "runtime_auxiliary": [],
         }
     )

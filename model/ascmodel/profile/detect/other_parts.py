@@ -63,7 +63,7 @@ def stretches(step: ProfileStep, runs: list[Kernels]) -> list[Stretch]:
     return list(map(Stretch._make, zip([None, *layers], free.arrays(), [*layers, None], looks, strict=True)))
 
 
-def outside_parts(step: ProfileStep, kinds: dict[str, list[Kernels]], between: list[Stretch]) -> Config:
+def other_parts(step: ProfileStep, kinds: dict[str, list[Kernels]], between: list[Stretch]) -> Config:
     """The `stages` of a config. Whatever does the same job is one part, with an instance for each time it does."""
     if not kinds:
         return {"kernels": _node("kernels", [range(len(step))], step)}
