@@ -125,10 +125,10 @@ class ProfileStep:
     def in_time_order(self) -> pl.Series:
         """Every kernel but the duplicates."""
         kernels = indices(len(self)).filter(self.table["duplicate_of"].is_null())
-        if self.table["start"].has_nulls() or self.table["start"].is_sorted():
+        starts = self.table["start"][kernels] if self.primaries else self.table["start"]
+        if starts.has_nulls() or starts.is_sorted():
             return kernels
-        rows = pl.DataFrame({"kernel": kernels, "start": self.table["start"][kernels]})
-        return rows.sort("start", maintain_order=True)["kernel"]
+        return pl.DataFrame({"kernel": kernels, "start": starts}).sort("start", maintain_order=True)["kernel"]
 
     @cached_property
     def _fragments(self) -> dict[int, list[int]]:

@@ -38,11 +38,11 @@ def tidy(cell: str) -> str | None:
 def typed(cells: pl.DataFrame, log: FileFindings, decimal_comma: bool = False) -> pl.DataFrame:
     """Texts become categories, and times integer nanoseconds. Rows flagged `garbled` are wrong and lose their times."""
     columns = {"line": cells["line"]}
-    for cell in cells:
-        name = cell.name
+    for name in filter(cells.columns.__contains__, (*TEXTS, *TENSORS, *TIMES, *NUMBERS)):
+        cell = cells[name]
         if name in TEXTS or name in TENSORS:
             columns[name] = cell.cast(pl.Categorical)
-        elif name in TIMES or name in NUMBERS:
+        else:
             if cell.dtype == pl.String:
                 cell = cell.str.strip_chars()
                 if decimal_comma and (name in NUMBERS or not cell.str.contains(".", literal=True).any()):
