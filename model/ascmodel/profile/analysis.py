@@ -21,7 +21,8 @@ from ascmodel.profile.setup import Config
 from ascmodel.profile.time_split import TimeSplit
 from ascmodel.profile.timing.bounds import Chip, KernelGroup, chip_of, kernel_groups
 from ascmodel.profile.timing.layers import SingleLayer, single_layers
-from ascmodel.profile.timing.metrics import Figures, KindTotal, Times, kernel_sum, measure, total_by_kind
+from ascmodel.profile.timing.metrics import Figures, KindTotal, measure, total_by_kind
+from ascmodel.profile.timing.times import Times, kernel_sum
 from ascmodel.progress import Progress, portion, unwatched
 
 # These do not depend on the config, so an edit keeps them.

@@ -138,8 +138,11 @@ def _summarise(rows: pl.DataFrame) -> list[StepSummary]:
     duration = (
         rows["duration"].set(rows["primary"].is_not_null(), None) if rows["primary"].count() else rows["duration"]
     )
-    table = pl.DataFrame([rows["step"], duration, rows["op"].hash() // 2**24]).group_by("step")
-    steps = [StepSummary(*row) for row in table.agg(pl.len(), pl.sum("duration", "op")).rows() if row[0] is not None]
+    ids, names = rows["step"], rows["op"].hash() // 2**24
+    if not ids.has_nulls() and (ids == ids[0]).all():
+        return [StepSummary(ids[0], rows.height, int(duration.sum()), int(names.sum()))]
+    table = pl.DataFrame([ids, duration, names]).group_by("step").agg(pl.len(), pl.sum("duration", "op"))
+    steps = [StepSummary(*row) for row in table.rows() if row[0] is not None]
     return sorted(steps, key=lambda step: natural(step.id))
 
 

@@ -14,7 +14,7 @@ from ascmodel.profile.parts.annotations import misnamed
 from ascmodel.profile.parts.matching import pair_positions
 from ascmodel.profile.setup import Config
 from ascmodel.profile.time_split import TimeSplit
-from ascmodel.profile.timing.metrics import kernel_sum
+from ascmodel.profile.timing.times import kernel_sum
 from ascmodel.profile.units import duration
 from ascmodel.progress import Progress, portion, unwatched
 

@@ -9,7 +9,7 @@ from ascmodel.profile.analysis import analyse
 from ascmodel.profile.capture import read_capture
 from ascmodel.profile.kernels.kinds import named_kind, normalised
 from ascmodel.profile.readers import table
-from ascmodel.profile.timing.metrics import Times
+from ascmodel.profile.timing.times import Times
 from tests.model.profile.synthetic import HEADER
 
 

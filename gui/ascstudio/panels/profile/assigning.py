@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 from ascmodel.i18n import tr
 from ascmodel.profile.parts import edits
 from ascmodel.profile.parts.breakdown import Part
-from ascmodel.profile.timing.metrics import kernel_sum
+from ascmodel.profile.timing.times import kernel_sum
 from ascmodel.profile.units import duration
 from ascstudio.panels.profile.forms import ask_exclusion, ask_new_layer, ask_new_part
 from ascstudio.panels.profile.state import ProfileState

@@ -9,7 +9,8 @@ from ascmodel.profile.fusion.chains import Chain
 from ascmodel.profile.parts.breakdown import Part
 from ascmodel.profile.reports.report import Record, advice_records, split_record
 from ascmodel.profile.timing.bounds import KernelGroup
-from ascmodel.profile.timing.metrics import Figures, Times
+from ascmodel.profile.timing.metrics import Figures
+from ascmodel.profile.timing.times import Times
 from ascmodel.profile.units import microseconds
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark
-from ascmodel.profile.columns import filled, integers, running_total
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
 from ascmodel.profile.time_split import TimeSplit, summed
+from ascmodel.profile.timing.times import Times, instance_times, whole_times
 
 DIAGNOSES = {
     "NO_OPS": mark("It has no kernels."),
@@ -27,19 +27,6 @@ DIAGNOSES = {
 }
 _US, _MS = 1000, 1_000_000
 _EXPOSED_SHARE = 0.3
-
-
-class Times(NamedTuple):
-    kernel_count: int
-    wall: int | None
-    busy: int | None
-    kernel_sum: int | None
-    total_cost: int | None
-
-    @property
-    def extent(self) -> int | None:
-        """The wall time or, without start times, the kernel sum."""
-        return self.kernel_sum if self.wall is None else self.wall
 
 
 class Spread(NamedTuple):
@@ -81,88 +68,12 @@ def _if_known(column: str, figure: pl.Expr) -> pl.Expr:
     return pl.when(pl.col(column).null_count() == 0).then(figure)
 
 
-def kernel_sum(step: ProfileStep, kernels: Sequence[int]) -> int | None:
-    return _sum(_counted(step, step.table["duration"])[integers(kernels)])
-
-
-def _whole_times(step: ProfileStep) -> Times:
-    start, duration, wait = step.table["start", "duration", "wait"]
-    wall = busy = None
-    if step.gaps is not None:
-        wall = int((start - start.min() + duration).max())  # type: ignore[arg-type]
-        busy = wall - int(step.gaps["idle"].sum())
-    return Times(len(step), wall, busy, *(_sum(_counted(step, times)) for times in (duration, duration + wait)))
-
-
-def _counted(step: ProfileStep, times: pl.Series) -> pl.Series:
-    """A collective counts once."""
-    return times.set(step.table["duplicate_of"].is_not_null(), 0) if step.primaries else times
-
-
-def _sum(times: pl.Series) -> int | None:
-    return None if times.has_nulls() else int(times.sum())
-
-
-def _time_instances(step: ProfileStep, runs: Runs) -> pl.DataFrame:
-    """For each run the fields of `Times`, the bubble, and the extent: the wall time without the kernels of others."""
-    table, gaps = step.table, step.gaps
-    starts = table["start"]
-    overlaps = filled(True, len(step), pl.Boolean) if gaps is None else gaps["overlaps"]
-    # Kernels that simply follow each other make one piece, whose sums are differences of running totals.
-    pieces, firsts, lasts = runs.pieces(overlaps if gaps is None else ~gaps["follows"])
-
-    def total(values: pl.Series) -> pl.Series:
-        """Null where one is not known."""
-        columns = (values.fill_null(0), values.is_null()) if values.has_nulls() else (values,)
-        sums, *unknown = (pieces.totals(each[lasts + 1] - each[firsts]) for each in map(running_total, columns))
-        return sums.set(unknown[0] > 0, None) if unknown else sums
-
-    rows = pl.DataFrame(
-        {
-            "run": pieces.numbers,
-            "start": starts[firsts],
-            "end": starts[lasts] + table["duration"][lasts],
-            "first": firsts,
-        }
-    )
-    if not starts.is_sorted():
-        rows = rows.sort("run", "start", maintain_order=True)
-    start, end = pl.col("start"), pl.col("end")
-    # In a run, only kernels that overlap some other can hide each other, or end after a later one.
-    crowd = rows.filter(overlaps[rows["first"]])
-    crowd = crowd.with_columns(reached=end.cum_max().over("run").shift()).with_columns(
-        pl.when(pl.col("run") == pl.col("run").shift()).then("reached")
-    )
-    hidden = (pl.col("reached").clip(upper_bound=end) - start).clip(0)
-    crowd = crowd.group_by("run").agg(hidden=hidden.sum(), end=end.max())
-    lengths = runs.lengths
-    is_empty, nothing = lengths == 0, filled(0, len(runs), pl.Int64)
-    earliest, latest = (rows[at.set(is_empty, None)] for at in (pieces.bounds[:-1], pieces.bounds[1:] - 1))
-    idle = filled(None, len(step), pl.Int64) if gaps is None else gaps["idle"]
-    durations = total(table["duration"].set(starts.is_null(), None) if starts.has_nulls() else table["duration"])
-    wall = (
-        pl.max_horizontal(latest["end"], filled(None, len(runs), pl.Int64).scatter(crowd["run"], crowd["end"]))
-        - earliest["start"]
-    )
-    times = pl.select(
-        kernel_count=lengths,
-        wall=pl.when(durations.is_not_null()).then(wall.fill_null(0)),
-        busy=durations - nothing.scatter(crowd["run"], crowd["hidden"]),
-        kernel_sum=total(_counted(step, table["duration"])) if step.primaries or gaps is None else durations,
-        total_cost=total(_counted(step, table["duration"] + table["wait"])),
-        bubble=total(idle) - idle[earliest["first"]].fill_null(0),
-    )
-    return times.with_columns(
-        extent=pl.when(~is_empty).then(pl.coalesce(pl.col("busy") + pl.col("bubble"), "kernel_sum"))
-    )
-
-
 def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
     """The times of the whole step, and the figures of each part."""
     step, parts, splits = breakdown.step, breakdown.parts, _splits(breakdown)
     many = [part.runs for part in parts]
     places = Runs.of([range(len(runs)) for runs in many])
-    instances = _time_instances(step, Runs.joined(many)).with_columns(part=places.numbers, number=places.kernels)
+    instances = instance_times(step, Runs.joined(many)).with_columns(part=places.numbers, number=places.kernels)
     # An outlier lies beyond 3.5 robust standard deviations, a fifth of the median and a microsecond.
     extent = pl.col("extent")
     distance = (extent - extent.median()).abs()
@@ -176,7 +87,7 @@ def measure(breakdown: Breakdown) -> tuple[Times, dict[Part, Figures]]:
         outliers=pl.struct("number", extent).filter(distance > limit),
     )
     found = {row["part"]: row for row in rows.iter_rows(named=True)}
-    whole = _whole_times(step)
+    whole = whole_times(step)
     return whole, {part: _figures(part, found.get(at, {}), splits.get(part), whole) for at, part in enumerate(parts)}
 
 
