@@ -10,6 +10,7 @@ from ascmodel.formats.cpp_reader.standard import INTEGERS, between, element, wra
 from ascmodel.formats.cpp_reader.toolchain import functions
 from ascmodel.formats.cpp_reader.values import (
     AUTO,
+    LINKED,
     PAIR,
     Braces,
     Char,
@@ -203,6 +204,8 @@ class Constructor:
                 start, stop, new = at, rest[0].position if rest else at + 1, []
             case _:
                 return NOT_FOLLOWED
+        if stop < count and LINKED in kind.arguments[1:]:
+            return NOT_FOLLOWED
         check_count(count + len(new))
         self.reading.budget.spend(len(new) + (count - stop) // 64)
         if not self.reading.may_change(slot, new):

@@ -9,7 +9,7 @@ from ascmodel.evaluator.values import LimitError
 from ascmodel.formats.cpp_reader import syntax as literals
 from ascmodel.formats.cpp_reader.construction import Constructor
 from ascmodel.formats.cpp_reader.names import LibraryFunction, declarator_of, look_up, name_of, primitive
-from ascmodel.formats.cpp_reader.numbers import gives_real, is_plain_arithmetic, literal_number
+from ascmodel.formats.cpp_reader.numbers import gives_real, has_only_ints, is_plain_arithmetic, literal_number
 from ascmodel.formats.cpp_reader.reading import AnyElement, blurred, parts_in
 from ascmodel.formats.cpp_reader.standard import BYTES, element, is_true, negated, operate, printed
 from ascmodel.formats.cpp_reader.syntax import Syntax
@@ -17,6 +17,7 @@ from ascmodel.formats.cpp_reader.toolchain.ops import CppInput, CppOutput, Dtype
 from ascmodel.formats.cpp_reader.unknown_calls import call_unknown
 from ascmodel.formats.cpp_reader.values import (
     AUTO,
+    LINKED,
     POINTER,
     Braces,
     Char,
@@ -100,6 +101,8 @@ class CppExpressions(Constructor):
             return CppType(f"?{path}")
         if found.name == "tuple" and any(each.text.endswith("&") for each in path.template):
             raise TypeError
+        if found.name == "vector" and path.name in ("list", "deque"):
+            return found._replace(arguments=(*self.template(path.template, scope), LINKED))
         return found._replace(arguments=self.template(path.template, scope)) if path.template else found
 
     def template(self, arguments: list[Syntax], scope: CppScope) -> tuple[Any, ...]:
@@ -249,6 +252,8 @@ class CppExpressions(Constructor):
                 if type(left) is Unsigned32 and type(right) is int and link["right"].text.isdecimal() and right < 2**31:
                     right = Unsigned32(right)  # here it is known to have 32 bits
                 place = self._operate(sign, left, right)
+                if type(place) is int and not -(2**31) <= place < 2**31 and has_only_ints(link):
+                    raise TypeError  # it overflows
         return place
 
     def _logical(self, left: Any, right: Syntax, scope: CppScope, *, decides: bool) -> Any:

@@ -71,6 +71,8 @@ class CppFunctions(CppCalls):
         if kind.is_const and isinstance(number := load(place), int | float):
             converted = self.convert(number, kind)
             is_shared = is_shared and type(converted) is type(number) and converted == number
+        if kind.name == "auto" and isinstance(place, CppSlot) and _is_bit(place):
+            is_shared = True
         decays = kind.name == "auto" and not is_shared and _BUILT_IN in as_slot(place).type.arguments[2:]
         if (
             (declarator.is_pointer or declarator.lengths or decays)
@@ -206,6 +208,16 @@ class CppFunctions(CppCalls):
         declarators = (declarator_of(each.get("declarator")) for each in function.parameters)
         pairs = zip(function.parameters, declarators, places, strict=False)
         return sum(_fit(self.declared_type(each, own, function.scope), load(place)) for each, own, place in pairs)
+
+
+def _is_bit(slot: CppSlot) -> bool:
+    """`auto` makes a reference of it."""
+    return (
+        slot.type.name == "bool"
+        and type(slot.holder) is Vector
+        and slot.holder.type.name == "vector"
+        and not slot.holder.type.is_const
+    )
 
 
 def _fit(kind: CppType, value: Any) -> int:

@@ -33,3 +33,9 @@ def is_plain_arithmetic(syntax: Syntax) -> bool:
 
 def gives_real(syntax: Syntax) -> bool:
     return syntax.kind == "call_expression" and bool(_GIVES_REAL.fullmatch(syntax["function"].text))
+
+
+def has_only_ints(syntax: Syntax) -> bool:
+    """As `1 << 31` has, and not `1L << 31`."""
+    is_literal = re.fullmatch(r"[\d\s()*+<-]+", syntax.text)
+    return bool(is_literal) and all(int(digits) < 2**31 for digits in re.findall(r"\d+", syntax.text))

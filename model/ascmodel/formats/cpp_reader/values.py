@@ -65,6 +65,8 @@ class CppType(NamedTuple):
 
 AUTO, INT, SIZE, POINTER = CppType("auto"), CppType("int64_t"), CppType("Expression"), CppType("shared_ptr")
 INTS, SIZES, PAIR = CppType("vector", (INT,)), CppType("vector", (SIZE,)), CppType("tuple")
+LINKED = object()
+"""The last argument of the type of a list or a deque, whose items stay in place when others come and go."""
 
 
 class CppSlot:

@@ -26,8 +26,8 @@ class OpenCall:
 
 class AssignmentReader(ABC):
     def __init__(self) -> None:
-        self.variables = ShellVariables()
-        self._words = WordReader(self.variables.value, self._run)
+        self.variables = ShellVariables(lambda work: self._words.spend(work))
+        self._words: WordReader = WordReader(self.variables.value, self._run)
         self._calls: list[OpenCall] = []
 
     @abstractmethod

@@ -40,7 +40,9 @@ Changes = dict[str, ShellVariable]
 
 
 class ShellVariables:
-    def __init__(self) -> None:
+    def __init__(self, spend: Callable[[int], None]) -> None:
+        """`spend` limits the work."""
+        self._spend = spend
         self._known = ChainMap({"IFS": ShellVariable(_BLANKS)})
         self.exports_all = False
 
@@ -48,6 +50,7 @@ class ShellVariables:
         return self._known.get(name) or ShellVariable()
 
     def __setitem__(self, name: str, variable: ShellVariable) -> None:
+        self._spend(1)
         self._known[name] = variable
 
     def value(self, name: str) -> Chars | None:

@@ -47,7 +47,7 @@ class ShellSource(NamedTuple):
     @classmethod
     def of_script(cls, script: str) -> "ShellSource":
         """What a shell would not be given, such as a pasted prompt, is blanked, so that all offsets hold."""
-        text = re.sub(r"\r(?!\n)", "\n", re.sub(r"\A\ufeff|\\(?=\s*+\Z)", " ", script))
+        text = re.sub(r"\r(?!\n)", "\n", re.sub(r"\A\ufeff|(?<!\\)\\(?=\s*+\Z)", " ", script))
         text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), text)
         lead, start = ("atc ", flags.end()) if (flags := _BARE_FLAGS.match(text)) else ("", 0)
         if lead:

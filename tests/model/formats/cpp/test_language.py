@@ -34,6 +34,8 @@ def name_after(code):
             "7",
         ),
         ("n = Kind<int>() + Kind<float>();", "intany"),
+        ("vector<bool> v{false}; auto b = v[0]; b = true; n = to_string(v[0]);", "1"),
+        ("list<int> l{1}; l.push_back(2); for (int x : l) n += to_string(x);", "12"),
         ("vector<int> v{2, 1}; int*p=v.data(); p[0]=7; n=to_string(v[0]);", "7"),
         ("n=to_string(~0u) + to_string(~5);", "4294967295-6"),
         ("stringstream s; uint8_t u=65; s<<u; n=s.str();", "A"),
@@ -80,6 +82,8 @@ def test_followed(code, expected):
         'struct A { virtual string F() { return "a"; } };'
         'struct B : A { string F() override { return "b"; } }; B b; A a = b; n = a.F();',
         'struct P { bool operator==(const P &) const { return true; } }; P a, b; n = a == b ? "y" : "n";',
+        "int64_t size = 1024 * 1024 * 1024 * 4; n = to_string(size);",
+        "list<int> l{1, 2}; auto it = l.begin(); l.insert(it, 7); n = to_string(*it);",
         "uint32_t a=1; int b=-2; n=to_string(a+b);",
         'stringstream s("ab"); s<<"c"; n=s.str();',
         "uint32_t a=1; int64_t b=2; n=to_string(a-b);",
