@@ -61,7 +61,7 @@ def single_input(plan: SchedulerPlan) -> Iterator[Obstacle]:
             continue
         if flow.given(key, port).is_single:
             cause = tr(
-                "The kernel of {op} takes its length from {port}, which is a single element.",
+                "The kernel of {op} takes its length from input {port}, which is a single element.",
                 op=op.node.op,
                 port=CATALOGUE[op.node.op].input(port).name,
             )
@@ -78,7 +78,7 @@ def clipped_single(plan: SchedulerPlan) -> Iterator[Obstacle]:
         else:
             is_short = flow.view_of(value).is_single and not all(flow.view_of(bound).is_single for bound in bounds)
         if is_short:
-            cause = tr("The kernel of ClipByValue takes its length from x1, which holds a single value.")
+            cause = tr("The kernel of ClipByValue takes its length from the first input, which holds a single value.")
             effect = Effect.BROKEN if flow[value.node].kind is SCALAR else Effect.WRONG
             yield Obstacle("compile-clip-single", op.origin, effect, cause, tr("Use Minimum and Maximum."))
 
