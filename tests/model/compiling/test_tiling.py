@@ -65,6 +65,12 @@ def sum_with_gaps():
     return start(8, 4096).sum("s", "lx", [1]).store("st", "s", [8, 1], [2, 0]).output("y", "st").build()
 
 
+def squared_with_gaps():
+    """Too many ops follow the sum, so its result goes through a Workspace."""
+    builder = start().sum("s", "lx", [1]).mul("square", "s", "s").abs("a", "square").neg("n", "a")
+    return builder.store("st", "n", [8, 1], [2, 0]).output("y", "st").build()
+
+
 def two_directions(length):
     return finish(centred(start("m", "n", length), "lx", 1).max("top", "less", [2]), "top")
 
@@ -105,6 +111,7 @@ FAILING = {
     "a second concat in UB": ("compile-row-length", BOTH, lambda: joined_twice(64)),
 }
 SOUND = {
+    "a squared sum that is stored with gaps": squared_with_gaps,
     "a max after a sum": lambda: two_of_columns("Sum", "Max"),
     "a second reduction of columns": lambda: summed_twice([0], 8, 48),
     "a short softmax with TrueDiv": lambda: softmax([1], 8, 256, divide="TrueDiv"),

@@ -18,7 +18,7 @@ _LONGEST_UNCUT = 256
 def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for group in (group for group in plan.groups if group.flow.reductions):
         flow = group.flow
-        is_single = not group.has_whole_rows and all(op.view.is_single for op in flow.computing)
+        is_single = group in plan.cut_groups and all(op.view.is_single for op in flow.computing)
         unit = (each for each in plan.candidates(group) if all(group.extent(axis) is ONE for axis in each.kept))
         if is_single or not group.tiled_axes or any(Loop.NONE in each.loops.values() for each in unit):
             cause = tr("Once axes of size 1 are dropped, no loop is left to spread over the cores.")

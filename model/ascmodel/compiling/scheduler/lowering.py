@@ -132,6 +132,7 @@ def cut_after(flow: Flow, reduction: int) -> Flow:
 def _has_short_tail(flow: Flow, reduction: int) -> bool:
     tail = reachable(flow.readers[reduction], lambda key: [] if flow[key].kind is STORE else flow.readers[key])
     inside = {reduction, *tail}
-    return len(tail) <= _SHORT_TAIL and all(
+    repeated = len(flow.readers[reduction]) - len(set(flow.readers[reduction]))  # x * x counts twice
+    return len(tail) + repeated <= _SHORT_TAIL and all(
         flow[key].kind in (ELEMENTWISE, STORE) and inside.issuperset(flow.producers(key)) for key in tail
     )

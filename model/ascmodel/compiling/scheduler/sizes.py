@@ -24,9 +24,15 @@ _WITHOUT_TEMPORARY = {
     "v1": frozenset(_PLAIN_ON_V1.split()),
     "v2": IN_REGISTERS - COMPARISONS | {"Load", "Store", "Broadcast", "Rsqrt", "Reciprocal"},
 }
-_TEMPORARY_SHARES = {
-    "v1": {"Erf": 3, "Remainder": 3, "Rsqrt": 1, "Gelu": 1, "FloorDiv": 1}
-    | dict.fromkeys(("Where", "Select", "MaskedFill"), 2.25),
+_TEMPORARY_SHARES: dict[str, Mapping[str, float]] = {
+    "v1": {
+        "Erf": 3,
+        "Remainder": 3,
+        "Rsqrt": 1,
+        "Gelu": 1,
+        "FloorDiv": 1,
+        **dict.fromkeys(("Where", "Select", "MaskedFill"), 2.25),
+    },
     "v2": {"Pow": 3, "Exp2": 2},
 }
 """How many times the size of its result an op needs, in float32."""
