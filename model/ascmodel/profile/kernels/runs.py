@@ -15,7 +15,7 @@ class Runs(Sequence[list[int]]):
     """`kernels` holds the runs one after the other, and `bounds` where each begins and where the last ends."""
 
     def __init__(self, kernels: pl.Series, bounds: pl.Series) -> None:
-        self.kernels, self.bounds = kernels, bounds
+        self.kernels, self.bounds = kernels, bounds.rechunk()
 
     @classmethod
     def of(cls, runs: Sequence[Sequence[int]]) -> Self:
