@@ -67,7 +67,7 @@ class ProfileState(QObject):
         return cache
 
     def select(self, kernels: Iterable[int], source: object = None, zoom: bool = False) -> None:
-        self.selection = sorted(set(self.review.analysis.step.existing(kernels))) if self.review else []
+        self.selection = list(self.review.analysis.step.distinct(kernels)) if self.review else []
         self.selected.emit(source, zoom)
 
     def set(self, label: str, **fields: Any) -> None:

@@ -38,13 +38,19 @@ class ProfileStep:
     def __init__(self, id: str, rows: pl.DataFrame) -> None:
         self.id = id
         self.table = with_kinds(rows).rechunk()
+        self._count = self.table.height
 
     def __len__(self) -> int:
-        return self.table.height
+        return self._count
 
     def existing(self, kernels: Iterable[int]) -> list[int]:
-        count = len(self)
+        count = self._count
         return [kernel for kernel in kernels if 0 <= kernel < count]
+
+    def distinct(self, kernels: Iterable[int]) -> Sequence[int]:
+        """Ascending, and only those that exist. A range stays one."""
+        ordered = kernels if isinstance(kernels, range) else sorted(dict.fromkeys(kernels))
+        return ordered if ordered and ordered[0] >= 0 and ordered[-1] < self._count else self.existing(ordered)
 
     @cached_property
     def gaps(self) -> pl.DataFrame | None:

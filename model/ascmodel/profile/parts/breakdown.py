@@ -70,7 +70,6 @@ class Breakdown:
 
     def __init__(self, step: ProfileStep, source: Config) -> None:
         self.step = step
-        self._count = len(step)
         self.source = self.config = source
         self.expansion_findings: list[Finding] = []
         if generation(source) == 1:
@@ -134,20 +133,13 @@ class Breakdown:
             tr("(no owner)"), PartKind.UNOWNED, [KernelList(is_unowned.arg_true().to_list())]
         )
 
-    def _distinct(self, kernels: Sequence[int]) -> Sequence[int]:
-        """Ascending, and only those that the step has."""
-        return self._existing(kernels if isinstance(kernels, range) else sorted(dict.fromkeys(kernels)))
-
-    def _existing(self, ordered: Sequence[int]) -> Sequence[int]:
-        return ordered if ordered and ordered[0] >= 0 and ordered[-1] < self._count else self.step.existing(ordered)
-
     def _leftovers(self, name: str, section: PartKind, entries: list[KernelList]) -> list[Part]:
         """Each stretch is a run of its own, so that the time between stretches is not laid at their door."""
-        runs = consecutive(self._distinct([kernel for entry in entries for kernel in entry.op_indices]))
+        runs = consecutive(self.step.distinct([kernel for entry in entries for kernel in entry.op_indices]))
         return [Part(name, name, section, Runs.of(runs), [f"#{run[0]}" for run in runs])] if runs else []
 
     def _layer(self, key: str, placed: PlacedNode | None, instances: list[Instance]) -> Part:
-        runs = Runs.of([self._distinct(instance.kernels) for instance in instances])
+        runs = Runs.of([self.step.distinct(instance.kernels) for instance in instances])
         models = runs.kernels
         if instances:
             chosen = representative(instances)
@@ -156,13 +148,11 @@ class Breakdown:
         self.matches[key] = runs, models
         name = (placed and placed.node.name) or key or tr("(layers)")
         root = Part(name, name, PartKind.LAYER, runs, [str(instance.instance_id) for instance in instances], placed)
-        self._add_children(root, models.fill_null(self._count) if models.has_nulls() else models)
+        self._add_children(root, models.fill_null(len(self.step)) if models.has_nulls() else models)
         return root
 
     def _stage(self, placed: PlacedNode, section: PartKind) -> Part:
-        runs = _split(
-            integers(self._existing(sorted(placed.node.claims()))).unique(maintain_order=True), len(placed.node.repeats)
-        )
+        runs = _split(integers(self.step.distinct(placed.node.claims())), len(placed.node.repeats))
         name = placed.node.name or str(placed.address[-1])
         labels = [f"{name}.{number}" for number in range(len(runs))]
         root = Part(name, name, section, runs, labels, placed)
@@ -172,7 +162,7 @@ class Breakdown:
     def _add_children(self, parent: Part, models: pl.Series) -> None:
         """`models` has the kernel that the config names in place of each of the parent, or one past the last."""
         for placed in parent.placed.children() if parent.placed else ():
-            is_own = flags(self._count + 1, integers(self.step.existing(placed.node.claims())))[models]
+            is_own = flags(len(self.step) + 1, integers(self.step.existing(placed.node.claims())))[models]
             name, runs = placed.node.name or "?", parent.runs.keeping(is_own)
             path = f"{parent.path}/{name}"
             parent.children.append(
