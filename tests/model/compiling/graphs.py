@@ -141,6 +141,11 @@ def transposed_and_back():
     return finish(builder.mul("both", "back", "lw").sum("total", "both", [0, 1]), "total")
 
 
+def transposed_among_loads():
+    builder = other(other(start(130, 16, 12, 48), axes=[1, 3, 2, 0]), "v").transpose("t", "lw", [3, 0, 2, 1])
+    return finish(builder.sub("less", "t", "lx").add("a", "less", "lv"), "a")
+
+
 def chained_concats(width):
     builder = other(other(start(2, width)).concat("cat", ["lx", "lw"], 1), "v", shape=[2, 2 * width])
     return finish(builder.concat("more", ["cat", "lv"], 1), "more")
@@ -286,6 +291,7 @@ FAILING = {
     ),
     "concat of lookups": ("compile-gather-mix", V1, FUSED, joined_lookups),
     "two concats of short rows": ("compile-several-concats", BOTH, "Flatten the Concats", lambda: chained_concats(3)),
+    "order 3021 among loads that share queues": ("compile-transpose-order", V1, FOLD, transposed_among_loads),
     "transposed concat": (
         "compile-concat-transpose",
         BOTH,

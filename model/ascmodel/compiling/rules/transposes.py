@@ -1,6 +1,7 @@
 """Rules about a Transpose that the compiler tries to do on chip."""
 
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import product
 from math import ceil, prod
 
@@ -121,7 +122,7 @@ def _orders_in_ub(flow: Flow, key: int, ub_bytes: int) -> Iterator[list[int]]:
 
 
 def _least_bytes(flow: Flow, transpose: int, cut: list[int], whole: list[int]) -> int:
-    """With tiles of 1. What is loaded or stored has two buffers, and of the values between them one is counted."""
+    """With tiles of 1. Loads take turns at two queues of two buffers, as do Stores. Other values share one buffer."""
     row_bytes = BLOCK_BYTES * (2 if flow[transpose].view.dtype == FLOAT32 else 1)
 
     def size(view: View) -> int:
@@ -132,10 +133,13 @@ def _least_bytes(flow: Flow, transpose: int, cut: list[int], whole: list[int]) -
         ]
         return prod(inside[:-1]) * ceil(inside[-1] * dtype_bits(view.dtype) / 8 / row_bytes) * row_bytes
 
-    queued = {*flow.of(LOAD), *(flow.producers(key)[0] for key in flow.of(STORE))}
-    between = (op for key, op in flow.ops.items() if key not in queued and op.kind > STORE)
-    largest = max((size(op.view) for op in between), default=0)
-    return 2 * sum(size(flow[key].view) for key in queued) + largest + LEAST_TEMPORARY
+    loaded, stored = set(flow.of(LOAD)), {flow.producers(key)[0] for key in flow.of(STORE)}
+    between = {key for key, op in flow.ops.items() if op.kind > STORE} - stored
+
+    def largest(keys: set[int], count: int) -> int:
+        return sum(nlargest(count, (size(flow[key].view) for key in keys)))
+
+    return 2 * (largest(loaded, 2) + largest(stored, 2)) + largest(between, 1) + LEAST_TEMPORARY
 
 
 def _use_strides() -> str:
