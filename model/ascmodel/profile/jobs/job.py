@@ -124,7 +124,7 @@ def read_job(path: str | Path | CaptureSource, progress: Progress = unwatched, l
         from concurrent.futures import ThreadPoolExecutor
 
         totals = []
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE))
+        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _MOST_AT_ONCE))
         try:
             for each in pool.map(rank_totals, folders):
                 totals.append(each)
