@@ -23,7 +23,7 @@ from ascmodel.progress import Progress, portion, unwatched
 
 _SLOWER = 1.1
 _MOST_AT_ONCE = 6
-"""Each holds a rank's rows, and polars spreads each over every core."""
+"""Each holds a rank's rows, and polars spreads each over every core. One more than the cores fills their pauses."""
 
 
 class RankTimes(NamedTuple):
