@@ -108,8 +108,8 @@
       <translation>Transpose 移动了它所拼接的轴，而编译器仍沿用各部分原来的偏移。</translation>
     </message>
     <message>
-      <source>A Workspace does not cut a graph, so another Load lands in the reduction's last phase.</source>
-      <translation>Workspace 不会切分图，因此另一个 Load 落入了归约的最后一个阶段。</translation>
+      <source>A Workspace does not cut a graph, so another input lands in the reduction's last phase.</source>
+      <translation>Workspace 不会切分图，因此另一个输入落入了归约的最后一个阶段。</translation>
     </message>
     <message>
       <source>A Workspace does not cut a graph, so the reduction is read back before it is complete.</source>
@@ -252,6 +252,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>A list or a text may hold at most {limit} items.</source>
       <translation>列表或字符串最多包含 {limit} 项。</translation>
+    </message>
+    <message>
+      <source>A loss needs floats. Cast the operands first.</source>
+      <translation>损失函数需要浮点数。请先转换操作数的类型。</translation>
     </message>
     <message>
       <source>A mask as an index gives a size that depends on the values. Use where.</source>
@@ -950,8 +954,16 @@ Choose New, or import a rule file.</source>
       <translation>之前：{value}</translation>
     </message>
     <message>
+      <source>Beside a Gather the compiler follows only two loops, and these do not merge into two.</source>
+      <translation>有 Gather 时，编译器只按两个循环轴计算地址，而这些循环轴无法合并为两个。</translation>
+    </message>
+    <message>
       <source>Beside a Gather the compiler needs two loops that are not reduced, joined or transposed.</source>
       <translation>有 Gather 时，编译器需要两个未被归约、拼接或转置的循环轴。</translation>
+    </message>
+    <message>
+      <source>Beside a reduction over all axes, a buffer inside the kernel must lie on the graph's loops.</source>
+      <translation>对所有轴归约时，Kernel 内部的缓冲区必须位于图的循环轴上。</translation>
     </message>
     <message>
       <source>Beside a reduction over all axes, the compiler forgets the order that a Transpose gives.</source>
@@ -984,6 +996,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Broadcast it first.</source>
       <translation>请先对它做 Broadcast。</translation>
+    </message>
+    <message>
+      <source>Broadcast the parts first, or give the Concat a graph of its own.</source>
+      <translation>请先广播各部分，或将 Concat 单独放入一张图。</translation>
     </message>
     <message>
       <source>Buffers</source>
@@ -1136,6 +1152,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Change by part</source>
       <translation>各模块的变化</translation>
+    </message>
+    <message>
+      <source>Change the Data and all its Loads</source>
+      <translation>更改 Data 及其所有 Load</translation>
     </message>
     <message>
       <source>Change the front end</source>
@@ -1622,6 +1642,10 @@ Choose New, or import a rule file.</source>
       <translation>请删除它、给它最后一个索引，或将它连到某个子图中未使用的 Data。</translation>
     </message>
     <message>
+      <source>Delete it, or move it into a graph whose results are Outputs of the kernel.</source>
+      <translation>请删除它，或将它移到结果都是 Kernel 的 Output 的图中。</translation>
+    </message>
+    <message>
       <source>Delete it.</source>
       <translation>请删除它。</translation>
     </message>
@@ -1644,6 +1668,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Delete the axis of size 1, or put one first.</source>
       <translation>请删除大小为 1 的轴，或把这样的轴放在最前。</translation>
+    </message>
+    <message>
+      <source>Delete the reductions of one element</source>
+      <translation>删除只有一个元素的归约</translation>
     </message>
     <message>
       <source>Detect layers</source>
@@ -2134,6 +2162,10 @@ Choose New, or import a rule file.</source>
       <translation>请在 einsum 中为每个维度写一个字母，并在 -&gt; 之后写出结果。</translation>
     </message>
     <message>
+      <source>Give it one axis for each loop.</source>
+      <translation>请让它的轴与循环轴一一对应。</translation>
+    </message>
+    <message>
       <source>Give the Concat a graph of its own.</source>
       <translation>请将 Concat 单独放入一张图。</translation>
     </message>
@@ -2150,8 +2182,16 @@ Choose New, or import a rule file.</source>
       <translation>将剩余部分归入最后一段</translation>
     </message>
     <message>
+      <source>Give the reduction a graph of its own.</source>
+      <translation>请将该归约单独放入一张图。</translation>
+    </message>
+    <message>
       <source>Give them one dtype</source>
       <translation>统一数据类型</translation>
+    </message>
+    <message>
+      <source>Give this op a graph of its own.</source>
+      <translation>请将此算子单独放入一张图。</translation>
     </message>
     <message>
       <source>Give {dtype}</source>
@@ -2538,6 +2578,10 @@ Choose New, or import a rule file.</source>
       <translation>可以编译，但运行时会失败。</translation>
     </message>
     <message>
+      <source>It compiles, but the values may be wrong for longer rows.</source>
+      <translation>可以编译，但行更长时算出的值可能有误。</translation>
+    </message>
+    <message>
       <source>It depends on a node that has none.</source>
       <translation>它依赖的节点没有值。</translation>
     </message>
@@ -2742,6 +2786,10 @@ Choose New, or import a rule file.</source>
       <translation>它读取 {name} 的输出 {port}，但该输出不存在。</translation>
     </message>
     <message>
+      <source>It reads rows of {length}, but {other} has rows of {given} in the same memory. Make the sizes agree.</source>
+      <translation>它按每行 {length} 个元素读取，但 {other} 在同一块内存中每行有 {given} 个。请使大小一致。</translation>
+    </message>
+    <message>
       <source>It reads up to element {high}, but its Data ends at {last}. Lower its offset, repeats or strides, or enlarge the Data.</source>
       <translation>它最远读到元素 {high}，但其 Data 止于 {last}。请减小偏移、重复数或步长，或增大 Data。</translation>
     </message>
@@ -2768,6 +2816,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>It reduces no axis. Choose the axes to reduce.</source>
       <translation>它没有归约任何轴。请选择归约轴。</translation>
+    </message>
+    <message>
+      <source>It reduces only axes of size 1, and the compiler then leaves out the divisor.</source>
+      <translation>它只归约大小为 1 的轴，编译器因此会漏写除数。</translation>
     </message>
     <message>
       <source>It reduces other axes than {name}, and the compiler cannot tile one graph for both.</source>
@@ -3706,6 +3758,10 @@ Choose New, or import a rule file.</source>
       <translation>没有节点读取它，工具链会将其丢弃。请将它连接到 Output，或将其删除。</translation>
     </message>
     <message>
+      <source>Nothing reads this input, and the compiler loses it in a graph that passes its result on.</source>
+      <translation>没有节点读取此输入；在把结果传给其他图的图中，编译器会丢失它。</translation>
+    </message>
+    <message>
       <source>Nothing reads this input.</source>
       <translation>没有节点读取此输入。</translation>
     </message>
@@ -4342,6 +4398,10 @@ Choose New, or import a rule file.</source>
       <translation>Rational 需要两个整数。</translation>
     </message>
     <message>
+      <source>Read a slice here</source>
+      <translation>仅在此处读取切片</translation>
+    </message>
+    <message>
       <source>Read each piece with a Load that has an offset.</source>
       <translation>请用带偏移的 Load 读取每一份。</translation>
     </message>
@@ -4660,6 +4720,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>Running this script fails, since it never defines {name}. An export of it works.</source>
       <translation>运行此脚本会失败，因为它从未定义 {name}。它的导出结果可以运行。</translation>
+    </message>
+    <message>
+      <source>Running this script fails, since the toolchain has no op called {op}.</source>
+      <translation>运行此脚本会失败，因为工具链中没有名为 {op} 的算子。</translation>
     </message>
     <message>
       <source>Running…</source>
@@ -5350,6 +5414,10 @@ Choose New, or import a rule file.</source>
       <translation>编译未完成，且没有规则能解释原因。原因见其日志的第一条 [ERROR]。</translation>
     </message>
     <message>
+      <source>The compiler can divide a Mean only if it is the one reduction and the last op in its loop.</source>
+      <translation>只有当 Mean 是其循环中唯一的归约且是最后一个算子时，编译器才能对它做除法。</translation>
+    </message>
+    <message>
       <source>The compiler can do only one Gather in a graph.</source>
       <translation>编译器在一张图中只能处理一个 Gather。</translation>
     </message>
@@ -5358,12 +5426,16 @@ Choose New, or import a rule file.</source>
       <translation>编译器只能切分 Load 刚从 Data 读出的数据。</translation>
     </message>
     <message>
-      <source>The compiler cannot do a Gather both for a Concat and for another reader.</source>
-      <translation>编译器无法让一个 Gather 同时供 Concat 和其他节点读取。</translation>
-    </message>
-    <message>
       <source>The compiler cannot do this op in a graph that has a MatMul.</source>
       <translation>图中有 MatMul 时，编译器无法处理此算子。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot join parts that have size 1 on the loop before the joined axis.</source>
+      <translation>各部分在拼接轴之前的循环轴上大小为 1 时，编译器无法拼接它们。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot join {op} of two Scalars with the op after it.</source>
+      <translation>编译器无法把两个 Scalar 的 {op} 与其后的算子合并。</translation>
     </message>
     <message>
       <source>The compiler cannot reduce in tiles what it gathers from a table of several axes.</source>
@@ -5384,6 +5456,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The compiler cannot tile a loop along which this result has size 1.</source>
       <translation>此结果沿某个循环轴的大小为 1，编译器无法对该轴分 Tile。</translation>
+    </message>
+    <message>
+      <source>The compiler cannot tile axes that it has merged beside a Gather, in a graph of several parts.</source>
+      <translation>图分为多个部分时，编译器无法切分它在 Gather 旁合并过的轴。</translation>
     </message>
     <message>
       <source>The compiler cannot transpose what a Gather reads.</source>
@@ -5410,6 +5486,10 @@ Choose New, or import a rule file.</source>
       <translation>编译器不会将任何算子与 MatMul 融合，因此会漏掉此算子。</translation>
     </message>
     <message>
+      <source>The compiler gives a piece and the whole of this Split's axis one loop, which fits only one of them.</source>
+      <translation>编译器让此 Split 的一段与整根轴共用一个循环，而该循环的长度只适合其中之一。</translation>
+    </message>
+    <message>
       <source>The compiler hands a MatMul only the kernel's own inputs and outputs, and none of another graph.</source>
       <translation>编译器只把 Kernel 自身的输入和输出传给 MatMul，不会传入其他图的数据。</translation>
     </message>
@@ -5432,6 +5512,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The compiler lowers only the first Split of a graph.</source>
       <translation>编译器只处理图中的第一个 Split。</translation>
+    </message>
+    <message>
+      <source>The compiler may finish {name} in a second phase, which ignores the strides of this Store.</source>
+      <translation>编译器可能在第二阶段完成 {name}，而该阶段会忽略此 Store 的步长。</translation>
     </message>
     <message>
       <source>The compiler must be told whether indices can be negative.</source>
@@ -5470,12 +5554,12 @@ Choose New, or import a rule file.</source>
       <translation>编译器报告 {device} 编译成功，但请勿使用此 Kernel：请查看错误。</translation>
     </message>
     <message>
-      <source>The compiler reports success, but the kernel computes wrong values.</source>
-      <translation>编译器报告成功，但 Kernel 的计算结果是错的。</translation>
+      <source>The compiler reports success, but some of its tilings compute wrong values.</source>
+      <translation>编译器会报告成功，但它的某些 Tiling 方案会算出错误的值。</translation>
     </message>
     <message>
-      <source>The compiler reports success, but the values are wrong whenever it does cut that axis.</source>
-      <translation>编译器报告成功，但只要它切分了该轴，结果就是错的。</translation>
+      <source>The compiler reports success, but the kernel computes wrong values.</source>
+      <translation>编译器报告成功，但 Kernel 的计算结果是错的。</translation>
     </message>
     <message>
       <source>The compiler reports success, but writes a broken kernel.</source>
@@ -5488,6 +5572,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The compiler takes this chain of ops for a softmax over the last axis, whatever it reduces.</source>
       <translation>无论这串算子归约哪个轴，编译器都会把它当作最后一个轴上的 softmax。</translation>
+    </message>
+    <message>
+      <source>The compiler takes this chain of ops for one Softmax, and may cut its rows into tiles if they have more than {limit} elements.</source>
+      <translation>编译器把这串算子当作一个 Softmax；行超过 {limit} 个元素时，它可能把行切成 Tile。</translation>
     </message>
     <message>
       <source>The compiler turns a {dtype} buffer inside a fused kernel into float32, but not its Loads and Stores.</source>
@@ -5568,6 +5656,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The device's output differs in {names}. The heat map shows where, in red.</source>
       <translation>{names} 与设备的输出不一致。热力图以红色标出其位置。</translation>
+    </message>
+    <message>
+      <source>The device's {op} differs from NumPy's and PyTorch's on infinite values.</source>
+      <translation>对于无穷大的值，设备上 {op} 的结果与 NumPy 和 PyTorch 不同。</translation>
     </message>
     <message>
       <source>The document changed meanwhile, so nothing was fixed.</source>
@@ -5906,6 +5998,14 @@ Choose New, or import a rule file.</source>
       <translation>Kernel 的每个循环中只有一套供 Concat 使用的变量名。</translation>
     </message>
     <message>
+      <source>The kernel of ClipByValue takes its length from the first input, which holds a single value.</source>
+      <translation>ClipByValue 的内核从第一个输入取得长度，而它只有一个值。</translation>
+    </message>
+    <message>
+      <source>The kernel of {op} takes its length from input {port}, which is a single element.</source>
+      <translation>{op} 的内核从输入 {port} 取得长度，而它只有一个元素。</translation>
+    </message>
+    <message>
       <source>The kernel of {op} takes no Scalar as {port}.</source>
       <translation>{op} 的 Kernel 不接受 Scalar 作为 {port}。</translation>
     </message>
@@ -6212,6 +6312,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The script does not say what feeds {name}, so an input is left loose.</source>
       <translation>脚本未说明 {name} 的输入来源，因此有一个输入未连接。</translation>
+    </message>
+    <message>
+      <source>The script fails on {soc}</source>
+      <translation>脚本在 {soc} 上会失败</translation>
     </message>
     <message>
       <source>The script is larger than the limit of {size} MiB.</source>
@@ -7278,12 +7382,28 @@ Choose New, or import a rule file.</source>
       <translation>请用 Div 代替 TrueDiv，或把归约轴作为最后一个循环轴。</translation>
     </message>
     <message>
+      <source>Use Div in place of TrueDiv.</source>
+      <translation>请用 Div 代替 TrueDiv。</translation>
+    </message>
+    <message>
+      <source>Use Minimum and Maximum</source>
+      <translation>改用 Minimum 和 Maximum</translation>
+    </message>
+    <message>
+      <source>Use Minimum and Maximum.</source>
+      <translation>请改用 Minimum 和 Maximum。</translation>
+    </message>
+    <message>
       <source>Use Mul</source>
       <translation>改用 Mul</translation>
     </message>
     <message>
       <source>Use another op, or choose another SoC.</source>
       <translation>请改用其他算子，或选择其他 SoC。</translation>
+    </message>
+    <message>
+      <source>Use one Scalar for it.</source>
+      <translation>请用一个 Scalar 代替它。</translation>
     </message>
     <message>
       <source>Use that one</source>
@@ -7654,6 +7774,10 @@ Choose New, or import a rule file.</source>
       <translation>推测的连线：{names}</translation>
     </message>
     <message>
+      <source>guessed wires inside: {count}</source>
+      <translation>内部推测的连线：{count}</translation>
+    </message>
+    <message>
       <source>idle</source>
       <translation>空闲</translation>
     </message>
@@ -7950,10 +8074,6 @@ Choose New, or import a rule file.</source>
       <translation>未定义</translation>
     </message>
     <message>
-      <source>value</source>
-      <translation>值</translation>
-    </message>
-    <message>
       <source>vector unit</source>
       <translation>Vector 单元</translation>
     </message>
@@ -8090,6 +8210,10 @@ Choose New, or import a rule file.</source>
       <translation>已将 {count} 个分片作为一份采集数据读取。</translation>
     </message>
     <message>
+      <source>{data} is also read by {loads}.</source>
+      <translation>{loads} 也读取 {data}。</translation>
+    </message>
+    <message>
       <source>{detail} sets it to “{value}”.</source>
       <translation>{detail} 将其设为“{value}”。</translation>
     </message>
@@ -8170,12 +8294,20 @@ Choose New, or import a rule file.</source>
       <translation>{key} 只在某个条件下被设为“{text}”。其效果未显示。</translation>
     </message>
     <message>
+      <source>{key} is set without “export”, so atc may not get it. Its effect is not shown.</source>
+      <translation>{key} 设置时没有使用“export”，atc 可能得不到它。不显示其效果。</translation>
+    </message>
+    <message>
       <source>{key} is {stated}, but the graph has {count}.</source>
       <translation>{key} 为 {stated}，但图中有 {count} 个。</translation>
     </message>
     <message>
       <source>{key} is “{text}”, which is known only when the script runs. Its effect is not shown.</source>
       <translation>{key} 为“{text}”，要到脚本运行时才能确定。其效果未显示。</translation>
+    </message>
+    <message>
+      <source>{key} may be changed by “{text}”, which is not followed. Its effect is not shown.</source>
+      <translation>{key} 可能被“{text}”修改，该语句未被解析。不显示其效果。</translation>
     </message>
     <message>
       <source>{key} must be in both layer_types and layer_structure.</source>
@@ -8408,6 +8540,10 @@ This candidate was kept, as {result}.</source>
       <translation>{name} 本身</translation>
     </message>
     <message>
+      <source>{name} joins the axis that it reduces, and the compiler then takes that axis to have size 1.</source>
+      <translation>{name} 拼接的正是它所归约的轴，编译器因此把该轴的大小当作 1。</translation>
+    </message>
+    <message>
       <source>{name} keeps running.</source>
       <translation>{name} 仍会运行。</translation>
     </message>
@@ -8524,6 +8660,14 @@ This candidate was kept, as {result}.</source>
       <translation>{name}：值 {old} 无法随这个大小改变。</translation>
     </message>
     <message>
+      <source>{name}: value {old} may be any power of a size of 1. Set it yourself.</source>
+      <translation>{name}：值 {old} 可能是大小 1 的任意次幂。请自行设置。</translation>
+    </message>
+    <message>
+      <source>{name}: value {old} would become {new}, as {formula}.</source>
+      <translation>{name}：值 {old} 将按 {formula} 变为 {new}。</translation>
+    </message>
+    <message>
       <source>{name}: {field} {old} would become {new}.</source>
       <translation>{name}：{field} {old} 将变为 {new}。</translation>
     </message>
@@ -8586,6 +8730,10 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{op} has no meaning for these dtypes and attributes.</source>
       <translation>{op} 对这些 dtype 和属性没有定义。</translation>
+    </message>
+    <message>
+      <source>{op} has no spelling in NumPy, so {name} has no formula.</source>
+      <translation>{op} 没有对应的 NumPy 写法，因此 {name} 没有公式。</translation>
     </message>
     <message>
       <source>{op} has only {count} inputs. Cut the other wires.</source>
@@ -8664,30 +8812,6 @@ This candidate was kept, as {result}.</source>
       <translation>仅 {soc}</translation>
     </message>
     <message>
-      <source>{subject} is 0, so the tensor is empty. Make it 1 or more.</source>
-      <translation>{subject}：值为 0，因此张量为空。请改为 1 或更大。</translation>
-    </message>
-    <message>
-      <source>{subject} is {ours} here and {theirs} in the manifest.</source>
-      <translation>{subject} 在此处为 {ours}，在清单中为 {theirs}。</translation>
-    </message>
-    <message>
-      <source>{subject} is {size}, which is negative. Make it 1 or more.</source>
-      <translation>{subject}：{size} 是负数。请改为 1 或更大。</translation>
-    </message>
-    <message>
-      <source>{subject} is {size}, which is not a whole number. Round it with // or ceil().</source>
-      <translation>{subject}：{size} 不是整数。请用 // 或 ceil() 取整。</translation>
-    </message>
-    <message>
-      <source>{subject} is {size}, which may not be a whole number. Round it with // or ceil().</source>
-      <translation>{subject}是 {size}，可能不是整数。请用 // 或 ceil() 取整。</translation>
-    </message>
-    <message>
-      <source>{subject} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.</source>
-      <translation>{subject}：{text} 无法被工具链读取，它只接受自己的写法。请重新输入。</translation>
-    </message>
-    <message>
       <source>{text} divides by zero.</source>
       <translation>{text} 的除数为零。</translation>
     </message>
@@ -8754,6 +8878,30 @@ This candidate was kept, as {result}.</source>
     <message>
       <source>{wanted} is needed here, not {given}.</source>
       <translation>此处需要 {wanted}，而不是 {given}。</translation>
+    </message>
+    <message>
+      <source>{what} is 0, so the tensor is empty. Make it 1 or more.</source>
+      <translation>{what}：值为 0，因此张量为空。请改为 1 或更大。</translation>
+    </message>
+    <message>
+      <source>{what} is {ours} here and {theirs} in the manifest.</source>
+      <translation>{what} 在此处为 {ours}，在清单中为 {theirs}。</translation>
+    </message>
+    <message>
+      <source>{what} is {size}, which is negative. Make it 1 or more.</source>
+      <translation>{what}：{size} 是负数。请改为 1 或更大。</translation>
+    </message>
+    <message>
+      <source>{what} is {size}, which is not a whole number. Round it with // or ceil().</source>
+      <translation>{what}：{size} 不是整数。请用 // 或 ceil() 取整。</translation>
+    </message>
+    <message>
+      <source>{what} is {size}, which may not be a whole number. Round it with // or ceil().</source>
+      <translation>{what}是 {size}，可能不是整数。请用 // 或 ceil() 取整。</translation>
+    </message>
+    <message>
+      <source>{what} is {text}, which the toolchain cannot read: it takes only its own spelling. Enter it again.</source>
+      <translation>{what}：{text} 无法被工具链读取，它只接受自己的写法。请重新输入。</translation>
     </message>
     <message>
       <source>{why} Overridden: {others}</source>

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from ascmodel.compiling.flow import ELEMENTWISE, LOAD, REDUCE, STORE
 from ascmodel.compiling.rules.obstacle import Effect, Obstacle
 from ascmodel.compiling.rules.reductions import long_axes, reduced_axes
-from ascmodel.compiling.scheduler.candidates import Loop, TiledCandidate
+from ascmodel.compiling.scheduler.candidates import LoopDepth, TiledCandidate
 from ascmodel.compiling.scheduler.plan import SchedulerPlan
 from ascmodel.i18n import tr
 from ascmodel.symbols import ONE
@@ -20,7 +20,7 @@ def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
         flow = group.flow
         is_single = group in plan.cut_groups and all(op.view.is_single for op in flow.computing)
         unit = (each for each in plan.candidates(group) if all(group.extent(axis) is ONE for axis in each.kept))
-        if is_single or not group.tiled_axes or any(Loop.NONE in each.loops.values() for each in unit):
+        if is_single or not group.tiled_axes or any(LoopDepth.NONE in each.loops.values() for each in unit):
             cause = tr("Once axes of size 1 are dropped, no loop is left to spread over the cores.")
             advice = tr("Delete the axis of size 1, or put one first.")
             yield Obstacle("compile-unit-axis", flow[flow.reductions[0]].origin, Effect.REFUSED, cause, advice)
@@ -29,7 +29,7 @@ def no_outer_loop(plan: SchedulerPlan) -> Iterator[Obstacle]:
 def row_order(plan: SchedulerPlan) -> Iterator[Obstacle]:
     for candidate in _reducing_candidates(plan):
         group, flow = candidate.group, candidate.group.flow
-        is_refused = Loop.NONE in candidate.loops.values()
+        is_refused = LoopDepth.NONE in candidate.loops.values()
         if is_refused or (_is_out_of_scope(plan, candidate) and plan.is_kept(candidate)):
             cause = tr(
                 "This graph needs whole rows on chip. The compiler can do that only if the first loop is not reduced, "
@@ -48,7 +48,7 @@ def _is_out_of_scope(plan: SchedulerPlan, candidate: TiledCandidate) -> bool:
     if not candidate.reduced:
         return False
     flow, loops = candidate.group.flow, candidate.loops
-    outside = {key for key, loop in loops.items() if loop is not Loop.REDUCED}
+    outside = {key for key, loop in loops.items() if loop is not LoopDepth.REDUCED}
     if any(set(candidate.reduced).intersection(long_axes(flow, key)) for key in outside):
         return True
     if candidate.in_ub[-1] == candidate.reduced[-1] and outside.intersection(flow.of(REDUCE)):
@@ -63,8 +63,8 @@ def _is_out_of_scope(plan: SchedulerPlan, candidate: TiledCandidate) -> bool:
     return any(later in early and first not in early for queue in queues for first, later in pairwise(queue))
 
 
-def _count_reduced(loops: Iterable[Loop]) -> int:
-    return [loop for loop, _ in groupby(loops)].count(Loop.REDUCED)
+def _count_reduced(loops: Iterable[LoopDepth]) -> int:
+    return [loop for loop, _ in groupby(loops)].count(LoopDepth.REDUCED)
 
 
 def split_row(plan: SchedulerPlan) -> Iterator[Obstacle]:
@@ -131,7 +131,7 @@ def mean_division(plan: SchedulerPlan) -> Iterator[Obstacle]:
 
 def _effect_of_division(plan: SchedulerPlan, candidate: TiledCandidate, mean: int) -> Effect:
     """It follows the loop if the first reduction there is a Mean, and divides what the last op there makes."""
-    flow, inside = candidate.group.flow, {key for key, loop in candidate.loops.items() if loop is Loop.REDUCED}
+    flow, inside = candidate.group.flow, {key for key, loop in candidate.loops.items() if loop is LoopDepth.REDUCED}
     if mean not in inside or (len(flow.reductions) == 1 and inside.issubset(flow.before([mean]))):
         return Effect.NONE
     order = [key for key in plan.order(candidate) if key in inside]

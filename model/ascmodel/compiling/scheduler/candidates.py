@@ -12,7 +12,7 @@ from ascmodel.ir.view import View
 from ascmodel.symbols import ONE
 
 
-class Loop(IntEnum):
+class LoopDepth(IntEnum):
     NONE = 0
     KEPT = 1
     """Over a core's tiles of the kept axes."""
@@ -52,7 +52,7 @@ class TiledCandidate:
         return [axis for axis in self.in_ub if axis not in self.tiles]
 
     @cached_property
-    def loops(self) -> dict[int, Loop]:
+    def loops(self) -> dict[int, LoopDepth]:
         """For each op, in the order in which they run. With whole rows there is only one loop, and this is empty.
 
         From the first reduction on, an op leaves a loop if along each of its axes some input stands still.
@@ -61,14 +61,14 @@ class TiledCandidate:
         if group.has_whole_rows:
             return {}
         order = [key for key in sorted(flow.ops, key=group.times.__getitem__) if not flow[key].is_buffer]
-        loops = dict.fromkeys(order, Loop.REDUCED if self.reduced else Loop.KEPT)
+        loops = dict.fromkeys(order, LoopDepth.REDUCED if self.reduced else LoopDepth.KEPT)
         still_axes = cache(self._still_axes)
         for key in dropwhile(lambda key: key not in group.reduced, order):
             still = {
                 axis for source in flow[key].inputs for axis in still_axes(flow[source.node].kind, flow.view_of(source))
             }
             if still.issuperset(self.reduced):
-                loops[key] = Loop.NONE if still.issuperset(self.kept) else Loop.KEPT
+                loops[key] = LoopDepth.NONE if still.issuperset(self.kept) else LoopDepth.KEPT
         return loops
 
     def _is_numbered_late(self, axis: int) -> bool:

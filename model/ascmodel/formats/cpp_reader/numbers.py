@@ -37,5 +37,5 @@ def gives_real(syntax: Syntax) -> bool:
 
 def has_only_ints(syntax: Syntax) -> bool:
     """As `1 << 31` has, and not `1L << 31`."""
-    is_literal = re.fullmatch(r"[\d\s()*+<-]+", syntax.text)
+    is_literal = re.fullmatch(r"[\d\s*+<()-]+", syntax.text)
     return bool(is_literal) and all(int(digits) < 2**31 for digits in re.findall(r"\d+", syntax.text))
