@@ -54,7 +54,8 @@ def test_every_dump_opens(folder):
             )
             assert graph.header.graph_type == scheduled, path
         if "softmax" in path.name:
-            assert {finding.severity for finding in document.findings()} <= {"info"}, path
+            # Its row length is symbolic, and v2 may cut the rows of a Softmax that it makes from single ops.
+            assert {each.code for each in document.findings() if each.severity != "info"} <= {"compile-softmax-tiles"}
 
 
 @pytest.mark.parametrize("name", ["hint", "wide", "fused_ascgraph", "fused_backend"])
