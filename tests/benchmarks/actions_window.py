@@ -13,7 +13,7 @@ from msgspec.structs import replace  # noqa: E402
 from PySide6.QtCore import QEvent, qInstallMessageHandler  # noqa: E402
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog  # noqa: E402
 
-from ascmodel.document import notes  # noqa: E402
+from ascmodel.document.edits import notes  # noqa: E402
 from ascmodel.document.edits.authoring import Inlet  # noqa: E402
 from ascmodel.profile.config import read_config  # noqa: E402
 from ascstudio.app import Application, Studio  # noqa: E402

@@ -128,7 +128,7 @@ class ProfilePanel(QWidget, HasPendingText):
     def _show(self) -> None:
         review, setup = self.state.review, self.state.binding.value
         if review and not self.results:
-            self.results = _load_views()(self.controls)
+            self.results = _load_views()(self.controls, self._pages)
             self._pages.addWidget(self.results)
         if review and self.results:
             self.results.show_review(review)

@@ -22,8 +22,8 @@ _WIDE = 900
 
 
 class ProfileViews(QWidget):
-    def __init__(self, controls: ProfileControls) -> None:
-        super().__init__()
+    def __init__(self, controls: ProfileControls, parent: QWidget) -> None:
+        super().__init__(parent)
         self._state = state = controls.state
         self._shown: ProfileSetup = ProfileSetup()
         self.overview = Overview()
@@ -38,7 +38,19 @@ class ProfileViews(QWidget):
         self.findings = FindingsPage(controls)
         self.comparison = ComparePage(controls)
         self.selection = SelectionBar(state)
-        self.tabs = QTabWidget(documentMode=True)
+        # From the outside in, since Qt styles a widget and all its children again when it gets another parent.
+        layout, rows = QVBoxLayout(self), QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.overview)
+        layout.addWidget(rows, 1)
+        layout.addWidget(self.selection)
+        self._upper = QSplitter(Qt.Orientation.Vertical, rows, childrenCollapsible=False)
+        self._upper.addWidget(self.conclusions)
+        self._upper.addWidget(self.timeline)
+        self._columns = QSplitter(rows, childrenCollapsible=False)
+        rows.setSizes([330, 670])
+        self.tabs = QTabWidget(self._columns, documentMode=True)
         for page, title in (
             (self.breakdown, tr("Parts")),
             (self.ranks, tr("Ranks")),
@@ -50,21 +62,6 @@ class ProfileViews(QWidget):
             (self.comparison, tr("Compare")),
         ):
             self.tabs.addTab(page, title)
-        self._upper = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._upper.addWidget(self.conclusions)
-        self._upper.addWidget(self.timeline)
-        self._columns = QSplitter(childrenCollapsible=False)
-        self._columns.addWidget(self.tabs)
-        rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        rows.addWidget(self._upper)
-        rows.addWidget(self._columns)
-        rows.setSizes([330, 670])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.overview)
-        layout.addWidget(rows, 1)
-        layout.addWidget(self.selection)
         self.overview.clicked.connect(self._select_uncovered)
         self.findings.list.chosen.connect(self._jump_to)
         self.timeline.menu_wanted.connect(self._offer_owners)
