@@ -1,8 +1,9 @@
 """How much UB a candidate takes at least: which values share a queue or a buffer."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from math import inf
 
 from ascmodel.compiling.flow import GATHER, LOAD, REDUCE, SOFTMAX, STORE
@@ -65,6 +66,34 @@ class _Slot:
 
     def is_free_for(self, new: _Tenant) -> bool:
         return self.end < new.start and (new.end < inf or not (self.has_guests or new.queue))
+
+
+class _Slots:
+    """Those in use wait aside, so that a graph with many live values does not look at each for every new one."""
+
+    def __init__(self, given: Iterable[_Slot] = ()) -> None:
+        self.all = list(given)
+        self._places = {slot: place for place, slot in enumerate(self.all)}
+        self._in_use = sorted((slot.end, place) for slot, place in self._places.items())
+        self._done: list[int] = []
+
+    def done_by(self, time: int) -> Iterator[_Slot]:
+        """In the order in which they were made. The time must not go back."""
+        while self._in_use and self._in_use[0][0] < time:
+            insort(self._done, heappop(self._in_use)[1])
+        return map(self.all.__getitem__, self._done)
+
+    def put(self, tenant: _Tenant, slot: _Slot | None) -> _Slot:
+        """Into one that is done, or that is none of these. None makes a new one."""
+        if slot is None:
+            self._places[slot := _Slot()] = len(self.all)
+            self.all.append(slot)
+        elif slot in self._places:
+            del self._done[bisect_left(self._done, self._places[slot])]
+        slot.add(tenant)
+        if slot in self._places:
+            heappush(self._in_use, (slot.end, self._places[slot]))
+        return slot
 
 
 class TileMemory:
@@ -140,21 +169,18 @@ class TileMemory:
 
     def _allocate(self, tenants: list[_Tenant]) -> list[_Slot]:
         """A value that is not queued goes to the buffer that ops work in, to a queue that is done, or to a buffer."""
-        slots = [slot for queue in ("in", "out") for slot in _queues([t for t in tenants if t.queue == queue])]
-        queues, buffers = list(slots), list[_Slot]()
+        slots = _Slots(slot for queue in ("in", "out") for slot in _queues([t for t in tenants if t.queue == queue]))
+        small_queues = {slot for slot in slots.all if not slot.is_large}
         needs = {self.times[key]: size for key in self._flow.ops if (size := self._sizes.of_temporary(key))}
         busy, temporary = sorted(needs), _Slot({RowBytes(LEAST_TEMPORARY), *needs.values()})
         for tenant in (tenant for tenant in tenants if not tenant.queue):
             is_between = bisect_left(busy, tenant.start) == bisect_right(busy, tenant.end) and tenant.end < inf
             if needs and is_between and temporary.is_free_for(tenant):
-                free = [temporary]
+                slots.put(tenant, _closest([temporary], tenant))
             else:
-                free = [*(slot for slot in queues if slot.is_large or not tenant.is_large), *buffers]
-            if not (chosen := _closest(free, tenant)):
-                slots.append(chosen := _Slot())
-                buffers += [chosen] * (tenant.end < inf)
-            chosen.add(tenant)
-        return slots + [temporary] * bool(needs)
+                free = (slot for slot in slots.done_by(tenant.start) if not (tenant.is_large and slot in small_queues))
+                slots.put(tenant, _closest(free, tenant))
+        return slots.all + [temporary] * bool(needs)
 
 
 def memories_of(candidate: TiledCandidate, soc: str, values: Mapping[str, int], *, widens: bool) -> list[TileMemory]:
@@ -165,18 +191,21 @@ def memories_of(candidate: TiledCandidate, soc: str, values: Mapping[str, int], 
 
 def _queues(tenants: list[_Tenant]) -> list[_Slot]:
     """Two values in a row do not share one of a few queues, so that one can be copied while the other is used."""
-    slots, last = list[_Slot](), None
+    slots, last = _Slots(), None
     for tenant in tenants:
-        chosen = _closest([slot for slot in slots if slot is not last], tenant)
-        if last and len(slots) > _MOST_ALTERNATING:
+        chosen = _closest((slot for slot in slots.done_by(tenant.start) if slot is not last), tenant)
+        if last and len(slots.all) > _MOST_ALTERNATING:
             chosen = chosen or _closest([last], tenant)
-        if not chosen:
-            slots.append(chosen := _Slot())
-        chosen.add(tenant)
+        chosen = slots.put(tenant, chosen)
         last = last if tenant.needs_own else chosen
-    return slots
+    return slots.all
 
 
-def _closest(slots: list[_Slot], tenant: _Tenant) -> _Slot | None:
-    free = () if tenant.needs_own else (slot for slot in slots if slot.is_free_for(tenant))
-    return min(free, key=lambda slot: slot.is_large != tenant.is_large, default=None)
+def _closest(slots: Iterable[_Slot], tenant: _Tenant) -> _Slot | None:
+    """The first free one that is as large as the tenant, or else the first free one."""
+    other = None
+    for slot in () if tenant.needs_own else (slot for slot in slots if slot.is_free_for(tenant)):
+        if slot.is_large == tenant.is_large:
+            return slot
+        other = other or slot
+    return other
