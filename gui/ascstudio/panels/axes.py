@@ -23,6 +23,7 @@ from ascstudio.widgets.icons import IconButton
 from ascstudio.widgets.labels import Note
 from ascstudio.widgets.pool import Caption, Pool, Row, ScrollPage
 
+FEW_LINES = 8
 DOT_WIDTH = 11
 FEW_NODES = 16
 
@@ -139,8 +140,11 @@ class AxesPanel(ScrollPage):
         names = (
             shared.used_symbols(session.document, session.index) if is_fused else axes.used_symbols(session.analysis)
         )
+        # Each line that appears in sight has all the others laid out again.
+        self.body.setVisible(len(every) <= len(self.axes.rows) + FEW_LINES)
         for line, (ref, remark) in zip(self.axes.take(len(every)), every.items(), strict=True):
             line.show_axis(ref, remark)
+        self.body.show()
         for symbol_line, name in zip(self.symbols.take(len(names)), names, strict=True):
             symbol_line.show_symbol(name)
         self.symbols_heading.add_button.setEnabled(not is_fused)

@@ -103,8 +103,9 @@ class ScrollPage(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWidget(body := QWidget())
-        self.column = column(body)
+        self.body = QWidget()
+        self.setWidget(self.body)
+        self.column = column(self.body)
         self.column.setContentsMargins(8, 4, 8, 6)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
