@@ -65,14 +65,15 @@ class Forecast:
         self.unknown = self._what_is_unknown()
         """Why the rules cannot judge the graph, if they cannot."""
         self._flow: Flow | None = None
-        self._obstacles: dict[str, list[Obstacle]] = {soc: [] for soc in self.socs}
+        self._obstacles: dict[str, list[Obstacle]] = {}
+        self._is_modelled = False
         self._lacking: dict[str, list[tuple[int, Finding]]] = {
             soc: [(key, Finding("custom-formula", Severity.ERROR, reason)) for key, reason in failures.items()]
             for soc in self.socs
         }
         is_hint = not (self._header.fused or self._header.graph_type or self._header.schedule or setting.is_later_stage)
         if is_hint and all(found.code in _OF_DTYPES for found in self.errors):
-            self._apply_rules(flow_of(self._meant))
+            self._take_in(flow_of(self._meant))
         elif self._header.fused:
             self._obstacles = {soc: list(unused_argument(self._nodes)) for soc in self.socs}
 
@@ -93,15 +94,25 @@ class Forecast:
     def _own_flow(self) -> Flow | None:
         return None if self._owners else self._flow
 
+    def obstacles_on(self, soc: str) -> list[Obstacle]:
+        """The rules run when they are first asked for. What they find in a custom op is shown on the op itself."""
+        if soc not in self._obstacles:
+            flow, owners = self._flow if self._is_modelled else None, self._owners
+            found = obstacles_of(SchedulerPlan(flow, device_of(soc, self.setting.device), self._passed)) if flow else ()
+            self._obstacles[soc] = [
+                replace(each, node=owners[each.node], port=None) if each.node in owners else each for each in found
+            ]
+        return self._obstacles[soc]
+
     def fails_on(self, soc: str) -> bool:
-        is_blocked = any(each.severity is Severity.ERROR for each in self._obstacles[soc])
+        is_blocked = any(each.severity is Severity.ERROR for each in self.obstacles_on(soc))
         return bool(self.errors or self._lacking[soc]) or is_blocked
 
     def cause_on(self, soc: str) -> str:
         """The first reason why it fails, with the node's name."""
         causes = [(found.place.node, found.message) for found in self.errors]
         causes += [(self._nodes[key].name, found.message) for key, found in self._lacking[soc]]
-        blocking = (each for each in self._obstacles[soc] if each.severity is Severity.ERROR)
+        blocking = (each for each in self.obstacles_on(soc) if each.severity is Severity.ERROR)
         causes += [(self._nodes[each.node].name, each.cause) for each in blocking]
         return next((f"{node}: {cause}" if node else cause for node, cause in causes), "")
 
@@ -110,8 +121,8 @@ class Forecast:
         """By node. An error where every SoC in question fails, and a warning where one does."""
         worst = Severity.ERROR if all(map(self.fails_on, self.socs)) else Severity.WARNING
         by_place: dict[tuple[int, str, int | None], dict[str, Obstacle]] = {}
-        for soc, obstacles in self._obstacles.items():
-            for each in obstacles:
+        for soc in self.socs:
+            for each in self.obstacles_on(soc):
                 by_place.setdefault((each.node, each.code, each.port), {})[soc] = each
         found: dict[int, list[Finding]] = {}
         for (key, *_), by_soc in by_place.items():
@@ -137,16 +148,17 @@ class Forecast:
         ops = sorted(op for op in used if kind_of(op) is UNMODELLED or op == "IndexExpr")
         return tr("the rules do not cover {ops}", ops=some(ops, 3)) if ops else ""
 
-    def _apply_rules(self, flow: Flow) -> None:
+    def _take_in(self, flow: Flow) -> None:
         self._flow, setting = flow, self.setting
         if not (self.unknown or flow.is_regular):
             self.unknown = tr("its nodes do not all lie on the same loops")
+        self._is_modelled = bool(
+            flow.computing and flow.is_regular and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph"
+        )
         for soc in self.socs:
             self._lacking[soc] += lacking_in(release_of(setting.release), soc, flow)
-            if flow.computing and flow.is_regular and not flow.has(UNMODELLED) and setting.wrapped_by != "AscGraph":
-                self._lacking[soc] += () if setting.soc else lacking_on(soc, self._meant, flow)
-                plan = SchedulerPlan(flow, device_of(soc, setting.device), self._passed)
-                self._obstacles[soc] = obstacles_of(plan)
+            if self._is_modelled and not setting.soc:
+                self._lacking[soc] += lacking_on(soc, self._meant, flow)
             if self._owners:
                 self._blame_custom_ops(soc)
 
@@ -158,10 +170,6 @@ class Forecast:
         self._lacking[soc] = [
             (owners[key], Finding(found.code, found.severity, found.message)) if key in owners else (key, found)
             for key, found in lacking
-        ]
-        self._obstacles[soc] = [
-            replace(each, node=owners[each.node], port=None) if each.node in owners else each
-            for each in self._obstacles[soc]
         ]
 
     def _finding(self, by_soc: dict[str, Obstacle], worst: Severity) -> Finding:

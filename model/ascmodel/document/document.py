@@ -160,6 +160,15 @@ class Document:
     def forecasts(self) -> list[Forecast]:
         return [self._forecast(*pair) for pair in enumerate(wrappings_of(self.graphs))]
 
+    def foretell_in_steps(self) -> Iterator[None]:
+        """Does the work of `verdict`, and yields often. It must not go on after an edit."""
+        for index, wrapping in enumerate(wrappings_of(self.graphs)):
+            forecast = self._forecast(index, wrapping)
+            for soc in forecast.socs:
+                yield
+                forecast.obstacles_on(soc)
+            yield
+
     def unforetold(self) -> list[Graph]:
         """The graphs whose forecast is out of date."""
         settings = enumerate(map(self._setting, wrappings_of(self.graphs)))

@@ -4,6 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from ascmodel import Severity, load, loads
+from ascmodel.compiling import forecast
+from ascmodel.compiling.rules import obstacles_of
 from ascmodel.document.fixing import make_compile
 from ascmodel.execution.run import run
 from ascmodel.formats.dispatch import dumps
@@ -188,3 +190,10 @@ def test_a_graph_whose_nodes_lie_on_other_loops_is_not_judged(loops):
     key = graph.find("top")
     document.apply(Edit("", nodes={key: replace(graph.nodes[key], loops=loops)}))
     assert document.verdict().compiles is None and "same loops" in document.verdict().reason
+
+
+def test_a_verdict_in_steps_leaves_no_rule_to_run(monkeypatch):
+    document, plans = softmax([0]), []
+    monkeypatch.setattr(forecast, "obstacles_of", lambda plan: plans.append(plan.soc) or obstacles_of(plan))
+    assert [list(plans) for _ in document.foretell_in_steps()] == [[], ["v1"], ["v1", "v2"]]
+    assert (document.verdict().compiles, plans) == (False, ["v1", "v2"])
