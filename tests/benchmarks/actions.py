@@ -5,7 +5,7 @@ python -m tests.benchmarks.actions [--only PART-OF-ID] [--scene NAME] [--first-u
 Each action runs with nothing, one node, a wire, everything and a frame selected, wherever it is enabled, and its worst
 case counts. A pop-up or a file dialog is answered. `block` is the most CPU time that the window's thread took in one
 turn of the event loop, or with --wall the longest turn by the clock, which needs an idle machine. `all` is the CPU time
-of all threads until nothing is at work. A slow action is run twice, and the faster run counts.
+of all threads until nothing is at work. A slow action is run twice, and the shorter block counts.
 
 With --first-use each action runs once, in a process of its own, and so pays for all that it loads.
 """

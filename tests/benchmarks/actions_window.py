@@ -23,7 +23,7 @@ from ascstudio.widgets.popups import Popup  # noqa: E402
 from ascstudio.window.preferences import Preferences  # noqa: E402
 
 NOISE_MS = 50
-DEBOUNCED = ("panel.", "view.language", "edit.paste", "edit.duplicate", "profile.")
+DEBOUNCED = ("panel.", "view.language", "edit.paste", "edit.duplicate", "axes.", "profile.")
 """These start much work after a pause, as the compile verdict of a graph that has doubled does."""
 
 
@@ -210,6 +210,6 @@ class Bench:
             taken = self.time(action, setups(action))
             for _ in range(tries - 1):
                 if taken and taken[0] > NOISE_MS:
-                    taken = min(taken, self.time(action, setups(action)) or taken)
+                    taken = min(taken, self.time(action, setups(action)) or taken)[0], taken[1]
             results[action.id] = taken
         return results

@@ -60,7 +60,7 @@ def figures(runs, good_outcomes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python")
-    parser.add_argument("--seed", default="fourth")
+    parser.add_argument("--seed", default="fifth")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--both", action="store_true")
     parser.add_argument("--keep", type=Path)
