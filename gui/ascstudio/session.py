@@ -11,7 +11,7 @@ from shiboken6 import isValid
 
 from ascmodel.analysis.analysis import Analysis
 from ascmodel.analysis.kernel.ports import with_outer_graphs
-from ascmodel.compiling.verdict import CompileVerdict
+from ascmodel.compiling.verdict import CompileVerdict, verdict_of
 from ascmodel.document.document import Document, Section
 from ascmodel.document.questions import Proposal, Question
 from ascmodel.findings import Finding, Fix
@@ -199,8 +199,9 @@ class Session(QObject):
     def foretell(self) -> None:
         """Bring the verdict, and the findings behind it, up to date."""
         document, seen = self.document, set[int]()
-        self.verdict = document.verdict()
-        for index, forecast in enumerate(document.forecasts()):
+        forecasts = document.forecasts()
+        self.verdict = verdict_of(forecasts, document.script_failures)
+        for index, forecast in enumerate(forecasts):
             if touched := show_foretold(document.analysis(index), forecast.findings):
                 self.findings.refresh(index, touched)
                 seen = touched & self.graph.nodes.keys() if index == self.index else seen

@@ -21,8 +21,8 @@ from ascstudio.canvas.popups import Picker, TextEntry  # noqa: E402
 from ascstudio.tasks import TaskBar  # noqa: E402
 from ascstudio.widgets.popups import Popup  # noqa: E402
 from ascstudio.window.preferences import Preferences  # noqa: E402
+from tests.benchmarks.actions import NOISE_MS  # noqa: E402
 
-NOISE_MS = 50
 DEBOUNCED = ("panel.", "view.language", "edit.paste", "edit.duplicate", "axes.", "profile.")
 """These start much work after a pause, as the compile verdict of a graph that has doubled does."""
 

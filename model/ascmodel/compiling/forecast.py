@@ -108,6 +108,10 @@ class Forecast:
         is_blocked = any(each.severity is Severity.ERROR for each in self.obstacles_on(soc))
         return bool(self.errors or self._lacking[soc]) or is_blocked
 
+    @property
+    def fails_everywhere(self) -> bool:
+        return all(map(self.fails_on, self.socs))
+
     def cause_on(self, soc: str) -> str:
         """The first reason why it fails, with the node's name."""
         causes = [(found.place.node, found.message) for found in self.errors]
@@ -119,7 +123,7 @@ class Forecast:
     @cached_property
     def findings(self) -> dict[int, list[Finding]]:
         """By node. An error where every SoC in question fails, and a warning where one does."""
-        worst = Severity.ERROR if all(map(self.fails_on, self.socs)) else Severity.WARNING
+        worst = Severity.ERROR if self.fails_everywhere else Severity.WARNING
         by_place: dict[tuple[int, str, int | None], dict[str, Obstacle]] = {}
         for soc in self.socs:
             for each in self.obstacles_on(soc):

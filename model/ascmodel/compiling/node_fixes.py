@@ -30,7 +30,9 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
         return None if value and high else node_fix(tr("Use Minimum and Maximum"), _clip_in_two_steps)
     if obstacle.code == "compile-op" and node.op == "Square":
         return node_fix(tr("Use Mul"), lambda draft, key: draft.update(key, op="Mul", inputs=node.inputs * 2))
-    return node_fix(tr("Delete it"), _bypass) if obstacle.code == "compile-op" else None
+    if obstacle.code == "compile-op":
+        return node_fix(tr("Delete it"), lambda draft, key: draft.bypass(key, draft[key].inputs[0]))
+    return None
 
 
 def _order_operands(draft: Draft, _: int) -> None:
@@ -42,11 +44,3 @@ def _clip_in_two_steps(draft: Draft, key: int) -> None:
     value, low, high = draft[key].inputs
     draft.update(key, op="Maximum", inputs=(value, low))
     draft.insert(key, 0, Node("minimum", "Minimum", (value, high)))
-
-
-def _bypass(draft: Draft, gone: int) -> None:
-    for key, node in draft.all_nodes().items():
-        for port, source in enumerate(node.inputs):
-            if source and source.node == gone:
-                draft.wire(key, port, draft[gone].inputs[0])
-    draft.remove({gone})

@@ -26,7 +26,13 @@ _PARSING = 0.7
 """The share of a read that goes on the text, before the graph is lifted."""
 
 
-def load(path: str | os.PathLike[str], progress: Progress | None = None, *, calls: Sequence[str] = ()) -> Document:
+def load(
+    path: str | os.PathLike[str],
+    progress: Progress | None = None,
+    *,
+    calls: Sequence[str] = (),
+    soc_in: dump_home.FindSoc = dump_home.soc_beside,
+) -> Document:
     """Read a file of any format. `progress` is told the fraction done, and may raise to cancel."""
     path = case_folder.script_of(Path(path)) or path
     with blamed_on(path):
@@ -35,7 +41,7 @@ def load(path: str | os.PathLike[str], progress: Progress | None = None, *, call
         document = _read(Content(read_bytes(path), calls, Path(path)), progress or unwatched)
     case_folder.take_config(document, Path(path))
     document.path = Path(path).absolute()
-    if dump_home.is_dump(document.path) and not document.soc and (soc := dump_home.soc_beside(document.path.parent)):
+    if dump_home.is_dump(document.path) and not document.soc and (soc := soc_in(document.path.parent)):
         document.swap("soc", soc)
     document.profile = document.profile.read_from(document.path.parent)
     return document

@@ -37,7 +37,7 @@ class DumpCheck:
 
     def load(self, stage: Stage, progress: Progress = unwatched) -> Document:
         """With the SoC of its compile."""
-        document, names = stage.load(progress), self._names[stage.folder]
+        document, names = stage.load(progress, self._soc_in), self._names[stage.folder]
         document.swap("soc", self._soc or document.soc or self._soc_in(stage.folder))
         document.swap("release", self._release or document.release)
         if stage.graph:

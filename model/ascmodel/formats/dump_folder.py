@@ -13,6 +13,7 @@ from ascmodel.compiling.stages import GIVEN_STAGES
 from ascmodel.errors import InputError
 from ascmodel.files import blamed_on
 from ascmodel.formats import dispatch
+from ascmodel.formats.dump_home import FindSoc, soc_beside
 from ascmodel.i18n import mark, tr
 from ascmodel.progress import Progress, unwatched
 
@@ -78,8 +79,8 @@ class Stage:
             "whatever the stage is called."
         )
 
-    def load(self, progress: Progress = unwatched) -> "Document":
-        return dispatch.load(self.files[0], progress)
+    def load(self, progress: Progress = unwatched, soc_in: FindSoc = soc_beside) -> "Document":
+        return dispatch.load(self.files[0], progress, soc_in=soc_in)
 
 
 @dataclass(eq=False, slots=True)

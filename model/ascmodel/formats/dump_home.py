@@ -1,6 +1,7 @@
 """The folder in which a compile was started, and the SoC that its script or log names. A dump does not state it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from ascmodel.files import read_bytes
 
 COMPILE_LOG = "compile.log"
 """What `ascstudio compile` leaves beside its stages. The first line has the platform, and the second the result."""
+
+FindSoc = Callable[[Path], str | None]
+"""`soc_beside`, or a cache of it for one who reads many dumps."""
 
 _PLATFORM = re.compile(rb"^[^#\n]*set_platform\(\s*['\"](\d+)", re.MULTILINE)
 _OWN_FOLDERS = re.compile(r"autofuse_compile_debug|ascgen_dump_pid_\d+|stages")

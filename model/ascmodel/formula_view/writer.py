@@ -19,7 +19,7 @@ from ascmodel.ir.dtypes import BOOL, UINT8, dtype_name
 from ascmodel.linked_text import LinkedText
 from ascmodel.ops.catalogue import WRAPPERS
 from ascmodel.ops.reporting import NoValue
-from ascmodel.symbols import ZERO, Expr, Kind, contiguous_strides
+from ascmodel.symbols import ZERO, Expr, Kind
 from ascmodel.tensors.language.helpers import HELPERS
 from ascmodel.tensors.terms.affine import Affine
 from ascmodel.tensors.terms.promotion import KNOWN_DTYPES
@@ -195,9 +195,8 @@ class _FormulaWriter:
         imports = [line for sign, line in _IMPORTS.items() if sign in "".join([code, *helpers])]
         for line in [*imports, *[""] * bool(imports), *(line for text in helpers for line in [*text.split("\n"), ""])]:
             page.write(line)
-        used = {
-            size: name for size, name in self._sizes.items() if re.search(rf"\b{name}\b", " ".join([code, *asserts]))
-        }
+        checked = " ".join([code, *asserts])
+        used = {size: name for size, name in self._sizes.items() if re.search(rf"\b{name}\b", checked)}
         bindings = [*self._bindings(used), *asserts]
         parameters = [(f'{name}: "{_annotation(each)}"', each.code.nodes) for name, each in self._arguments.items()]
         parameters += [(text, []) for text in (["*", *(f"{name}: int" for name in used.values())] if used else [])]
@@ -260,7 +259,7 @@ def _shape_of(buffer: Buffer) -> Dims:
         shape = dense_shape(address_of(view))
         if shape is not None and all(dense_shape(address_of(each)) == shape for each in stated):
             own = without_leading_ones(plain_ones(view.repeats))
-            return own if view.strides == contiguous_strides(view.repeats) else shape
+            return own if view.is_contiguous else shape
     addresses = [*map(address_of, stated), *walks]
     return holding(addresses) if addresses else ()
 

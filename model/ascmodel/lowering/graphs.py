@@ -128,7 +128,7 @@ class GraphDraft:
         if buffer.kind is not TermKind.ARGUMENT and tuple(extents) != self.loops and walks:
             # The toolchain turns this Data into a Workspace, which must lie on the loops.
             whole = (walk for walk in walks if product(walk.repeats) is product(shape))
-            dense = (walk for walk in whole if walk.strides == contiguous_strides(walk.repeats))
+            dense = (walk for walk in whole if walk.is_contiguous)
             return next(dense, View.contiguous(dtype, self.loops, (*[ONE] * (len(self.loops) - 1), product(shape))))
         return View.contiguous(dtype, tuple(extents), tuple(extents.values()))
 

@@ -77,10 +77,11 @@ def paste(document: Document, index: int, text: str, position: Point) -> Pasted:
     choices, unclear, maps = {}, list[str](), likely_maps(part, ours)
     for ids in maps:
         resized = [ours.axis_name(new) for old, new in ids.items() if part.header.size(old) is not ours.size(new)]
-        followed, kept = part.snapshot(), part.snapshot()
+        followed = part.snapshot()
         details = fit_sizes(followed, ids, ours, "follow")
         fitted = {tr("Follow the size"): followed}
         if details:
+            kept = part.snapshot()
             details += fit_sizes(kept, ids, ours, "keep")
             fitted = {**({} if followed == kept else fitted), tr("Keep them"): kept}
         unclear += details

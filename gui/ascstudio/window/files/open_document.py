@@ -73,5 +73,5 @@ def first_with_error(document: Document) -> int:
     """The graph to open on: the usual one, unless only others have an error."""
     usual = first_to_show(document)
     forecasts = document.forecasts() if len(document.graphs) > 1 else []
-    failing = [index for index, each in enumerate(forecasts) if all(map(each.fails_on, each.socs))]
+    failing = [index for index, each in enumerate(forecasts) if each.fails_everywhere]
     return failing[0] if failing and usual not in failing else usual

@@ -96,13 +96,15 @@ class Kernel:
         return [NodeRef(graph, key) for graph, each in nodes for key, node in each.items() if holds(node)]
 
     def having(self, *ops: str) -> list[NodeRef]:
-        nodes = ((graph, self.analyses[graph].graph.nodes) for graph in self.bodies)
-        return [NodeRef(graph, key) for graph, each in nodes for key, node in each.items() if node.op in ops]
+        return self.where(lambda node: node.op in ops)
 
     def source(self, ref: NodeRef, port: int = 0) -> NodeRef | None:
         inputs, wiring = self.node(ref).inputs, self.analyses[ref.graph].wiring
         source = inputs[port] if port < len(inputs) and ref.node not in wiring.cycle_of else None
         return NodeRef(ref.graph, source.node) if source and source.node in wiring.level else None
+
+    def sources(self, ref: NodeRef) -> list[NodeRef | None]:
+        return [self.source(ref, port) for port in range(len(self.node(ref).inputs))]
 
     def consumers(self, ref: NodeRef) -> list[NodeRef]:
         """What takes the node's value next. For a Store, that is whatever reads its buffer."""

@@ -240,8 +240,10 @@ def _joined_axes(header: Header, axis: Axis) -> tuple[int, ...]:
 
 def _may_have_symbols(node: Node) -> bool:
     access = node.params.access
-    if node.pins or node.params.sizes or not (access or node.attrs):
-        return bool(node.pins or node.params.sizes)
+    if node.pins or node.params.sizes:
+        return True
+    if not (access or node.attrs):
+        return False
     pairs = (*access.extents, *access.parent, *access.strides) if access else ()
     return any(isinstance(value, Expr) and value.symbols for _, value in (*pairs, *node.attrs.items()))
 

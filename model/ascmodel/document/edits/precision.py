@@ -75,7 +75,7 @@ def _is_float(kernel: Kernel, buffer: SharedBuffer) -> bool:
 
 def _buffers_around(kernel: Kernel, cube: NodeRef) -> set[SharedBuffer]:
     """The matrix unit reads and writes these itself, with no room for a Cast."""
-    sources = (kernel.source(cube, port) for port in range(len(kernel.node(cube).inputs)))
+    sources = kernel.sources(cube)
     return {kernel.buffer_at[ref] for ref in (*sources, *kernel.consumers(cube)) if ref and ref in kernel.buffer_at}
 
 
@@ -83,7 +83,7 @@ def _narrowed(kernel: Kernel, cubes: dict[NodeRef, set[SharedBuffer]], chosen: S
     """The MatMuls that work in the dtype of the kernel's inputs, since they read nothing else."""
 
     def reads_inputs(ref: NodeRef) -> bool:
-        sources = (kernel.source(ref, port) for port in range(len(kernel.node(ref).inputs)))
+        sources = kernel.sources(ref)
         buffers = (source and kernel.buffer_at.get(source) for source in sources)
         return kernel.family(ref).multiplies_matrices and all(buffer and not buffer.stores for buffer in buffers)
 

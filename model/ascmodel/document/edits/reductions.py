@@ -130,7 +130,7 @@ class _Following:
     def _follow_scalars(self, user: NodeRef) -> None:
         """inductor gives a Scalar the shape of what it is used with."""
         kernel = self._kernel
-        for source in filter(None, (kernel.source(user, port) for port in range(len(kernel.node(user).inputs)))):
+        for source in filter(None, kernel.sources(user)):
             is_shaped = kernel.family(source).is_scalar and kernel.node(source).params.access
             if is_shaped and kernel.view(source).extents == kernel.view(user).extents:
                 self._reshape(source)

@@ -76,9 +76,11 @@ class Guesses:
         if self._kernel.node(user).op in _BOUNDS and (size or 1) < 1:
             return
         found = [(stretch, count) for count in anywhere for stretch in self._changing[count]]
+        if found and self._is_in_gelu(constant):
+            return
         for (graph, axes), count in sorted(found, key=lambda each: (each[0][0] != user.graph, len(each[0][1]))):
             is_root_of_batch = count.integer == 4 and axes[0] in self._kernel.header(graph).loops[:-1][:1]
-            if not (is_small and (is_root_of_batch or len(axes) > 1)) and not self._is_in_gelu(constant):
+            if not (is_small and (is_root_of_batch or len(axes) > 1)):
                 yield tuple((graph, size_of(axis)) for axis in axes), anywhere[count]
 
     def _may_be_a_size(self, constant: Constant) -> bool:
@@ -126,7 +128,7 @@ def _near(kernel: Kernel, total: NodeRef) -> set[NodeRef]:
     """What uses a Sum's result, and what scales its input: a sum of x / n is a mean too."""
 
     def scaled_inputs(ref: NodeRef) -> list[NodeRef]:
-        sources = filter(None, (kernel.source(ref, port) for port in range(len(kernel.node(ref).inputs))))
+        sources = filter(None, kernel.sources(ref))
         return [source for source in sources if kernel.node(source).op in (*CARRIERS, *SCALINGS)]
 
     return {*reachable([total], kernel.consumers), *reachable([total], scaled_inputs)}

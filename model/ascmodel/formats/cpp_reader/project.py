@@ -74,5 +74,6 @@ def _is_file(path: Path) -> bool:
 
 def _nearest(paths: list[Path], user: Path) -> Path | None:
     shared = {path: len(Path(os.path.commonpath([path, user])).parts) for path in paths if _is_file(path)}
-    best = [path for path, count in shared.items() if count == max(shared.values())]
+    most = max(shared.values(), default=0)
+    best = [path for path, count in shared.items() if count == most]
     return best[0] if len(best) == 1 else None

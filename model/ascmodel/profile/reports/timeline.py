@@ -8,6 +8,7 @@ import polars as pl
 from ascmodel.i18n import tr
 from ascmodel.profile.advice import Advice
 from ascmodel.profile.analysis import StepAnalysis
+from ascmodel.profile.columns import integers
 from ascmodel.profile.reports.colours import COMMUNICATION, kernel_colours, part_colours
 from ascmodel.profile.units import duration
 
@@ -48,7 +49,7 @@ def timeline_picture(analysis: StepAnalysis, advice: Sequence[Advice]) -> Timeli
         colour=pl.Series(palette).gather(places),
         owner=pl.Series([part.path for part in breakdown.parts]).gather(breakdown.owners),
     )
-    marks = [_bars(rows[pl.Series(each.kernels, dtype=pl.UInt32)]) for each in advice]
+    marks = [_bars(rows[integers(each.kernels)]) for each in advice]
     coloured = zip(breakdown.parts, part_colours(breakdown), strict=True)
     legend = {
         part.path: colour for part, colour in coloured if part.depth == 2 or (part.depth == 1 and not part.children)

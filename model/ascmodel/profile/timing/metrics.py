@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ascmodel.i18n import mark
+from ascmodel.profile.columns import integers
 from ascmodel.profile.kernels.runs import Runs
 from ascmodel.profile.kernels.step import ProfileStep
 from ascmodel.profile.parts.breakdown import Breakdown, Part, PartKind
@@ -146,7 +147,7 @@ def diagnose(times: Times, bubble: int | None, split: TimeSplit | None) -> list[
 
 def total_by_kind(step: ProfileStep, kernels: Sequence[int] | None = None) -> list[KindTotal]:
     """The longest first. A collective counts once."""
-    rows = step.table if kernels is None else step.table[pl.Series(kernels, dtype=pl.UInt32)]
+    rows = step.table if kernels is None else step.table[integers(kernels)]
     table = (
         rows.select("kind", "duration")
         .filter(rows["duplicate_of"].is_null())
