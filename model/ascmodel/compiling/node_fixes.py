@@ -25,6 +25,10 @@ def fix_of_node(analysis: Analysis, obstacle: Obstacle) -> Fix | None:
     if obstacle.code == "compile-gather-attribute":
         attrs = {**node.attrs, "negative_index_support": False}
         return node_fix(tr("Say that no index is negative"), lambda draft, key: draft.update(key, attrs=attrs))
+    if obstacle.code == "compile-gather-axis":
+        context = analysis.context(key)
+        attrs = {**node.attrs, "axis": context.whole("axis") + len(context.view().axes)}
+        return node_fix(tr("Count the axis from the front"), lambda draft, key: draft.update(key, attrs=attrs))
     if obstacle.code == "compile-clip-single":
         value, _, high = (bool(each and analysis.spec(each.node).family.is_scalar) for each in node.inputs)
         return None if value and high else node_fix(tr("Use Minimum and Maximum"), _clip_in_two_steps)

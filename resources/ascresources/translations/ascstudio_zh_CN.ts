@@ -1542,6 +1542,14 @@ Choose New, or import a rule file.</source>
       <translation>统计项</translation>
     </message>
     <message>
+      <source>Count it from the front.</source>
+      <translation>请从前往后数。</translation>
+    </message>
+    <message>
+      <source>Count the axis from the front</source>
+      <translation>改为从前往后数的轴</translation>
+    </message>
+    <message>
       <source>Counting</source>
       <translation>递增</translation>
     </message>
@@ -5568,6 +5576,10 @@ Choose New, or import a rule file.</source>
     <message>
       <source>The compiler takes an axis that this op reduces for one that it may spread over the cores.</source>
       <translation>编译器把此算子归约的轴当成了可分配到各核的轴。</translation>
+    </message>
+    <message>
+      <source>The compiler takes no negative axis for a Gather.</source>
+      <translation>编译器不接受 Gather 的负数轴。</translation>
     </message>
     <message>
       <source>The compiler takes this chain of ops for a softmax over the last axis, whatever it reduces.</source>

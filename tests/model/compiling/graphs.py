@@ -1,6 +1,9 @@
 """One small graph for each compile rule."""
 
+from msgspec.structs import replace
+
 from ascmodel import AscGraphBuilder
+from ascmodel.ir.graph import Edit
 
 
 def start(*sizes, name="g"):
@@ -33,6 +36,14 @@ def gather():
     words = builder.extra_axis("words", 20)
     builder.data("table", axes=[words, 1]).data("ids", dtype="int32", axes=[0])
     return builder.gather("rows", "table", "ids", 0)
+
+
+def gather_from_the_end():
+    document = finish(gather(), "rows")
+    key = document.graphs[0].find("rows")
+    node = document.graphs[0].nodes[key]
+    document.apply(Edit("", nodes={key: replace(node, attrs={**node.attrs, "axis": -2})}))
+    return document
 
 
 def product(left="la"):
@@ -200,6 +211,7 @@ FUSED = "Cut it into a fused kernel"
 FOLD, SLICE = "Fold the Transpose into strides", "Turn the Split into Loads"
 
 FAILING = {
+    "negative gather axis": ("compile-gather-axis", BOTH, "Count the axis from the front", gather_from_the_end),
     "column softmax": ("compile-row-order", BOTH, "Reorder the loops", lambda: softmax([0])),
     "four loops": ("compile-row-order", BOTH, FUSED, lambda: softmax([1, 3], 2, 3, 4, 5)),
     "two directions": (

@@ -28,6 +28,7 @@ _OF_ONE_OP: tuple[_Check, ...] = (
     small_inputs.missing_broadcast,
     single_ops.missing_kernel,
     single_ops.gather_attribute,
+    single_ops.negative_gather_axis,
     single_ops.scalar_argument_first,
     single_ops.narrow_buffer,
     single_ops.idle_input,

@@ -55,6 +55,13 @@ def gather_attribute(plan: SchedulerPlan) -> Iterator[Obstacle]:
             yield Obstacle("compile-gather-attribute", op.origin, Effect.REFUSED, cause, advice)
 
 
+def negative_gather_axis(plan: SchedulerPlan) -> Iterator[Obstacle]:
+    for op in map(plan.flow.__getitem__, plan.flow.of(GATHER)):
+        if isinstance(axis := op.attrs.get("axis"), int) and axis < 0:
+            cause = tr("The compiler takes no negative axis for a Gather.")
+            yield Obstacle("compile-gather-axis", op.origin, Effect.REFUSED, cause, tr("Count it from the front."))
+
+
 def scalar_argument_first(plan: SchedulerPlan) -> Iterator[Obstacle]:
     flow = plan.flow
     for op in (flow[key] for key in flow.of(SCALAR)) if not plan.is_inner else ():

@@ -135,7 +135,7 @@ def _borders(flow: Flow, soc: str) -> Iterator[int]:
 
 def gathered_dim(flow: Flow, key: int) -> int:
     axis = flow[key].attrs.get("axis")
-    return axis if isinstance(axis, int) else 0
+    return axis % max(len(flow.given(key).axes), 1) if isinstance(axis, int) else 0
 
 
 def _continues(view: View, pair: tuple[int, ...]) -> bool:
